@@ -1,0 +1,87 @@
+"""What a graph needs to ask a person. Every other module of this package is private."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+__all__ = ["Declined", "Verdict", "ask"]
+
+
+@dataclass(frozen=True)
+class Verdict(Mapping[str, Any]):
+    """A gate's answer: true for a yes, false for a no, and readable as a mapping too."""
+
+    approved: bool = False
+    decision: Literal["approve", "edit", "reject", "respond"] = "reject"
+    approver: str | None = None
+    """The Slack id of whoever settled it. None when the gate expired."""
+    approvers: list[str] = field(default_factory=list)
+    """Everyone who approved these `args`."""
+    note: str | None = None
+    reason: str | None = None
+    """The same text as `note`."""
+    args: dict[str, Any] = field(default_factory=dict)
+    """The action's arguments as approved. Act on these: a reviewer may have edited them."""
+    gate_id: str = ""
+    """The same each time a node is replayed, so use it as the action's idempotency key."""
+
+    def __bool__(self) -> bool:
+        return self.approved
+
+    def __getitem__(self, key: str) -> Any:
+        return vars(self)[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return (each.name for each in fields(self))
+
+    def __len__(self) -> int:
+        return len(fields(self))
+
+
+# Checkpoints store this class by module and name, so it can never move. It is not a dict because a
+# dict with keys is truthy, and a falsy dict subclass comes back from a checkpoint as a plain one.
+@dataclass(frozen=True)
+class Declined(Verdict):
+    """A no: a rejection, a response in place of the action, or an expiry."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
+def ask(
+    question: str,
+    *,
+    rationale: str | None = None,
+    context: Mapping[str, Any] | None = None,
+    links: Mapping[str, str] | None = None,
+    alternatives: Sequence[str] | None = None,
+    action: Mapping[str, Any] | None = None,
+    decisions: Sequence[Literal["approve", "edit", "reject", "respond"]] | None = None,
+) -> Verdict:
+    """Pause the graph until a person answers.
+
+    `action` is `{"name": ..., "args": {...}, "schema": {...}}`, where the optional JSON Schema
+    checks edits. The node runs again from its top when the answer arrives, so do nothing before
+    this call that must happen only once.
+    """
+    from langgraph.types import interrupt  # a second to import, which `sayso --help` need not pay
+
+    payload = {
+        "question": question,
+        "rationale": rationale,
+        "context": context and dict(context),
+        "links": links and dict(links),
+        "alternatives": alternatives and list(alternatives),
+        "action": action and dict(action),
+        "decisions": decisions and list(decisions),
+    }
+    answer = interrupt({key: value for key, value in payload.items() if value})
+    if isinstance(answer, bool):  # a graph's own tests resume it with Command(resume=True)
+        answer = {"approved": answer}
+    if not isinstance(answer, Mapping):
+        raise TypeError(f"ask() was resumed with {answer!r}; it takes a verdict, True or False")
+    given = {each.name: answer[each.name] for each in fields(Verdict) if each.name in answer}
+    if given.get("approved") is not True:
+        return Declined(**given | {"approved": False})
+    defaults: dict[str, Any] = {"decision": "approve", "args": dict((action or {}).get("args", {}))}
+    return Verdict(**defaults | given)

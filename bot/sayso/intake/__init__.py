@@ -1,0 +1,1 @@
+"""What comes in from outside: tickets, and files of them."""
