@@ -1,0 +1,66 @@
+"""A throwaway PostgreSQL server on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def find_programs():
+    """The folder of initdb and pg_ctl, which Debian keeps off the PATH. None without PostgreSQL."""
+    found = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
+    return found and Path(found).resolve().parent
+
+
+class Postgres:
+    def __init__(self, *, fsync=False):
+        self.port = free_port()
+        self.programs = find_programs()
+        self.fsync = "on" if fsync else "off"
+        self.user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="sayso-postgres-"))
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self._run("initdb", "--username=sayso", "--auth=trust", "--encoding=UTF8", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        options = (
+            f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self.fsync} "
+            "-c max_connections=300"
+        )
+        self._run("pg_ctl", "start", "--wait", "--log=log", "-o", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--mode=immediate")
+
+    def new_database(self):
+        name = f"test_{uuid.uuid4().hex}"
+        server = f"postgresql://sayso@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [self.programs / program, "-D", self.folder / "data", *arguments]
+        subprocess.run(command, user=self.user, cwd=self.folder, check=True, capture_output=True)
