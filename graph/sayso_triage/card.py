@@ -1,0 +1,59 @@
+"""What a reviewer sees: enough to decide without opening anything else."""
+
+from typing import Any
+
+from sayso_triage.money import show, step
+from sayso_triage.policy import Proposal, requester
+from sayso_triage.reading.quotes import own_words
+from sayso_triage.reports import NO_MONEY_MOVES, describe_payment, describe_refunds
+from sayso_triage.state import Ticket
+
+
+def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
+    """The arguments of `sayso.ask()`."""
+    payment = plan.payment
+    context = {
+        "Customer wrote": own_words(ticket["body"]) or ticket["body"],
+        "Subject": ticket.get("subject"),
+        "From": requester(ticket),
+        "Ticket": ticket["ticket_id"],
+        "Payment": describe_payment(payment),
+        "Earlier refunds": describe_refunds(payment),
+        "Still refundable": show(payment.refundable, payment.currency),
+        "Also matches": "\n".join(map(describe_payment, plan.other_matches)),
+        "Ledger": payment.sample and NO_MONEY_MOVES,
+    }
+    return {
+        "question": f"Refund {show(plan.amount, payment.currency)} on {payment.name}?",
+        "rationale": " ".join(plan.reasons),
+        "context": {label: value for label, value in context.items() if value},
+        "links": {"Payment in Stripe": payment.url} if payment.url else None,
+        "alternatives": [
+            "Edit the amount, to refund a different part of the payment",
+            "Reject, and offer a replacement or store credit from the help desk",
+        ],
+        "action": _action(plan),
+        "decisions": ["approve", "edit", "reject"],
+    }
+
+
+def _action(plan: Proposal) -> dict[str, Any]:
+    payment = plan.payment
+    return {
+        "name": "issue_refund",
+        "args": {"amount": plan.amount, "currency": payment.currency, "payment": payment.id},
+        "schema": {
+            "type": "object",
+            "required": ["amount"],
+            "properties": {
+                "amount": {
+                    "type": "number",
+                    "exclusiveMinimum": 0,
+                    "maximum": payment.refundable,
+                    "multipleOf": step(payment.currency),
+                },
+                "currency": {"type": "string", "readOnly": True},
+                "payment": {"type": "string", "readOnly": True},
+            },
+        },
+    }

@@ -1,0 +1,65 @@
+"""The agent's own tables, on SQLite or PostgreSQL. Sums are text: SQLite has no exact decimals."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+
+_LOCK = int.from_bytes(b"triage")
+_tables = sa.MetaData()
+
+reservations = sa.Table(
+    "triage_reservations",
+    _tables,
+    sa.Column("ticket_id", sa.Text, primary_key=True),
+    sa.Column("payment_id", sa.Text, primary_key=True),
+    sa.Column("customer", sa.Text, nullable=False, index=True),
+    sa.Column("amount", sa.Text, nullable=False),
+    sa.Column("currency", sa.Text, nullable=False),
+    sa.Column("at", sa.DateTime(timezone=True), nullable=False, index=True),
+)
+
+claims = sa.Table(
+    "triage_claims",
+    _tables,
+    sa.Column("payment_id", sa.Text, primary_key=True),
+    sa.Column("refunds_before", sa.Integer, primary_key=True),
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+)
+
+sample_refunds = sa.Table(
+    "triage_sample_refunds",
+    _tables,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("payment_id", sa.Text, nullable=False, index=True),
+    sa.Column("amount", sa.Text, nullable=False),
+    sa.Column("made_on", sa.Date, nullable=False),
+)
+
+
+class Database:
+    def __init__(self, address: str) -> None:
+        url = sa.make_url(address)
+        self._is_sqlite = url.drivername == "sqlite"
+        if self._is_sqlite:
+            Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
+            self._engine = sa.create_engine(url, connect_args={"timeout": 30})
+        else:
+            url = url.set(drivername="postgresql+psycopg")
+            self._engine = sa.create_engine(url, pool_size=2, pool_pre_ping=True)
+        with self.alone() as connection:
+            _tables.create_all(connection)
+
+    def read(self) -> sa.Connection:
+        return self._engine.connect()
+
+    @contextmanager
+    def alone(self) -> Iterator[sa.Connection]:
+        """A transaction that overlaps no other of its kind, on any replica. Keep it short."""
+        with self._engine.begin() as connection:
+            connection.exec_driver_sql(
+                "BEGIN IMMEDIATE" if self._is_sqlite else f"SELECT pg_advisory_xact_lock({_LOCK})"
+            )
+            yield connection

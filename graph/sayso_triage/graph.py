@@ -1,0 +1,66 @@
+"""The triage graph, and what Sayso looks for beside it.
+
+                                                  ┌ act ───────┐
+    classify → check_policy → acknowledge → gate ─┼ decline ───┼→ reply
+                                                  └ hand_over ─┘
+
+Every run passes the gate, and only `act` moves money.
+"""
+
+from typing import Any, Literal
+
+from langgraph.graph import END, START, StateGraph
+
+from sayso_triage import nodes, wiring
+from sayso_triage.reading import read
+from sayso_triage.samples import SAYSO_SAMPLES
+from sayso_triage.settings import Settings
+from sayso_triage.state import State, Ticket
+from sayso_triage.wiring import check
+
+__all__ = ["SAYSO_SAMPLES", "check", "graph", "preview", "sayso_check"]
+
+
+def _after_gate(state: State) -> Literal["act", "decline", "hand_over"]:
+    match state["approval"]["status"]:
+        case "automatic" | "approved":
+            return "act"
+        case "rejected":
+            return "decline"
+        case _:
+            return "hand_over"
+
+
+# A waiting run finds its place by node name, so renaming one strands the runs paused there.
+graph = (
+    StateGraph(State, input_schema=Ticket)
+    .add_sequence([nodes.classify, nodes.check_policy, nodes.acknowledge, nodes.gate])
+    .add_node(nodes.act)
+    .add_node(nodes.decline)
+    .add_node(nodes.hand_over)
+    .add_node(nodes.reply)
+    .add_edge(START, "classify")
+    .add_conditional_edges("gate", _after_gate)
+    .add_edge("act", "reply")
+    .add_edge("decline", "reply")
+    .add_edge("hand_over", "reply")
+    .add_edge("reply", END)
+    .compile(name="triage")
+)
+
+sayso_check = check
+
+
+def preview(ticket: Ticket) -> dict[str, Any]:
+    """What policy would do with this ticket alone. It pays, posts and stores nothing."""
+    settings = Settings.load()
+    reading = read(ticket, wiring.model(settings))
+    plan = nodes.make_plan(ticket, reading, wiring.payments(settings, dry_run=True), settings)
+    return {
+        "id": ticket["ticket_id"],
+        "intent": reading.intent,
+        "amount": reading.amount,
+        "currency": next(iter(reading.currencies), None),
+        "decision": plan.decision,
+        "reason": " ".join(plan.reasons),
+    }

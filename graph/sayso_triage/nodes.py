@@ -1,0 +1,124 @@
+"""The steps of a run. A crash can repeat any of them, so each is safe to repeat."""
+
+import hashlib
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from sayso import ask
+from sayso_triage import policy, reports, wiring
+from sayso_triage.card import card
+from sayso_triage.payments import Payments, Refund, Refused
+from sayso_triage.policy import Leave, Plan, Proposal
+from sayso_triage.reading import Reading, read
+from sayso_triage.reservations import claim, reserve
+from sayso_triage.settings import Settings
+from sayso_triage.state import State, Ticket
+
+Update = dict[str, Any]
+_load_plan = TypeAdapter[Plan](Plan).validate_python
+
+
+def classify(state: State) -> Update:
+    return {"reading": read(state, wiring.model(Settings.load())).model_dump(mode="json")}
+
+
+def check_policy(state: State) -> Update:
+    settings = Settings.load()
+    plan = make_plan(state, Reading(**state["reading"]), wiring.payments(settings), settings)
+    if isinstance(plan, Proposal) and plan.decision == "automatic":
+        over_cap = reserve(
+            wiring.database(settings),
+            settings,
+            ticket_id=state["ticket_id"],
+            customer=plan.payment.emails[0],
+            payment=plan.payment,
+            amount=plan.amount,
+            now=wiring.now(),
+        )
+        if over_cap:
+            plan = plan.model_copy(update={"decision": "ask", "reasons": (over_cap,)})
+    return {"plan": plan.model_dump(mode="json")}
+
+
+def acknowledge(state: State) -> Update:
+    """Tell a customer who will have to wait. The gate cannot: it runs again with the verdict."""
+    desk = wiring.help_desk(Settings.load())
+    if desk and state["plan"]["decision"] == "ask":
+        return {"holding_error": desk.send(state, "holding_reply", reports.HOLDING_REPLY)}
+    return {"holding_error": None}
+
+
+def gate(state: State) -> Update:
+    """Reads only the state, so no later change of a setting can answer a question that waits."""
+    plan = _load_plan(state["plan"])
+    if isinstance(plan, Leave):
+        return {"approval": {"status": "not_asked"}}
+    if plan.decision == "automatic":
+        return {"approval": {"status": "automatic", "amount": str(plan.amount)}}
+    verdict = ask(**card(state, plan))
+    if not verdict:
+        expired = verdict.reason == "expired" and verdict.approver is None
+        return {"approval": {"status": "expired" if expired else "rejected"}}
+    amount = str(verdict.args.get("amount", plan.amount))
+    return {"approval": {"status": "approved", "amount": amount, "gate_id": verdict.gate_id}}
+
+
+def act(state: State) -> Update:
+    plan = Proposal(**state["plan"])
+    try:
+        refund = _refund_once(state, plan, Settings.load())
+    except Refused as why:
+        return {"report": reports.not_paid(plan.payment, str(why))}
+    automatic = state["approval"]["status"] == "automatic"
+    return {"report": reports.refunded(plan.payment, refund, automatic=automatic)}
+
+
+def decline(state: State) -> Update:
+    was_requested = state["reading"]["intent"] == "refund_request"
+    payment = Proposal(**state["plan"]).payment
+    return {"report": reports.declined(payment, was_requested=was_requested)}
+
+
+def hand_over(state: State) -> Update:
+    plan = _load_plan(state["plan"])
+    if isinstance(plan, Leave):
+        return {"report": reports.left(plan)}
+    return {"report": reports.not_paid(plan.payment, "The request expired with no decision.")}
+
+
+def reply(state: State) -> Update:
+    report, errors = state["report"], None
+    if desk := wiring.help_desk(Settings.load()):
+        errors = {
+            "holding reply": state["holding_error"],
+            "reply": desk.send(state, "reply", report["reply"]) if "reply" in report else None,
+            "internal note": desk.send(state, "note", report["note"]),
+        }
+    return {"outcome": reports.outcome(report, errors)}
+
+
+def make_plan(ticket: Ticket, reading: Reading, payments: Payments, settings: Settings) -> Plan:
+    if reading.intent == "other":
+        found = []
+    elif reading.orders:
+        found = [payment for order in reading.orders for payment in payments.for_order(order)]
+    else:
+        found = payments.for_customer(email) if (email := policy.requester(ticket)) else []
+    return policy.decide(ticket, reading, found, settings, wiring.now().date())
+
+
+def _refund_once(state: State, plan: Proposal, settings: Settings) -> Refund:
+    approval, ticket_id = state["approval"], state["ticket_id"]
+    # Hashed because it travels in a header, and a ticket's id may hold anything.
+    identity = f"{ticket_id}\n{plan.payment.id}\n{approval.get('gate_id', '')}"
+    key = f"sayso_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
+
+    payments = wiring.payments(settings)
+    current = payments.get(plan.payment.id)
+    if made := next((refund for refund in current.refunds if refund.key == key), None):
+        return made  # by an earlier attempt, which died before it could say so
+    amount = policy.confirm(approval["amount"], plan.payment, current)
+    if not claim(wiring.database(settings), current, key, wiring.now()):
+        raise Refused("Another ticket has just begun a refund of this payment.")
+    return payments.refund(current, amount, key=key, ticket_id=ticket_id)

@@ -1,0 +1,63 @@
+"""Payments and their refunds, whoever holds them."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Protocol
+
+from pydantic import BaseModel
+
+
+class Refund(BaseModel, frozen=True):
+    id: str
+    amount: Decimal
+    made_on: date
+    status: str = "succeeded"
+    """Or pending, requires_action, failed or canceled."""
+    detail: str | None = None
+    """Why it is pending, or failed."""
+    key: str | None = None
+    """The approval that it was made for, if this agent made it."""
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("failed", "canceled")
+
+
+class Payment(BaseModel, frozen=True):
+    id: str
+    order: str | None
+    emails: tuple[str, ...]
+    """The payer's addresses, in lower case."""
+    amount: Decimal
+    currency: str
+    paid_on: date
+    disputed: bool = False
+    refunds: tuple[Refund, ...] = ()
+    url: str | None = None
+    sample: bool = False
+
+    @property
+    def refundable(self) -> Decimal:
+        return self.amount - sum(refund.amount for refund in self.refunds if not refund.failed)
+
+    @property
+    def name(self) -> str:
+        return f"order {self.order}" if self.order else f"payment {self.id}"
+
+
+class Refused(Exception):
+    """It is certain that nothing was paid. After any other error, a refund may have been made."""
+
+
+class Payments(Protocol):
+    """Implement this to use another payment provider, and choose it in `wiring.py`."""
+
+    def for_order(self, order: str) -> list[Payment]: ...
+
+    def for_customer(self, email: str) -> list[Payment]: ...
+
+    def get(self, payment_id: str) -> Payment:
+        """The payment as it is now, with every refund and the key that each was made with."""
+
+    def refund(self, payment: Payment, amount: Decimal, *, key: str, ticket_id: str) -> Refund:
+        """Pay once, however often it is called with this key."""

@@ -1,0 +1,73 @@
+"""What a ticket says. Nothing here is trusted: policy checks it against the payment."""
+
+import logging
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from sayso_triage.reading.amounts import read_amount
+from sayso_triage.reading.intent import Intent, read_intent
+from sayso_triage.reading.model import Model, ask_model
+from sayso_triage.reading.orders import read_orders
+from sayso_triage.reading.quotes import own_subject, own_words
+from sayso_triage.state import Ticket
+
+_LONGEST = 20_000  # characters read
+_MOST_ORDERS = 5
+
+_log = logging.getLogger(__name__)
+
+
+class Reading(BaseModel, frozen=True):
+    intent: Intent
+    amount: Decimal | None = None
+    currencies: tuple[str, ...] = ()
+    """What the amount may be in, likeliest first: "$" is several. Empty if it is not said."""
+    amount_unclear: bool = False
+    """The customer may want less than everything, and no one sum says how much."""
+    orders: tuple[str, ...] = ()
+    problem: str | None = None
+    """Why the ticket could not be read."""
+
+
+def read(ticket: Ticket, model: Model | None = None) -> Reading:
+    full_subject = (ticket.get("subject") or "")[:_LONGEST]
+    subject, words = own_subject(full_subject), own_words(ticket["body"])
+    body = words[:_LONGEST]
+    text = f"{subject}\n\n{body}".strip()
+    stated = read_amount(text)
+    given = str(ticket.get("order_id") or "").strip().removeprefix("#")
+    orders = dict.fromkeys(filter(None, [given, *read_orders(f"{full_subject}\n\n{body}")]))
+    reading = Reading(
+        intent=read_intent(subject, body),
+        amount=stated.amount,
+        currencies=stated.currencies,
+        amount_unclear=stated.unclear,
+        orders=list(orders)[:_MOST_ORDERS],
+    )
+    if model:
+        reading = _with_model(reading, text, model)
+    if len(words) > _LONGEST and reading.intent == "refund_request":
+        return _unsure(reading, "The ticket is too long to be read in full.")
+    return reading
+
+
+def _with_model(rules: Reading, text: str, model: Model) -> Reading:
+    """The model's word stands for the intent. Its sum and order are checked against the text."""
+    try:
+        answer = ask_model(model, text)
+    except Exception as error:  # every provider raises its own, and the text may quote the ticket
+        _log.warning("The model could not read a ticket: %s", type(error).__name__)
+        return _unsure(rules, f"The model could not read the ticket ({type(error).__name__}).")
+    update: dict[str, object] = {"intent": answer.intent}
+    if not rules.orders and answer.order and answer.order in text:
+        update["orders"] = (answer.order.removeprefix("#"),)
+    if answer.amount and Decimal(answer.amount) != rules.amount:
+        currencies = (answer.currency.upper(),) if answer.currency else ()
+        update |= {"amount": Decimal(answer.amount), "currencies": currencies}
+        update["amount_unclear"] = True  # it is proposed, but a person checks it
+    return rules.model_copy(update=update)
+
+
+def _unsure(reading: Reading, problem: str) -> Reading:
+    return reading.model_copy(update={"intent": "unsure", "problem": problem})

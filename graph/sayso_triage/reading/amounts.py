@@ -1,0 +1,143 @@
+"""The one sum of money that a text states. A wrong sum is worse than none, so doubt gives none."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from text_to_num import alpha2digit
+
+from sayso_triage.money import places
+from sayso_triage.reading.currencies import CURRENCY, meanings
+
+
+class Stated(NamedTuple):
+    amount: Decimal | None = None
+    currencies: tuple[str, ...] = ()
+    unclear: bool = False
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.VERBOSE)
+
+
+_SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "grand": 1000, "million": 1_000_000}
+_NUMBER = r"(?>[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]{2}\b)"
+_START = r"(?<![\w\#])(?<!\d[.,/:])"
+_PERIOD = r"(?:minute|hour|day|week|month|year|time)s?\b"
+
+_SUM = _pattern(rf"""
+      (?P<before>(?=[^a-z]|[a-z]{{1,2}}\ ?\$|(?!yen|kd\b.\D)[a-z]{{2,3}}\b|[a-z]{{3}}\d){CURRENCY})
+      \ ?\$?(?P<number>{_NUMBER}) (?:\ ?(?P<also>{CURRENCY})(?!\ ?\d))?
+    | {_START}(?P<suffixed>{_NUMBER}) (?:[.,]-)? [\ -]?(?P<after>{CURRENCY})(?!\d)
+      (?:\ ?(?P<code>{CURRENCY})(?!\ ?\d))?
+    | {_START}(?P<cents>[0-9]{{1,2}}) (?:[\ -]?(?:cents?|pence)\b|¢)
+    | \b(?:for|of|refund(?:ed)?|charged?|billed|paid|pay|costs?|me|the|was|total|amount|price):?
+      \ (?P<bare>[0-9][0-9.,]*[.,][0-9]{{2}})
+      (?![\w%/:-] | [.,]\d | \ ?(?:{CURRENCY}|%|{_PERIOD})
+        | \ (?:[ap]\.?m|o'clock|[kcm]?[gml]|lbs?|oz|in(?:ch)?|[gm]b|version|update|release|percent
+              |flight|train|bus|slot|appointment|rate)(?:es|s)?\b)
+""")
+_AND_CENTS = _pattern(r",?\ (?:and\ )?([0-9]{1,2})\ ?(?:cents?|pence|p|paise)\b")
+
+# What makes the number beside a currency only a part of the sum, or no money at all.
+_VAGUE_BEFORE = _pattern(r"\b(?:few|couple(?:\ of)?|several|half\ a|quarter\ of\ a|between)\ $")
+_NUMBER_BEFORE = _pattern(r"""
+    (?: (?<![\w\#-])(?:\d{1,3}|\d+00)(?:\ and|\ point)?\  | \d\ ?(?:-|–|/|to|or)\ ? | \d,\ (?=$) )$
+""")
+_NUMBER_AFTER = _pattern(rf"""
+      [a-z] | \ ?(?:-|–|to|or)\ ?\d++(?!\ ?{_PERIOD}) | \ \d{{2,}}+(?!\ ?{_PERIOD}|[/:.-]\d|st|nd|rd|th)
+    | \ (?:and\ a\ half|billion|lakhs?|crores?|mil|mn|bn|m)\b
+""")
+_WEIGHT = _pattern(
+    r"weigh\w*\ (?:\w+\ ){0,2}[\d.]+\ pounds?|[\d.]+[\ -]pounds?\ (?:of|bag|box|weight)\b"
+)
+
+# Signs that the customer wants a part, or names a sum, in a form that cannot be read.
+_UNREAD = _pattern(rf"""
+      \b(?:partial(?:ly)?|pro-?\ ?rat\w+|difference|half|unused|overcharged?|percent)\b | \d\ ?%
+    | \b(?:part|some|\d)\ of\ (?:the|my|them|it)\b
+    | \b(?:refund|reimburse|money\ back)\w*\ (?:(?:me|for|of|on|just|only|the|my)\ ){{0,4}}
+      (?:shipping|delivery|postage|tax|fee|tip|extra|missing|\d)
+    | \d\ ?{CURRENCY} | {CURRENCY}\ ?\d
+""")
+
+
+def read_amount(text: str) -> Stated:
+    text = _WEIGHT.sub("", _in_digits(text))
+    found, position = [], 0
+    while match := _SUM.search(text, position):
+        stated, position = _read(match)
+        found.append(stated)
+    if not found:
+        return Stated(unclear=bool(_UNREAD.search(text)))
+    named = sorted((each.currencies for each in found if each.currencies), key=len)
+    currencies = named[0] if named else ()
+    agree = all(each.amount == found[0].amount for each in found)
+    if agree and found[0].amount and all(currencies[0] in each for each in named):
+        return Stated(found[0].amount, currencies)
+    return Stated(unclear=True)
+
+
+def _read(match: re.Match[str]) -> tuple[Stated, int]:
+    """One sum, and where it ends."""
+    names = filter(None, match.group("before", "also", "after", "code"))
+    currencies = min(map(meanings, names), key=len, default=())
+    if match["cents"]:
+        amount: Decimal | None = Decimal(match["cents"]).scaleb(-2)
+    else:
+        amount = _number(match["number"] or match["suffixed"] or match["bare"], currencies)
+    text, start, end = match.string, match.start(), match.end()
+    if amount is not None and (cents := _AND_CENTS.match(text, end)):
+        amount, end = amount + Decimal(cents[1]).scaleb(-2), cents.end()
+    before = text[max(0, start - 20) : start]
+    starts_with_number = match["suffixed"] or match["cents"]
+    if (
+        _VAGUE_BEFORE.search(before)
+        or (starts_with_number and _NUMBER_BEFORE.search(before))
+        or _NUMBER_AFTER.match(text, end)
+    ):
+        return Stated(), end
+    return Stated(amount, currencies), end
+
+
+def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
+    """Tells the decimal mark from the thousands mark."""
+    currency = currencies[0] if currencies else "USD"
+    written = re.sub("['’](?=[0-9]{3})", "", written)
+    if len(written) > 15:
+        return None
+    if re.fullmatch(r"[0-9]{1,3}[.,][0-9]{3}", written):  # 1,200 or 1.200
+        if places(currency) == 3:
+            return Decimal(written) if "." in written else None
+        if written.startswith("0") or ("." in written and currency in ("USD", "GBP")):
+            return None
+    for thousands, decimal in (",.", ".,"):
+        whole = rf"[0-9]*|[0-9]{{1,3}}(?:[{thousands}][0-9]{{2,3}})*[{thousands}][0-9]{{3}}"
+        most = max(2, places(currency))
+        if re.fullmatch(rf"(?:{whole})(?:[{decimal}][0-9]{{1,{most}}})?", written):
+            return Decimal(written.replace(thousands, "").replace(decimal, "."))
+    return None
+
+
+def _in_digits(text: str) -> str:
+    """Writes "1 200,50", "1.5k", "3 thousand", "a dollar" and "forty-five" as plain numbers."""
+    text = re.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))", "", text)
+    text = re.sub(r"[^\S\n]+", " ", text)
+    text = re.sub(
+        r"(?<![\w#.,])\d{1,3}(?:(?: \d{3}){1,3}(?=,\d\d\b)|(?: \d{3})?(?: 0\d\d\b){1,3})",
+        lambda match: match[0].replace(" ", ""),
+        text,
+    )
+    text = re.sub(
+        r"(?i)(?<![\w.,#-])([0-9]{1,4}(?:\.[0-9]{1,2})?)(?:(k)| ?(hundred|thousand|grand|million))\b",
+        lambda m: f"{(Decimal(m[1]) * _SCALES[(m[2] or m[3]).lower()]).normalize():f}",
+        text,
+    )
+    text = re.sub(r"(?i)\b(thousand|million),", r"\1", text)
+    text = re.sub(
+        r"(?i)(?<!half )\ban? (?=(?:dollar|buck|euro|pound|quid)"
+        r"(?:[.,?!]|$| (?:and|fee|charge|extra|more|back|for|on)\b))",
+        "1 ",
+        text,
+    )
+    return str(alpha2digit(text, "en", 0))

@@ -1,0 +1,27 @@
+"""The order numbers that a text names."""
+
+import re
+
+from sayso_triage.reading.currencies import CURRENCY
+
+# Three characters or more, with a digit, and not the start of a sum, a date or a count.
+_ID = rf"""
+    (?=[a-z_-]{{0,20}}\d) (?!\d{{4}}-\d\d-\d\d\b) [a-z0-9][\w-]{{1,60}}[a-z0-9]
+    (?![\w-] | [.,/:]\d | \ ?(?:{CURRENCY})(?!\ ?\d) | \ (?:days|units|items|pieces)\b)
+"""
+_NAMED = re.compile(
+    rf"""
+      \b(?:order|booking|invoice)s? (?:\ ?(?:numbers?|num|no|nr|id|ref|reference)\b\.?)?
+      (?:\ is|\ was)? [\s:\#(]{{1,4}} (?P<listed>{_ID} (?:(?:,|,?\ and|\ &)\ \#?(?=\S*\d{{3}}){_ID})*)
+    | (?<!ticket\ )(?<!case\ )(?<!request\ )(?<![\w&])\#(?P<hashed>{_ID})
+    | \b(?P<charge>ch_\w{{8,60}})
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def read_orders(text: str) -> list[str]:
+    named = (
+        match["listed"] or match["hashed"] or match["charge"] for match in _NAMED.finditer(text)
+    )
+    return [word for each in named for word in re.findall(r"[\w-]+", each) if word.lower() != "and"]

@@ -1,0 +1,33 @@
+"""The customer's own words, without the earlier messages that an email quotes.
+
+email-reply-parser is not used: it drops a whole message that begins "From: ...", as contact forms
+do, and its time grows with the square of a long one.
+"""
+
+import re
+
+_ATTRIBUTION = (
+    r"(?:On|Am|Le|El|Op|Il) (?=.{0,80}[\d@]).{0,200}\n?.{0,200}"
+    r"\b(?:wrote|schrieb|a écrit|escribió|schreef|ha scritto)\b.{0,100}:[ \t]*$"
+)
+# A customer may answer below or between lines that are marked as quoted.
+_MARKED = re.compile(rf"^(?:{_ATTRIBUTION}\s{{1,9}})?[ \t]*>.*$", re.MULTILINE)
+# Where they are not marked, all that follows the heading is someone else's.
+_HEADING = re.compile(
+    rf"""^[ \t]*(?:
+        (?-x:{_ATTRIBUTION})
+      | (?i:-{{2,40}}\ ?(?:original|forwarded)\ message | begin\ forwarded\ message:)
+      | \#\#-.{{0,80}}-\#\#
+    ) | (?<=\n)\*?(?:From|Von|De):.+\n\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado)\ ?:""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def own_words(body: str) -> str:
+    text = "\n".join(body.strip().splitlines())
+    return _HEADING.split(_MARKED.sub("", text), maxsplit=1)[0].strip()
+
+
+def own_subject(subject: str) -> str:
+    """A reply's subject is the earlier message's."""
+    return "" if re.match(r"\s*(re|aw|fwd?) ?:", subject, re.IGNORECASE) else subject

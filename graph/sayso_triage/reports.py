@@ -1,0 +1,97 @@
+"""What the team and the customer are told. Change the wording here."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from sayso_triage.money import show
+from sayso_triage.payments import Payment, Refund
+from sayso_triage.policy import Leave
+from sayso_triage.state import Report
+
+NO_MONEY_MOVES = "Sample ledger: no money moves."
+HOLDING_REPLY = "Thank you for your message. Someone on our team is looking at it."
+_LEFT = "Left for the support team."
+
+
+def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
+    what = f"{show(refund.amount, payment.currency)} on {payment.name}"
+    state = ", ".join(filter(None, [refund.status, refund.detail])).replace("_", " ")
+    if refund.failed:
+        note = f"The refund of {what} failed ({refund.id}: {state}), so nothing was paid. {_LEFT}"
+        return _about(payment, note)
+    if refund.status != "succeeded":
+        return _about(
+            payment,
+            f"The refund of {what} is not complete yet ({refund.id}: {state}). Follow it in Stripe.",
+            f"We have started a refund of {what}. It is still being processed.",
+        )
+    return _about(
+        payment,
+        f"Refunded {what}{' automatically' if automatic else ''} ({refund.id}).",
+        f"We have refunded {what} to your original payment method. "
+        "It can take 5 to 10 business days to appear.",
+    )
+
+
+def not_paid(payment: Payment, why: str) -> Report:
+    return _about(payment, f"Nothing was paid on {payment.name}. {why} {_LEFT}")
+
+
+def declined(payment: Payment, *, was_requested: bool) -> Report:
+    note = f"The refund on {payment.name} was declined, and nothing was paid."
+    if not was_requested:  # a refusal would puzzle someone who may never have asked
+        return _about(payment, f"{note} {_LEFT}")
+    reply = (
+        "We have looked at your request, and we are sorry that we cannot offer a refund. "
+        "Reply to this message if you would like to talk about other options."
+    )
+    return _about(payment, note, reply)
+
+
+def left(plan: Leave) -> Report:
+    found = [f"{describe_payment(p)}. Refunds: {describe_refunds(p)}." for p in plan.matches]
+    note = "\n".join([" ".join([_LEFT, *plan.reasons]), *found])
+    return _about(plan.matches[0], note) if plan.matches else {"note": note}
+
+
+def outcome(report: Report, errors: Mapping[str, str | None] | None) -> str:
+    """`errors` says why each message was not delivered. It is None when there is no webhook."""
+    lines = [report["note"]]
+    if reply := report.get("reply"):
+        if errors is None:
+            lines.append(f"Draft reply (not sent): {reply}")
+        elif errors["reply"]:
+            lines.append(f"Please send the customer this reply yourself: {reply}")
+        else:
+            lines.append(f"Reply sent to the help desk: {reply}")
+    lines += [
+        f"The help desk did not confirm the {message}: {error}."
+        for message, error in (errors or {}).items()
+        if error
+    ]
+    return "\n\n".join(lines)
+
+
+def describe_payment(payment: Payment) -> str:
+    payer = f" by {payment.emails[0]}" if payment.emails else ""
+    paid = f"{show(payment.amount, payment.currency)} for {payment.name}"
+    disputed = ", disputed" if payment.disputed else ""
+    return f"{paid}, paid {_day(payment.paid_on)}{payer}{disputed}"
+
+
+def describe_refunds(payment: Payment) -> str:
+    refunds = (
+        f"{show(refund.amount, payment.currency)} on {_day(refund.made_on)} ({refund.status})"
+        for refund in payment.refunds
+    )
+    return "; ".join(refunds) or "none"
+
+
+def _about(payment: Payment, note: str, reply: str | None = None) -> Report:
+    # The reply says it too, in case a real help desk is connected before Stripe is.
+    caveat = f" {NO_MONEY_MOVES}" if payment.sample else ""
+    return {"note": note + caveat, "reply": reply + caveat} if reply else {"note": note + caveat}
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"

@@ -1,0 +1,105 @@
+"""The agent's settings, from the environment."""
+
+import os
+import re
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+
+# Whatever .env holds, the sandbox moves no money and sends nothing.
+_IGNORED_IN_SANDBOX = ("STRIPE_", "TRIAGE_WEBHOOK_", "TRIAGE_MODEL", "TRIAGE_DATABASE_URL")
+
+
+def environment() -> dict[str, str]:
+    """The variables that apply. An empty one is unset."""
+    given = {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    if given.get("SAYSO_SANDBOX") == "1":
+        given = {k: v for k, v in given.items() if not k.startswith(_IGNORED_IN_SANDBOX)}
+    if "SAYSO_DATABASE_URL" in given:
+        given.setdefault("TRIAGE_DATABASE_URL", given["SAYSO_DATABASE_URL"])
+    return given
+
+
+def _parse_sums(text: str) -> dict[str, Decimal]:
+    parts = [re.fullmatch(r"\s*(\d+(?:\.\d+)?) *([A-Z]{3})\s*", p) for p in text.upper().split(",")]
+    sums = {part[2]: Decimal(part[1]) for part in parts if part}
+    if len(sums) < len(parts):
+        raise ValueError(f'write one sum for each currency, like "50 USD, 5000 JPY", not "{text}"')
+    return sums
+
+
+Sums = Annotated[dict[str, Decimal], BeforeValidator(_parse_sums)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    auto_refunds: bool = Field(True, alias="TRIAGE_AUTO_REFUNDS")
+    auto_limit: Sums = Field("50 USD", alias="TRIAGE_AUTO_LIMIT", validate_default=True)
+    customer_cap: Sums = Field("100 USD", alias="TRIAGE_CUSTOMER_CAP", validate_default=True)
+    daily_cap: Sums = Field("250 USD", alias="TRIAGE_DAILY_CAP", validate_default=True)
+    window_days: PositiveInt = Field(30, alias="TRIAGE_WINDOW_DAYS")
+    model: str | None = Field(None, alias="TRIAGE_MODEL")
+    database_url: str = Field("sqlite:///.sayso/sayso.db", alias="TRIAGE_DATABASE_URL", repr=False)
+    webhook_url: HttpUrl | None = Field(None, alias="TRIAGE_WEBHOOK_URL", repr=False)
+    webhook_secret: str = Field(
+        "", alias="TRIAGE_WEBHOOK_SECRET", validate_default=True, repr=False
+    )
+    stripe_key: str | None = Field(None, alias="STRIPE_API_KEY", repr=False)
+    stripe_url: HttpUrl = Field(HttpUrl("https://api.stripe.com"), alias="STRIPE_API_URL")
+    stripe_order_field: str = Field("order_id", alias="STRIPE_ORDER_FIELD")
+
+    @classmethod
+    def load(cls) -> Self:
+        """Raises ValueError with a line for each wrong setting."""
+        try:
+            return cls.model_validate(environment())
+        except ValidationError as error:
+            # pydantic names a given value by its alias, but a default by its field.
+            names: dict[str | int, str | None] = {k: v.alias for k, v in cls.model_fields.items()}
+            problems = {names.get(e["loc"][0], e["loc"][0]): e["msg"] for e in error.errors()}
+            lines = (f"{k}: {why.removeprefix('Value error, ')}" for k, why in problems.items())
+            raise ValueError("\n".join(lines)) from None  # pydantic's own text quotes secrets
+
+    @field_validator("customer_cap", "daily_cap")
+    @classmethod
+    def _covers_each_limit(cls, cap: Sums, info: ValidationInfo) -> Sums:
+        if missing := sorted(info.data.get("auto_limit", {}).keys() - cap.keys()):
+            raise ValueError(f"add a sum in {' and '.join(missing)}, as TRIAGE_AUTO_LIMIT has one")
+        return cap
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_a_known_database(cls, url: str) -> str:
+        if not re.match(r"sqlite:///(?!:memory:).|postgres(ql)?(\+psycopg)?://", url):
+            raise ValueError("use sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME")
+        return url
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _can_sign(cls, secret: str, info: ValidationInfo) -> str:
+        base64 = r"(whsec_)?([A-Za-z0-9+/]{4}){4,}([A-Za-z0-9+/]{2,3}=*)?"
+        if info.data.get("webhook_url") and not re.fullmatch(base64, secret):
+            raise ValueError(
+                "TRIAGE_WEBHOOK_URL needs a base64 secret to sign with; "
+                "make one with: echo whsec_$(openssl rand -base64 32)"
+            )
+        return secret
+
+    @field_validator("stripe_key")
+    @classmethod
+    def _is_a_secret_key(cls, key: str | None) -> str | None:
+        if key and not key.startswith(("sk_", "rk_")):
+            raise ValueError("use a restricted key (rk_...) or a secret key (sk_...)")
+        return key

@@ -1,0 +1,71 @@
+"""Settings become clients here, on first use. Importing opens nothing."""
+
+from datetime import UTC, datetime
+from functools import lru_cache
+from importlib.util import find_spec
+
+from sayso_triage.database import Database
+from sayso_triage.helpdesk import HelpDesk
+from sayso_triage.payments import Payments
+from sayso_triage.payments.sample import SampleLedger
+from sayso_triage.reading.model import Model, open_model
+from sayso_triage.settings import Settings, environment
+
+_database = lru_cache(maxsize=1)(Database)
+_help_desk = lru_cache(maxsize=1)(HelpDesk)
+_model = lru_cache(maxsize=1)(open_model)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def database(settings: Settings) -> Database:
+    return _database(settings.database_url)
+
+
+def model(settings: Settings) -> Model | None:
+    return _model(settings.model) if settings.model else None
+
+
+def help_desk(settings: Settings) -> HelpDesk | None:
+    url = settings.webhook_url
+    return _help_desk(str(url), settings.webhook_secret) if url else None
+
+
+def payments(settings: Settings, *, dry_run: bool = False) -> Payments:
+    if settings.stripe_key:
+        url = str(settings.stripe_url).rstrip("/")
+        return _stripe(settings.stripe_key, url, settings.stripe_order_field)
+    return SampleLedger(None if dry_run else database(settings), now().date())
+
+
+@lru_cache(maxsize=1)
+def _stripe(key: str, url: str, order_field: str) -> Payments:
+    from sayso_triage.payments.stripe import StripePayments  # an optional extra
+
+    return StripePayments(key, url, order_field)
+
+
+def check() -> None:
+    """Raise ValueError with a line for each wrong setting or missing library. Calls nobody."""
+    given, problems = environment(), []
+    try:
+        Settings.load()
+    except ValueError as error:
+        problems.append(str(error))
+    if "STRIPE_API_KEY" in given and not find_spec("stripe"):
+        problems.append(_install("STRIPE_API_KEY", "stripe"))
+    if "TRIAGE_MODEL" in given and not find_spec("langchain"):
+        problems.append(_install("TRIAGE_MODEL", "models"))
+    elif "TRIAGE_MODEL" in given:
+        try:
+            _model(given["TRIAGE_MODEL"])
+        except Exception as error:  # each provider has its own, for a missing package or key
+            problems.append(f"TRIAGE_MODEL: {' '.join(str(error).split())}")
+    if problems:
+        raise ValueError("\n".join(problems))
+
+
+def _install(setting: str, extra: str) -> str:
+    return f'{setting}: a library is missing. In Sayso\'s checkout, run: pip install ".[{extra}]"'
