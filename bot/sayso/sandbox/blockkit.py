@@ -1,0 +1,185 @@
+"""The part of Block Kit that the sandbox can draw, with Slack's limits. The rest is refused."""
+
+import json
+import secrets
+from collections import Counter
+from copy import deepcopy
+from typing import Any
+
+from .errors import ApiError
+from .shapes import (
+    Misshapen,
+    Shape,
+    array,
+    boolean,
+    by_type,
+    integer,
+    length,
+    one_of,
+    record,
+    string,
+)
+from .wire import Json, objects
+
+# Slack documents no threshold. The smallest refusal that has been reported was at 11,341.
+MOST_MESSAGE_TEXT = 11_000
+MOST_VIEW_BYTES = 250_000
+
+
+def _plain(most: int) -> Shape:
+    return by_type(plain_text=record({"text": string(most)}, emoji=boolean))
+
+
+def _text(most: int) -> Shape:
+    return by_type(
+        plain_text=record({"text": string(most)}, emoji=boolean),
+        mrkdwn=record({"text": string(most)}, verbatim=boolean),
+    )
+
+
+_ID = string(255)
+_BUTTON = by_type(
+    button=record(
+        {"text": _plain(75)},
+        action_id=_ID,
+        value=string(2000),
+        url=string(3000),
+        style=one_of("primary", "danger"),
+        accessibility_label=string(75),
+    )
+)
+
+_STYLE = record(bold=boolean, italic=boolean, strike=boolean, code=boolean)
+_RUN = string(MOST_VIEW_BYTES)
+_RUNS = array(
+    by_type(
+        text=record({"text": _RUN}, style=_STYLE),
+        link=record({"url": string(3000)}, text=_RUN, style=_STYLE),
+        user=record({"user_id": _ID}, style=_STYLE),
+        usergroup=record({"usergroup_id": _ID}, style=_STYLE),
+    )
+)
+_PARAGRAPH = record({"elements": _RUNS})
+_RICH_TEXT = by_type(
+    rich_text_section=_PARAGRAPH,
+    rich_text_preformatted=record({"elements": _RUNS}, border=integer(0, 1)),
+    rich_text_quote=record({"elements": _RUNS}, border=integer(0, 1)),
+    rich_text_list=record(
+        {
+            "style": one_of("bullet", "ordered"),
+            "elements": array(by_type(rich_text_section=_PARAGRAPH)),
+        },
+        indent=integer(0, 8),
+    ),
+)
+
+_OPTION = record({"text": _plain(75), "value": string(75)}, description=_plain(75))
+_RADIO = record({"text": _text(75), "value": string(75)}, description=_text(75))
+_FIELD = by_type(
+    plain_text_input=record(
+        action_id=_ID,
+        initial_value=string(3000, least=0),
+        placeholder=_plain(150),
+        multiline=boolean,
+        min_length=integer(0, 3000),
+        max_length=integer(1, 3000),
+        focus_on_load=boolean,
+    ),
+    static_select=record(
+        {"options": array(_OPTION, 100)},
+        action_id=_ID,
+        initial_option=_OPTION,
+        placeholder=_plain(150),
+        focus_on_load=boolean,
+    ),
+    radio_buttons=record(
+        {"options": array(_RADIO, 10)}, action_id=_ID, initial_option=_RADIO, focus_on_load=boolean
+    ),
+)
+
+_LAYOUT = {
+    "header": record({"text": _plain(150)}, block_id=_ID),
+    "section": record(
+        text=_text(3000),
+        fields=array(_text(2000), 10),
+        accessory=_BUTTON,
+        expand=boolean,
+        block_id=_ID,
+    ),
+    "context": record({"elements": array(_text(3000), 10)}, block_id=_ID),
+    "divider": record(block_id=_ID),
+    "actions": record({"elements": array(_BUTTON, 25)}, block_id=_ID),
+    "rich_text": record({"elements": array(_RICH_TEXT)}, block_id=_ID),
+}
+_INPUT = record(
+    {"label": _plain(2000), "element": _FIELD}, hint=_plain(2000), optional=boolean, block_id=_ID
+)
+_MESSAGE_BLOCKS = array(by_type(**_LAYOUT), 50, least=0)
+_VIEW_CONTEXT = {"callback_id": string(255, least=0), "private_metadata": string(3000, least=0)}
+_VIEWS = {
+    "home": record({"blocks": array(by_type(**_LAYOUT), 100, least=0)}, **_VIEW_CONTEXT),
+    "modal": record(
+        {"title": _plain(24), "blocks": array(by_type(**_LAYOUT, input=_INPUT), 100, least=0)},
+        submit=_plain(24),
+        close=_plain(24),
+        clear_on_close=boolean,
+        **_VIEW_CONTEXT,
+    ),
+}
+
+
+def accept_blocks(blocks: Any) -> list[Json]:
+    """A message's blocks as Slack would store them."""
+    if not isinstance(blocks, list):
+        raise ApiError("invalid_blocks_format")
+    try:
+        _MESSAGE_BLOCKS(blocks, "/blocks")
+        _check_across_fields(blocks, "/blocks")
+    except Misshapen as problem:
+        raise ApiError("invalid_blocks", str(problem)) from None
+    texts = (each["text"] for each in objects(blocks) if isinstance(each.get("text"), str))
+    if sum(map(length, texts)) > MOST_MESSAGE_TEXT:
+        raise ApiError("msg_blocks_too_long")
+    return _with_ids(blocks)
+
+
+def accept_view(view: Any, kind: str) -> Json:
+    """A "modal" or "home" view as Slack would store it."""
+    try:
+        by_type(**{kind: _VIEWS[kind]})(view, "/view")
+        _check_across_fields(view["blocks"], "/view/blocks")
+        if "submit" not in view and any(block["type"] == "input" for block in view["blocks"]):
+            raise Misshapen("must define `submit` to use an input block", "/view")
+    except Misshapen as problem:
+        raise ApiError("invalid_arguments", str(problem)) from None
+    if len(json.dumps(view)) > MOST_VIEW_BYTES:
+        raise ApiError("view_too_large")
+    return {"callback_id": "", "private_metadata": "", **view, "blocks": _with_ids(view["blocks"])}
+
+
+def _check_across_fields(blocks: list[Json], at: str) -> None:
+    _check_unique("block_id", blocks, at)
+    for index, block in enumerate(blocks):
+        here = f"{at}/{index}"
+        _check_unique("action_id", block.get("elements", []), here)
+        if block["type"] == "section" and not block.keys() & {"text", "fields"}:
+            raise Misshapen("must define either `text` or `fields`", here)
+        element = block.get("element", {})
+        if "initial_option" in element and element["initial_option"] not in element["options"]:
+            raise Misshapen("`initial_option` must be one of `options`", here)
+
+
+def _check_unique(name: str, siblings: list[Json], at: str) -> None:
+    for value, count in Counter(each[name] for each in siblings if name in each).items():
+        if count > 1:
+            raise Misshapen(f"`{name}` {value!r} already exists", at)
+
+
+def _with_ids(blocks: list[Json]) -> list[Json]:
+    blocks = deepcopy(blocks)
+    for block in blocks:
+        block.setdefault("block_id", secrets.token_hex(4))
+        for each in objects(block):
+            if each.get("type") == "button" or each is block.get("element"):
+                each.setdefault("action_id", secrets.token_hex(4))
+    return blocks

@@ -1,0 +1,16 @@
+"""The two ways in which the sandbox says no."""
+
+from typing import Any
+
+
+class ApiError(Exception):
+    """What the Web API answers with `ok: false`. `extra` goes into that answer."""
+
+    def __init__(self, code: str, cause: str = "", **extra: Any) -> None:
+        super().__init__(f"{code}: {cause}" if cause else code)
+        self.code = code
+        self.extra = extra | ({"response_metadata": {"messages": [cause]}} if cause else {})
+
+
+class NotPossible(Exception):
+    """Slack's client would not let a person do this, so nothing reaches the bot."""

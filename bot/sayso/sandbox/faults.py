@@ -1,0 +1,60 @@
+"""Ways for the Web API to go wrong on request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+
+from .wire import json_response
+
+
+@dataclass
+class Fault:
+    """With no error, status or `hang_up`, a fault only delays the call."""
+
+    method: str
+    """A Web API method, "response_url", or "*" for all of them."""
+    error: str | None = None
+    status: int = 200
+    retry_after: int | None = None
+    times: int | None = 1
+    channel: str | None = None
+    after_effect: bool = False
+    delay: float = 0
+    hang_up: Callable[[Request], None] | None = None
+    """Cuts the request's connection, which ASGI gives an app no way to do."""
+
+    def strikes(self, method: str, channel: object) -> bool:
+        """Whether it applies to this call, which then counts towards `times`."""
+        if self.times == 0 or self.method not in ("*", method):
+            return False
+        if self.channel not in (None, channel):
+            return False
+        if self.times:
+            self.times -= 1
+        return True
+
+    @property
+    def failure(self) -> str | None:
+        """What the record of calls says about it."""
+        if self.hang_up:
+            return "connection_lost"
+        if self._is_rate_limit:
+            return self.error or "ratelimited"
+        return self.error or (None if self.status == 200 else f"http_{self.status}")
+
+    def answer(self, request: Request) -> Response:
+        if self.hang_up:
+            self.hang_up(request)
+        body = {"ok": False, "error": self.failure}
+        if self._is_rate_limit:
+            seconds = 1 if self.retry_after is None else self.retry_after
+            return json_response(body, 429, {"Retry-After": str(seconds)})
+        if self.status >= 500 and not self.error:
+            return HTMLResponse("<html><body><h1>Server Error</h1></body></html>", self.status)
+        return json_response(body, self.status)
+
+    @property
+    def _is_rate_limit(self) -> bool:
+        return self.status == 429 or self.retry_after is not None or self.error == "ratelimited"

@@ -1,0 +1,55 @@
+"""What an interaction lets the bot do for a short while: open a modal, and reply."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from typing import ClassVar
+
+from .errors import ApiError
+
+
+@dataclass
+class Grant:
+    user: str
+    channel: str = ""
+    original: str | None = None
+    """The `ts` of the message that was clicked."""
+    issued: float = 0
+    uses: int = 0
+
+
+class Grants:
+    seconds: float
+    most_uses: ClassVar[int]
+    unknown: ClassVar[str]
+    expired: ClassVar[str]
+    used_up: ClassVar[str]
+
+    def __init__(self) -> None:
+        self._grants: dict[str, Grant] = {}
+
+    def issue(self, user: str, channel: str = "", original: str | None = None) -> str:
+        key = secrets.token_hex(12)
+        self._grants[key] = Grant(user, channel, original, time.monotonic())
+        return key
+
+    def use(self, key: str) -> Grant:
+        grant = self._grants.get(key)
+        if not grant:
+            raise ApiError(self.unknown)
+        if grant.uses >= self.most_uses:
+            raise ApiError(self.used_up)
+        if time.monotonic() - grant.issued > self.seconds:
+            raise ApiError(self.expired)
+        grant.uses += 1
+        return grant
+
+
+class Triggers(Grants):
+    seconds, most_uses = 3, 1
+    unknown, expired, used_up = "invalid_trigger_id", "expired_trigger_id", "exchanged_trigger_id"
+
+
+class ResponseUrls(Grants):
+    seconds, most_uses = 30 * 60, 5
+    unknown, expired, used_up = "invalid_token", "expired_url", "used_url"

@@ -1,0 +1,34 @@
+"""Keeps other web sites out. Anyone who can use the page can approve what a real graph does."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from fastapi.responses import PlainTextResponse
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+
+class SameSiteOnly:
+    def __init__(self, app: ASGIApp, url: str) -> None:
+        self._app = app
+        self._served = urlsplit(url).hostname
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or self._allows(Headers(scope=scope)):
+            await self._app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            refusal = "The sandbox answers only its own page, at the address it was started on."
+            await PlainTextResponse(refusal, 403)(scope, receive, send)
+
+    def _allows(self, headers: Headers) -> bool:
+        host = headers.get("host", "")
+        if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
+            return False
+        # Another site can point its own name at this address, and then has a matching Origin.
+        try:
+            name = urlsplit(f"//{host}").hostname
+            return name in (self._served, "localhost") or ip_address(name or "").is_loopback
+        except ValueError:
+            return False

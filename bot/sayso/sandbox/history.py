@@ -1,0 +1,97 @@
+"""Every message, in order, and the file that carries them over a restart."""
+
+import json
+import time
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from .message import Message
+
+
+class History:
+    def __init__(self, file: Path | None) -> None:
+        self.version = 0
+        self._file = file
+        self._latest = 0
+        self._messages: dict[str, Message] = {}
+        self._lists: dict[tuple[str, ...], list[str]] = {}
+        if file:
+            self._load(file)
+
+    def next_ts(self) -> str:
+        """Unique in the whole workspace, so a `ts` alone names a message."""
+        self._latest = max(self._latest + 1, time.time_ns() // 1000)
+        return f"{self._latest // 10**6}.{self._latest % 10**6:06}"
+
+    def save(self, message: Message) -> Message:
+        """Adds a message, or replaces the one with its `ts`."""
+        if self._file and not message.only_for:
+            with self._file.open("a") as file:
+                file.write(_line(message))
+        self._remember(message)
+        return message
+
+    def delete(self, ts: str) -> None:
+        self.save(replace(self[ts], deleted=True))
+
+    def __getitem__(self, ts: str) -> Message:
+        return self._messages[ts]
+
+    def find(self, channel: str, ts: object) -> Message | None:
+        """A message that the Web API can address: not a deleted or an ephemeral one."""
+        message = self._messages.get(str(ts))
+        if message and message.channel == channel and not (message.deleted or message.only_for):
+            return message
+        return None
+
+    def top_level(self) -> list[Message]:
+        return self._list("top level")
+
+    def timeline(self, channel: str) -> list[Message]:
+        """What a channel shows: top-level messages, and the replies also sent to it."""
+        return self._list("channel", channel)
+
+    def replies(self, ts: str) -> list[Message]:
+        return self._list("thread", ts)
+
+    def ephemeral(self, user: str) -> list[Message]:
+        return self._list("user", user)
+
+    def _list(self, *key: str) -> list[Message]:
+        messages = (self._messages[ts] for ts in self._lists.get(key, ()))
+        return [message for message in messages if not message.deleted]
+
+    def _remember(self, message: Message) -> None:
+        is_new = message.ts not in self._messages
+        self._messages[message.ts] = message
+        if is_new:
+            for key in _lists_of(message):
+                self._lists.setdefault(key, []).append(message.ts)
+        self.version += 1
+
+    def _load(self, file: Path) -> None:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+        for line in file.read_text().splitlines():
+            with suppress(json.JSONDecodeError):  # a kill can cut the last line short
+                self._remember(Message(**json.loads(line)))
+        self._latest = max((int(ts.replace(".", "")) for ts in self._messages), default=0)
+        # Writing it afresh drops that line, and every version of a message but the last.
+        fresh = file.with_name(f"{file.name}.new")
+        fresh.write_text("".join(map(_line, self._messages.values())))
+        fresh.replace(file)
+
+
+def _lists_of(message: Message) -> list[tuple[str, ...]]:
+    if message.only_for:
+        return [("user", message.only_for)]
+    if not message.thread_ts:
+        return [("top level",), ("channel", message.channel)]
+    if message.broadcast:
+        return [("thread", message.thread_ts), ("channel", message.channel)]
+    return [("thread", message.thread_ts)]
+
+
+def _line(message: Message) -> str:
+    return json.dumps(asdict(message)) + "\n"

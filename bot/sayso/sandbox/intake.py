@@ -1,0 +1,30 @@
+"""Passes the page's new tickets and inputs to the bot's HTTP API, whose token stays here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import aiohttp
+from fastapi import Response
+
+from .wire import json_response
+
+
+@dataclass(frozen=True)
+class BotLink:
+    api_url: str
+    api_token: str = field(repr=False)
+    graphs: Sequence[str]
+    takes_tickets: bool
+    notice: str = ""
+    """A sentence for the page to show, such as whether actions are real."""
+
+
+async def forward(bot: BotLink, route: str, body: bytes) -> Response:
+    """The bot's own answer, errors included."""
+    headers = {"Authorization": f"Bearer {bot.api_token}", "Content-Type": "application/json"}
+    url, timeout = f"{bot.api_url}/{route}", aiohttp.ClientTimeout(15)
+    try:
+        async with aiohttp.request("POST", url, data=body, headers=headers, timeout=timeout) as got:
+            return Response(await got.read(), got.status, media_type=got.content_type)
+    except (aiohttp.ClientError, TimeoutError):
+        return json_response({"detail": "The bot did not answer."}, 502)

@@ -1,0 +1,35 @@
+"""What an app's manifest allows it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from .errors import ApiError
+from .wire import Json
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    scopes: list[str]
+    commands: list[Json]
+    events: list[str]
+    has_home: bool
+    has_messages_tab: bool
+
+    @classmethod
+    def read(cls, manifest: Json) -> Self:
+        features = manifest.get("features", {})
+        tabs = features.get("app_home", {})
+        subscriptions = manifest.get("settings", {}).get("event_subscriptions", {})
+        return cls(
+            name=manifest["display_information"]["name"],
+            scopes=manifest.get("oauth_config", {}).get("scopes", {}).get("bot", []),
+            commands=features.get("slash_commands", []),
+            events=subscriptions.get("bot_events", []),
+            has_home=tabs.get("home_tab_enabled", False),
+            has_messages_tab=tabs.get("messages_tab_enabled", False),
+        )
+
+    def require(self, scope: str) -> None:
+        if scope not in self.scopes:
+            raise ApiError("missing_scope", needed=scope, provided=",".join(self.scopes))

@@ -1,0 +1,125 @@
+"""A message, and Slack's rules for what it may hold."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+from . import reading
+from .blockkit import accept_blocks
+from .errors import ApiError
+from .mrkdwn import Reader
+from .shapes import length
+from .wire import Json, is_false, is_true, without_none
+from .workspace import APP, BOT, BOT_USER, TEAM
+
+MOST_POSTED_TEXT = 40_000
+MOST_UPDATED_TEXT = 4_000
+
+
+@dataclass(frozen=True)
+class Message:
+    channel: str
+    ts: str
+    thread_ts: str | None = None
+    broadcast: bool = False
+    only_for: str | None = None
+    text: str = ""
+    blocks: list[Json] = field(default_factory=list)
+    metadata: Json | None = None
+    parse: str | None = None
+    link_names: bool = False
+    mrkdwn: bool = True
+    unfurl: bool = True
+    edited: bool = False
+    deleted: bool = False
+
+    def saying(self, args: Json) -> Self:
+        """This message with the content given in a call's arguments."""
+        text, blocks = args.get("text") or "", accept_blocks(args.get("blocks") or [])
+        if not isinstance(text, str):
+            raise ApiError("invalid_arguments", "[ERROR] must be a string [json-pointer:/text]")
+        if not text and not blocks:
+            raise ApiError("no_text")
+        return replace(
+            self,
+            text=text[:MOST_POSTED_TEXT],
+            blocks=blocks,
+            metadata=_accept_metadata(args["metadata"]) if "metadata" in args else self.metadata,
+            parse=args.get("parse"),
+            link_names=is_true(args.get("link_names")),
+        )
+
+    def posted(self, args: Json) -> Self:
+        return replace(
+            self.saying(args),
+            mrkdwn=not is_false(args.get("mrkdwn")),
+            unfurl=not (is_false(args.get("unfurl_links")) and is_false(args.get("unfurl_media"))),
+        )
+
+    def updated(self, args: Json) -> Self:
+        """As chat.update leaves it: text without blocks removes the blocks."""
+        new = self.saying(args)
+        if length(new.text) > MOST_UPDATED_TEXT:
+            raise ApiError("msg_too_long")
+        if new.blocks and _has_rich_text(self) and not _has_rich_text(new):
+            raise ApiError("block_mismatch")
+        return replace(new, edited=True)
+
+    @cached_property
+    def shown(self) -> list[Json]:
+        return reading.drawn(self.blocks) or [self._shown_text]
+
+    @property
+    def pings(self) -> list[str]:
+        # Blocks hide the top-level text, but it still notifies, and its links still unfurl.
+        return reading.pings([self.shown, self._shown_text])
+
+    @property
+    def links(self) -> list[str]:
+        return reading.links([self.shown, self._shown_text])
+
+    @property
+    def unfurls(self) -> list[str]:
+        """The links that Slack would fetch."""
+        return [link for link in self.links if self.unfurl and link.startswith("http")]
+
+    @cached_property
+    def _shown_text(self) -> Json:
+        names = self.link_names or self.parse == "full"
+        reader = Reader(bare_links=self.parse != "none", bare_names=names, styles=self.mrkdwn)
+        return {"type": "rich_text", "elements": reader.read(self.text)}
+
+    def to_wire(self, *, all_metadata: bool = True) -> Json:
+        metadata = self.metadata
+        if metadata and not all_metadata:
+            metadata = {"event_type": metadata["event_type"]}
+        return without_none(
+            type="message",
+            subtype="thread_broadcast" if self.broadcast else None,
+            ts=self.ts,
+            thread_ts=self.thread_ts,
+            user=BOT_USER,
+            bot_id=BOT,
+            app_id=APP,
+            team=TEAM,
+            text=self.text,
+            blocks=self.blocks or None,
+            metadata=metadata,
+        )
+
+
+def _has_rich_text(message: Message) -> bool:
+    return any(block["type"] == "rich_text" for block in message.blocks)
+
+
+def _accept_metadata(metadata: Any) -> Json | None:
+    if not isinstance(metadata, dict):
+        raise ApiError("invalid_metadata_format")
+    if not metadata:
+        return None
+    kind, payload = metadata.get("event_type"), metadata.get("event_payload")
+    if not isinstance(kind, str) or not isinstance(payload, dict):
+        raise ApiError("invalid_metadata_schema")
+    # Slack posts the message all the same, without its metadata.
+    return metadata if re.fullmatch(r"[A-Za-z0-9_-]+", kind) else None

@@ -1,0 +1,198 @@
+"""The Web API methods. Each takes a call's arguments and gives its answer, or raises `ApiError`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from . import arguments
+from .arguments import required
+from .errors import ApiError
+from .message import Message
+from .state import State
+from .wire import Json, is_false, is_true
+from .workspace import BOT, BOT_USER, TEAM, direct_channel
+
+# Far below Slack's, so that a bot which does not page is found out in a small workspace.
+MOST_MEMBERS_A_PAGE = 3
+MOST_MESSAGES_A_PAGE = 999
+
+
+def auth_test(state: State, args: Json) -> Json:
+    return {
+        "url": f"{state.url}/",
+        "team": "Sandbox",
+        "team_id": TEAM,
+        "user": state.manifest.name.lower(),
+        "user_id": BOT_USER,
+        "bot_id": BOT,
+        "is_enterprise_install": False,
+    }
+
+
+def open_connection(state: State, args: Json) -> Json:
+    return {"url": f"ws{state.url.removeprefix('http')}/sandbox/socket"}
+
+
+def post_message(state: State, args: Json) -> Json:
+    message = state.history.save(_draft(state, args).posted(args))
+    return {"channel": message.channel, "ts": message.ts, "message": message.to_wire()}
+
+
+def post_ephemeral(state: State, args: Json) -> Json:
+    draft = _draft(state, args)
+    user = arguments.user(state, required(args, "user"))
+    if user.deactivated or user.id not in arguments.joined(state, draft.channel).members:
+        raise ApiError("user_not_in_channel")
+    return {"message_ts": state.history.save(replace(draft, only_for=user.id).posted(args)).ts}
+
+
+def update_message(state: State, args: Json) -> Json:
+    state.manifest.require("chat:write")
+    channel = arguments.joined(state, required(args, "channel"))
+    if channel.archived:
+        raise ApiError("is_inactive")
+    if not (old := state.history.find(channel.id, required(args, "ts"))):
+        raise ApiError("message_not_found")
+    new = state.history.save(old.updated(args))
+    return {"channel": new.channel, "ts": new.ts, "text": new.text, "message": new.to_wire()}
+
+
+def respond(state: State, args: Json) -> Json:
+    """A post to a `response_url`, which needs no token and no place in the channel."""
+    grant = state.response_urls.use(args["key"])
+    if grant.original and is_true(args.get("delete_original")):
+        state.history.delete(grant.original)
+    elif grant.original and not is_false(args.get("replace_original")):
+        state.history.save(state.history[grant.original].saying(args))
+    else:
+        reply(state, grant.user, grant.channel, args)
+    return {}
+
+
+def reply(state: State, user: str, channel: str, args: Json) -> None:
+    """Answers a command or a click: privately, unless the answer says otherwise."""
+    only_for = None if args.get("response_type") == "in_channel" else user
+    draft = Message(channel, state.history.next_ts(), args.get("thread_ts"), only_for=only_for)
+    state.history.save(draft.posted(args))
+
+
+def open_view(state: State, args: Json) -> Json:
+    user = state.triggers.use(required(args, "trigger_id")).user
+    return {"view": state.views.open(user, args.get("view")).to_wire()}
+
+
+def push_view(state: State, args: Json) -> Json:
+    user = state.triggers.use(required(args, "trigger_id")).user
+    if not (top := state.views.modal(user)):
+        raise ApiError("not_found")
+    return {"view": state.views.push(top, args.get("view")).to_wire()}
+
+
+def update_view(state: State, args: Json) -> Json:
+    view = state.views.update(required(args, "view_id"), args.get("view"), args.get("hash"))
+    return {"view": view.to_wire()}
+
+
+def publish_view(state: State, args: Json) -> Json:
+    if not state.manifest.has_home:
+        raise ApiError("not_enabled")
+    user = arguments.user(state, required(args, "user_id"))
+    return {"view": state.views.publish(user.id, args.get("view"), args.get("hash")).to_wire()}
+
+
+def list_history(state: State, args: Json) -> Json:
+    return _messages(state.history.timeline(arguments.readable(state, args).id)[::-1], args)
+
+
+def list_replies(state: State, args: Json) -> Json:
+    parent = arguments.thread(state, arguments.readable(state, args).id, required(args, "ts"))
+    return _messages([parent, *state.history.replies(parent.ts)], args)
+
+
+def list_members(state: State, args: Json) -> Json:
+    channel = arguments.visible(state, required(args, "channel"))
+    state.manifest.require(f"{channel.kind}:read")
+    members, more = arguments.page(sorted(channel.members), str, args, MOST_MEMBERS_A_PAGE)
+    return {"members": members, **more}
+
+
+def open_conversation(state: State, args: Json) -> Json:
+    state.manifest.require("im:write")
+    user = arguments.user(state, required(args, "users"))
+    if user.deactivated:
+        raise ApiError("user_disabled")
+    return {"channel": {"id": direct_channel(user.id)}}
+
+
+def list_group(state: State, args: Json) -> Json:
+    state.manifest.require("usergroups:read")
+    if not (group := state.workspace.groups.get(required(args, "usergroup"))):
+        raise ApiError("no_such_subteam")
+    return {"users": sorted(group.members)}
+
+
+def describe_user(state: State, args: Json) -> Json:
+    state.manifest.require("users:read")
+    user = arguments.user(state, required(args, "user"))
+    return {
+        "user": {
+            "id": user.id,
+            "team_id": user.team,
+            "name": user.name.lower(),
+            "real_name": user.name,
+            "profile": {"display_name": user.name, "real_name": user.name, "team": user.team},
+            "deleted": user.deactivated,
+            "is_bot": user.role == "bot",
+            "is_restricted": user.guest,
+            "is_ultra_restricted": False,
+            "is_stranger": False,  # as it is for any outsider who shares a channel with the bot
+        }
+    }
+
+
+METHODS: dict[str, Callable[[State, Json], Json]] = {
+    "apps.connections.open": open_connection,
+    "auth.test": auth_test,
+    "chat.postEphemeral": post_ephemeral,
+    "chat.postMessage": post_message,
+    "chat.update": update_message,
+    "conversations.history": list_history,
+    "conversations.members": list_members,
+    "conversations.open": open_conversation,
+    "conversations.replies": list_replies,
+    "usergroups.users.list": list_group,
+    "users.info": describe_user,
+    "views.open": open_view,
+    "views.publish": publish_view,
+    "views.push": push_view,
+    "views.update": update_view,
+}
+
+
+def _draft(state: State, args: Json) -> Message:
+    """An empty message in the place that the arguments name, if the bot may post there."""
+    state.manifest.require("chat:write")
+    target = required(args, "channel")
+    if (user := state.workspace.users.get(target)) and not user.deactivated:
+        target = direct_channel(user.id)
+    channel = arguments.joined(state, target)
+    if channel.archived:
+        raise ApiError("is_archived")
+    if channel.kind == "im" and not state.manifest.has_messages_tab:
+        raise ApiError("messages_tab_disabled")
+    thread = (
+        arguments.thread(state, channel.id, args["thread_ts"]).ts if args.get("thread_ts") else None
+    )
+    broadcast = bool(thread) and is_true(args.get("reply_broadcast"))
+    return Message(channel.id, state.history.next_ts(), thread, broadcast)
+
+
+def _messages(messages: list[Message], args: Json) -> Json:
+    oldest, latest = (
+        arguments.number(args, "oldest", 0),
+        arguments.number(args, "latest", float("inf")),
+    )
+    bounds = (oldest, latest) if is_true(args.get("inclusive")) else ()
+    within = [each for each in messages if oldest < (ts := float(each.ts)) < latest or ts in bounds]
+    page, more = arguments.page(within, lambda message: message.ts, args, MOST_MESSAGES_A_PAGE)
+    all_metadata = is_true(args.get("include_all_metadata"))
+    return {"messages": [each.to_wire(all_metadata=all_metadata) for each in page], **more}

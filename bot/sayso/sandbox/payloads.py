@@ -1,0 +1,106 @@
+"""What Slack sends a bot when a person acts. Each one issues a fresh trigger and response URL."""
+
+import secrets
+import time
+
+from .forms import Entries
+from .message import Message
+from .state import State
+from .views import View
+from .wire import Json, without_none
+from .workspace import APP, BOT_USER, TEAM, Channel, User, direct_channel
+
+
+def click(
+    state: State, user: User, where: Message | View, block_id: str, button: Json, entries: Entries
+) -> Json:
+    action = {name: value for name, value in button.items() if name != "url"}
+    return {
+        **_interaction(state, "block_actions", user, TEAM),
+        **(_in_message(state, user, where) if isinstance(where, Message) else {}),
+        **(_in_view(where, entries) if isinstance(where, View) else {}),
+        "actions": [action | {"block_id": block_id, "action_ts": f"{time.time():.6f}"}],
+    }
+
+
+def submission(state: State, user: User, view: View, entries: Entries) -> Json:
+    # Unlike a click, a submission names the team of the person and not that of the app.
+    interaction = _interaction(state, "view_submission", user, user.team)
+    return interaction | {"view": view.to_wire(entries), "response_urls": []}
+
+
+def command(state: State, user: User, channel: Channel, name: str, text: str) -> Json:
+    return {
+        "command": name,
+        "text": text,
+        "api_app_id": APP,
+        "team_id": TEAM,
+        "team_domain": "sandbox",
+        "channel_id": channel.id,
+        "channel_name": channel.name,
+        "user_id": user.id,
+        "user_name": user.name.lower(),
+        "is_enterprise_install": "false",
+        "trigger_id": state.triggers.issue(user.id),
+        "response_url": _response_url(state, user, channel.id, None),
+    }
+
+
+def home_opened(state: State, user: User) -> Json:
+    home = state.views.home(user.id)
+    return {
+        "type": "event_callback",
+        "api_app_id": APP,
+        "team_id": TEAM,
+        "event_id": f"Ev{secrets.token_hex(6).upper()}",
+        "event_time": int(time.time()),
+        "authorizations": [
+            {"team_id": TEAM, "user_id": BOT_USER, "is_bot": True, "is_enterprise_install": False}
+        ],
+        "event": without_none(
+            type="app_home_opened",
+            user=user.id,
+            channel=direct_channel(user.id),
+            tab="home",
+            view=home and home.to_wire(),
+            event_ts=f"{time.time():.6f}",
+        ),
+    }
+
+
+def _interaction(state: State, kind: str, user: User, team: str) -> Json:
+    handle = user.name.lower()
+    return {
+        "type": kind,
+        "api_app_id": APP,
+        "team": {"id": team, "domain": "sandbox" if team == TEAM else "other"},
+        "user": {"id": user.id, "username": handle, "name": handle, "team_id": user.team},
+        "enterprise": None,
+        "is_enterprise_install": False,
+        "trigger_id": state.triggers.issue(user.id),
+    }
+
+
+def _in_message(state: State, user: User, message: Message) -> Json:
+    channel = state.workspace.conversation(message.channel)
+    return without_none(
+        container=without_none(
+            type="message",
+            message_ts=message.ts,
+            thread_ts=message.thread_ts,
+            channel_id=message.channel,
+            is_ephemeral=bool(message.only_for),
+        ),
+        channel={"id": message.channel, "name": channel and channel.name},
+        message=None if message.only_for else message.to_wire(),
+        state={"values": {}},
+        response_url=_response_url(state, user, message.channel, message.ts),
+    )
+
+
+def _in_view(view: View, entries: Entries) -> Json:
+    return {"container": {"type": "view", "view_id": view.id}, "view": view.to_wire(entries)}
+
+
+def _response_url(state: State, user: User, channel: str, original: str | None) -> str:
+    return f"{state.url}/sandbox/respond/{state.response_urls.issue(user.id, channel, original)}"

@@ -1,0 +1,63 @@
+"""Puts the sandbox together."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from .client import Client
+from .delivery import Delivery
+from .guard import SameSiteOnly
+from .history import History
+from .intake import BotLink
+from .manifest import Manifest
+from .page import STATIC, Page
+from .state import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, State
+from .webapi import WebApi
+from .wire import Json
+from .workspace import Workspace
+
+
+class Sandbox:
+    """A workspace with one app installed, as the ASGI app `app`, to be served at `url`.
+
+    It needs no lifespan events. With a `state_file`, messages outlast the process; ephemeral
+    messages, modals and App Home do not.
+    """
+
+    bot_token = BOT_TOKEN
+    app_token = APP_TOKEN
+    signing_secret = SIGNING_SECRET
+
+    def __init__(
+        self,
+        *,
+        url: str,
+        manifest: Json,
+        workspace: Workspace,
+        state_file: Path | None = None,
+        bot: BotLink | None = None,
+    ) -> None:
+        self.url = url.rstrip("/")
+        self.api_url = f"{self.url}/sandbox/api/"
+        self.state = State(self.url, Manifest.read(manifest), workspace, History(state_file))
+        self.api = WebApi(self.state)
+        self.delivery = Delivery()
+        self.client = Client(self.state, self.delivery)
+
+        app = FastAPI(openapi_url=None)
+        app.add_route("/sandbox/api/{method}", self.api.call, ["GET", "POST"])
+        app.add_route("/sandbox/respond/{key}", self.api.respond, ["POST"])
+        app.router.add_websocket_route("/sandbox/socket", self.delivery.serve_socket)
+        app.include_router(Page(self.state, self.delivery, self.client, bot).routes())
+        app.mount("/sandbox/static", StaticFiles(directory=STATIC))
+        self.app = SameSiteOnly(app, self.url)
+
+    @property
+    def events_urls(self) -> list[str]:
+        """Where signed requests go, each URL in turn. While it is empty, Socket Mode is on."""
+        return self.delivery.events_urls
+
+    @events_urls.setter
+    def events_urls(self, urls: list[str]) -> None:
+        self.delivery.events_urls = urls

@@ -1,0 +1,110 @@
+"""The HTTP side of the Web API: arguments, tokens, faults and the record of calls."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+from fastapi import Request, Response
+from fastapi.responses import PlainTextResponse
+
+from .errors import ApiError
+from .faults import Fault
+from .methods import METHODS, respond
+from .state import APP_TOKEN, BOT_TOKEN, State
+from .wire import Json, json_response
+
+
+@dataclass
+class Call:
+    method: str
+    args: Json
+    at: float
+    """When it arrived, by `time.monotonic`."""
+    error: str | None = None
+
+
+class WebApi:
+    def __init__(self, state: State) -> None:
+        self.calls: list[Call] = []
+        self.faults: list[Fault] = []
+        self._state = state
+
+    async def call(self, request: Request) -> Response:
+        method = request.path_params["method"]
+        args = await _arguments(request)
+        in_body = args.pop("token", None)
+        token = request.headers.get("authorization", "").removeprefix("Bearer ") or in_body
+        headers = {"x-oauth-scopes": ",".join(self._state.manifest.scopes)}
+
+        def perform() -> Json:
+            if method not in METHODS:
+                raise ApiError("unknown_method")
+            _check_token(method, token)
+            return METHODS[method](self._state, args)
+
+        def answer(body: Json) -> Response:
+            return json_response(body, headers=headers if token == BOT_TOKEN else None)
+
+        return await self._serve(request, Call(method, args, time.monotonic()), perform, answer)
+
+    async def respond(self, request: Request) -> Response:
+        args = await _arguments(request) | {"key": request.path_params["key"]}
+
+        def answer(body: Json) -> Response:
+            return PlainTextResponse("ok") if body["ok"] else json_response(body, 404)
+
+        call = Call("response_url", args, time.monotonic())
+        return await self._serve(request, call, lambda: respond(self._state, args), answer)
+
+    async def _serve(
+        self,
+        request: Request,
+        call: Call,
+        perform: Callable[[], Json],
+        answer: Callable[[Json], Response],
+    ) -> Response:
+        def take_effect() -> Response:
+            try:
+                return answer({"ok": True, **perform()})
+            except ApiError as error:
+                call.error = call.error or error.code
+                return answer({"ok": False, "error": error.code, **error.extra})
+
+        self.calls.append(call)
+        channel = call.args.get("channel")
+        fault = next((each for each in self.faults if each.strikes(call.method, channel)), None)
+        if not fault:
+            return take_effect()
+        call.error = fault.failure
+        early = take_effect() if fault.after_effect else None
+        await asyncio.sleep(fault.delay)
+        return fault.answer(request) if fault.failure else early or take_effect()
+
+
+def _check_token(method: str, token: object) -> None:
+    if not token:
+        raise ApiError("not_authed")
+    if token not in (BOT_TOKEN, APP_TOKEN):
+        raise ApiError("invalid_auth")
+    if (token == APP_TOKEN) != (method == "apps.connections.open"):
+        raise ApiError("not_allowed_token_type")
+
+
+async def _arguments(request: Request) -> Json:
+    """What cannot be parsed is left out or left as text, for the method to refuse."""
+    args: Json = {name: value for name, value in request.query_params.items() if name != "token"}
+    body = (await request.body()).decode(errors="replace")
+    if request.headers.get("content-type", "").startswith("application/json"):
+        with suppress(ValueError, TypeError):
+            args |= json.loads(body)
+    else:
+        args |= parse_qsl(body)
+    for name in ("blocks", "metadata", "view"):
+        if isinstance(args.get(name), str):
+            with suppress(ValueError):
+                args[name] = json.loads(args[name])
+    return {name: value for name, value in args.items() if value is not None}

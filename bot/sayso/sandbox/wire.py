@@ -1,0 +1,39 @@
+"""JSON as it travels."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from fastapi import Response
+
+Json = dict[str, Any]
+
+
+def json_response(
+    body: object, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    # Unlike JSONResponse this escapes to ASCII, so half a surrogate pair cannot break it.
+    return Response(json.dumps(body), status, headers, "application/json")
+
+
+def objects(tree: object) -> Iterator[Json]:
+    """Every object in a JSON value, parents first."""
+    if isinstance(tree, dict):
+        yield tree
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for branch in tree:
+            if isinstance(branch, dict | list):
+                yield from objects(branch)
+
+
+def without_none(**fields: Any) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def is_true(argument: object) -> bool:
+    return argument in (True, "1", "true")
+
+
+def is_false(argument: object) -> bool:
+    return argument in (False, "0", "false")

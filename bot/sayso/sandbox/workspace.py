@@ -1,0 +1,153 @@
+"""Who and what is in the workspace. Any of it may change while the sandbox runs."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Self
+
+TEAM = "T0SANDBOX"
+APP = "A0SAYSO"
+BOT = "B0SAYSO"
+BOT_USER = "U0SAYSO"
+
+
+@dataclass
+class User:
+    id: str
+    name: str
+    team: str = TEAM
+    guest: bool = False
+    deactivated: bool = False
+
+    @property
+    def role(self) -> str:
+        if self.id == BOT_USER:
+            return "bot"
+        if self.team != TEAM:
+            return "outsider"
+        return "guest" if self.guest else "member"
+
+
+@dataclass
+class Channel:
+    id: str
+    name: str
+    members: set[str]
+    private: bool = False
+    archived: bool = False
+
+    @property
+    def kind(self) -> str:
+        """The word with which the scopes for this kind of conversation begin."""
+        if self.id.startswith("D"):
+            return "im"
+        return "groups" if self.private else "channels"
+
+    def is_visible_to(self, user: User) -> bool:
+        return user.id in self.members or (user.role == "member" and not self.private)
+
+
+@dataclass
+class Group:
+    id: str
+    name: str
+    members: set[str]
+
+
+def direct_channel(user: str) -> str:
+    """The id of the conversation between the bot and this user."""
+    return f"D{user}"
+
+
+@dataclass
+class Workspace:
+    users: dict[str, User] = field(default_factory=dict)
+    channels: dict[str, Channel] = field(default_factory=dict)
+    groups: dict[str, Group] = field(default_factory=dict)
+
+    @classmethod
+    def sample(cls) -> Self:
+        """Four members, a guest and an outsider, all fictional."""
+        workspace = cls()
+        for name in ("Sayso", "Alice", "Bob", "Carol", "Dave"):
+            workspace.add_user(f"U0{name.upper()}", name)
+        workspace.add_user("U0GUEST", "Grace", guest=True)
+        workspace.add_user("U0OUTSIDER", "Oscar", team="T0OTHER")
+        workspace.add_channel("C0APPROVALS", "approvals", members=workspace.users)
+        finance = ["U0ALICE", "U0CAROL", "U0DAVE"]
+        workspace.add_channel("C0FINANCE", "finance", members=finance, private=True)
+        workspace.add_group("S0FINANCE", "finance", members=["U0ALICE", "U0CAROL"])
+        return workspace
+
+    def including(self, ids: Iterable[str]) -> Self:
+        """A copy in which each of these user, channel and group ids exists."""
+        copy = deepcopy(self)
+        unknown = sorted(set(ids) - {*self.users, *self.channels, *self.groups})
+        for user in (each for each in unknown if each.startswith(("U", "W"))):
+            copy.add_user(user, channels=copy.channels)
+        for channel in (each for each in unknown if each.startswith(("C", "G"))):
+            copy.add_channel(channel, private=channel.startswith("G"))
+        for group in (each for each in unknown if each.startswith("S")):
+            copy.add_group(group, members=self.full_members()[:3])
+        return copy
+
+    def full_members(self) -> list[str]:
+        return [user.id for user in self.users.values() if user.role == "member"]
+
+    def conversation(self, channel: str) -> Channel | None:
+        """A channel, or someone's direct messages with the bot."""
+        if channel.startswith("D") and (user := channel[1:]) in self.users:
+            return Channel(channel, "directmessage", {user, BOT_USER}, private=True)
+        return self.channels.get(channel)
+
+    def add_user(
+        self,
+        user: str,
+        name: str = "",
+        *,
+        guest: bool = False,
+        team: str = TEAM,
+        channels: Iterable[str] = (),
+    ) -> None:
+        self.users[user] = User(user, name or user, team, guest)
+        for channel in channels:
+            self.add_member(channel, user)
+
+    def add_channel(
+        self,
+        channel: str,
+        name: str = "",
+        *,
+        members: Iterable[str] | None = None,
+        private: bool = False,
+    ) -> None:
+        """Adds a channel that holds the bot and `members`: by default, all full members."""
+        people = self.full_members() if members is None else members
+        self.channels[channel] = Channel(channel, name or channel, {BOT_USER, *people}, private)
+
+    def add_group(self, group: str, name: str = "", *, members: Iterable[str]) -> None:
+        self.groups[group] = Group(group, name or group, set(members))
+
+    def add_member(self, channel_or_group: str, user: str) -> None:
+        self._members(channel_or_group).add(user)
+
+    def remove_member(self, channel_or_group: str, user: str) -> None:
+        self._members(channel_or_group).remove(user)
+
+    def add_bot(self, channel: str) -> None:
+        self.add_member(channel, BOT_USER)
+
+    def remove_bot(self, channel: str) -> None:
+        self.remove_member(channel, BOT_USER)
+
+    def archive(self, channel: str) -> None:
+        self.channels[channel].archived = True
+
+    def unarchive(self, channel: str) -> None:
+        self.channels[channel].archived = False
+
+    def deactivate(self, user: str) -> None:
+        self.users[user].deactivated = True
+
+    def _members(self, channel_or_group: str) -> set[str]:
+        return (self.groups.get(channel_or_group) or self.channels[channel_or_group]).members

@@ -1,0 +1,28 @@
+import pytest
+from slack_sdk import WebClient
+
+from tests.sandbox.bot import CARD, Bot
+from tests.support.slack import Slack
+
+
+@pytest.fixture
+def slack():
+    with Slack() as slack:
+        yield slack
+
+
+@pytest.fixture
+def api(slack):
+    return WebClient(slack.sandbox.bot_token, base_url=slack.sandbox.api_url, retry_handlers=[])
+
+
+@pytest.fixture
+def bot(slack):
+    with Bot(slack) as bot:
+        yield bot
+
+
+@pytest.fixture
+def card(slack, api):
+    api.chat_postMessage(channel="C0APPROVALS", text="Refund?", blocks=CARD)
+    return slack.messages()[-1]
