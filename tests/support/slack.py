@@ -52,12 +52,11 @@ class _Handle:
     def __eq__(self, other):
         return isinstance(other, _Handle) and self.current() == other.current()
 
+    def __hash__(self):
+        return hash(self.ts if isinstance(self, Message) else self.id)
+
     def __repr__(self):
         return f"<{type(self).__name__} {self.words[:400]!r}>"
-
-    @property
-    def words(self):
-        return reading.words(self.shown)
 
     @property
     def buttons(self):
@@ -70,11 +69,11 @@ class _Handle:
 
 
 class Message(_Handle):
-    """Has `blocks`, `text`, `channel`, `ts`, `thread_ts`, `pings`, `links` and `unfurls` too."""
+    """Has `words`, `blocks`, `text`, `channel`, `ts`, `pings`, `links` and `unfurls` too."""
 
 
 class View(_Handle):
-    """Has `blocks`, `pings`, `links` and `closed` too."""
+    """Has `words`, `blocks`, `pings`, `links` and `closed` too."""
 
     @property
     def title(self):

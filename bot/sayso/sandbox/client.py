@@ -42,7 +42,8 @@ class Client:
         problems = forms.problems(view.blocks, entries)
         self._views.mark(view, problems)
         if problems:
-            raise NotPossible(" ".join(dict.fromkeys(problems.values())))
+            labels = {each["block_id"]: each["label"]["text"] for each in forms.inputs(view.blocks)}
+            raise NotPossible("\n".join(f"{labels[key]}: {why}" for key, why in problems.items()))
         payload = payloads.submission(self._state, self._users[user], view, entries)
         ack = await self._send("interactive", payload)
         return _applied(ack, lambda answer: self._follow(view, answer))

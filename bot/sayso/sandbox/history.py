@@ -2,6 +2,7 @@
 
 import json
 import time
+from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -48,9 +49,9 @@ class History:
     def top_level(self) -> list[Message]:
         return self._list("top level")
 
-    def timeline(self, channel: str) -> list[Message]:
+    def timeline(self, channel: str, since: float = 0) -> list[Message]:
         """What a channel shows: top-level messages, and the replies also sent to it."""
-        return self._list("channel", channel)
+        return self._list("channel", channel, since=since)
 
     def replies(self, ts: str) -> list[Message]:
         return self._list("thread", ts)
@@ -58,8 +59,9 @@ class History:
     def ephemeral(self, user: str) -> list[Message]:
         return self._list("user", user)
 
-    def _list(self, *key: str) -> list[Message]:
-        messages = (self._messages[ts] for ts in self._lists.get(key, ()))
+    def _list(self, *key: str, since: float = 0) -> list[Message]:
+        order = self._lists.get(key, [])
+        messages = (self._messages[ts] for ts in order[bisect_left(order, since, key=float) :])
         return [message for message in messages if not message.deleted]
 
     def _remember(self, message: Message) -> None:

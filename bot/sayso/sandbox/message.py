@@ -70,6 +70,10 @@ class Message:
     def shown(self) -> list[Json]:
         return reading.drawn(self.blocks) or [self._shown_text]
 
+    @cached_property
+    def words(self) -> str:
+        return reading.words(self.shown)
+
     @property
     def pings(self) -> list[str]:
         # Blocks hide the top-level text, but it still notifies, and its links still unfurl.

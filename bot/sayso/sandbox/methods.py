@@ -100,7 +100,8 @@ def publish_view(state: State, args: Json) -> Json:
 
 
 def list_history(state: State, args: Json) -> Json:
-    return _messages(state.history.timeline(arguments.readable(state, args).id)[::-1], args)
+    channel, oldest = arguments.readable(state, args), arguments.number(args, "oldest", 0)
+    return _messages(state.history.timeline(channel.id, since=oldest)[::-1], args)
 
 
 def list_replies(state: State, args: Json) -> Json:

@@ -23,7 +23,7 @@ from .views import View
 from .wire import Json, json_response
 from .workspace import User
 
-STATIC = Path(__file__).parent / "static"
+STATIC = Path(__file__).with_name("static")
 REFRESH_SECONDS = 0.1
 _HEADERS = {
     # Inside another site's frame, a person could be tricked into clicking Approve.
@@ -62,6 +62,7 @@ class Page:
         router.include_router(controls)
         router.get("/")(_index)
         router.get("/archives/{channel}/p{ts}")(_index)
+        router.get("/sandbox/static/{name}")(_file)
         router.websocket("/sandbox/page/live")(self.live)
         return router
 
@@ -137,7 +138,13 @@ class Page:
 
 
 async def _index() -> FileResponse:
-    return FileResponse(STATIC / "index.html", headers=_HEADERS)
+    return await _file("index.html")
+
+
+async def _file(name: str) -> FileResponse:
+    if all(file.name != name for file in STATIC.iterdir()):
+        raise HTTPException(404)
+    return FileResponse(STATIC / name, headers=_HEADERS)
 
 
 async def _json_only(request: Request) -> None:

@@ -15,6 +15,7 @@ class Focus(BaseModel):
 
     user: str = ""
     channel: str = ""
+    home: bool = False
     thread: str | None = None
     target: str | None = None
     """A message that is shown however old it is."""
@@ -57,7 +58,7 @@ def screen(state: State, user: User, focus: Focus) -> Json:
     is_visible = any(channel.id == focus.channel for channel in channels)
     return {
         "channels": [_channel(state, channel) for channel in channels],
-        "home": _view(state.views.home(user.id)),
+        "home": _view(state.views.home(user.id)) if focus.home else None,
         "modal": _view(state.views.modal(user.id)),
         **(_conversation(state, user, focus) if is_visible else {"messages": [], "thread": []}),
     }

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
 
 from .client import Client
 from .delivery import Delivery
@@ -11,7 +10,7 @@ from .guard import SameSiteOnly
 from .history import History
 from .intake import BotLink
 from .manifest import Manifest
-from .page import STATIC, Page
+from .page import Page
 from .state import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, State
 from .webapi import WebApi
 from .wire import Json
@@ -50,7 +49,6 @@ class Sandbox:
         app.add_route("/sandbox/respond/{key}", self.api.respond, ["POST"])
         app.router.add_websocket_route("/sandbox/socket", self.delivery.serve_socket)
         app.include_router(Page(self.state, self.delivery, self.client, bot).routes())
-        app.mount("/sandbox/static", StaticFiles(directory=STATIC))
         self.app = SameSiteOnly(app, self.url)
 
     @property

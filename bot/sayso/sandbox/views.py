@@ -36,6 +36,10 @@ class View:
     def shown(self) -> list[Json]:
         return list(reading.drawn(self.blocks))
 
+    @cached_property
+    def words(self) -> str:
+        return reading.words(self.shown)
+
     @property
     def pings(self) -> list[str]:
         return reading.pings(self.shown)
