@@ -8,9 +8,14 @@ from contextlib import AsyncExitStack
 from aiohttp import web
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
+from slack_sdk import WebClient
 from slack_sdk.web.async_client import AsyncWebClient
 
 from tests.support.slack import eventually
+
+
+def web_client(slack):
+    return WebClient(slack.sandbox.bot_token, base_url=slack.sandbox.api_url, retry_handlers=[])
 
 
 def plain(text):

@@ -1,7 +1,6 @@
 import pytest
-from slack_sdk import WebClient
 
-from tests.sandbox.bot import CARD, Bot
+from tests.sandbox.bot import CARD, Bot, web_client
 from tests.support.slack import Slack
 
 
@@ -13,7 +12,7 @@ def slack():
 
 @pytest.fixture
 def api(slack):
-    return WebClient(slack.sandbox.bot_token, base_url=slack.sandbox.api_url, retry_handlers=[])
+    return web_client(slack)
 
 
 @pytest.fixture
