@@ -4,7 +4,6 @@ from typing import Any
 
 from sayso_triage.money import show, step
 from sayso_triage.policy import Proposal, requester
-from sayso_triage.reading.quotes import own_words
 from sayso_triage.reports import NO_MONEY_MOVES, describe_payment, describe_refunds
 from sayso_triage.state import Ticket
 
@@ -13,7 +12,7 @@ def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
     """The arguments of `sayso.ask()`."""
     payment = plan.payment
     context = {
-        "Customer wrote": own_words(ticket["body"]) or ticket["body"],
+        "Customer wrote": ticket["body"],
         "Subject": ticket.get("subject"),
         "From": requester(ticket),
         "Ticket": ticket["ticket_id"],

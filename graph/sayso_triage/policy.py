@@ -40,7 +40,7 @@ def decide(
     if reading.intent == "other":
         return Leave(reasons=["It does not ask for a refund."])
     if reading.intent == "refund_status":
-        return Leave(reasons=["It asks about an earlier refund."], matches=matches)
+        return Leave(reasons=["It is about an earlier refund."], matches=matches)
     if not matches:
         return Leave(reasons=[_why_no_match(ticket, reading)])
     if not (refundable := [each for each in matches if each.refundable > 0]):

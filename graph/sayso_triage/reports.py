@@ -22,7 +22,7 @@ def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
     if refund.status != "succeeded":
         return _about(
             payment,
-            f"The refund of {what} is not complete yet ({refund.id}: {state}). Follow it in Stripe.",
+            f"The refund of {what} is not complete ({refund.id}: {state}). Follow it in Stripe.",
             f"We have started a refund of {what}. It is still being processed.",
         )
     return _about(

@@ -2,6 +2,7 @@
 
 import logging
 from decimal import Decimal
+from unicodedata import normalize
 
 from pydantic import BaseModel
 
@@ -12,7 +13,7 @@ from sayso_triage.reading.orders import read_orders
 from sayso_triage.reading.quotes import own_subject, own_words
 from sayso_triage.state import Ticket
 
-_LONGEST = 20_000  # characters read
+_LONGEST = 50_000  # characters read
 _MOST_ORDERS = 5
 
 _log = logging.getLogger(__name__)
@@ -31,12 +32,11 @@ class Reading(BaseModel, frozen=True):
 
 
 def read(ticket: Ticket, model: Model | None = None) -> Reading:
-    full_subject = (ticket.get("subject") or "")[:_LONGEST]
-    subject, words = own_subject(full_subject), own_words(ticket["body"])
-    body = words[:_LONGEST]
+    full_subject = (ticket.get("subject") or "")[:1000]
+    subject, body = own_subject(full_subject), own_words(ticket["body"][:_LONGEST])
     text = f"{subject}\n\n{body}".strip()
     stated = read_amount(text)
-    given = str(ticket.get("order_id") or "").strip().removeprefix("#")
+    given = normalize("NFKC", str(ticket.get("order_id") or "")).strip().removeprefix("#")
     orders = dict.fromkeys(filter(None, [given, *read_orders(f"{full_subject}\n\n{body}")]))
     reading = Reading(
         intent=read_intent(subject, body),
@@ -47,7 +47,7 @@ def read(ticket: Ticket, model: Model | None = None) -> Reading:
     )
     if model:
         reading = _with_model(reading, text, model)
-    if len(words) > _LONGEST and reading.intent == "refund_request":
+    if len(ticket["body"]) > _LONGEST and reading.intent == "refund_request":
         return _unsure(reading, "The ticket is too long to be read in full.")
     return reading
 

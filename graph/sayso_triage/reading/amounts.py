@@ -1,6 +1,7 @@
 """The one sum of money that a text states. A wrong sum is worse than none, so doubt gives none."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ _START = r"(?<![\w\#])(?<!\d[.,/:])"
 _PERIOD = r"(?:minute|hour|day|week|month|year|time)s?\b"
 
 _SUM = _pattern(rf"""
-      (?P<before>(?=[^a-z]|[a-z]{{1,2}}\ ?\$|(?!yen|kd\b.\D)[a-z]{{2,3}}\b|[a-z]{{3}}\d){CURRENCY})
+      (?![a-z]{{4}}|yen) (?P<before>{CURRENCY})  # a symbol or code: "Euro 2024" is no sum
       \ ?\$?(?P<number>{_NUMBER}) (?:\ ?(?P<also>{CURRENCY})(?!\ ?\d))?
     | {_START}(?P<suffixed>{_NUMBER}) (?:[.,]-)? [\ -]?(?P<after>{CURRENCY})(?!\d)
       (?:\ ?(?P<code>{CURRENCY})(?!\ ?\d))?
@@ -42,23 +43,29 @@ _AND_CENTS = _pattern(r",?\ (?:and\ )?([0-9]{1,2})\ ?(?:cents?|pence|p|paise)\b"
 # What makes the number beside a currency only a part of the sum, or no money at all.
 _VAGUE_BEFORE = _pattern(r"\b(?:few|couple(?:\ of)?|several|half\ a|quarter\ of\ a|between)\ $")
 _NUMBER_BEFORE = _pattern(r"""
-    (?: (?<![\w\#-])(?:\d{1,3}|\d+00)(?:\ and|\ point)?\  | \d\ ?(?:-|–|/|to|or)\ ? | \d,\ (?=$) )$
+    (?: (?<![\w\#-])(?:\d{1,3}|\d+00)(?:,|\ and|\ point)?\  | \d\ ?(?:-|–|/|to|or)\ ? )$
 """)
 _NUMBER_AFTER = _pattern(rf"""
-      [a-z] | \ ?(?:-|–|to|or)\ ?\d++(?!\ ?{_PERIOD}) | \ \d{{2,}}+(?!\ ?{_PERIOD}|[/:.-]\d|st|nd|rd|th)
-    | \ (?:and\ a\ half|billion|lakhs?|crores?|mil|mn|bn|m)\b
+      [a-z]
+    | \ ?(?:-|–|to|or)\ ?\d++(?!\ ?{_PERIOD})
+    | \ \d{{2,}}+(?!\ ?{_PERIOD}|[/:.-]\d|st|nd|rd|th)
+    | \ (?:and\ a\ half|billion|lakhs?|crores?|mil|mn|bn|m|accounts|cards|wallets)\b
+    | (?<=[a-z]\ 1)\ of\b  # "Is EUR one of them?"
 """)
-_WEIGHT = _pattern(
-    r"weigh\w*\ (?:\w+\ ){0,2}[\d.]+\ pounds?|[\d.]+[\ -]pounds?\ (?:of|bag|box|weight)\b"
-)
+_WEIGHT = _pattern(r"""
+      \bweigh(?:s|ed|t|ing)?\ (?:\w+\ ){0,2}[\d.]{1,6}\ pounds?
+    | \b[\d.]{1,6}[\ -]pounds?\ (?:of|bag|box|weight)\b
+""")
 
-# Signs that the customer wants a part, or names a sum, in a form that cannot be read.
+_REFUND = r"\b(?:refund|reimburse|money\ back)\w{0,4}\ (?:(?:me|for|of|on|just|only|the|my)\ ){0,4}"
+# The customer wants only a share, so a sum in the text may well be the whole price.
+_SHARE = _pattern(rf"""
+    \b(?:half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}(?:shipping|delivery|postage|tax)
+""")
+# They want a part, or name a sum, in a form that cannot be read.
 _UNREAD = _pattern(rf"""
-      \b(?:partial(?:ly)?|pro-?\ ?rat\w+|difference|half|unused|overcharged?|percent)\b | \d\ ?%
-    | \b(?:part|some|\d)\ of\ (?:the|my|them|it)\b
-    | \b(?:refund|reimburse|money\ back)\w*\ (?:(?:me|for|of|on|just|only|the|my)\ ){{0,4}}
-      (?:shipping|delivery|postage|tax|fee|tip|extra|missing|\d)
-    | \d\ ?{CURRENCY} | {CURRENCY}\ ?\d
+      \b(?:partial(?:ly)?|difference|unused|overcharged?|(?:part|some|\d)\ of\ (?:the|my|them|it))\b
+    | {_REFUND}(?:fee|tip|extra|missing|\d) | \d\ ?{CURRENCY} | {CURRENCY}\ ?\d
 """)
 
 
@@ -68,13 +75,14 @@ def read_amount(text: str) -> Stated:
     while match := _SUM.search(text, position):
         stated, position = _read(match)
         found.append(stated)
+    share = bool(_SHARE.search(text))
     if not found:
-        return Stated(unclear=bool(_UNREAD.search(text)))
+        return Stated(unclear=share or bool(_UNREAD.search(text)))
     named = sorted((each.currencies for each in found if each.currencies), key=len)
     currencies = named[0] if named else ()
     agree = all(each.amount == found[0].amount for each in found)
     if agree and found[0].amount and all(currencies[0] in each for each in named):
-        return Stated(found[0].amount, currencies)
+        return Stated(found[0].amount, currencies, unclear=share)
     return Stated(unclear=True)
 
 
@@ -94,6 +102,7 @@ def _read(match: re.Match[str]) -> tuple[Stated, int]:
     if (
         _VAGUE_BEFORE.search(before)
         or (starts_with_number and _NUMBER_BEFORE.search(before))
+        or before[-1:].isdigit()  # 12€50
         or _NUMBER_AFTER.match(text, end)
     ):
         return Stated(), end
@@ -122,22 +131,23 @@ def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
 def _in_digits(text: str) -> str:
     """Writes "1 200,50", "1.5k", "3 thousand", "a dollar" and "forty-five" as plain numbers."""
     text = re.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))", "", text)
-    text = re.sub(r"[^\S\n]+", " ", text)
+    text = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text))
     text = re.sub(
         r"(?<![\w#.,])\d{1,3}(?:(?: \d{3}){1,3}(?=,\d\d\b)|(?: \d{3})?(?: 0\d\d\b){1,3})",
         lambda match: match[0].replace(" ", ""),
         text,
     )
     text = re.sub(
-        r"(?i)(?<![\w.,#-])([0-9]{1,4}(?:\.[0-9]{1,2})?)(?:(k)| ?(hundred|thousand|grand|million))\b",
+        r"(?i)(?<![\w.,#-])([0-9]{1,4}(?:\.[0-9]{1,2})?)"
+        r"(?:(k)| ?(hundred|thousand|grand|million))\b",
         lambda m: f"{(Decimal(m[1]) * _SCALES[(m[2] or m[3]).lower()]).normalize():f}",
         text,
     )
     text = re.sub(r"(?i)\b(thousand|million),", r"\1", text)
     text = re.sub(
-        r"(?i)(?<!half )\ban? (?=(?:dollar|buck|euro|pound|quid)"
-        r"(?:[.,?!]|$| (?:and|fee|charge|extra|more|back|for|on)\b))",
+        r"(?i)(?<!half )\b(?:an?|an extra|one extra|an additional) (?=(?:dollar|buck|euro|pound)"
+        r"(?:[.,?!]|$| (?:and|fee|charge|extra|more|back|for|on|that|was)\b))",
         "1 ",
         text,
     )
-    return str(alpha2digit(text, "en", 0))
+    return str(alpha2digit(text.encode(errors="replace").decode(), "en", 0))  # no lone surrogates

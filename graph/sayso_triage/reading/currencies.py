@@ -15,7 +15,7 @@ _NAMES = {
     r"\$|doll[ae]rs?|bucks?": _DOLLARS,
     r"€|euros?": "EUR",
     r"£|(?:british )?pounds?(?: sterling)?|quid|sterling": "GBP",
-    r"¥|￥": "JPY CNY",
+    r"¥": "JPY CNY",
     r"円|(?:japanese )?yen": "JPY",
     r"(?:chinese )?yuan|rmb": "CNY",
     r"₹|rs\.?|(?:indian )?rupees?": "INR PKR LKR",
@@ -39,7 +39,7 @@ _CODES = (
     "USD|EUR|GBP|JPY|CAD|AUD|NZD|SGD|HKD|MXN|BRL|CHF|CNY|INR|KRW|SEK|NOK|DKK|ISK|PLN|CZK|HUF|ZAR|"
     "AED|ILS|THB|MYR|IDR|VND|TWD|NGN|KES|UGX|EGP|PKR|CLP|KWD|BHD|JOD|OMR|TND|QAR"
 )
-_CODES_THAT_ARE_WORDS = "TRY|RUB|RON|COP|PEN|MAD|SAR|ARS|PHP"
+_CODES_THAT_ARE_WORDS = "TRY|RUB|RON|COP|PEN|MAD|SAR|ARS"
 
 CURRENCY = (
     rf"(?i-x:(?<![a-z])(?:{'|'.join(_NAMES)}|{_CODES}|(?-i:{_CODES_THAT_ARE_WORDS}))(?![a-z]))"

@@ -45,6 +45,8 @@ def _sentence_kinds(sentence: str) -> set[_Kind]:
     asks = phrases.REQUEST.search(sentence)
     if phrases.STATUS.search(sentence):
         return {"status", "request"} if asks else {"status"}
+    if phrases.IN_GENERAL.search(sentence):
+        return {"policy"}
     if asks:
         return {"maybe"} if phrases.HEDGE.search(sentence) else {"request"}
     if phrases.POLICY.search(sentence) and not phrases.OWN_PURCHASE.search(sentence):

@@ -6,13 +6,15 @@ from sayso_triage.reading.currencies import CURRENCY
 
 # Three characters or more, with a digit, and not the start of a sum, a date or a count.
 _ID = rf"""
-    (?=[a-z_-]{{0,20}}\d) (?!\d{{4}}-\d\d-\d\d\b) [a-z0-9][\w-]{{1,60}}[a-z0-9]
+    (?=[a-z_-]{{0,20}}\d) (?!\d{{4}}-\d\d-\d\d\b | \d\d?(?:st|nd|rd|th|[ap]m)\b)
+    [a-z0-9][\w-]{{1,60}}[a-z0-9]
     (?![\w-] | [.,/:]\d | \ ?(?:{CURRENCY})(?!\ ?\d) | \ (?:days|units|items|pieces)\b)
 """
 _NAMED = re.compile(
     rf"""
       \b(?:order|booking|invoice)s? (?:\ ?(?:numbers?|num|no|nr|id|ref|reference)\b\.?)?
-      (?:\ is|\ was)? [\s:\#(]{{1,4}} (?P<listed>{_ID} (?:(?:,|,?\ and|\ &)\ \#?(?=\S*\d{{3}}){_ID})*)
+      (?:\ is|\ was)? (?:[\s:\#(]{{1,4}}|(?=\d))
+      (?P<listed>{_ID} (?:(?:,|,?\ and|\ &)\ \#?(?=\S*\d{{3}}){_ID})*)
     | (?<!ticket\ )(?<!case\ )(?<!request\ )(?<![\w&])\#(?P<hashed>{_ID})
     | \b(?P<charge>ch_\w{{8,60}})
     """,

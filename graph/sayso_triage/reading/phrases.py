@@ -1,17 +1,21 @@
-"""The English that `intent.py` listens for. Patterns see text that REWRITES has made plain."""
+"""The English that `intent.py` listens for.
+
+The patterns see lower-case text after REWRITES, and `~N` in one is a gap of up to N words.
+"""
 
 import re
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
-    """In these patterns `~N` stands for a gap of up to N words."""
-    gap = r"(?:,? [^\\s,]{1,40}){0,\1}?,? "
-    choices = re.sub(" ~([0-9]+) ", gap, "|".join(patterns))
+    choices = re.sub(" ~([0-9]+) ", r"(?:,? [^\\s,]{1,40}){0,\1}?,? ", "|".join(patterns))
     return re.compile(rf"\b(?:{choices})\b")
 
 
-_SUM = r"(?:[$€£]\d[\d.,]*|\d[\d.,]* ?(?:[$€£]|dollars|euros?|pounds|bucks|usd|eur|gbp))"
-_MONEY = rf"(?:money|cash|funds|payment|deposit|amount|fee|difference|{_SUM})"
+_UNIT = r"(?:[$€£]|dollars|euros?|pounds|bucks|usd|eur|gbp)"
+_SUM = rf"(?:[$€£]\d[\d.,]{{0,12}}|\d[\d.,]{{0,12}} ?{_UNIT})"
+_MONEY = rf"(?:money|funds|payment|deposit|amount|fee|difference|{_SUM})"
+_GIVE = r"\b(?:give|send|pay|put|credit|transfer) (?:me |us )?"
+_THE = r"(?:\b(?:my|our|the|this|that|some) )?(?:full )?"
 
 REWRITES = [
     (r"\b(?:can'?t|cannot)\b", "can not"),
@@ -24,22 +28,15 @@ REWRITES = [
     (r"\b(?:pls|plz|kindly)\b", "please"),
     (r"\bwanna\b", "want to"),
     (r"\bu\b", "you"),
-    (r"\b(?:reimbursement|repayment|restitution)(s?)\b", r"refund\1"),
+    # Every way of getting money back becomes "refund".
+    (r"\b(?:reimbursement|restitution)(s?)\b", r"refund\1"),
     (r"\breimburs(?:e\b|(ed|ing)\b)", r"refund\1"),
-    (r"\bmoney[ -]back guarantee", "refund policy"),
-    (
-        rf"\b(?:give|send|pay|put|credit|transfer) (?:(?:me|us) )?back (?:my |our |the )?{_MONEY}",
-        "refund me",
-    ),
-    (
-        rf"\b(?:give|send|pay|put|credit|transfer) (?:(?:me|us) )?(?:my |our |the )?{_MONEY} back",
-        "refund me",
-    ),
-    (
-        rf"\breturn (?:my|our|the) {_MONEY}|\b(?:pay|credit) (?:me|us) back|\brepay (?:me|us)",
-        "refund me",
-    ),
-    (rf"(?:\b(?:my|our|the|this|that|some) )?(?:full )?{_MONEY} (?:back|returned)\b", "a refund"),
+    (r"\b(?:money[ -]back|refunds?) (?:guarantee|polic\w+|terms|rules|window)", "refundpolicy"),
+    (r"\bmy cash\b", "my money"),  # "cash back" alone is a reward
+    (rf"{_GIVE}(?:back {_THE}{_MONEY}|{_THE}{_MONEY} back)", "refund me"),
+    (rf"\breturn (?:my|our|the) {_MONEY}|\b(?:pay|credit) (?:me|us) back|\brepay me", "refund me"),
+    (rf"\breturned {_THE}{_MONEY}|\b(?:given|sent|paid) (?:me )?{_THE}{_MONEY} back", "refunded"),
+    (rf"{_THE}{_MONEY} (?:back|returned)\b", "a refund"),
     (r"\breverse (?:the|this|that|my) (?:\w+ )?(?:charge|fee)s?", "refund the charge"),
     (r"\b(charges?|fees?) (?:be )?(?:reversed|credited back)", r"\1 refunded"),
     # Courtesy, which would otherwise read as a condition.
@@ -47,94 +44,117 @@ REWRITES = [
     (r"\b(?:if|whether) (you|i|we) (could|can|would|might)\b(?! not)", r"\2 \1"),
 ]
 
-_A_REFUND = r"(?:an?|full|partial|complete|immediate|total)(?: [^\s,]+){0,3}? refund"
-_WANT = r"(?:want|need|like|love|prefer|demand|expect|require|deserve|appreciate|request)"
+_ADJECTIVES = r"(?: (?!(?:the|my|a|of|on|about|for|to)\b)[^\s,]+){0,3}?"
+_A_REFUND = rf"(?:an?|full|partial|complete|immediate|total){_ADJECTIVES} refund"
+_THE_REFUND = rf"(?:my|our|the|this|that){_ADJECTIVES} refund"
+_WANT = r"(?:want|need|like|love|prefer|demand|expect|require|deserve|appreciate|request|wish)"
 _SEEKING = r"(?:(?:ask|asking|looking|hoping|apply|applying) for|requesting|demanding|seeking)"
-_OBTAIN = r"(?:get|have|receive|obtain|request|claim|be given|be issued|ask for|apply for)"
+_OBTAIN = r"(?:get|getting|have|receive|obtain|request|claim|be given|be issued|ask for|apply for)"
 _GRANT = r"(?:issue|process|give|send|arrange|provide|make|initiate|approve|grant|do|start)"
-_OPENING = r"(?:^|(?<=, )|(?<=: )|(?<=- ))"
-_LEAD = rf"(?:{_OPENING}|please,? |just |so |and |(?:can|could|would|will) you (?:\w+ )?|you (?:to|must|should) )"
+_CAN_I = r"(?:can|could|may|how do|how would)"
+_CAN_YOU = r"(?:can|could|would|will) you"
+# What comes before a verb that is an order or a plea.
+_DO = (
+    r"(?:^|(?<=[,:-] )|(?:please,?|just|so|and|that you|you to|you must|you should) "
+    rf"|{_CAN_YOU} (?:\w+ )?)"
+)
 
 REQUEST = _any(
-    rf"(?:{_WANT}|{_SEEKING}|insist on|grateful for) (?:to \w+ )?(?:{_A_REFUND}|refund)",
-    rf"(?:{_WANT}|wish|trying|hoping) to ~8 (?:{_OBTAIN}|for|and) (?:{_A_REFUND}|refunded)",
-    rf"(?:{_WANT}|{_SEEKING}) ~7 refunded",
-    rf"(?:{_WANT}|wish) to refund",
-    rf"{_LEAD}refund (?:me|us|my|our|it|them|this|that|these|those|the|order|for|in full|of|all|everything)",
-    rf"(?:{_LEAD})refund (?=[$€£¥#\d]|[a-z]{{3}} ?\d|(?:\w+ ){{1,5}}(?:dollars|euros|pounds))\S+",
-    r"please,? (?:\w+ )?refund(?! (?:status|policy))|refund,? (?:please|now|asap|immediately)",
-    r"(?:can|could|would|will) you ~8 refund(?<!my refund)(?<!the refund)(?<!your refund)(?<!a refund)",
-    r"please ~8 and refund",
-    rf"{_LEAD}{_GRANT} (?:me |us )?(?:with )?{_A_REFUND}",
-    rf"(?:can|could|may|how (?:do|would)) (?:i|we) ~8 (?:{_OBTAIN}|getting|for) {_A_REFUND}",
-    r"(?:can|could|may|how (?:do|would)) (?:i|we|you|this|it|that|the|my) ~7 (?:be|get|have) ~5 refunded",
-    rf"(?:possible|able|how|help(?: me)?) (?:to )?(?:{_OBTAIN}|getting|with) (?:{_A_REFUND}|(?:\S+ ){{0,3}}refunded)",
-    r"refund (?:is|would be) (?:\w+ )?(?:appreciated|great|in order|requested)",
+    rf"(?:{_WANT}|{_SEEKING}|insist on|grateful for|chance of) (?:to \w+ )?(?:{_A_REFUND}|refund)",
+    rf"(?:{_WANT}|trying|hoping|writing) to ~8 (?:{_OBTAIN}|for|and) (?:{_A_REFUND}|refunded)",
+    rf"(?:{_WANT}|{_SEEKING}) ~7 refunded|(?:needs|has) to be refunded",
+    rf"{_DO}refund (?:me|us|my|our|it|them|this|that|these|those|the|order|for|in full|all)",
+    rf"{_DO}refund (?:[$€£¥#]?\d\S*|{_UNIT} ?\d\S*|(?:\w+ ){{1,5}}{_UNIT}|everything)",
+    rf"{_DO}{_GRANT} (?:me |us )?(?:with )?{_A_REFUND}",
+    r"please,? (?:just )?refund|refund,? (?:please|now|asap|immediately)",
+    rf"(?:{_CAN_YOU}|please) (?:\S+ ){{0,8}}(?:and|to) refund|{_CAN_YOU} (?:please )?refund",
+    rf"{_CAN_I} (?:i|we) ~8 (?:{_OBTAIN}|for) {_A_REFUND}",
+    rf"{_CAN_I} (?:i|we|you|this|it|that|the|my) ~7 (?:be|get|have) ~5 refunded",
+    rf"(?:possible|able|how|help|help me|way) (?:to |i can )?(?:{_OBTAIN}|with|requesting) "
+    rf"(?:{_A_REFUND}|(?:\S+ ){{0,3}}refunded)",
+    r"refund (?:is|would be) (?:\w+ )?(?:appreciated|great|in order)",
 )
 
-# A request that depends on something, or is one choice among several.
+# In the same sentence, these make a request conditional, one choice of several, or someone else's.
 HEDGE = _any(
-    r"if|unless|otherwise|in case|whether|suppose|before (?:i|we)|should (?:i|we|it)|maybe|might",
-    r"or ~6 refund(?:ed)?|refund(?:ed)? ~8 or",
+    r"if|unless|otherwise|in case|suppose|before (?:i|we) (?:buy|order|book|sign|pay)",
+    r"whether|maybe|might|should (?:i|we|it)|not (?:sure|think|know)",
+    r"or (?:\w+ ){0,5}refund(?:ed)?|refund(?:ed)? (?:\w+ ){0,8}or|refund, or",
     r"(?:do|would|will) (?:i|we) (?:need|want|have to)|do (?:you|they) (?:want|need)",
-    r"(?:not|never|no longer) (?:\w+ )?(?:want|need|like|expect|request|ask|asking)\w* ~2 refund",
-    r"said|says|told|wrote|how long|how many|when (?:can|could|do|will)",
-    r"(?:as|for|in|to) (?:a )?(?:store credit|credit note|gift card|voucher)",
+    rf"(?:not|never) (?:\w+ )?(?:{_WANT}|ask|asking) (?:\w+ ){{0,3}}refund(?:ed)?",
+    r"(?:said|says|told) ~3 (?:can|could|should|would)|how long|how many|when (?:can|do|will)",
+    r"(?:as|in|to) (?:a )?(?:store credit|credit note|gift card|voucher)",
     r"(?:different|another|new|other) (?:card|account)",
     r"(?:my|our) (?:own )?(?:customers?|clients?|buyers?)|tax refund",
+    r"(?:my|our) refund",  # it is theirs already, so it may have been sent
 )
 
+# Anywhere in the text, these put a request in doubt.
 SECOND_THOUGHTS = _any(
-    r"never ?mind|disregard|ignore (?:that|this|my)|scratch that|forget (?:it|that)",
+    r"never ?mind|disregard (?:that|this|my)|ignore (?:that|this|my)|scratch that|forget it",
     r"(?:decided to|will|i'll|going to) keep (?:it|them)",
     r"(?:opened|filed|raised|started) a (?:dispute|chargeback)",
+    # They have asked before, so a refund may be on its way.
+    r"(?:contacted|asked|emailed|called) ~3 (?:seller|merchant)|why (?:can|will|do) not you",
+    r"(?:contacted|emailed|called|wrote|spoke) ~5 about (?:a|my|the) refund",
+    # A payment that the customer disowns is a case for a person, whatever its size.
+    r"fraud\w*|unauthori[sz]ed|stolen|not (?:authori[sz]e|recogni[sz]e|mine)|was not me",
+    r"(?:payment|charge|transaction|purchase)s? ~8 (?:did|have) not (?:make|made|do)",
 )
 
 REFUSAL = _any(
-    r"(?:not|never|no longer) (?:really |even |actually )?(?:want|need|require|expect|(?:asking|looking|hoping) for|"
-    r"ask for|requesting|seeking|expecting|after|interested in) (?:to (?:get|be|have) |you to )?(?:\w+ ){0,2}refund(?:ed)?",
-    rf"(?:{_OPENING}|please |so |but |and )(?:do not|never) (?:{_GRANT} (?:me )?(?:a|the|any) )?refund",
-    r"no need (?:for|to) ~2 refund|refund (?:is )?(?:not|no longer) (?:needed|necessary|required)",
-    r"no refund (?:is )?(?:needed|necessary|required|please)",
-    r"(?:instead of|rather than|than) (?:\w+ )?(?:a|the) refund|not a refund(?! (?:in|on|yet))(?<!is not a refund)|this is not a refund",
+    r"(?:not|never|no longer) (?:really |even |actually )?"
+    rf"(?:want|need|require|expect|expecting|{_SEEKING}|after|interested in) "
+    r"(?:to get |to be |to have |you to )?(?:\w+ ){0,2}refund(?:ed)?",
+    rf"{_DO}(?:do not|never) (?:{_GRANT} (?:me )?(?:a|the|any) )?refund",
+    r"no need (?:for|to) ~2 refund|no refund (?:is )?(?:needed|necessary|required|please)",
+    r"refund (?:is )?(?:not|no longer) (?:needed|necessary|required)",
+    r"(?:instead of|than) (?:\w+ )?(?:a|the) refund|(?:(?<=, )|and |this is )not a refund",
     r"(?:cancel|withdraw|stop) (?:my|the|that) refund",
 )
 
-_THE_REFUND = r"(?:my|our|the|this|that)(?: [^\s,]+){0,2}? refund(?! policy)"
-_ARRIVE = (
-    r"(?:see|seen|seeing|receive|received|get|got|gotten|find|view|had|have|been|show|showing)"
-)
+_ARRIVE = r"(?:see|seen|seeing|receive|received|get|got|gotten|find|view|had|been|show|showing)"
+_FOLLOW = r"(?:status|updates?|news|eta|progress|track|tracking|check|checking|chase|chasing|up)"
+_MADE = r"(?:requested|asked for|applied for|promised|issued|approved|processed|initiated|sent)"
 
 STATUS = _any(
-    rf"(?:where|when|how long|what happened|what is (?:happening|going on|taking)) ~8 {_THE_REFUND}",
-    r"(?:where is|when (?:will|do|can|should|am|is)) ~5 refund(?:ed)?(?! policy)",
-    r"(?:status|update|news|eta|progress|track|tracking|check|checking|chase|chasing|follow(?:ing)? up) (?:(?:of|on|about|for|regarding|me on) )?(?:(?:my|our|the|a|this) (?:\S+ )?)?refund(?! policy)",
-    r"refund (?:status|update|pending|delay|delayed|missing)",
-    r"(?:waiting|waited|wait|awaiting|expecting|missing) (?:\S+ (?:days|weeks|months) )?(?:for |on )?(?:\S+ ){0,2}refund",
-    rf"(?:not|never|yet to|unable to) (?:yet |even |still )?{_ARRIVE} (?:(?:a|an|any|my|our|the|this|that|issued|given|full) ){{0,3}}(?:\S*\d\S* )?refund(?:ed)?",
-    r"(?:no|not a|no sign of (?:a|my|the)) refund(?! policy)|not (?:yet )?refunded|yet to refund",
-    rf"(?:{_THE_REFUND}|^(?:a )?refund) ~8 (?:not|never|yet|still|missing|pending|late|overdue|taking|delayed)",
-    rf"(?:has|have|was|is|did) {_THE_REFUND}|(?:did|have) you (?:\w+ )?refund(?:ed)?",
-    r"(?:requested|asked for|applied for|promised|issued|approved|processed|initiated|sent|owed|due|received|got|given) (?:\S+ ){0,3}refund",
-    r"(?:supposed?|told|said|says|promised|confirmed) ~8 (?:be|been|was|get|getting|receive|issue) ~2 refund(?:ed)?",
-    r"refund ~4 (?:was|has been|had been) (?:\w+ )?(?:issued|approved|processed|sent|promised|requested)",
-    r"refund (?:that |which )?(?:i|we|you) (?:\w+ )?(?:requested|asked|promised|issued|sent|owed)",
-    r"(?:was|been|got|you|already) refunded|thanks?(?: you)? for ~2 refund(?:ing)?",
-    rf"(?:not|why) ~3 (?:show|showing|shown|list) ~2 refund|why ~4 {_THE_REFUND}",
+    rf"(?:where|when|why|how long|what happened|what is (?:happening|going on)) ~8 {_THE_REFUND}",
+    r"(?:where is|when (?:will|do|can|should|am|is)) ~5 refund(?:ed)?",
+    rf"{_FOLLOW} (?:me )?(?:(?:of|on|about|for|regarding) )?(?:{_THE_REFUND}|a refund|refund)",
+    r"refund (?:status|update|pending|delay|delayed|missing|(?:go|gone|went) through)",
+    r"(?:waiting|waited|wait|awaiting|expecting|missing) (?:\S+ (?:days|weeks|months) )?"
+    rf"(?:for |on )?(?:{_THE_REFUND}|{_A_REFUND}|refund)",
+    rf"(?:not|never|yet to|unable to) (?:yet |even |still )?{_ARRIVE} (?:issued |given )?"
+    rf"(?:{_THE_REFUND}|{_A_REFUND}|any refund|refund|refunded)",
+    r"(?:no|not a|no sign of (?:a|my|the)) refund|not (?:yet )?refunded|yet to refund",
+    rf"(?:{_THE_REFUND}|^(?:a )?refund(?! (?:me|us|it|my|the|this|order|please)\b)) "
+    r"~8 (?:not|never|yet|still|missing|pending|late|overdue|taking|delayed)",
+    rf"(?<!what )(?:has|have|was|is|did) {_THE_REFUND}|(?:did|have) you (?:\w+ )?refund(?:ed)?",
+    rf"(?:{_MADE}|received|got|given) (?:me |us )?(?:{_THE_REFUND}|{_A_REFUND}|refund)",
+    r"(?:supposed?|told|promised|confirmed) ~8 (?:be|get|getting|receive|issue) ~2 refund(?:ed)?",
+    rf"refund (?:(?:of|for) \S+ (?:\S+ )?)?(?:was|has been|had been) (?:\w+ )?{_MADE}",
+    rf"refund (?:that |which )?(?:i|we|you) (?:was |were |had |have )?{_MADE}",
+    r"(?:was|been|got|already) refunded|you refunded|thanks?(?: you)? for ~2 refund(?:ing)?",
 )
 
-POLICY = _any(r"polic(?:y|ies)|terms|conditions|(?:non-?)?refundable")
+POLICY = _any(r"refundpolicy|polic(?:y|ies)|terms|conditions|refundable")
+IN_GENERAL = _any(r"(?:in|under) (?:what|which) (?:cases|situations|circumstances|conditions)")
 OWN_PURCHASE = _any(r"(?:i|we) (?:\w+ )?(?:bought|purchased|ordered|paid)|my (?:order|purchase)")
 
 # No refund is named, but one may be what it takes.
 MAY_WANT_MONEY = _any(
     r"(?:cancel\w*|revers\w+|retract|undo|stop|void) (?:\w+ ){0,3}(?:order|purchase|charge)s?",
-    r"(?:order|purchase) (?:to be )?(?:cancell?ed|reversed)",
-    r"(?:to|i|we|please) return (?!policy|(?:to|from|on|home|the call|my call|your)\b)\w+",
-    r"(?:send|sending|sent) (?:it|them|this|these) back|returning (?:it|them|this|the|my)",
-    r"(?:charged|billed|paid|debited) (?:\w+ ){0,2}(?:twice|double|two times)|(?:double|over)[ -]?(?:charged|billed)",
-    r"duplicate (?:charge|payment)s?|(?:charged|billed) ~8 (?:cancell?ed|cancell?ing|by mistake|in error)",
-    r"cancell?ed ~10 (?:still|again|been|was) (?:\w+ )?(?:charged|billed)",
+    r"(?:order|purchase)s? (?:\w+ to be |to be )?(?:cancell?ed|reversed)",
+    r"(?:revers\w+|stop|undo) (?:\w+ )?(?:payment|transaction)",
+    r"(?:to|i|we|please) return (?!(?:to|from|on|home|the call|my call|your)\b)\w+",
+    r"(?:send|sending) (?:it|them|this|these) back|returning (?:it|them|this|the|my)",
+    r"(?:start|initiate|make|do|process|request|arrange) a return",
+    r"(?:charged|billed|paid|debited) (?:\w+ ){0,2}(?:twice|double|two times)",
+    r"(?:double|over)[ -]?(?:charged|billed)|duplicate (?:charge|payment)s?",
+    r"(?:charged|billed) ~8 (?:cancell?ed|cancell?ing|by mistake|in error)",
+    r"cancell?ed ~10 (?:charged|billed)|should not have been (?:charged|billed|made|taken)",
+    r"changed my mind|no longer want|not want ~3 any ?more",
+    r"(?:bought|ordered) ~4 by (?:mistake|accident)",
     r"chargeback|compensat\w+|rebate|credit (?:my|our) (?:card|account)|(?:want|give me) my money",
-    r"reembols\w+|rembours\w+|\w*erstatt\w+|geld (?:zurück|terug)|rimbors\w+|terugbetal\w+|devoluci\w+",
+    r"reembols\w+|rembours\w+|\w{0,6}erstatt\w+|geld (?:zurück|terug)|rimbors\w+|terugbetal\w+",
 )
