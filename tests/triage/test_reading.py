@@ -1,0 +1,166 @@
+import time
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sayso_triage.reading import read
+from tests.triage.measure import figures, measure
+
+EXAMPLES = tomllib.loads((Path(__file__).parent / "data/examples.toml").read_text("utf-8"))
+
+
+def reading(body, **fields):
+    return read({"ticket_id": "1", "body": body, **fields})
+
+
+def test_the_classifier_meets_its_targets_on_public_data():
+    measured = figures(measure())
+    assert measured["precision"] >= 0.90
+    assert measured["requests kept"] >= 0.90
+    assert measured["unsure"] <= 0.15
+
+
+@pytest.mark.parametrize("intent", EXAMPLES)
+def test_example_messages_get_their_intent(intent):
+    got = {text: reading(text).intent for text in EXAMPLES[intent]}
+    assert {text: other for text, other in got.items() if other != intent} == {}
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "intent"),
+    [
+        ("Refund request", "The mug is chipped.", "unsure"),
+        ("Please refund me", "The mug is chipped.", "unsure"),
+        ("Refund request", "I don't want a refund, only a new mug.", "other"),
+        ("Where is my refund?", "Order 4421", "refund_status"),
+        ("Re: Please refund me", "Thanks, all sorted.", "other"),
+    ],
+)
+def test_a_subject_alone_never_makes_a_sure_request(subject, body, intent):
+    assert reading(body, subject=subject).intent == intent
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "> Please refund $90 for order 4422",
+        "On Mon, 4 May 2026, Ada <ada@example.com> wrote:\n> Please refund $90 for order 4422",
+        "On Mon, 4 May 2026 at 10:00, Ada\n<ada@example.com> wrote:\n\nRefund $90 for order 4422",
+        "-----Original Message-----\nPlease refund $90 for order 4422",
+        "From: Ada\r\nSent: Monday\r\nTo: Support\r\n\r\nPlease refund $90 for order 4422",
+        "Am 04.05.2026 um 10:00 schrieb Ada:\nPlease refund $90 for order 4422",
+    ],
+)
+def test_quoted_replies_are_ignored(quoted):
+    got = reading(f"Thanks, it turned up.\n\n{quoted}")
+    assert (got.intent, got.amount, got.orders) == ("other", None, ())
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "On 4 May 2026, Support wrote:\n> Would a $5 voucher do?\n\nNo. Please refund $20.",
+        "From: Ada\nTo: Support\n\nPlease refund $20.",
+        "On Monday I wrote:\nnothing helped. Please refund $20.",
+    ],
+)
+def test_the_customers_own_words_are_kept_wherever_they_are(body):
+    assert (reading(body).intent, reading(body).amount) == ("refund_request", 20)
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "currency"),
+    [
+        ("$1,200", "1200", "USD"),
+        ("1.200,50 €", "1200.50", "EUR"),
+        ("1 200,50 €", "1200.50", "EUR"),
+        ("1\u202f200 €", "1200", "EUR"),
+        ("order #4421 for 84.99", "84.99", None),
+        ("I bought 2 shirts, refund $40", "40", "USD"),
+        ("I bought 2 $20 shirts", "20", "USD"),
+        ("order 4421, 120 dollars", "120", "USD"),
+        ("$1.5k", "1500", "USD"),
+        ("3 thousand dollars", "3000", "USD"),
+        ("two thousand, five hundred pounds", "2500", "GBP"),
+        ("nineteen dollars and fifty cents", "19.50", "USD"),
+        ("charged an extra pound.", "1", "GBP"),
+        ("$40, yes, forty dollars", "40", "USD"),
+        ("20 USD 3 days ago", "20", "USD"),
+        ("$20 CAD", "20", "CAD"),
+        ("CHF 1'200.50", "1200.50", "CHF"),
+        ("Rs. 1,20,000", "120000", "INR"),
+        ("¥4,800", "4800", "JPY"),
+        ("5.120 KWD", "5.120", "KWD"),
+    ],
+)
+def test_a_stated_amount_is_read(text, amount, currency):
+    got = reading(text)
+    assert (got.amount, next(iter(got.currencies), None)) == (Decimal(amount), currency)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["I paid $40, refund $10", "$40 or €40", "$20-30", "between 20 and 30 euros", "$1.200"],
+        *["a few hundred dollars", "nineteen ninety nine dollars", "twenty dollars fifty", "12€50"],
+        *["KWD 5,120", "$5m", "$0", "refund 40", "refund the shipping", "a partial refund"],
+    ],
+)
+def test_a_doubtful_amount_gives_none_and_says_so(text):
+    assert (reading(text).amount, reading(text).amount_unclear) == (None, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "order 4421",
+        "it was free",
+        "5 pounds of coffee",
+        "the 10.30 train",
+        "of 12.05.2024",
+        "PHP 8",
+    ],
+)
+def test_other_numbers_are_not_money(text):
+    assert (reading(text).amount, reading(text).amount_unclear) == (None, False)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(
+    cents=st.integers(1, 10**9),
+    marks=st.sampled_from([",.", ".,"]),
+    form=st.sampled_from(["€{}", "{} €", "{}€", "EUR {}", "{} eur", "{} euros"]),
+)
+def test_any_sum_is_read_back_however_it_is_written(cents, marks, form):
+    amount = Decimal(cents).scaleb(-2)
+    written = form.format(f"{amount:,}".translate(str.maketrans(",.", marks)))
+    assert reading(f"Order 4421 had 2 items, so refund {written}.").amount == amount
+
+
+@pytest.mark.parametrize(
+    ("text", "orders"),
+    [
+        ("Order #A-1001.", ("A-1001",)),
+        ("my order number is 4421", ("4421",)),
+        ("orders 4421 and 4422", ("4421", "4422")),
+        ("order 4421, 120 dollars", ("4421",)),
+        ("#4421, see ticket #9001", ("4421",)),
+        ("my order 3rd May, an order of 300", ()),
+    ],
+)
+def test_orders_are_read(text, orders):
+    assert reading(text).orders == orders
+
+
+@pytest.mark.parametrize(
+    "filler", ["1", "1.", "On 1 wrote ", "refund ", "$1 ", "\ud800\0"], ids=ascii
+)
+def test_a_huge_ticket_is_read_quickly_and_never_taken_as_sure(filler):
+    started = time.process_time()
+    got = reading("Please refund me. " + filler * 200_000)
+    assert time.process_time() - started < 3
+    assert got.intent == "unsure"

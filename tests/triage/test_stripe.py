@@ -1,0 +1,132 @@
+"""The whole graph, through Stripe's SDK, against a fake."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.triage.fakes import error
+
+REQUEST = "Please refund $60 of order 100"
+
+
+@pytest.mark.parametrize(
+    ("currency", "charged", "stated", "shown", "step", "sent"),
+    [
+        ("usd", 12000, "$84.99", "$84.99", "0.01", 8499),
+        ("jpy", 12000, "¥5,000", "¥5,000", "1", 5000),
+        ("isk", 1200000, "5000 ISK", "5,000 ISK", "1", 500000),
+        ("huf", 1200000, "5000 HUF", "5,000.00 HUF", "0.01", 500000),
+        ("kwd", 12000, "5.120 KWD", "5.120 KWD", "0.01", 5120),
+    ],
+)
+def test_amounts_are_major_on_the_card_and_minor_on_the_wire(
+    agent, stripe, currency, charged, stated, shown, step, sent
+):
+    stripe.charge("100", charged, currency=currency)
+    run = agent.submit(f"Please refund {stated} of order 100")
+    assert run.card["question"] == f"Refund {shown} on order 100?"
+    assert run.card["action"]["schema"]["properties"]["amount"]["multipleOf"] == Decimal(step)
+    assert run.approve().outcome.startswith(f"Refunded {shown}")
+    assert stripe.paid == [sent]
+
+
+def test_a_real_card_links_to_the_payment_and_does_not_call_it_a_sample(agent, stripe):
+    charge = stripe.charge("100", 12000, livemode=True)
+    run = agent.submit(REQUEST)
+    assert [*run.card["links"].values()] == [
+        f"https://dashboard.stripe.com/payments/{charge['id']}"
+    ]
+    assert "no money moves" not in f"{run.card} {run.approve().outcome}"
+
+
+def test_without_an_order_the_payment_is_found_by_email(agent, stripe):
+    stripe.charge("100", 2000)
+    stripe.charge("101", 3000, status="failed")
+    stripe.charge("102", 3000, captured=False)
+    stripe.charge("103", 4000, email="eve@example.com")
+    agent.submit("Please refund me", "Ada@Example.com")
+    assert stripe.paid == [2000]
+
+
+def test_a_guests_payment_is_theirs_by_its_receipt_address(agent, stripe, env):
+    env(STRIPE_ORDER_FIELD="ref")
+    stripe.charge("", 2000, customer=None, receipt_email="Bo@example.com", metadata={"ref": "100"})
+    agent.submit("Please refund order 100", "bo@example.com")
+    assert stripe.paid == [2000]
+
+
+@pytest.mark.parametrize("order", ["x' OR metadata['order_id']:'100", "100\\", "ch_doesnotexist"])
+def test_an_odd_order_number_matches_nothing(agent, stripe, order):
+    stripe.charge("100", 2000)
+    assert "No payment matches" in agent.submit("Please refund me", order_id=order).outcome
+
+
+@pytest.mark.parametrize("body", [REQUEST, "Please refund $20 of order 100"])
+def test_a_replay_pays_nothing_more_even_after_the_key_has_expired(agent, stripe, body):
+    stripe.charge("100", 12000)
+    run = agent.submit(body, ticket_id="Ünïcode ticket 券")
+    outcome = (run.approve() if run.card else run).outcome
+    stripe.keys.clear()
+    assert run.replay("act").outcome == outcome
+    assert len(stripe.paid) == 1
+
+
+def test_a_lost_answer_is_asked_for_again_with_the_same_key(agent, stripe):
+    stripe.charge("100", 12000)
+    stripe.after_refunding = [None]
+    assert agent.submit(REQUEST).approve().outcome.startswith("Refunded $60.00")
+    assert stripe.calls.count(("POST", "/v1/refunds")) == 2
+    assert stripe.paid == [6000]
+
+
+def test_a_run_that_failed_after_paying_finds_its_refund_days_later(agent, stripe):
+    stripe.charge("100", 12000)
+    stripe.after_refunding = [error(500, "Something went wrong")]
+    run = agent.submit(REQUEST)
+    with pytest.raises(RuntimeError, match="did not say whether it refunded order 100"):
+        run.approve()
+    stripe.keys.clear()
+    assert run.retry().outcome.startswith("Refunded $60.00")
+    assert stripe.paid == [6000]
+
+
+def test_nothing_is_paid_if_it_was_refunded_while_the_card_waited(agent, stripe):
+    charge = stripe.charge("100", 12000)
+    run = agent.submit(REQUEST)
+    stripe.refund(charge, 1000)
+    assert "$10.00 of it has been refunded in the meantime" in run.approve().outcome
+    assert stripe.paid == [1000]
+
+
+def test_nothing_is_paid_if_it_was_disputed_while_the_card_waited(agent, stripe):
+    charge = stripe.charge("100", 12000)
+    run = agent.submit(REQUEST)
+    charge["disputed"] = True
+    assert "disputed in the meantime" in run.approve().outcome
+    assert ("POST", "/v1/refunds") not in stripe.calls
+
+
+def test_a_refusal_by_stripe_is_reported_in_its_words(agent, stripe):
+    stripe.charge("100", 12000, disputed=True)
+    outcome = agent.submit(REQUEST).approve().outcome
+    assert outcome.startswith("Nothing was paid on order 100. Stripe refused: This charge has been")
+
+
+def test_a_pending_refund_is_not_called_done(agent, stripe):
+    stripe.charge("100", 12000)
+    stripe.next_refund = {"status": "pending", "pending_reason": "insufficient_funds"}
+    outcome = agent.submit(REQUEST).approve().outcome
+    assert "pending, insufficient funds" in outcome
+    assert "We have started a refund" in outcome
+    assert "refunded" not in outcome.lower()
+
+
+def test_a_failed_refund_is_not_told_to_the_customer_or_tried_again(agent, stripe):
+    stripe.charge("100", 12000)
+    stripe.next_refund = {"status": "failed", "failure_reason": "expired_or_canceled_card"}
+    run = agent.submit(REQUEST).approve()
+    assert "failed, expired or canceled card" in run.outcome
+    assert "reply" not in run.outcome
+    stripe.keys.clear()
+    run.replay("act")
+    assert len(stripe.refunds) == 1
