@@ -28,7 +28,7 @@ _NAMES = {
 }
 # 1.23457E+11, 1,001 or 1001.0: submitted like that, a ticket seen before would start again.
 _REFORMATTED = re.compile(
-    r"\d([.,]\d+)?E\+\d+|\d{1,3}([,\s]\d{3})+|[\d,]+[.,]0{1,2}", re.IGNORECASE
+    r"\d([.,]\d+)?E\+\d+|\d{1,3}([.,\s]\d{3})+|[\d,]+[.,]0{1,2}", re.IGNORECASE
 )
 
 # A line number, with that row's fields or with what is wrong with it.
@@ -156,7 +156,7 @@ def _ticket(fields: dict[str, Any] | str) -> Ticket:
         raise ValueError(fields)
     if not str(fields.get("id") or "").strip() and fields.get("id") != 0:
         raise ValueError("the ticket has no id")
-    if fields.get("body") is None or not (fields["body"] or fields.get("subject")):
+    if not fields.get("body"):
         raise ValueError("the ticket has no body or description")
     for field in ("id", "order_id"):
         if _REFORMATTED.fullmatch(value := str(fields.get(field))):
