@@ -14,12 +14,16 @@ from standardwebhooks import Webhook
 class Server:
     """`answer(method, url, headers, body)` gives (status, JSON), or None to hang up."""
 
+    def before(self, method):
+        """A test replaces this to hold a call up while others go on."""
+
     def __enter__(self):
         fake, lock = self, threading.Lock()
 
         class Handler(BaseHTTPRequestHandler):
             def handle_any(self):
                 body = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
+                fake.before(self.command)
                 with lock:
                     answer = fake.answer(self.command, urlsplit(self.path), self.headers, body)
                 if answer:

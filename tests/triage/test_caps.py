@@ -1,4 +1,5 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -69,6 +70,13 @@ def test_simultaneous_tickets_for_one_payment_refund_it_once(agent, env, stripe,
     env(TRIAGE_DATABASE_URL=database_url)
     stripe.charge("100", 100_000)
     runs = [agent.submit("Please refund $60 of order 100") for _ in range(4)]
+    stripe.calls.clear()
+
+    def let_everyone_read_first(method):
+        while method == "POST" and stripe.calls.count(("GET", "/v1/refunds")) < 4:
+            time.sleep(0.01)
+
+    stripe.before = let_everyone_read_first
     outcomes = at_once(4, lambda n: runs[n].approve().outcome)
     assert stripe.paid == [6000]
     assert sum(each.startswith("Nothing was paid") for each in outcomes) == 3

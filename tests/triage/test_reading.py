@@ -146,6 +146,7 @@ def test_any_sum_is_read_back_however_it_is_written(cents, marks, form):
     [
         ("Order #A-1001.", ("A-1001",)),
         ("my order number is 4421", ("4421",)),
+        ("order\xa0number\xa0４４２１", ("4421",)),
         ("orders 4421 and 4422", ("4421", "4422")),
         ("order 4421, 120 dollars", ("4421",)),
         ("#4421, see ticket #9001", ("4421",)),

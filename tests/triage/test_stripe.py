@@ -71,6 +71,14 @@ def test_a_replay_pays_nothing_more_even_after_the_key_has_expired(agent, stripe
     assert len(stripe.paid) == 1
 
 
+def test_a_replay_pays_nothing_more_when_the_refund_is_not_listed_yet(agent, stripe):
+    stripe.charge("100", 12000)
+    run = agent.submit(REQUEST).approve()
+    stripe.refunds.clear()
+    assert run.replay("act").outcome.startswith("Refunded $60.00")
+    assert stripe.refunds == []
+
+
 def test_a_lost_answer_is_asked_for_again_with_the_same_key(agent, stripe):
     stripe.charge("100", 12000)
     stripe.after_refunding = [None]

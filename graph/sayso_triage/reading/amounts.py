@@ -27,11 +27,15 @@ _START = r"(?<![\w\#])(?<!\d[.,/:])"
 _PERIOD = r"(?:minute|hour|day|week|month|year|time)s?\b"
 
 _SUM = _pattern(rf"""
-      (?![a-z]{{4}}|yen) (?P<before>{CURRENCY})  # a symbol or code: "Euro 2024" is no sum
+      # $20, USD 20, $20 CAD. Only a symbol or a code comes first: "Euro 2024" is no sum.
+      (?![a-z]{{4}}|yen) (?P<before>{CURRENCY})
       \ ?\$?(?P<number>{_NUMBER}) (?:\ ?(?P<also>{CURRENCY})(?!\ ?\d))?
+      # 20 euros, 20,- €, 20$ CAD
     | {_START}(?P<suffixed>{_NUMBER}) (?:[.,]-)? [\ -]?(?P<after>{CURRENCY})(?!\d)
       (?:\ ?(?P<code>{CURRENCY})(?!\ ?\d))?
+      # 50 cents
     | {_START}(?P<cents>[0-9]{{1,2}}) (?:[\ -]?(?:cents?|pence)\b|¢)
+      # "for 84.99": two decimals after a word of payment, and no unit
     | \b(?:for|of|refund(?:ed)?|charged?|billed|paid|pay|costs?|me|the|was|total|amount|price):?
       \ (?P<bare>[0-9][0-9.,]*[.,][0-9]{{2}})
       (?![\w%/:-] | [.,]\d | \ ?(?:{CURRENCY}|%|{_PERIOD})

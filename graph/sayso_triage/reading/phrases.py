@@ -13,7 +13,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 _UNIT = r"(?:[$€£]|dollars|euros?|pounds|bucks|usd|eur|gbp)"
 _SUM = rf"(?:[$€£]\d[\d.,]{{0,12}}|\d[\d.,]{{0,12}} ?{_UNIT})"
-_MONEY = rf"(?:money|funds|payment|deposit|amount|fee|difference|{_SUM})"
+_MONEY = rf"(?:money|payment|deposit|amount|fee|difference|{_SUM})"
 _GIVE = r"\b(?:give|send|pay|put|credit|transfer) (?:me |us )?"
 _THE = r"(?:\b(?:my|our|the|this|that|some) )?(?:full )?"
 
@@ -32,6 +32,7 @@ REWRITES = [
     (r"\b(?:reimbursement|restitution)(s?)\b", r"refund\1"),
     (r"\breimburs(?:e\b|(ed|ing)\b)", r"refund\1"),
     (r"\b(?:money[ -]back|refunds?) (?:guarantee|polic\w+|terms|rules|window)", "refundpolicy"),
+    (r"\brefund (?:info|information|form|button|page|feature|support|api)s?\b", "refundpolicy"),
     (r"\bmy cash\b", "my money"),  # "cash back" alone is a reward
     (rf"{_GIVE}(?:back {_THE}{_MONEY}|{_THE}{_MONEY} back)", "refund me"),
     (rf"\breturn (?:my|our|the) {_MONEY}|\b(?:pay|credit) (?:me|us) back|\brepay me", "refund me"),
@@ -60,7 +61,10 @@ _DO = (
 )
 
 REQUEST = _any(
-    rf"(?:{_WANT}|{_SEEKING}|insist on|grateful for|chance of) (?:to \w+ )?(?:{_A_REFUND}|refund)",
+    rf"(?:{_WANT}|{_SEEKING}|insist on|grateful for|chance of) "
+    rf"(?:to (?:{_OBTAIN}|{_GRANT}) )?(?:{_A_REFUND}|refund)",
+    rf"(?:{_WANT}|possible) to refund (?:my|this|it|the)|mind refunding|^refund requested",
+    rf"(?:can|could) {_A_REFUND} (?:please )?be (?:issued|processed|arranged|made)",
     rf"(?:{_WANT}|trying|hoping|writing) to ~8 (?:{_OBTAIN}|for|and) (?:{_A_REFUND}|refunded)",
     rf"(?:{_WANT}|{_SEEKING}) ~7 refunded|(?:needs|has) to be refunded",
     rf"{_DO}refund (?:me|us|my|our|it|them|this|that|these|those|the|order|for|in full|all)",
@@ -110,7 +114,7 @@ REFUSAL = _any(
     r"no need (?:for|to) ~2 refund|no refund (?:is )?(?:needed|necessary|required|please)",
     r"refund (?:is )?(?:not|no longer) (?:needed|necessary|required)",
     r"(?:instead of|than) (?:\w+ )?(?:a|the) refund|(?:(?<=, )|and |this is )not a refund",
-    r"(?:cancel|withdraw|stop) (?:my|the|that) refund",
+    r"(?:cancel|withdraw|stop) (?:my|the|that) refund|^no refund, (?:just|only|please)",
 )
 
 _ARRIVE = r"(?:see|seen|seeing|receive|received|get|got|gotten|find|view|had|been|show|showing)"
@@ -122,6 +126,8 @@ STATUS = _any(
     r"(?:where is|when (?:will|do|can|should|am|is)) ~5 refund(?:ed)?",
     rf"{_FOLLOW} (?:me )?(?:(?:of|on|about|for|regarding) )?(?:{_THE_REFUND}|a refund|refund)",
     r"refund (?:status|update|pending|delay|delayed|missing|(?:go|gone|went) through)",
+    r"refund ~8 any(?:thing)? (?:updates?|news|new)|(?:new|wrong) (?:on|with) (?:my|the) refund",
+    r"(?:my|our) refund (?:was|will|should|has|is)",
     r"(?:waiting|waited|wait|awaiting|expecting|missing) (?:\S+ (?:days|weeks|months) )?"
     rf"(?:for |on )?(?:{_THE_REFUND}|{_A_REFUND}|refund)",
     rf"(?:not|never|yet to|unable to) (?:yet |even |still )?{_ARRIVE} (?:issued |given )?"
