@@ -82,6 +82,6 @@ def ask(
         raise TypeError(f"ask() was resumed with {answer!r}; it takes a verdict, True or False")
     given = {each.name: answer[each.name] for each in fields(Verdict) if each.name in answer}
     if given.get("approved") is not True:
-        return Declined(**given | {"approved": False})
+        return Declined(**{**given, "approved": False})
     defaults: dict[str, Any] = {"decision": "approve", "args": dict((action or {}).get("args", {}))}
     return Verdict(**defaults | given)

@@ -3,3 +3,15 @@
 
 class SaysoError(Exception):
     """Shown as it is, without a traceback. Each line is one problem."""
+
+
+class Unavailable(SaysoError):
+    """The database cannot be reached just now, so nothing was recorded."""
+
+
+class NotFound(SaysoError):
+    """No such run or gate."""
+
+
+class Conflict(SaysoError):
+    """The run is not in a state that allows this."""

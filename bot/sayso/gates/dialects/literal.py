@@ -1,0 +1,21 @@
+"""A graph that tests for values of its own, which `answers` in the rules file names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sayso import Verdict
+from sayso.gates.dialects import own
+from sayso.gates.question import Pause, Question
+
+
+def read(pause: Pause) -> list[Question] | None:
+    if pause.answers is None:
+        return None
+    # A literal has no room for an edit or a response.
+    return [replace(question, decisions=["approve", "reject"]) for question in own.read(pause)]
+
+
+def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
+    assert pause.answers is not None
+    return pause.answers["approve" if verdicts[0] else "reject"]

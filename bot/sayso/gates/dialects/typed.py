@@ -1,0 +1,76 @@
+"""`interrupt(..., response_schema=...)`: buttons where the schema has a yes and no, else a form."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sayso import Verdict
+from sayso.gates.dialects import own
+from sayso.gates.question import Pause, Question
+from sayso.gates.schemas import property_of, resolve, types_of
+from sayso.gates.values import digest
+
+_NOTE_KEYS = ("note", "notes", "reason", "comment", "comments", "feedback", "message")
+
+
+def read(pause: Pause) -> list[Question] | None:
+    if not pause.response_schema:
+        return None
+    schema = resolve(pause.response_schema, pause.response_schema)
+    (question,) = own.read(pause)
+    if _is_boolean(schema, schema):
+        return [replace(question, decisions=["approve", "reject"])]
+    if _has_approved(schema):
+        editable = "edit" in question.decisions and "args" in schema["properties"]
+        edit = [each for each in question.decisions if each == "edit" and editable]
+        return [replace(question, decisions=["approve", *edit, "reject"])]
+    return [_as_form(question, schema)]
+
+
+def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
+    assert pause.response_schema is not None
+    schema = resolve(pause.response_schema, pause.response_schema)
+    (verdict,) = verdicts
+    if _is_boolean(schema, schema):
+        return verdict.approved
+    if _has_approved(schema):
+        return _fill(schema, verdict)
+    return verdict.args if schema.get("properties") else verdict.args["answer"]
+
+
+def _is_boolean(schema: dict[str, Any], root: dict[str, Any]) -> bool:
+    return types_of(schema, root) - {"null"} == {"boolean"}
+
+
+def _has_approved(schema: dict[str, Any]) -> bool:
+    """And a click can fill in everything else that the schema requires."""
+    return _is_boolean(property_of(schema, "approved", schema), schema) and all(
+        name in Verdict()
+        or types_of(property_of(schema, name, schema), schema) & {"string", "null"}
+        for name in schema.get("required", [])
+    )
+
+
+def _fill(schema: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
+    known = dict.fromkeys(_NOTE_KEYS, verdict.note) | dict(verdict)
+    filled = {name: known[name] for name in schema["properties"] if known.get(name) is not None}
+    for name in schema.get("required", []):
+        nullable = "null" in types_of(property_of(schema, name, schema), schema)
+        filled.setdefault(name, None if nullable else "")
+    return filled
+
+
+def _as_form(question: Question, schema: dict[str, Any]) -> Question:
+    """The form's values take the arguments' place, so the action's own go into the context."""
+    if not schema.get("properties"):
+        defs = schema.get("$defs", {})
+        schema = {"properties": {"answer": schema}, "required": ["answer"], "$defs": defs}
+    specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
+    return replace(
+        question,
+        context=question.context | ({"Arguments": question.args} if question.args else {}),
+        args={name: spec["default"] for name, spec in specs.items() if "default" in spec},
+        schema=schema,
+        decisions=["edit"],
+        digest=digest(question.args),
+    )

@@ -1,0 +1,185 @@
+"""Editing an action's arguments: one text field for each, read back into its own type."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal, NoReturn
+
+from sayso.errors import SaysoError
+from sayso.gates.schemas import Schema, branches, exact, property_of, types_of, violations
+from sayso.gates.secrets import MASK, is_secret
+from sayso.gates.values import clean, to_json, to_text
+
+MAX_FIELDS = 60
+MAX_FIELD_LENGTH = 3000  # Slack's limit, in UTF-16 units
+
+Kind = Literal["string", "integer", "number", "choice", "json"]
+_NUMBER = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]{0,9})?|\.[0-9]{1,9})")
+
+
+class WrongValues(SaysoError):
+    def __init__(self, causes: dict[str, str]) -> None:
+        super().__init__("\n".join(f"{name}: {cause}" for name, cause in causes.items()))
+        self.causes = causes
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Kind
+    initial: str
+    choices: dict[str, Any]
+    nullable: bool
+    required: bool
+    """It has no value yet, and the schema wants one."""
+    hint: str
+    locked: str
+    """Why it cannot be edited, if it cannot."""
+
+
+def fields(schema: Schema, args: dict[str, Any]) -> list[Field]:
+    names = dict.fromkeys([*args, *schema.get("properties", {})])
+    return [_field(place, name, schema, args) for place, name in enumerate(names)]
+
+
+def read_form(schema: Schema, args: dict[str, Any], typed: Mapping[str, str]) -> dict[str, Any]:
+    """The arguments as the form leaves them. Raises WrongValues, naming each field at fault."""
+    form = [field for field in fields(schema, args) if not field.locked]
+    edited, causes, judged = dict(args), {}, exact(args)
+    for field in form:
+        name, text = field.name, clean(typed.get(field.name, field.initial))
+        try:
+            if text.strip() != field.initial.strip():  # Slack's clients may trim what they send
+                edited[name] = _read(field, text, args.get(name))
+                judged[name] = exact(edited[name])
+            elif field.required:
+                raise ValueError("This needs a value.")
+        except ValueError as error:
+            causes[name] = str(error)
+        if field.kind == "number" and _NUMBER.fullmatch(str(judged.get(name))):
+            judged[name] = json.loads(str(Decimal(judged[name])), parse_float=Decimal)
+    causes = _schema_causes(schema, judged, form, args, edited) | causes
+    if causes:
+        raise WrongValues(causes)
+    return edited
+
+
+def overlay(live: Any, shown: Any, edited: Any) -> Any:
+    """The graph's own value, changed only where the reviewer changed what they were shown.
+
+    That is how masked values and types that JSON lacks come through an edit.
+    """
+    if same(edited, shown):
+        return live
+    if isinstance(edited, dict) and isinstance(shown, dict) and isinstance(live, Mapping):
+        keys = {clean(str(key)): key for key in live}
+        return {
+            keys.get(k, k): overlay(live[keys[k]], shown[k], part) if k in keys else part
+            for k, part in edited.items()
+        }
+    if all(isinstance(each, list) for each in (live, shown, edited)) and len(live) == len(edited):
+        return [overlay(*parts) for parts in zip(live, shown, edited, strict=True)]
+    if isinstance(live, Decimal) and _NUMBER.fullmatch(str(edited)):
+        return Decimal(str(edited))
+    return edited
+
+
+def same(one: Any, other: Any) -> bool:
+    """Unlike ==, this tells true from 1."""
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+
+
+def _field(place: int, name: str, schema: Schema, args: dict[str, Any]) -> Field:
+    spec, value = property_of(schema, name, schema), args.get(name)
+    types = types_of(spec, schema)
+    options = [each for branch in branches(spec, schema) for each in branch.get("enum", [])]
+    kind = _kind(types - {"null"}, value)
+    if kind == "choice":
+        options = [True, False]
+    initial = "" if value is None else to_text(value, indent=2)
+    choices = {to_text(option): option for option in options if option is not None}
+    if choices and value is not None:
+        choices.setdefault(initial, value)
+    # Beyond these bounds Slack has no menu for it, and the schema checks what is typed.
+    if 0 < len(choices) <= 100 and all(0 < len(label) <= 36 for label in choices):
+        kind = "choice"
+    if value == MASK or is_secret(name):
+        locked = "hidden"
+    elif spec.get("readOnly") or ("const" in spec and name in args):
+        locked = "fixed"
+    elif len(initial.encode("utf-16-le")) // 2 > MAX_FIELD_LENGTH or place >= MAX_FIELDS:
+        locked = "too long to edit here"
+    else:
+        locked = ""
+    hint = to_text(spec.get("description", ""))
+    required = name not in args and name in schema.get("required", [])
+    return Field(name, kind, initial, choices, "null" in types, required, hint, locked)
+
+
+def _kind(types: set[str], value: Any) -> Kind:
+    current = {bool: "boolean", int: "number", float: "number", str: "string"}.get(type(value))
+    if isinstance(value, dict | list):
+        return "json"
+    name = current if current in types or not types else min(types)
+    kinds: dict[str | None, Kind] = {"boolean": "choice", "object": "json", "array": "json"}
+    kinds |= {"integer": "integer", "number": "number"}
+    return kinds.get(name, "string")
+
+
+def _read(field: Field, text: str, current: Any) -> Any:
+    if not text.strip() and field.nullable:
+        return None
+    if field.kind == "string":
+        return text
+    if field.kind == "json":
+        return _read_json(text, current)
+    if field.kind == "choice":
+        if text not in field.choices:
+            raise ValueError("Choose one of the options.")
+        return field.choices[text]
+    if not _NUMBER.fullmatch(text.strip()):
+        raise ValueError("Enter a number, such as 1200.50, with no symbol or thousands separator.")
+    number = Decimal(text)
+    if field.kind == "integer" and number != int(number):
+        raise ValueError("Enter a whole number.")
+    if isinstance(current, str):  # a Decimal, or a number that the graph keeps as text
+        return f"{number:f}"
+    whole = number == int(number) and (field.kind == "integer" or not isinstance(current, float))
+    return int(number) if whole else float(number)
+
+
+def _read_json(text: str, current: Any) -> Any:
+    def refuse(word: str) -> NoReturn:
+        raise ValueError(f"{word[:30]} is not a number that can be stored.")
+
+    def integer(digits: str) -> int:
+        return int(digits) if _NUMBER.fullmatch(digits) else refuse(digits)
+
+    try:
+        value = to_json(json.loads(text, parse_constant=refuse, parse_int=integer))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"This is not JSON: {error.msg}, on line {error.lineno}.") from error
+    except (RecursionError, SaysoError) as error:
+        raise ValueError("This is nested too deeply.") from error
+    if isinstance(current, dict | list) and type(value) is not type(current):
+        raise ValueError(f"This must stay a JSON {'list' if type(current) is list else 'object'}.")
+    unmasked = json.loads(to_text([current]).replace(MASK, ""))[0]
+    if MASK in to_text([overlay(unmasked, current, value)]):
+        raise ValueError("A hidden value cannot be moved. Leave it where it was.")
+    return value
+
+
+def _schema_causes(
+    schema: Schema, judged: Any, form: list[Field], args: dict[str, Any], edited: dict[str, Any]
+) -> dict[str, str]:
+    """Only what the reviewer can mend: a value that they left alone is the graph's own affair."""
+    changed = [f.name for f in form if not same(args.get(f.name), edited.get(f.name))]
+    causes: dict[str, str] = {}
+    for error in violations(schema, judged):
+        name = error.absolute_path[0] if error.absolute_path else next(iter(changed), None)
+        was_there = not error.absolute_path and error.validator == "required"
+        if name in changed and not was_there and error.instance != MASK:
+            causes.setdefault(str(name), re.sub(r"Decimal\('(.*?)'\)", r"\1", error.message))
+    return causes

@@ -1,0 +1,50 @@
+"""What a paused graph asks: as it arrives (a pause), and as people are shown it (a question)."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Decision = Literal["approve", "edit", "reject", "respond"]
+DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """Where an agent's chat stood when it paused."""
+
+    request: str = ""
+    remark: str = ""
+    """The model's text beside its tool calls."""
+    calls: list[dict[str, Any]] = field(default_factory=list)
+    """The tool calls that have no result yet."""
+
+
+@dataclass(frozen=True)
+class Pause:
+    """One call of `interrupt()`. A batch of tool calls is one pause with several questions."""
+
+    id: str
+    payload: Any
+    response_schema: dict[str, Any] | None = None
+    conversation: Conversation = field(default_factory=Conversation)
+    answers: dict[str, Any] | None = None
+    """The graph's literal resume values, from the rules file."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Stored as JSON: a new field needs a default, and none may be renamed."""
+
+    text: str = ""
+    rationale: str = ""
+    context: dict[str, Any] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)
+    alternatives: list[str] = field(default_factory=list)
+    action: str | None = None
+    args: dict[str, Any] = field(default_factory=dict)
+    schema: dict[str, Any] = field(default_factory=dict)
+    decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
+    """What the graph can hear. Without "reject", a no cancels the run."""
+    call_id: str | None = None
+    """The tool call that a yes lets run, whose result shows whether it worked."""
+    digest: str = ""
+    """Of the parts that must not change between the card and the resume."""

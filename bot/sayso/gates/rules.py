@@ -1,0 +1,122 @@
+"""Rules: where a gate's card goes, who may decide it, and by when."""
+
+import re
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, model_validator
+
+from sayso.gates.durations import PositiveDuration
+from sayso.gates.values import digest
+
+EVERYONE = "channel"
+"""As an approver: the full members of our workspace who are in the card's channel."""
+
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+
+
+def _channel(given: str) -> str:
+    if not re.fullmatch(r"[CG][A-Z0-9_]+", given.strip()):
+        raise ValueError(
+            f"{given!r} is not a channel id such as C0123ABCD. In Slack, click the channel's name: "
+            "the id is at the foot of the About tab"
+        )
+    return given.strip()
+
+
+def _approvers(given: tuple[str, ...]) -> tuple[str, ...]:
+    names = [EVERYONE if each.strip().lower() == EVERYONE else each.strip() for each in given]
+    if not names:
+        raise ValueError("is empty, so nobody could decide")
+    for name in names:
+        if name != EVERYONE and not re.fullmatch(r"[UWS][A-Z0-9_]+", name):
+            raise ValueError(
+                f'{name!r} is not a user id (U0123ABCD), a group id (S0123ABCD) or "channel". '
+                "In Slack, open the profile or group, then ⋮ and Copy member ID or Copy group ID"
+            )
+    return tuple(dict.fromkeys(names))
+
+
+ChannelId = Annotated[str, AfterValidator(_channel)]
+Approvers = Annotated[tuple[str, ...], AfterValidator(_approvers)]
+
+
+def is_user(approver: str) -> bool:
+    return approver.startswith(("U", "W"))
+
+
+class Rule(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    graph: str | None = None
+    action: str | None = None
+    above: dict[str, Decimal] = Field(default_factory=dict)
+    channel: ChannelId
+    approvers: Approvers
+    quorum: Annotated[StrictInt, Field(ge=1, le=20)] = 1
+    remind_after: PositiveDuration | None = None
+    escalate_after: PositiveDuration | None = None
+    escalate_to: Approvers = ()
+    expire_after: PositiveDuration | None = None
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        people = {*self.approvers, *self.escalate_to}
+        if all(map(is_user, people)) and len(people) < self.quorum:
+            raise ValueError(f"quorum: needs {self.quorum} people, but names {len(people)}")
+        if bool(self.escalate_after) != bool(self.escalate_to):
+            raise ValueError("escalate_after and escalate_to: give both or neither")
+        for key in ("remind_after", "escalate_after"):
+            if self.expire_after and (after := getattr(self, key)) and after >= self.expire_after:
+                raise ValueError(f"{key}: must be shorter than expire_after")
+        return self
+
+    def matches(self, graph: str, action: str | None, args: dict[str, Any]) -> bool:
+        return (
+            self.graph in (None, graph)
+            and self.action in (None, action)
+            and all(_is_above(args.get(name), limit) for name, limit in self.above.items())
+        )
+
+
+def _is_above(value: Any, limit: Decimal) -> bool:
+    """Doubt goes the strict way: only what is plainly a number can be within a limit."""
+    plain = type(value) in (int, float) or _PLAIN_NUMBER.fullmatch(str(value).strip())
+    if not plain:
+        return True
+    number = Decimal(str(value))
+    return not number.is_finite() or number > limit
+
+
+class Audience(NamedTuple):
+    """The people who may decide under a rule, before or after it has escalated."""
+
+    rule: str
+    escalated: bool = False
+
+
+@dataclass(frozen=True)
+class Policy:
+    default: Rule
+    """From the settings. Its name is empty."""
+    rules: tuple[Rule, ...] = ()
+    answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def match(self, graph: str, action: str | None, args: dict[str, Any]) -> Rule:
+        return next((r for r in self.rules if r.matches(graph, action, args)), self.default)
+
+    def named(self, name: str) -> Rule:
+        return next((rule for rule in self.rules if rule.name == name), self.default)
+
+    def approvers(self, audience: Audience) -> tuple[str, ...]:
+        rule = self.named(audience.rule)
+        added = rule.escalate_to if audience.escalated else ()
+        return tuple(dict.fromkeys(rule.approvers + added))
+
+    @cached_property
+    def version(self) -> str:
+        """Kept with each gate, to find the ones that were routed by other rules."""
+        return digest([self.default, self.rules])
