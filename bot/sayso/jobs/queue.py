@@ -1,0 +1,92 @@
+"""Putting jobs on their queues, in the caller's own transaction."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+import sqlalchemy as sa
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
+
+APPLICATION = "sayso"
+# DBOS runs a job only under the version that queued it. A constant lets any release run any job.
+VERSION = "jobs-1"
+SERIALIZER = DBOSPortableJSONSerializer()
+# A channel that Slack refuses holds one of these while it waits, so there are plenty.
+_SLACK_LANES = 256
+
+Kind = Literal["advance", "post", "redraw"]
+QUEUES: dict[Kind, str] = {"advance": "runs", "post": "slack", "redraw": "slack"}
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: Kind
+    subject: str
+    """A thread id, or a message id."""
+    lane: str
+    """Jobs in one lane run one at a time, across all replicas."""
+    priority: int = 1
+    """Within a lane, lower goes first."""
+
+
+@dataclass(frozen=True)
+class FailedJob:
+    id: str
+    job: Job
+    error: str
+
+
+def migrate(engine: sa.Engine) -> None:
+    DBOS.migrate(engine.url.render_as_string(hide_password=False))
+
+
+class Queue:
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
+        self._client = DBOSClient(
+            system_database_engine=engine,
+            serializer=SERIALIZER,
+            application_name=APPLICATION,
+            retry_connection_errors=False,
+            lazy=True,
+        )
+
+    def declare(self, concurrency: int) -> None:
+        """Before a worker starts, so that it serves them from its first moment."""
+        for name, slots in {"runs": concurrency, "slack": _SLACK_LANES}.items():
+            self._client.register_queue(
+                name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
+            )
+
+    def add(self, connection: sa.Connection, job: Job, delay: float = 0) -> None:
+        options: EnqueueOptions = {
+            "workflow_name": "job",
+            # Ids break ties in the order, and older SQLite keeps only whole seconds.
+            "workflow_id": f"{time.time_ns():x}-{secrets.token_hex(4)}",
+            "queue_name": QUEUES[job.kind],
+            "queue_partition_key": job.lane,
+            "priority": job.priority,
+            "app_version": VERSION,
+        }
+        if delay:
+            options["delay_seconds"] = delay
+        self._client.enqueue_in_transaction(
+            connection, options, job.kind, job.subject, job.lane, job.priority
+        )
+
+    def failed(self) -> list[FailedJob]:
+        """The jobs that ran out of attempts."""
+        found = self._client.list_workflows(
+            name="job", status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], limit=10_000
+        )
+        return [
+            FailedJob(each.workflow_id, Job(*each.input["args"]), str(each.error or each.status))
+            for each in found
+            if each.input
+        ]
+
+    def run_again(self, failed: FailedJob) -> None:
+        with self._engine.begin() as connection:
+            self.add(connection, failed.job)
+        self._client.delete_workflows([failed.id])

@@ -1,0 +1,65 @@
+"""Brings the database up to this release, safely when several replicas start together."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from filelock import FileLock
+
+from sayso.errors import SaysoError
+from sayso.jobs import queue
+from sayso.store.database import Database
+
+VERSION_TABLE = "sayso_version"
+_LOCK = 0x5A750
+
+
+def migrate(database: Database) -> None:
+    config = _config()
+    with migration_lock(database):
+        with database.write() as transaction:
+            refuse_newer(transaction.connection)
+            config.attributes["connection"] = transaction.connection
+            command.upgrade(config, "head")
+        queue.migrate(database.engine)
+
+
+def refuse_newer(connection: sa.Connection) -> None:
+    known = [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+    context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+    if (found := context.get_current_revision()) and found not in known:
+        raise SaysoError(
+            f"This database was written by a newer release of Sayso (format {found}; this release "
+            f"knows up to {known[0]}). Upgrade Sayso, or restore a backup."
+        )
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", "sayso.store:migrations")
+    return config
+
+
+@contextmanager
+def migration_lock(database: Database) -> Iterator[None]:
+    with database.read() as reader:
+        connection = reader.connection.execution_options(isolation_level="AUTOCOMMIT")
+        if database.is_sqlite:
+            with FileLock(Path(f"{database.url.database}.migrating")):
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                yield
+            return
+        # Polled, because LangGraph builds indexes concurrently, which waits for every statement
+        # in progress: a blocking lock would be one of them.
+        while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_LOCK))):
+            time.sleep(0.1)
+        try:
+            yield
+        finally:
+            connection.scalar(sa.select(sa.func.pg_advisory_unlock(_LOCK)))

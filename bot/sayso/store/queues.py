@@ -1,0 +1,119 @@
+"""Lists of gates and failed runs. Each is read by index, a page at a time."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from sayso.gates.gate import Gate
+from sayso.gates.rules import Audience
+from sayso.gates.run import Run
+from sayso.store.rows import GATES, Reader
+from sayso.store.tables import gates, runs, tallies
+
+PENDING = gates.c.status == "pending"
+FAILED = runs.c.status == "failed"
+_BATCH = sa.select(gates.c.id, gates.c.thread_id).limit(25)
+_TALLIES = sa.select(tallies).where(tallies.c.pending > 0)
+_FAILED_AUDIENCES = sa.select(runs.c.rule, runs.c.escalated).where(FAILED).distinct()
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Sees what their audiences may decide, and what they requested."""
+
+    user: str
+    audiences: Collection[Audience]
+
+    def sees(self, about: Gate | Run) -> bool:
+        return about.requested_by == self.user or about.audience in self.audiences
+
+
+def due(now: datetime) -> sa.Executable:
+    return _BATCH.where(gates.c.due_at <= now).order_by(gates.c.due_at)
+
+
+def routed_otherwise(policy: str) -> list[sa.Executable]:
+    """As two ranges, since an index cannot serve `!=`."""
+    return [
+        _BATCH.where(PENDING, side) for side in (gates.c.policy < policy, gates.c.policy > policy)
+    ]
+
+
+def pending_by(reader: Reader) -> Counter[tuple[str, Audience]]:
+    """By channel and audience."""
+    rows = reader.connection.execute(_TALLIES)
+    return Counter({(row.channel, Audience(row.rule, row.escalated)): row.pending for row in rows})
+
+
+def audiences_at_work(reader: Reader) -> set[Audience]:
+    failed = {Audience(*row) for row in reader.connection.execute(_FAILED_AUDIENCES)}
+    return failed | {audience for _, audience in pending_by(reader)}
+
+
+def gates_page(reader: Reader, status: str | None, after: int, limit: int) -> list[Gate]:
+    query = GATES.where(gates.c.number > after).order_by(gates.c.number).limit(limit)
+    return reader.select_gates(query.where(gates.c.status == status) if status else query)
+
+
+def count_visible(reader: Reader, viewer: Viewer) -> int:
+    decidable = sum(n for (_, who), n in pending_by(reader).items() if who in viewer.audiences)
+    own = sa.select(gates.c.rule, gates.c.escalated, sa.func.count())
+    own = own.where(gates.c.requested_by == viewer.user, PENDING)
+    rows = reader.connection.execute(own.group_by(gates.c.rule, gates.c.escalated))
+    return decidable + sum(n for *who, n in rows if Audience(*who) not in viewer.audiences)
+
+
+def visible_gates(
+    reader: Reader, viewer: Viewer, cursor: int, limit: int, *, backwards: bool = False
+) -> list[Gate]:
+    """The pending gates after, or before, the one numbered `cursor`. Oldest first either way.
+
+    One short scan for each audience, merged here: no single index serves an OR in order.
+    """
+    ranges: list[dict[str, Any]] = [each._asdict() for each in viewer.audiences]
+    found = {
+        gate.number: gate
+        for where in [*ranges, {"requested_by": viewer.user}]
+        for gate in reader.select_gates(
+            _range(tuple(where), backwards), cursor=cursor, limit=limit, **where
+        )
+    }
+    return [found[number] for number in sorted(sorted(found, reverse=backwards)[:limit])]
+
+
+@cache
+def _range(columns: tuple[str, ...], backwards: bool) -> sa.Executable:
+    number, cursor = gates.c.number, sa.bindparam("cursor", type_=sa.BigInteger)
+    query = GATES.where(PENDING, *(gates.c[name] == sa.bindparam(name) for name in columns))
+    query = query.where(number < cursor if backwards else number > cursor)
+    return query.order_by(number.desc() if backwards else number).limit(sa.bindparam("limit"))
+
+
+def failed_runs(
+    reader: Reader, where: sa.ColumnElement[bool], limit: int | None, skip: int = 0
+) -> tuple[int, list[Run]]:
+    """How many there are, and the oldest."""
+    query = sa.select(runs, sa.func.count().over().label("total")).where(FAILED, where)
+    query = query.order_by(runs.c.updated_at, runs.c.thread_id).limit(limit).offset(skip)
+    rows = reader.connection.execute(query).all()
+    found = [Run(**{column.name: getattr(row, column.name) for column in runs.c}) for row in rows]
+    return (rows[0].total if rows else 0), found
+
+
+def visible_failures(
+    reader: Reader, viewer: Viewer, limit: int, skip: int
+) -> tuple[int, list[Run]]:
+    decidable = sa.tuple_(runs.c.rule, runs.c.escalated).in_(list(map(tuple, viewer.audiences)))
+    return failed_runs(reader, sa.or_(decidable, runs.c.requested_by == viewer.user), limit, skip)
+
+
+def all_pending(reader: Reader) -> Iterator[Gate]:
+    after = 0
+    while page := gates_page(reader, "pending", after, 500):
+        yield from page
+        after = page[-1].number

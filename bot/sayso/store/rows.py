@@ -1,0 +1,77 @@
+"""Reading single runs, gates and messages, and turning them into rows and back."""
+
+from collections.abc import Collection
+from typing import Any
+
+import sqlalchemy as sa
+
+from sayso.errors import NotFound
+from sayso.gates.gate import Gate
+from sayso.gates.question import Question
+from sayso.gates.run import Run
+from sayso.store.message import Message
+from sayso.store.tables import gates, inputs, messages, runs
+
+GATES = sa.select(*(column for column in gates.c if column.name not in ("action", "waited")))
+
+# Built once: making a statement costs more than running it.
+_KEY = sa.bindparam("key", type_=sa.Text)
+RUN = sa.select(runs).where(runs.c.thread_id == _KEY)
+_INPUT = sa.select(inputs.c.input, inputs.c.context).where(inputs.c.thread_id == _KEY)
+_GATE = GATES.where(gates.c.id == _KEY)
+_GATES_OF_RUN = GATES.where(gates.c.thread_id == _KEY).order_by(gates.c.number)
+_GATES_OF_TURN = _GATES_OF_RUN.where(gates.c.turn == sa.bindparam("turn"))
+_OPEN_GATES = _GATES_OF_RUN.where(gates.c.phase != "closed")
+_MESSAGE = sa.select(messages).where(messages.c.id == _KEY)
+
+
+def gate_row(gate: Gate) -> dict[str, Any]:
+    """Without the question, which is written once, and the number, which the database gives."""
+    waited = gate.decided_at and (gate.decided_at - gate.created_at).total_seconds()
+    row = vars(gate) | {"action": gate.question.action, "waited": waited}
+    return {name: value for name, value in row.items() if name not in ("number", "question")}
+
+
+class Reader:
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+
+    def run(self, thread_id: str) -> Run:
+        return self._run(RUN, thread_id)
+
+    def input(self, thread_id: str) -> tuple[Any, dict[str, Any] | None]:
+        """The current turn's input, and its runtime context. Both are None once erased."""
+        row = self.connection.execute(_INPUT, {"key": thread_id}).first()
+        return (row.input, row.context) if row else (None, None)
+
+    def gate(self, gate_id: str) -> Gate:
+        if found := self.select_gates(_GATE, key=gate_id):
+            return found[0]
+        raise NotFound(f"There is no gate {gate_id!r}.")
+
+    def gates(self, thread_id: str) -> list[Gate]:
+        return self.select_gates(_GATES_OF_RUN, key=thread_id)
+
+    def gates_of_turn(self, run: Run) -> list[Gate]:
+        return self.select_gates(_GATES_OF_TURN, key=run.thread_id, turn=run.turn)
+
+    def open_gates(self, thread_id: str) -> list[Gate]:
+        """Those whose pause the graph is not yet known to have left, decided or not."""
+        return self.select_gates(_OPEN_GATES, key=thread_id)
+
+    def select_gates(self, query: sa.Executable, **parameters: Any) -> list[Gate]:
+        rows = [row._asdict() for row in self.connection.execute(query, parameters)]
+        return [Gate(question=Question(**row.pop("question")), **row) for row in rows]
+
+    def message(self, message_id: str) -> Message | None:
+        row = self.connection.execute(_MESSAGE, {"key": message_id}).first()
+        return Message(**row._asdict()) if row else None
+
+    def messages(self, ids: Collection[str]) -> dict[str, Message]:
+        rows = self.connection.execute(sa.select(messages).where(messages.c.id.in_(ids)))
+        return {row.id: Message(**row._asdict()) for row in rows}
+
+    def _run(self, query: sa.Executable, thread_id: str) -> Run:
+        if row := self.connection.execute(query, {"key": thread_id}).first():
+            return Run(**row._asdict())
+        raise NotFound(f"There is no run with the thread id {thread_id!r}.")

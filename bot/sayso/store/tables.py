@@ -1,0 +1,162 @@
+"""The schema. Any change here needs a migration, and a test fails until it has one."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+from sqlalchemy import Boolean, Column, Float, Index, Integer, Table, Text
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """A time in UTC, which SQLite would hand back without its zone."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, _: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, _: sa.Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+Json = sa.JSON(none_as_null=True)
+Serial = sa.BigInteger().with_variant(Integer, "sqlite")
+
+metadata = sa.MetaData()
+
+runs = Table(
+    "sayso_runs",
+    metadata,
+    Column("thread_id", Text, primary_key=True),
+    Column("graph", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("requested_by", Text),
+    Column("outcome", Text),
+    Column("error", Text),
+    Column("turn", Integer, nullable=False),
+    Column("rounds", Integer, nullable=False),
+    Column("attempt", Integer, nullable=False),
+    Column("failures", Integer, nullable=False),
+    Column("retryable", Boolean, nullable=False),
+    Column("checkpoint", Text),
+    Column("turn_checkpoint", Text),
+    Column("channel", Text, nullable=False),
+    Column("rule", Text, nullable=False),
+    Column("escalated", Boolean, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("updated_at", Moment, nullable=False),
+    Index("sayso_runs_by_status", "status", "updated_at"),
+)
+
+# What a run's current turn was started with. Apart from the run, because it may be a megabyte.
+inputs = Table(
+    "sayso_inputs",
+    metadata,
+    Column("thread_id", Text, primary_key=True),
+    Column("input", Json),
+    Column("context", Json),
+)
+
+# Digests of the requests that have been seen, to know a repeat.
+requests = Table(
+    "sayso_requests",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("thread_id", Text, nullable=False),
+)
+
+gates = Table(
+    "sayso_gates",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("thread_id", Text, nullable=False),
+    Column("turn", Integer, nullable=False),
+    Column("graph", Text, nullable=False),
+    Column("interrupt_id", Text, nullable=False),
+    Column("requested_by", Text),
+    Column("status", Text, nullable=False),
+    Column("phase", Text, nullable=False),
+    Column("remark", Text),
+    Column("error", Text),
+    Column("edited_by", Text),
+    Column("revision", Integer, nullable=False),
+    Column("decision", Text),
+    Column("decided_by", Text),
+    Column("decided_at", Moment),
+    Column("note", Text),
+    Column("policy", Text, nullable=False),
+    Column("rule", Text, nullable=False),
+    Column("channel", Text, nullable=False),
+    Column("reminded", Boolean, nullable=False),
+    Column("escalated", Boolean, nullable=False),
+    Column("due_at", Moment),
+    Column("created_at", Moment, nullable=False),
+    # These two repeat other columns, in the form that the figures are grouped and sorted by.
+    Column("action", Text),
+    Column("waited", Float),
+    Column("approvals", Json, nullable=False),
+    Column("edits", Json, nullable=False),
+    Column("question", Json, nullable=False),
+    Index("sayso_gates_by_run", "thread_id", "number"),
+    Index("sayso_gates_by_status", "status", "number"),
+    Index("sayso_gates_by_audience", "status", "rule", "escalated", "number"),
+    Index("sayso_gates_by_requester", "requested_by", "status", "number"),
+    Index("sayso_gates_by_policy", "status", "policy"),
+    Index("sayso_gates_by_due_at", "due_at"),
+    Index("sayso_gates_by_decided_at", "decided_at"),
+)
+
+# How many gates are pending, kept as they change, because counting rows takes longer as they grow.
+tallies = Table(
+    "sayso_tallies",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("rule", Text, primary_key=True),
+    Column("escalated", Boolean, primary_key=True),
+    Column("pending", Integer, nullable=False),
+)
+
+messages = Table(
+    "sayso_messages",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("channel", Text, nullable=False),
+    Column("thread_id", Text),
+    Column("gate_id", Text),
+    Column("parent_id", Text),
+    Column("body", Json, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("tried_at", Float),
+    Column("ts", Text),
+    Column("link", Text),
+    Column("problem", Text),
+    Index("sayso_messages_by_run", "thread_id"),
+    Index("sayso_messages_by_state", "state"),
+    Index("sayso_messages_by_problem", "problem"),
+)
+
+# Triggers refuse every change to a row here, except that retention may erase its `content`.
+audit = Table(
+    "sayso_audit",
+    metadata,
+    Column("number", Serial, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("event", Text, nullable=False),
+    Column("thread_id", Text, nullable=False),
+    Column("gate_id", Text),
+    Column("actor", Text),
+    Column("detail", Json, nullable=False),
+    Column("content", Json),
+    Index("sayso_audit_by_run", "thread_id", "number"),
+    Index("sayso_audit_by_actor", "actor", "number"),
+    Index("sayso_audit_by_time", "at"),
+)
+
+replicas = Table(
+    "sayso_replicas",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", Moment, nullable=False),
+)

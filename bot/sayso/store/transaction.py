@@ -1,0 +1,158 @@
+"""Every write. A change, its audit row and the jobs that follow from it commit together."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from sayso.gates.gate import Gate
+from sayso.gates.run import Run
+from sayso.jobs.queue import Job
+from sayso.store.message import Message
+from sayso.store.rows import RUN, Reader, gate_row
+from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
+
+_KEY = sa.bindparam("key", type_=sa.Text)
+_LOCK_RUN = RUN.with_for_update()
+_SAVE_RUN = runs.update().where(runs.c.thread_id == _KEY)
+_SAVE_GATE = gates.update().where(gates.c.id == _KEY)
+_SAVE_MESSAGE = messages.update().where(messages.c.id == _KEY)
+_ADD_GATE = gates.insert()
+_ADD_AUDIT = audit.insert()
+
+
+class Transaction(Reader):
+    def __init__(self, connection: sa.Connection, now: datetime) -> None:
+        super().__init__(connection)
+        self.now = now
+        self.jobs: dict[Job, float] = {}
+        """Each with its delay in seconds."""
+        self._tallies: Counter[tuple[str, str, bool]] = Counter()
+
+    def lock_run(self, thread_id: str) -> Run:
+        """The one lock for a run and all its gates. Take it before reading what you will change."""
+        return self._run(_LOCK_RUN, thread_id)
+
+    def add_run(self, run: Run) -> bool:
+        return self._add_if_new(runs, vars(run))
+
+    def save_run(self, run: Run, **changes: Any) -> Run:
+        changes["updated_at"] = self.now
+        self.connection.execute(_SAVE_RUN, changes | {"key": run.thread_id})
+        return replace(run, **changes)
+
+    def save_input(self, run: Run, given: Any, context: dict[str, Any] | None) -> None:
+        row = {"thread_id": run.thread_id, "input": given, "context": context}
+        self.connection.execute(_upsert(self.connection.dialect.name, inputs), row)
+
+    def claim_request(self, key: str, thread_id: str) -> str | None:
+        """None if the request is new, else the thread that it was first made for."""
+        if self._add_if_new(requests, {"key": key, "thread_id": thread_id}):
+            return None
+        first = sa.select(requests.c.thread_id).where(requests.c.key == key)
+        return str(self.connection.scalar(first))
+
+    def add_gate(self, gate: Gate) -> None:
+        self.connection.execute(_ADD_GATE, gate_row(gate) | {"question": vars(gate.question)})
+        self._tally(gate, +1)
+
+    def save_gate(self, before: Gate, after: Gate) -> None:
+        old, new = gate_row(before), gate_row(after)
+        # Edits are always written when revised, since == cannot tell an edit of 1 to true.
+        changes = {name: value for name, value in new.items() if value != old[name]}
+        changes |= {"edits": after.edits} if "revision" in changes else {}
+        if changes:
+            self.connection.execute(_SAVE_GATE, changes | {"key": after.id})
+        self._tally(before, -1)
+        self._tally(after, +1)
+
+    def audit(
+        self,
+        event: str,
+        about: Run | Gate,
+        actor: str | None = None,
+        *,
+        content: dict[str, Any] | None = None,
+        **detail: Any,
+    ) -> None:
+        """`content` is for what may quote a ticket, which retention erases. The rest stays."""
+        gate_id = about.id if isinstance(about, Gate) else None
+        row = {"at": self.now, "event": event, "thread_id": about.thread_id, "gate_id": gate_id}
+        self.connection.execute(
+            _ADD_AUDIT, {**row, "actor": actor, "detail": detail, "content": content}
+        )
+
+    def advance(self, run: Run) -> None:
+        self.jobs[Job("advance", run.thread_id, lane=run.thread_id)] = 0
+
+    def post(self, message: Message) -> bool:
+        """False if that message was owed or sent already."""
+        if added := self._add_if_new(messages, vars(message)):
+            self.send(message)
+        return added
+
+    def send(self, message: Message) -> None:
+        # News of what was decided goes ahead of a backlog of new cards, and nudges go after it.
+        priority = {"card": 2, "reminded": 3, "escalated": 3}.get(message.kind, 1)
+        self.jobs[Job("post", message.id, message.channel, priority)] = 0
+
+    def redraw(self, message_id: str, channel: str) -> None:
+        # Slack paces posts, not updates, so these have a lane of their own.
+        self.jobs[Job("redraw", message_id, lane=f"{channel}:updates")] = 0
+
+    def save_message(self, message: Message, **changes: Any) -> Message:
+        self.connection.execute(_SAVE_MESSAGE, changes | {"key": message.id})
+        return replace(message, **changes)
+
+    def mark_sent(self, message: Message, ts: str, link: str) -> bool:
+        """False if another replica recorded another post of it first."""
+        unclaimed = sa.or_(messages.c.ts.is_(None), messages.c.ts == ts)
+        changes = {"key": message.id, "state": "sent", "ts": ts, "link": link, "problem": None}
+        return self.connection.execute(_SAVE_MESSAGE.where(unclaimed), changes).rowcount == 1
+
+    def owe_again(self, message: Message) -> None:
+        """Its post is gone from Slack. Does nothing if another worker has seen to that already."""
+        unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != "owed")
+        changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem"])
+        changes |= {"state": "owed", "body": message.body | {"replaces": message.ts}}
+        statement = _SAVE_MESSAGE.where(*unchanged)
+        if self.connection.execute(statement, changes | {"key": message.id}).rowcount:
+            self.send(message)
+
+    def write_tallies(self) -> None:
+        """Last, and in order: all runs share these rows, so they are held briefly and in turn."""
+        for (channel, rule, escalated), change in sorted(self._tallies.items()):
+            if change:
+                row = {"channel": channel, "rule": rule, "escalated": escalated, "pending": change}
+                self.connection.execute(_upsert(self.connection.dialect.name, tallies), row)
+
+    def _tally(self, gate: Gate, change: int) -> None:
+        if gate.pending:
+            self._tallies[gate.channel, gate.rule, gate.escalated] += change
+
+    def _add_if_new(self, table: sa.Table, row: dict[str, Any]) -> bool:
+        statement = _insert_if_new(self.connection.dialect.name, table)
+        return self.connection.execute(statement, row).first() is not None
+
+
+def _insert(dialect: str, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+@cache
+def _insert_if_new(dialect: str, table: sa.Table) -> sa.Executable:
+    return _insert(dialect, table).on_conflict_do_nothing().returning(*table.primary_key)
+
+
+@cache
+def _upsert(dialect: str, table: sa.Table) -> sa.Executable:
+    """Replaces an existing row's values, except that a tally is added to."""
+    insert = _insert(dialect, table)
+    new: dict[str, Any] = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
+    if table is tallies:
+        new["pending"] += tallies.c.pending
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=new)
