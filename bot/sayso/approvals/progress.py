@@ -1,0 +1,187 @@
+"""The records that a worker keeps as it takes a run up, hands it verdicts, and sets it down."""
+
+import secrets
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sayso.approvals import changes
+from sayso.gates import transitions
+from sayso.gates.gate import Gate, answered, by_pause, still_asks
+from sayso.gates.question import Question
+from sayso.gates.rules import Policy
+from sayso.gates.run import Run
+from sayso.store.database import Database
+from sayso.store.message import card, reply
+from sayso.store.transaction import Transaction
+
+MAX_ROUNDS = 50
+MAX_OPEN_GATES = 1000
+
+
+@dataclass(frozen=True)
+class Attempt:
+    run: Run
+    gates: list[Gate]
+    input: Any
+    context: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Report:
+    """Where an attempt left the graph: paused, finished with an outcome, or failed."""
+
+    questions: dict[str, list[Question]] = field(default_factory=dict)
+    outcome: str | None = None
+    error: str | None = None
+    retryable: bool = True
+    asking: set[str] | None = None
+    """The pauses that still wait, if that is known."""
+    resumed: set[str] = field(default_factory=set)
+    tool_errors: dict[str, str] = field(default_factory=dict)
+    checkpoint: str | None = None
+
+
+def take_up(database: Database, thread_id: str) -> Attempt | None:
+    with database.write() as tx:
+        run = tx.lock_run(thread_id)
+        if run.status not in ("queued", "running"):
+            return None
+        run = tx.save_run(run, status="running", attempt=run.attempt + 1)
+        tx.audit("running", run, attempt=run.attempt)
+        return Attempt(run, tx.open_gates(thread_id), *tx.input(thread_id))
+
+
+def hand_over(database: Database, run: Run, gates: list[Gate]) -> bool:
+    """Notes that the graph is about to get these verdicts. False if it must not, after all.
+
+    After a crash, this is how a question that was answered is told from one that a deploy removed.
+    """
+    with database.write() as tx:
+        now = tx.lock_run(run.thread_id)
+        if (now.status, now.attempt) != ("running", run.attempt):
+            return False
+        for gate in gates:
+            tx.save_gate(gate, replace(gate, phase="handed"))
+        return True
+
+
+def set_down(database: Database, policy: Policy, taken: Run, report: Report) -> Run:
+    with database.write() as tx:
+        run = tx.lock_run(taken.thread_id)
+        if run.attempt != taken.attempt or run.status not in ("running", "cancelled"):
+            return run  # this replica lost its lock, and another has carried on
+        if run.status == "cancelled":
+            return _after_cancel(tx, run, report)
+        kept = _close_gates(tx, run, report)
+        new = {pause: asked for pause, asked in report.questions.items() if pause not in kept}
+        if error := report.error or _over_limit(run, report, new):
+            return _fail(tx, policy, run, error, report.retryable)
+        if report.outcome is not None:
+            return _finish(tx, run, report)
+        for pause, asked in new.items():
+            for question in asked:
+                _open_gate(tx, policy, run, pause, question)
+        # A verdict may have come in while the graph was at work.
+        status = "queued" if answered([g for group in kept.values() for g in group]) else "waiting"
+        rounds = run.rounds + bool(new)
+        run = tx.save_run(run, status=status, rounds=rounds, checkpoint=report.checkpoint)
+        tx.audit(status, run)
+        if status == "queued":
+            tx.advance(run)
+        return run
+
+
+def _close_gates(tx: Transaction, run: Run, report: Report) -> dict[str, list[Gate]]:
+    """Closes the gates that the graph no longer asks as their cards show. Gives the others."""
+    kept = {}
+    for pause, gates in by_pause(tx.open_gates(run.thread_id)).items():
+        asked = report.questions.get(pause)
+        for gate in gates:
+            if report.asking is not None and pause not in report.asking:
+                _move_on(tx, gate, report)
+            elif asked and not still_asks(gates, asked):
+                changes.withdraw(tx, gate, "changed")
+            elif asked and pause in report.resumed:
+                changes.withdraw(tx, gate, "unaccepted")
+            else:
+                kept[pause] = gates
+    return kept
+
+
+def _move_on(tx: Transaction, gate: Gate, report: Report) -> None:
+    if gate.phase == "asked":
+        changes.withdraw(tx, gate, "bypassed")
+        return
+    error = report.tool_errors.get(gate.question.call_id or "")
+    error = error if gate.status == "approved" else None  # a no comes back as an error by design
+    changes.save_gate(tx, gate, replace(gate, phase="closed", error=error))
+    if error:
+        tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
+        tx.post(reply(gate, "tool_failed"))
+
+
+def _over_limit(run: Run, report: Report, new: dict[str, list[Question]]) -> str | None:
+    if new and run.rounds >= MAX_ROUNDS:
+        return f"The agent keeps asking. It was stopped after {MAX_ROUNDS} gates in a row."
+    if sum(map(len, report.questions.values())) > MAX_OPEN_GATES:
+        return f"The graph asks more than {MAX_OPEN_GATES:,} questions at once."
+    return None
+
+
+def _open_gate(tx: Transaction, policy: Policy, run: Run, pause: str, question: Question) -> None:
+    identity = f"gate_{secrets.token_hex(12)}"
+    gate = Gate(
+        identity, run.thread_id, run.turn, run.graph, pause, question, tx.now, run.requested_by
+    )
+    gate = transitions.route(gate, policy)
+    tx.add_gate(gate)
+    shown = ("rationale", "context", "links", "alternatives")
+    tx.audit(
+        "asked",
+        gate,
+        question=question.text,
+        action=question.action,
+        args=question.args,
+        rule=gate.rule,
+        channel=gate.channel,
+        content={name: getattr(question, name) for name in shown},
+    )
+    tx.post(card(gate))
+
+
+def _finish(tx: Transaction, run: Run, report: Report) -> Run:
+    failed = [gate for gate in tx.gates_of_turn(run) if gate.error]
+    error = "\n".join(f"{g.question.action or 'The tool'} failed: {g.error}" for g in failed)
+    run = tx.save_run(
+        run,
+        status="done",
+        outcome=report.outcome,
+        error=error or None,
+        checkpoint=report.checkpoint,
+    )
+    tx.audit("done", run, content={"outcome": run.outcome})
+    changes.announce(tx, run)
+    return run
+
+
+def _fail(tx: Transaction, policy: Policy, run: Run, error: str, retryable: bool) -> Run:
+    if last := changes.last_decided(tx.gates_of_turn(run)):
+        where = {"channel": last.channel, "rule": last.rule, "escalated": last.escalated}
+    else:
+        rule = policy.match(run.graph, None, {})
+        where = {"channel": rule.channel, "rule": rule.name, "escalated": False}
+    run = tx.save_run(
+        run, status="failed", error=error, retryable=retryable, failures=run.failures + 1, **where
+    )
+    tx.audit("failed", run, content={"error": error})
+    changes.announce(tx, run)
+    return run
+
+
+def _after_cancel(tx: Transaction, run: Run, report: Report) -> Run:
+    """It was cancelled while at work. If it finished all the same, people must hear of that."""
+    if report.outcome is not None:
+        run = tx.save_run(run, outcome=report.outcome)
+        tx.audit("finished_anyway", run, content={"outcome": run.outcome})
+        changes.announce(tx, run)
+    return run

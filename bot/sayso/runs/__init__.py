@@ -1,0 +1,1 @@
+"""LangGraph: loading graphs, checkpointing them, and resuming them safely."""

@@ -1,0 +1,100 @@
+"""The graphs that this process hosts."""
+
+import inspect
+import traceback
+from collections.abc import AsyncIterator, Sequence
+from contextlib import (
+    AbstractAsyncContextManager,
+    AbstractContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+)
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+
+from sayso.errors import SaysoError
+from sayso.runs.safety import Graph, refuse_unsafe_graph
+from sayso.runs.sources import Source, find_sources, import_source
+
+
+@dataclass(frozen=True)
+class Hosted:
+    source: Source
+    module: ModuleType
+    target: Any
+    """A compiled graph, or a factory that makes one."""
+
+    @asynccontextmanager
+    async def open(self, config: RunnableConfig) -> AsyncIterator[Graph]:
+        """A factory is called each time the run is taken up, as LangGraph's own server does."""
+        if isinstance(self.target, Pregel):
+            yield self.target
+            return
+        async with AsyncExitStack() as stack:
+            made = self.target(*[config][: len(_parameters(self.target))])
+            if inspect.isawaitable(made):
+                made = await made
+            elif isinstance(made, AbstractAsyncContextManager):
+                made = await stack.enter_async_context(made)
+            elif isinstance(made, AbstractContextManager):
+                made = stack.enter_context(made)
+            yield _compiled(made)
+
+
+def load_graphs(specs: Sequence[str]) -> dict[str, Hosted]:
+    graphs, problems = {}, []
+    for source in find_sources(specs):
+        try:
+            graphs[source.name] = _load(source)
+        except Exception as error:
+            problems += [f"Graph {source}: {line}" for line in _explain(error).splitlines()]
+    if problems:
+        raise SaysoError("\n".join(problems))
+    return graphs
+
+
+def _load(source: Source) -> Hosted:
+    module = import_source(source)
+    if not hasattr(module, source.attribute):
+        found = [
+            name for name, each in vars(module).items() if isinstance(each, Pregel | StateGraph)
+        ]
+        raise SaysoError(f"no such attribute. Its graphs are: {', '.join(found) or 'none'}")
+    target = getattr(module, source.attribute)
+    if not inspect.isroutine(target):
+        target = _compiled(target)
+    elif len(_parameters(target)) > 1:
+        raise SaysoError("a factory takes no argument, or just the run's config")
+    try:
+        getattr(module, "sayso_check", lambda: None)()
+    except ValueError as error:
+        raise SaysoError(str(error)) from error
+    return Hosted(source, module, target)
+
+
+def _parameters(factory: Any) -> list[inspect.Parameter]:
+    given = inspect.signature(factory).parameters.values()
+    named = [each for each in given if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    return [each for each in named if each.default is each.empty or each.name == "config"]
+
+
+def _compiled(given: Any) -> Graph:
+    graph = given.compile() if isinstance(given, StateGraph) else given
+    if not isinstance(graph, Pregel):
+        raise SaysoError(f"this is a {type(graph).__name__}, not a LangGraph graph")
+    refuse_unsafe_graph(graph)
+    return graph
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, SaysoError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    inside = [frame for frame in frames if frame.name == "<module>"]
+    where = f" ({inside[-1].filename}, line {inside[-1].lineno})" if inside else ""
+    return f"importing it raised {type(error).__name__}: {error}{where}"
