@@ -109,6 +109,14 @@ def list_replies(state: State, args: Json) -> Json:
     return _messages([parent, *state.history.replies(parent.ts)], args)
 
 
+def describe_channel(state: State, args: Json) -> Json:
+    channel = arguments.visible(state, required(args, "channel"))
+    state.manifest.require(f"{channel.kind}:read")
+    found = {"id": channel.id, "name": channel.name, "is_private": channel.private}
+    here = {"is_archived": channel.archived, "is_member": BOT_USER in channel.members}
+    return {"channel": found | here}
+
+
 def list_members(state: State, args: Json) -> Json:
     channel = arguments.visible(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:read")
@@ -157,6 +165,7 @@ METHODS: dict[str, Callable[[State, Json], Json]] = {
     "chat.postMessage": post_message,
     "chat.update": update_message,
     "conversations.history": list_history,
+    "conversations.info": describe_channel,
     "conversations.members": list_members,
     "conversations.open": open_conversation,
     "conversations.replies": list_replies,

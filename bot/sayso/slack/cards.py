@@ -1,0 +1,129 @@
+"""A gate's card, in each of its states."""
+
+from dataclasses import dataclass
+
+from sayso.gates.gate import Gate
+from sayso.gates.rules import Policy, Rule
+from sayso.gates.run import Run
+from sayso.gates.transitions import offered
+from sayso.slack import blocks as b
+from sayso.slack.blocks import Block, Content
+from sayso.slack.details import Body, arguments
+
+_STYLES = {"approve": "primary", "reject": "danger"}
+_RUN_STATES = {
+    "queued": "The run is going on…",
+    "running": "The run is going on…",
+    "waiting": "The run is waiting for another decision.",
+    "done": "The run is done.",
+    "failed": "⚠️ *The run failed.* Its notice has the error, and a way to retry.",
+    "cancelled": "The run was cancelled.",
+}
+_REMARKS = {
+    "changed": "The question changed after this card was posted, so a new card asks again.",
+    "unaccepted": "The graph did not accept the answer, so a new card asks again.",
+    "bypassed": "🚨 *The graph went on without asking.* Check what it did.",
+}
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All that a card is drawn from."""
+
+    gate: Gate
+    run: Run
+    policy: Policy
+    short_handed: bool = False
+    """Too few people are left to approve it."""
+
+
+def card(standing: Standing) -> Content:
+    gate = standing.gate
+    body, rule = Body(gate), standing.policy.named(gate.rule)
+    value = {"gate": gate.id, "revision": gate.revision}
+    buttons = [b.button(d.capitalize(), d, value, _STYLES.get(d)) for d in offered(gate, rule)]
+    show_all = [b.button("Show all", "show_all", {"gate": gate.id, "page": 0})]
+    state = _waiting(standing, rule) if gate.pending else _settled(gate, standing.run)
+    blocks = list(body.blocks)
+    if body.shortened:
+        cut = f"✂️ Shortened to fit: {', '.join(body.shortened)}. Show all has the full text."
+        blocks.append(b.context(b.plain(cut)))
+    blocks += state + b.actions(buttons + show_all * bool(body.shortened)) + [_footer(gate)]
+    summary = _summary(gate)
+    word = "Approval needed" if gate.pending else gate.status.capitalize()
+    simpler = [b.section(b.plain(summary, 2500)), *state, *b.actions(buttons + show_all)]
+    return Content(b.escape(f"{word}: {gate.question.text}"), blocks, simpler)
+
+
+def moved(gate: Gate) -> Content:
+    """What is left in a channel that the gate has gone from."""
+    words = f"Moved to <#{gate.channel}>, because another rule applies to it now."
+    question = b.rich_text([b.paragraph(b.span(b.clip(gate.question.text, 300), "strike"))])
+    return Content(words, [question, b.section(b.markup(f"↪️ {words}"))])
+
+
+def verdict_line(gate: Gate) -> str:
+    """Who settled it, how and when."""
+    at = f" · {b.when(gate.decided_at)}" if gate.decided_at else ""
+    by = b.mention(gate.decided_by) if gate.decided_by else ""
+    match gate.status:
+        case "approved":
+            how = "Approved with edits" if gate.edits and gate.question.args else "Approved"
+            return f"✅ *{how}* by {b.mentions(gate.approvals, 'and')}{at}"
+        case "rejected":
+            own = ", who had requested it" if gate.decided_by == gate.requested_by else ""
+            return f"🚫 *Rejected* by {by}{own}{at}"
+        case "responded":
+            return f"💬 *Responded* by {by}, in place of the action{at}"
+        case "expired":
+            return f"⌛ *Expired* with no decision, which counts as a no{at}"
+        case _:
+            return "↩️ *Withdrawn*" + (f": the verdict of {by} was not applied" if by else "")
+
+
+def _waiting(standing: Standing, rule: Rule) -> list[Block]:
+    gate = standing.gate
+    who = b.mentions(standing.policy.approvers(gate.audience))
+    notes, facts = [], [f"Who can decide: {who}"]
+    if rule.quorum > 1:
+        so_far = f"{b.mentions(gate.approvals, 'and')} so far" if gate.approvals else "none yet"
+        notes += [f"👥 *{len(gate.approvals)} of {rule.quorum} approvals*: {so_far}"]
+    if gate.edited_by:
+        notes += [f"✏️ Edited by {b.mention(gate.edited_by)}. Approvals before that do not count."]
+    if standing.short_handed:
+        notes += ["⚠️ *Too few approvers*: nobody may approve their own request."]
+    if standing.run.status == "failed":
+        notes += ["⚠️ The run failed in another step. A verdict takes effect once it is retried."]
+    if gate.requested_by:
+        facts += [f"Requested by {b.mention(gate.requested_by)}, who can only withdraw it (Reject)"]
+    if rule.expire_after:
+        facts += [f"Expires {b.when(gate.created_at + rule.expire_after)}"]
+    if "reject" not in gate.question.decisions:
+        facts += ["Reject cancels the run"]
+    blocks = [b.section(b.markup("\n".join(notes)))] if notes else []
+    return [*blocks, b.context(b.markup("\n".join(facts)))]
+
+
+def _settled(gate: Gate, run: Run) -> list[Block]:
+    if gate.remark in _REMARKS:
+        then = _REMARKS[gate.remark]
+    elif gate.error:
+        then = "⚠️ *But the action failed.* The error is in the thread."
+    else:
+        then = _RUN_STATES[run.status if run.turn == gate.turn else "done"]
+    blocks = [b.section(b.markup(f"{verdict_line(gate)}\n{then}"))]
+    if gate.note and gate.decided_by:
+        blocks += [b.rich_text([b.paragraph(b.span(b.clip(gate.note, 600)), kind="quote")])]
+    return blocks
+
+
+def _footer(gate: Gate) -> Block:
+    parts = [gate.graph, f"thread {gate.thread_id}", gate.rule and f"rule: {gate.rule}"]
+    return b.context(b.plain(" · ".join(filter(None, parts)), 400))
+
+
+def _summary(gate: Gate) -> str:
+    args = [f"{name}: {b.one_line(text, 200)}" for name, text in arguments(gate).items()]
+    action = gate.question.action and f"Action: {gate.question.action}"
+    lines = [b.clip(gate.question.text, 300), action, *args, b.clip(gate.question.rationale, 500)]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,113 @@
+"""Slack's Web API, with every way that a call can fail sorted by what to do about it."""
+
+import time
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import aiohttp
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_client import AsyncWebClient
+from slack_sdk.webhook.async_client import AsyncWebhookClient
+
+from sayso.errors import SaysoError
+
+Trouble = Literal["busy", "unknown", "payload", "message", "token", "setup", "other"]
+
+_TROUBLES: dict[Trouble, str] = {
+    "busy": "ratelimited rate_limited service_unavailable request_timeout team_added_to_org "
+    "org_login_required external_channel_migrating update_failed message_limit_exceeded",
+    # The call may have taken effect.
+    "unknown": "internal_error fatal_error no_answer",
+    "payload": "invalid_blocks invalid_blocks_format invalid_arguments msg_blocks_too_long "
+    "msg_too_long no_text block_mismatch view_too_large",
+    "message": "message_not_found cant_update_message edit_window_closed cannot_reply_to_message "
+    "thread_not_found restricted_action_thread_locked restricted_action_non_threadable_channel",
+    "token": "invalid_auth not_authed token_revoked token_expired account_inactive "
+    "not_allowed_token_type",
+    # Someone must mend something in Slack.
+    "setup": "channel_not_found not_in_channel is_archived is_inactive restricted_action "
+    "restricted_action_read_only_channel restricted_action_thread_only_channel ekm_access_denied "
+    "missing_scope messages_tab_disabled not_enabled plan_upgrade_required no_such_subteam "
+    "user_not_found cannot_dm_bot user_disabled",
+}
+_TROUBLE_OF = {code: trouble for trouble, codes in _TROUBLES.items() for code in codes.split()}
+
+
+class SlackError(SaysoError):
+    def __init__(self, method: str, code: str, retry_after: float = 0) -> None:
+        super().__init__(f"Slack answered {method} with {code}")
+        self.code = code
+        self.retry_after = retry_after
+        self.trouble: Trouble = _TROUBLE_OF.get(code, "other")
+        self.passing = self.trouble in ("busy", "unknown")
+
+
+@dataclass(frozen=True)
+class Identity:
+    team: str
+    user: str
+    bot: str | None
+    url: str
+
+
+class Slack:
+    def __init__(self, session: aiohttp.ClientSession, token: str, api_url: str) -> None:
+        # The SDK's default handler sends a post again when a connection drops, which doubles it.
+        self.web = AsyncWebClient(token, base_url=api_url, session=session, retry_handlers=[])
+        if urlsplit(api_url).hostname in ("127.0.0.1", "localhost", "::1"):
+            self.web.proxy = None  # the SDK takes HTTPS_PROXY for every host
+        self._identity: Identity | None = None
+        self._not_before: dict[str, float] = {}
+
+    async def call(self, method: str, **arguments: Any) -> Any:
+        """Retry-After holds for a method in every channel, so until then no call is made."""
+        if (wait := self._not_before.get(method, 0) - time.monotonic()) > 0:
+            raise SlackError(method, "ratelimited", wait)
+        try:
+            return await getattr(self.web, method.replace(".", "_"))(**arguments)
+        except SlackApiError as error:
+            raise self._explain(method, error.response) from None
+        except (aiohttp.ClientError, TimeoutError, ConnectionError):
+            raise SlackError(method, "no_answer") from None
+
+    async def pages(self, method: str, key: str, **arguments: Any) -> AsyncIterator[Any]:
+        cursor = None
+        while True:
+            response = await self.call(method, cursor=cursor, limit=999, **arguments)
+            for item in response.get(key) or []:
+                yield item
+            if not (cursor := (response.get("response_metadata") or {}).get("next_cursor")):
+                return
+
+    async def identity(self) -> Identity:
+        if not self._identity:
+            me = await self.call("auth.test")
+            url = me.get("url") or "https://slack.com/"
+            self._identity = Identity(me["team_id"], me["user_id"], me.get("bot_id"), url)
+        return self._identity
+
+    async def respond(self, url: str, *, replace: bool = False, **message: Any) -> None:
+        """Privately, through a response_url, which by default would overwrite the clicked card."""
+        client = AsyncWebhookClient(url, session=self.web.session, retry_handlers=[])
+        client.proxy = self.web.proxy
+        try:
+            response = await client.send_dict(
+                message | {"response_type": "ephemeral", "replace_original": replace}
+            )
+        except (aiohttp.ClientError, TimeoutError, ConnectionError):
+            raise SlackError("response_url", "no_answer") from None
+        if response.status_code != 200:
+            raise SlackError("response_url", f"http_{response.status_code}")
+
+    def _explain(self, method: str, response: Any) -> SlackError:
+        status = getattr(response, "status_code", 500)
+        data = getattr(response, "data", None)
+        code = data.get("error") if isinstance(data, dict) and status < 500 else None
+        if status != 429 and _TROUBLE_OF.get(code or "") != "busy":
+            return SlackError(method, code or "no_answer")
+        header = str(response.headers.get("Retry-After", ""))
+        wait = float(header) if header.isdigit() else 1
+        self._not_before[method] = time.monotonic() + (wait if header or status == 429 else 0)
+        return SlackError(method, "ratelimited" if status == 429 else str(code), wait)

@@ -1,0 +1,100 @@
+"""Who people are, and which groups and channels they are in. Raises SlackError when in doubt."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+from sayso.gates.rules import EVERYONE, Audience, Policy, is_user
+from sayso.slack.client import Slack, SlackError
+from sayso.store.database import Clock
+
+FRESH_FOR = timedelta(seconds=30)
+
+T = TypeVar("T")
+
+
+class Directory:
+    def __init__(self, slack: Slack, policy: Policy, clock: Clock) -> None:
+        self._slack, self._policy, self._clock = slack, policy, clock
+        self._cache: dict[str, tuple[datetime, asyncio.Future[Any]]] = {}
+
+    async def is_member(self, user: str) -> bool:
+        """A full, active, human member of our own workspace."""
+        return await self._cached(user, lambda: self._fetch_user(user))
+
+    async def includes(self, audience: Audience, user: str) -> bool:
+        approvers = self._policy.approvers(audience)
+        if user in approvers:
+            return True
+        doubt = None
+        for group in (each for each in approvers if not is_user(each)):
+            try:
+                if user in await self.members(self._place(group, audience)):
+                    return True
+            except SlackError as error:
+                doubt = error  # another group may still settle it
+        if doubt:
+            raise doubt
+        return False
+
+    async def has_enough(self, audience: Audience, needed: int, without: str | None) -> bool:
+        """Whether that many members could approve, leaving one person out."""
+        people: set[str] = set()
+        for approver in self._policy.approvers(audience):
+            is_one = is_user(approver)
+            people |= {approver} if is_one else await self.members(self._place(approver, audience))
+        for person in people - {without}:
+            needed -= await self.is_member(person)
+            if needed <= 0:
+                return True
+        return False
+
+    async def sort_out(
+        self, user: str, audiences: Iterable[Audience]
+    ) -> tuple[set[Audience], bool]:
+        """The audiences that include this person, and whether any could not be checked."""
+        audiences = list(audiences)
+        checks = [self.is_member(user), *(self.includes(each, user) for each in audiences)]
+        member, *answers = await asyncio.gather(*checks, return_exceptions=True)
+        among = {each for each, answer in zip(audiences, answers, strict=True) if answer is True}
+        doubt = any(isinstance(each, BaseException) for each in [member, *answers])
+        return (among if member is True else set()), doubt
+
+    async def members(self, place: str) -> set[str]:
+        """Of a user group or a channel."""
+        return await self._cached(place, lambda: self._fetch_members(place))
+
+    def _place(self, approver: str, audience: Audience) -> str:
+        return self._policy.named(audience.rule).channel if approver == EVERYONE else approver
+
+    async def _cached(self, key: str, fetch: Callable[[], Awaitable[T]]) -> T:
+        """Clicks that arrive together share one look-up, which outlives any that give up on it."""
+        now = self._clock()
+        self._cache = {
+            known: (asked_at, lookup)
+            for known, (asked_at, lookup) in self._cache.items()
+            if abs(now - asked_at) < FRESH_FOR and not (lookup.done() and lookup.exception())
+        }
+        if key not in self._cache:
+            self._cache[key] = now, asyncio.ensure_future(fetch())
+        return await asyncio.shield(self._cache[key][1])  # type: ignore[no-any-return]
+
+    async def _fetch_user(self, user: str) -> bool:
+        ours = (await self._slack.identity()).team
+        try:
+            found = (await self._slack.call("users.info", user=user))["user"]
+        except SlackError as error:
+            if error.code in ("user_not_found", "user_not_visible"):
+                return False
+            raise
+        # On Enterprise Grid, a member of several workspaces has only one of them as team_id.
+        teams = [found.get("team_id"), *(found.get("enterprise_user") or {}).get("teams", [])]
+        lesser = ("is_restricted", "is_ultra_restricted", "is_stranger", "is_bot", "deleted")
+        return ours in teams and not any(found.get(flag) for flag in lesser)
+
+    async def _fetch_members(self, place: str) -> set[str]:
+        if place.startswith("S"):
+            return set((await self._slack.call("usergroups.users.list", usergroup=place))["users"])
+        pages = self._slack.pages("conversations.members", "members", channel=place)
+        return {member async for member in pages}

@@ -1,0 +1,88 @@
+"""Draws a stored message from the rows as they are at this moment."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from sayso.gates.gate import Gate
+from sayso.gates.rules import Policy
+from sayso.gates.run import Run
+from sayso.slack import cards, digests, notices
+from sayso.slack.blocks import Content
+from sayso.slack.client import SlackError
+from sayso.slack.directory import Directory
+from sayso.store.database import Database
+from sayso.store.message import Message, card, failure_id
+from sayso.store.rows import Reader
+
+
+@dataclass(frozen=True)
+class Drawing:
+    message: Message
+    content: Content
+    needed: bool = True
+    """False if events have overtaken it, so that it is not worth posting."""
+    parent: Message | None = None
+    linked: tuple[str, ...] = ()
+    """The messages that it links to."""
+
+
+@dataclass(frozen=True)
+class Artist:
+    database: Database
+    policy: Policy
+    directory: Directory
+    command: str
+
+    async def draw(self, message_id: str) -> Drawing | None:
+        drawing, standing = await asyncio.to_thread(self._read, message_id)
+        if drawing and standing and await self._short_handed(standing.gate):
+            return replace(drawing, content=cards.card(replace(standing, short_handed=True)))
+        return drawing
+
+    def _read(self, message_id: str) -> tuple[Drawing | None, cards.Standing | None]:
+        with self.database.read() as reader:
+            message = reader.message(message_id)
+            if not message:
+                return None, None
+            if message.kind == "digest":
+                return self._digest(reader, message), None
+            # The run first: if it moves between the reads, the gate is the newer, and it decides
+            # whether there are buttons.
+            run = reader.run(message.thread_id or "")
+            gate = reader.gate(message.gate_id) if message.gate_id else None
+            if gate and message.id == card(gate).id:
+                standing = cards.Standing(gate, run, self.policy)
+                return Drawing(message, cards.card(standing)), standing
+            parent = reader.message(message.parent_id) if message.parent_id else None
+            return replace(self._notice(message, run, gate), parent=parent), None
+
+    def _notice(self, message: Message, run: Run, gate: Gate | None) -> Drawing:
+        if message.kind == "failure":
+            content = notices.failure(message, run, gate, self.policy)
+            # One that Slack has been refusing would block its lane for a failure that is over.
+            return Drawing(message, content, not (message.problem and "closed" in message.body))
+        if message.kind == "outcome":
+            return Drawing(message, notices.outcome(message, run, gate))
+        assert gate is not None
+        if message.kind == "card":
+            return Drawing(message, cards.moved(gate), needed=False)
+        notice = notices.about_gate(message, gate, self.policy)
+        needed = notice is not None and message.channel == gate.channel
+        return Drawing(message, notice or Content("", []), needed)
+
+    def _digest(self, reader: Reader, message: Message) -> Drawing:
+        parts = message.body["parts"]
+        gates = {each: reader.gate(each) for part in parts for each in part["gates"]}
+        runs = {each: reader.run(each) for part in parts for each in part["runs"]}
+        ids = [card(gate).id for gate in gates.values()] + list(map(failure_id, runs.values()))
+        listed = digests.Listed(gates, runs, reader.messages(ids))
+        content = digests.digest(message, listed, self.policy, self.command)
+        return Drawing(message, content, linked=tuple(ids))
+
+    async def _short_handed(self, gate: Gate) -> bool:
+        if gate.pending and gate.requested_by:
+            quorum = self.policy.named(gate.rule).quorum
+            with suppress(SlackError):  # a card without the warning is better than no card
+                return not await self.directory.has_enough(gate.audience, quorum, gate.requested_by)
+        return False

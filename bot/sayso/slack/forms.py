@@ -1,0 +1,110 @@
+"""The modals that people fill in, and reading what they filled in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sayso.gates.edits import MAX_FIELDS, Field, fields
+from sayso.gates.gate import Gate
+from sayso.gates.question import Decision
+from sayso.slack import blocks as b
+from sayso.slack.blocks import Block
+
+NOTE = "note"
+TICKET_FIELDS = {
+    "body": "What does the customer ask for?",
+    "subject": "Subject",
+    "customer_email": "Customer email",
+    "order_id": "Order id",
+}
+
+
+def verdict_form(gate: Gate, decision: Decision, revision: int, *, from_list: bool) -> Block:
+    if decision == "edit":
+        # The form shows the arguments as they are now, whatever the clicked card showed.
+        inputs, submit, revision = _edit_inputs(gate), "Save and approve", gate.revision
+    elif decision == "respond":
+        hint = "The action will not run. The agent will take this text as its result."
+        inputs, submit = [_input(NOTE, "Response", _text_box(), hint)], "Send"
+    else:
+        heard = "reject" in gate.question.decisions
+        hint = "The agent is given this note." if heard else "Rejecting cancels the run."
+        inputs, submit = [_input(NOTE, "Note", _text_box(), hint, optional=True)], "Reject"
+    about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
+    return b.modal(
+        decision.capitalize(),
+        [b.section(b.plain(gate.question.text, 500)), *inputs],
+        callback_id="verdict",
+        submit=b.plain(submit),
+        private_metadata=b.pack(about),
+    )
+
+
+def ticket_form() -> Block:
+    inputs = [
+        _input(name, label, _text_box(multiline=name == "body"), optional=name != "body")
+        for name, label in TICKET_FIELDS.items()
+    ]
+    hint = b.context(
+        b.plain("It is filed in your name, so someone else must approve what it needs.")
+    )
+    return b.modal("New ticket", [*inputs, hint], callback_id="ticket", submit=b.plain("Submit"))
+
+
+def notice(title: str, words: str) -> Block:
+    return b.modal(title, [b.section(b.markup(words))])
+
+
+def entries(view: Mapping[str, Any]) -> dict[str, str]:
+    """By block id."""
+    return {
+        block_id: entry.get("value") or (entry.get("selected_option") or {}).get("value") or ""
+        for block_id, by_action in view["state"]["values"].items()
+        for entry in by_action.values()
+    }
+
+
+def block_ids(gate: Gate) -> dict[str, str]:
+    """By argument. A name may be too long for an id, so ids go by place."""
+    form = fields(gate.question.schema, gate.args)
+    return {field.name: f"argument_{place}" for place, field in enumerate(form) if not field.locked}
+
+
+def _edit_inputs(gate: Gate) -> list[Block]:
+    form, ids = fields(gate.question.schema, gate.args), block_ids(gate)
+    blocks = [b.context(b.plain(f"Action: {gate.question.action}", 200))] * bool(
+        gate.question.action
+    )
+    blocks += [_argument(ids[field.name], field) for field in form if not field.locked]
+    kept = [
+        f"{b.one_line(field.name, 40)}: {b.one_line(field.initial, 40)} ({field.locked})"
+        for field in form[: MAX_FIELDS + 5]
+        if field.locked
+    ]
+    return blocks + [b.context(b.plain("\n".join(["Kept as it is:", *kept])))] * bool(kept)
+
+
+def _argument(block_id: str, field: Field) -> Block:
+    if field.kind == "choice":
+        options = {label: {"text": b.plain(label, 75), "value": label} for label in field.choices}
+        element: Block = {"type": "static_select", "options": list(options.values())}
+        element |= {"initial_option": options[field.initial]} if field.initial in options else {}
+    else:
+        long = field.kind == "json" or "\n" in field.initial or len(field.initial) > 60
+        element = _text_box(multiline=long) | (
+            {"initial_value": field.initial} if field.initial else {}
+        )
+    hint = field.hint or ("JSON" if field.kind == "json" else "")
+    optional = field.nullable or not field.initial.strip()
+    return _input(block_id, field.name, element, hint, optional=optional and not field.required)
+
+
+def _text_box(*, multiline: bool = True) -> Block:
+    return {"type": "plain_text_input", "multiline": multiline}
+
+
+def _input(
+    block_id: str, label: str, element: Block, hint: str = "", *, optional: bool = False
+) -> Block:
+    block: Block = {"type": "input", "block_id": block_id, "label": b.plain(label, 200)}
+    block |= {"element": element | {"action_id": "value"}, "optional": optional}
+    return block | ({"hint": b.plain(hint, 300)} if hint else {})

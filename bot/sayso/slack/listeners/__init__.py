@@ -1,0 +1,68 @@
+"""What happens when someone clicks, submits a form, types the command or opens Home.
+
+A listener never runs a graph. It acknowledges a verdict only once that is committed.
+"""
+
+import os
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from slack_bolt.async_app import AsyncApp
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.web.async_client import AsyncWebClient
+
+from sayso.slack.listeners import browsing, commands, failures, verdicts
+from sayso.slack.listeners.request import Request, Services
+
+Listener = Callable[[Request], Awaitable[None]]
+
+# Posted cards carry these ids for as long as they exist, so none may change.
+_BUTTONS: dict[str, Listener] = {
+    "approve": verdicts.approve,
+    **dict.fromkeys(["edit", "reject", "respond"], verdicts.open_form),
+    **dict.fromkeys(["retry", "give_up"], failures.settle),
+    **dict.fromkeys(["show_all", "show_earlier", "show_later"], browsing.show_all),
+    **dict.fromkeys(["review", "review_failure"], browsing.review),
+    **dict.fromkeys(["turn_previous", "turn_next", "turn_earlier", "turn_more"], browsing.turn),
+}
+_FORMS: dict[str, Listener] = {"verdict": verdicts.submit_form, "ticket": commands.submit_ticket}
+
+
+def bolt_app(services: Services, signing_secret: str | None) -> AsyncApp:
+    async def authorize(team_id: str | None, enterprise_id: str | None) -> AuthorizeResult:
+        # Bolt's own would call auth.test inside the first click's three seconds.
+        return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)
+
+    with _without_oauth_settings():
+        app = AsyncApp(
+            name="sayso",
+            authorize=authorize,
+            client=AsyncWebClient(),  # unused: listeners call Slack through `services`
+            signing_secret=signing_secret or "",
+            ignoring_self_events_enabled=False,
+        )
+
+    def bound(listener: Listener) -> Callable[..., Awaitable[None]]:
+        async def listen(ack: Any, body: dict[str, Any]) -> None:
+            await Request(services, body, ack).handle(listener)
+
+        return listen
+
+    for action_id, listener in _BUTTONS.items():
+        app.action(action_id)(bound(listener))
+    for callback_id, listener in _FORMS.items():
+        app.view(callback_id)(bound(listener))
+    app.command(services.command)(bound(commands.dispatch))
+    app.event("app_home_opened")(bound(browsing.open_home))
+    return app
+
+
+@contextmanager
+def _without_oauth_settings() -> Iterator[None]:
+    """With this in the environment, perhaps for a graph's own use, Bolt becomes an OAuth app."""
+    hidden = {name: os.environ.pop(name) for name in ["SLACK_CLIENT_ID"] if name in os.environ}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)

@@ -1,0 +1,28 @@
+"""Retry and Give up."""
+
+import asyncio
+
+from sayso.approvals import decide
+from sayso.gates.transitions import Refused
+from sayso.slack.listeners.refusals import refuse
+from sayso.slack.listeners.request import Request
+from sayso.store.message import failure_id
+
+
+async def settle(request: Request) -> None:
+    thread_id, failure = request.value["thread"], request.value["failure"]
+    attempted = request.action["action_id"]
+    run = await request.read(lambda reader: reader.run(thread_id))
+    withdrawing = attempted == "give_up" and request.user == run.requested_by
+    use_case = decide.retry if attempted == "retry" else decide.give_up
+    try:
+        if not await request.among([run.audience]) and not withdrawing:
+            raise Refused("not_approver")
+        await asyncio.to_thread(
+            use_case, request.services.database, thread_id, failure, request.user
+        )
+    except Refused as refusal:
+        return await refuse(request, run, attempted, refusal)
+    request.services.home.refresh_soon(request.user)
+    if request.in_modal:
+        await request.show_message(failure_id(run))

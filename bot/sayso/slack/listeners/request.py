@@ -1,0 +1,130 @@
+"""One interaction from Slack: who sent it, from where, and how to answer them privately."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import structlog
+
+from sayso.errors import NotFound, Unavailable
+from sayso.gates.rules import Audience, Policy
+from sayso.gates.transitions import Refused
+from sayso.slack import blocks as b
+from sayso.slack import forms
+from sayso.slack.blocks import Block, Content
+from sayso.slack.client import Slack, SlackError
+from sayso.slack.directory import Directory
+from sayso.slack.drawing import Artist
+from sayso.slack.home import Home
+from sayso.store.database import Database
+from sayso.store.rows import Reader
+
+LOOKUP_SECONDS = 2  # of Slack's three
+NOT_RECORDED = "That was not recorded, because Sayso cannot reach its database. Please try again."
+
+T = TypeVar("T")
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Services:
+    database: Database
+    policy: Policy
+    slack: Slack
+    directory: Directory
+    artist: Artist
+    home: Home
+    command: str
+    ticket_graph: str | None
+    on_ack: Callable[[float], None]
+
+
+class Request:
+    def __init__(self, services: Services, body: dict[str, Any], ack: Callable[..., Any]) -> None:
+        self.services, self.body = services, body
+        self._ack, self._acked, self._started = ack, False, time.monotonic()
+        self.user: str = body.get("user_id") or (body.get("user") or {}).get("id", "")
+        self.view: dict[str, Any] = body.get("view") or {}
+        self.is_form = body.get("type") == "view_submission"
+        self.in_modal = self.view.get("type") == "modal"
+        (self.action,) = body.get("actions") or [{}]
+
+    @property
+    def value(self) -> dict[str, Any]:
+        """What the button, or the form, is about."""
+        packed = self.view["private_metadata"] if self.is_form else self.action["value"]
+        return json.loads(packed)  # type: ignore[no-any-return]
+
+    async def handle(self, listener: Callable[["Request"], Awaitable[None]]) -> None:
+        try:
+            try:
+                await listener(self)
+            except Unavailable:
+                await self.tell(NOT_RECORDED, again=True)
+            except NotFound:
+                await self.tell("Sayso has no record of that, so nothing happened.")
+        except SlackError as error:
+            log.warning("reply_failed", error=error.code, user=self.user)
+        await self.ack()
+
+    async def ack(self, **response: Any) -> None:
+        if not self._acked:
+            self._acked = True
+            await self._ack(**response)
+            self.services.on_ack(time.monotonic() - self._started)
+
+    async def read(self, query: Callable[[Reader], T]) -> T:
+        def run() -> T:
+            with self.services.database.read() as reader:
+                return query(reader)
+
+        return await asyncio.to_thread(run)
+
+    async def among(self, audiences: Iterable[Audience]) -> set[Audience]:
+        """Those that include this person. Refuses anyone who is not a full member."""
+        directory = self.services.directory
+        try:
+            async with asyncio.timeout(LOOKUP_SECONDS - (time.monotonic() - self._started)):
+                if not await directory.is_member(self.user):
+                    raise Refused("not_member")
+                return {each for each in audiences if await directory.includes(each, self.user)}
+        except (SlackError, TimeoutError) as error:
+            log.warning("lookup_failed", error=getattr(error, "code", "timeout"), user=self.user)
+            raise Refused("unverified") from error
+
+    async def tell(self, words: str, *, again: bool = False) -> None:
+        """`words` is our own markup. With `again`, a form stays open and keeps what was typed."""
+        inputs = list(forms.entries(self.view)) if self.is_form else []
+        if again and inputs:
+            await self.ack(response_action="errors", errors={inputs[0]: words})
+        elif self.view:
+            await self.show(forms.notice("Nothing changed", words))
+        else:
+            await self.answer(Content(words, [b.section(b.markup(words))]))
+
+    async def answer(self, content: Content, *, replace: bool = False) -> None:
+        await self.ack()
+        await self.services.slack.respond(
+            self.body["response_url"], replace=replace, text=content.text, blocks=content.blocks
+        )
+
+    async def show(self, modal: Block, *, on_top: bool = False) -> None:
+        """In place of the modal that this came from, if it came from one."""
+        if self.is_form:
+            return await self.ack(response_action="update", view=modal)
+        await self.ack()
+        if self.in_modal and not on_top:
+            await self.services.slack.call("views.update", view_id=self.view["id"], view=modal)
+        else:
+            method = "views.push" if self.in_modal else "views.open"
+            await self.services.slack.call(method, trigger_id=self.body["trigger_id"], view=modal)
+
+    async def show_message(self, message_id: str) -> None:
+        """A card, or a failure's notice, whole and with its buttons."""
+        drawing = await self.services.artist.draw(message_id)
+        if not drawing:
+            raise NotFound(message_id)
+        await self.show(b.modal("Review", drawing.content.blocks))

@@ -1,0 +1,64 @@
+"""Approve, Edit, Reject and Respond."""
+
+import asyncio
+
+import structlog
+
+from sayso.approvals.decide import audiences_for, decide
+from sayso.gates.edits import WrongValues, read_form
+from sayso.gates.gate import Gate
+from sayso.gates.transitions import Click, Refused
+from sayso.gates.values import clean
+from sayso.slack import forms
+from sayso.slack.listeners.refusals import refuse
+from sayso.slack.listeners.request import Request
+from sayso.store.message import card
+
+log = structlog.get_logger()
+
+
+async def approve(request: Request) -> None:
+    click = Click(request.user, "approve", request.value["revision"])
+    await _decide(request, await _gate(request), click, show_card=request.in_modal)
+
+
+async def open_form(request: Request) -> None:
+    """Before any look-up in Slack, since a trigger lasts three seconds. Submitting is checked."""
+    gate, decision = await _gate(request), request.action["action_id"]
+    if not gate.pending:
+        return await refuse(request, gate, decision, Refused("closed", gate))
+    revision = request.value["revision"]
+    await request.show(forms.verdict_form(gate, decision, revision, from_list=request.in_modal))
+
+
+async def submit_form(request: Request) -> None:
+    gate, about, typed = await _gate(request), request.value, forms.entries(request.view)
+    note, args = clean(typed.get(forms.NOTE, "")).strip() or None, None
+    try:
+        if about["decision"] == "respond" and not note:
+            return await request.tell("Write what the agent should be told.", again=True)
+        if about["decision"] == "edit" and gate.pending and gate.revision == about["revision"]:
+            ids = forms.block_ids(gate)
+            given = {name: typed[block_id] for name, block_id in ids.items() if block_id in typed}
+            args = read_form(gate.question.schema, gate.args, given)
+    except WrongValues as wrong:
+        errors = {ids[name]: cause[:300] for name, cause in wrong.causes.items()}
+        return await request.ack(response_action="errors", errors=errors)
+    click = Click(request.user, about["decision"], about["revision"], note, args)
+    await _decide(request, gate, click, show_card=about["from_list"])
+
+
+async def _gate(request: Request) -> Gate:
+    return await request.read(lambda reader: reader.gate(request.value["gate"]))
+
+
+async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool) -> None:
+    database, policy = request.services.database, request.services.policy
+    try:
+        among = await request.among(audiences_for(database, policy, gate, click))
+        gate = await asyncio.to_thread(decide, database, policy, gate, click, among)
+    except Refused as refusal:
+        return await refuse(request, gate, click.decision, refusal)
+    log.info("decided", thread_id=gate.thread_id, gate_id=gate.id, status=gate.status)
+    request.services.home.refresh_soon(request.user)
+    await (request.show_message(card(gate).id) if show_card else request.ack())

@@ -1,0 +1,114 @@
+"""What is said in a card's thread, to a requester, and when a run fails."""
+
+from itertools import islice
+
+from sayso.gates.durations import spell
+from sayso.gates.gate import Gate
+from sayso.gates.rules import EVERYONE, Policy
+from sayso.gates.run import Run
+from sayso.slack import blocks as b
+from sayso.slack.blocks import Block, Content
+from sayso.slack.cards import verdict_line
+from sayso.store.message import Message
+
+_MAX_PIECES = 3
+
+
+def failure(message: Message, run: Run, gate: Gate | None, policy: Policy) -> Content:
+    body = message.body
+    went = "after a verdict" if gate and gate.decision else "before any verdict"
+    blocks = [
+        b.section(b.markup(f"⚠️ *The run failed* {went}.")),
+        b.section(b.plain(body["error"])),
+        b.context(b.plain(f"{run.graph} · thread {run.thread_id}")),
+    ]
+    if closed := body.get("closed"):
+        by = f" by {b.mention(body['by'])}" if body["by"] else ""
+        words = f"🔁 Retried{by}." if closed == "retried" else f"⏹️ Given up{by}: it is cancelled."
+        blocks += [b.section(b.markup(words))]
+    else:
+        value = {"thread": run.thread_id, "failure": body["number"]}
+        retry = [b.button("Retry", "retry", value, "primary")] * run.retryable
+        hint = "Retry goes on from the last finished step. " * run.retryable
+        who = b.mentions(policy.approvers(run.audience))
+        blocks += [b.context(b.markup(f"{hint}Who can decide: {who}"))]
+        blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
+    return Content(b.escape(f"The run failed: {body['error']}"), blocks, broadcast=True)
+
+
+def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
+    body = message.body
+    by = f" by {b.mention(body['by'])}" if body.get("by") else ""
+    if body["status"] == "failed":
+        heading = "⚠️ *The run failed.* Its approvers can retry it."
+    elif body["status"] == "done":
+        heading = (
+            "⚠️ *Finished, but an approved action failed.*" if body["error"] else "🏁 *Outcome*"
+        )
+    elif body["text"]:
+        heading = "⚠️ *The run had finished before the cancellation could stop it.*"
+    elif gate and gate.cancels_run:
+        heading = "⏹️ *The run was cancelled*, because its graph has no way to hear a no."
+    else:
+        heading = f"⏹️ *The run was cancelled*{by}."
+    if body.get("at_work"):
+        heading += " The step that was at work may still take effect."
+    said = "\n\n".join(filter(None, [body["error"], body["text"]]))
+    blocks = [b.section(b.markup(heading)), *_words(said)]
+    if not message.parent_id:  # a direct message, with no card above it
+        blocks = [*_recap(run, gate), *blocks]
+    return Content(b.escape(said, 700) or heading.replace("*", ""), blocks)
+
+
+def about_gate(message: Message, gate: Gate, policy: Policy) -> Content | None:
+    """None for a nudge that is no longer needed."""
+    rule = policy.named(gate.rule)
+    if message.kind in ("reminded", "escalated") and not gate.pending:
+        return None
+    match message.kind:
+        case "reminded":
+            left = [each for each in policy.approvers(gate.audience) if each not in gate.approvals]
+            named = [each for each in left if each not in (EVERYONE, gate.requested_by)]
+            waited = f" after {spell(rule.remind_after)}" if rule.remind_after else ""
+            words = f"⏰ Reminder: this is still waiting{waited}."
+            words += f" {b.mentions(named, most=50)}, please take a look." if named else ""
+            return _notice(words, broadcast=EVERYONE in left)
+        case "escalated":
+            who = b.mentions(rule.escalate_to, "and", most=50)
+            words = f"📣 Escalated to {who}, who can now decide this too."
+            return _notice(words, broadcast=EVERYONE in rule.escalate_to)
+        case "ticket_changed":
+            words = "📝 *The ticket has changed* since this was asked. The agent has not seen this:"
+            return _notice(words, message.body["text"] or " ")
+        case "tool_failed":
+            return _notice("⚠️ *The approved action failed.* The agent was told:", gate.error or "")
+        case _:
+            words = (
+                "🚨 *The graph went on without asking.* Its code changed while this gate waited, "
+                "and no verdict reached it. The action may have run: check what it did."
+            )
+            return _notice(words, broadcast=True)
+
+
+def _notice(words: str, quoted: str = "", *, broadcast: bool = False) -> Content:
+    text = f"{words.replace('*', '')} {b.escape(quoted)}".strip()
+    return Content(text, [b.section(b.markup(words)), *_words(quoted)], broadcast=broadcast)
+
+
+def _words(text: str) -> list[Block]:
+    parts = list(islice(b.pieces(text), _MAX_PIECES + 1))
+    blocks = [b.section(b.plain(part)) for part in parts[:_MAX_PIECES]]
+    if len(parts) > _MAX_PIECES:
+        blocks += [b.context(b.plain(f"✂️ Shortened to fit, from {len(text):,} characters."))]
+    return blocks
+
+
+def _recap(run: Run, gate: Gate | None) -> list[Block]:
+    about = b.context(b.plain(f"Your request · {run.graph} · thread {run.thread_id}"))
+    if not gate:
+        return [about]
+    return [
+        about,
+        b.section(b.plain(gate.question.text, 300)),
+        b.context(b.markup(verdict_line(gate))),
+    ]

@@ -1,0 +1,91 @@
+"""Posting, updating and finding one message."""
+
+from typing import Any
+
+import structlog
+
+from sayso.gates.rules import is_user
+from sayso.gates.values import digest
+from sayso.slack.blocks import Content
+from sayso.slack.client import Identity, Slack, SlackError
+from sayso.store.message import Message
+
+_CLOCK_SKEW = 60
+
+log = structlog.get_logger()
+
+
+async def post(
+    slack: Slack, message: Message, content: Content, parent_ts: str | None
+) -> tuple[str, str]:
+    """Gives the channel and the timestamp."""
+    response = await _simplifying(
+        slack,
+        "chat.postMessage",
+        content,
+        marker=_marker(message),
+        channel=message.channel,
+        thread_ts=parent_ts,
+        reply_broadcast=(content.broadcast and bool(parent_ts)) or None,
+        metadata={"event_type": "sayso_message", "event_payload": {"id": _marker(message)}},
+        mrkdwn=False,
+        # Unfurling makes Slack fetch a URL that a model wrote, which can carry data out.
+        unfurl_links=False,
+        unfurl_media=False,
+    )
+    return response["channel"], response["ts"]
+
+
+async def update(slack: Slack, channel: str, ts: str, content: Content) -> None:
+    await _simplifying(slack, "chat.update", content, channel=channel, ts=ts)
+
+
+async def find(slack: Slack, message: Message, parent_ts: str | None) -> tuple[str, str] | None:
+    """Looks for a post whose answer was lost. Slack has no idempotency key."""
+    assert message.tried_at is not None
+    me, marker, channel = await slack.identity(), _marker(message), message.channel
+    where: dict[str, Any] = {"oldest": f"{message.tried_at - _CLOCK_SKEW:.6f}"}
+    where |= {"include_all_metadata": True} | ({"ts": parent_ts} if parent_ts else {})
+    method = "conversations.replies" if parent_ts else "conversations.history"
+    try:
+        if is_user(channel):
+            channel = (await slack.call("conversations.open", users=channel))["channel"]["id"]
+        async for each in slack.pages(method, "messages", channel=channel, **where):
+            ours = each.get("user") == me.user or (me.bot and each.get("bot_id") == me.bot)
+            marks = [block.get("block_id") for block in each.get("blocks") or []]
+            marks += [(each.get("metadata") or {}).get("event_payload", {}).get("id")]
+            if ours and marker in marks:
+                return channel, each["ts"]
+    except SlackError as error:
+        blind = error.code == "missing_scope" or error.trouble in ("message", "other")
+        if not blind:
+            raise
+        log.warning("history_unreadable", error=error.code, channel=channel)  # twice beats never
+    return None
+
+
+def link(me: Identity, channel: str, ts: str, parent_ts: str | None) -> str:
+    in_thread = f"?thread_ts={parent_ts}&cid={channel}" if parent_ts else ""
+    return f"{me.url.rstrip('/')}/archives/{channel}/p{ts.replace('.', '')}{in_thread}"
+
+
+def _marker(message: Message) -> str:
+    """Opaque, since anyone in the workspace can read metadata. Each reposting has its own."""
+    return digest([message.id, message.body.get("replaces")])
+
+
+async def _simplifying(
+    slack: Slack, method: str, content: Content, marker: str | None = None, **arguments: Any
+) -> Any:
+    """If Slack refuses the blocks, tries simpler ones, and then the text alone."""
+    arguments |= {"text": content.text, "parse": "none"}
+    for first, *rest in filter(None, [content.blocks, content.simpler]):
+        try:
+            # Slack may drop metadata, so the marker is a block's id as well.
+            marked = first | {"block_id": marker} if marker else first
+            return await slack.call(method, blocks=[marked, *rest], **arguments)
+        except SlackError as error:
+            if error.trouble != "payload":
+                raise
+            log.warning("blocks_refused", error=error.code, channel=arguments["channel"])
+    return await slack.call(method, blocks=[], **arguments)

@@ -1,0 +1,56 @@
+"""Keeps a Socket Mode connection open."""
+
+import asyncio
+from typing import Any
+
+import structlog
+from slack_bolt.adapter.socket_mode.async_handler import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+
+from sayso.slack.client import Slack, SlackError
+
+_CONNECT_SECONDS = 5
+
+log = structlog.get_logger()
+
+
+class Socket:
+    """The SDK follows Slack's requests to reconnect. When its attempt fails, though, it keeps
+    trying a URL that works only once, so a connection that stays down is replaced from here."""
+
+    def __init__(self, app: AsyncApp, slack: Slack, app_token: str) -> None:
+        self._app, self._slack, self._app_token = app, slack, app_token
+        self._handler: Any = None
+
+    async def is_connected(self) -> bool:
+        return bool(self._handler and await self._handler.client.is_connected())
+
+    async def connect(self) -> None:
+        await self.close()
+        opened = await self._slack.call("apps.connections.open", app_token=self._app_token)
+        self._handler = AsyncSocketModeHandler(
+            self._app, self._app_token, web_client=self._slack.web
+        )
+        self._handler.client.proxy = self._slack.web.proxy
+        self._handler.client.wss_uri = opened["url"]
+        try:
+            await asyncio.wait_for(self._handler.connect_async(), _CONNECT_SECONDS)
+        except TimeoutError:
+            raise SlackError("the socket's handshake", "no_answer") from None
+
+    async def keep_open(self) -> None:
+        down_for = 0
+        while True:
+            await asyncio.sleep(1)
+            down_for = 0 if await self.is_connected() else down_for + 1
+            if down_for % 5 == 2:
+                try:
+                    await self.connect()
+                    log.info("socket_reconnected")
+                except SlackError as error:
+                    log.warning("socket_down", error=error.code)
+
+    async def close(self) -> None:
+        handler, self._handler = self._handler, None
+        if handler:
+            await handler.close_async()
