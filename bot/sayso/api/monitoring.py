@@ -1,0 +1,87 @@
+"""`/healthz`, `/readyz` and `/metrics`. They need no token, so they give counts and ids only."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from sayso.errors import Unavailable
+from sayso.store import figures
+from sayso.store.database import Database
+
+
+class Metrics(Collector):
+    """All but the ack times come from the database, so every replica reports the same."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.registry = CollectorRegistry(auto_describe=False)
+        self.registry.register(self)
+        self.ack_seconds = Histogram(
+            "sayso_ack_seconds",
+            "Time from a Slack interaction's arrival to its acknowledgement",
+            buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3),
+            registry=self.registry,
+        )
+
+    def collect(self) -> Iterator[Metric]:
+        try:
+            measured = list(self._measure())
+        except Unavailable:
+            measured = []
+        yield GaugeMetricFamily("sayso_database_up", "1 if the database answers", bool(measured))
+        yield from measured
+
+    def _measure(self) -> Iterator[Metric]:
+        with self._database.read() as reader:
+            vitals, counts = figures.vitals(reader), figures.verdict_counts(reader)
+        now = self._database.clock()
+        age = (now - (vitals.oldest or now)).total_seconds()
+        for name, meaning, value in [
+            ("pending_gates", "Gates that wait for a verdict", vitals.pending),
+            ("oldest_gate_age_seconds", "How long the oldest pending gate has waited", age),
+            ("failed_runs", "Runs that wait for Retry or Give up", vitals.failed_runs),
+            ("undelivered_messages", "Messages that Slack has yet to take", vitals.undelivered),
+            ("failed_jobs", "Jobs that ran out of attempts", len(self._database.failed_jobs())),
+        ]:
+            yield GaugeMetricFamily(f"sayso_{name}", meaning, value)
+        verdicts = CounterMetricFamily("sayso_verdicts", "Gates settled", labels=["status"])
+        for status in ("approved", "rejected", "responded", "expired"):
+            verdicts.add_metric([status], counts.get(status, 0))
+        yield verdicts
+
+
+def routes(
+    database: Database, metrics: Metrics, is_listening: Callable[[], Awaitable[bool]]
+) -> APIRouter:
+    router = APIRouter()
+
+    def slack_problems() -> dict[str, str]:
+        with database.read() as reader:
+            return figures.slack_problems(reader)
+
+    @router.get("/healthz")
+    async def healthz() -> dict[str, str]:
+        """The process is up."""
+        return {"status": "ok"}
+
+    @router.get("/readyz")
+    async def readyz() -> JSONResponse:
+        """503 without the database. Trouble with Slack is only listed: tickets can be taken."""
+        try:
+            problems = await asyncio.to_thread(slack_problems)
+        except Unavailable:
+            return JSONResponse({"status": "unavailable", "database": "unreachable"}, 503)
+        problems |= {} if await is_listening() else {"socket": "disconnected"}
+        status = "degraded" if problems else "ok"
+        return JSONResponse({"status": status, "database": "ok", "slack": problems})
+
+    @router.get("/metrics")
+    def get_metrics() -> Response:
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    return router

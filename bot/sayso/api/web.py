@@ -1,0 +1,74 @@
+"""The web app that the routes go into, where every error becomes JSON with a field and a cause."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from sayso.api.bodies import Problem, invalid, read_bytes
+from sayso.errors import Conflict, NotFound, Unavailable
+
+_AS_PROBLEM: dict[type[Exception], Callable[[Any], Problem]] = {
+    Problem: lambda error: error,
+    RequestValidationError: lambda error: invalid(error.errors()),
+    HTTPException: lambda error: Problem(error.status_code, ("path", error.detail)),
+    NotFound: lambda error: Problem(404, ("thread_id", str(error))),
+    Conflict: lambda error: Problem(409, ("thread_id", str(error))),
+    Unavailable: lambda _: Problem(503, ("database", "It cannot be reached. Please try again.")),
+}
+
+_OUR_PATHS = ("/v1/", "/slack/", "/healthz", "/readyz", "/metrics", "/docs", "/openapi.json")
+
+SlackHandler = Callable[[str, dict[str, str]], Awaitable[Any]]
+
+
+def web_app(*routers: APIRouter) -> FastAPI:
+    app = FastAPI(title="Sayso", version=version("sayso"), redoc_url=None)
+
+    async def explain(_: Request, error: Exception) -> Response:
+        convert = next(each for kind, each in _AS_PROBLEM.items() if isinstance(error, kind))
+        return convert(error).response()
+
+    for kind in _AS_PROBLEM:
+        app.add_exception_handler(kind, explain)
+    for router in routers:
+        app.include_router(router)
+    return app
+
+
+def slack_events(dispatch: SlackHandler) -> APIRouter:
+    """`dispatch` checks the signature."""
+    router = APIRouter()
+
+    @router.post("/slack/events", include_in_schema=False)
+    async def events(request: Request) -> Response:
+        body = (await read_bytes(request)).decode(errors="replace")
+        try:
+            answer = await dispatch(body, dict(request.headers))
+        except (ValueError, AttributeError, TypeError, RecursionError) as error:
+            # Bolt parses a request before it checks the signature.
+            raise Problem(400, ("body", "This is not a request from Slack.")) from error
+        return Response(answer.body, answer.status, answer.first_headers_without_set_cookie())
+
+    return router
+
+
+class Door:
+    """Holds requests while the bot starts, and turns them away while it stops."""
+
+    def __init__(self, app: FastAPI, beside: ASGIApp | None) -> None:
+        self._app, self._beside = app, beside
+        self.opened = asyncio.Event()
+        self.closed = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._beside and not scope["path"].startswith(_OUR_PATHS):
+            return await self._beside(scope, receive, send)
+        await self.opened.wait()
+        stopping = Problem(503, ("server", "It is stopping. Please try again.")).response()
+        await (stopping if self.closed else self._app)(scope, receive, send)

@@ -1,0 +1,197 @@
+"""All the wiring, and a server's life from start to SIGTERM."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+import structlog
+import uvicorn
+from fastapi import FastAPI
+from slack_bolt.request.async_request import AsyncBoltRequest
+
+from sayso.api import monitoring, v1, web
+from sayso.approvals.advance import Advancer
+from sayso.chores import Chores
+from sayso.errors import SaysoError, Unavailable
+from sayso.gates.rules import Policy
+from sayso.jobs.queue import Job
+from sayso.jobs.worker import Worker
+from sayso.runs.checkpoints import Checkpoints
+from sayso.runs.graphs import Hosted
+from sayso.runs.loop import GraphLoop
+from sayso.runs.sources import ticket_graph
+from sayso.settings import BotSettings
+from sayso.slack.client import Slack, SlackError
+from sayso.slack.delivery import Delivery
+from sayso.slack.directory import Directory
+from sayso.slack.drawing import Artist
+from sayso.slack.home import Home
+from sayso.slack.listeners import bolt_app
+from sayso.slack.listeners.request import Services
+from sayso.slack.socket import Socket
+from sayso.store.database import Database
+
+DRAIN_SECONDS = 20
+SLACK_TIMEOUT = aiohttp.ClientTimeout(total=20, connect=5)
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Everything that was checked before start-up."""
+
+    settings: BotSettings
+    graphs: Mapping[str, Hosted]
+    policy: Policy
+    database: Database
+
+
+class Bot:
+    def __init__(self, setup: Setup, session: aiohttp.ClientSession) -> None:
+        settings, graphs = setup.settings, setup.graphs
+        policy, database = setup.policy, setup.database
+        self._database, self._concurrency = database, settings.concurrency
+        self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
+        self._checkpoints = Checkpoints(database, settings.concurrency)
+        self._advancer = Advancer(database, policy, graphs, self._checkpoints, settings.run_timeout)
+        self._worker = Worker(database.url)
+        self._chores = Chores(database, policy, settings, self._worker)
+        self._tasks: list[asyncio.Task[None]] = []
+        database.on_jobs = self._worker.wake
+
+        directory = Directory(slack, policy, database.clock)
+        artist = Artist(database, policy, directory, settings.command)
+        self._delivery = Delivery(database, slack, artist, settings.post_interval)
+        metrics = monitoring.Metrics(database)
+        services = Services(
+            database=database,
+            policy=policy,
+            slack=slack,
+            directory=directory,
+            artist=artist,
+            home=Home(database, slack, directory),
+            command=settings.command,
+            ticket_graph=ticket_graph(graphs),
+            on_ack=metrics.ack_seconds.observe,
+        )
+        bolt = bolt_app(services, settings.signing_secret)
+        self._socket = Socket(bolt, slack, settings.app_token) if settings.app_token else None
+
+        async def dispatch(body: str, headers: dict[str, Any]) -> Any:
+            return await bolt.async_dispatch(AsyncBoltRequest(body=body, headers=headers))
+
+        self.web: FastAPI = web.web_app(
+            v1.routes(database, settings.api_token, graphs, services.ticket_graph),
+            monitoring.routes(database, metrics, self._is_listening),
+            *([] if self._socket else [web.slack_events(dispatch)]),
+        )
+
+    async def start(self) -> None:
+        await asyncio.to_thread(self._checkpoints.set_up)
+        await _unless_slack_is_down("SLACK_BOT_TOKEN", self._slack.identity)
+        if self._socket:
+            await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
+            self._tasks.append(asyncio.create_task(self._socket.keep_open()))
+        await asyncio.to_thread(self._database.queue.declare, self._concurrency)
+        await asyncio.to_thread(self._chores.join)
+        graph_loop = GraphLoop()
+        await self._worker.start(
+            {
+                "advance": lambda thread_id: graph_loop.call(self._advancer.advance(thread_id)),
+                "post": self._delivery.post,
+                "redraw": self._delivery.redraw,
+            },
+            self._chores.schedules(),
+            put_back=lambda job: asyncio.to_thread(self._put_back, job),
+        )
+        self._tasks += self._chores.start()
+
+    async def stop(self) -> None:
+        """Runs stop after their current step, and whoever serves next carries on from there."""
+        for task in self._tasks:
+            task.cancel()
+        if self._socket:
+            await self._socket.close()
+        self._delivery.stopping.set()
+        self._advancer.drain()
+        await self._worker.stop(DRAIN_SECONDS)
+        with suppress(Unavailable):
+            await asyncio.to_thread(self._chores.leave)
+
+    async def _is_listening(self) -> bool:
+        return not self._socket or await self._socket.is_connected()
+
+    def _put_back(self, job: Job) -> None:
+        with self._database.write() as tx:
+            tx.jobs[job] = 1
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as error:
+        raise SaysoError(
+            f"Cannot listen on {host}:{port}: {error}. Choose another --port."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+async def serve(
+    setup: Setup,
+    listener: socket.socket,
+    *,
+    beside: Any = None,
+    on_ready: Callable[[], None] = lambda: None,
+) -> None:
+    """Until SIGINT or SIGTERM. `beside` is an ASGI app that gets the paths we do not use."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="sayso"))
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(signum, stop.set)
+    async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
+        bot = Bot(setup, session)
+        door = web.Door(bot.web, beside)
+        config = uvicorn.Config(
+            door, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=3
+        )
+        server = _Server(config)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            await bot.start()
+            await asyncio.to_thread(on_ready)
+            door.opened.set()
+            await stop.wait()
+            log.info("stopping")
+            door.closed = True
+            with suppress(TimeoutError):
+                await asyncio.wait_for(bot.stop(), DRAIN_SECONDS + 2)
+        finally:
+            server.should_exit = True
+            await serving
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # `serve` has them, since it must stop more than the web server
+
+
+async def _unless_slack_is_down(setting: str, call: Callable[[], Any]) -> None:
+    """A wrong token stops start-up. An outage does not: tickets can be taken meanwhile."""
+    try:
+        await call()
+    except SlackError as error:
+        if not error.passing:
+            raise SaysoError(
+                f"{setting}: {error}. Copy it again from the Slack app's page."
+            ) from error
+        log.warning("slack_unreachable", error=error.code)

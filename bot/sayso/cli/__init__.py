@@ -1,0 +1,131 @@
+"""The commands and their flags. Each imports what it needs, so that `--help` is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sayso.errors import SaysoError
+
+app = typer.Typer(
+    help="Puts a person's yes, in Slack, in front of what an AI agent cannot take back.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they print local variables, tokens among them
+    rich_markup_mode=None,
+)
+
+Graphs = Annotated[
+    list[str] | None,
+    typer.Option("--graph", metavar="[NAME=]FILE.py:ATTR", help="A graph to host. Repeatable."),
+]
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+Port = Annotated[int, typer.Option(help="The port to listen on.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `sayso dev`.")]
+
+
+@app.command()
+def dev(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> None:
+    """Run the bot against a local sandbox. Needs no setting."""
+    from sayso.cli import sandboxed
+
+    sandboxed.dev(graph or [], host, port)
+
+
+@app.command()
+def serve(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> None:
+    """Run the bot against Slack."""
+    from sayso.cli import serving
+
+    serving.serve(graph or [], host, port)
+
+
+@app.command()
+def submit(
+    file: Annotated[Path, typer.Argument(help="CSV or JSON Lines.")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only show what would happen.")
+    ] = False,
+    json: Json = False,
+    graph: Graphs = None,
+    dev: Dev = False,
+) -> None:
+    """Submit the tickets in a file."""
+    from sayso.cli import tickets
+
+    (tickets.preview if dry_run else tickets.submit)(file, graph or [], as_json=json, dev=dev)
+
+
+@app.command()
+def pending(json: Json = False, dev: Dev = False) -> None:
+    """List the waiting gates and the failed runs."""
+    from sayso.cli import reports
+
+    reports.pending(as_json=json, dev=dev)
+
+
+@app.command()
+def stats(json: Json = False, dev: Dev = False) -> None:
+    """Show how each kind of gate is decided, and how fast."""
+    from sayso.cli import reports
+
+    reports.stats(as_json=json, dev=dev)
+
+
+@app.command()
+def audit(
+    thread: Annotated[str | None, typer.Option(help="Only this thread id.")] = None,
+    user: Annotated[str | None, typer.Option(help="Only what this Slack user id did.")] = None,
+    since: Annotated[str | None, typer.Option(help="From this date or time: 2026-03-01.")] = None,
+    until: Annotated[
+        str | None, typer.Option(help="Through this date, or up to this time.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    dev: Dev = False,
+) -> None:
+    """Print the audit trail, oldest first."""
+    from sayso.cli import trail
+
+    if json and csv:
+        raise SaysoError("Choose one of --json and --csv.")
+    trail.audit(thread, user, since, until, "json" if json else "csv" if csv else "table", dev=dev)
+
+
+@app.command()
+def digest(dev: Dev = False) -> None:
+    """Send the digest now."""
+    from sayso.cli import upkeep
+
+    upkeep.digest(dev=dev)
+
+
+@app.command()
+def jobs(retry: Annotated[bool, typer.Option("--retry", help="Run them again.")] = False) -> None:
+    """List the jobs that ran out of attempts."""
+    from sayso.cli import upkeep
+
+    upkeep.jobs(retry=retry)
+
+
+@app.command()
+def doctor(graph: Graphs = None) -> None:
+    """Check the set-up. Posts nothing."""
+    from sayso.cli import checkup
+
+    checkup.doctor(graph or [])
+
+
+def main() -> None:
+    try:
+        app()
+    except SaysoError as error:
+        from sayso.cli.terminal import printable
+
+        for line in str(error).splitlines():
+            print(printable(line), file=sys.stderr)
+        sys.stdout.flush()
+        os._exit(1)  # a graph's module may have started threads that would keep us alive

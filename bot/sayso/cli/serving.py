@@ -1,0 +1,42 @@
+"""`sayso serve`."""
+
+import asyncio
+import os
+import socket
+import sys
+from typing import Any, NoReturn
+
+import structlog
+
+from sayso import app
+from sayso.cli.environment import prepare_environment
+from sayso.logs import configure_logs
+from sayso.runs.graphs import load_graphs
+from sayso.settings import BotSettings, load_policy, load_settings
+from sayso.storage import only_server, open_database
+from sayso.store.database import Clock, wall_clock
+
+
+def serve(specs: list[str], host: str, port: int, clock: Clock = wall_clock) -> None:
+    prepare_environment(dev=False)
+    configure_logs()
+    settings = load_settings(BotSettings)
+    graphs = load_graphs(specs or settings.graphs)
+    policy = load_policy(settings, list(graphs))
+    database = open_database(settings.database_url, clock)
+
+    def announce() -> None:
+        mode = "socket" if settings.app_token else "http"
+        structlog.get_logger().info("ready", host=host, port=port, slack=mode, graphs=list(graphs))
+
+    with only_server(database):
+        run(
+            app.Setup(settings, graphs, policy, database), app.listen(host, port), on_ready=announce
+        )
+
+
+def run(setup: app.Setup, listener: socket.socket, **options: Any) -> NoReturn:
+    asyncio.new_event_loop().run_until_complete(app.serve(setup, listener, **options))
+    # An ordinary exit would wait for any sync node that has outlived the drain.
+    sys.stdout.flush()
+    os._exit(0)

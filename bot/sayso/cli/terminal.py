@@ -1,0 +1,38 @@
+"""Printing other people's words, so that they cannot drive the terminal."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from sayso.gates.values import to_json
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """One line, with each control character written out."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def print_json(value: Any) -> None:
+    def number(amount: Decimal) -> int | float:
+        return int(amount) if amount == int(amount) else float(amount)
+
+    print(json.dumps(to_json(value, decimals=number)))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
+    console = Console()
+    # Piped, a row stays on one line, for grep.
+    console.print(table) if console.is_terminal else Console(width=10_000).print(table)

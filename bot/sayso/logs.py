@@ -1,0 +1,54 @@
+"""Logs: readable on a terminal, JSON elsewhere, and never with a secret or a ticket's text."""
+
+import logging
+import sys
+import traceback
+from typing import Any
+
+import structlog
+from structlog.typing import EventDict
+
+from sayso.gates.secrets import redact
+
+
+def configure_logs(level: int = logging.INFO) -> None:
+    terminal = sys.stderr.isatty()
+    shared: list[Any] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="%H:%M:%S" if terminal else "iso", utc=not terminal),
+        _without_messages,
+    ]
+    render = structlog.dev.ConsoleRenderer() if terminal else structlog.processors.JSONRenderer()
+    structlog.configure(
+        processors=[*shared, render],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            processor=render, foreign_pre_chain=[structlog.stdlib.add_logger_name, _terse, *shared]
+        )
+    )
+    handler.setLevel(logging.WARNING)
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    # DBOS adds a console handler of its own to a logger that has none.
+    logging.getLogger("dbos").addHandler(handler)
+    logging.getLogger("dbos").propagate = False
+
+
+def _without_messages(_: Any, __: str, event: EventDict) -> EventDict:
+    """An exception's type and frames. Its message may quote whatever a graph was working on."""
+    given = event.pop("exc_info", None)
+    error = sys.exception() if given is True else given[1] if isinstance(given, tuple) else given
+    if error:
+        frames = traceback.extract_tb(error.__traceback__)[-6:]
+        event["error"] = type(error).__name__
+        event["at"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+    return event
+
+
+def _terse(_: Any, __: str, event: EventDict) -> EventDict:
+    """Libraries append whole payloads and statements to their messages, after the first line."""
+    return {**event, "event": redact(str(event["event"]).partition("\n")[0][:200])}

@@ -1,0 +1,176 @@
+"""Settings, from the environment and `.env`."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+from croniter import CroniterError, croniter
+from dotenv import load_dotenv
+from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from sayso.errors import SaysoError
+from sayso.gates.durations import Duration, PositiveDuration
+from sayso.gates.rules import Approvers, ChannelId, Policy, Rule
+from sayso.gates.rules_file import parse_rules
+
+
+def _split(given: Any) -> Any:
+    return [part for part in given.split(",") if part.strip()] if isinstance(given, str) else given
+
+
+def _database_url(given: Any) -> sa.URL:
+    """No message here quotes the URL, which may hold a password."""
+    drivers = {"sqlite": "sqlite", "postgres": "postgresql+psycopg"}
+    drivers["postgresql"] = drivers["postgres"]
+    try:
+        url = sa.make_url(given)
+        url = url.set(drivername=drivers[url.get_backend_name()])
+    except (sa.exc.ArgumentError, KeyError, ValueError):
+        raise ValueError("must be sqlite:///FILE or postgresql://USER@HOST/DATABASE") from None
+    if url.drivername != "sqlite":
+        return url
+    if url.database in (None, "", ":memory:"):
+        raise ValueError("must name a file: a database in memory would lose every waiting run")
+    return url.set(database=str(Path(str(url.database)).resolve()))
+
+
+class Settings(BaseSettings):
+    """What every command needs. Each field is read as SAYSO_ and its name."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="SAYSO_", env_ignore_empty=True, frozen=True, str_strip_whitespace=True
+    )
+
+    database_url: Annotated[Any, NoDecode, BeforeValidator(_database_url)] = Field(
+        "sqlite:///.sayso/sayso.db", repr=False
+    )
+    api_token: str | None = Field(None, repr=False)
+    graphs: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
+    concurrency: int = Field(16, ge=1, le=1000)
+    rules: Path | None = None
+    command: str = "/triage"
+    stale_after: Duration = timedelta(hours=24)
+    digest_cron: str = "0 9 * * *"
+    timezone: str = "UTC"
+    digest_channel: ChannelId | None = None
+    post_interval: Duration = timedelta(seconds=1)
+    takeover_after: PositiveDuration = timedelta(seconds=15)
+    run_timeout: PositiveDuration = timedelta(minutes=15)
+    retention: PositiveDuration | None = None
+
+    @field_validator("command")
+    @classmethod
+    def _is_a_command(cls, given: str) -> str:
+        name = given.removeprefix("/").replace("-", "").replace("_", "")
+        if not given.startswith("/") or not name.isalnum() or len(given) > 32:
+            raise ValueError(f"{given!r} is not a slash command such as /triage")
+        return given.lower()
+
+    @field_validator("digest_cron")
+    @classmethod
+    def _is_a_schedule(cls, given: str) -> str:
+        try:
+            croniter(given, datetime.now(UTC), second_at_beginning=True).get_next()
+        except (CroniterError, ValueError):
+            raise ValueError(f'{given!r} is not a cron line such as "0 9 * * 1-5"') from None
+        return given
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, given: str) -> str:
+        try:
+            ZoneInfo(given)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"{given!r} is not a time zone such as Europe/Paris") from None
+        return given
+
+
+class BotSettings(Settings):
+    """And what it takes to talk to Slack."""
+
+    bot_token: str = Field(validation_alias="SLACK_BOT_TOKEN", repr=False)
+    app_token: str | None = Field(None, validation_alias="SLACK_APP_TOKEN", repr=False)
+    signing_secret: str | None = Field(None, validation_alias="SLACK_SIGNING_SECRET", repr=False)
+    api_url: str = Field("https://slack.com/api/", validation_alias="SLACK_API_URL")
+    channel: ChannelId
+    approvers: Annotated[Approvers, NoDecode, BeforeValidator(_split)]
+
+    @property
+    def default_rule(self) -> Rule:
+        return Rule(name="", channel=self.channel, approvers=self.approvers)
+
+    @field_validator("bot_token", "app_token")
+    @classmethod
+    def _is_that_token(cls, given: str | None, info: ValidationInfo) -> str | None:
+        prefix, page = "xapp-", "Basic Information, App-Level Tokens"
+        if info.field_name == "bot_token":
+            prefix, page = "xoxb-", "OAuth & Permissions"
+        if given is not None and not (given.startswith(prefix) and given.isprintable()):
+            raise ValueError(
+                f"must start with {prefix}. It is on the Slack app's page under {page}"
+            )
+        return given
+
+    @field_validator("signing_secret")
+    @classmethod
+    def _has_a_way_in(cls, given: str | None, info: ValidationInfo) -> str | None:
+        if not given and info.data.get("app_token", "was wrong") is None:
+            raise ValueError(
+                "is not set, nor is SLACK_APP_TOKEN. Socket Mode needs that; HTTP, this"
+            )
+        return given
+
+    @field_validator("api_url")
+    @classmethod
+    def _is_a_base_url(cls, given: str) -> str:
+        if not given.startswith(("http://", "https://")):
+            raise ValueError("must be a URL such as https://slack.com/api/")
+        return given.rstrip("/") + "/"
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def read_dotenv() -> None:
+    """Into the environment, where graphs look for their own keys. What is set there wins."""
+    try:
+        load_dotenv(".env", encoding="utf-8-sig")
+    except ValueError as error:
+        raise SaysoError(".env: this is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def load_settings(kind: type[S], **overrides: Any) -> S:
+    try:
+        return kind(**overrides)
+    except ValidationError as error:
+        raise SaysoError("\n".join(_explain(kind, each) for each in error.errors())) from None
+
+
+def load_policy(settings: BotSettings, graphs: list[str]) -> Policy:
+    default = settings.default_rule
+    file = settings.rules or Path("sayso.toml")
+    if not settings.rules and not file.exists():
+        return Policy(default)
+    try:
+        return parse_rules(file.read_text(encoding="utf-8-sig"), default, graphs)
+    except OSError as error:
+        raise SaysoError(f"SAYSO_RULES: cannot read {file}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise SaysoError(f"{file}: this is not UTF-8 text. Save it as UTF-8.") from error
+    except SaysoError as error:
+        raise SaysoError(
+            "\n".join(f"{file}: {line}" for line in str(error).splitlines())
+        ) from error
+
+
+def _explain(kind: type[Settings], error: Any) -> str:
+    name = str(error["loc"][0])
+    if name in kind.model_fields:
+        name = str(kind.model_fields[name].validation_alias or f"SAYSO_{name}")
+    cause = (
+        "is not set" if error["type"] == "missing" else error["msg"].removeprefix("Value error, ")
+    )
+    return f"{name.upper()}: {cause}"

@@ -1,0 +1,18 @@
+"""Where the test graphs write down what they really did."""
+
+import json
+from pathlib import Path
+
+from langgraph.config import get_config
+
+
+def did(effect):
+    row = {"thread_id": get_config()["configurable"]["thread_id"], "effect": effect}
+    with Path("effects.jsonl").open("a") as file:
+        file.write(json.dumps(row, default=repr) + "\n")
+
+
+def switch(name, default=""):
+    """Set by a test, as a file: it stands for a deploy, or for the world outside."""
+    file = Path(f"{name}-{get_config()['configurable']['thread_id']}")
+    return file.read_text() if file.exists() else default

@@ -1,0 +1,88 @@
+"""Runs `sayso` in real processes, forked from one that has already imported the libraries."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+_FORK = multiprocessing.get_context("forkserver")
+_FORK.set_forkserver_preload(
+    [
+        "sayso.cli.checkup",
+        "sayso.cli.sandboxed",
+        "langchain.agents",
+        "sqlalchemy.dialects.postgresql.psycopg",
+        __name__,
+    ]
+)
+_OURS = ("SAYSO_", "SLACK_", "TRIAGE_", "STRIPE_", "LANGSMITH_", "LANGCHAIN_")
+
+
+def clean_environment():
+    """Without the developer's own settings, so that no test can reach a real service."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+
+
+def _shifted_clock(file):
+    return datetime.now(UTC) + timedelta(seconds=float(file.read_text() if file.exists() else 0))
+
+
+def _main(arguments, env, folder, out, err):
+    from sayso import cli
+    from sayso.cli import serving
+
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(env)
+    for file, stream in ((out, 1), (err, 2)):
+        os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), stream)
+    serving.serve = partial(serving.serve, clock=partial(_shifted_clock, Path("clock").resolve()))
+    sys.argv = ["sayso", *arguments]
+    cli.main()
+
+
+class Process:
+    """A server's clock runs ahead by the seconds in its folder's file `clock`."""
+
+    def __init__(self, arguments, env, folder):
+        output = Path(tempfile.mkdtemp(prefix="output-", dir=folder))
+        self._out, self._err = output / "out", output / "err"
+        self._out.touch()
+        self._err.touch()
+        given = ([str(each) for each in arguments], clean_environment() | env, folder)
+        self._process = _FORK.Process(
+            target=_main, args=(*given, self._out, self._err), daemon=True
+        )
+        self._process.start()
+
+    @property
+    def out(self):
+        return self._out.read_text()
+
+    @property
+    def err(self):
+        return self._err.read_text()
+
+    @property
+    def code(self):
+        """None while it runs."""
+        return self._process.exitcode
+
+    def wait(self, timeout=40):
+        self._process.join(timeout)
+        if self.code is None:
+            self.kill()
+            raise AssertionError(f"It was still running after {timeout} s:\n{self.err}")
+        return self
+
+    def signal(self, number):
+        if self.code is None:
+            os.kill(self._process.pid, number)
+
+    def kill(self):
+        self.signal(signal.SIGKILL)
+        self._process.join()
