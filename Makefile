@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: dev test lint chaos bench lock
+
+dev: .venv/installed
+	@$(BIN)/sayso dev
+
+test: .venv/installed
+	$(BIN)/pytest -n 3 --dist loadfile
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+SEED ?= 1
+chaos: .venv/installed
+	$(BIN)/python -m tests.chaos --seed $(SEED)
+
+bench: .venv/installed
+	$(BIN)/python -m tests.bench
+
+lock: .venv/installed
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sayso needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@echo "Installing into .venv. This takes a minute or two, once."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check --no-deps -r requirements.lock -e .
+	@touch $@
