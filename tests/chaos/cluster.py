@@ -1,0 +1,88 @@
+"""The servers: real processes that share one database and one Slack."""
+
+import time
+from itertools import count
+
+from tests.chaos import journal
+from tests.chaos.script import SHAPES
+from tests.support.bot import Bot
+from tests.support.slack import eventually
+
+TAKEOVER_SECONDS = 2
+START_SECONDS = 90
+GRAPHS = [
+    "triage=sayso_triage.graph:graph",
+    *(f"{shape}=tests.chaos.graphs:{shape}" for shape in SHAPES if shape != "triage"),
+]
+
+
+class Server:
+    """One place in the cluster. Each process that fills it is a worker with a name of its own."""
+
+    def __init__(self, bot, names):
+        self.bot, self._names = bot, names
+        self.frozen = False
+        self.start()
+
+    def start(self):
+        self.worker = self.bot.env["CHAOS_WORKER"] = next(self._names)
+        self.process, self._started = self.bot.spawn().process, False
+
+    @property
+    def started(self):
+        self._started = self._started or '"ready"' in self.process.err
+        return self._started
+
+
+class Cluster:
+    def __init__(self, slack, folder, database_url, size, without):
+        (folder / journal.FILE).touch()
+        (folder / "sayso.toml").write_text("".join(map(_rule, SHAPES)))
+        for shape in SHAPES:
+            slack.workspace.add_channel(_channel(shape), members=slack.workspace.users)
+        settings = {"SAYSO_TAKEOVER_AFTER": f"{TAKEOVER_SECONDS}s", "CHAOS_WITHOUT": without or ""}
+        names = (f"worker-{number}" for number in count(1))
+        self.deaths = {}
+        """By worker: a moment just before it was killed."""
+        self.servers = [
+            Server(Bot(slack, folder, database_url, GRAPHS, **settings), names) for _ in range(size)
+        ]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for server in self.servers:
+            self.deaths[server.worker] = time.time()
+            server.bot.close()
+
+    def awake(self, at_least=1):
+        """The servers that are at work, once there are that many."""
+
+        def enough():
+            for server in self.servers:
+                assert server.process.code is None, f"A server exited:\n{server.process.err}"
+            found = [each for each in self.servers if each.started and not each.frozen]
+            return len(found) >= at_least and found
+
+        return eventually(enough, START_SECONDS)
+
+    def whole(self):
+        return self.awake(len(self.servers))
+
+    def kill(self, server):
+        self.deaths[server.worker] = time.time()
+        server.process.kill()
+        server.start()
+
+
+def _channel(shape):
+    return f"C0{shape.replace('_', '').upper()}"
+
+
+def _rule(shape):
+    """A channel for each graph, because posts to one channel go in single file."""
+    return (
+        f'[[rule]]\nname = "{shape}"\ngraph = "{shape}"\nchannel = "{_channel(shape)}"\n'
+        f"quorum = {2 if shape == 'quorum' else 1}\n"
+    )
