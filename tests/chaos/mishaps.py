@@ -38,10 +38,10 @@ class Mishaps:
     def restart(self):
         """With every server up, since one that starts without its database rightly exits."""
         self._cluster.whole()
-        # The word that a click was not recorded can itself go astray.
-        self._slack.fail("response_url", status=503, times=2)
         began = time.time()
         self._postgres.stop()
+        # The word that a click was not recorded can itself go astray.
+        self._slack.fail("response_url", status=503, times=2)
         time.sleep(DOWN_SECONDS)
         self._postgres.start()
         self.database_down.append((began, time.time()))
