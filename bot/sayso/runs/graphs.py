@@ -1,5 +1,6 @@
 """The graphs that this process hosts."""
 
+import asyncio
 import inspect
 import traceback
 from collections.abc import AsyncIterator, Sequence
@@ -70,11 +71,18 @@ def _load(source: Source) -> Hosted:
         target = _compiled(target)
     elif len(_parameters(target)) > 1:
         raise SaysoError("a factory takes no argument, or just the run's config")
+    elif not _parameters(target):
+        asyncio.run(_try(Hosted(source, module, target)))  # to refuse now what a run would
     try:
         getattr(module, "sayso_check", lambda: None)()
     except ValueError as error:
         raise SaysoError(str(error)) from error
     return Hosted(source, module, target)
+
+
+async def _try(hosted: Hosted) -> None:
+    async with hosted.open({}):
+        pass
 
 
 def _parameters(factory: Any) -> list[inspect.Parameter]:
@@ -97,4 +105,4 @@ def _explain(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     inside = [frame for frame in frames if frame.name == "<module>"]
     where = f" ({inside[-1].filename}, line {inside[-1].lineno})" if inside else ""
-    return f"importing it raised {type(error).__name__}: {error}{where}"
+    return f"loading it raised {type(error).__name__}: {error}{where}"

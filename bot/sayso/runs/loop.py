@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from sayso.runs.workarounds import allow_subgraphs_without_checkpoints
+
 T = TypeVar("T")
 
 _started: ContextVar[set[Future[Any]]] = ContextVar("started")
@@ -24,6 +26,7 @@ class _Threads(ThreadPoolExecutor):
 
 class GraphLoop:
     def __init__(self) -> None:
+        allow_subgraphs_without_checkpoints()
         self._loop = asyncio.new_event_loop()
         # Sync nodes and savers share this pool. Its threads are made as needed, and asyncio's
         # default of a handful would queue a quick run behind slow ones.
