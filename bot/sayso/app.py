@@ -101,6 +101,7 @@ class Bot:
             self._tasks.append(asyncio.create_task(self._socket.keep_open()))
         await asyncio.to_thread(self._database.queue.declare, self._concurrency)
         await asyncio.to_thread(self._chores.join)
+        await asyncio.to_thread(self._chores.digest)
         graph_loop = GraphLoop()
         await self._worker.start(
             {

@@ -15,7 +15,7 @@ from sayso.gates.rules import Policy
 from sayso.jobs.worker import Schedule, Worker
 from sayso.settings import Settings
 from sayso.store import heartbeats
-from sayso.store.database import Database, wall_clock
+from sayso.store.database import Database
 
 SWEEP_SECONDS = 1
 TIDY_SECONDS = 600
@@ -34,7 +34,7 @@ class Chores:
 
     def schedules(self) -> list[Schedule]:
         """These run once among all replicas."""
-        return [Schedule("digest", self.settings.digest_cron, self.settings.timezone, self._digest)]
+        return [Schedule("digest", self.settings.digest_cron, self.settings.timezone, self.digest)]
 
     def start(self) -> list[asyncio.Task[None]]:
         """These run on every replica, and are safe to."""
@@ -56,16 +56,12 @@ class Chores:
         if not self.database.is_sqlite:
             heartbeats.leave(self.database, self.worker.id)
 
-    async def _digest(self, tick: datetime) -> None:
-        settings = self.settings
-        if name := digest.occasion(tick, wall_clock(), settings.digest_cron, settings.timezone):
-            await asyncio.to_thread(
-                digest.queue_digest,
-                self.database,
-                name,
-                settings.stale_after,
-                settings.digest_channel,
-            )
+    def digest(self, tick: datetime | None = None) -> None:
+        """Also called at start-up, for a tick that passed while no server ran."""
+        settings, now = self.settings, self.database.clock()
+        # The replica that saw the tick may have a clock that is ahead of ours.
+        name = digest.occasion(max(now, tick or now), settings.digest_cron, settings.timezone)
+        digest.queue_digest(self.database, name, settings.stale_after, settings.digest_channel)
 
     def _sweep(self) -> None:
         sweep.sweep(self.database, self.policy)

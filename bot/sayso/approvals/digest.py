@@ -10,20 +10,21 @@ from sayso.store.database import Database
 from sayso.store.message import Message
 
 
-def occasion(tick: datetime, now: datetime, cron: str, zone: str) -> str | None:
-    """Names the digest for a tick of the schedule. None if a later tick is already due.
+def occasion(now: datetime, cron: str, zone: str) -> str:
+    """Names the schedule's latest tick. However many were missed, that is the only one owed.
 
     The name is the local time, so the hour that comes twice when clocks go back gives one digest.
     """
-    local = tick.astimezone(ZoneInfo(zone))
-    following = croniter(cron, local, second_at_beginning=True).get_next(datetime)
-    return local.replace(tzinfo=None).isoformat() if following > now else None
+    just_after = (now + timedelta(milliseconds=1)).astimezone(ZoneInfo(zone))
+    tick = croniter(cron, just_after, second_at_beginning=True).get_prev(datetime)
+    return tick.replace(tzinfo=None).isoformat()
 
 
 def queue_digest(
     database: Database, name: str, stale_after: timedelta, only_channel: str | None
 ) -> list[Message]:
-    """Gives the messages that are newly owed: none when nothing is stale or failed."""
+    """Gives the messages that are newly owed: none when nothing is stale or failed, or when the
+    occasion called `name` has been seen to."""
     now = database.clock()
     with database.read() as reader:
         parts = [backlog.backlog(reader, at, now - stale_after) for at in backlog.channels(reader)]
@@ -43,4 +44,6 @@ def queue_digest(
             if any(part["stale"] or part["failed"] for part in covered)
         ]
     with database.write() as tx:
+        if tx.claim_request(f"digest:{name}", "") is not None:
+            return []
         return [message for message in digests if tx.post(message)]

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -96,8 +97,16 @@ def _with_sample_rule(policy: Policy, graphs: Mapping[str, Hosted]) -> Policy:
 
 
 def _submit_samples(database: Database, graphs: Mapping[str, Hosted]) -> None:
-    """At each start: one that has been seen before starts nothing."""
+    """At each start: one that has been seen before starts nothing.
+
+    In reverse and in turn, so that the first sample's card is the one in view, at the bottom.
+    """
     for name, hosted in graphs.items():
-        for thread_id, given in getattr(hosted.module, "SAYSO_SAMPLES", {}).items():
+        for thread_id, given in reversed(getattr(hosted.module, "SAYSO_SAMPLES", {}).items()):
             with suppress(Conflict):  # the sample was changed while its run waits
                 submit_run(database, name, given, thread_id=thread_id)
+            for _ in range(50):
+                with database.read() as reader:
+                    if reader.run(thread_id).status not in ("queued", "running"):
+                        break
+                time.sleep(0.02)

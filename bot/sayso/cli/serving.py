@@ -14,16 +14,15 @@ from sayso.logs import configure_logs
 from sayso.runs.graphs import load_graphs
 from sayso.settings import BotSettings, load_policy, load_settings
 from sayso.storage import only_server, open_database
-from sayso.store.database import Clock, wall_clock
 
 
-def serve(specs: list[str], host: str, port: int, clock: Clock = wall_clock) -> None:
+def serve(specs: list[str], host: str, port: int) -> None:
     prepare_environment(dev=False)
     configure_logs()
     settings = load_settings(BotSettings)
     graphs = load_graphs(specs or settings.graphs)
     policy = load_policy(settings, list(graphs))
-    database = open_database(settings.database_url, clock)
+    database = open_database(settings.database_url)
 
     def announce() -> None:
         mode = "socket" if settings.app_token else "http"

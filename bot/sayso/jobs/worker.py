@@ -3,10 +3,12 @@
 import asyncio
 import contextvars
 import itertools
+import threading
 import uuid
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -28,19 +30,17 @@ class Later(Exception):
 
 @dataclass(frozen=True)
 class Schedule:
-    """Ticks that were missed while no server ran are made up for at the next start."""
-
     name: str
     cron: str
     timezone: str
-    handler: Callable[[datetime], Awaitable[None]]
+    handler: Callable[[datetime], None]
 
 
 class Worker:
     def __init__(self, url: sa.URL) -> None:
         self._url = url
         self._running = False
-        self._busy = 0
+        self._in_hand: set[asyncio.Task[Any]] = set()
         # On SQLite this process is the only one, and under a fixed id DBOS recovers its
         # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
         self.id = "only" if url.get_backend_name() == "sqlite" else uuid.uuid4().hex
@@ -70,10 +70,13 @@ class Worker:
         @DBOS.workflow(name="job")
         async def run_job(kind: str, subject: str, lane: str, priority: int) -> None:
             job = Job(kind, subject, lane, priority)  # type: ignore[arg-type]
+            task = asyncio.current_task()
+            assert task is not None
+            self._in_hand.add(task)
+            task.add_done_callback(self._in_hand.discard)
             # DBOS does not look for a lane's next job when one ends. Its task outlives this
             # function by just the commit that frees the lane.
-            if task := asyncio.current_task():
-                task.add_done_callback(lambda _: self.wake([job]))
+            task.add_done_callback(lambda _: self.wake([job]))
 
             async def attempt() -> None:
                 try:
@@ -83,13 +86,13 @@ class Worker:
                 except Later:
                     await put_back(job)
 
-            await self._persist(kind, attempt)
+            await _persist(kind, attempt)
 
         @DBOS.workflow(name="tick")
         async def run_tick(when: datetime, name: Any) -> None:
             for schedule in schedules:
                 if schedule.name == name:
-                    await self._persist(name, lambda: schedule.handler(when))  # noqa: B023
+                    await _persist(name, partial(asyncio.to_thread, schedule.handler, when))
 
         DBOS.launch()
         self._running = True
@@ -126,9 +129,12 @@ class Worker:
     async def stop(self, patience: int) -> None:
         """Takes no more jobs, and gives those in hand `patience` seconds."""
         self._running = False
-        await asyncio.to_thread(
-            DBOS.destroy, workflow_completion_timeout_sec=patience if self._busy else 0
-        )
+        # It stops the queues at once, and then takes seconds over threads that our exit will end.
+        destroy = partial(DBOS.destroy, workflow_completion_timeout_sec=patience)
+        threading.Thread(target=destroy, daemon=True).start()
+        await asyncio.sleep(0.05)
+        if self._in_hand:
+            await asyncio.wait(self._in_hand, timeout=patience)
 
     def _register(self, schedules: list[Schedule], run_tick: Any) -> None:
         DBOS.apply_schedules(
@@ -139,32 +145,28 @@ class Worker:
                     "schedule": each.cron,
                     "context": each.name,
                     "cron_timezone": each.timezone,
-                    "automatic_backfill": True,
                 }
                 for each in schedules
             ]
         )
 
-    async def _persist(self, kind: str, attempt: Callable[[], Any]) -> None:
-        """Waits out a database outage, however long. Any other error gets a few attempts."""
-        failures = 0
-        self._busy += 1
+
+async def _persist(kind: str, attempt: Callable[[], Any]) -> None:
+    """Waits out a database outage, however long. Any other error gets a few attempts."""
+    failures = 0
+    for tries in itertools.count():
         try:
-            for tries in itertools.count():
-                try:
-                    # An empty context puts the handler outside the workflow. It has no steps to
-                    # replay, and recording it as one would cost a read and a commit for each job.
-                    await asyncio.create_task(attempt(), context=contextvars.Context())
-                    return
-                except Unavailable:
-                    log.warning("job_waits_for_database", kind=kind)
-                except Exception as error:
-                    failures += 1
-                    log.exception("job_failed", kind=kind, attempt=failures)
-                    if failures == ATTEMPTS:
-                        # DBOS stores what is raised, and a stranger's message may quote a ticket.
-                        plain = isinstance(error, SaysoError)
-                        raise SaysoError(str(error) if plain else type(error).__name__) from None
-                await asyncio.sleep(0.25 * 2 ** min(tries, 3))
-        finally:
-            self._busy -= 1
+            # An empty context puts the handler outside the workflow. It has no steps to replay,
+            # and recording it as one would cost a read and a commit for each job.
+            await asyncio.create_task(attempt(), context=contextvars.Context())
+            return
+        except Unavailable:
+            log.warning("job_waits_for_database", kind=kind)
+        except Exception as error:
+            failures += 1
+            log.exception("job_failed", kind=kind, attempt=failures)
+            if failures == ATTEMPTS:
+                # DBOS stores what is raised, and a library's message may quote a ticket.
+                cause = str(error) if isinstance(error, SaysoError) else type(error).__name__
+                raise SaysoError(cause) from None
+        await asyncio.sleep(0.25 * 2 ** min(tries, 3))
