@@ -15,7 +15,6 @@ def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
         "Customer wrote": ticket["body"],
         "Subject": ticket.get("subject"),
         "From": requester(ticket),
-        "Ticket": ticket["ticket_id"],
         "Payment": describe_payment(payment),
         "Earlier refunds": describe_refunds(payment),
         "Still refundable": show(payment.refundable, payment.currency),

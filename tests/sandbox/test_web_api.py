@@ -40,8 +40,6 @@ def test_blocks_may_come_as_json_in_a_form(slack, api):
 
 def test_posting_follows_changes_to_the_workspace(slack, api, card):
     workspace, edit = slack.workspace, HERE | {"ts": card.ts}
-    workspace.remove_member("C0APPROVALS", "U0BOB")
-    assert error(api.chat_postEphemeral, user="U0BOB", **HERE) == "user_not_in_channel"
     workspace.remove_bot("C0APPROVALS")
     workspace.remove_bot("C0FINANCE")
     assert error(api.chat_postMessage, **HERE) == "not_in_channel"
@@ -81,7 +79,6 @@ def test_history_is_newest_first_and_keeps_replies_and_payloads_apart(api):
     first, second, third = (api.chat_postMessage(metadata=metadata, **HERE)["ts"] for _ in range(3))
     quiet = api.chat_postMessage(thread_ts=first, **HERE)["ts"]
     loud = api.chat_postMessage(thread_ts=first, reply_broadcast=True, **HERE)["ts"]
-    api.chat_postEphemeral(user="U0BOB", **HERE)
 
     def read(method, **args):
         return [each for page in method(channel="C0APPROVALS", **args) for each in page["messages"]]

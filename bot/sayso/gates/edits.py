@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, NoReturn
+
+from referencing.exceptions import Unresolvable
 
 from sayso.errors import SaysoError
 from sayso.gates.schemas import Schema, branches, exact, property_of, types_of, violations
@@ -13,7 +15,8 @@ from sayso.gates.secrets import MASK, is_secret
 from sayso.gates.values import clean, to_json, to_text
 
 MAX_FIELDS = 60
-MAX_FIELD_LENGTH = 3000  # Slack's limit, in UTF-16 units
+# In UTF-16 units. Slack limits each field, and the size of the whole form.
+MAX_FIELD_LENGTH, MAX_FORM_LENGTH = 3000, 20_000
 
 Kind = Literal["string", "integer", "number", "choice", "json"]
 _NUMBER = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]{0,9})?|\.[0-9]{1,9})")
@@ -41,7 +44,15 @@ class Field:
 
 def fields(schema: Schema, args: dict[str, Any]) -> list[Field]:
     names = dict.fromkeys([*args, *schema.get("properties", {})])
-    return [_field(place, name, schema, args) for place, name in enumerate(names)]
+    form, room = [], MAX_FORM_LENGTH
+    for place, name in enumerate(names):
+        field = _field(name, schema, args)
+        length = len(field.initial.encode("utf-16-le")) // 2
+        if not field.locked and (length > min(MAX_FIELD_LENGTH, room) or place >= MAX_FIELDS):
+            field = replace(field, locked="too long to edit here")
+        room -= 0 if field.locked else length
+        form.append(field)
+    return form
 
 
 def read_form(schema: Schema, args: dict[str, Any], typed: Mapping[str, str]) -> dict[str, Any]:
@@ -91,7 +102,7 @@ def same(one: Any, other: Any) -> bool:
     return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
 
 
-def _field(place: int, name: str, schema: Schema, args: dict[str, Any]) -> Field:
+def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
     spec, value = property_of(schema, name, schema), args.get(name)
     types = types_of(spec, schema)
     options = [each for branch in branches(spec, schema) for each in branch.get("enum", [])]
@@ -109,8 +120,6 @@ def _field(place: int, name: str, schema: Schema, args: dict[str, Any]) -> Field
         locked = "hidden"
     elif spec.get("readOnly") or ("const" in spec and name in args):
         locked = "fixed"
-    elif len(initial.encode("utf-16-le")) // 2 > MAX_FIELD_LENGTH or place >= MAX_FIELDS:
-        locked = "too long to edit here"
     else:
         locked = ""
     hint = to_text(spec.get("description", ""))
@@ -177,7 +186,11 @@ def _schema_causes(
     """Only what the reviewer can mend: a value that they left alone is the graph's own affair."""
     changed = [f.name for f in form if not same(args.get(f.name), edited.get(f.name))]
     causes: dict[str, str] = {}
-    for error in violations(schema, judged):
+    try:
+        errors = list(violations(schema, judged))
+    except (Unresolvable, ArithmeticError, RecursionError):
+        return dict.fromkeys(changed, "This cannot be checked against the action's schema.")
+    for error in errors:
         name = error.absolute_path[0] if error.absolute_path else next(iter(changed), None)
         was_there = not error.absolute_path and error.validator == "required"
         if name in changed and not was_there and error.instance != MASK:

@@ -1,7 +1,6 @@
 """The Web API methods. Each takes a call's arguments and gives its answer, or raises `ApiError`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from . import arguments
 from .arguments import required
@@ -35,14 +34,6 @@ def open_connection(state: State, args: Json) -> Json:
 def post_message(state: State, args: Json) -> Json:
     message = state.history.save(_draft(state, args).posted(args))
     return {"channel": message.channel, "ts": message.ts, "message": message.to_wire()}
-
-
-def post_ephemeral(state: State, args: Json) -> Json:
-    draft = _draft(state, args)
-    user = arguments.user(state, required(args, "user"))
-    if user.deactivated or user.id not in arguments.joined(state, draft.channel).members:
-        raise ApiError("user_not_in_channel")
-    return {"message_ts": state.history.save(replace(draft, only_for=user.id).posted(args)).ts}
 
 
 def update_message(state: State, args: Json) -> Json:
@@ -161,7 +152,6 @@ def describe_user(state: State, args: Json) -> Json:
 METHODS: dict[str, Callable[[State, Json], Json]] = {
     "apps.connections.open": open_connection,
     "auth.test": auth_test,
-    "chat.postEphemeral": post_ephemeral,
     "chat.postMessage": post_message,
     "chat.update": update_message,
     "conversations.history": list_history,

@@ -51,7 +51,12 @@ def card(standing: Standing) -> Content:
     blocks += state + b.actions(buttons + show_all * bool(body.shortened)) + [_footer(gate)]
     summary = _summary(gate)
     word = "Approval needed" if gate.pending else gate.status.capitalize()
-    simpler = [b.section(b.plain(summary, 2500)), *state, *b.actions(buttons + show_all)]
+    simpler = [
+        b.section(b.plain(summary, 2500)),
+        *state,
+        *b.actions(buttons + show_all),
+        _footer(gate),
+    ]
     return Content(b.escape(f"{word}: {gate.question.text}"), blocks, simpler)
 
 
@@ -86,8 +91,8 @@ def _waiting(standing: Standing, rule: Rule) -> list[Block]:
     who = b.mentions(standing.policy.approvers(gate.audience))
     notes, facts = [], [f"Who can decide: {who}"]
     if rule.quorum > 1:
-        so_far = f"{b.mentions(gate.approvals, 'and')} so far" if gate.approvals else "none yet"
-        notes += [f"👥 *{len(gate.approvals)} of {rule.quorum} approvals*: {so_far}"]
+        so_far = f", from {b.mentions(gate.approvals, 'and')}" if gate.approvals else ""
+        notes += [f"👥 *{len(gate.approvals)} of {rule.quorum} approvals* so far{so_far}"]
     if gate.edited_by:
         notes += [f"✏️ Edited by {b.mention(gate.edited_by)}. Approvals before that do not count."]
     if standing.short_handed:

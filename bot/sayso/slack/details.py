@@ -12,8 +12,8 @@ from sayso.slack.blocks import Block
 
 # Slack refuses a message at an undocumented size, reported from about 11,000 characters.
 _QUESTION, _RATIONALE, _ARGUMENTS, _CONTEXT, _ALTERNATIVES, _LINKS = 500, 900, 2000, 2200, 500, 1200
-_ROWS, _LABEL, _INLINE = 15, 60, 100
-_PIECES_A_PAGE = 20
+_ROWS, _LABEL, _INLINE = 15, 60, 72
+_PIECES_A_PAGE = 12  # a view may have 250 kB, and JSON can take six bytes for a character
 
 
 class Body:
@@ -32,12 +32,11 @@ class Body:
             paragraphs += [
                 b.paragraph(b.span(self._cut(question.rationale, _RATIONALE, "rationale")))
             ]
-        groups = [
-            paragraphs,
-            self._rows(_texts(question.context), _CONTEXT, "context") + self._links(question.links),
-            self._action(gate),
-            self._alternatives(question.alternatives),
-        ]
+        context = self._rows(_texts(question.context), _CONTEXT, "context")
+        groups = [paragraphs, context + self._links(question.links)]
+        # The question and its rationale still speak of the old values, so an edit goes above them.
+        groups.insert(0 if gate.edits else 2, self._action(gate))
+        groups.append(self._alternatives(question.alternatives))
         # Slack will not let an update take a message's rich text away, so every card has some.
         groups = [group for group in groups if group] or [
             [b.paragraph(b.span("No details given.", "italic"))]
@@ -57,7 +56,8 @@ class Body:
         name, args = gate.question.action, arguments(gate)
         if not name and not args:
             return []
-        title = [b.span("Action: ", "bold"), b.span(self._cut(name or "", 100, "action"), "code")]
+        label = "✏️ Action, as edited: " if gate.edits else "Action: "
+        title = [b.span(label, "bold"), b.span(self._cut(name or "", 100, "action"), "code")]
         heading = b.paragraph(*title) if name else b.paragraph(b.span("Values", "bold"))
         return [heading, *self._rows(args, _ARGUMENTS, "arguments")]
 

@@ -53,6 +53,8 @@ def _gate_row(gate: Gate, page: Page, user: str) -> list[Block]:
         spell(page.now - gate.created_at),
         whereabouts(page.messages.get(card(gate).id), "Open card"),
     ]
+    if gate.edits:
+        facts += ["✏️ edited since"]
     if gate.approvals:
         facts += [f"approved so far by {b.mentions(gate.approvals, 'and', most=3)}"]
     if gate.requested_by == user:

@@ -34,7 +34,7 @@ def bolt_app(services: Services, signing_secret: str | None) -> AsyncApp:
         # Bolt's own would call auth.test inside the first click's three seconds.
         return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)
 
-    with _without_oauth_settings():
+    with _without_ambient_settings():
         app = AsyncApp(
             name="sayso",
             authorize=authorize,
@@ -59,9 +59,10 @@ def bolt_app(services: Services, signing_secret: str | None) -> AsyncApp:
 
 
 @contextmanager
-def _without_oauth_settings() -> Iterator[None]:
-    """With this in the environment, perhaps for a graph's own use, Bolt becomes an OAuth app."""
-    hidden = {name: os.environ.pop(name) for name in ["SLACK_CLIENT_ID"] if name in os.environ}
+def _without_ambient_settings() -> Iterator[None]:
+    """Bolt reads these by itself. The first, perhaps a graph's own, would turn OAuth on."""
+    names = ["SLACK_CLIENT_ID", "SLACK_BOT_TOKEN"]
+    hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
     try:
         yield
     finally:
