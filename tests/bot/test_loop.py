@@ -178,10 +178,10 @@ def test_what_does_not_fit_is_named_and_can_be_read_in_full(bot):
     run = bot.start("pay", {"payload": payload})
     assert "Shortened to fit: rationale, arguments" in run.card().words
     view, seen = run.form("Show all"), ""
-    for page in (1, 2, 3):
-        shows(view, f"Page {page} of 3")
+    for page in range(1, 6):
+        shows(view, f"Page {page} of 5")
         seen += "".join(b["text"]["text"] for b in view.blocks if b["type"] == "section")
-        if page < 3:
+        if page < 5:
             assert bot.slack.click(ALICE, view, "Next").ok
     assert seen.count(text) == 2
 

@@ -14,5 +14,12 @@ def did(effect):
 
 def switch(name, default=""):
     """Set by a test, as a file: it stands for a deploy, or for the world outside."""
-    file = Path(f"{name}-{get_config()['configurable']['thread_id']}")
-    return file.read_text() if file.exists() else default
+    return _file(name).read_text() if _file(name).exists() else default
+
+
+def mark(name):
+    _file(name).touch()
+
+
+def _file(name):
+    return Path(f"{name}-{get_config()['configurable']['thread_id']}")

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal, TypedDict
 
-from effects import did, switch
+from effects import did, mark, switch
 from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
@@ -48,6 +48,7 @@ def gate(state):
 def act(state):
     if switch("broken"):
         raise RuntimeError(switch("broken"))
+    mark("acting")
     time.sleep(state.get("seconds", 0))
     if not state["verdict"]:
         return {"outcome": f"Declined: {state['verdict'].get('note')}"}
@@ -238,6 +239,11 @@ def call_hidden(state):
 
 
 hidden_subgraph = chain(call_hidden).compile()
+
+
+stateless = chain(spin).compile(checkpointer=False)
+helped = StateGraph(State).add_node("helper", stateless).add_node(first)
+helped.add_edge(START, "helper").add_edge("helper", "first")
 
 
 def turn(state):

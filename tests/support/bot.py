@@ -5,6 +5,7 @@ import uuid
 from pathlib import Path
 
 import httpx
+import sqlalchemy as sa
 
 from tests.support.postgres import free_port
 from tests.support.processes import Process
@@ -82,6 +83,12 @@ class Bot:
 
     def audit(self, *flags):
         return [json.loads(line) for line in self.cli("audit", "--json", *flags).out.splitlines()]
+
+    def sql(self, statement):
+        url = self.env["SAYSO_DATABASE_URL"].replace("postgresql:", "postgresql+psycopg:")
+        with sa.create_engine(url, poolclass=sa.NullPool).begin() as connection:
+            result = connection.exec_driver_sql(statement)
+            return [tuple(row) for row in result] if result.returns_rows else None
 
     def told(self, user, words):
         """Waits until this person has been told so privately."""

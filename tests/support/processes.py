@@ -32,21 +32,20 @@ def _shifted_clock(file):
 
 
 def _main(arguments, env, folder, out, err):
-    from sayso import cli
-    from sayso.cli import serving
+    from sayso import cli, storage
 
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)
     for file, stream in ((out, 1), (err, 2)):
         os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), stream)
-    serving.serve = partial(serving.serve, clock=partial(_shifted_clock, Path("clock").resolve()))
+    storage.open_database.__defaults__ = (partial(_shifted_clock, Path("clock").resolve()),)
     sys.argv = ["sayso", *arguments]
     cli.main()
 
 
 class Process:
-    """A server's clock runs ahead by the seconds in its folder's file `clock`."""
+    """Its clock runs ahead by the seconds in its folder's file `clock`."""
 
     def __init__(self, arguments, env, folder):
         output = Path(tempfile.mkdtemp(prefix="output-", dir=folder))

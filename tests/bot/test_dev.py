@@ -1,0 +1,94 @@
+"""`sayso dev`, in a real browser."""
+
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.bot import EXAMPLES
+from tests.support.browser import browser_page
+from tests.support.postgres import free_port
+from tests.support.processes import Process
+from tests.support.slack import eventually
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def dev(tmp_path):
+    port, started = free_port(), []
+
+    def start(*flags):
+        process = Process(["dev", "--port", port, *flags], {}, tmp_path)
+        started.append(process)
+        eventually(lambda: process.out or process.code is not None, 60)
+        assert f"http://127.0.0.1:{port}" in process.out, process.err
+        return process
+
+    start.url = f"http://127.0.0.1:{port}"
+    yield start
+    for process in started:
+        process.kill()
+
+
+def card(page, words):
+    return page.locator("#messages article", has_text=words)
+
+
+def press(where, label):
+    where.get_by_role("button", name=label, exact=True).click()
+
+
+def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, tmp_path):
+    nowhere = f"127.0.0.1:{free_port()}"
+    (tmp_path / ".env").write_text(
+        f"SLACK_API_URL=http://{nowhere}/api/\nSLACK_BOT_TOKEN=xoxb-real\n"
+        f"SAYSO_DATABASE_URL=postgresql://{nowhere}/real\n"
+        f"STRIPE_API_KEY=sk_test_real\nSTRIPE_API_URL=http://{nowhere}\n"
+    )
+    first = dev()
+    with browser_page() as page:
+        page.goto(dev.url)
+        expect(card(page, "Refund $120.00")).to_be_visible()
+        first.signal(signal.SIGINT)
+        assert (first.wait().code, first.err) == (0, "")
+        dev()
+        page.reload()
+        press(card(page, "Refund $120.00"), "Approve")
+        expect(page.locator("#thread")).to_contain_text("Outcome")
+        expect(card(page, "Refund $120.00")).to_contain_text("The run is done")
+
+        large = card(page, "Refund $450.00")
+        press(large, "Approve")
+        expect(large).to_contain_text("1 of 2 approvals")
+        page.get_by_label("Acting as").select_option("U0BOB")
+        press(large, "Edit")
+        form = page.get_by_role("dialog", name="Edit")
+        form.get_by_label("amount").fill("451")
+        press(form, "Save and approve")
+        expect(form).to_contain_text("greater than the maximum of 450")
+        form.get_by_label("amount").fill("450.00")
+        press(form, "Save and approve")
+        expect(large).to_contain_text("The run is done")
+
+        page.get_by_label("Slash command").fill("/triage pending")
+        page.keyboard.press("Enter")
+        expect(card(page, "1 waiting")).to_contain_text("Refund $35.00")
+    assert "1 waiting" in Process(["pending", "--dev"], {}, tmp_path).wait().out
+    assert not (tmp_path / ".sayso/sayso.db").exists()
+
+
+def test_a_graph_of_ones_own_takes_input_from_the_page_and_its_text_stays_text(dev):
+    dev("--graph", f"{EXAMPLES}/publish.py:graph")
+    with browser_page() as page:
+        page.goto(dev.url)
+        expect(page.locator("#notice")).to_contain_text("for real")
+        expect(card(page, "dark mode")).to_be_visible()
+        press(page, "New input")
+        dialog = page.get_by_role("dialog")
+        dialog.get_by_label("Input").fill('{"topic": "<img src=x> <https://x.example|y> @here"}')
+        dialog.locator("button[type=submit]").click()
+        expect(card(page, "<img src=x> <https://x.example|y> @here")).to_be_visible()
+        expect(card(page, "<img src=x>").locator("a[href*='x.example'], img[src=x]")).to_have_count(
+            0
+        )

@@ -1,0 +1,232 @@
+"""Loading graphs and settings, what stops a start, and `sayso doctor`."""
+
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+import yaml
+
+from tests.support.bot import APPROVALS, BOB, FINANCE, GRAPHS, GUEST, graphs_in, shows
+from tests.support.postgres import free_port
+from tests.support.processes import Process, clean_environment
+from tests.support.slack import MANIFEST, Slack
+
+PAY = graphs_in("plain.py", "pay")
+BUILDER = """
+from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
+from tools import QUESTION
+
+def ask(state):
+    return {"yes": bool(interrupt(QUESTION))}
+
+builder = StateGraph(dict).add_node(ask).add_edge(START, "ask")
+"""
+
+
+@pytest.fixture(scope="module")
+def slack():
+    with Slack() as slack:
+        yield slack
+
+
+@pytest.fixture
+def sayso(slack, tmp_path):
+    good = slack.env() | {"SAYSO_CHANNEL": APPROVALS, "SAYSO_APPROVERS": "channel"}
+
+    def run(*arguments, **env):
+        port = ["--port", free_port()] if arguments[0] == "serve" else []
+        return Process([*arguments, *port], good | env, tmp_path).wait()
+
+    return run
+
+
+def write(folder, **files):
+    folder.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (folder / f"{name}.py").write_text(textwrap.dedent(text))
+
+
+def test_each_wrong_setting_gets_one_plain_line(sayso):
+    wrong = {
+        "SLACK_BOT_TOKEN": "xoxp-a-user-token",
+        "SAYSO_CHANNEL": "#approvals",
+        "SAYSO_APPROVERS": "",
+        "SAYSO_DATABASE_URL": "mysql://root:hunter2@127.0.0.1/db",
+        "SAYSO_CONCURRENCY": "0",
+        "SAYSO_STALE_AFTER": "soon",
+        "SAYSO_DIGEST_CRON": "every day",
+        "SAYSO_TIMEZONE": "Mars/Olympus",
+        "SAYSO_COMMAND": "triage",
+    }
+    result = sayso("serve", SLACK_APP_TOKEN="", **wrong)
+    assert result.code == 1
+    named = sorted(line.partition(":")[0] for line in result.err.splitlines())
+    assert named == sorted([*wrong, "SLACK_SIGNING_SECRET"])
+    assert "hunter2" not in result.err
+    assert "a-user-token" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("env", "line"),
+    [
+        ({"SLACK_BOT_TOKEN": "xoxb-wrong"}, "SLACK_BOT_TOKEN: Slack answered auth.test with"),
+        ({"SLACK_APP_TOKEN": "xapp-wrong"}, "SLACK_APP_TOKEN: Slack answered apps.connections"),
+        ({"SAYSO_DATABASE_URL": "sqlite:///:memory:"}, "would lose every waiting run"),
+        ({"SAYSO_RULES": "missing.toml"}, "SAYSO_RULES: cannot read missing.toml"),
+        ({"TRIAGE_AUTO_LIMIT": "lots"}, "TRIAGE_AUTO_LIMIT"),
+        ({"SAYSO_GRAPHS": "nowhere.py:graph"}, "there is no file nowhere.py"),
+        ({"SAYSO_GRAPHS": "app.py"}, "Write FILE.py:ATTR"),
+        ({"SAYSO_GRAPHS": f"{GRAPHS}/plain.py:payy"}, "Its graphs are: pay, echo"),
+        ({"SAYSO_GRAPHS": f"{GRAPHS}/plain.py:store"}, "not a LangGraph graph"),
+        ({"SAYSO_GRAPHS": "broken.py:graph"}, "raised ZeroDivisionError"),
+        ({"SAYSO_GRAPHS": "unsafe.py:breakpoint"}, "static breakpoint"),
+        ({"SAYSO_GRAPHS": "unsafe.py:outer"}, "checkpointer=False"),
+        ({"SAYSO_GRAPHS": "unsafe.py:factory"}, "static breakpoint"),
+    ],
+    ids=lambda each: str(each)[-36:],
+)
+def test_what_cannot_work_stops_the_start_with_its_cause(sayso, tmp_path, env, line):
+    unsafe = """
+breakpoint = builder.compile(interrupt_before=["ask"])
+inner = builder.compile(checkpointer=False)
+outer = StateGraph(dict).add_node("call", lambda state: inner.invoke(state)).add_edge(START, "call")
+factory = lambda: breakpoint
+"""
+    write(tmp_path, broken="1 / 0", tools="QUESTION = '?'", unsafe=BUILDER + unsafe)
+    result = sayso("serve", **env)
+    assert result.code == 1
+    (only,) = result.err.splitlines()
+    assert line in only
+
+
+def test_an_unreachable_database_stops_the_start(sayso):
+    result = sayso("serve", SAYSO_DATABASE_URL=f"postgres://u:hunter2@127.0.0.1:{free_port()}/db")
+    assert result.err.startswith("SAYSO_DATABASE_URL: The database is not available")
+    assert "hunter2" not in result.err
+
+
+def test_a_second_server_on_one_sqlite_file_is_refused(launch_once):
+    second = launch_once(PAY, beside=launch_once(PAY), wait=False).process.wait()
+    assert second.code == 1
+    assert "SQLite takes one server" in second.err
+
+
+def test_a_database_from_a_newer_release_is_refused(launch):
+    bot = launch(PAY)
+    bot.process.kill()
+    bot.sql("UPDATE sayso_version SET version_num = '9999'")
+    assert "written by a newer release" in bot.spawn().process.wait().err
+
+
+def test_files_named_graph_py_each_import_their_own_siblings(launch_once, tmp_path):
+    for name in ("one", "two"):
+        write(tmp_path / name, graph=BUILDER, tools=f"QUESTION = 'From {name}?'")
+    bot = launch_once(["one/graph.py:builder", "two=two/graph.py:builder"])
+    bot.start("graph", {"n": 1}).approve().reply("yes: true")
+    assert bot.start("two", {"n": 1}).card("From two?")
+    assert bot.http.post("/v1/tickets", json={"id": "1", "body": "x"}).status_code == 422
+
+
+def test_langgraph_json_gives_the_graphs_and_their_factories(launch_once, tmp_path):
+    factories = """
+from contextlib import asynccontextmanager
+
+def plain():
+    return builder
+
+async def configured(config):
+    assert config["configurable"]["thread_id"]
+    return builder.compile()
+
+@asynccontextmanager
+async def managed(config):
+    yield builder.compile()
+"""
+    source = BUILDER.replace("from tools", "from .tools") + factories
+    write(tmp_path / "agent", __init__="", tools="QUESTION = 'Go?'", graph=source)
+    graphs = {name: f"./agent/graph.py:{name}" for name in ("plain", "configured")}
+    graphs["managed"] = {"path": "agent.graph:managed"}
+    (tmp_path / "langgraph.json").write_text(json.dumps({"dependencies": ["."], "graphs": graphs}))
+    bot = launch_once([])
+    for name in graphs:
+        bot.start(name, {"n": 1}).approve().until("done")
+
+
+def test_a_no_stays_a_no_under_strict_deserialising(launch_once):
+    bot = launch_once(graphs_in("plain.py", "two_gates"))
+    run = bot.start("two_gates").answer("Reject")
+    card = run.card("Second?")
+    bot.process.kill()
+    # A fresh interpreter, because LangGraph reads this setting when it is imported.
+    env = clean_environment() | bot.env | {"LANGGRAPH_STRICT_MSGPACK": "true"}
+    command = [sys.executable, "-m", "sayso", "serve", f"--port={bot.port}", "--graph", *bot.graphs]
+    with subprocess.Popen(command, env=env, cwd=bot.folder, stderr=subprocess.PIPE) as server:
+        try:
+            assert any(b'"ready"' in line for line in server.stderr)
+            shows(run.approve(card=card).card("Second?"), "The run is done")
+        finally:
+            server.kill()
+    assert run.effects == ["second", "first declined"]
+
+
+def test_importing_sayso_loads_nothing_heavy():
+    code = "import sys, sayso; print(*{name.partition('.')[0] for name in sys.modules})"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "sayso" in loaded.split()
+    assert not {"slack_sdk", "dbos", "fastapi", "sqlalchemy", "langgraph"} & set(loaded.split())
+
+
+def test_a_dry_run_needs_no_slack_and_stores_nothing(tmp_path):
+    (tmp_path / "t.csv").write_text('id,body\n1,"Refund $1,200.50 please"\n2,Where is my refund?\n')
+    result = Process(["submit", "t.csv", "--dry-run", "--json"], {}, tmp_path).wait()
+    rows = [json.loads(line) for line in result.out.splitlines()]
+    assert [(row["intent"], row["amount"]) for row in rows] == [
+        ("refund_request", 1200.5),
+        ("refund_status", None),
+    ]
+    assert not (tmp_path / ".sayso").exists()
+    refused = Process(["submit", "t.csv", "--dry-run", "--graph", *PAY], {}, tmp_path).wait()
+    assert "needs a preview(ticket) function" in refused.err
+
+
+def test_a_file_with_a_bad_row_submits_nothing(sayso, tmp_path):
+    (tmp_path / "t.csv").write_text("id,body\n1,Refund please\n,No id\n")
+    assert "line 3" in sayso("submit", "t.csv").err
+    assert sayso("audit", "--json").out == ""
+
+
+def test_doctor_passes_a_sound_set_up_and_posts_nothing(sayso, slack):
+    result = sayso("doctor")
+    assert (result.code, "FAIL" in result.out) == (0, False)
+    assert not slack.calls("chat.postMessage")
+
+
+def test_doctor_gives_the_cure_for_each_failure(tmp_path):
+    rules = f"""
+    [[rule]]
+    name = "guests"
+    channel = "{FINANCE}"
+    approvers = ["{GUEST}"]
+    [[rule]]
+    name = "unknown group"
+    approvers = ["S0MISSING"]
+    [[rule]]
+    name = "too few"
+    approvers = ["S0FINANCE"]
+    quorum = 3
+    """
+    (tmp_path / "sayso.toml").write_text(rules)
+    manifest = yaml.safe_load(MANIFEST.read_text())
+    manifest["oauth_config"]["scopes"]["bot"].remove("im:history")
+    with Slack(manifest=manifest) as slack:
+        slack.workspace.remove_bot(APPROVALS)
+        slack.workspace.archive(FINANCE)
+        env = slack.env() | {"SAYSO_CHANNEL": APPROVALS, "SAYSO_APPROVERS": BOB}
+        result = Process(["doctor", "--graph", "none.py:graph"], env, tmp_path).wait()
+    assert (result.code, result.err) == (1, "7 checks failed.\n")
+    cures = ["Missing im:history", "/invite", "Unarchive", "not an active full member"]
+    cures += ["Copy group ID", "lower the quorum", "there is no file"]
+    assert [cure for cure in cures if cure not in result.out] == []
