@@ -1,6 +1,7 @@
 """All the wiring, and a server's life from start to SIGTERM."""
 
 import asyncio
+import gc
 import signal
 import socket
 from collections.abc import Callable, Iterator, Mapping
@@ -20,7 +21,6 @@ from sayso.approvals.advance import Advancer
 from sayso.chores import Chores
 from sayso.errors import SaysoError, Unavailable
 from sayso.gates.rules import Policy
-from sayso.jobs.queue import Job
 from sayso.jobs.worker import Worker
 from sayso.runs.checkpoints import Checkpoints
 from sayso.runs.graphs import Hosted
@@ -57,18 +57,27 @@ class Bot:
     def __init__(self, setup: Setup, session: aiohttp.ClientSession) -> None:
         settings, graphs = setup.settings, setup.graphs
         policy, database = setup.policy, setup.database
-        self._database, self._concurrency = database, settings.concurrency
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         self._checkpoints = Checkpoints(database, settings.concurrency)
         self._advancer = Advancer(database, policy, graphs, self._checkpoints, settings.run_timeout)
-        self._worker = Worker(database.url)
-        self._chores = Chores(database, policy, settings, self._worker)
         self._tasks: list[asyncio.Task[None]] = []
-        database.on_jobs = self._worker.wake
 
         directory = Directory(slack, policy, database.clock)
         artist = Artist(database, policy, directory, settings.command)
         self._delivery = Delivery(database, slack, artist, settings.post_interval)
+        graph_loop = GraphLoop()
+        self._worker = database.worker = Worker(
+            database.url,
+            database.queue,
+            {
+                "advance": lambda thread_id: graph_loop.call(self._advancer.advance(thread_id)),
+                "post": self._delivery.post,
+                "redraw": self._delivery.redraw,
+            },
+            settings.concurrency,
+        )
+        self._chores = Chores(database, policy, settings, self._worker)
+
         metrics = monitoring.Metrics(database)
         services = Services(
             database=database,
@@ -99,19 +108,9 @@ class Bot:
         if self._socket:
             await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
             self._tasks.append(asyncio.create_task(self._socket.keep_open()))
-        await asyncio.to_thread(self._database.queue.declare, self._concurrency)
         await asyncio.to_thread(self._chores.join)
         await asyncio.to_thread(self._chores.digest)
-        graph_loop = GraphLoop()
-        await self._worker.start(
-            {
-                "advance": lambda thread_id: graph_loop.call(self._advancer.advance(thread_id)),
-                "post": self._delivery.post,
-                "redraw": self._delivery.redraw,
-            },
-            self._chores.schedules(),
-            put_back=lambda job: asyncio.to_thread(self._put_back, job),
-        )
+        await self._worker.start(self._chores.schedules())
         self._tasks += self._chores.start()
 
     async def stop(self) -> None:
@@ -128,10 +127,6 @@ class Bot:
 
     async def _is_listening(self) -> bool:
         return not self._socket or await self._socket.is_connected()
-
-    def _put_back(self, job: Job) -> None:
-        with self._database.write() as tx:
-            tx.jobs[job] = 1
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -169,6 +164,8 @@ async def serve(
         try:
             await bot.start()
             await asyncio.to_thread(on_ready)
+            # What is loaded by now lives for good, and full collections need not walk it again.
+            gc.freeze()
             door.opened.set()
             await stop.wait()
             log.info("stopping")

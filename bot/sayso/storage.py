@@ -25,7 +25,7 @@ def open_database(url: sa.URL, clock: Clock = wall_clock) -> Database:
 
 @contextmanager
 def only_server(database: Database) -> Iterator[None]:
-    """On SQLite, nothing but one process's own queue keeps two workers off one thread."""
+    """On SQLite, nothing but being in one process keeps two jobs off one thread."""
     if not database.is_sqlite:
         yield
         return

@@ -40,14 +40,13 @@ def catch_up(tx: Transaction, gate: Gate, policy: Policy) -> Gate:
     if step:
         tx.audit(step, current, rule=current.rule)
     if step == "expired":
-        after_verdict(tx, current)
+        after_verdict(tx, tx.run(gate.thread_id), current)
     elif step:
         tx.post(reply(current, step, current.rule))
     return current
 
 
-def after_verdict(tx: Transaction, gate: Gate) -> None:
-    run = tx.run(gate.thread_id)
+def after_verdict(tx: Transaction, run: Run, gate: Gate) -> None:
     if gate.cancels_run:
         cancel(tx, run, gate.decided_by)
     elif run.status == "waiting" and answered(tx.open_gates(run.thread_id)):

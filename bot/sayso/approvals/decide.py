@@ -29,14 +29,14 @@ def decide(
 ) -> Gate:
     """Raises Refused, once whatever had fallen due before the click is recorded."""
     with database.write() as tx:
-        tx.lock_run(seen.thread_id)
+        run = tx.lock_run(seen.thread_id)
         before = changes.catch_up(tx, tx.gate(seen.id), policy)
         try:
             after = transitions.decide(before, click, among, policy, tx.now)
         except Refused as error:
             refusal = error
         else:
-            _record(tx, before, after, click)
+            _record(tx, run, before, after, click)
             return after
     raise refusal
 
@@ -84,7 +84,7 @@ def _still_failed(tx: Transaction, thread_id: str, failure: int) -> Run:
     return run
 
 
-def _record(tx: Transaction, before: Gate, after: Gate, click: Click) -> None:
+def _record(tx: Transaction, run: Run, before: Gate, after: Gate, click: Click) -> None:
     changes.save_gate(tx, before, after)
     if after.revision != before.revision:
         changed = [k for k in after.args if not same(before.args.get(k), after.args[k])]
@@ -101,6 +101,6 @@ def _record(tx: Transaction, before: Gate, after: Gate, click: Click) -> None:
             rule=after.rule,
             note=after.note,
         )
-        changes.after_verdict(tx, after)
+        changes.after_verdict(tx, run, after)
     elif click.user in after.approvals:
         tx.audit("seconded", after, click.user, args=after.args, rule=after.rule)

@@ -2,6 +2,8 @@
 
 import secrets
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -42,8 +44,10 @@ def migrate(engine: sa.Engine) -> None:
 
 
 class Queue:
-    def __init__(self, engine: sa.Engine) -> None:
-        self._engine = engine
+    def __init__(
+        self, engine: sa.Engine, transaction: Callable[[], AbstractContextManager[sa.Connection]]
+    ) -> None:
+        self._transaction = transaction
         self._client = DBOSClient(
             system_database_engine=engine,
             serializer=SERIALIZER,
@@ -59,11 +63,13 @@ class Queue:
                 name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
             )
 
-    def add(self, connection: sa.Connection, job: Job, delay: float = 0) -> None:
+    def add(self, connection: sa.Connection, job: Job, delay: float = 0) -> str:
+        """Gives the job's id."""
+        # Ids break ties in the order, and older SQLite keeps only whole seconds.
+        job_id = f"{time.time_ns():x}-{secrets.token_hex(4)}"
         options: EnqueueOptions = {
             "workflow_name": "job",
-            # Ids break ties in the order, and older SQLite keeps only whole seconds.
-            "workflow_id": f"{time.time_ns():x}-{secrets.token_hex(4)}",
+            "workflow_id": job_id,
             "queue_name": QUEUES[job.kind],
             "queue_partition_key": job.lane,
             "priority": job.priority,
@@ -74,6 +80,14 @@ class Queue:
         self._client.enqueue_in_transaction(
             connection, options, job.kind, job.subject, job.lane, job.priority
         )
+        return job_id
+
+    def put_back(self, job: Job, delay: float = 1) -> None:
+        with self._transaction() as connection:
+            self.add(connection, job, delay)
+
+    def remove(self, job_ids: list[str]) -> None:
+        self._client.delete_workflows(job_ids)
 
     def failed(self) -> list[FailedJob]:
         """The jobs that ran out of attempts."""
@@ -87,6 +101,5 @@ class Queue:
         ]
 
     def run_again(self, failed: FailedJob) -> None:
-        with self._engine.begin() as connection:
-            self.add(connection, failed.job)
-        self._client.delete_workflows([failed.id])
+        self.put_back(failed.job, delay=0)
+        self.remove([failed.id])

@@ -5,18 +5,22 @@ import contextvars
 import itertools
 import threading
 import uuid
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 import structlog
 from dbos import DBOS
 
 from sayso.errors import SaysoError, Unavailable
-from sayso.jobs.queue import APPLICATION, QUEUES, SERIALIZER, VERSION, Job, Kind
+from sayso.jobs.queue import APPLICATION, QUEUES, SERIALIZER, VERSION, Job, Kind, Queue
+from sayso.jobs.shortcuts import HEAD_START, Shortcuts
 
 ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
@@ -37,21 +41,30 @@ class Schedule:
 
 
 class Worker:
-    def __init__(self, url: sa.URL) -> None:
-        self._url = url
+    """Made on the event loop that its handlers are to run on."""
+
+    def __init__(
+        self,
+        url: sa.URL,
+        queue: Queue,
+        handlers: Mapping[Kind, Callable[[str], Awaitable[None]]],
+        concurrency: int,
+    ) -> None:
+        self._url, self._queue, self._handlers = url, queue, handlers
+        self._concurrency = concurrency
+        self._loop = asyncio.get_running_loop()
         self._running = False
         self._in_hand: set[asyncio.Task[Any]] = set()
+        self._run_slots = asyncio.Semaphore(concurrency)
+        self._subjects: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._busy = Counter[str]()
+        self._shortcuts = Shortcuts(self._do, queue.remove, self._spawn)
         # On SQLite this process is the only one, and under a fixed id DBOS recovers its
         # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
         self.id = "only" if url.get_backend_name() == "sqlite" else uuid.uuid4().hex
 
-    async def start(
-        self,
-        handlers: Mapping[Kind, Callable[[str], Awaitable[None]]],
-        schedules: list[Schedule],
-        put_back: Callable[[Job], Awaitable[None]],
-    ) -> None:
-        """Handlers run on the calling event loop."""
+    async def start(self, schedules: list[Schedule]) -> None:
+        await asyncio.to_thread(self._queue.declare, self._concurrency)
         DBOS(
             config={
                 "name": APPLICATION,
@@ -69,40 +82,28 @@ class Worker:
 
         @DBOS.workflow(name="job")
         async def run_job(kind: str, subject: str, lane: str, priority: int) -> None:
-            job = Job(kind, subject, lane, priority)  # type: ignore[arg-type]
-            task = asyncio.current_task()
-            assert task is not None
-            self._in_hand.add(task)
-            task.add_done_callback(self._in_hand.discard)
-            # DBOS does not look for a lane's next job when one ends. Its task outlives this
-            # function by just the commit that frees the lane.
-            task.add_done_callback(lambda _: self.wake([job]))
-
-            async def attempt() -> None:
-                try:
-                    if job.kind not in handlers:
-                        raise Later  # queued by a newer release, during a rolling deploy
-                    await handlers[job.kind](job.subject)
-                except Later:
-                    await put_back(job)
-
-            await _persist(kind, attempt)
+            await self._run(str(DBOS.workflow_id), Job(kind, subject, lane, priority))  # type: ignore[arg-type]
 
         @DBOS.workflow(name="tick")
         async def run_tick(when: datetime, name: Any) -> None:
             for schedule in schedules:
                 if schedule.name == name:
-                    await _persist(name, partial(asyncio.to_thread, schedule.handler, when))
+                    tick = partial(asyncio.to_thread, schedule.handler, when)
+                    await _outside_dbos(_persist(name, tick))
 
-        DBOS.launch()
         self._running = True
+        DBOS.launch()
         await asyncio.to_thread(self._register, schedules, run_tick)
 
-    def wake(self, jobs: Iterable[Job]) -> None:
-        """Saves newly committed jobs the wait for the next poll."""
+    def head_start(self, job: Job) -> float:
+        """Seconds for which the queue should hold back a job, because it is about to start here."""
+        ours = self._running and Shortcuts.can_start(job)
+        return HEAD_START if ours and self._busy[job.kind] < self._concurrency else 0
+
+    def committed(self, job_id: str, job: Job, *, held_back: bool) -> None:
+        """Called from any thread."""
         if self._running:
-            for queue in {QUEUES[job.kind] for job in jobs if job.kind in QUEUES}:
-                DBOS.wake_queue(queue)
+            self._loop.call_soon_threadsafe(self._take_note, job_id, job, held_back)
 
     def owners(self) -> set[str]:
         """The workers, dead or alive, that have a job in hand."""
@@ -136,6 +137,58 @@ class Worker:
         if self._in_hand:
             await asyncio.wait(self._in_hand, timeout=patience)
 
+    def _take_note(self, job_id: str, job: Job, held_back: bool) -> None:
+        if not self._running:
+            return None
+        if held_back:
+            return self._shortcuts.start(job_id, job)
+        if job.kind == "post":
+            self._shortcuts.remember(job_id, job)
+        if job.lane not in self._shortcuts.lanes_held:
+            self._wake(job)
+
+    def _wake(self, job: Job) -> None:
+        if self._running and job.kind in QUEUES:
+            DBOS.wake_queue(QUEUES[job.kind])
+
+    async def _run(self, job_id: str, job: Job) -> None:
+        task = asyncio.current_task()
+        assert task is not None
+        self._track(task)
+        # DBOS does not look for a lane's next job when one ends. Its task outlives this function
+        # by just the commit that frees the lane.
+        task.add_done_callback(lambda _: self._wake(job))
+
+        async def attempt() -> None:
+            try:
+                await self._do(job)
+            except Later:
+                await asyncio.to_thread(self._queue.put_back, job)
+
+        await _outside_dbos(self._shortcuts.with_riders(job_id, job, _persist(job.kind, attempt)))
+
+    async def _do(self, job: Job) -> None:
+        if job.kind not in self._handlers:
+            raise Later  # queued by a newer release, during a rolling deploy
+        # The queue may hand over a job that a shortcut is still at work on.
+        alone = self._subjects.setdefault((job.kind, job.subject), asyncio.Lock())
+        async with alone:
+            self._busy[job.kind] += 1
+            try:
+                async with self._run_slots if job.kind == "advance" else nullcontext():
+                    if not self._running:
+                        raise Later
+                    await self._handlers[job.kind](job.subject)
+            finally:
+                self._busy[job.kind] -= 1
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        self._track(_outside_dbos(work))
+
+    def _track(self, task: asyncio.Task[Any]) -> None:
+        self._in_hand.add(task)
+        task.add_done_callback(self._in_hand.discard)
+
     def _register(self, schedules: list[Schedule], run_tick: Any) -> None:
         DBOS.apply_schedules(
             [
@@ -151,14 +204,18 @@ class Worker:
         )
 
 
+def _outside_dbos(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """An empty context puts the work outside its workflow. A job has no steps to replay, and
+    recording it as one would cost a read and a commit."""
+    return asyncio.create_task(work, context=contextvars.Context())
+
+
 async def _persist(kind: str, attempt: Callable[[], Any]) -> None:
     """Waits out a database outage, however long. Any other error gets a few attempts."""
     failures = 0
     for tries in itertools.count():
         try:
-            # An empty context puts the handler outside the workflow. It has no steps to replay,
-            # and recording it as one would cost a read and a commit for each job.
-            await asyncio.create_task(attempt(), context=contextvars.Context())
+            await attempt()
             return
         except Unavailable:
             log.warning("job_waits_for_database", kind=kind)

@@ -16,7 +16,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from sayso.errors import Unavailable
 from sayso.jobs.worker import Later
-from sayso.store.database import Database
+from sayso.store.database import Database, postgres_engine
 from sayso.store.migrate import migration_lock
 
 Saver = BaseCheckpointSaver[str]
@@ -24,6 +24,10 @@ Saver = BaseCheckpointSaver[str]
 _OUTAGES = (sqlite3.OperationalError, psycopg.OperationalError, sa.exc.OperationalError)
 # Under LANGGRAPH_STRICT_MSGPACK, a no whose class is not listed would come back as a truthy dict.
 _SERDE = JsonPlusSerializer().with_msgpack_allowlist([("sayso", "Declined"), ("sayso", "Verdict")])
+# A machine that vanishes closes no socket, and by default would keep its locks for hours.
+_NOTICE_DEAD_PEERS = (
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+)
 
 
 class _InThreads(Saver):
@@ -76,15 +80,13 @@ class Checkpoints:
             self._shared = _Sqlite(connection, serde=_SERDE)
             self._shared.writers = database.writers
             return
-        self._engine = sa.create_engine(
+        self._engine = postgres_engine(
             database.url,
+            _NOTICE_DEAD_PEERS,
             isolation_level="AUTOCOMMIT",
             pool_size=concurrency,
-            max_overflow=-1,  # the queue bounds how many runs are at work
-            pool_pre_ping=True,
-            connect_args={"connect_timeout": 5, "tcp_user_timeout": 30_000},
+            max_overflow=-1,  # the worker bounds how many runs are at work
         )
-        sa.event.listen(self._engine, "connect", _notice_dead_peers)
 
     def set_up(self) -> None:
         with migration_lock(self._database), self.saver() as saver:
@@ -95,7 +97,7 @@ class Checkpoints:
         """Raises Later if another replica holds `lock`, a thread id.
 
         The lock is on the connection that writes the checkpoints, so a replica that loses it has
-        also lost the means to write. SQLite has one server, whose queue gives the same exclusion.
+        also lost the means to write. SQLite has one server, whose worker gives the same exclusion.
         """
         if self._shared:
             yield self._shared
@@ -129,14 +131,6 @@ class Checkpoints:
             yield saver
         finally:
             await asyncio.to_thread(held.__exit__, None, None, None)
-
-
-def _notice_dead_peers(connection: Any, _: Any) -> None:
-    """A machine that vanishes closes no socket, and by default would keep its locks for hours."""
-    connection.execute(
-        "SET tcp_keepalives_idle=10; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
-    )
-    connection.commit()
 
 
 @contextmanager

@@ -48,6 +48,8 @@ class Thread:
 
     async def settle(self, given: Any, waiting: Collection[str]) -> None:
         """Starts the turn with the input `given`, unless an earlier attempt has."""
+        if self._run.attempt == 1:
+            return await self._invoke(given)
         await self.read()
         if (self._snapshot.metadata or {}).get("sayso_turn") != self._run.turn:
             if waiting:

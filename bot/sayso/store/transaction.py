@@ -29,8 +29,7 @@ class Transaction(Reader):
     def __init__(self, connection: sa.Connection, now: datetime) -> None:
         super().__init__(connection)
         self.now = now
-        self.jobs: dict[Job, float] = {}
-        """Each with its delay in seconds."""
+        self.jobs: list[Job] = []
         self._tallies: Counter[tuple[str, str, bool]] = Counter()
 
     def lock_run(self, thread_id: str) -> Run:
@@ -87,7 +86,7 @@ class Transaction(Reader):
         )
 
     def advance(self, run: Run) -> None:
-        self.jobs[Job("advance", run.thread_id, lane=run.thread_id)] = 0
+        self.jobs.append(Job("advance", run.thread_id, lane=run.thread_id))
 
     def post(self, message: Message) -> bool:
         """False if that message was owed or sent already."""
@@ -98,11 +97,11 @@ class Transaction(Reader):
     def send(self, message: Message) -> None:
         # News of what was decided goes ahead of a backlog of new cards, and nudges go after it.
         priority = {"card": 2, "reminded": 3, "escalated": 3}.get(message.kind, 1)
-        self.jobs[Job("post", message.id, message.channel, priority)] = 0
+        self.jobs.append(Job("post", message.id, message.channel, priority))
 
     def redraw(self, message_id: str, channel: str) -> None:
         # Slack paces posts, not updates, so these have a lane of their own.
-        self.jobs[Job("redraw", message_id, lane=f"{channel}:updates")] = 0
+        self.jobs.append(Job("redraw", message_id, lane=f"{channel}:updates"))
 
     def save_message(self, message: Message, **changes: Any) -> Message:
         self.connection.execute(_SAVE_MESSAGE, changes | {"key": message.id})

@@ -1,0 +1,32 @@
+"""`make bench`: Sayso against its targets, and against a bot that keeps none of its promises."""
+
+import argparse
+import os
+import platform
+from contextlib import nullcontext
+
+from tests.bench import measures
+from tests.support.postgres import Postgres
+
+MEASURES = ["speed", "under_load", "at_scale", "endurance"]
+
+
+def report(rows):
+    for what, figure, target, met in rows:
+        print(f"  {what:<46} {figure:<26} {target:<18} {'met' if met else 'MISSED'}", flush=True)
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--only", nargs="+", choices=MEASURES, default=MEASURES)
+parser.add_argument(
+    "--on", nargs="+", choices=["sqlite", "postgres"], default=["sqlite", "postgres"]
+)
+arguments = parser.parse_args()
+
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+report(measures.start_up())
+for database in arguments.on:
+    print(database)
+    with Postgres(fsync=True) if database == "postgres" else nullcontext() as postgres:
+        for name in arguments.only:
+            report(getattr(measures, name)(postgres))

@@ -1,0 +1,123 @@
+"""Each measure gives rows of: what, the figure, the target, and whether it was met."""
+
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median, quantiles
+
+from tests.bench.rig import rig
+from tests.support.seeding import seed_gates
+
+REVIEWERS = 10
+
+
+def _clicks(one, count):
+    times = []
+    for card in [one.card() for _ in range(count)]:
+        time.sleep(0.05)
+        times.append(one.approve(card))
+    return times
+
+
+def _cycles(one, count):
+    """Whole cycles a second: submit, card, click, outcome and closed card."""
+    started = time.perf_counter()
+    with ThreadPoolExecutor(REVIEWERS) as pool:
+        list(pool.map(lambda _: one.approve(one.card()), range(count)))
+    return count / (time.perf_counter() - started)
+
+
+def speed(postgres):
+    """In alternating rounds, so that both bots meet the same machine."""
+    with rig(postgres) as ours, rig(postgres, baseline=True) as theirs:
+        times, rates = {ours: [], theirs: []}, {ours: [], theirs: []}
+        for one in (ours, theirs):
+            _cycles(one, 30)
+        for one in (ours, theirs) * 3:
+            times[one] += _clicks(one, 30)
+            rates[one].append(_cycles(one, 150))
+    a, b = (1000 * median(times[one]) for one in (ours, theirs))
+    yield (
+        "Click to outcome, median",
+        f"{a:.0f} ms / {b:.1f} ms = {a / b:.1f}",
+        "4 or less",
+        a <= 4 * b,
+    )
+    a, b = (median(rates[one]) for one in (ours, theirs))
+    yield "Whole cycles a second", f"{a:.0f} / {b:.0f} = {a / b:.2f}", "0.33 or more", 3 * a >= b
+
+
+def under_load(postgres):
+    with rig(postgres, SAYSO_CONCURRENCY="64") as one:
+        _cycles(one, 30)
+        cards = [one.card() for _ in range(300)]
+        for card in [one.card(seconds=120) for _ in range(50)]:
+            one.click(card)
+        time.sleep(2)
+        with ThreadPoolExecutor(REVIEWERS) as pool:
+            p99 = 1000 * quantiles(pool.map(one.click, cards), n=100)[98]
+    yield "Ack, 99th percentile, beside 50 slow graphs", f"{p99:.0f} ms", "under 250", p99 < 250
+    with rig(postgres) as one:
+        for card in [one.card(seconds=120) for _ in range(15)]:
+            one.click(card)
+        time.sleep(1)
+        slowest = max(1000 / _cycles(one, 1) for _ in range(10))
+    yield (
+        "A cycle beside 15 blocked slots of 16, worst",
+        f"{slowest:.0f} ms",
+        "under 1000",
+        slowest < 1000,
+    )
+
+
+def at_scale(postgres):
+    with rig(postgres) as few, rig(postgres) as many:
+        lists, clicks = {few: [], many: []}, {few: [], many: []}
+        for one, count in ((few, 100), (many, 100_000)):
+            seed_gates(one.bot, count)
+            _cycles(one, 50)
+        for one in (few, many) * 3:
+            lists[one] += [one.list_pending() for _ in range(20)]
+            clicks[one] += _clicks(one, 15)
+        for what, times in (("First page", lists), ("Click", clicks)):
+            a, b = (1000 * median(times[one]) for one in (many, few))
+            figure = f"{a:.0f} ms / {b:.0f} ms = {a / b:.1f}"
+            yield f"{what}, 100,000 waiting against 100", figure, "2 or less", a <= 2 * b
+        yield _memory("Memory, 100,000 waiting against 100", many.megabytes(), few.megabytes())
+        time.sleep(2)
+        before = many.cpu_seconds()
+        time.sleep(20)
+        idle = 100 * (many.cpu_seconds() - before) / 20
+        yield "Idle CPU, 100,000 waiting", f"{idle:.1f}%", "under 3%", idle < 3
+
+
+def endurance(postgres):
+    with rig(postgres) as one:
+        _cycles(one, 100)
+        before = one.megabytes()
+        _cycles(one, 9900)
+        yield _memory("Memory, after 10,000 cycles against 100", one.megabytes(), before)
+
+
+def _memory(what, a, b):
+    return (
+        what,
+        f"{a:.0f} MB / {b:.0f} MB = {a / b:.2f}",
+        "1.10, and 250 MB",
+        a <= min(1.1 * b, 250),
+    )
+
+
+def start_up():
+    def run(*arguments):
+        started = time.perf_counter()
+        done = subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        return time.perf_counter() - started, done.stdout
+
+    seconds = median(run("-m", "sayso", "--help")[0] for _ in range(7))
+    yield "sayso --help", f"{seconds:.2f} s", "under 0.4", seconds < 0.4
+    timed = "import langgraph.graph; from time import perf_counter as now; "
+    timed += "began = now(); import sayso; print(now() - began)"
+    extra = 1000 * median(float(run("-c", timed)[1]) for _ in range(3))
+    yield "import sayso, after LangGraph", f"{extra:.1f} ms", "under 50", extra < 50
