@@ -79,12 +79,21 @@ class Delivery:
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
         paced = time.monotonic() + self.interval.total_seconds()
         if not await asyncio.to_thread(self._mark_sent, message, ts, link):
-            with suppress(SlackError):
-                await posts.update(self.slack, channel, ts, Content("(Posted twice.)", []))
+            await self._retract(channel, ts)
         elif message.kind in ("card", "failure"):
             await self._converge(message.id, None if found else drawing.content)
         if (wait := paced - time.monotonic()) > 0:
             await asyncio.sleep(wait)
+
+    async def _retract(self, channel: str, ts: str) -> None:
+        """No row knows of this post, so nothing else will ever take its buttons away."""
+        for tries in itertools.count():
+            try:
+                return await posts.update(self.slack, channel, ts, Content("(Posted twice.)", []))
+            except SlackError as error:
+                if not error.passing:
+                    return None
+                await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
 
     async def _prepare(self, drawing: Drawing) -> Drawing:
         """A reply needs its card in Slack first, and a digest needs links that lead somewhere."""

@@ -68,7 +68,8 @@ class Request:
                 await self.tell("Sayso has no record of that, so nothing happened.")
         except SlackError as error:
             log.warning("reply_failed", error=error.code, user=self.user)
-        await self.ack()
+        else:
+            await self.ack()
 
     async def ack(self, **response: Any) -> None:
         if not self._acked:
@@ -103,10 +104,15 @@ class Request:
         elif self.view:
             await self.show(forms.notice("Nothing changed", words))
         else:
-            await self.answer(Content(words, [b.section(b.markup(words))]))
+            if not again:  # else the ack follows the words, so that Slack warns if they are lost
+                await self.ack()
+            await self._respond(Content(words, [b.section(b.markup(words))]))
 
     async def answer(self, content: Content, *, replace: bool = False) -> None:
         await self.ack()
+        await self._respond(content, replace=replace)
+
+    async def _respond(self, content: Content, *, replace: bool = False) -> None:
         await self.services.slack.respond(
             self.body["response_url"], replace=replace, text=content.text, blocks=content.blocks
         )
