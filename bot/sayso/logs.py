@@ -33,6 +33,10 @@ def configure_logs(level: int = logging.INFO) -> None:
     )
     handler.setLevel(logging.WARNING)
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    # LangGraph warns of each class that it finds in a checkpoint. Ours are allowed in strict mode.
+    logging.getLogger("langgraph.checkpoint.serde.jsonplus").addFilter(
+        lambda record: "unregistered type sayso." not in record.getMessage()
+    )
     # DBOS adds a console handler of its own to a logger that has none.
     logging.getLogger("dbos").addHandler(handler)
     logging.getLogger("dbos").propagate = False

@@ -7,12 +7,13 @@ import pytest
 from tests.support.bot import ALICE, EXAMPLES, graphs_in, shows
 
 REFUND = ["refund", {"order": "0042", "amount": 120}]
+WIRED = ["hand_wired", "other_key", "wrapped", "one_send"]
 MODES = ["batched", "per_call"]
 
 
 @pytest.fixture(scope="module")
 def bot(launch_shared):
-    graphs = graphs_in("agents.py", *MODES, "asking_tools", "supervised", "hand_wired")
+    graphs = graphs_in("agents.py", *MODES, "asking_tools", "supervised", "delegating", *WIRED)
     examples = ["email_agent.py:agent", "publish.py:graph", "fan_out.py:graph"]
     return launch_shared([*graphs, *(f"{EXAMPLES}/{each}" for each in examples)])
 
@@ -105,11 +106,19 @@ def test_tools_that_ask_for_themselves_each_get_their_own_answer(bot):
     assert run.effects == ["b"]
 
 
-def test_a_hand_wired_tool_node_is_refused_only_with_several_calls(bot):
-    calling(bot, "hand_wired", ["guarded", {"name": "a"}]).approve().until("done")
-    run = calling(bot, "hand_wired", ["guarded", {"name": "a"}], ["guarded", {"name": "b"}])
+@pytest.mark.parametrize("graph", WIRED)
+def test_a_hand_wired_tool_node_is_refused_only_with_several_calls(bot, graph):
+    calling(bot, graph, ["guarded", {"name": "a"}]).approve().until("done")
+    run = calling(bot, graph, ["guarded", {"name": "a"}], ["guarded", {"name": "b"}])
     assert "Use create_agent" in run.until("failed")["error"]
     assert (run.gates, run.effects) == ([], [])
+
+
+def test_an_agent_called_from_a_tool_has_its_own_reasons_and_errors(bot):
+    script = json.dumps([["refund", {"order": "closed", "amount": 1}]])
+    run = calling(bot, "delegating", ["delegate", {"script": script}])
+    assert "Inner request." in run.card().words
+    assert run.approve().until("done")["error"] == "refund failed: That order is closed"
 
 
 def test_the_email_example_asks_only_above_its_threshold(bot):

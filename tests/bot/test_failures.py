@@ -1,5 +1,6 @@
 """Approved is not done: failures, limits, and a world that moves while a gate waits."""
 
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -150,8 +151,7 @@ def test_a_missing_node_or_graph_fails_the_run_until_a_rollback(launch, tmp_path
     runs = [bot.start(name) for name in ("pay", "nested", "moving")]
     cards = [run.card() for run in runs]
 
-    renamed = source.replace("def gate(", "def ask(").replace("chain(gate,", "chain(ask,")
-    file.write_text(renamed.replace("def both(", "def two(").replace("chain(both)", "chain(two)"))
+    file.write_text(re.sub(r"\b(gate|both)\b", r"renamed_\1", source))
     bot.graphs = graphs[:2]
     bot.restart()
     causes = ["no longer in the graph", "no longer in the graph", "is not loaded"]

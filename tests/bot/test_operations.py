@@ -15,6 +15,13 @@ def acting(run):
     return eventually(lambda: (run.bot.folder / f"acting-{run.id}").exists())
 
 
+def holding(run):
+    """Waits until its server has taken the run's job from the queue, so that only a takeover
+    frees it."""
+    held = "SELECT 1 FROM dbos.workflow_status WHERE status = 'PENDING' AND queue_name = 'runs'"
+    return eventually(lambda: run.bot.sql(held))
+
+
 def test_replicas_start_together_on_an_empty_database_and_any_takes_any_click(launch_replica):
     first = launch_replica(GRAPHS, wait=False)
     replicas = [first, *(launch_replica(GRAPHS, beside=first, wait=False) for _ in range(2))]
@@ -27,8 +34,8 @@ def test_replicas_start_together_on_an_empty_database_and_any_takes_any_click(la
 
 def test_a_dead_replicas_run_is_taken_over(launch_replica):
     one = launch_replica(GRAPHS)
-    run = one.start("pay", {"seconds": 1}).approve()
-    acting(run)
+    run = one.start("pay", {"seconds": 6}).approve()
+    holding(run)
     one.process.kill()
     two = launch_replica(GRAPHS, beside=one)
     Run(two, run.id).reply("Paid.")
@@ -37,8 +44,8 @@ def test_a_dead_replicas_run_is_taken_over(launch_replica):
 
 def test_a_frozen_replica_is_not_worked_beside_and_holds_up_only_its_own_run(launch_replica):
     one = launch_replica(GRAPHS, socket_mode=False, SAYSO_CONCURRENCY="1")
-    frozen = one.start("pay", {"seconds": 1}).approve()
-    acting(frozen)
+    frozen = one.start("pay", {"seconds": 6}).approve()
+    holding(frozen)
     one.process.signal(signal.SIGSTOP)
     one.slack.sandbox.events_urls.clear()
     two = launch_replica(GRAPHS, beside=one, socket_mode=False, SAYSO_CONCURRENCY="1")

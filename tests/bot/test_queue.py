@@ -180,3 +180,19 @@ def test_the_audit_trail_is_filtered_inert_and_append_only(launch):
     for change in ["DELETE FROM {}", "UPDATE {} SET actor = 'U1'", "UPDATE {} SET content = '1'"]:
         with pytest.raises(sa.exc.DBAPIError, match="append-only"):
             bot.sql(change.format("sayso_audit"))
+
+
+def test_a_private_turn_or_failure_stays_private_when_the_thread_or_the_rules_move_on(launch):
+    bot = launch(GRAPHS, rules=RULES)
+    reused, failed = waiting(bot, 5000, 6000)
+    reused.approve().until("done")
+    bot.start("pay", {"amount": 1}, thread_id=reused.id).until("waiting")
+    timeline = bot.ask(BOB, f"status {reused.id}").words
+    assert ("Pay 1?" in timeline, "5000" in timeline, "Paid." in timeline) == (True, False, False)
+
+    (bot.folder / f"broken-{failed.id}").write_text("private fault")
+    failed.approve().until("failed")
+    (bot.folder / "sayso.toml").write_text(RULES.replace("large", "renamed"))
+    bot.restart()
+    eventually(lambda: "private fault" in bot.ask(ALICE, "pending").words)
+    assert "private fault" not in bot.ask(BOB, "pending").words

@@ -16,7 +16,9 @@ INBOX = {
 
 @pytest.fixture(scope="module")
 def bot(launch_shared):
-    graphs = graphs_in("plain.py", *SHAPES, "hidden_subgraph", "helped")
+    graphs = graphs_in(
+        "plain.py", *SHAPES, "hidden_subgraph", "helped", "cached", "cached_inside", "chat"
+    )
     rules = '[graph.legacy]\nanswers = { approve = "yes", reject = "no" }'
     return launch_shared([*graphs, graphs[0].replace("echo=", "legacy=")], rules=rules)
 
@@ -144,3 +146,30 @@ def test_a_breakpoint_met_at_run_time_cannot_be_retried_past(bot):
 
 def test_a_subgraph_made_at_run_time_may_ask(bot):
     assert bot.start("hidden_subgraph", {"payload": "plain"}).approve().until("done")
+
+
+@pytest.mark.parametrize("graph", ["cached", "cached_inside"])
+def test_a_cached_yes_never_answers_another_run(bot, graph):
+    approved, rejected = bot.start(graph), bot.start(graph)
+    rejected.card()
+    approved.approve().until("done")
+    rejected.answer("Reject").reply("Declined")
+    assert rejected.effects == []
+    assert bot.start(graph).card()
+
+
+def test_a_rejected_turn_does_not_report_the_last_turns_success(bot):
+    odd = {"role": "tool", "content": "no call id"}
+    assert bot.start("chat", {"messages": [odd]}).approve().until("done")
+    run = bot.start("chat", {"messages": [{"role": "user", "content": "One"}]}).approve()
+    assert run.until("done")["outcome"] == "Sent."
+    bot.start("chat", {"messages": [{"role": "user", "content": "Two"}]}, thread_id=run.id)
+    assert "Sent." not in run.answer("Reject", card=run.card(number=1)).until("done")["outcome"]
+
+
+def test_a_yes_that_needs_more_than_a_click_is_given_in_a_form(bot):
+    run = bot.start("typed", {"payload": "ranked"})
+    assert list(run.form("Edit").fields) == ["priority"]
+    bot.slack.submit(ALICE, {"priority": "high"})
+    run.until("done")
+    assert run.effects == [{"priority": "high", "approved": True}]

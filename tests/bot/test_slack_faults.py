@@ -99,6 +99,7 @@ def test_a_broken_channel_shows_everywhere_holds_up_no_other_and_heals(bot, harm
     assert stuck.gates[0]["status"] == "pending"
     getattr(bot.slack.workspace, mend)(FINANCE)
     stuck.approve().reply("Paid.")
+    shows(stuck.card(), "The run is done")
     eventually(lambda: bot.http.get("/readyz").json()["status"] == "ok")
 
 

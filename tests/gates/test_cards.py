@@ -12,6 +12,7 @@ from sayso.gates.gate import Gate
 from sayso.gates.question import Pause
 from sayso.gates.rules import Policy, Rule
 from sayso.gates.run import Run
+from sayso.gates.transitions import rule_for
 from sayso.sandbox.blockkit import accept_blocks, accept_view
 from sayso.slack import cards, details, forms
 from tests.support.strategies import payloads
@@ -88,3 +89,20 @@ def test_only_the_question_and_the_action_must_stay_the_same():
     assert digest(amount=10) != digest(amount=9999)  # with neither, the context is the question
     paying = [{"name": "pay", "args": {"token": secret}} for secret in ("one", "two")]
     assert digest(action=paying[0]) != digest(action=paying[1])
+
+
+def test_a_forms_defaults_cannot_hide_an_amount_from_the_rules():
+    large = RULE.model_copy(update={"name": "large", "above": {"amount": 200}})
+    schema = {"properties": {"amount": {"type": "integer", "default": 0}}}
+    for amount, rule in [(5000, "large"), (5, RULE.name)]:
+        payload = {"action": {"name": "pay", "args": {"amount": amount}}}
+        (question,) = dialects.questions(Pause("id", payload, schema))
+        gate = Gate("g", "t", 1, "graph", "id", question, NOW)
+        assert rule_for(gate, Policy(RULE, (large,))).name == rule
+        assert rule_for(replace(gate, edits={"amount": 900}), Policy(RULE, (large,))) == large
+
+
+def test_decisions_in_other_words_leave_the_usual_buttons():
+    (question,) = dialects.questions(Pause("id", {"decisions": ["accept", "reject"]}))
+    assert question.decisions == ["approve", "reject"]
+    assert question.context == {"decisions": ["accept", "reject"]}

@@ -11,7 +11,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.tools import ToolException, tool
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
-from langgraph.types import interrupt
+from langgraph.types import Send, interrupt
 
 
 class Scripted(BaseChatModel):
@@ -26,7 +26,7 @@ class Scripted(BaseChatModel):
             reply = AIMessage(f"Results: {results}")
         else:
             script = json.loads(messages[-1].text.partition("\n")[2])
-            calls = [{"name": n, "args": a, "id": f"call{i}"} for i, (n, a) in enumerate(script)]
+            calls = [{"name": n, "args": a, "id": f"{n}{i}"} for i, (n, a) in enumerate(script)]
             reply = AIMessage("I will see to it.", tool_calls=calls)
         return ChatResult(generations=[ChatGeneration(message=reply)])
 
@@ -67,11 +67,31 @@ def agent(mode):
 batched, per_call = agent("batched"), agent("per_call")
 asking_tools = create_agent(Scripted(), [guarded])
 supervised = StateGraph(MessagesState).add_node("agent", batched).add_edge(START, "agent").compile()
-hand_wired = (
-    StateGraph(MessagesState)
-    .add_node("model", lambda state: {"messages": [Scripted().invoke(state["messages"])]})
-    .add_node("tools", ToolNode([guarded]))
-    .add_edge(START, "model")
-    .add_edge("model", "tools")
-    .compile()
-)
+
+
+def wire(tools, route=None, key="messages"):
+    def model(state):
+        return {key: [Scripted().invoke(state["messages"])]}
+
+    builder = StateGraph(TwoChats).add_node(model).add_node("tools", tools).add_edge(START, "model")
+    return builder.add_conditional_edges("model", route or (lambda state: "tools"))
+
+
+class TwoChats(MessagesState):
+    chat: list
+
+
+hand_wired = wire(ToolNode([guarded]))
+other_key = wire(ToolNode([guarded], messages_key="chat"), key="chat")
+wrapped = wire(ToolNode([guarded]).with_config(tags=["tools"]))
+one_send = wire(ToolNode([guarded]), lambda state: Send("tools", state["messages"][-1].tool_calls))
+
+
+@tool
+def delegate(script: str) -> str:
+    """Hand the work to another agent."""
+    batched.invoke({"messages": [{"role": "user", "content": f"Inner request.\n{script}"}]})
+    return "All done."
+
+
+delegating = create_agent(Scripted(), [delegate])

@@ -10,11 +10,12 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal, TypedDict
 
 from effects import did, mark, switch
+from langgraph.cache.memory import InMemoryCache
 from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.store.memory import InMemoryStore
-from langgraph.types import Send, interrupt
+from langgraph.types import CachePolicy, Send, interrupt
 from pydantic import BaseModel, field_validator
 
 import sayso
@@ -194,8 +195,15 @@ class Shipping(BaseModel):
         return days
 
 
+class Ranked(BaseModel):
+    approved: bool
+    priority: Literal["low", "high"]
+
+
 def typed_gate(state):
-    schema = {"bool": bool, "approval": Approval, "shipping": Shipping}[state["payload"]]
+    schema = {"bool": bool, "approval": Approval, "shipping": Shipping, "ranked": Ranked}[
+        state["payload"]
+    ]
     answer = interrupt("Typed?", response_schema=schema)
     did(answer.model_dump() if isinstance(answer, BaseModel) else answer)
 
@@ -251,3 +259,19 @@ def turn(state):
 
 
 turns = chain(turn).add_edge("turn", END).compile()
+
+cached = StateGraph(State).add_node(gate, cache_policy=CachePolicy()).add_node(act)
+cached = cached.add_edge(START, "gate").add_edge("gate", "act").compile(cache=InMemoryCache())
+cached_inside = StateGraph(State).add_node("inner", cached).add_edge(START, "inner")
+
+
+def send(state):
+    if interrupt("Send?"):
+        return {"messages": [{"role": "assistant", "content": "Sent."}]}
+
+
+class Chat(TypedDict):
+    messages: Annotated[list, operator.add]
+
+
+chat = StateGraph(Chat).add_node(send).add_edge(START, "send")

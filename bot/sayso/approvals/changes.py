@@ -76,6 +76,14 @@ def cancel(tx: Transaction, run: Run, actor: str | None) -> Run:
     return run
 
 
+def failure_audience(tx: Transaction, run: Run, policy: Policy) -> dict[str, Any]:
+    """A failure is for the people of the run's last gate, or of the rule that its graph matches."""
+    last = last_decided(tx.gates_of_turn(run))
+    rule = transitions.rule_for(last, policy) if last else policy.match(run.graph, None, {})
+    escalated = bool(last and last.escalated and last.rule == rule.name)
+    return {"channel": rule.channel, "rule": rule.name, "escalated": escalated}
+
+
 def close_failure(tx: Transaction, run: Run, how: str, actor: str | None) -> None:
     if notice := tx.message(failure_id(run)):
         tx.save_message(notice, body=notice.body | {"closed": how, "by": actor})
@@ -91,7 +99,8 @@ def announce(tx: Transaction, run: Run, **body: Any) -> None:
     body |= {"status": run.status, "text": run.outcome, "error": run.error}
     key = f"{run.turn}:{run.status}:{run.failures}:{run.outcome is None}"
     if run.status == "failed":
-        gate_id, parent = (last.id, card(last).id) if last else (None, None)
+        gate_id = last.id if last else None
+        parent = card(last).id if last and last.channel == run.channel else None
         body |= {"number": run.failures}
         tx.post(
             Message(failure_id(run), "failure", run.channel, run.thread_id, gate_id, parent, body)

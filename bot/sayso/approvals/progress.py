@@ -73,6 +73,7 @@ def set_down(database: Database, policy: Policy, taken: Run, report: Report) -> 
         if run.status == "cancelled":
             return _after_cancel(tx, run, report)
         kept = _close_gates(tx, run, report)
+        _note_tool_errors(tx, run, report.tool_errors)
         new = {pause: asked for pause, asked in report.questions.items() if pause not in kept}
         if error := report.error or _over_limit(run, report, new):
             return _fail(tx, policy, run, error, report.retryable)
@@ -98,7 +99,7 @@ def _close_gates(tx: Transaction, run: Run, report: Report) -> dict[str, list[Ga
         asked = report.questions.get(pause)
         for gate in gates:
             if report.asking is not None and pause not in report.asking:
-                _move_on(tx, gate, report)
+                _move_on(tx, gate)
             elif asked and not still_asks(gates, asked):
                 changes.withdraw(tx, gate, "changed")
             elif asked and pause in report.resumed:
@@ -108,16 +109,23 @@ def _close_gates(tx: Transaction, run: Run, report: Report) -> dict[str, list[Ga
     return kept
 
 
-def _move_on(tx: Transaction, gate: Gate, report: Report) -> None:
+def _move_on(tx: Transaction, gate: Gate) -> None:
     if gate.phase == "asked":
         changes.withdraw(tx, gate, "bypassed")
-        return
-    error = report.tool_errors.get(gate.question.call_id or "")
-    error = error if gate.status == "approved" else None  # a no comes back as an error by design
-    changes.save_gate(tx, gate, replace(gate, phase="closed", error=error))
-    if error:
-        tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
-        tx.post(reply(gate, "tool_failed"))
+    else:
+        changes.save_gate(tx, gate, replace(gate, phase="closed"))
+
+
+def _note_tool_errors(tx: Transaction, run: Run, errors: dict[str, str]) -> None:
+    # Some models use a call's id again, so an error belongs to the latest gate with that id.
+    latest = {gate.question.call_id: gate for gate in tx.gates_of_turn(run)} if errors else {}
+    for call_id, error in errors.items():
+        gate = latest.get(call_id)
+        # A no comes back as an error by design.
+        if gate and (gate.status, gate.phase, gate.error) == ("approved", "closed", None):
+            changes.save_gate(tx, gate, replace(gate, error=error))
+            tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
+            tx.post(reply(gate, "tool_failed"))
 
 
 def _over_limit(run: Run, report: Report, new: dict[str, list[Question]]) -> str | None:
@@ -165,11 +173,7 @@ def _finish(tx: Transaction, run: Run, report: Report) -> Run:
 
 
 def _fail(tx: Transaction, policy: Policy, run: Run, error: str, retryable: bool) -> Run:
-    if last := changes.last_decided(tx.gates_of_turn(run)):
-        where = {"channel": last.channel, "rule": last.rule, "escalated": last.escalated}
-    else:
-        rule = policy.match(run.graph, None, {})
-        where = {"channel": rule.channel, "rule": rule.name, "escalated": False}
+    where = changes.failure_audience(tx, run, policy)
     run = tx.save_run(
         run, status="failed", error=error, retryable=retryable, failures=run.failures + 1, **where
     )

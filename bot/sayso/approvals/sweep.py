@@ -16,6 +16,15 @@ def sweep(database: Database, policy: Policy) -> None:
 def reroute(database: Database, policy: Policy) -> None:
     for query in queues.routed_otherwise(policy.version):
         _catch_up(database, policy, query)
+    with database.read() as reader:
+        _, failed = queues.failed_runs(
+            reader, queues.outside_of([policy.default, *policy.rules]), None
+        )
+    for run in failed:
+        with database.write() as tx:
+            run = tx.lock_run(run.thread_id)
+            where = changes.failure_audience(tx, run, policy)
+            tx.audit("rerouted", tx.save_run(run, **where), **where)
 
 
 def _catch_up(database: Database, policy: Policy, query: sa.Executable) -> None:

@@ -41,6 +41,8 @@ class Question:
     alternatives: list[str] = field(default_factory=list)
     action: str | None = None
     args: dict[str, Any] = field(default_factory=dict)
+    fixed_args: dict[str, Any] = field(default_factory=dict)
+    """The action's own arguments, where `args` are the fields of a form that answers it."""
     schema: dict[str, Any] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
     """What the graph can hear. Without "reject", a no cancels the run."""

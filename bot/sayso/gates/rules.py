@@ -105,14 +105,18 @@ class Policy:
     rules: tuple[Rule, ...] = ()
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
 
-    def match(self, graph: str, action: str | None, args: dict[str, Any]) -> Rule:
-        return next((r for r in self.rules if r.matches(graph, action, args)), self.default)
+    def match(self, graph: str, action: str | None, *readings: dict[str, Any]) -> Rule:
+        """The first rule that any reading of the arguments matches."""
+        found = (r for r in self.rules for args in readings if r.matches(graph, action, args))
+        return next(found, self.default)
 
     def named(self, name: str) -> Rule:
         return next((rule for rule in self.rules if rule.name == name), self.default)
 
     def approvers(self, audience: Audience) -> tuple[str, ...]:
         rule = self.named(audience.rule)
+        if rule.name != audience.rule:
+            return ()  # its rule is gone, and the default's people may never have seen it
         added = rule.escalate_to if audience.escalated else ()
         return tuple(dict.fromkeys(rule.approvers + added))
 

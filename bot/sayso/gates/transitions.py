@@ -44,11 +44,17 @@ def offered(gate: Gate, rule: Rule) -> list[Decision]:
     return [each for each in DECISIONS if each in allowed and gate.pending]
 
 
+def rule_for(gate: Gate, policy: Policy) -> Rule:
+    """A form's values cannot hide its action's arguments from the rules, nor the other way."""
+    fixed = gate.question.fixed_args
+    return policy.match(gate.graph, gate.question.action, fixed | gate.args, gate.args | fixed)
+
+
 def route(gate: Gate, policy: Policy) -> Gate:
     """Puts a pending gate under the rule that its current arguments match."""
     if not gate.pending:
         return gate
-    rule = policy.match(gate.graph, gate.question.action, gate.args)
+    rule = rule_for(gate, policy)
     if rule.name != gate.rule:
         gate = replace(gate, approvals=[], reminded=False, escalated=False)
     due_at = min(_steps_left(gate, rule).values(), default=None)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from langchain_core.runnables.base import RunnableBindingBase
+from langchain_core.runnables.fallbacks import RunnableWithFallbacks
 from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.types import PregelTask, interrupt
@@ -45,12 +47,9 @@ def refuse_unsafe_graph(graph: Graph) -> None:
             raise Unsafe(UNCHECKPOINTED)
 
 
-def refuse_unsafe_pause(graph: Graph, task: PregelTask, open_calls: int) -> None:
-    by_send = task.path[0] != "__pregel_pull"
-    if open_calls < 2 or by_send or task.name not in graph.nodes:
-        return
-    if any(isinstance(part, ToolNode) for part in _reachable(graph.nodes[task.name].bound)):
-        raise Unsafe(SHARED_TOOL_NODE)
+def tool_node_of(graph: Graph, task: PregelTask) -> ToolNode | None:
+    parts = _reachable(graph.nodes[task.name].bound) if task.name in graph.nodes else ()
+    return next((part for part in parts if isinstance(part, ToolNode)), None)
 
 
 def _subgraphs(graph: Graph, seen: set[int]) -> Iterator[Graph]:
@@ -67,9 +66,13 @@ def _parts(graph: Graph) -> list[Any]:
 
 
 def _reachable(node: Any) -> Iterator[Any]:
-    """A node, and the objects that its function names."""
-    yield node
+    """A node, the objects that its function names, and whatever those wrap."""
+    named = []
     for function in (getattr(node, "func", None), getattr(node, "afunc", None)):
         with suppress(TypeError, ValueError):  # not a plain function
             names = inspect.getclosurevars(inspect.unwrap(function))  # type: ignore[arg-type]
-            yield from (*names.nonlocals.values(), *names.globals.values())
+            named += [*names.nonlocals.values(), *names.globals.values()]
+    for part in [node, *named]:
+        while isinstance(part, RunnableBindingBase | RunnableWithFallbacks):
+            part = part.bound if isinstance(part, RunnableBindingBase) else part.runnable
+        yield part

@@ -1,6 +1,7 @@
 """Reading a graph's state: its chat, its tool results, and what to report as its outcome."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
@@ -20,7 +21,7 @@ def messages_in(state: Any) -> list[BaseMessage]:
         # A list of plain strings would convert too, but is seldom a chat.
         chat = isinstance(given, list) and not any(isinstance(each, str) for each in given)
         return convert_to_messages(given) if chat else []  # type: ignore[arg-type]
-    except (ValueError, TypeError, NotImplementedError):
+    except Exception:  # a key that is only called "messages" must not fail the run
         return []
 
 
@@ -54,7 +55,8 @@ def stated_outcome(state: Any, set_this_turn: set[str]) -> str | None:
     if isinstance(outcome, str) and outcome.strip() and "outcome" in set_this_turn:
         return outcome
     chat = messages_in(state) if "messages" in set_this_turn else []
-    said = (str(each.text) for each in reversed(chat) if isinstance(each, AIMessage))
+    reply = takewhile(lambda each: not isinstance(each, HumanMessage), reversed(chat))
+    said = (str(each.text) for each in reply if isinstance(each, AIMessage))
     return next((text for text in said if text.strip()), None)
 
 

@@ -16,9 +16,16 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 from sayso.errors import SaysoError
 from sayso.gates.question import Conversation, Pause
 from sayso.gates.run import Run
-from sayso.runs import state
+from sayso.runs import state, workarounds
 from sayso.runs.checkpoints import Saver
-from sayso.runs.safety import BREAKPOINT, UNCHECKPOINTED, Graph, Unsafe, refuse_unsafe_pause
+from sayso.runs.safety import (
+    BREAKPOINT,
+    SHARED_TOOL_NODE,
+    UNCHECKPOINTED,
+    Graph,
+    Unsafe,
+    tool_node_of,
+)
 
 MAX_STEPS = 1000
 _INTERRUPT = "__interrupt__"
@@ -37,13 +44,14 @@ class Thread:
         self._graph.checkpointer = self._saver = saver
         self._run, self._context, self._control = run, context, control
         self._config: RunnableConfig = {
-            "configurable": {"thread_id": run.thread_id},
+            "configurable": {"thread_id": run.thread_id, **workarounds.NO_CACHE},
             "metadata": {"sayso_turn": run.turn},
             "recursion_limit": min(
                 MAX_STEPS, (graph.config or {}).get("recursion_limit", MAX_STEPS)
             ),
         }
         self._snapshot: StateSnapshot
+        self._chats: dict[str, Conversation] = {}
         self._tool_results: dict[str, str | None] = {}
 
     async def settle(self, given: Any, waiting: Collection[str]) -> None:
@@ -79,9 +87,16 @@ class Thread:
         """Empty only when the graph has finished."""
         if self._snapshot.tasks and not self._snapshot.interrupts:
             raise Unsafe(BREAKPOINT)
+        chat = state.conversation(self._snapshot.values)
         return {
-            each.id: Pause(each.id, each.value, cast(Any, each.response_schema), chat, answers)
-            for each, chat in _interrupts(self._graph, self._snapshot, Conversation())
+            each.id: Pause(
+                each.id,
+                each.value,
+                cast(Any, each.response_schema),
+                self._chats.get(each.id, chat),
+                answers,
+            )
+            for each in self._snapshot.interrupts
         }
 
     def tool_errors(self) -> dict[str, str]:
@@ -104,7 +119,7 @@ class Thread:
         return state.account(at_gate.values, values)
 
     async def _invoke(self, given: Any) -> None:
-        asked_in: set[tuple[str, ...]] = set()
+        asked_in: dict[tuple[str, ...], list[Interrupt]] = {}
         stream: Any = self._graph.astream(
             given,
             self._config,
@@ -118,16 +133,31 @@ class Thread:
         async for namespace, update in stream:
             self._tool_results.update(state.tool_results(update))
             if isinstance(update, dict) and _INTERRUPT in update:
-                asked_in.add(namespace)
+                asked_in.setdefault(namespace, []).extend(update[_INTERRUPT])
                 at_breakpoint |= not update[_INTERRUPT]
         await self.read()
         # Subgraphs that a node makes as it runs cannot be checked at load.
         if at_breakpoint:
             raise Unsafe(BREAKPOINT)
-        for namespace in asked_in - {()}:
+        for namespace in sorted(asked_in.keys() - {()}, key=len):
             where = {"thread_id": self._run.thread_id, "checkpoint_ns": "|".join(namespace)}
-            if not await self._saver.aget_tuple({"configurable": where}):
+            if not (saved := await self._saver.aget_tuple({"configurable": where})):
                 raise Unsafe(UNCHECKPOINTED)
+            # The innermost graph that has a chat is the one whose tool call is being asked about.
+            if (chat := state.conversation(saved.checkpoint["channel_values"])) != Conversation():
+                self._chats |= {each.id: chat for each in asked_in[namespace]}
+        await self._refuse_shared_tool_nodes(self._graph, self._snapshot)
+
+    async def _refuse_shared_tool_nodes(self, graph: Graph, snapshot: StateSnapshot) -> None:
+        for task in (task for task in snapshot.tasks if task.interrupts):
+            if tools := tool_node_of(graph, task):
+                saved = await self._saver.aget_tuple(snapshot.config)
+                assert saved is not None
+                if workarounds.calls_given_to(tools, task, snapshot.values, saved.checkpoint) > 1:
+                    raise Unsafe(SHARED_TOOL_NODE)
+            if isinstance(task.state, StateSnapshot):
+                subgraph: Any = dict(graph.get_subgraphs())[task.name]
+                await self._refuse_shared_tool_nodes(subgraph, task.state)
 
     async def _refuse_missing_nodes(self, snapshot: StateSnapshot, waiting: set[str]) -> None:
         """A pause is recorded under its task, and a renamed or removed node has no task."""
@@ -155,20 +185,3 @@ class Thread:
     def _at(self, checkpoint: str | None) -> RunnableConfig:
         where = {"thread_id": self._run.thread_id, "checkpoint_ns": "", "checkpoint_id": checkpoint}
         return {"configurable": where}
-
-
-def _interrupts(
-    graph: Graph, snapshot: StateSnapshot, outer: Conversation
-) -> list[tuple[Interrupt, Conversation]]:
-    """Each waiting interrupt, with the chat of the innermost graph around it that has one."""
-    own = state.conversation(snapshot.values) if snapshot.interrupts else outer
-    chat = outer if own == Conversation() else own
-    found = []
-    for task in (task for task in snapshot.tasks if task.interrupts):
-        refuse_unsafe_pause(graph, task, len(own.calls))
-        inside = {}
-        if isinstance(task.state, StateSnapshot):
-            subgraph: Any = dict(graph.get_subgraphs())[task.name]
-            inside = {each.id: at for each, at in _interrupts(subgraph, task.state, chat)}
-        found += [(each, inside.get(each.id, chat)) for each in task.interrupts]
-    return found

@@ -3,7 +3,17 @@
 from collections.abc import Generator
 from typing import Any
 
+from langgraph._internal._constants import CONFIG_KEY_CACHE, PUSH, TASKS
+from langgraph.checkpoint.base import Checkpoint
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel._loop import PregelLoop
+from langgraph.types import PregelTask
+
+from sayso.runs import state
+
+# A node that asks would be cached with its verdict, and the next run would get that yes unasked.
+# In the config, this turns off the subgraphs' own caches too.
+NO_CACHE = {CONFIG_KEY_CACHE: None}
 
 
 class _NothingToWaitFor:
@@ -21,3 +31,14 @@ def allow_subgraphs_without_checkpoints() -> None:
     and so fails with an AttributeError even if it asks nothing. This gives it one to wait for.
     """
     PregelLoop._put_checkpoint_fut = _NothingToWaitFor()  # type: ignore[assignment]
+
+
+def calls_given_to(tools: ToolNode, task: PregelTask, values: Any, checkpoint: Checkpoint) -> int:
+    """How many tool calls this task runs side by side."""
+    if task.path[0] == PUSH:
+        values = checkpoint["channel_values"][TASKS][task.path[1]].arg
+    if isinstance(values, list) and all(isinstance(v, dict) and "args" in v for v in values):
+        return len(values)
+    key = tools._messages_key
+    chat = values.get(key) if isinstance(values, dict) else getattr(values, key, values)
+    return len(state.conversation(chat).calls)

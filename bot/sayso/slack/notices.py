@@ -53,7 +53,8 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
         heading = f"⏹️ *The run was cancelled*{by}."
     if body.get("at_work"):
         heading += " The step that was at work may still take effect."
-    said = "\n\n".join(filter(None, [body["error"], body["text"]]))
+    # A tool's error is in the thread of its own card, which may be in a private channel.
+    said = "\n\n".join(filter(None, [None if message.parent_id else body["error"], body["text"]]))
     blocks = [b.section(b.markup(heading)), *_words(said)]
     if not message.parent_id:  # a direct message, with no card above it
         blocks = [*_recap(run, gate), *blocks]

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from sayso.gates.gate import Gate
-from sayso.gates.rules import Audience
+from sayso.gates.rules import Audience, Rule
 from sayso.gates.run import Run
 from sayso.store.rows import GATES, Reader
 from sayso.store.tables import gates, runs, tallies
@@ -42,6 +42,11 @@ def routed_otherwise(policy: str) -> list[sa.Executable]:
     return [
         _BATCH.where(PENDING, side) for side in (gates.c.policy < policy, gates.c.policy > policy)
     ]
+
+
+def outside_of(rules: Collection[Rule]) -> sa.ColumnElement[bool]:
+    """A run whose rule is gone, or has another channel now."""
+    return sa.tuple_(runs.c.rule, runs.c.channel).not_in([(r.name, r.channel) for r in rules])
 
 
 def pending_by(reader: Reader) -> Counter[tuple[str, Audience]]:

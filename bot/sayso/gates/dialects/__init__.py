@@ -86,8 +86,9 @@ def _showable(live: Question) -> Question:
             for label, value in mask(shown.context).items()
         },
         args=mask(shown.args),
+        fixed_args=mask(shown.fixed_args),
         schema=_edit_schema(live) if "edit" in live.decisions else {},
-        digest=digest([*fixed, live.digest]),  # a dialect may have more that must not change
+        digest=digest([*fixed, shown.fixed_args]),
     )
 
 

@@ -21,8 +21,7 @@ def read(pause: Pause) -> list[Question]:
     text = to_text(rest.pop("question", ""))
     rationale = "\n\n".join(to_text(rest.pop(key)) for key in _RATIONALE_KEYS if key in rest)
     alternatives = [to_text(each) for each in _as_list(rest.pop("alternatives", []))]
-    allowed = {to_text(each).strip().lower() for each in _as_list(rest.pop("decisions", []))}
-    decisions: list[Decision] = [each for each in DECISIONS if each in allowed]
+    decisions = _take_decisions(rest)
     name, args, schema = _take_action(rest)
     if not args and not schema.get("properties"):
         decisions = ["approve" if each == "edit" else each for each in decisions]
@@ -36,7 +35,7 @@ def read(pause: Pause) -> list[Question]:
         action=name,
         args=args,
         schema=schema,
-        decisions=list(dict.fromkeys(decisions)) or ["approve", "reject"],
+        decisions=list(dict.fromkeys(decisions)),
     )
     return [question]
 
@@ -58,6 +57,16 @@ def _as_keys(payload: Any) -> dict[str, Any]:
 
 def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _take_decisions(rest: dict[str, Any]) -> list[Decision]:
+    """With a word that is not ours, the list is shown as context, beside the usual buttons."""
+    words = {to_text(each).strip().lower() for each in _as_list(rest.get("decisions", []))}
+    if words and words <= set(DECISIONS):
+        del rest["decisions"]
+    else:
+        words |= {"approve", "reject"}
+    return [each for each in DECISIONS if each in words]
 
 
 def _take_action(rest: dict[str, Any]) -> tuple[str | None, dict[str, Any], dict[str, Any]]:

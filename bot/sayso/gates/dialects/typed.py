@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sayso import Verdict
+from sayso import Declined, Verdict
 from sayso.gates.dialects import own
 from sayso.gates.question import Pause, Question
-from sayso.gates.schemas import property_of, resolve, types_of
-from sayso.gates.values import digest
+from sayso.gates.schemas import property_of, resolve, types_of, violations
 
 _NOTE_KEYS = ("note", "notes", "reason", "comment", "comments", "feedback", "message")
 
@@ -20,7 +19,7 @@ def read(pause: Pause) -> list[Question] | None:
     (question,) = own.read(pause)
     if _is_boolean(schema, schema):
         return [replace(question, decisions=["approve", "reject"])]
-    if _has_approved(schema):
+    if _click_suffices(schema):
         editable = "edit" in question.decisions and "args" in schema["properties"]
         edit = [each for each in question.decisions if each == "edit" and editable]
         return [replace(question, decisions=["approve", *edit, "reject"])]
@@ -33,8 +32,10 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
     (verdict,) = verdicts
     if _is_boolean(schema, schema):
         return verdict.approved
-    if _has_approved(schema):
+    if _click_suffices(schema):
         return _fill(schema, verdict)
+    if _has_approved(schema):
+        return verdict.args | {"approved": True}
     return verdict.args if schema.get("properties") else verdict.args["answer"]
 
 
@@ -43,12 +44,15 @@ def _is_boolean(schema: dict[str, Any], root: dict[str, Any]) -> bool:
 
 
 def _has_approved(schema: dict[str, Any]) -> bool:
-    """And a click can fill in everything else that the schema requires."""
-    return _is_boolean(property_of(schema, "approved", schema), schema) and all(
-        name in Verdict()
-        or types_of(property_of(schema, name, schema), schema) & {"string", "null"}
-        for name in schema.get("required", [])
-    )
+    return _is_boolean(property_of(schema, "approved", schema), schema)
+
+
+def _click_suffices(schema: dict[str, Any]) -> bool:
+    """A yes and a no, with no note, are both answers that the schema takes."""
+    clicks = [Verdict(True, "approve", "U0", ["U0"]), Declined()]
+    return _has_approved(schema) and not [
+        error for each in clicks for error in violations(schema, _fill(schema, each))
+    ]
 
 
 def _fill(schema: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
@@ -65,6 +69,12 @@ def _as_form(question: Question, schema: dict[str, Any]) -> Question:
     if not schema.get("properties"):
         defs = schema.get("$defs", {})
         schema = {"properties": {"answer": schema}, "required": ["answer"], "$defs": defs}
+    if _has_approved(schema):  # submitting the form is the yes, so it has no field for one
+        properties = {
+            name: spec for name, spec in schema["properties"].items() if name != "approved"
+        }
+        required = [name for name in schema.get("required", []) if name != "approved"]
+        schema = schema | {"properties": properties, "required": required}
     specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
     return replace(
         question,
@@ -72,5 +82,5 @@ def _as_form(question: Question, schema: dict[str, Any]) -> Question:
         args={name: spec["default"] for name, spec in specs.items() if "default" in spec},
         schema=schema,
         decisions=["edit"],
-        digest=digest(question.args),
+        fixed_args=question.args,
     )

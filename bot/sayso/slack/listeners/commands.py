@@ -72,14 +72,12 @@ async def _status(request: Request, thread_id: str) -> Content:
         run, gates = await request.read(lambda rows: (rows.run(thread_id), rows.gates(thread_id)))
     except NotFound:
         return unknown
-    whole = (
-        gates[-1].audience if gates else Audience(services.policy.match(run.graph, None, {}).name)
-    )
-    audiences = {whole, *(gate.audience for gate in gates)}
+    ungated = Audience(services.policy.match(run.graph, None, {}).name)
+    audiences = {gate.audience for gate in gates} or {ungated}
     among, doubt = await services.directory.sort_out(request.user, audiences)
     visible: set[str | None] = {gate.id for gate in gates if Viewer(request.user, among).sees(gate)}
-    if whole in among or run.requested_by == request.user:
-        visible.add(None)  # the run's own events, whose outcome may tell of its last gate
+    if len(visible) == len(gates) and (gates or among or run.requested_by == request.user):
+        visible.add(None)  # the run's own events, whose outcomes may tell of any of its gates
     if not visible:
         return reports.words(WORDS["unverified"]) if doubt else unknown
     entries = await asyncio.to_thread(list, trail.entries(services.database, thread_id=thread_id))

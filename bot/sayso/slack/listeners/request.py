@@ -97,36 +97,29 @@ class Request:
             raise Refused("unverified") from error
 
     async def tell(self, words: str, *, again: bool = False) -> None:
-        """`words` is our own markup. With `again`, a form stays open and keeps what was typed."""
+        """`words` is our own markup. With `again`, a form stays open and keeps what was typed.
+
+        The ack then follows the words, so that if they are lost, Slack shows its own warning.
+        """
         inputs = list(forms.entries(self.view)) if self.is_form else []
         if again and inputs:
-            await self.ack(response_action="errors", errors={inputs[0]: words})
-        elif self.view:
-            await self.show(forms.notice("Nothing changed", words))
+            return await self.ack(response_action="errors", errors={inputs[0]: words})
+        if not again and not self.is_form:
+            await self.ack()
+        if self.view:
+            await self._show(forms.notice("Nothing changed", words))
         else:
-            if not again:  # else the ack follows the words, so that Slack warns if they are lost
-                await self.ack()
             await self._respond(Content(words, [b.section(b.markup(words))]))
 
     async def answer(self, content: Content, *, replace: bool = False) -> None:
         await self.ack()
         await self._respond(content, replace=replace)
 
-    async def _respond(self, content: Content, *, replace: bool = False) -> None:
-        await self.services.slack.respond(
-            self.body["response_url"], replace=replace, text=content.text, blocks=content.blocks
-        )
-
     async def show(self, modal: Block, *, on_top: bool = False) -> None:
         """In place of the modal that this came from, if it came from one."""
-        if self.is_form:
-            return await self.ack(response_action="update", view=modal)
-        await self.ack()
-        if self.in_modal and not on_top:
-            await self.services.slack.call("views.update", view_id=self.view["id"], view=modal)
-        else:
-            method = "views.push" if self.in_modal else "views.open"
-            await self.services.slack.call(method, trigger_id=self.body["trigger_id"], view=modal)
+        if not self.is_form:
+            await self.ack()
+        await self._show(modal, on_top=on_top)
 
     async def show_message(self, message_id: str) -> None:
         """A card, or a failure's notice, whole and with its buttons."""
@@ -134,3 +127,17 @@ class Request:
         if not drawing:
             raise NotFound(message_id)
         await self.show(b.modal("Review", drawing.content.blocks))
+
+    async def _respond(self, content: Content, *, replace: bool = False) -> None:
+        await self.services.slack.respond(
+            self.body["response_url"], replace=replace, text=content.text, blocks=content.blocks
+        )
+
+    async def _show(self, modal: Block, *, on_top: bool = False) -> None:
+        if self.is_form:
+            await self.ack(response_action="update", view=modal)
+        elif self.in_modal and not on_top:
+            await self.services.slack.call("views.update", view_id=self.view["id"], view=modal)
+        else:
+            method = "views.push" if self.in_modal else "views.open"
+            await self.services.slack.call(method, trigger_id=self.body["trigger_id"], view=modal)

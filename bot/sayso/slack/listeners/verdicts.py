@@ -1,10 +1,12 @@
 """Approve, Edit, Reject and Respond."""
 
 import asyncio
+from contextlib import suppress
 
 import structlog
 
 from sayso.approvals.decide import audiences_for, decide
+from sayso.errors import Unavailable
 from sayso.gates.edits import WrongValues, read_form
 from sayso.gates.gate import Gate
 from sayso.gates.transitions import Click, Refused
@@ -61,4 +63,6 @@ async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool
         return await refuse(request, gate, click.decision, refusal)
     log.info("decided", thread_id=gate.thread_id, gate_id=gate.id, status=gate.status)
     request.services.home.refresh_soon(request.user)
-    await (request.show_message(card(gate).id) if show_card else request.ack())
+    if show_card:
+        with suppress(Unavailable):  # it is recorded, so nobody may be told that it was not
+            await request.show_message(card(gate).id)
