@@ -13,7 +13,7 @@ MEASURES = ["speed", "under_load", "at_scale", "endurance"]
 
 def report(rows):
     for what, figure, target, met in rows:
-        print(f"  {what:<46} {figure:<26} {target:<18} {'met' if met else 'MISSED'}", flush=True)
+        print(f"  {what:<50} {figure:<26} {target:<18} {'met' if met else 'MISSED'}", flush=True)
 
 
 parser = argparse.ArgumentParser(description=__doc__)

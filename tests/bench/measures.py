@@ -51,13 +51,19 @@ def speed(postgres):
 def under_load(postgres):
     with rig(postgres, SAYSO_CONCURRENCY="64") as one:
         _cycles(one, 30)
-        cards = [one.card() for _ in range(300)]
-        for card in [one.card(seconds=120) for _ in range(50)]:
+        cards = [one.card() for _ in range(500)]
+        for card in [one.card(seconds=600) for _ in range(50)]:
             one.click(card)
         time.sleep(2)
         with ThreadPoolExecutor(REVIEWERS) as pool:
-            p99 = 1000 * quantiles(pool.map(one.click, cards), n=100)[98]
-    yield "Ack, 99th percentile, beside 50 slow graphs", f"{p99:.0f} ms", "under 250", p99 < 250
+            bursts = []
+            for at in range(0, 300, REVIEWERS):
+                bursts += pool.map(one.click, cards[at : at + REVIEWERS])
+                list(map(one.finish, cards[at : at + REVIEWERS]))
+            nonstop = list(pool.map(one.click, cards[300:]))
+    for how, acks in (("ten clicks at once", bursts), ("ten clicking without pause", nonstop)):
+        p99 = 1000 * quantiles(acks, n=100)[98]
+        yield f"Ack, 99th percentile, {how}", f"{p99:.0f} ms", "under 250", p99 < 250
     with rig(postgres) as one:
         for card in [one.card(seconds=120) for _ in range(15)]:
             one.click(card)

@@ -67,10 +67,12 @@ def gates_page(reader: Reader, status: str | None, after: int, limit: int) -> li
 
 def count_visible(reader: Reader, viewer: Viewer) -> int:
     decidable = sum(n for (_, who), n in pending_by(reader).items() if who in viewer.audiences)
-    own = sa.select(gates.c.rule, gates.c.escalated, sa.func.count())
-    own = own.where(gates.c.requested_by == viewer.user, PENDING)
-    rows = reader.connection.execute(own.group_by(gates.c.rule, gates.c.escalated))
-    return decidable + sum(n for *who, n in rows if Audience(*who) not in viewer.audiences)
+    # No GROUP BY: SQLite would walk every pending gate, in the order of the audience index.
+    elsewhere = sa.tuple_(gates.c.rule, gates.c.escalated).not_in(
+        list(map(tuple, viewer.audiences))
+    )
+    own = sa.select(sa.func.count()).where(gates.c.requested_by == viewer.user, PENDING, elsewhere)
+    return decidable + (reader.connection.scalar(own) or 0)
 
 
 def visible_gates(
