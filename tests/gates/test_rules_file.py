@@ -32,7 +32,7 @@ def test_doubt_about_an_amount_goes_the_strict_way(amount, above):
 
 def test_the_first_rule_that_matches_applies_and_inherits_the_rest():
     policy = parse(
-        RULE + 'graph = "triage"\naction = "pay"\nabove = { amount = 200 }\n'
+        RULE + 'graph = "triage"\naction = "Pay"\nquorum = "1"\nabove = { amount = 200 }\n'
         '[[rule]]\nname = "any"\nchannel = "C0OTHER"'
     )
     missing = policy.match("triage", "pay", {})

@@ -120,6 +120,7 @@ def doctor(graph: Graphs = None) -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except SaysoError as error:

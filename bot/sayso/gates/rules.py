@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from sayso.gates.durations import PositiveDuration
 from sayso.gates.values import digest
@@ -56,7 +56,7 @@ class Rule(BaseModel):
     above: dict[str, Decimal] = Field(default_factory=dict)
     channel: ChannelId
     approvers: Approvers
-    quorum: Annotated[StrictInt, Field(ge=1, le=20)] = 1
+    quorum: int = Field(1, ge=1, le=20)
     remind_after: PositiveDuration | None = None
     escalate_after: PositiveDuration | None = None
     escalate_to: Approvers = ()
@@ -77,7 +77,8 @@ class Rule(BaseModel):
     def matches(self, graph: str, action: str | None, args: dict[str, Any]) -> bool:
         return (
             self.graph in (None, graph)
-            and self.action in (None, action)
+            # Actions are not known at start-up, so a slip in letter case could not be reported.
+            and (self.action is None or self.action.strip().casefold() == (action or "").casefold())
             and all(_is_above(args.get(name), limit) for name, limit in self.above.items())
         )
 

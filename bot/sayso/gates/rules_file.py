@@ -1,6 +1,7 @@
 """Reads the text of `sayso.toml`, and says what is wrong with it by rule and key."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -46,7 +47,7 @@ def _naming_problems(
     entry: dict[str, Any], earlier: list[Rule], graphs: Collection[str]
 ) -> Iterator[str]:
     name = str(entry.get("name", "")).strip()
-    if not 0 < len(name) <= 100 or not name.isprintable():
+    if not 0 < len(name) <= 100 or re.search(r"[\x00-\x1f]", name):
         yield "name: is required, as one line of at most 100 characters"
     elif any(rule.name == entry["name"] for rule in earlier):
         yield "name: an earlier rule has this name"
