@@ -33,6 +33,6 @@ def seed_gates(bot, count, graph="pay"):
             f"WHERE n < {count - 1}) INSERT INTO {table} ({columns}) "
             f"SELECT {values} FROM copies, {table} WHERE thread_id = '{run.id}' ORDER BY n"
         )
-    bot.sql(f"UPDATE sayso_tallies SET pending = pending + {count - 1}")
+    bot.sql(f"UPDATE sayso_tallies SET pending = pending + {count - 1} WHERE rule = ''")
     if engine.name == "postgresql":
         bot.sql("ANALYZE")  # as autovacuum would have, had they come one by one

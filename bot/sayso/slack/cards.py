@@ -103,6 +103,8 @@ def _waiting(standing: Standing, rule: Rule) -> list[Block]:
         facts += [f"Requested by {b.mention(gate.requested_by)}, who can only withdraw it (Reject)"]
     if rule.expire_after:
         facts += [f"Expires {b.when(gate.created_at + rule.expire_after)}"]
+    if offered(gate, rule) == ["edit", "reject"]:
+        facts += ["To say yes, fill in the form under Edit"]
     if "reject" not in gate.question.decisions:
         facts += ["Reject cancels the run"]
     blocks = [b.section(b.markup("\n".join(notes)))] if notes else []

@@ -39,7 +39,7 @@ def queue(page: Page, user: str, *, incomplete: bool) -> Content:
             b.context(b.plain("Gates that you may decide, or that you requested, show up here."))
         ]
     for gate in page.gates:
-        blocks += _gate_row(gate, page, user)
+        blocks += [b.divider(), *_gate_row(gate, page, user)]
     blocks += b.actions(_gate_paging(page))
     if page.failed:
         blocks += [b.divider(), b.section(b.markup(f"⚠️ *{count(page.failed, 'failed run')}*"))]

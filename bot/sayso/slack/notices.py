@@ -17,10 +17,12 @@ _MAX_PIECES = 3
 def failure(message: Message, run: Run, gate: Gate | None, policy: Policy) -> Content:
     body = message.body
     went = "after a verdict" if gate and gate.decision else "before any verdict"
+    # It shows in the channel too, away from its card.
+    about = [b.one_line(gate.question.text, 200)] if gate and message.parent_id else []
     blocks = [
         b.section(b.markup(f"⚠️ *The run failed* {went}.")),
         b.section(b.plain(body["error"])),
-        b.context(b.plain(f"{run.graph} · thread {run.thread_id}")),
+        b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.thread_id}"]))),
     ]
     if closed := body.get("closed"):
         by = f" by {b.mention(body['by'])}" if body["by"] else ""
