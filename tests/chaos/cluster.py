@@ -61,7 +61,8 @@ class Cluster:
 
         def enough():
             for server in self.servers:
-                assert server.process.code is None, f"A server exited:\n{server.process.err}"
+                code = server.process.code
+                assert code is None, f"A server exited with {code}:\n{server.process.err[-4000:]}"
             found = [each for each in self.servers if each.started and not each.frozen]
             return len(found) >= at_least and found
 

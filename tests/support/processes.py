@@ -1,5 +1,6 @@
 """Runs `sayso` in real processes, forked from one that has already imported the libraries."""
 
+import faulthandler
 import multiprocessing
 import os
 import signal
@@ -39,6 +40,7 @@ def _main(arguments, env, folder, out, err):
     os.environ.update(env)
     for file, stream in ((out, 1), (err, 2)):
         os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), stream)
+    faulthandler.enable()
     storage.open_database.__defaults__ = (partial(_shifted_clock, Path("clock").resolve()),)
     sys.argv = ["sayso", *arguments]
     cli.main()
