@@ -16,9 +16,8 @@ from sayso_triage.reading import read
 from sayso_triage.samples import SAYSO_SAMPLES
 from sayso_triage.settings import Settings
 from sayso_triage.state import State, Ticket
-from sayso_triage.wiring import check
 
-__all__ = ["SAYSO_SAMPLES", "check", "graph", "preview", "sayso_check"]
+__all__ = ["SAYSO_SAMPLES", "graph", "preview", "sayso_check"]
 
 
 def _after_gate(state: State) -> Literal["act", "decline", "hand_over"]:
@@ -48,7 +47,7 @@ graph = (
     .compile(name="triage")
 )
 
-sayso_check = check
+sayso_check = wiring.check
 
 
 def preview(ticket: Ticket) -> dict[str, Any]:

@@ -134,3 +134,16 @@ def test_retention_erases_finished_runs_and_no_others(launch):
     bot.slack.click(ALICE, notice, "Retry")
     assert waiting.approve().until("done")
     assert failed.until("done")
+
+
+def test_finished_jobs_are_forgotten_after_an_hour(launch_once):
+    bot = launch_once(GRAPHS)
+    finished = "SELECT workflow_uuid FROM workflow_status WHERE status = 'SUCCESS'"
+    bot.start("pay").card()
+    old = set(eventually(lambda: bot.sql(finished)))
+    bot.sql("UPDATE workflow_status SET completed_at = completed_at - 7200000")
+    bot.start("pay").card()
+    recent = eventually(lambda: set(bot.sql(finished)) - old)
+    bot.restart()
+    eventually(lambda: not old & set(bot.sql(finished)))
+    assert recent <= set(bot.sql(finished))

@@ -38,7 +38,6 @@ def pending(*, as_json: bool, dev: bool) -> None:
         print_table(["Since", "Thread", "Error"], failed)
     for channel, problem in problems.items():
         print(f"\nMessages to {channel} are not being delivered: {problem}. See `sayso doctor`.")
-    return None
 
 
 def stats(*, as_json: bool, dev: bool) -> None:

@@ -41,7 +41,6 @@ def digest(*, dev: bool) -> None:
                 for message in owed
             )
         )
-    return None
 
 
 def jobs(*, retry: bool) -> None:

@@ -115,9 +115,9 @@ class Worker:
         for queue in set(QUEUES.values()):
             DBOS.wake_queue(queue)
 
-    def prune(self, history: timedelta = HISTORY) -> None:
+    def prune(self) -> None:
         """Forgets finished jobs. Failed ones stay until they are run again."""
-        before = (datetime.now(UTC) - history).isoformat()
+        before = (datetime.now(UTC) - HISTORY).isoformat()
         while old := DBOS.list_workflows(
             status="SUCCESS",
             completed_before=before,
@@ -139,7 +139,7 @@ class Worker:
 
     def _take_note(self, job_id: str, job: Job, held_back: bool) -> None:
         if not self._running:
-            return None
+            return
         if held_back:
             return self._shortcuts.start(job_id, job)
         if job.kind == "post":

@@ -47,7 +47,7 @@ class Delivery:
         """Holds the channel's lane meanwhile: whatever is behind this would be refused too."""
         for tries in itertools.count():
             if not (drawing := await self.artist.draw(key)):
-                return None
+                return
             try:
                 return await step(drawing)
             except _StartOver:
@@ -57,9 +57,8 @@ class Delivery:
                 about = {"thread_id": message.thread_id, "gate_id": message.gate_id}
                 log.warning("slack_refused", error=error.code, channel=message.channel, **about)
                 if is_user(message.channel) and error.trouble == "setup":
-                    return await self._save(
-                        message, state="dropped", problem=None
-                    )  # no such person
+                    # No such person, or they take no messages. Nobody is going to mend that.
+                    return await self._save(message, state="dropped", problem=None)
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
                 if error.trouble in ("other", "payload", "message"):
@@ -92,7 +91,7 @@ class Delivery:
                 return await posts.update(self.slack, channel, ts, Content("(Posted twice.)", []))
             except SlackError as error:
                 if not error.passing:
-                    return None
+                    return
                 await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
 
     async def _prepare(self, drawing: Drawing) -> Drawing:
@@ -132,7 +131,7 @@ class Delivery:
         if message.state == "dropped" and drawing.needed and message.kind == "card":
             return await asyncio.to_thread(self._owe_again, message)
         if not message.ts or message.kind not in ("card", "failure"):
-            return None  # whoever posts it looks again afterwards
+            return  # whoever posts it looks again afterwards
         try:
             await posts.update(self.slack, message.channel, message.ts, drawing.content)
         except SlackError as error:
