@@ -63,7 +63,7 @@ def test_checking_calls_nobody_and_takes_empty_as_unset(env, stripe, desk):
 def test_importing_and_checking_open_nothing_and_need_no_extra(tmp_path):
     code = (
         "import sys; sys.modules.update(stripe=None, langchain=None);"
-        "from sayso_triage.graph import check; check()"
+        "from sayso_triage.graph import sayso_check; sayso_check()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
     assert list(tmp_path.iterdir()) == []
