@@ -1,12 +1,12 @@
 """`sayso serve`."""
 
-import asyncio
 import os
 import socket
 import sys
 from typing import Any, NoReturn
 
 import structlog
+import uvloop
 
 from sayso import app
 from sayso.cli.environment import prepare_environment
@@ -35,7 +35,9 @@ def serve(specs: list[str], host: str, port: int) -> None:
 
 
 def run(setup: app.Setup, listener: socket.socket, **options: Any) -> NoReturn:
-    asyncio.new_event_loop().run_until_complete(app.serve(setup, listener, **options))
+    # It wakes for a thread's result with fewer trips through the GIL. Graphs keep asyncio's own
+    # loop, which libraries such as nest_asyncio expect.
+    uvloop.new_event_loop().run_until_complete(app.serve(setup, listener, **options))
     # An ordinary exit would wait for any sync node that has outlived the drain.
     sys.stdout.flush()
     os._exit(0)

@@ -42,15 +42,12 @@ class Artist:
 
     def _read(self, message_id: str) -> tuple[Drawing | None, cards.Standing | None]:
         with self.database.read() as reader:
-            message = reader.message(message_id)
-            if not message:
+            if not (found := reader.message_about(message_id)):
                 return None, None
+            message, run, gate = found
             if message.kind == "digest":
                 return self._digest(reader, message), None
-            # The run first: if it moves between the reads, the gate is the newer, and it decides
-            # whether there are buttons.
-            run = reader.run(message.thread_id or "")
-            gate = reader.gate(message.gate_id) if message.gate_id else None
+            assert run is not None
             if gate and message.id == card(gate).id:
                 standing = cards.Standing(gate, run, self.policy)
                 return Drawing(message, cards.card(standing)), standing

@@ -1,6 +1,7 @@
 """Reading single runs, gates and messages, and turning them into rows and back."""
 
 from collections.abc import Collection
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
@@ -23,6 +24,13 @@ _GATES_OF_RUN = GATES.where(gates.c.thread_id == _KEY).order_by(gates.c.number)
 _GATES_OF_TURN = _GATES_OF_RUN.where(gates.c.turn == sa.bindparam("turn"))
 _OPEN_GATES = _GATES_OF_RUN.where(gates.c.phase != "closed")
 _MESSAGE = sa.select(messages).where(messages.c.id == _KEY)
+_PARTS = (messages.c, runs.c, GATES.selected_columns)
+_MESSAGE_ABOUT = (
+    sa.select(*chain(*_PARTS))
+    .outerjoin_from(messages, runs, runs.c.thread_id == messages.c.thread_id)
+    .outerjoin(gates, gates.c.id == messages.c.gate_id)
+    .where(messages.c.id == _KEY)
+)
 
 
 def gate_row(gate: Gate) -> dict[str, Any]:
@@ -60,12 +68,24 @@ class Reader:
         return self.select_gates(_OPEN_GATES, key=thread_id)
 
     def select_gates(self, query: sa.Executable, **parameters: Any) -> list[Gate]:
-        rows = [row._asdict() for row in self.connection.execute(query, parameters)]
-        return [Gate(question=Question(**row.pop("question")), **row) for row in rows]
+        return [_gate(**row._asdict()) for row in self.connection.execute(query, parameters)]
 
     def message(self, message_id: str) -> Message | None:
         row = self.connection.execute(_MESSAGE, {"key": message_id}).first()
         return Message(**row._asdict()) if row else None
+
+    def message_about(self, message_id: str) -> tuple[Message, Run | None, Gate | None] | None:
+        """With its run and its gate, all as they were at one moment."""
+        row = self.connection.execute(_MESSAGE_ABOUT, {"key": message_id}).first()
+        if not row:
+            return None
+        values = iter(row)
+        message, run, gate = (dict(zip(part.keys(), values, strict=False)) for part in _PARTS)
+        return (
+            Message(**message),
+            Run(**run) if run["thread_id"] is not None else None,
+            _gate(**gate) if gate["id"] else None,
+        )
 
     def messages(self, ids: Collection[str]) -> dict[str, Message]:
         rows = self.connection.execute(sa.select(messages).where(messages.c.id.in_(ids)))
@@ -75,3 +95,7 @@ class Reader:
         if row := self.connection.execute(query, {"key": thread_id}).first():
             return Run(**row._asdict())
         raise NotFound(f"There is no run with the thread id {thread_id!r}.")
+
+
+def _gate(question: dict[str, Any], **row: Any) -> Gate:
+    return Gate(question=Question(**question), **row)
