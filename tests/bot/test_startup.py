@@ -44,7 +44,7 @@ def sayso(slack, tmp_path):
 
 
 def write(folder, **files):
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / f"{name}.py").write_text(textwrap.dedent(text))
 
@@ -128,6 +128,39 @@ def test_files_named_graph_py_each_import_their_own_siblings(launch_once, tmp_pa
     bot.start("graph", {"n": 1}).approve().reply("yes: true")
     assert bot.start("two", {"n": 1}).card("From two?")
     assert bot.http.post("/v1/tickets", json={"id": "1", "body": "x"}).status_code == 422
+
+
+OWN_CODE = """
+from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
+from {package}models import Order
+
+def make(state):
+    return dict(order=Order())
+
+def pay(state):
+    interrupt("Pay?")
+    import {package}tools
+    return dict(outcome=f"{{state['order'].owner()}} order, {{{package}tools.OWNER}} tool")
+
+graph = StateGraph(dict).add_sequence([make, pay]).add_edge(START, "make")
+"""
+ORDER = "from pydantic import BaseModel\nclass Order(BaseModel):\n    def owner(self): return {!r}"
+
+
+@pytest.mark.parametrize("package", ["", "agent."])
+def test_projects_with_the_same_module_names_never_run_each_others_code(
+    launch_once, tmp_path, package
+):
+    folders = {name: tmp_path / name / package.strip(".") for name in "abc"}
+    for name, folder in folders.items():
+        files = {"models": ORDER.format(name), "tools": f"OWNER = {name!r}"}
+        files |= {"__init__": ""} if package else {}
+        write(folder, graph=OWN_CODE.format(package=package), **files)
+    bot = launch_once([f"{name}={folder}/graph.py:graph" for name, folder in folders.items()])
+    for name in folders:
+        outcome = bot.start(name, {"n": 1}).approve().until("done")["outcome"]
+        assert outcome == f"{name} order, {name} tool"
 
 
 def test_langgraph_json_gives_the_graphs_and_their_factories(launch_once, tmp_path):

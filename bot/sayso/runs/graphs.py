@@ -19,8 +19,9 @@ from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
 from sayso.errors import SaysoError
+from sayso.runs.importing import import_graph
 from sayso.runs.safety import Graph, refuse_unsafe_graph
-from sayso.runs.sources import Source, find_sources, import_source
+from sayso.runs.sources import Source, find_sources
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def load_graphs(specs: Sequence[str]) -> dict[str, Hosted]:
 
 
 def _load(source: Source) -> Hosted:
-    module = import_source(source)
+    module = import_graph(source.location, source.name)
     if not hasattr(module, source.attribute):
         found = [
             name for name, each in vars(module).items() if isinstance(each, Pregel | StateGraph)

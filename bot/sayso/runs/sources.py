@@ -1,21 +1,16 @@
-"""Which graphs to host, and importing the modules that hold them."""
+"""Which graphs to host."""
 
-import importlib
-import importlib.util
 import json
-import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
 from dotenv import load_dotenv
 
 from sayso.errors import SaysoError
+from sayso.runs.importing import add_to_path
 
 BUNDLED = "triage=sayso_triage.graph:graph"
-
-_graph_folders: set[Path] = set()
 
 
 @dataclass(frozen=True)
@@ -45,29 +40,6 @@ def ticket_graph(names: Collection[str]) -> str | None:
     return "triage" if "triage" in names else None
 
 
-def import_source(source: Source) -> ModuleType:
-    _add_to_path(Path.cwd())
-    if not source.location.endswith(".py"):
-        return importlib.import_module(source.location)
-    file = Path(source.location).resolve()
-    if not file.is_file():
-        raise SaysoError(f"there is no file {source.location}")
-    root, name = file.parent, file.stem
-    while (root / "__init__.py").exists():
-        root, name = root.parent, f"{root.name}.{name}"
-    _add_graph_folder(root)
-    # Checkpoints name a state's classes by module, so a file keeps its own name where it can.
-    taken = sys.modules.get(name)
-    if "." not in file.stem and (not taken or getattr(taken, "__file__", None) == str(file)):
-        return importlib.import_module(name)
-    spec = importlib.util.spec_from_file_location(f"{file.stem.replace('.', '_')}_graph", file)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
 def _parse(spec: str) -> Source:
     name, _, rest = spec.strip().rpartition("=")
     location, _, attribute = rest.rpartition(":")
@@ -89,22 +61,7 @@ def _langgraph_json() -> list[str]:
         raise SaysoError(f'langgraph.json needs "graphs", by name and path: {error!r}') from error
     for dependency in config.get("dependencies", []):
         if Path(dependency).is_dir():
-            _add_to_path(Path(dependency).resolve())
+            add_to_path(Path(dependency).resolve())
     if isinstance(config.get("env"), str):
         load_dotenv(config["env"], encoding="utf-8-sig")
     return specs
-
-
-def _add_to_path(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-
-
-def _add_graph_folder(folder: Path) -> None:
-    """Two graphs may each have a `tools.py` beside them, and each must get its own."""
-    for sibling in folder.glob("*.py"):
-        loaded = getattr(sys.modules.get(sibling.stem), "__file__", None)
-        if loaded and Path(loaded).parent in _graph_folders - {folder}:
-            del sys.modules[sibling.stem]
-    _graph_folders.add(folder)
-    sys.path.insert(0, str(folder))
