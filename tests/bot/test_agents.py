@@ -106,6 +106,17 @@ def test_tools_that_ask_for_themselves_each_get_their_own_answer(bot):
     assert run.effects == ["b"]
 
 
+@pytest.mark.parametrize("action", ["", "send", "another_name"])
+def test_the_failure_of_a_tool_that_asked_for_itself_is_on_its_own_card(bot, action):
+    people = ["ada", "nobody"]
+    run = calling(bot, "asking_tools", *(["send", {"to": to, "action": action}] for to in people))
+    for to in people:
+        run.approve(card=run.card(f"Send to {to}?"))
+    assert run.until("done")["error"].endswith("failed: No such mailbox")
+    shows(run.card("Send to nobody?"), "the action failed")
+    assert sum(bool(gate["error"]) for gate in run.gates) == 1
+
+
 @pytest.mark.parametrize("graph", WIRED)
 def test_a_hand_wired_tool_node_is_refused_only_with_several_calls(bot, graph):
     calling(bot, graph, ["guarded", {"name": "a"}]).approve().until("done")

@@ -58,6 +58,17 @@ def guarded(name: str) -> str:
     return name
 
 
+@tool
+def send(to: str, action: str = "") -> str:
+    """Ask from inside a tool, which may then fail."""
+    if interrupt({"question": f"Send to {to}?", "action": action or None}) and to == "nobody":
+        raise ToolException("No such mailbox")
+    return "sent"
+
+
+send.handle_tool_error = True
+
+
 def agent(mode):
     gated = {"refund": True, "wipe": {"allowed_decisions": ["approve"]}}
     middleware = HumanInTheLoopMiddleware(gated, interrupt_mode=mode)
@@ -65,7 +76,7 @@ def agent(mode):
 
 
 batched, per_call = agent("batched"), agent("per_call")
-asking_tools = create_agent(Scripted(), [guarded])
+asking_tools = create_agent(Scripted(), [guarded, send])
 supervised = StateGraph(MessagesState).add_node("agent", batched).add_edge(START, "agent").compile()
 
 

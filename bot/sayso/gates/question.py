@@ -28,6 +28,8 @@ class Pause:
     conversation: Conversation = field(default_factory=Conversation)
     answers: dict[str, Any] | None = None
     """The graph's literal resume values, from the rules file."""
+    call_id: str | None = None
+    """The tool call that it was asked from, if a tool asked."""
 
 
 @dataclass(frozen=True)

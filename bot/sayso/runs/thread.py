@@ -52,6 +52,7 @@ class Thread:
         }
         self._snapshot: StateSnapshot
         self._chats: dict[str, Conversation] = {}
+        self._inside: dict[str, str | None] = {}
         self._tool_results: dict[str, str | None] = {}
 
     async def settle(self, given: Any, waiting: Collection[str]) -> None:
@@ -95,6 +96,7 @@ class Thread:
                 cast(Any, each.response_schema),
                 self._chats.get(each.id, chat),
                 answers,
+                self._inside.get(each.id),
             )
             for each in self._snapshot.interrupts
         }
@@ -146,18 +148,21 @@ class Thread:
             # The innermost graph that has a chat is the one whose tool call is being asked about.
             if (chat := state.conversation(saved.checkpoint["channel_values"])) != Conversation():
                 self._chats |= {each.id: chat for each in asked_in[namespace]}
-        await self._refuse_shared_tool_nodes(self._graph, self._snapshot)
+        await self._trace_tool_calls(self._graph, self._snapshot)
 
-    async def _refuse_shared_tool_nodes(self, graph: Graph, snapshot: StateSnapshot) -> None:
+    async def _trace_tool_calls(self, graph: Graph, snapshot: StateSnapshot) -> None:
+        """Notes the call that each pause is inside, and refuses a pause inside several."""
         for task in (task for task in snapshot.tasks if task.interrupts):
             if tools := tool_node_of(graph, task):
                 saved = await self._saver.aget_tuple(snapshot.config)
                 assert saved is not None
-                if workarounds.calls_given_to(tools, task, snapshot.values, saved.checkpoint) > 1:
+                calls = workarounds.calls_given_to(tools, task, snapshot.values, saved.checkpoint)
+                if len(calls) > 1:
                     raise Unsafe(SHARED_TOOL_NODE)
+                self._inside |= {each.id: c.get("id") for each in task.interrupts for c in calls}
             if isinstance(task.state, StateSnapshot):
                 subgraph: Any = dict(graph.get_subgraphs())[task.name]
-                await self._refuse_shared_tool_nodes(subgraph, task.state)
+                await self._trace_tool_calls(subgraph, task.state)
 
     async def _refuse_missing_nodes(self, snapshot: StateSnapshot, waiting: set[str]) -> None:
         """A pause is recorded under its task, and a renamed or removed node has no task."""

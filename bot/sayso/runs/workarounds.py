@@ -33,12 +33,14 @@ def allow_subgraphs_without_checkpoints() -> None:
     PregelLoop._put_checkpoint_fut = _NothingToWaitFor()  # type: ignore[assignment]
 
 
-def calls_given_to(tools: ToolNode, task: PregelTask, values: Any, checkpoint: Checkpoint) -> int:
-    """How many tool calls this task runs side by side."""
+def calls_given_to(
+    tools: ToolNode, task: PregelTask, values: Any, checkpoint: Checkpoint
+) -> list[dict[str, Any]]:
+    """The tool calls that this task runs side by side."""
     if task.path[0] == PUSH:
         values = checkpoint["channel_values"][TASKS][task.path[1]].arg
     if isinstance(values, list) and all(isinstance(v, dict) and "args" in v for v in values):
-        return len(values)
+        return values
     key = tools._messages_key
     chat = values.get(key) if isinstance(values, dict) else getattr(values, key, values)
-    return len(state.conversation(chat).calls)
+    return state.conversation(chat).calls

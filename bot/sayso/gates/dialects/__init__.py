@@ -37,7 +37,12 @@ def questions(pause: Pause) -> list[Question]:
     if dialect in (batched, per_call, inbox):
         asked = [_explained(question, pause.conversation) for question in asked]
     calls = list(pause.conversation.calls)
-    return [replace(_showable(each), call_id=each.call_id or _claim(each, calls)) for each in asked]
+    # The asking call is not among them when the tool has called an agent with a chat of its own.
+    calls = [call for call in calls if call["id"] == pause.call_id] or calls
+    return [
+        replace(_showable(each), call_id=each.call_id or _claim(each, calls) or pause.call_id)
+        for each in asked
+    ]
 
 
 def resume_value(pause: Pause, gates: Sequence[Gate]) -> Any:
