@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import blockkit
+import pytest
 from hypothesis import example, given, settings
 
 from sayso.gates import dialects
@@ -106,3 +107,24 @@ def test_decisions_in_other_words_leave_the_usual_buttons():
     (question,) = dialects.questions(Pause("id", {"decisions": ["accept", "reject"]}))
     assert question.decisions == ["approve", "reject"]
     assert question.context == {"decisions": ["accept", "reject"]}
+
+
+SECRET = {"user": "bob", "password": "hunter2"}
+INBOX = {"action_request": {"action": "x", "args": {}}, "config": {"allow_ignore": True}}
+BATCH = {"review_configs": [], "action_requests": [{"name": "x", "args": {}}]}
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        *({key: SECRET} for key in ("question", "rationale", "summary", "alternatives", "links")),
+        {"action": {"name": SECRET}},
+        {"context": SECRET, "alternatives": ["Use hunter2"]},
+        INBOX | {"description": SECRET},
+        BATCH | {"action_requests": [{"name": "x", "args": {}, "description": SECRET}]},
+    ],
+)
+def test_a_secret_is_masked_wherever_its_object_stands(payload):
+    (question,) = dialects.questions(Pause("id", payload))
+    assert "bob" in repr(question)
+    assert "hunter2" not in repr(question)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from sayso.gates.values import to_json, to_text
+
 MASK = "••••••"
 
 _SECRET_KEY = re.compile(
@@ -32,6 +34,11 @@ def mask(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: MASK if _hides(key, part) else mask(part) for key, part in value.items()}
     return [mask(part) for part in value] if isinstance(value, list) else value
+
+
+def masked_text(value: Any) -> str:
+    """For a place that takes prose and may be given an object. Once it is text, it has no keys."""
+    return to_text(mask(to_json(value)))
 
 
 def secrets_in(value: Any) -> Iterator[str]:

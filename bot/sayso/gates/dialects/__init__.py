@@ -86,6 +86,7 @@ def _showable(live: Question) -> Question:
         shown,
         text=without(hidden, shown.text).strip() or _default_text(shown.action),
         rationale=without(hidden, shown.rationale),
+        alternatives=[without(hidden, each) for each in shown.alternatives],
         context={
             label: without(hidden, value) if isinstance(value, str) else value
             for label, value in mask(shown.context).items()

@@ -6,6 +6,7 @@ from typing import Any
 
 from sayso import Verdict
 from sayso.gates.question import DECISIONS, Pause, Question
+from sayso.gates.secrets import masked_text
 
 # The default description only repeats the arguments, with their secrets unmasked.
 _BOILERPLATE = re.compile(r"(^Tool execution requires approval)?\n\nTool: .*\nArgs: .*", re.DOTALL)
@@ -34,7 +35,7 @@ def _with_config(call: dict[str, Any], config: dict[str, Any]) -> Question:
 
 def tool_question(call: dict[str, Any], allowed: Sequence[str], schema: dict[str, Any]) -> Question:
     return Question(
-        rationale=_BOILERPLATE.sub("", str(call.get("description") or "")),
+        rationale=_BOILERPLATE.sub("", masked_text(call.get("description") or "")),
         action=str(call["name"]),
         args=call["args"],
         schema=schema,

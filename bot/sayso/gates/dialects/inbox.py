@@ -5,6 +5,7 @@ from typing import Any
 
 from sayso import Verdict
 from sayso.gates.question import Decision, Pause, Question
+from sayso.gates.secrets import masked_text
 
 _FLAGS: dict[Decision, str] = {
     "approve": "allow_accept",
@@ -31,7 +32,7 @@ def _question(request: Any) -> Question | None:
     match request:
         case {"action_request": {"action": str(name), "args": dict(args)}, "config": dict(config)}:
             return Question(
-                rationale=str(request.get("description") or ""),
+                rationale=masked_text(request.get("description") or ""),
                 action=name,
                 args=args,
                 decisions=[decision for decision, flag in _FLAGS.items() if config.get(flag)],

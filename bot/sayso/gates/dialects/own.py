@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from sayso import Verdict
 from sayso.gates.question import DECISIONS, Decision, Pause, Question
+from sayso.gates.secrets import mask, masked_text
 from sayso.gates.values import to_text
 
 _RATIONALE_KEYS = ("rationale", "reason", "summary", "description")
@@ -18,9 +19,9 @@ _LINK = re.compile(r"https://[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?([/?#][^\s<>|\\\x
 
 def read(pause: Pause) -> list[Question]:
     rest = _as_keys(pause.payload)
-    text = to_text(rest.pop("question", ""))
-    rationale = "\n\n".join(to_text(rest.pop(key)) for key in _RATIONALE_KEYS if key in rest)
-    alternatives = [to_text(each) for each in _as_list(rest.pop("alternatives", []))]
+    text = masked_text(rest.pop("question", ""))
+    rationale = "\n\n".join(masked_text(rest.pop(key)) for key in _RATIONALE_KEYS if key in rest)
+    alternatives = [masked_text(each) for each in _as_list(rest.pop("alternatives", []))]
     decisions = _take_decisions(rest)
     name, args, schema = _take_action(rest)
     if not args and not schema.get("properties"):
@@ -79,7 +80,7 @@ def _take_action(rest: dict[str, Any]) -> tuple[str | None, dict[str, Any], dict
     args = dict(args) if isinstance(args, Mapping) else {"args": args}
     # Whatever else stands in an action is part of what is approved, so it may not vary either.
     args = action | {str(key): value for key, value in args.items()}
-    return (None if name is None else to_text(name)), args, _as_keys(schema)
+    return (None if name is None else masked_text(name)), args, _as_keys(schema)
 
 
 def _take_links(rest: dict[str, Any]) -> dict[str, str]:
@@ -88,7 +89,8 @@ def _take_links(rest: dict[str, Any]) -> dict[str, str]:
         return {}
     given = _as_keys(rest.pop("links"))
     live = {k: url for k, url in given.items() if isinstance(url, str) and _LINK.fullmatch(url)}
-    rest.update({f"{label} (not linked)": given[label] for label in given if label not in live})
+    others = mask({label: value for label, value in given.items() if label not in live})
+    rest.update({f"{label} (not linked)": value for label, value in others.items()})
     return live
 
 
