@@ -11,6 +11,7 @@ from sayso.gates.values import to_json
 from tests.support.strategies import arguments
 
 MONEY = {"type": "number", "exclusiveMinimum": 0, "maximum": 120.0, "multipleOf": 0.01}
+HOSTS = [{"host": host, "token": MASK} for host in ("prod", "vendor")]
 
 
 def edit(value, typed, **spec):
@@ -52,6 +53,8 @@ def test_a_value_keeps_its_type(value, typed, spec, expected):
         ([1], "{}", {}, "must stay a JSON list"),
         ([1], "[" * 2900, {}, "nested too deeply|not JSON"),
         ([{"token": MASK}], json.dumps([{}, {"token": MASK}]), {}, "cannot be moved"),
+        (HOSTS, json.dumps(HOSTS[::-1]), {}, "stay in place"),
+        ([{"to": HOSTS}], json.dumps([{"to": HOSTS[::-1]}]), {}, "stay in place"),
         ({"a": 1}, "{}", {"required": ["a"]}, "'a' is a required property"),
         (1, "2", {"$ref": "https://127.0.0.1:1/schema"}, "cannot be checked"),
     ],
@@ -59,6 +62,12 @@ def test_a_value_keeps_its_type(value, typed, spec, expected):
 def test_a_wrong_value_is_named_on_its_field(value, typed, spec, cause):
     with pytest.raises(WrongValues, match=f"^x: .*({cause})"):
         edit(value, typed, **spec)
+
+
+def test_an_item_that_is_edited_in_place_keeps_its_secret():
+    live = [{"host": "prod", "token": "one"}, {"host": "vendor", "token": "two"}]
+    edited = edit(HOSTS, json.dumps([HOSTS[0], HOSTS[1] | {"host": "backup"}]))
+    assert overlay(live, HOSTS, edited) == [live[0], {"host": "backup", "token": "two"}]
 
 
 def test_fixed_hidden_and_overlong_values_are_not_offered():

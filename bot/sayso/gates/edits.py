@@ -177,7 +177,20 @@ def _read_json(text: str, current: Any) -> Any:
     unmasked = json.loads(to_text([current]).replace(MASK, ""))[0]
     if MASK in to_text([overlay(unmasked, current, value)]):
         raise ValueError("A hidden value cannot be moved. Leave it where it was.")
+    if _may_swap_secrets(current, value):
+        raise ValueError("Hidden values stay in place, so only one item that has one can change.")
     return value
+
+
+def _may_swap_secrets(shown: Any, edited: Any) -> bool:
+    """Masks all look alike, so two items that were edited cannot be told from two that moved."""
+    if isinstance(shown, dict) and isinstance(edited, dict):
+        return any(_may_swap_secrets(shown[key], edited[key]) for key in shown.keys() & edited)
+    if isinstance(shown, list) and isinstance(edited, list):
+        pairs = zip(shown, edited, strict=False)
+        changed = [(old, new) for old, new in pairs if MASK in to_text(new) and not same(old, new)]
+        return len(changed) > 1 or any(_may_swap_secrets(*pair) for pair in changed)
+    return False
 
 
 def _schema_causes(
