@@ -87,3 +87,14 @@ def test_silence_never_approves_and_without_an_expiry_waits_for_ever():
     years_later = START + timedelta(days=9999)
     assert catch_up(play(450, None, []), POLICY, years_later)[0].status == "expired"
     assert catch_up(play(150, None, []), POLICY, years_later)[0].status == "pending"
+
+
+def test_an_edit_cannot_approve_under_a_rule_whose_deadline_has_passed():
+    brief = POLICY.rules[1].model_copy(update={"quorum": 1})
+    policy = Policy(POLICY.default, (brief,))
+    gate = route(play(150, None, []), policy)
+    click = Click("UB", "edit", args={"n": 450})
+    for hours, status in [(19, "approved"), (20, "expired")]:
+        now = START + timedelta(hours=hours)
+        after = decide(gate, click, set(AUDIENCES), policy, now)
+        assert catch_up(after, policy, now)[0].status == status

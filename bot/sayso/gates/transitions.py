@@ -107,6 +107,8 @@ def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: 
         gate = replace(edited(gate, click.args, policy), edited_by=click.user)
         if gate.audience not in among:
             return gate  # the edit stands, but it is for the new rule's people to approve
+        if catch_up(gate, policy, now)[1] == "expired":
+            return gate  # too late under the new rule, so the next sweep closes it
     return _approve(gate, click, policy.named(gate.rule), now)
 
 
