@@ -128,3 +128,26 @@ def test_a_secret_is_masked_wherever_its_object_stands(payload):
     (question,) = dialects.questions(Pause("id", payload))
     assert "bob" in repr(question)
     assert "hunter2" not in repr(question)
+
+
+APPROVED = {"approved": {"type": "boolean"}}
+
+
+@pytest.mark.parametrize(
+    "pause",
+    [
+        Pause("id", "Go?"),
+        Pause("id", BATCH),
+        Pause("id", INBOX),
+        Pause("id", "Go?", answers={"approve": "yes", "reject": "no"}),
+        Pause("id", "Go?", {"type": "boolean"}),
+        Pause("id", "Go?", {"properties": APPROVED}),
+        Pause("id", "Go?", {"properties": APPROVED | {"comment": {"type": "string"}}}),
+    ],
+)
+def test_the_reject_form_says_truly_whether_the_agent_gets_the_note(pause):
+    (question,) = dialects.questions(pause)
+    gate = Gate("g", "t", 1, "graph", "id", question, NOW)
+    form = json.dumps(forms.verdict_form(gate, "reject", 0, from_list=False))
+    no = replace(gate, status="rejected", decision="reject", decided_at=NOW, note="Plan B")
+    assert ("is given this note" in form) == ("Plan B" in repr(dialects.resume_value(pause, [no])))

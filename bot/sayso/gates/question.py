@@ -48,6 +48,8 @@ class Question:
     schema: dict[str, Any] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
     """What the graph can hear. Without "reject", a no cancels the run."""
+    hears_note: bool = True
+    """Whether the note of a no reaches the graph."""
     call_id: str | None = None
     """The tool call that a yes lets run, whose result shows whether it worked."""
     digest: str = ""

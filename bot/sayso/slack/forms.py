@@ -26,8 +26,7 @@ def verdict_form(gate: Gate, decision: Decision, revision: int, *, from_list: bo
         hint = "The action will not run. The agent will take this text as its result."
         inputs, submit = [_input(NOTE, "Response", _text_box(), hint)], "Send"
     else:
-        heard = "reject" in gate.question.decisions
-        hint = "The agent is given this note." if heard else "Rejecting cancels the run."
+        hint = _fate_of_note(gate)
         inputs, submit = [_input(NOTE, "Note", _text_box(), hint, optional=True)], "Reject"
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
     return b.modal(
@@ -37,6 +36,14 @@ def verdict_form(gate: Gate, decision: Decision, revision: int, *, from_list: bo
         submit=b.plain(submit),
         private_metadata=b.pack(about),
     )
+
+
+def _fate_of_note(gate: Gate) -> str:
+    if "reject" not in gate.question.decisions:
+        return "Rejecting cancels the run."
+    if gate.question.hears_note:
+        return "The agent is given this note."
+    return "This note is for the card and the audit trail. The agent hears only the no."
 
 
 def ticket_form() -> Block:

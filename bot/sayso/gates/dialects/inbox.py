@@ -36,6 +36,7 @@ def _question(request: Any) -> Question | None:
                 action=name,
                 args=args,
                 decisions=[decision for decision, flag in _FLAGS.items() if config.get(flag)],
+                hears_note=False,
             )
     return None
 

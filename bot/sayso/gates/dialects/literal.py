@@ -12,8 +12,9 @@ from sayso.gates.question import Pause, Question
 def read(pause: Pause) -> list[Question] | None:
     if pause.answers is None:
         return None
-    # A literal has no room for an edit or a response.
-    return [replace(question, decisions=["approve", "reject"]) for question in own.read(pause)]
+    # A literal has no room for an edit, a response or a note.
+    (question,) = own.read(pause)
+    return [replace(question, decisions=["approve", "reject"], hears_note=False)]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:

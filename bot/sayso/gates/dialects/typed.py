@@ -18,11 +18,12 @@ def read(pause: Pause) -> list[Question] | None:
     schema = resolve(pause.response_schema, pause.response_schema)
     (question,) = own.read(pause)
     if _is_boolean(schema, schema):
-        return [replace(question, decisions=["approve", "reject"])]
+        return [replace(question, decisions=["approve", "reject"], hears_note=False)]
     if _click_suffices(schema):
         editable = "edit" in question.decisions and "args" in schema["properties"]
         edit = [each for each in question.decisions if each == "edit" and editable]
-        return [replace(question, decisions=["approve", *edit, "reject"])]
+        noted = any(key in schema["properties"] for key in _NOTE_KEYS)
+        return [replace(question, decisions=["approve", *edit, "reject"], hears_note=noted)]
     return [_as_form(question, schema)]
 
 
