@@ -1,6 +1,8 @@
 """`sayso dev`, in a real browser."""
 
+import select
 import signal
+import socket
 
 import pytest
 from playwright.sync_api import expect
@@ -92,3 +94,17 @@ def test_a_graph_of_ones_own_takes_input_from_the_page_and_its_text_stays_text(d
         expect(card(page, "<img src=x>").locator("a[href*='x.example'], img[src=x]")).to_have_count(
             0
         )
+
+
+@pytest.mark.parametrize(
+    ("flags", "traced"), [([], False), (["--graph", f"{EXAMPLES}/publish.py:graph"], True)]
+)
+def test_only_a_graph_of_ones_own_is_traced(dev, tmp_path, flags, traced):
+    with socket.create_server(("127.0.0.1", 0)) as langsmith:
+        url = f"http://127.0.0.1:{langsmith.getsockname()[1]}"
+        (tmp_path / ".env").write_text(
+            f"LANGSMITH_TRACING=true\nLANGSMITH_API_KEY=fake\nLANGSMITH_ENDPOINT={url}\n"
+        )
+        dev(*flags)  # which has run the samples by the time that it returns
+        called, _, _ = select.select([langsmith], [], [], 20 if traced else 2)
+        assert bool(called) == traced

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+import langsmith
+
 from sayso import app
 from sayso.approvals.submit import submit_run
 from sayso.cli import serving
@@ -34,6 +36,8 @@ def dev(specs: list[str], host: str, port: int) -> None:
     )
     settings = _settings(url)
     graphs = load_graphs(specs or settings.graphs)
+    if _bundled(graphs):
+        langsmith.configure(enabled=False)  # a trace would send its tickets out
     policy = _with_sample_rule(load_policy(settings, list(graphs)), graphs)
     database = open_database(settings.database_url)
 
