@@ -108,10 +108,17 @@ def test_a_stated_amount_is_read(text, amount, currency):
         *["I paid $40, refund $10", "$40 or €40", "$20-30", "between 20 and 30 euros", "$1.200"],
         *["a few hundred dollars", "nineteen ninety nine dollars", "twenty dollars fifty", "12€50"],
         *["KWD 5,120", "$5m", "$0", "refund 40", "refund the shipping", "a partial refund"],
+        *["Refund the blue mug from order 4430", "refund it, I am keeping the rest"],
+        *["a refund for the mug in my order", "refund everything except the lamp"],
     ],
 )
 def test_a_doubtful_amount_gives_none_and_says_so(text):
     assert (reading(text).amount, reading(text).amount_unclear) == (None, True)
+
+
+@pytest.mark.parametrize("words", ["minus the", "less", "except for the", "but deduct the"])
+def test_a_sum_to_be_taken_off_is_not_taken_for_the_request(words):
+    assert reading(f"Refund order 4431 {words} $4 shipping").amount_unclear
 
 
 @pytest.mark.parametrize(
@@ -119,6 +126,8 @@ def test_a_doubtful_amount_gives_none_and_says_so(text):
     [
         "order 4421",
         "it was free",
+        "refund my payment from order 4421",
+        "refund the full amount from my order",
         "5 pounds of coffee",
         "the 10.30 train",
         "of 12.05.2024",

@@ -62,14 +62,23 @@ _WEIGHT = _pattern(r"""
 """)
 
 _REFUND = r"\b(?:refund|reimburse|money\ back)\w{0,4}\ (?:(?:me|for|of|on|just|only|the|my)\ ){0,4}"
+_EXTRA = r"(?:shipping|delivery|postage|tax)"
+_WHOLE = r"(?:money|payment|charge|amount|total|purchase|cost|price|full|whole|entire|everything)"
 # The customer wants only a share, so a sum in the text may well be the whole price.
 _SHARE = _pattern(rf"""
-    \b(?:half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}(?:shipping|delivery|postage|tax)
+    \b(?:half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}{_EXTRA}
+    | \b(?:minus|deduct\w*)\b
+    | \b(?:less|except(?:\ for)?|excluding|apart\ from|but\ not|without)
+      \ (?:the\ )?(?:{_EXTRA}|{CURRENCY}\ ?\d|\d)
 """)
 # They want a part, or name a sum, in a form that cannot be read.
 _UNREAD = _pattern(rf"""
       \b(?:partial(?:ly)?|difference|unused|overcharged?|(?:part|some|\d)\ of\ (?:the|my|them|it))\b
     | {_REFUND}(?:fee|tip|extra|missing|\d) | \d\ ?{CURRENCY} | {CURRENCY}\ ?\d
+    | \b(?:except|excluding|apart\ from|keep(?:ing)?\ (?:the\ (?:rest|others?)|everything\ else))\b
+      # "refund the blue mug from order 4430"
+    | {_REFUND}(?:the|my|an?|just|only)\ (?:(?!{_WHOLE})[\w-]+\ ){{1,4}}
+      (?:from|in)\ (?:(?:my|the|this)\ )?order
 """)
 
 
