@@ -11,7 +11,7 @@ from sayso_triage.card import card
 from sayso_triage.payments import Payments, Refund, Refused
 from sayso_triage.policy import Leave, Plan, Proposal
 from sayso_triage.reading import Reading, read
-from sayso_triage.reservations import claim, reserve
+from sayso_triage.reservations import claim, release, reserve
 from sayso_triage.settings import Settings
 from sayso_triage.state import State, Ticket
 
@@ -58,6 +58,8 @@ def gate(state: State) -> Update:
         return {"approval": {"status": "automatic", "amount": str(plan.amount)}}
     verdict = ask(**card(state, plan))
     if not verdict:
+        if verdict.approver and verdict.approver == state.get("requested_by"):
+            return {"approval": {"status": "withdrawn"}}
         expired = verdict.reason == "expired" and verdict.approver is None
         return {"approval": {"status": "expired" if expired else "rejected"}}
     amount = str(verdict.args.get("amount", plan.amount))
@@ -84,7 +86,9 @@ def hand_over(state: State) -> Update:
     plan = _load_plan(state["plan"])
     if isinstance(plan, Leave):
         return {"report": reports.left(plan)}
-    return {"report": reports.not_paid(plan.payment, "The request expired with no decision.")}
+    withdrawn = state["approval"]["status"] == "withdrawn"
+    why = "The request was withdrawn." if withdrawn else "The request expired with no decision."
+    return {"report": reports.not_paid(plan.payment, why)}
 
 
 def reply(state: State) -> Update:
@@ -119,6 +123,11 @@ def _refund_once(state: State, plan: Proposal, settings: Settings) -> Refund:
     if made := next((refund for refund in current.refunds if refund.key == key), None):
         return made  # by an earlier attempt, which died before it could say so
     amount = policy.confirm(approval["amount"], plan.payment, current)
-    if not claim(wiring.database(settings), current, key, wiring.now()):
+    database = wiring.database(settings)
+    if not claim(database, current, key, wiring.now()):
         raise Refused("Another ticket has just begun a refund of this payment.")
-    return payments.refund(current, amount, key=key, ticket_id=ticket_id)
+    try:
+        return payments.refund(current, amount, key=key, ticket_id=ticket_id)
+    except Refused:
+        release(database, key)
+        raise

@@ -60,3 +60,9 @@ def claim(database: Database, payment: Payment, key: str, now: datetime) -> bool
             return False
         connection.execute(sa.insert(claims).values(**turn, key=key, at=now))
     return True
+
+
+def release(database: Database, key: str) -> None:
+    """Give up a claim whose refund was refused, and so is known not to have been made."""
+    with database.alone() as connection:
+        connection.execute(sa.delete(claims).filter_by(key=key))

@@ -15,7 +15,7 @@ class Ticket(TypedDict):
 class Approval(TypedDict):
     """What came out of the gate. The reviewer's note is left behind, so no reply can quote it."""
 
-    status: Literal["automatic", "approved", "rejected", "expired", "not_asked"]
+    status: Literal["automatic", "approved", "rejected", "withdrawn", "expired", "not_asked"]
     amount: NotRequired[str]
     gate_id: NotRequired[str]
 

@@ -86,6 +86,12 @@ def test_nobody_is_refused_a_refund_that_they_did_not_clearly_ask_for(agent):
     assert "reply" not in outcome
 
 
+def test_a_withdrawal_is_not_told_to_the_customer_as_a_refusal(agent):
+    outcome = agent.submit(LARGE, requested_by="U7").reject(approver="U7").outcome
+    assert "The request was withdrawn" in outcome
+    assert "reply" not in outcome
+
+
 def test_an_expiry_is_left_for_the_team_and_not_told_as_a_refusal(agent):
     outcome = agent.submit(LARGE).reject("expired", approver=None).outcome
     assert "expired with no decision" in outcome

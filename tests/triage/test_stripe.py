@@ -116,8 +116,9 @@ def test_nothing_is_paid_if_it_was_disputed_while_the_card_waited(agent, stripe)
 
 def test_a_refusal_by_stripe_is_reported_in_its_words(agent, stripe):
     stripe.charge("100", 12000, disputed=True)
-    outcome = agent.submit(REQUEST).approve().outcome
-    assert outcome.startswith("Nothing was paid on order 100. Stripe refused: This charge has been")
+    for _ in range(2):  # the first ticket's claim must not outlive its refusal
+        outcome = agent.submit(REQUEST).approve().outcome
+        assert outcome.startswith("Nothing was paid on order 100. Stripe refused: This charge has")
 
 
 def test_a_pending_refund_is_not_called_done(agent, stripe):
