@@ -44,7 +44,7 @@ def sayso(slack, tmp_path):
 
 
 def write(folder, **files):
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / f"{name}.py").write_text(textwrap.dedent(text))
 
@@ -123,44 +123,52 @@ def test_a_database_from_a_newer_release_is_refused(launch):
 
 def test_files_named_graph_py_each_import_their_own_siblings(launch_once, tmp_path):
     for name in ("one", "two"):
-        write(tmp_path / name, graph=BUILDER, tools=f"QUESTION = 'From {name}?'")
+        files = {"graph": BUILDER.replace("from tools", f"from {name}_tools"), "unused": ""}
+        write(tmp_path / name, **files, **{f"{name}_tools": f"QUESTION = 'From {name}?'"})
     bot = launch_once(["one/graph.py:builder", "two=two/graph.py:builder"])
     bot.start("graph", {"n": 1}).approve().reply("yes: true")
     assert bot.start("two", {"n": 1}).card("From two?")
     assert bot.http.post("/v1/tickets", json={"id": "1", "body": "x"}).status_code == 422
 
 
-OWN_CODE = """
-from langgraph.graph import START, StateGraph
-from langgraph.types import interrupt
-from {package}models import Order
-
-def make(state):
-    return dict(order=Order())
-
-def pay(state):
-    interrupt("Pay?")
-    import {package}tools
-    return dict(outcome=f"{{state['order'].owner()}} order, {{{package}tools.OWNER}} tool")
-
-graph = StateGraph(dict).add_sequence([make, pay]).add_edge(START, "make")
-"""
-ORDER = "from pydantic import BaseModel\nclass Order(BaseModel):\n    def owner(self): return {!r}"
+def project(folder, graph, statement, tools, *empty):
+    """A graph whose node makes the import `statement`, and that says at load what it got."""
+    source = BUILDER.replace("from tools import QUESTION", f"def late():\n    {statement}")
+    source = source.replace(statement, f"{statement}\n    return QUESTION")
+    source += "sayso_check = lambda: print('Got', late())"
+    files = dict.fromkeys(empty, "") | {graph: source, tools: f"QUESTION = {folder.name!r}"}
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
 
 
-@pytest.mark.parametrize("package", ["", "agent."])
-def test_projects_with_the_same_module_names_never_run_each_others_code(
-    launch_once, tmp_path, package
-):
-    folders = {name: tmp_path / name / package.strip(".") for name in "abc"}
-    for name, folder in folders.items():
-        files = {"models": ORDER.format(name), "tools": f"OWNER = {name!r}"}
-        files |= {"__init__": ""} if package else {}
-        write(folder, graph=OWN_CODE.format(package=package), **files)
-    bot = launch_once([f"{name}={folder}/graph.py:graph" for name, folder in folders.items()])
-    for name in folders:
-        outcome = bot.start(name, {"n": 1}).approve().until("done")["outcome"]
-        assert outcome == f"{name} order, {name} tool"
+@pytest.mark.parametrize(
+    "layout",
+    [
+        ["graph.py", "from tools import QUESTION", "tools.py"],
+        ["graph.py", "from src.agent.tools import QUESTION", "src/agent/tools.py"],
+        ["agent/agent.py", "from agent.tools import QUESTION", "agent/tools.py"],
+        ["agent/graph.py", "from tools import QUESTION", "agent/tools.py", "agent/__init__.py"],
+        ["agent/graph.py", "from .tools import QUESTION", "agent/tools.py", "agent/__init__.py"],
+    ],
+    ids=lambda layout: layout[1].split()[1] + " in " + layout[0],
+)
+def test_a_project_loads_alone_and_is_refused_beside_one_with_its_names(sayso, tmp_path, layout):
+    for name in "ab":
+        project(tmp_path / name, *layout)
+    a, b = (f"--graph={name}={name}/{layout[0]}:builder" for name in "ab")
+    out = sayso("doctor", a, b).out
+    assert ("Got a" in out, out.count("Got")) == (True, 1)
+    assert f"Graph b/{layout[0]}:builder: it imports" in out
+    assert "rename one" in out
+
+
+def test_modules_from_two_dependencies_cannot_share_a_sibling(sayso, tmp_path):
+    for name in "ab":
+        project(tmp_path / name, f"{name}_graph.py", "from tools import QUESTION", "tools.py")
+    config = {"dependencies": ["./a", "./b"], "graphs": {n: f"{n}_graph:builder" for n in "ab"}}
+    (tmp_path / "langgraph.json").write_text(json.dumps(config))
+    assert f"which is {tmp_path}/b/tools.py, but would get {tmp_path}/a/" in sayso("serve").err
 
 
 def test_langgraph_json_gives_the_graphs_and_their_factories(launch_once, tmp_path):

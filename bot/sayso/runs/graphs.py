@@ -19,7 +19,7 @@ from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
 from sayso.errors import SaysoError
-from sayso.runs.importing import import_graph
+from sayso.runs.importing import import_source, set_path
 from sayso.runs.safety import Graph, refuse_unsafe_graph
 from sayso.runs.sources import Source, find_sources
 
@@ -49,8 +49,9 @@ class Hosted:
 
 
 def load_graphs(specs: Sequence[str]) -> dict[str, Hosted]:
-    graphs, problems = {}, []
-    for source in find_sources(specs):
+    sources, graphs, problems = find_sources(specs), {}, []
+    set_path(sources)
+    for source in sources:
         try:
             graphs[source.name] = _load(source)
         except Exception as error:
@@ -61,7 +62,7 @@ def load_graphs(specs: Sequence[str]) -> dict[str, Hosted]:
 
 
 def _load(source: Source) -> Hosted:
-    module = import_graph(source.location, source.name)
+    module = import_source(source)
     if not hasattr(module, source.attribute):
         found = [
             name for name, each in vars(module).items() if isinstance(each, Pregel | StateGraph)

@@ -1,119 +1,136 @@
-"""Importing a graph's module, so that it finds its own siblings and never another graph's.
+"""Importing graphs' modules, under their own names, since checkpoints name classes by module.
 
-Checkpoints name a state's classes by module, so modules keep their own names where they can. But
-two projects may each have a `tools.py`, or a package called `agent`. The later project is then
-imported inside a package of its own, and its `import tools` is redirected there.
+A process has one module of each name. Where two projects each import a `tools.py` of their own,
+one would run the other's code after a yes, so that is refused before anything is imported.
 """
 
-import builtins
+import ast
 import importlib
-import importlib.util
 import sys
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import module_from_spec, resolve_name, spec_from_file_location
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from sayso.errors import SaysoError
-
-_names_taken: set[str] = set()
-_prefixes: dict[Path, str] = {}
-"""By folder. Empty where its modules have their own names."""
-_projects: dict[str, "_Project"] = {}
+from sayso.runs.sources import Source
 
 
-def add_to_path(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
+@dataclass(frozen=True)
+class _Place:
+    file: Path
+    root: Path
+    """The folder that holds its outermost package, or else the file itself."""
+
+    @property
+    def module(self) -> str:
+        return ".".join(self.file.relative_to(self.root).with_suffix("").parts)
 
 
-def import_graph(location: str, graph_name: str) -> ModuleType:
-    add_to_path(Path.cwd())
-    if not location.endswith(".py"):
-        is_local = location.partition(".")[0] in _names_in(Path.cwd())
-        prefix = _prefix(Path.cwd(), graph_name) if is_local else ""
-        return importlib.import_module(prefix + location)
-    file = Path(location).resolve()
-    if not file.is_file():
-        raise SaysoError(f"there is no file {location}")
-    root, name = file.parent, file.stem
-    while (root / "__init__.py").exists():
-        root, name = root.parent, f"{root.name}.{name}"
-    name = _prefix(root, graph_name) + name
-    taken = sys.modules.get(name)
-    if "." not in file.stem and (not taken or getattr(taken, "__file__", None) == str(file)):
-        return importlib.import_module(name)
-    # A name such as email.py or my.graph.py, which `import` cannot reach.
-    name = f"{_prefixes[root]}{file.stem.replace('.', '_')}_graph"
-    spec = importlib.util.spec_from_file_location(name, file, loader=_Loader(name, str(file)))
+def set_path(sources: Sequence[Source]) -> None:
+    """For all graphs at once, so that a node's own imports resolve as they did at start-up."""
+    places = [place for source in sources if (place := _place(source))]
+    shared = [folder for source in sources for folder in _shared_folders(source)]
+    sys.path[:0] = dict.fromkeys(map(str, [*(place.root for place in places), *shared]))
+    # A file in a package may import its siblings by their bare names too, after the libraries.
+    packages = {place.file.parent for place in places if place.file.parent != place.root}
+    sys.path += [str(each) for each in sorted(packages) if _find(each.name, [each]) is None]
+
+
+def import_source(source: Source) -> ModuleType:
+    if place := _place(source):
+        _refuse_clashes(source, place)
+    if not source.location.endswith(".py"):
+        return importlib.import_module(source.location)
+    if not place:
+        raise SaysoError(f"there is no file {source.location}")
+    if _is_importable(place):
+        return importlib.import_module(place.module)
+    # Such as email.py, my.graph.py, or a second graph.py.
+    name = f"sayso_graph_{source.name.replace('.', '_')}"
+    spec = spec_from_file_location(name, place.file)
     assert spec is not None
     assert spec.loader is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    module = sys.modules[name] = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
 
 
-def _prefix(root: Path, graph_name: str) -> str:
-    if root not in _prefixes:
-        _prefixes[root] = _add_project(root, graph_name)
-    return _prefixes[root]
+def _shared_folders(source: Source) -> list[Path]:
+    return [Path.cwd(), *source.dependencies]
 
 
-def _add_project(root: Path, graph_name: str) -> str:
-    """Gives the prefix of its modules' names."""
-    names = _names_in(root)
-    if not names & _names_taken:
-        _names_taken.update(names)
-        sys.path.insert(0, str(root))
-        return ""
-    # Where a library of that name is loaded, it wins, as it does for the first project.
-    own = {name for name in names if name in _names_taken or name not in sys.modules}
-    project = _Project(f"sayso_graph_{graph_name.replace('.', '_')}", own)
-    spec = ModuleSpec(project.package, None, is_package=True)
-    spec.submodule_search_locations = [str(root)]
-    sys.modules[project.package] = importlib.util.module_from_spec(spec)
-    sys.meta_path.insert(0, project)
-    _projects[project.package] = project
-    return f"{project.package}."
+def _place(source: Source) -> _Place | None:
+    """None for a file that is missing, and for an installed module."""
+    if not source.location.endswith(".py"):
+        found = ((_find(source.location, [each]), each) for each in _shared_folders(source))
+        return next((_Place(file, root) for file, root in found if file), None)
+    file = Path(source.location).resolve()
+    if not file.is_file():
+        return None
+    # A package needs no __init__.py, but then only its imports show that it is one.
+    root = file.parent
+    if any(
+        name.startswith(f"{root.name}.") and _find(name, [root.parent]) for name in _imports(file)
+    ):
+        root = root.parent
+    while (root / "__init__.py").exists():
+        root = root.parent
+    return _Place(file, root)
 
 
-def _names_in(folder: Path) -> set[str]:
-    files = {file.stem for file in folder.glob("*.py")}
-    return files | {file.parent.name for file in folder.glob("*/*.py")}
+def _is_importable(place: _Place) -> bool:
+    if loaded := sys.modules.get(place.module):
+        return getattr(loaded, "__file__", None) == str(place.file)
+    return _find(place.module, map(Path, sys.path)) == place.file
 
 
-class _Project:
-    """Finds the modules of a project that is kept apart, and gives them their own `import`."""
-
-    def __init__(self, package: str, own: set[str]) -> None:
-        self.package, self._own = package, own
-        self.builtins = vars(builtins) | {"__import__": self._import}
-
-    def find_spec(self, name: str, path: Sequence[str] | None, _: Any = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.startswith(f"{self.package}.") else None
-        if spec and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path)
-        return spec
-
-    def _import(
-        self,
-        name: str,
-        globals: Any = None,  # noqa: A002 - callers of __import__ may pass these by name
-        locals: Any = None,  # noqa: A002
-        fromlist: Any = (),
-        level: int = 0,
-    ) -> ModuleType:
-        top = name.partition(".")[0]
-        if level or top not in self._own:
-            return __import__(name, globals, locals, fromlist, level)
-        module = __import__(f"{self.package}.{name}", globals, locals, fromlist)
-        return module if fromlist else sys.modules[f"{self.package}.{top}"]
+def _refuse_clashes(source: Source, place: _Place) -> None:
+    """Follows the graph's import statements through its own files, those inside nodes included."""
+    above = [folder for folder in place.file.parents if folder in _shared_folders(source)]
+    homes = [place.root, place.file.parent, *above]
+    package = place.module.rpartition(".")[0]
+    names = [*_imports(place.file, package), *(_lineage(place.module) if package else [])]
+    seen = set()
+    while names:
+        if (name := names.pop()) in seen or not (own := _find(name, homes)):
+            continue
+        seen.add(name)
+        found = _find(name, map(Path, sys.path))
+        if found and found != own and not _is_library(name, found):
+            raise SaysoError(
+                f"it imports {name}, which is {own}, but would get {found}. Graphs in one process "
+                "cannot have modules of the same name: rename one, or its package."
+            )
+        is_package = own.name == "__init__.py"
+        names += _imports(own, name if is_package else name.rpartition(".")[0])
 
 
-class _Loader(SourceFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
-        # Functions inherit these, so an import inside a node is redirected too.
-        if project := _projects.get(self.name.partition(".")[0]):
-            vars(module)["__builtins__"] = project.builtins
-        super().exec_module(module)
+def _is_library(name: str, file: Path) -> bool:
+    installed = {"site-packages", "dist-packages"} & set(file.parts)
+    return bool(installed) or name.partition(".")[0] in sys.stdlib_module_names
+
+
+def _imports(file: Path, package: str = "") -> Iterator[str]:
+    """Every name that may be a module: `from a.b import c` gives a, a.b and a.b.c."""
+    with suppress(SyntaxError):  # importing the file will say what is wrong
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (name for each in node.names for name in _lineage(each.name))
+            elif isinstance(node, ast.ImportFrom):
+                with suppress(ImportError):  # relative, and outside any package
+                    base = resolve_name("." * node.level + (node.module or ""), package)
+                    yield from (n for each in node.names for n in _lineage(f"{base}.{each.name}"))
+
+
+def _lineage(module: str) -> Iterator[str]:
+    return accumulate(module.split("."), "{}.{}".format)
+
+
+def _find(module: str, folders: Iterable[Path]) -> Path | None:
+    stem = module.replace(".", "/")
+    files = (folder / name for folder in folders for name in (f"{stem}/__init__.py", f"{stem}.py"))
+    return next((file for file in files if file.is_file()), None)

@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dotenv import load_dotenv
 
 from sayso.errors import SaysoError
-from sayso.runs.importing import add_to_path
 
 BUNDLED = "triage=sayso_triage.graph:graph"
 
@@ -19,6 +18,8 @@ class Source:
     location: str
     """A file, or a module's dotted name."""
     attribute: str
+    dependencies: tuple[Path, ...] = ()
+    """The folders that `langgraph.json` makes importable."""
 
     def __str__(self) -> str:
         return f"{self.location}:{self.attribute}"
@@ -26,7 +27,7 @@ class Source:
 
 def find_sources(specs: Sequence[str]) -> list[Source]:
     """Those given, else the ones in `langgraph.json`, else the bundled graph."""
-    sources = [_parse(spec) for spec in specs or _langgraph_json() or [BUNDLED]]
+    sources = [_parse(spec) for spec in specs] or _langgraph_json() or [_parse(BUNDLED)]
     names = [source.name for source in sources]
     if twice := {name for name in names if names.count(name) > 1}:
         raise SaysoError(f"Two graphs are named {min(twice)!r}. Name them, as NAME=FILE.py:ATTR.")
@@ -49,7 +50,7 @@ def _parse(spec: str) -> Source:
     return Source(name.strip() or stem, location.strip(), attribute)
 
 
-def _langgraph_json() -> list[str]:
+def _langgraph_json() -> list[Source]:
     file = Path("langgraph.json")
     if not file.exists():
         return []
@@ -59,9 +60,7 @@ def _langgraph_json() -> list[str]:
         specs = [f"{name}={at if isinstance(at, str) else at['path']}" for name, at in entries]
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise SaysoError(f'langgraph.json needs "graphs", by name and path: {error!r}') from error
-    for dependency in config.get("dependencies", []):
-        if Path(dependency).is_dir():
-            add_to_path(Path(dependency).resolve())
+    folders = tuple(Path(d).resolve() for d in config.get("dependencies", []) if Path(d).is_dir())
     if isinstance(config.get("env"), str):
         load_dotenv(config["env"], encoding="utf-8-sig")
-    return specs
+    return [replace(_parse(spec), dependencies=folders) for spec in specs]
