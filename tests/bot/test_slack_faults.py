@@ -149,3 +149,17 @@ def test_a_job_that_ran_out_of_attempts_is_visible_and_can_be_run_again(launch):
     assert "1 job queued again" in bot.cli("jobs", "--retry").out
     assert run.card()
     assert "sayso_failed_jobs 0.0" in bot.http.get("/metrics").text
+
+
+def test_choosing_another_channel_cures_an_archived_one(launch_once):
+    bot = launch_once(GRAPHS)
+    run = bot.start("pay")
+    run.card()
+    bot.slack.workspace.archive(APPROVALS)
+    bot.restart(SAYSO_CHANNEL=FINANCE, SAYSO_APPROVERS=ALICE)
+    (moved,) = eventually(lambda: bot.slack.messages(FINANCE))
+    eventually(lambda: [call for call in bot.slack.calls("chat.update") if call.error])
+    run.approve(card=moved)
+    shows(moved, "The run is done")
+    settled(bot)
+    assert "degraded" not in bot.http.get("/readyz").text

@@ -59,6 +59,10 @@ class Delivery:
                 if is_user(message.channel) and error.trouble == "setup":
                     # No such person, or they take no messages. Nobody is going to mend that.
                     return await self._save(message, state="dropped", problem=None)
+                if message.ts and not drawing.needed and error.trouble == "setup":
+                    # A card that has moved on, perhaps for this very reason. A click on it is
+                    # judged against the gate as it is now, so it may stay as it is.
+                    return await self._save(message, problem=None)
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
                 if error.trouble in ("other", "payload", "message"):
