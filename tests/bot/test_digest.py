@@ -94,6 +94,22 @@ def test_after_downtime_one_late_digest_goes_out(launch):
     assert len(digests(bot)) == 1
 
 
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_digests_that_a_channel_refused_do_not_pile_up(launch_once, cancelled):
+    bot = launch_once(GRAPHS)
+    run = bot.start("pay")
+    run.card()
+    bot.slack.workspace.archive(APPROVALS)
+    for days in (3, 10):
+        bot.travel(days * DAY)
+        bot.restart()
+    if cancelled:
+        bot.http.post(f"/v1/runs/{run.id}/cancel")
+    bot.slack.workspace.unarchive(APPROVALS)
+    bot.start("pay").card()  # behind the digests, in the channel's lane
+    assert [" 3 days" in each.words for each in digests(bot)] == ([] if cancelled else [False])
+
+
 @pytest.mark.parametrize("cron", ["30 2 * * *", "0 9 * * *"])
 @pytest.mark.parametrize("start", ["2026-03-27", "2026-10-23"])
 def test_there_is_one_digest_a_day_when_the_clocks_change(cron, start):

@@ -46,6 +46,13 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
     return Content(title, [*blocks, b.context(b.markup(closing))])
 
 
+def has_news(parts: list[dict[str, Any]], listed: Listed) -> bool:
+    """False once everything that it counts is known to have been seen to."""
+    counted = sum(part["stale"] + part["failed"] for part in parts)
+    seen_to = sum(not gate.pending for gate in listed.gates.values())
+    return counted > seen_to + sum(run.status != "failed" for run in listed.runs.values())
+
+
 def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) -> list[Block]:
     blocks = _heading("⏳", part["stale"], "stale gate", len(part["gates"]))
     for gate in (listed.gates[each] for each in part["gates"]):

@@ -75,7 +75,13 @@ class Artist:
         ids = [card(gate).id for gate in gates.values()] + list(map(failure_id, runs.values()))
         listed = digests.Listed(gates, runs, reader.messages(ids))
         content = digests.digest(message, listed, self.policy, self.command)
-        return Drawing(message, content, linked=tuple(ids))
+        # After an outage of the channel, only the latest is posted, if it still has news.
+        latest = all(
+            d.body["at"] <= message.body["at"] for d in reader.owed_digests(message.channel)
+        )
+        return Drawing(
+            message, content, latest and digests.has_news(parts, listed), linked=tuple(ids)
+        )
 
     async def _short_handed(self, gate: Gate) -> bool:
         if gate.pending and gate.requested_by:

@@ -91,6 +91,10 @@ class Reader:
         rows = self.connection.execute(sa.select(messages).where(messages.c.id.in_(ids)))
         return {row.id: Message(**row._asdict()) for row in rows}
 
+    def owed_digests(self, channel: str) -> list[Message]:
+        owed = sa.select(messages).filter_by(state="owed", kind="digest", channel=channel)
+        return [Message(**row._asdict()) for row in self.connection.execute(owed)]
+
     def _run(self, query: sa.Executable, thread_id: str) -> Run:
         if row := self.connection.execute(query, {"key": thread_id}).first():
             return Run(**row._asdict())
