@@ -8,7 +8,7 @@ import textwrap
 import pytest
 import yaml
 
-from tests.support.bot import APPROVALS, BOB, FINANCE, GRAPHS, GUEST, graphs_in, shows
+from tests.support.bot import ALICE, APPROVALS, BOB, FINANCE, GRAPHS, GUEST, graphs_in, shows
 from tests.support.postgres import free_port
 from tests.support.processes import Process, clean_environment
 from tests.support.slack import MANIFEST, Slack
@@ -245,6 +245,12 @@ def test_doctor_passes_a_sound_set_up_and_posts_nothing(sayso, slack):
     assert not slack.calls("chat.postMessage")
 
 
+def test_doctor_goes_on_past_a_wrong_setting(sayso):
+    result = sayso("doctor", "--graph", "none.py:graph", SAYSO_TIMEZONE="x")
+    assert result.err == "2 checks failed.\n"
+    assert "there is no file" in result.out
+
+
 def test_doctor_gives_the_cure_for_each_failure(tmp_path):
     rules = f"""
     [[rule]]
@@ -258,6 +264,8 @@ def test_doctor_gives_the_cure_for_each_failure(tmp_path):
     name = "too few"
     approvers = ["S0FINANCE"]
     quorum = 3
+    escalate_after = "3d"
+    escalate_to = ["{BOB}", "{ALICE}", "U0DAVE"]
     """
     (tmp_path / "sayso.toml").write_text(rules)
     manifest = yaml.safe_load(MANIFEST.read_text())

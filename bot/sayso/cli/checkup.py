@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -51,9 +52,10 @@ def doctor(specs: list[str]) -> None:
     configure_logs(logging.WARNING)
     report = _Report()
     bot = report.check("Settings", lambda: load_settings(BotSettings))
-    settings = bot or load_settings(Settings)
-    specs = specs or settings.graphs
-    report.check("Database", lambda: _check_database(settings.database_url))
+    with suppress(SaysoError):  # a wrong setting has been reported just above
+        settings = bot or load_settings(Settings)
+        specs = specs or settings.graphs
+        report.check("Database", lambda: _check_database(settings.database_url))
     report.check("Graphs", lambda: load_graphs(specs))
     if bot:
         names = [source.name for source in find_sources(specs)]

@@ -49,7 +49,7 @@ async def check_slack(
         yield f"Channel {channel}", await _check_channel(slack, channel)
     for rule in rules:
         whose = f'Approvers of the rule "{rule.name}"' if rule.name else "SAYSO_APPROVERS"
-        yield whose, await _check_approvers(directory, policy, Audience(rule.name, escalated=True))
+        yield whose, await _check_approvers(directory, policy, rule.name)
 
 
 async def _check_channel(slack: Slack, channel: str) -> str | None:
@@ -62,16 +62,17 @@ async def _check_channel(slack: Slack, channel: str) -> str | None:
     return None if found.get("is_member") else f"Sayso is not in it. {_INVITE}"
 
 
-async def _check_approvers(directory: Directory, policy: Policy, audience: Audience) -> str | None:
-    quorum, approver = policy.named(audience.rule).quorum, ""
+async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> str | None:
+    quorum, approver = policy.named(rule).quorum, ""
+    named = policy.approvers(Audience(rule, escalated=True))
     try:
-        for approver in (each for each in policy.approvers(audience) if each != EVERYONE):
+        for approver in (each for each in named if each != EVERYONE):
             if not is_user(approver):
                 await directory.members(approver)
             elif not await directory.is_member(approver):
                 return f"{approver} is not an active full member of this workspace. Check the id."
         approver = EVERYONE
-        if not await directory.has_enough(audience, quorum, None):
+        if not await directory.has_enough(Audience(rule, escalated=False), quorum, None):
             return (
                 f"They come to fewer than {quorum} full member(s). Add people, or lower the quorum."
             )
