@@ -73,7 +73,8 @@ class Settings(BaseSettings):
     @classmethod
     def _is_a_schedule(cls, given: str) -> str:
         try:
-            croniter(given, datetime.now(UTC), second_at_beginning=True).get_next()
+            for step in (croniter.get_next, croniter.get_prev):  # start-up looks back as well
+                step(croniter(given, datetime.now(UTC), second_at_beginning=True))
         except (CroniterError, ValueError):
             raise ValueError(f'{given!r} is not a cron line such as "0 9 * * 1-5"') from None
         return given

@@ -257,7 +257,12 @@ def test_the_loop_works_over_signed_http(launch):
         bot.http.post("/slack/events", data={"command": "/triage"}, headers=forged).status_code
         == 401
     )
-    assert bot.http.post("/slack/events", data={"payload": "{"}).status_code == 400
+    for malformed in [
+        {"data": {"payload": "{"}},
+        {"json": {"authorizations": {"a": 1}}},
+        {"json": {}, "headers": forged | {"x-slack-request-timestamp": "9" * 400}},
+    ]:
+        assert bot.http.post("/slack/events", **malformed).status_code in (400, 401)
 
 
 def test_membership_is_checked_at_the_click_and_doubt_refuses(launch):

@@ -169,6 +169,7 @@ def test_the_audit_trail_is_filtered_inert_and_append_only(launch):
     assert {row["thread_id"] for row in bot.audit("--since", last_day)} == {later.id}
     assert asked in bot.audit("--until", first_day)
     assert later.id not in repr(bot.audit("--until", first_day))
+    assert asked in bot.audit("--since", "0001-01-01T00:00+09:00", "--until", "9999-12-31")
     assert "year first" in bot.cli("audit", "--since", "01/02/2026").err
 
     text = bot.cli("audit", "--csv").out

@@ -75,6 +75,7 @@ def test_each_wrong_setting_gets_one_plain_line(sayso):
         ({"SLACK_BOT_TOKEN": "xoxb-wrong"}, "SLACK_BOT_TOKEN: Slack answered auth.test with"),
         ({"SLACK_APP_TOKEN": "xapp-wrong"}, "SLACK_APP_TOKEN: Slack answered apps.connections"),
         ({"SAYSO_DATABASE_URL": "sqlite:///:memory:"}, "would lose every waiting run"),
+        ({"SAYSO_DIGEST_CRON": "0 0 9 * * * 2099"}, "SAYSO_DIGEST_CRON"),
         ({"SAYSO_RULES": "missing.toml"}, "SAYSO_RULES: cannot read missing.toml"),
         ({"TRIAGE_AUTO_LIMIT": "lots"}, "TRIAGE_AUTO_LIMIT"),
         ({"SAYSO_GRAPHS": "nowhere.py:graph"}, "there is no file nowhere.py"),

@@ -50,7 +50,14 @@ def slack_events(dispatch: SlackHandler) -> APIRouter:
         body = (await read_bytes(request)).decode(errors="replace")
         try:
             answer = await dispatch(body, dict(request.headers))
-        except (ValueError, AttributeError, TypeError, RecursionError) as error:
+        except (
+            ValueError,
+            LookupError,
+            ArithmeticError,
+            AttributeError,
+            TypeError,
+            RecursionError,
+        ) as error:
             # Bolt parses a request before it checks the signature.
             raise Problem(400, ("body", "This is not a request from Slack.")) from error
         return Response(answer.body, answer.status, answer.first_headers_without_set_cookie())
