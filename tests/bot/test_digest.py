@@ -106,7 +106,7 @@ def test_digests_that_a_channel_refused_do_not_pile_up(launch_once, cancelled):
     if cancelled:
         bot.http.post(f"/v1/runs/{run.id}/cancel")
     bot.slack.workspace.unarchive(APPROVALS)
-    bot.start("pay").card()  # behind the digests, in the channel's lane
+    eventually(lambda: "sayso_undelivered_messages 0.0" in bot.http.get("/metrics").text, 30)
     assert [" 3 days" in each.words for each in digests(bot)] == ([] if cancelled else [False])
 
 

@@ -1,6 +1,7 @@
 """The web app that the routes go into, where every error becomes JSON with a field and a cause."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any
@@ -48,12 +49,13 @@ def slack_events(dispatch: SlackHandler) -> APIRouter:
     @router.post("/slack/events", include_in_schema=False)
     async def events(request: Request) -> Response:
         body = (await read_bytes(request)).decode(errors="replace")
+        if not re.fullmatch("[0-9]{0,12}", request.headers.get("x-slack-request-timestamp", "")):
+            raise Problem(400, ("x-slack-request-timestamp", "This is not a time in seconds."))
         try:
             answer = await dispatch(body, dict(request.headers))
         except (
             ValueError,
             LookupError,
-            ArithmeticError,
             AttributeError,
             TypeError,
             RecursionError,
