@@ -157,7 +157,13 @@ async def serve(
         bot = Bot(setup, session)
         door = web.Door(bot.web, beside)
         config = uvicorn.Config(
-            door, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=3
+            door,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=3,
+            # Longer than clients and proxies keep theirs, or a request can meet a closing socket.
+            timeout_keep_alive=75,
         )
         server = _Server(config)
         serving = asyncio.create_task(server.serve([listener]))
