@@ -262,7 +262,7 @@ def test_the_loop_works_over_signed_http(launch):
         {"json": {"authorizations": {"a": 1}}},
         {"json": {}, "headers": forged | {"x-slack-request-timestamp": "9" * 400}},
     ]:
-        assert bot.http.post("/slack/events", **malformed).status_code in (400, 401)
+        assert bot.http.post("/slack/events", **malformed).status_code == 400
 
 
 def test_membership_is_checked_at_the_click_and_doubt_refuses(launch):
