@@ -134,8 +134,8 @@ def test_files_named_graph_py_each_import_their_own_siblings(launch_once, tmp_pa
 
 def project(folder, graph, statement, tools, *empty):
     """A graph whose node makes the import `statement`, and that says at load what it got."""
-    source = BUILDER.replace("from tools import QUESTION", f"def late():\n    {statement}")
-    source = source.replace(statement, f"{statement}\n    return QUESTION")
+    late = f"def late():\n    {statement}\n    return QUESTION"
+    source = BUILDER.replace("from tools import QUESTION", late)
     source += "sayso_check = lambda: print('Got', late())"
     files = dict.fromkeys(empty, "") | {graph: source, tools: f"QUESTION = {folder.name!r}"}
     for name, text in files.items():

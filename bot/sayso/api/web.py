@@ -53,13 +53,7 @@ def slack_events(dispatch: SlackHandler) -> APIRouter:
             raise Problem(400, ("x-slack-request-timestamp", "This is not a time in seconds."))
         try:
             answer = await dispatch(body, dict(request.headers))
-        except (
-            ValueError,
-            LookupError,
-            AttributeError,
-            TypeError,
-            RecursionError,
-        ) as error:
+        except (ValueError, LookupError, AttributeError, TypeError, RecursionError) as error:
             # Bolt parses a request before it checks the signature.
             raise Problem(400, ("body", "This is not a request from Slack.")) from error
         return Response(answer.body, answer.status, answer.first_headers_without_set_cookie())

@@ -53,7 +53,7 @@ def _moment(flag: str, given: str | None, zone: ZoneInfo) -> datetime | None:
         cure = "Write the year first: 2026-03-01, or 2026-03-01T14:30"
         raise SaysoError(f"{flag}: cannot read {given!r}. {cure}.") from None
     # Nothing happened outside these years, and there a day or a time zone can overflow.
-    moment = moment if 1 < moment.year < 9999 else moment.replace(2 if moment.year == 1 else 9998)
+    moment = moment.replace(year=min(max(moment.year, 2), 9998))
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
