@@ -23,8 +23,9 @@ from sayso.errors import SaysoError, Unavailable
 from sayso.gates.rules import Policy
 from sayso.jobs.worker import Worker
 from sayso.runs.checkpoints import Checkpoints
-from sayso.runs.graphs import Hosted
+from sayso.runs.graphs import Hosted, answer_warnings
 from sayso.runs.loop import GraphLoop
+from sayso.runs.memory import DatabaseStore
 from sayso.runs.sources import ticket_graph
 from sayso.settings import BotSettings
 from sayso.slack.client import Slack, SlackError
@@ -59,7 +60,14 @@ class Bot:
         policy, database = setup.policy, setup.database
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         self._checkpoints = Checkpoints(database, settings.concurrency)
-        self._advancer = Advancer(database, policy, graphs, self._checkpoints, settings.run_timeout)
+        self._advancer = Advancer(
+            database,
+            policy,
+            graphs,
+            self._checkpoints,
+            DatabaseStore(database),
+            settings.run_timeout,
+        )
         self._tasks: list[asyncio.Task[None]] = []
 
         directory = Directory(slack, policy, database.clock)
@@ -154,6 +162,8 @@ async def serve(
     for signum in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(signum, stop.set)
     async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
+        for warning in answer_warnings(setup.graphs, setup.policy):
+            log.warning("check_answers", cause=warning)
         bot = Bot(setup, session)
         door = web.Door(bot.web, beside)
         config = uvicorn.Config(

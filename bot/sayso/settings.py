@@ -1,5 +1,6 @@
 """Settings, from the environment and `.env`."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -13,7 +14,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sayso.errors import SaysoError
 from sayso.gates.durations import Duration, PositiveDuration
-from sayso.gates.rules import Approvers, ChannelId, Policy, Rule
+from sayso.gates.rules import EVERYONE, Approvers, ChannelId, Policy, Rule
 from sayso.gates.rules_file import parse_rules
 
 
@@ -51,6 +52,7 @@ class Settings(BaseSettings):
     graphs: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
     concurrency: int = Field(16, ge=1, le=1000)
     rules: Path | None = None
+    strict_answers: bool = False
     command: str = "/triage"
     stale_after: Duration = timedelta(hours=24)
     digest_cron: str = "0 9 * * *"
@@ -60,6 +62,11 @@ class Settings(BaseSettings):
     takeover_after: PositiveDuration = timedelta(seconds=15)
     run_timeout: PositiveDuration = timedelta(minutes=15)
     retention: PositiveDuration | None = None
+
+    @property
+    def default_rule(self) -> Rule:
+        """A command that does not talk to Slack reads the rules without knowing any channel."""
+        return Rule(name="", channel="C0", approvers=(EVERYONE,))
 
     @field_validator("command")
     @classmethod
@@ -150,7 +157,11 @@ def load_settings(kind: type[S], **overrides: Any) -> S:
         raise SaysoError("\n".join(_explain(kind, each) for each in error.errors())) from None
 
 
-def load_policy(settings: BotSettings, graphs: list[str]) -> Policy:
+def load_policy(settings: Settings, graphs: list[str]) -> Policy:
+    return replace(_read_rules(settings, graphs), strict_answers=settings.strict_answers)
+
+
+def _read_rules(settings: Settings, graphs: list[str]) -> Policy:
     default = settings.default_rule
     file = settings.rules or Path("sayso.toml")
     if not settings.rules and not file.exists():

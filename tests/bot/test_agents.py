@@ -1,6 +1,7 @@
 """Agents that were not written for Sayso: LangChain's middleware, and tools that ask."""
 
 import json
+import re
 
 import pytest
 
@@ -128,7 +129,7 @@ def test_a_hand_wired_tool_node_is_refused_only_with_several_calls(bot, graph):
 def test_an_agent_called_from_a_tool_has_its_own_reasons_and_errors(bot):
     script = json.dumps([["refund", {"order": "closed", "amount": 1}]])
     run = calling(bot, "delegating", ["delegate", {"script": script}])
-    assert "Inner request." in run.card().words
+    assert re.search(r"user asked:\s+Please.*agent was told:\s+Inner", run.card().words, re.S)
     assert run.approve().until("done")["error"] == "refund failed: That order is closed"
 
 

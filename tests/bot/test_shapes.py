@@ -101,8 +101,8 @@ def test_a_schema_with_a_yes_and_a_no_gets_the_usual_buttons(bot, schema, yes, n
 
 def test_any_other_schema_is_answered_in_a_form(bot):
     run = bot.start("typed", {"payload": "shipping"})
-    assert run.card().buttons == ["Edit", "Reject"]
-    assert run.form("Edit").fields == {"days": "3", "carrier": ""}
+    assert run.card().buttons == ["Answer", "Reject"]
+    assert run.form("Answer").fields == {"days": "3", "carrier": ""}
     bot.slack.submit(ALICE, {"carrier": "ups"})
     run.until("done")
     assert run.effects == [{"carrier": "ups", "days": 3}]
@@ -111,9 +111,9 @@ def test_any_other_schema_is_answered_in_a_form(bot):
 
 def test_an_answer_that_the_graphs_own_validator_refuses_is_asked_again(bot):
     run = bot.start("typed", {"payload": "shipping"})
-    run.answer("Edit", {"carrier": "dhl", "days": "13"})
+    run.answer("Answer", {"carrier": "dhl", "days": "13"})
     shows(run.card(), "did not accept the answer")
-    run.answer("Edit", {"carrier": "dhl", "days": "12"}, card=run.card(number=1)).until("done")
+    run.answer("Answer", {"carrier": "dhl", "days": "12"}, card=run.card(number=1)).until("done")
     assert run.effects == [{"carrier": "dhl", "days": 12}]
 
 
@@ -167,9 +167,9 @@ def test_a_rejected_turn_does_not_report_the_last_turns_success(bot):
     assert "Sent." not in run.answer("Reject", card=run.card(number=1)).until("done")["outcome"]
 
 
-def test_a_yes_that_needs_more_than_a_click_is_given_in_a_form(bot):
+def test_a_yes_that_needs_more_than_a_click_is_given_with_it(bot):
     run = bot.start("typed", {"payload": "ranked"})
-    assert list(run.form("Edit").fields) == ["priority"]
-    bot.slack.submit(ALICE, {"priority": "high"})
+    assert run.card().buttons == ["low", "high", "Reject"]
+    bot.slack.click(ALICE, run.card(), "high")
     run.until("done")
     assert run.effects == [{"priority": "high", "approved": True}]

@@ -11,6 +11,7 @@ from hypothesis import example, given, settings
 from sayso.gates import dialects
 from sayso.gates.gate import Gate
 from sayso.gates.question import Pause
+from sayso.gates.reading import Reading
 from sayso.gates.rules import Policy, Rule
 from sayso.gates.run import Run
 from sayso.gates.transitions import rule_for
@@ -18,6 +19,7 @@ from sayso.sandbox.blockkit import accept_blocks, accept_view
 from sayso.slack import cards, details, forms
 from tests.support.strategies import payloads
 
+HEARS = Reading("verdict")
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 APPROVERS = [f"U{number:010}" for number in range(40)]
 RULE = Rule(name="r" * 100, channel="C1", approvers=APPROVERS, quorum=20, expire_after="1d")
@@ -104,7 +106,9 @@ def test_a_forms_defaults_cannot_hide_an_amount_from_the_rules():
 
 
 def test_decisions_in_other_words_leave_the_usual_buttons():
-    (question,) = dialects.questions(Pause("id", {"decisions": ["accept", "reject"]}))
+    (question,) = dialects.questions(
+        Pause("id", {"decisions": ["accept", "reject"]}, reading=HEARS)
+    )
     assert question.decisions == ["approve", "reject"]
     assert question.context == {"decisions": ["accept", "reject"]}
 
@@ -136,7 +140,7 @@ APPROVED = {"approved": {"type": "boolean"}}
 @pytest.mark.parametrize(
     "pause",
     [
-        Pause("id", "Go?"),
+        Pause("id", "Go?", reading=HEARS),
         Pause("id", BATCH),
         Pause("id", INBOX),
         Pause("id", "Go?", answers={"approve": "yes", "reject": "no"}),

@@ -60,7 +60,9 @@ def test_the_first_rule_that_matches_applies_and_inherits_the_rest():
         ("[[rule]]\nquorum = 1", "rule 1: name: is required"),
         ('[rule]\nname = "big"', "double brackets"),
         ('[[rules]]\nname = "big"', "rules: unknown key. Did you mean rule?"),
-        ('[graph.legacy]\nanswers = { approve = "yes" }', "[graph.legacy]: answers: needs"),
+        ('[graph.legacy]\nanswers = { reject = "no" }', "[graph.legacy]: answers: needs"),
+        ('[graph.legacy.gate.a]\nanswers = "txt"', "[graph.legacy.gate.a]: answers: needs"),
+        ('[graph.legacy.gates.a]\nanswers = "text"', "gates: unknown key. Did you mean gate?"),
         ("[graph.legacy]\nanswers = { approve = 1, reject = 1 }", "a no would read as a yes"),
         ("[graph.other]\nanswers = { approve = 1, reject = 0 }", "no graph named 'other'"),
         ("name = big", "not valid TOML"),
@@ -72,7 +74,8 @@ def test_a_wrong_file_names_the_rule_and_the_key(text, problem):
 
 
 def test_every_recipe_in_the_docs_is_valid():
-    page = (Path(__file__).parents[2] / "docs/rules.md").read_text()
+    docs = Path(__file__).parents[2] / "docs"
+    page = (docs / "rules.md").read_text() + (docs / "answers.md").read_text()
     policies = [parse(text) for text in re.findall(r"```toml\n(.*?)```", page, re.DOTALL)]
     assert len(policies) >= 5
     assert all(policy.rules or policy.answers for policy in policies)

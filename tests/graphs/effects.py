@@ -1,6 +1,7 @@
 """Where the test graphs write down what they really did."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 from langgraph.config import get_config
@@ -9,7 +10,11 @@ from langgraph.config import get_config
 def did(effect):
     row = {"thread_id": get_config()["configurable"]["thread_id"], "effect": effect}
     with Path("effects.jsonl").open("a") as file:
-        file.write(json.dumps(row, default=repr) + "\n")
+        file.write(json.dumps(row, default=_as_json) + "\n")
+
+
+def _as_json(value):
+    return dict(value) if isinstance(value, Mapping) else repr(value)
 
 
 def switch(name, default=""):

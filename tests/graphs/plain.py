@@ -61,7 +61,8 @@ pay = chain(gate, act).compile()
 
 
 def keep(state):
-    did(dict(state["verdict"]) if hasattr(state["verdict"], "keys") else state["verdict"])
+    mark("yes" if state["verdict"] else "no")
+    did(state["verdict"])
 
 
 echo = chain(gate, keep)  # left uncompiled

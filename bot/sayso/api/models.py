@@ -10,6 +10,26 @@ from sayso.gates.question import Decision
 from sayso.gates.run import Run, RunStatus
 from sayso.intake.ticket import ThreadId, UserId
 
+_RESERVED = ("thread_id", "run_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
+
+
+class RunConfig(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    configurable: dict[str, Any] = {}
+    tags: list[str] = []
+    metadata: dict[str, Any] = {}
+    run_name: str | None = None
+
+    @field_validator("configurable", "metadata")
+    @classmethod
+    def _leaves_the_thread_to_sayso(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """With these a caller could move a run to another checkpoint, or have its input dropped."""
+        for key in given:
+            if key in _RESERVED or key.startswith(("__", "sayso_")):
+                raise ValueError(f"the key {key!r} is set by Sayso or by LangGraph")
+        return given
+
 
 class NewRun(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
@@ -18,6 +38,7 @@ class NewRun(BaseModel):
     input: Any
     thread_id: ThreadId | None = None
     context: dict[str, Any] | None = None
+    config: RunConfig | None = None
     requested_by: UserId | None = None
 
     @field_validator("input")

@@ -6,17 +6,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from typing import Any, cast
 
 import structlog
 from langgraph.errors import GraphDrained, GraphRecursionError, is_invalid_resume
 from langgraph.runtime import RunControl
+from langgraph.store.base import BaseStore
 
 from sayso.approvals import progress
 from sayso.approvals.progress import Attempt, Report
 from sayso.errors import SaysoError, Unavailable
 from sayso.gates import dialects
 from sayso.gates.durations import spell
-from sayso.gates.gate import answered, still_asks
+from sayso.gates.gate import answered, by_pause, still_asks, unheard
 from sayso.gates.rules import Policy
 from sayso.gates.secrets import is_secret, redact
 from sayso.gates.values import clean
@@ -40,6 +42,7 @@ class Advancer:
     policy: Policy
     graphs: Mapping[str, Hosted]
     checkpoints: Checkpoints
+    store: BaseStore
     time_limit: timedelta
     _at_work: list[RunControl] = field(default_factory=list)
 
@@ -88,11 +91,13 @@ class Advancer:
         run, thread = attempt.run, None
         if run.graph not in self.graphs:
             return Report(error=f"The graph {run.graph!r} is not loaded. Load it, then retry.")
-        settings = (attempt.context or {}) | {"thread_id": run.thread_id}
+        config = attempt.start.config or {}
+        settings = (attempt.start.context or {}) | config.get("configurable", {})
+        config = config | {"configurable": settings | {"thread_id": run.thread_id}}
         try:
-            async with self.graphs[run.graph].open({"configurable": settings}) as graph:
-                thread = Thread(graph, saver, run, attempt.context, control)
-                return await self._resume_all(attempt, thread)
+            async with self.graphs[run.graph].open(cast(Any, config)) as graph:
+                thread = Thread(graph, saver, self.store, run, attempt.start, control)
+                report = await self._resume_all(attempt, thread)
         except GraphDrained as error:
             raise Later from error
         except Unavailable:
@@ -101,14 +106,22 @@ class Advancer:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
             log.exception("run_failed", thread_id=run.thread_id, graph=run.graph)
-            return await _failure(error, thread)
+            report = await _failure(error, thread)
+        return replace(report, swallowed=thread.swallowed() if thread else [])
 
     async def _resume_all(self, attempt: Attempt, thread: Thread) -> Report:
-        answers = self.policy.answers.get(attempt.run.graph)
-        await thread.settle(attempt.input, {gate.interrupt_id for gate in attempt.gates})
+        waiting = by_pause(attempt.gates)
+        declined = {g.interrupt_id for g in attempt.gates if g.declined and g.phase == "asked"}
+        if gone := await thread.settle(waiting, declined):
+            return Report(unheard=dict.fromkeys(gone, "bypassed"))
+        for pause_id, live in thread.pauses(self.policy).items() if declined else ():
+            if pause_id in declined and (
+                why := unheard(waiting[pause_id], dialects.questions(live))
+            ):
+                return Report(unheard={pause_id: why})
         resumed = set()
         for pause_id, gates in answered(attempt.gates).items():
-            pause = thread.pauses(answers).get(pause_id)
+            pause = thread.pauses(self.policy).get(pause_id)
             if not pause or not still_asks(gates, dialects.questions(pause)):
                 continue
             value = dialects.resume_value(pause, gates)
@@ -120,8 +133,8 @@ class Advancer:
             except Exception as error:
                 if not is_invalid_resume(error):
                     raise
-                await thread.settle(attempt.input, ())  # it still waits, and is asked again
-        pauses = thread.pauses(answers)
+                await thread.settle(())  # it still waits, and is asked again
+        pauses = thread.pauses(self.policy)
         return Report(
             questions={pause_id: dialects.questions(each) for pause_id, each in pauses.items()},
             outcome=None if pauses else clean(await thread.outcome())[:MAX_OUTCOME],

@@ -48,7 +48,7 @@ def catch_up(tx: Transaction, gate: Gate, policy: Policy) -> Gate:
 
 def after_verdict(tx: Transaction, run: Run, gate: Gate) -> None:
     if gate.cancels_run:
-        cancel(tx, run, gate.decided_by)
+        cancel(tx, run, gate.decided_by, "unheard")
     elif run.status == "waiting" and answered(tx.open_gates(run.thread_id)):
         tx.advance(tx.save_run(run, status="queued"))
     # A run that is queued or at work finds the verdict by itself, and a failed one at its retry.
@@ -61,7 +61,7 @@ def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = No
         tx.post(reply(gate, "bypassed"))
 
 
-def cancel(tx: Transaction, run: Run, actor: str | None) -> Run:
+def cancel(tx: Transaction, run: Run, actor: str | None, cause: Remark | None = None) -> Run:
     for gate in tx.open_gates(run.thread_id):
         if gate.phase == "asked" and not gate.cancels_run:
             withdraw(tx, gate, "cancelled", actor)
@@ -72,7 +72,7 @@ def cancel(tx: Transaction, run: Run, actor: str | None) -> Run:
     tx.audit("cancelled", run, actor)
     at_work = run.status == "running"
     run = tx.save_run(run, status="cancelled")
-    announce(tx, run, by=actor, at_work=at_work)
+    announce(tx, run, by=actor, at_work=at_work, cause=cause)
     return run
 
 

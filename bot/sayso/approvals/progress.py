@@ -2,16 +2,15 @@
 
 import secrets
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from sayso.approvals import changes
 from sayso.gates import transitions
-from sayso.gates.gate import Gate, answered, by_pause, still_asks
+from sayso.gates.gate import Gate, Remark, answered, by_pause, still_asks
 from sayso.gates.question import Question
 from sayso.gates.rules import Policy
-from sayso.gates.run import Run
+from sayso.gates.run import Run, Start
 from sayso.store.database import Database
-from sayso.store.message import card, reply
+from sayso.store.message import Message, card, reply
 from sayso.store.transaction import Transaction
 
 MAX_ROUNDS = 50
@@ -22,8 +21,7 @@ MAX_OPEN_GATES = 1000
 class Attempt:
     run: Run
     gates: list[Gate]
-    input: Any
-    context: dict[str, Any] | None
+    start: Start
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,10 @@ class Report:
     resumed: set[str] = field(default_factory=set)
     tool_errors: dict[str, str] = field(default_factory=dict)
     checkpoint: str | None = None
+    unheard: dict[str, Remark] = field(default_factory=dict)
+    """The pauses whose no cannot be given to the graph, and why. The run must stop."""
+    swallowed: list[str] = field(default_factory=list)
+    """The nodes that caught an `interrupt()` of their own, so that nobody was asked."""
 
 
 def take_up(database: Database, thread_id: str) -> Attempt | None:
@@ -48,7 +50,7 @@ def take_up(database: Database, thread_id: str) -> Attempt | None:
             return None
         run = tx.save_run(run, status="running", attempt=run.attempt + 1)
         tx.audit("running", run, attempt=run.attempt)
-        return Attempt(run, tx.open_gates(thread_id), *tx.input(thread_id))
+        return Attempt(run, tx.open_gates(thread_id), tx.start(thread_id))
 
 
 def hand_over(database: Database, run: Run, gates: list[Gate]) -> bool:
@@ -70,8 +72,12 @@ def set_down(database: Database, policy: Policy, taken: Run, report: Report) -> 
         run = tx.lock_run(taken.thread_id)
         if run.attempt != taken.attempt or run.status not in ("running", "cancelled"):
             return run  # this replica lost its lock, and another has carried on
+        for node in report.swallowed:
+            _announce_swallowed(tx, policy, run, node)
         if run.status == "cancelled":
             return _after_cancel(tx, run, report)
+        if report.unheard:
+            return _stop(tx, run, report.unheard)
         kept = _close_gates(tx, run, report)
         _note_tool_errors(tx, run, report.tool_errors)
         new = {pause: asked for pause, asked in report.questions.items() if pause not in kept}
@@ -90,6 +96,21 @@ def set_down(database: Database, policy: Policy, taken: Run, report: Report) -> 
         if status == "queued":
             tx.advance(run)
         return run
+
+
+def _announce_swallowed(tx: Transaction, policy: Policy, run: Run, node: str) -> None:
+    channel = changes.failure_audience(tx, run, policy)["channel"]
+    identity = f"swallowed:{run.thread_id}:{run.turn}:{node}"
+    if tx.post(Message(identity, "swallowed", channel, run.thread_id, body={"node": node})):
+        tx.audit("swallowed", run, node=node)
+
+
+def _stop(tx: Transaction, run: Run, unheard: dict[str, Remark]) -> Run:
+    gates = [g for g in tx.open_gates(run.thread_id) if g.declined and g.interrupt_id in unheard]
+    for gate in gates:
+        changes.withdraw(tx, gate, unheard[gate.interrupt_id])
+    stopped = replace(run, status="waiting")  # no step is at work any more
+    return changes.cancel(tx, stopped, gates[0].decided_by, unheard[gates[0].interrupt_id])
 
 
 def _close_gates(tx: Transaction, run: Run, report: Report) -> dict[str, list[Gate]]:

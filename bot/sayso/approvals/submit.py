@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso.errors import Conflict
-from sayso.gates.run import Run
-from sayso.gates.values import clean, digest, to_json
+from sayso.gates.run import Run, Start
+from sayso.gates.values import clean, digest
 from sayso.intake.ticket import Ticket
 from sayso.store.database import Database
 from sayso.store.message import reply
@@ -25,7 +25,7 @@ def submit_ticket(database: Database, graph: str, ticket: Ticket) -> Submitted:
         run = Run(ticket.id, graph, tx.now, tx.now, requested_by=ticket.requested_by)
         if tx.add_run(run):
             tx.claim_request(key, run.thread_id)
-            return _start(tx, run, ticket.as_input(), None)
+            return _start(tx, run, Start(ticket.as_input()))
         run = tx.lock_run(ticket.id)
         waiting = [gate for gate in tx.open_gates(run.thread_id) if gate.pending]
         if waiting and not tx.claim_request(key, run.thread_id):
@@ -44,11 +44,12 @@ def submit_run(
     *,
     thread_id: str | None = None,
     context: dict[str, Any] | None = None,
+    config: dict[str, Any] | None = None,
     requested_by: str | None = None,
     idempotency_key: str | None = None,
 ) -> Submitted:
     thread_id = thread_id or uuid.uuid4().hex
-    body = [thread_id, graph, given, context, requested_by]
+    body = [thread_id, graph, given, context, requested_by, *filter(None, [config])]
     key = digest(["key", idempotency_key] if idempotency_key else ["run", *body])
     with database.write() as tx:
         if first := tx.claim_request(key, thread_id):
@@ -56,8 +57,10 @@ def submit_run(
         run = Run(thread_id, graph, tx.now, tx.now, requested_by=requested_by)
         if not tx.add_run(run):
             run = _next_turn(tx, tx.lock_run(thread_id), graph, requested_by)
-            context = tx.input(thread_id)[1] if context is None else context
-        return _start(tx, run, given, context)
+            earlier = tx.start(thread_id)
+            context = earlier.context if context is None else context
+            config = earlier.config if config is None else config
+        return _start(tx, run, Start(given, context, config))
 
 
 def _next_turn(tx: Transaction, run: Run, graph: str, requested_by: str | None) -> Run:
@@ -72,8 +75,8 @@ def _next_turn(tx: Transaction, run: Run, graph: str, requested_by: str | None) 
     )
 
 
-def _start(tx: Transaction, run: Run, given: Any, context: dict[str, Any] | None) -> Submitted:
-    tx.save_input(run, to_json(given), to_json(context))
+def _start(tx: Transaction, run: Run, start: Start) -> Submitted:
+    tx.save_start(run, start)
     tx.audit("submitted", run, run.requested_by, graph=run.graph, turn=run.turn)
     tx.advance(run)
     return Submitted(run, started=True)

@@ -112,6 +112,14 @@ def jobs(retry: Annotated[bool, typer.Option("--retry", help="Run them again.")]
 
 
 @app.command()
+def check(graph: Graphs = None) -> None:
+    """List a graph's gates, and what a yes and a no will do. Runs no node."""
+    from sayso.cli import answers
+
+    answers.check(graph or [])
+
+
+@app.command()
 def doctor(graph: Graphs = None) -> None:
     """Check the set-up. Posts nothing."""
     from sayso.cli import checkup

@@ -16,7 +16,7 @@ from sayso.errors import SaysoError, Unavailable
 from sayso.gates.durations import count
 from sayso.gates.rules import Policy
 from sayso.logs import configure_logs
-from sayso.runs.graphs import load_graphs
+from sayso.runs.graphs import answer_warnings, load_graphs
 from sayso.runs.sources import find_sources
 from sayso.settings import BotSettings, Settings, load_policy, load_settings
 from sayso.slack.checkup import check_slack
@@ -56,10 +56,12 @@ def doctor(specs: list[str]) -> None:
         settings = bot or load_settings(Settings)
         specs = specs or settings.graphs
         report.check("Database", lambda: _check_database(settings.database_url))
-    report.check("Graphs", lambda: load_graphs(specs))
+    graphs = report.check("Graphs", lambda: load_graphs(specs))
     if bot:
         names = [source.name for source in find_sources(specs)]
         policy = report.check("Rules", lambda: load_policy(bot, names))
+        for warning in answer_warnings(graphs, policy) if graphs and policy else ():
+            print(f"warn  {printable(warning)}")
         asyncio.run(_check_slack(report, bot, policy or Policy(bot.default_rule)))
     if report.failures:
         raise SaysoError(f"{count(report.failures, 'check')} failed.")

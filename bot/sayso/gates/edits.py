@@ -10,11 +10,13 @@ from typing import Any, Literal, NoReturn
 from referencing.exceptions import Unresolvable
 
 from sayso.errors import SaysoError
-from sayso.gates.schemas import Schema, branches, exact, property_of, types_of, violations
+from sayso.gates.question import Question
+from sayso.gates.schemas import Schema, exact, options_of, property_of, types_of, violations
 from sayso.gates.secrets import MASK, is_secret
 from sayso.gates.values import clean, to_json, to_text
 
 MAX_FIELDS = 60
+MAX_CHOICES, MAX_TAPS = 100, 5
 # In UTF-16 units. Slack limits each field, and the size of the whole form.
 MAX_FIELD_LENGTH, MAX_FORM_LENGTH = 3000, 20_000
 
@@ -41,6 +43,12 @@ class Field:
     locked: str
     """Why it cannot be edited, if it cannot."""
 
+    @property
+    def choice_values(self) -> dict[str, str]:
+        """Each choice's label, by what a menu gives for it. Slack limits the length of that."""
+        labels = enumerate(self.choices)
+        return {label if len(label) <= 36 else f"#{place}": label for place, label in labels}
+
 
 def fields(schema: Schema, args: dict[str, Any]) -> list[Field]:
     names = dict.fromkeys([*args, *schema.get("properties", {})])
@@ -53,6 +61,16 @@ def fields(schema: Schema, args: dict[str, Any]) -> list[Field]:
         room -= 0 if field.locked else length
         form.append(field)
     return form
+
+
+def one_tap_options(question: Question) -> list[dict[str, Any]]:
+    """Returns the possible answers, if there are so few and so short that each can be a button."""
+    form = fields(question.schema, question.args) if question.form else []
+    if len(form) != 1 or form[0].locked or not 0 < len(form[0].choices) <= MAX_TAPS:
+        return []
+    (field,) = form
+    short = all(len(label) <= 30 and label.isprintable() for label in field.choices)
+    return [{field.name: option} for option in field.choices.values()] if short else []
 
 
 def read_form(schema: Schema, args: dict[str, Any], typed: Mapping[str, str]) -> dict[str, Any]:
@@ -105,16 +123,16 @@ def same(one: Any, other: Any) -> bool:
 def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
     spec, value = property_of(schema, name, schema), args.get(name)
     types = types_of(spec, schema)
-    options = [each for branch in branches(spec, schema) for each in branch.get("enum", [])]
+    options = options_of(spec, schema)
     kind = _kind(types - {"null"}, value)
     if kind == "choice":
         options = [True, False]
     initial = "" if value is None else to_text(value, indent=2)
-    choices = {to_text(option): option for option in options if option is not None}
+    choices = {to_text(option, indent=2) or '""': option for option in options}
     if choices and value is not None:
         choices.setdefault(initial, value)
-    # Beyond these bounds Slack has no menu for it, and the schema checks what is typed.
-    if 0 < len(choices) <= 100 and all(0 < len(label) <= 36 for label in choices):
+    # Beyond this Slack has no menu for it, and the schema checks what is typed.
+    if 0 < len(choices) <= MAX_CHOICES:
         kind = "choice"
     if value == MASK or is_secret(name):
         locked = "hidden"
@@ -145,9 +163,9 @@ def _read(field: Field, text: str, current: Any) -> Any:
     if field.kind == "json":
         return _read_json(text, current)
     if field.kind == "choice":
-        if text not in field.choices:
+        if text not in field.choice_values:
             raise ValueError("Choose one of the options.")
-        return field.choices[text]
+        return field.choices[field.choice_values[text]]
     if not _NUMBER.fullmatch(text.strip()):
         raise ValueError("Enter a number, such as 1200.50, with no symbol or thousands separator.")
     number = Decimal(text)

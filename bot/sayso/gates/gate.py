@@ -9,7 +9,7 @@ from sayso.gates.question import Decision, Question
 from sayso.gates.rules import Audience
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
-Remark = Literal["cancelled", "changed", "unaccepted", "bypassed"]
+Remark = Literal["cancelled", "changed", "unaccepted", "bypassed", "unheard"]
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ class Gate:
         return self.status == "pending"
 
     @property
+    def declined(self) -> bool:
+        return self.status in ("rejected", "responded", "expired")
+
+    @property
     def args(self) -> dict[str, Any]:
         return self.question.args | self.edits
 
@@ -100,4 +104,31 @@ def answered(gates: list[Gate]) -> dict[str, list[Gate]]:
 
 
 def still_asks(gates: list[Gate], questions: list[Question]) -> bool:
-    return [gate.question.digest for gate in gates] == [each.digest for each in questions]
+    """Returns whether a pause asks what its cards showed, and can take their verdicts."""
+    return len(gates) == len(questions) and all(map(_still_asks, gates, questions))
+
+
+def unheard(gates: list[Gate], questions: list[Question]) -> Remark | None:
+    """Returns why a no among a pause's gates must stop the run, given what it asks now."""
+    declined = [gate for gate in gates if gate.declined]
+    if declined and still_asks(gates, questions):
+        pairs = zip(gates, questions, strict=True)
+        heard = all(gate.decision in asked.decisions for gate, asked in pairs if gate.declined)
+        return None if heard else "unheard"
+    calls = {each.call_id for each in questions}
+    for gate in declined:
+        # A call that has left its batch would run along with the others, unasked.
+        left_batch = len(gates) > 1 or gate.question.call_id not in calls
+        if left_batch and gate.question.digest not in (each.digest for each in questions):
+            return "bypassed"
+    return "unheard" if declined and "reject" not in questions[0].decisions else None
+
+
+def _still_asks(gate: Gate, now: Question) -> bool:
+    shown = gate.question
+    return (
+        shown.digest == now.digest
+        and (not shown.form or shown.schema == now.schema)
+        and shown.defaults in ({}, now.defaults)  # a card of format 0001 shows none
+        and (gate.decision != "edit" or "edit" in now.decisions)
+    )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sayso.gates.reading import Reading
+
 Decision = Literal["approve", "edit", "reject", "respond"]
 DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
 
@@ -12,6 +14,7 @@ class Conversation:
     """Where an agent's chat stood when it paused."""
 
     request: str = ""
+    """The last message in the user's role, which a parent agent may have written."""
     remark: str = ""
     """The model's text beside its tool calls."""
     calls: list[dict[str, Any]] = field(default_factory=list)
@@ -30,6 +33,10 @@ class Pause:
     """The graph's literal resume values, from the rules file."""
     call_id: str | None = None
     """The tool call that it was asked from, if a tool asked."""
+    reading: Reading = field(default_factory=lambda: Reading("other"))
+    """How the code takes the answer. It matters only where the payload does not say."""
+    user_request: str = ""
+    """The user's message in the run's input."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,15 @@ class Question:
     schema: dict[str, Any] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
     """What the graph can hear. Without "reject", a no cancels the run."""
+    listed: list[Decision] | None = None
+    """The decisions that the payload alone would allow, where the code's reading narrows them.
+
+    The digest takes these, so that a better reading of the same code asks nothing again.
+    """
+    form: bool = False
+    """Whether a yes is an answer, with `args` as its fields and their defaults."""
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """The other fields that the graph's schema fills in on a yes."""
     hears_note: bool = True
     """Whether the note of a no reaches the graph."""
     call_id: str | None = None

@@ -1,14 +1,16 @@
 """Rules: where a gate's card goes, who may decide it, and by when."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from sayso.gates.durations import PositiveDuration
+from sayso.gates.reading import Reading
 from sayso.gates.values import digest
 
 EVERYONE = "channel"
@@ -92,6 +94,9 @@ def _is_above(value: Any, limit: Decimal) -> bool:
     return not number.is_finite() or number > limit
 
 
+Answers = dict[str, Any] | Literal["text", "verdict"]
+
+
 class Audience(NamedTuple):
     """The people who may decide under a rule, before or after it has escalated."""
 
@@ -104,7 +109,27 @@ class Policy:
     default: Rule
     """From the settings. Its name is empty."""
     rules: tuple[Rule, ...] = ()
-    answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    answers: dict[tuple[str, str | None], Answers] = field(default_factory=dict)
+    """By graph and gate. Those for all of a graph's gates have None for a gate."""
+    strict_answers: bool = False
+
+    def answers_for(self, graph: str, names: Sequence[str]) -> Answers | None:
+        """`names` are those of the tool, task and nodes that ask, innermost first."""
+        keys = ((graph, name) for name in [*names, None])
+        return next((self.answers[key] for key in keys if key in self.answers), None)
+
+    def reading(self, found: Reading, answers: Answers | None) -> Reading:
+        """Returns the reading to go by, given the one that was `found` in the code."""
+        if answers == "verdict":
+            return Reading("verdict")
+        if answers == "text":
+            texts = dict.fromkeys(found.fields, "string") if found.kind == "content" else None
+            return Reading("content", fields=texts or {(): "string"})
+        return (
+            replace(found, kind="other")
+            if found.kind == "unknown" and self.strict_answers
+            else found
+        )
 
     def match(self, graph: str, action: str | None, *readings: dict[str, Any]) -> Rule:
         """The first rule that any reading of the arguments matches."""

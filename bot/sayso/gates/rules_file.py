@@ -36,11 +36,16 @@ def parse_rules(text: str, default: Rule, graphs: Collection[str]) -> Policy:
             causes += _explain(error)
         label = f'rule "{entry["name"]}"' if entry.get("name") else f"rule {number}"
         problems += [f"{label}: {cause}" for cause in causes]
+    answers: dict[tuple[str, str | None], Any] = {}
     for name, table in tables.items():
-        problems += [f"[graph.{name}]: {cause}" for cause in _graph_problems(name, table, graphs)]
+        problems += [f"[graph.{name}]: {_not_loaded(name, graphs)}"] * (name not in graphs)
+        for gate, part in _answer_tables(table).items():
+            heading = f"graph.{name}" if gate is None else f"graph.{name}.gate.{gate}"
+            problems += [f"[{heading}]: {cause}" for cause in _answer_problems(part)]
+            answers[name, gate] = part.get("answers")
     if problems:
         raise SaysoError("\n".join(problems))
-    return Policy(default, tuple(rules), {name: each["answers"] for name, each in tables.items()})
+    return Policy(default, tuple(rules), answers)
 
 
 def _naming_problems(
@@ -55,16 +60,27 @@ def _naming_problems(
         yield f"graph: {_not_loaded(entry['graph'], graphs)}"
 
 
-def _graph_problems(name: str, table: Any, graphs: Collection[str]) -> Iterator[str]:
-    if name not in graphs:
-        yield _not_loaded(name, graphs)
-    table = table if isinstance(table, dict) else {}
-    yield from (_unknown(key, ["answers"]) for key in table.keys() - {"answers"})
-    answers = table.get("answers")
-    if not isinstance(answers, dict) or answers.keys() != {"approve", "reject"}:
-        yield 'answers: needs exactly these two keys: { approve = "yes", reject = "no" }'
-    elif digest(answers["approve"]) == digest(answers["reject"]):
-        yield "answers: approve and reject are the same, so a no would read as a yes"
+def _answer_tables(table: Any) -> dict[str | None, dict[str, Any]]:
+    """Returns a graph's tables by gate, and its own under None unless it only holds those."""
+    own = dict(table) if isinstance(table, dict) else {}
+    gates = own.pop("gate") if isinstance(own.get("gate"), dict) else {}
+    tables = {gate: part if isinstance(part, dict) else {} for gate, part in gates.items()}
+    return tables | ({None: own} if own or not gates else {})
+
+
+def _answer_problems(table: dict[str, Any]) -> Iterator[str]:
+    yield from (_unknown(key, ["answers", "gate"]) for key in table.keys() - {"answers"})
+    match table.get("answers"):
+        case "text" | "verdict":
+            pass
+        case {"approve": yes, **rest} if rest.keys() <= {"reject"}:
+            if rest and digest(yes) == digest(rest["reject"]):
+                yield "answers: approve and reject are the same, so a no would read as a yes"
+        case _:
+            yield (
+                'answers: needs { approve = "yes", reject = "no" }, where reject may be left out, '
+                'or "text" or "verdict"'
+            )
 
 
 def _explain(error: ValidationError) -> Iterator[str]:

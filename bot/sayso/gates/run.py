@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from sayso.gates.rules import Audience
 
 RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a run's current turn was started with. All of it is None once the run is erased."""
+
+    input: Any = None
+    context: dict[str, Any] | None = None
+    config: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,17 @@ def types_of(schema: Schema, root: Schema) -> set[str]:
     return {name for each in given for name in ([each] if isinstance(each, str) else each)}
 
 
+def options_of(schema: Any, root: Schema) -> list[Any]:
+    """Returns the values that a schema lists, other than null."""
+    schema = resolve(schema, root)
+    listed = [
+        option
+        for branch in branches(schema, root)
+        for option in branch.get("enum", [branch.get("const")] if branch != schema else [])
+    ]
+    return [option for option in listed if option is not None]
+
+
 def exact(value: Any) -> Any:
     """JSON with Decimals for floats, in which 19.99 is a multiple of 0.01."""
     return json.loads(json.dumps(value), parse_float=Decimal)

@@ -1,36 +1,35 @@
 """LangGraph's own savers, on Sayso's database, with one writer to a thread."""
 
 import asyncio
+import copy
 import hashlib
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import psycopg
 import sqlalchemy as sa
-from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
+from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
 from langgraph.checkpoint.postgres import PostgresSaver
-from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from sayso.errors import Unavailable
 from sayso.jobs.worker import Later
+from sayso.runs.serializers import DEFAULT, may_be_confidential
 from sayso.store.database import Database, postgres_engine
 from sayso.store.migrate import migration_lock
 
-Saver = BaseCheckpointSaver[str]
-
 _OUTAGES = (sqlite3.OperationalError, psycopg.OperationalError, sa.exc.OperationalError)
-# Under LANGGRAPH_STRICT_MSGPACK, a no whose class is not listed would come back as a truthy dict.
-_SERDE = JsonPlusSerializer().with_msgpack_allowlist([("sayso", "Declined"), ("sayso", "Verdict")])
 # A machine that vanishes closes no socket, and by default would keep its locks for hours.
 _NOTICE_DEAD_PEERS = (
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
 
 
-class _InThreads(Saver):
+class Saver(BaseCheckpointSaver[str]):
     """Lets a sync saver serve `ainvoke`, with each write done in one go, off the event loop.
 
     The async savers hold a write open across awaits, so a node that blocked the loop would block
@@ -38,6 +37,20 @@ class _InThreads(Saver):
     """
 
     writers: AbstractContextManager[Any] = nullcontext()
+    before_checkpoint: Callable[[], None] | None = None
+
+    def for_run(
+        self, serializer: SerializerProtocol, before_checkpoint: Callable[[], None]
+    ) -> Self:
+        """Returns a saver on the same connection. `before_checkpoint` may raise to stop one."""
+        saver = copy.copy(self)
+        saver.serde, saver.before_checkpoint = serializer, before_checkpoint
+        return saver
+
+    def put(self, config: Any, checkpoint: Checkpoint, metadata: Any, new_versions: Any) -> Any:
+        if self.before_checkpoint:
+            self.before_checkpoint()
+        return super().put(config, checkpoint, metadata, new_versions)
 
     async def aget_tuple(self, config: Any) -> CheckpointTuple | None:
         return await self._call(nullcontext(), self.get_tuple, config)  # type: ignore[no-any-return]
@@ -56,18 +69,40 @@ class _InThreads(Saver):
         lock: AbstractContextManager[Any], method: Callable[..., Any], *args: Any, **options: Any
     ) -> Any:
         def call() -> Any:
-            with _translated(), lock:
+            with outages_translated(), lock:
                 return method(*args, **options)
 
         return await asyncio.to_thread(call)
 
 
-class _Sqlite(_InThreads, SqliteSaver):
+class _Sqlite(Saver, SqliteSaver):
     pass
 
 
-class _Postgres(_InThreads, PostgresSaver):
-    pass
+@dataclass(frozen=True)
+class _NotInline:
+    value: Any
+
+
+class _Postgres(Saver, PostgresSaver):
+    """PostgresSaver stores text and numbers as JSON, which no serializer would encrypt."""
+
+    def put(self, config: Any, checkpoint: Checkpoint, metadata: Any, new_versions: Any) -> Any:
+        if may_be_confidential(self.serde):
+            values = checkpoint["channel_values"]
+            inline = {
+                k: _NotInline(v) for k, v in values.items() if isinstance(v, str | int | float)
+            }
+            checkpoint = {**checkpoint, "channel_values": values | inline}
+            # An unchanged value needs its blob too, if an earlier checkpoint had it inline.
+            new_versions = {
+                key: checkpoint["channel_versions"][key] for key in inline
+            } | new_versions
+        return super().put(config, checkpoint, metadata, new_versions)
+
+    def _dump_blobs(self, thread_id: str, checkpoint_ns: str, values: Any, versions: Any) -> Any:
+        values = {k: v.value if isinstance(v, _NotInline) else v for k, v in values.items()}
+        return super()._dump_blobs(thread_id, checkpoint_ns, values, versions)
 
 
 class Checkpoints:
@@ -77,7 +112,7 @@ class Checkpoints:
         if database.is_sqlite:
             file = str(database.url.database)
             connection = sqlite3.connect(file, timeout=30, check_same_thread=False)
-            self._shared = _Sqlite(connection, serde=_SERDE)
+            self._shared = _Sqlite(connection, serde=DEFAULT)
             self._shared.writers = database.writers
             return
         self._engine = postgres_engine(
@@ -102,17 +137,17 @@ class Checkpoints:
         if self._shared:
             yield self._shared
             return
-        with _translated():
+        with outages_translated():
             pooled = self._engine.connect()
         connection: Any = pooled.connection.driver_connection
         try:
             if lock is not None:
                 key = int.from_bytes(hashlib.sha256(lock.encode()).digest()[:8], signed=True)
-                with _translated():
+                with outages_translated():
                     taken = connection.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone()
                 if not taken[0]:
                     raise Later
-            yield _Postgres(connection, serde=_SERDE)
+            yield _Postgres(connection, serde=DEFAULT)
         finally:
             try:
                 connection.execute("SELECT pg_advisory_unlock_all()")
@@ -134,7 +169,7 @@ class Checkpoints:
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
+def outages_translated() -> Iterator[None]:
     """An outage is not the graph's failure: its job waits and tries again."""
     try:
         yield

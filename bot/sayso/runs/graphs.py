@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import traceback
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     AbstractContextManager,
@@ -19,6 +19,8 @@ from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
 from sayso.errors import SaysoError
+from sayso.gates.rules import Policy
+from sayso.runs.calls import Call, calls_in
 from sayso.runs.importing import import_source, set_path
 from sayso.runs.safety import Graph, refuse_unsafe_graph
 from sayso.runs.sources import Source, find_sources
@@ -30,6 +32,8 @@ class Hosted:
     module: ModuleType
     target: Any
     """A compiled graph, or a factory that makes one."""
+    calls: tuple[Call, ...] | None = None
+    """Its calls of `interrupt()`. None for a factory that needs a run's config."""
 
     @asynccontextmanager
     async def open(self, config: RunnableConfig) -> AsyncIterator[Graph]:
@@ -47,6 +51,13 @@ class Hosted:
                 made = stack.enter_context(made)
             yield _compiled(made)
 
+    def find_calls(self, config: RunnableConfig) -> tuple[Call, ...]:
+        async def find() -> tuple[Call, ...]:
+            async with self.open(config) as graph:
+                return tuple(calls_in(graph))
+
+        return asyncio.run(find())
+
 
 def load_graphs(specs: Sequence[str]) -> dict[str, Hosted]:
     sources, graphs, problems = find_sources(specs), {}, []
@@ -61,6 +72,23 @@ def load_graphs(specs: Sequence[str]) -> dict[str, Hosted]:
     return graphs
 
 
+def answer_warnings(graphs: Mapping[str, Hosted], policy: Policy) -> Iterator[str]:
+    """Names the gates whose code cannot be followed, and the `answers` that name no gate."""
+    effect = "cancels the run" if policy.strict_answers else "is sent to it, and may read as a yes"
+    for name, hosted in graphs.items():
+        for call in hosted.calls or ():
+            answered = call.declared_by or policy.answers_for(name, call.names)
+            if call.reading.kind == "unknown" and not answered:
+                yield (
+                    f"The gate in {call.names[0]} of the graph {name} cannot be followed, so a no "
+                    f"{effect}. See `sayso check`."
+                )
+    for name, gate in policy.answers:
+        calls = graphs[name].calls
+        if gate and calls is not None and not any(gate in call.names for call in calls):
+            yield f"[graph.{name}.gate.{gate}]: no gate of that name was found. See `sayso check`."
+
+
 def _load(source: Source) -> Hosted:
     module = import_source(source)
     if not hasattr(module, source.attribute):
@@ -69,22 +97,19 @@ def _load(source: Source) -> Hosted:
         ]
         raise SaysoError(f"no such attribute. Its graphs are: {', '.join(found) or 'none'}")
     target = getattr(module, source.attribute)
+    calls = None
     if not inspect.isroutine(target):
         target = _compiled(target)
+        calls = tuple(calls_in(target))
     elif len(_parameters(target)) > 1:
         raise SaysoError("a factory takes no argument, or just the run's config")
     elif not _parameters(target):
-        asyncio.run(_try(Hosted(source, module, target)))  # to refuse now what a run would
+        calls = Hosted(source, module, target).find_calls({})  # and refuse now what a run would
     try:
         getattr(module, "sayso_check", lambda: None)()
     except ValueError as error:
         raise SaysoError(str(error)) from error
-    return Hosted(source, module, target)
-
-
-async def _try(hosted: Hosted) -> None:
-    async with hosted.open({}):
-        pass
+    return Hosted(source, module, target, calls)
 
 
 def _parameters(factory: Any) -> list[inspect.Parameter]:

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from sayso.runs.workarounds import allow_subgraphs_without_checkpoints
+from sayso.runs.workarounds import allow_subgraphs_without_checkpoints, record_interrupts
 
 T = TypeVar("T")
 
@@ -27,6 +27,7 @@ class _Threads(ThreadPoolExecutor):
 class GraphLoop:
     def __init__(self) -> None:
         allow_subgraphs_without_checkpoints()
+        record_interrupts()
         self._loop = asyncio.new_event_loop()
         # Sync nodes and savers share this pool. Its threads are made as needed, and asyncio's
         # default of a handful would queue a quick run behind slow ones.

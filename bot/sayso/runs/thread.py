@@ -7,16 +7,21 @@ asked, so every resume comes after one.
 
 import copy
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
+from langgraph.errors import GraphDrained
 from langgraph.runtime import RunControl
+from langgraph.store.base import BaseStore
 from langgraph.types import Command, Interrupt, StateSnapshot
 
 from sayso.errors import SaysoError
 from sayso.gates.question import Conversation, Pause
-from sayso.gates.run import Run
-from sayso.runs import state, workarounds
+from sayso.gates.reading import Reading
+from sayso.gates.rules import Policy
+from sayso.gates.run import Run, Start
+from sayso.runs import calls, state, workarounds
 from sayso.runs.checkpoints import Saver
 from sayso.runs.safety import (
     BREAKPOINT,
@@ -26,6 +31,7 @@ from sayso.runs.safety import (
     Unsafe,
     tool_node_of,
 )
+from sayso.runs.serializers import keeps_a_no, may_be_confidential, serializer_of
 
 MAX_STEPS = 1000
 _INTERRUPT = "__interrupt__"
@@ -35,42 +41,59 @@ class NodeGone(SaysoError):
     """LangGraph takes a thread whose waiting node is missing for a finished one."""
 
 
+class GateGone(GraphDrained):
+    """A step whose question was refused has ended without asking it.
+
+    It is a drain because LangGraph neither retries one nor hands it to an error handler.
+    """
+
+
 class Thread:
     def __init__(
-        self, graph: Graph, saver: Saver, run: Run, context: Any, control: RunControl
+        self,
+        graph: Graph,
+        saver: Saver,
+        store: BaseStore,
+        run: Run,
+        start: Start,
+        control: RunControl,
     ) -> None:
+        self._original = graph
         # Not graph.copy(), which forgets the state's classes that strict deserialising allows.
         self._graph = copy.copy(graph)
-        self._graph.checkpointer = self._saver = saver
-        self._run, self._context, self._control = run, context, control
-        self._config: RunnableConfig = {
-            "configurable": {"thread_id": run.thread_id, **workarounds.NO_CACHE},
-            "metadata": {"sayso_turn": run.turn},
-            "recursion_limit": min(
-                MAX_STEPS, (graph.config or {}).get("recursion_limit", MAX_STEPS)
-            ),
-        }
+        self._saver = saver.for_run(serializer_of(graph.checkpointer), self._hold_at_a_no)
+        self._graph.checkpointer = self._saver
+        self._graph.store = store if graph.store is None else graph.store
+        self._run, self._start, self._control = run, start, control
         self._snapshot: StateSnapshot
         self._chats: dict[str, Conversation] = {}
         self._inside: dict[str, str | None] = {}
         self._tool_results: dict[str, str | None] = {}
+        self._raised: dict[str, workarounds.Raised] = {}
+        self._declined: set[str] = set()
+        self._states_at_gate: list[Any] = []
 
-    async def settle(self, given: Any, waiting: Collection[str]) -> None:
-        """Starts the turn with the input `given`, unless an earlier attempt has."""
-        if self._run.attempt == 1:
-            return await self._invoke(given)
-        await self.read()
-        if (self._snapshot.metadata or {}).get("sayso_turn") != self._run.turn:
+    async def settle(self, waiting: Collection[str], declined: Collection[str] = ()) -> set[str]:
+        """Starts the turn, unless an earlier attempt has.
+
+        Returns those of the `declined` pauses that are no longer asked. No later step has run then.
+        """
+        if not await self._has_started():
             if waiting:
                 raise NodeGone("The run's checkpoints are missing from the database.")
-            await self._invoke(given)
-        else:
-            await self._refuse_missing_nodes(self._snapshot, set(waiting))
-            await self._invoke(None)
+            await self._invoke(self._start.input, "start")
+            return set()
+        await self._refuse_missing_nodes(self._snapshot, set(waiting))
+        self._declined = set(declined)
+        with suppress(GateGone):
+            await self._invoke(None, "replay")
+            return self._not_asked_again()
+        # The step that was held may have been another branch's, which a crash had left behind.
+        return self._not_asked_again() or await self.settle(waiting)
 
     async def resume(self, pause: Pause, value: Any) -> None:
         # By id, one at a time: a bare value would answer whichever question came next.
-        await self._invoke(Command(resume={pause.id: value}))
+        await self._invoke(Command(resume={pause.id: value}), "resume")
 
     async def read(self) -> None:
         config: RunnableConfig = {"configurable": {"thread_id": self._run.thread_id}}
@@ -84,22 +107,57 @@ class Thread:
     def asking(self) -> set[str]:
         return {each.id for each in self._snapshot.interrupts}
 
-    def pauses(self, answers: dict[str, Any] | None) -> dict[str, Pause]:
+    def pauses(self, policy: Policy) -> dict[str, Pause]:
         """Empty only when the graph has finished."""
         if self._snapshot.tasks and not self._snapshot.interrupts:
             raise Unsafe(BREAKPOINT)
         chat = state.conversation(self._snapshot.values)
-        return {
-            each.id: Pause(
-                each.id,
-                each.value,
-                cast(Any, each.response_schema),
-                self._chats.get(each.id, chat),
-                answers,
-                self._inside.get(each.id),
-            )
-            for each in self._snapshot.interrupts
+        return {each.id: self._pause(each, chat, policy) for each in self._snapshot.interrupts}
+
+    def swallowed(self) -> list[str]:
+        """Returns the names of the nodes that caught an `interrupt()` of their own."""
+        caught = [r for r in self._raised.values() if calls.was_swallowed(r.error.__traceback__)]
+        return list(dict.fromkeys(each.names[0] for each in caught))
+
+    def _pause(self, asked: Interrupt, chat: Conversation, policy: Policy) -> Pause:
+        call = calls.Call((), Reading("unknown"))
+        if raised := self._raised.get(asked.id):
+            call = calls.raised_at(self._original, raised.error.__traceback__, raised.names)
+        answers = policy.answers_for(self._run.graph, call.names)
+        reading = policy.reading(call.reading, answers)
+        if reading.kind in ("verdict", "unknown") and not keeps_a_no(self._saver.serde):
+            reading = Reading("other")
+        return Pause(
+            asked.id,
+            asked.value,
+            cast(Any, asked.response_schema),
+            self._chats.get(asked.id, chat),
+            answers if isinstance(answers, dict) else None,
+            self._inside.get(asked.id),
+            reading,
+            state.user_request(self._start.input),
+        )
+
+    async def _has_started(self) -> bool:
+        if self._run.attempt == 1:
+            return False
+        await self.read()
+        return (self._snapshot.metadata or {}).get("sayso_turn") == self._run.turn
+
+    def _hold_at_a_no(self) -> None:
+        """Refuses to store a step until every declined question has been asked again.
+
+        No step starts before the one that led to it is stored, so this holds after a crash too.
+        """
+        if self._not_asked_again():
+            raise GateGone
+
+    def _not_asked_again(self) -> set[str]:
+        again = {key: self._raised[key].error for key in self._declined & self._raised.keys()}
+        asked = {
+            key for key, error in again.items() if not calls.was_swallowed(error.__traceback__)
         }
+        return self._declined - asked
 
     def tool_errors(self) -> dict[str, str]:
         """By call id. The state covers a crash; the updates cover subgraphs and trimmed chats."""
@@ -107,25 +165,43 @@ class Thread:
         return {call: error for call, error in results.items() if error}
 
     async def outcome(self) -> str:
-        values = self._snapshot.values
-        set_this_turn = {"outcome", "messages"}
-        if self._run.turn_checkpoint and set_this_turn & self._graph.channels.keys():
-            then = await self._versions(self._run.turn_checkpoint)
-            now = await self._versions(self.checkpoint)
-            set_this_turn = {key for key in set_this_turn if then.get(key) != now.get(key)}
-        if stated := state.stated_outcome(values, set_this_turn):
-            return stated
-        if not self._run.checkpoint:
-            return state.account({}, values)
-        at_gate = await self._graph.aget_state(self._at(self._run.checkpoint))
-        return state.account(at_gate.values, values)
+        """Returns what the graph has said or done since its last gate, or else its last turn."""
+        values, before, rewritten = self._snapshot.values, self._states_at_gate, set()
+        if self._run.checkpoint and not before:
+            before = [(await self._graph.aget_state(self._at(self._run.checkpoint))).values]
+        for key in ("outcome", "structured_response"):
+            root, *inner = [state.value_of(each, key) for each in before or [None]]
+            if root is not None and root == state.value_of(values, key) and not inner:
+                then, now = [
+                    await self._versions(at) for at in (self._run.checkpoint, self.checkpoint)
+                ]
+                rewritten |= {key} if then.get(key) != now.get(key) else set()
+        return state.stated_outcome(values, before, rewritten) or state.account(
+            before,
+            values,
+            with_values=not may_be_confidential(self._saver.serde),
+        )
 
-    async def _invoke(self, given: Any) -> None:
+    def _config(self, step: str) -> RunnableConfig:
+        given, own, run = self._start.config or {}, self._graph.config or {}, self._run
+        labels = {"sayso_graph": run.graph, "sayso_turn": run.turn, "sayso_step": step}
+        return {
+            "configurable": given.get("configurable", {})
+            | {"thread_id": run.thread_id}
+            | workarounds.NO_CACHE,
+            "metadata": given.get("metadata", {}) | labels,
+            "tags": given.get("tags", []),
+            "run_name": given.get("run_name") or own.get("run_name") or run.graph,
+            "recursion_limit": min(MAX_STEPS, own.get("recursion_limit", MAX_STEPS)),
+        }
+
+    async def _invoke(self, given: Any, step: str) -> None:
         asked_in: dict[tuple[str, ...], list[Interrupt]] = {}
+        workarounds.raised.set(self._raised)
         stream: Any = self._graph.astream(
             given,
-            self._config,
-            context=self._context,
+            self._config(step),
+            context=self._start.context,
             control=self._control,
             stream_mode="updates",
             subgraphs=True,
@@ -138,6 +214,8 @@ class Thread:
                 asked_in.setdefault(namespace, []).extend(update[_INTERRUPT])
                 at_breakpoint |= not update[_INTERRUPT]
         await self.read()
+        if asked_in:
+            self._states_at_gate = [self._snapshot.values]
         # Subgraphs that a node makes as it runs cannot be checked at load.
         if at_breakpoint:
             raise Unsafe(BREAKPOINT)
@@ -145,6 +223,7 @@ class Thread:
             where = {"thread_id": self._run.thread_id, "checkpoint_ns": "|".join(namespace)}
             if not (saved := await self._saver.aget_tuple({"configurable": where})):
                 raise Unsafe(UNCHECKPOINTED)
+            self._states_at_gate.append(saved.checkpoint["channel_values"])
             # The innermost graph that has a chat is the one whose tool call is being asked about.
             if (chat := state.conversation(saved.checkpoint["channel_values"])) != Conversation():
                 self._chats |= {each.id: chat for each in asked_in[namespace]}
@@ -156,10 +235,10 @@ class Thread:
             if tools := tool_node_of(graph, task):
                 saved = await self._saver.aget_tuple(snapshot.config)
                 assert saved is not None
-                calls = workarounds.calls_given_to(tools, task, snapshot.values, saved.checkpoint)
-                if len(calls) > 1:
+                given = workarounds.calls_given_to(tools, task, snapshot.values, saved.checkpoint)
+                if len(given) > 1:
                     raise Unsafe(SHARED_TOOL_NODE)
-                self._inside |= {each.id: c.get("id") for each in task.interrupts for c in calls}
+                self._inside |= {each.id: c.get("id") for each in task.interrupts for c in given}
             if isinstance(task.state, StateSnapshot):
                 subgraph: Any = dict(graph.get_subgraphs())[task.name]
                 await self._trace_tool_calls(subgraph, task.state)

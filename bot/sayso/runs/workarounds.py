@@ -1,13 +1,19 @@
 """The one place where Sayso reaches into LangGraph's internals."""
 
-from collections.abc import Generator
+import sys
+from collections.abc import Generator, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from langgraph._internal._constants import CONFIG_KEY_CACHE, PUSH, TASKS
 from langgraph.checkpoint.base import Checkpoint
+from langgraph.config import get_config
+from langgraph.errors import GraphInterrupt
 from langgraph.prebuilt import ToolNode
 from langgraph.pregel._loop import PregelLoop
-from langgraph.types import PregelTask
+from langgraph.types import Interrupt, PregelTask, interrupt
 
 from sayso.runs import state
 
@@ -31,6 +37,34 @@ def allow_subgraphs_without_checkpoints() -> None:
     and so fails with an AttributeError even if it asks nothing. This gives it one to wait for.
     """
     PregelLoop._put_checkpoint_fut = _NothingToWaitFor()  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class Raised:
+    error: GraphInterrupt
+    """Its traceback shows who called `interrupt()`, and where the exception ended."""
+    names: tuple[str, ...]
+    """Of the task and the nodes that it was raised in, innermost first."""
+
+
+raised: ContextVar[dict[str, Raised]] = ContextVar("raised")
+"""While this is set, each exception that `interrupt()` raises is put into it, by interrupt id."""
+
+
+@cache
+def record_interrupts() -> None:
+    """A callback would see the same exceptions, except those that a node catches itself."""
+    initialise = GraphInterrupt.__init__
+
+    def recording(error: GraphInterrupt, interrupts: Sequence[Interrupt] = ()) -> None:
+        initialise(error, interrupts)
+        record = raised.get(None)
+        if record is not None and sys._getframe(1).f_code is interrupt.__code__:
+            parts = get_config()["configurable"]["checkpoint_ns"].split("|")
+            names = tuple(part.rpartition(":")[0] for part in reversed(parts) if ":" in part)
+            record[interrupts[0].id] = Raised(error, names)
+
+    GraphInterrupt.__init__ = recording  # type: ignore[assignment]
 
 
 def calls_given_to(

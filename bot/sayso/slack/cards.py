@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from sayso.gates.edits import one_tap_options
 from sayso.gates.gate import Gate
+from sayso.gates.question import Decision
 from sayso.gates.rules import Policy, Rule
 from sayso.gates.run import Run
 from sayso.gates.transitions import offered
+from sayso.gates.values import to_text
 from sayso.slack import blocks as b
 from sayso.slack.blocks import Block, Content
 from sayso.slack.details import Body, arguments
@@ -40,8 +43,7 @@ class Standing:
 def card(standing: Standing) -> Content:
     gate = standing.gate
     body, rule = Body(gate), standing.policy.named(gate.rule)
-    value = {"gate": gate.id, "revision": gate.revision}
-    buttons = [b.button(d.capitalize(), d, value, _STYLES.get(d)) for d in offered(gate, rule)]
+    buttons = [each for decision in offered(gate, rule) for each in _buttons(gate, decision)]
     show_all = [b.button("Show all", "show_all", {"gate": gate.id, "page": 0})]
     state = _waiting(standing, rule) if gate.pending else _settled(gate, standing.run)
     blocks = list(body.blocks)
@@ -60,6 +62,17 @@ def card(standing: Standing) -> Content:
     return Content(b.escape(f"{word}: {gate.question.text}"), blocks, simpler)
 
 
+def _buttons(gate: Gate, decision: Decision) -> list[Block]:
+    value = {"gate": gate.id, "revision": gate.revision}
+    if decision != "edit" or not gate.question.form:
+        return [b.button(decision.capitalize(), decision, value, _STYLES.get(decision))]
+    choices = [
+        b.button(to_text(*option.values()), f"choose_{place}", value | {"option": place})
+        for place, option in enumerate(one_tap_options(gate.question))
+    ]
+    return choices or [b.button("Answer", "edit", value, None if gate.revision else "primary")]
+
+
 def moved(gate: Gate) -> Content:
     """What is left in a channel that the gate has gone from."""
     words = f"Moved to <#{gate.channel}>, because another rule applies to it now."
@@ -74,6 +87,7 @@ def verdict_line(gate: Gate) -> str:
     match gate.status:
         case "approved":
             how = "Approved with edits" if gate.edits and gate.question.args else "Approved"
+            how = "Answered" if gate.question.form else how
             return f"✅ *{how}* by {b.mentions(gate.approvals, 'and')}{at}"
         case "rejected":
             own = ", who had requested it" if gate.decided_by == gate.requested_by else ""
@@ -103,10 +117,10 @@ def _waiting(standing: Standing, rule: Rule) -> list[Block]:
         facts += [f"Requested by {b.mention(gate.requested_by)}, who can only withdraw it (Reject)"]
     if rule.expire_after:
         facts += [f"Expires {b.when(gate.created_at + rule.expire_after)}"]
-    if offered(gate, rule) == ["edit", "reject"]:
+    if offered(gate, rule) == ["edit", "reject"] and not gate.question.form:
         facts += ["To say yes, fill in the form under Edit"]
     if "reject" not in gate.question.decisions:
-        facts += ["Reject cancels the run"]
+        facts += ["Reject cancels the run" + (", and so does expiry" if rule.expire_after else "")]
     blocks = [b.section(b.markup("\n".join(notes)))] if notes else []
     return [*blocks, b.context(b.markup("\n".join(facts)))]
 

@@ -59,6 +59,8 @@ class Body:
         label = "✏️ Action, as edited: " if gate.edits else "Action: "
         title = [b.span(label, "bold"), b.span(self._cut(name or "", 100, "action"), "code")]
         heading = b.paragraph(*title) if name else b.paragraph(b.span("Values", "bold"))
+        if gate.question.form and not name:
+            heading = b.paragraph(b.span("Given" if gate.revision else "Proposed", "bold"))
         return [heading, *self._rows(args, _ARGUMENTS, "arguments")]
 
     def _rows(self, rows: dict[str, str], budget: int, part: str) -> list[Block]:
@@ -107,7 +109,8 @@ def arguments(gate: Gate) -> dict[str, str]:
         name: shown[name] + (f"  (edited; was {original[name]})" if name in original else "")
         for name in gate.edits
     }
-    return edited | {name: text for name, text in shown.items() if name not in edited}
+    defaults = {f"{name} (default)": text for name, text in _texts(gate.question.defaults).items()}
+    return edited | {name: text for name, text in shown.items() if name not in edited} | defaults
 
 
 def in_full(gate: Gate, page: int) -> Block:

@@ -61,6 +61,8 @@ class Artist:
             return Drawing(message, content, not (message.problem and "closed" in message.body))
         if message.kind == "outcome":
             return Drawing(message, notices.outcome(message, run, gate))
+        if message.kind == "swallowed":
+            return Drawing(message, notices.swallowed(message, run))
         assert gate is not None
         if message.kind == "card":
             return Drawing(message, cards.moved(gate), needed=False)

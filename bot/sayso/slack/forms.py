@@ -1,6 +1,7 @@
 """The modals that people fill in, and reading what they filled in."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 from sayso.gates.edits import MAX_FIELDS, Field, fields
@@ -19,9 +20,11 @@ TICKET_FIELDS = {
 
 
 def verdict_form(gate: Gate, decision: Decision, revision: int, *, from_list: bool) -> Block:
+    title = decision.capitalize()
     if decision == "edit":
         # The form shows the arguments as they are now, whatever the clicked card showed.
-        inputs, submit, revision = _edit_inputs(gate), "Save and approve", gate.revision
+        inputs, revision = _edit_inputs(gate), gate.revision
+        title, submit = ("Answer", "Send") if gate.question.form else (title, "Save and approve")
     elif decision == "respond":
         hint = "The action will not run. The agent will take this text as its result."
         inputs, submit = [_input(NOTE, "Response", _text_box(), hint)], "Send"
@@ -30,7 +33,7 @@ def verdict_form(gate: Gate, decision: Decision, revision: int, *, from_list: bo
         inputs, submit = [_input(NOTE, "Note", _text_box(), hint, optional=True)], "Reject"
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
     return b.modal(
-        decision.capitalize(),
+        title,
         [b.section(b.plain(gate.question.text, 500)), *inputs],
         callback_id="verdict",
         submit=b.plain(submit),
@@ -81,7 +84,8 @@ def _edit_inputs(gate: Gate) -> list[Block]:
     blocks = [b.context(b.plain(f"Action: {gate.question.action}", 200))] * bool(
         gate.question.action
     )
-    blocks += [_argument(ids[field.name], field) for field in form if not field.locked]
+    for field in (field for field in form if not field.locked):
+        blocks += [*_long_choices(field), _argument(ids[field.name], field)]
     kept = [
         f"{b.one_line(field.name, 40)}: {b.one_line(field.initial, 40)} ({field.locked})"
         for field in form[: MAX_FIELDS + 5]
@@ -90,9 +94,23 @@ def _edit_inputs(gate: Gate) -> list[Block]:
     return blocks + [b.context(b.plain("\n".join(["Kept as it is:", *kept])))] * bool(kept)
 
 
+def _numbered(field: Field, label: str) -> str:
+    """A menu cuts long labels, which can leave two alike."""
+    fit = all(b.length(each) <= 75 for each in field.choices)
+    return label if fit else f"{list(field.choices).index(label) + 1}. {label}"
+
+
+def _long_choices(field: Field) -> list[Block]:
+    cut = [_numbered(field, label) for label in field.choices if b.length(label) > 70]
+    return [b.section(b.plain(piece)) for piece in islice(b.pieces("\n".join(cut)), 10)]
+
+
 def _argument(block_id: str, field: Field) -> Block:
     if field.kind == "choice":
-        options = {label: {"text": b.plain(label, 75), "value": label} for label in field.choices}
+        options = {
+            label: {"text": b.plain(b.one_line(_numbered(field, label), 75)), "value": value}
+            for value, label in field.choice_values.items()
+        }
         element: Block = {"type": "static_select", "options": list(options.values())}
         element |= {"initial_option": options[field.initial]} if field.initial in options else {}
     else:

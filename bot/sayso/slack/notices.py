@@ -1,5 +1,6 @@
 """What is said in a card's thread, to a requester, and when a run fails."""
 
+from dataclasses import replace
 from itertools import islice
 
 from sayso.gates.durations import spell
@@ -49,7 +50,9 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
         )
     elif body["text"]:
         heading = "⚠️ *The run had finished before the cancellation could stop it.*"
-    elif gate and gate.cancels_run:
+    elif body.get("cause") == "bypassed":
+        heading = "⏹️ *The run was cancelled* before its next step, because the answer was no."
+    elif body.get("cause") or (gate and gate.cancels_run):
         heading = "⏹️ *The run was cancelled*, because its graph has no way to hear a no."
     else:
         heading = f"⏹️ *The run was cancelled*{by}."
@@ -61,6 +64,16 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
     if not message.parent_id:  # a direct message, with no card above it
         blocks = [*_recap(run, gate), *blocks]
     return Content(b.escape(said, 700) or heading.replace("*", ""), blocks)
+
+
+def swallowed(message: Message, run: Run) -> Content:
+    words = (
+        "🚨 *A gate was skipped.* The graph called interrupt(), and its own `except` caught that, "
+        "so it went on without asking anyone. Check what it did, and let `GraphInterrupt` pass."
+    )
+    where = f"In {message.body['node']} · {run.graph} · thread {run.thread_id}"
+    notice = _notice(words)
+    return replace(notice, blocks=[*notice.blocks, b.context(b.plain(where, 500))])
 
 
 def about_gate(message: Message, gate: Gate, policy: Policy) -> Content | None:
@@ -87,8 +100,8 @@ def about_gate(message: Message, gate: Gate, policy: Policy) -> Content | None:
             return _notice("⚠️ *The approved action failed.* The agent was told:", gate.error or "")
         case _:
             words = (
-                "🚨 *The graph went on without asking.* Its code changed while this gate waited, "
-                "and no verdict reached it. The action may have run: check what it did."
+                "🚨 *The graph went on without asking.* The step that asked has run again without "
+                "asking, so no verdict reached it. It may have acted: check what it did."
             )
             return _notice(words, broadcast=True)
 

@@ -15,6 +15,7 @@ Kind = Literal[
     "ticket_changed",
     "tool_failed",
     "bypassed",
+    "swallowed",
     "digest",
 ]
 

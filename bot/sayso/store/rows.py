@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sayso.errors import NotFound
 from sayso.gates.gate import Gate
 from sayso.gates.question import Question
-from sayso.gates.run import Run
+from sayso.gates.run import Run, Start
 from sayso.store.message import Message
 from sayso.store.tables import gates, inputs, messages, runs
 
@@ -18,7 +18,9 @@ GATES = sa.select(*(column for column in gates.c if column.name not in ("action"
 # Built once: making a statement costs more than running it.
 _KEY = sa.bindparam("key", type_=sa.Text)
 RUN = sa.select(runs).where(runs.c.thread_id == _KEY)
-_INPUT = sa.select(inputs.c.input, inputs.c.context).where(inputs.c.thread_id == _KEY)
+_INPUT = sa.select(inputs.c.input, inputs.c.context, inputs.c.config).where(
+    inputs.c.thread_id == _KEY
+)
 _GATE = GATES.where(gates.c.id == _KEY)
 _GATES_OF_RUN = GATES.where(gates.c.thread_id == _KEY).order_by(gates.c.number)
 _GATES_OF_TURN = _GATES_OF_RUN.where(gates.c.turn == sa.bindparam("turn"))
@@ -47,10 +49,8 @@ class Reader:
     def run(self, thread_id: str) -> Run:
         return self._run(RUN, thread_id)
 
-    def input(self, thread_id: str) -> tuple[Any, dict[str, Any] | None]:
-        """The current turn's input, and its runtime context. Both are None once erased."""
-        row = self.connection.execute(_INPUT, {"key": thread_id}).first()
-        return (row.input, row.context) if row else (None, None)
+    def start(self, thread_id: str) -> Start:
+        return Start(*self.connection.execute(_INPUT, {"key": thread_id}).first() or ())
 
     def gate(self, gate_id: str) -> Gate:
         if found := self.select_gates(_GATE, key=gate_id):

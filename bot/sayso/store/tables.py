@@ -55,6 +55,7 @@ inputs = Table(
     Column("thread_id", Text, primary_key=True),
     Column("input", Json),
     Column("context", Json),
+    Column("config", Json),
 )
 
 # Digests of the requests that have been seen, to know a repeat.

@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from sayso.gates.gate import Gate
-from sayso.gates.run import Run
+from sayso.gates.run import Run, Start
+from sayso.gates.values import to_json
 from sayso.jobs.queue import Job
 from sayso.store.message import Message
 from sayso.store.rows import RUN, Reader, gate_row
@@ -44,8 +45,8 @@ class Transaction(Reader):
         self.connection.execute(_SAVE_RUN, changes | {"key": run.thread_id})
         return replace(run, **changes)
 
-    def save_input(self, run: Run, given: Any, context: dict[str, Any] | None) -> None:
-        row = {"thread_id": run.thread_id, "input": given, "context": context}
+    def save_start(self, run: Run, start: Start) -> None:
+        row = {"thread_id": run.thread_id, **to_json(start)}
         self.connection.execute(_upsert(self.connection.dialect.name, inputs), row)
 
     def claim_request(self, key: str, thread_id: str) -> str | None:

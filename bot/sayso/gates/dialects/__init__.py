@@ -12,10 +12,10 @@ from typing import Any, Protocol
 
 from sayso import Verdict
 from sayso.errors import SaysoError
-from sayso.gates.dialects import batched, inbox, literal, own, per_call, typed
+from sayso.gates.dialects import batched, elicitation, inbox, literal, per_call, plain, typed
 from sayso.gates.edits import overlay
 from sayso.gates.gate import Gate
-from sayso.gates.question import Conversation, Pause, Question
+from sayso.gates.question import Pause, Question
 from sayso.gates.schemas import check_schema
 from sayso.gates.secrets import mask, secrets_in, without
 from sayso.gates.values import digest, to_json
@@ -29,14 +29,16 @@ class Dialect(Protocol):
     def answer(self, pause: Pause, verdicts: Sequence[Verdict]) -> Any: ...
 
 
-_DIALECTS: tuple[Dialect, ...] = (batched, per_call, inbox, literal, typed, own)
+_DIALECTS: tuple[Dialect, ...] = (batched, per_call, inbox, elicitation, literal, typed, plain)
+_TITLE_KEYS = ("message", "instruction", "instructions", "prompt", "title", "task")
 
 
 def questions(pause: Pause) -> list[Question]:
     dialect, asked = _recognise(pause)
     if dialect in (batched, per_call, inbox):
-        asked = [_explained(question, pause.conversation) for question in asked]
+        asked = [_explained(question, pause) for question in asked]
     calls = list(pause.conversation.calls)
+    _refuse_repeated_ids(calls)
     # The asking call is not among them when the tool has called an agent with a chat of its own.
     calls = [call for call in calls if call["id"] == pause.call_id] or calls
     return [
@@ -59,9 +61,23 @@ def _recognise(pause: Pause) -> tuple[Dialect, list[Question]]:
     return next((dialect, asked) for dialect in _DIALECTS if (asked := dialect.read(pause)))
 
 
-def _explained(call: Question, conversation: Conversation) -> Question:
+def _refuse_repeated_ids(calls: list[dict[str, Any]]) -> None:
+    ids = [call["id"] for call in calls]
+    if repeated := [each for each in ids if ids.count(each) > 1]:
+        raise SaysoError(
+            f"The model gave several tool calls the same id, {repeated[0]!r}, so the verdict on "
+            "one would apply to the others. None was asked about. Each call needs an id of its own."
+        )
+
+
+def _explained(call: Question, pause: Pause) -> Question:
     """A tool call does not say why it is made, but the chat around it does."""
-    why = {"The user asked": conversation.request, "The agent said": conversation.remark}
+    chat = pause.conversation
+    why = {
+        "The user asked": pause.user_request,
+        "The agent was told": chat.request if chat.request != pause.user_request else "",
+        "The agent said": chat.remark,
+    }
     return replace(call, context={label: text for label, text in why.items() if text})
 
 
@@ -80,11 +96,13 @@ def _showable(live: Question) -> Question:
         raise SaysoError(f"The interrupt's payload is over {MAX_QUESTION_SIZE:,} characters.")
     # With neither a question nor an action, the context is all that a reviewer decides on.
     subject = [shown.text, shown.action, shown.args]
-    fixed = [subject if any(subject) else [shown.rationale, shown.context], shown.decisions]
+    fixed: list[Any] = [subject if any(subject) else [shown.rationale, shown.context]]
+    fixed += [shown.listed or shown.decisions]
     hidden = list(secrets_in([shown.args, shown.context]))
+    shown = _titled(shown)
     return replace(
         shown,
-        text=without(hidden, shown.text).strip() or _default_text(shown.action),
+        text=without(hidden, shown.text).strip(),
         rationale=without(hidden, shown.rationale),
         alternatives=[without(hidden, each) for each in shown.alternatives],
         context={
@@ -93,13 +111,25 @@ def _showable(live: Question) -> Question:
         },
         args=mask(shown.args),
         fixed_args=mask(shown.fixed_args),
+        defaults=mask(shown.defaults),
         schema=_edit_schema(live) if "edit" in live.decisions else {},
         digest=digest([*fixed, shown.fixed_args]),
     )
 
 
-def _default_text(action: str | None) -> str:
-    return f"Run {action}?" if action else "May the agent go on?"
+def _titled(question: Question) -> Question:
+    if question.text.strip():
+        return question
+    context = dict(question.context)
+    for key in _TITLE_KEYS:
+        # Beside an action, a message may be what the action sends.
+        text = context[key].strip() if isinstance(context.get(key), str) else ""
+        if 0 < len(text) <= 150 and (not question.action or text.endswith("?")):
+            return replace(question, text=context.pop(key), context=context)
+    if question.form:
+        return replace(question, text="The agent needs an answer")
+    text = f"Run {question.action}?" if question.action else "May the agent go on?"
+    return replace(question, text=text)
 
 
 def _edit_schema(live: Question) -> dict[str, Any]:

@@ -6,15 +6,16 @@ from typing import Any
 
 from sayso import Verdict
 from sayso.gates.dialects import own
-from sayso.gates.question import Pause, Question
+from sayso.gates.question import Decision, Pause, Question
 
 
 def read(pause: Pause) -> list[Question] | None:
     if pause.answers is None:
         return None
     # A literal has no room for an edit, a response or a note.
-    (question,) = own.read(pause)
-    return [replace(question, decisions=["approve", "reject"], hears_note=False)]
+    both: list[Decision] = ["approve", "reject"]
+    given = [each for each in both if each in pause.answers]
+    return [replace(own.question(pause), decisions=given, listed=both, hears_note=False)]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:

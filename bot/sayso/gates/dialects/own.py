@@ -1,13 +1,12 @@
-"""Sayso's own payload. It reads anything: a bare string is the question, the rest is context."""
+"""Reads Sayso's own keys from any payload. A bare string is the question, the rest is context."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import is_dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
-from sayso import Verdict
 from sayso.gates.question import DECISIONS, Decision, Pause, Question
 from sayso.gates.secrets import mask, masked_text
 from sayso.gates.values import to_text
@@ -17,7 +16,7 @@ _RATIONALE_KEYS = ("rationale", "reason", "summary", "description")
 _LINK = re.compile(r"https://[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?([/?#][^\s<>|\\\x00-\x1f]{0,2000})?")
 
 
-def read(pause: Pause) -> list[Question]:
+def question(pause: Pause) -> Question:
     rest = _as_keys(pause.payload)
     text = masked_text(rest.pop("question", ""))
     rationale = "\n\n".join(masked_text(rest.pop(key)) for key in _RATIONALE_KEYS if key in rest)
@@ -27,7 +26,7 @@ def read(pause: Pause) -> list[Question]:
     if not args and not schema.get("properties"):
         decisions = ["approve" if each == "edit" else each for each in decisions]
     links = _take_links(rest)
-    question = Question(
+    return Question(
         text=text,
         rationale=rationale,
         context=_context(rest),
@@ -38,12 +37,6 @@ def read(pause: Pause) -> list[Question]:
         schema=schema,
         decisions=list(dict.fromkeys(decisions)),
     )
-    return [question]
-
-
-def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
-    (verdict,) = verdicts
-    return dict(verdict) if verdict else verdict  # some graphs decline whatever is not a dict
 
 
 def _as_keys(payload: Any) -> dict[str, Any]:

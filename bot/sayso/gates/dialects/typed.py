@@ -6,8 +6,12 @@ from typing import Any
 
 from sayso import Declined, Verdict
 from sayso.gates.dialects import own
-from sayso.gates.question import Pause, Question
-from sayso.gates.schemas import property_of, resolve, types_of, violations
+from sayso.gates.question import Decision, Pause, Question
+from sayso.gates.reading import REFUSALS, means_no
+from sayso.gates.schemas import options_of, property_of, resolve, types_of, violations
+
+ANSWER = "answer"
+"""The field of a form whose answer is a single value."""
 
 _NOTE_KEYS = ("note", "notes", "reason", "comment", "comments", "feedback", "message")
 
@@ -16,15 +20,25 @@ def read(pause: Pause) -> list[Question] | None:
     if not pause.response_schema:
         return None
     schema = resolve(pause.response_schema, pause.response_schema)
-    (question,) = own.read(pause)
+    question = own.question(pause)
     if _is_boolean(schema, schema):
         return [replace(question, decisions=["approve", "reject"], hears_note=False)]
     if _click_suffices(schema):
         editable = "edit" in question.decisions and "args" in schema["properties"]
         edit = [each for each in question.decisions if each == "edit" and editable]
         noted = any(key in schema["properties"] for key in _NOTE_KEYS)
-        return [replace(question, decisions=["approve", *edit, "reject"], hears_note=noted)]
-    return [_as_form(question, schema)]
+        decisions: list[Decision] = ["approve", *edit, "reject"]
+        return [
+            replace(question, decisions=decisions, hears_note=noted, defaults=_defaults(schema))
+        ]
+    form = as_form(question, _without_approved(schema) if _has_approved(schema) else schema)
+    if not _has_approved(schema) and (refusal := _refusal(form)):
+        ((name, spec),) = form.schema["properties"].items()
+        others = [each for each in options_of(spec, form.schema) if each != refusal]
+        kept = {key: value for key, value in form.args.items() if value != refusal}
+        schema = form.schema | {"properties": {name: {"enum": others}}, "required": [name]}
+        form = replace(form, schema=schema, args=kept, decisions=["edit", "reject"])
+    return [replace(form, listed=["edit"], hears_note=False)]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
@@ -37,7 +51,26 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
         return _fill(schema, verdict)
     if _has_approved(schema):
         return verdict.args | {"approved": True}
-    return verdict.args if schema.get("properties") else verdict.args["answer"]
+    form = as_form(Question(), schema)
+    given = verdict.args if verdict else dict.fromkeys(form.schema["properties"], _refusal(form))
+    return given if schema.get("properties") else given[ANSWER]
+
+
+def _refusal(form: Question) -> str | None:
+    """Returns the option that means Reject, if the form is one choice among others and that."""
+    specs = list(form.schema["properties"].values())
+    options = options_of(specs[0], form.schema) if len(specs) == 1 else []
+    refusals = [each for each in options if means_no(each, REFUSALS)]
+    return refusals[0] if len(refusals) == 1 < len(options) else None
+
+
+def _defaults(schema: dict[str, Any]) -> dict[str, Any]:
+    specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
+    given = {name: spec.get("default") for name, spec in specs.items()}
+    filled = {*_NOTE_KEYS, *Verdict()}
+    return {
+        name: value for name, value in given.items() if value is not None and name not in filled
+    }
 
 
 def _is_boolean(schema: dict[str, Any], root: dict[str, Any]) -> bool:
@@ -65,17 +98,18 @@ def _fill(schema: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
     return filled
 
 
-def _as_form(question: Question, schema: dict[str, Any]) -> Question:
+def _without_approved(schema: dict[str, Any]) -> dict[str, Any]:
+    """Submitting the form is the yes, so it has no field for one."""
+    properties = {name: spec for name, spec in schema["properties"].items() if name != "approved"}
+    required = [name for name in schema.get("required", []) if name != "approved"]
+    return schema | {"properties": properties, "required": required}
+
+
+def as_form(question: Question, schema: dict[str, Any]) -> Question:
     """The form's values take the arguments' place, so the action's own go into the context."""
     if not schema.get("properties"):
         defs = schema.get("$defs", {})
-        schema = {"properties": {"answer": schema}, "required": ["answer"], "$defs": defs}
-    if _has_approved(schema):  # submitting the form is the yes, so it has no field for one
-        properties = {
-            name: spec for name, spec in schema["properties"].items() if name != "approved"
-        }
-        required = [name for name in schema.get("required", []) if name != "approved"]
-        schema = schema | {"properties": properties, "required": required}
+        schema = {"properties": {ANSWER: schema}, "required": [ANSWER], "$defs": defs}
     specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
     return replace(
         question,
@@ -83,5 +117,6 @@ def _as_form(question: Question, schema: dict[str, Any]) -> Question:
         args={name: spec["default"] for name, spec in specs.items() if "default" in spec},
         schema=schema,
         decisions=["edit"],
+        form=True,
         fixed_args=question.args,
     )

@@ -12,6 +12,7 @@ from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
+from sayso.gates.edits import MAX_TAPS
 from sayso.slack.listeners import browsing, commands, failures, verdicts
 from sayso.slack.listeners.request import Request, Services
 
@@ -20,6 +21,7 @@ Listener = Callable[[Request], Awaitable[None]]
 # Posted cards carry these ids for as long as they exist, so none may change.
 _BUTTONS: dict[str, Listener] = {
     "approve": verdicts.approve,
+    **{f"choose_{place}": verdicts.choose for place in range(MAX_TAPS)},
     **dict.fromkeys(["edit", "reject", "respond"], verdicts.open_form),
     **dict.fromkeys(["retry", "give_up"], failures.settle),
     **dict.fromkeys(["show_all", "show_earlier", "show_later"], browsing.show_all),

@@ -7,7 +7,7 @@ import structlog
 
 from sayso.approvals.decide import audiences_for, decide
 from sayso.errors import Unavailable
-from sayso.gates.edits import WrongValues, read_form
+from sayso.gates.edits import WrongValues, one_tap_options, read_form
 from sayso.gates.gate import Gate
 from sayso.gates.transitions import Click, Refused
 from sayso.gates.values import clean
@@ -22,6 +22,13 @@ log = structlog.get_logger()
 async def approve(request: Request) -> None:
     click = Click(request.user, "approve", request.value["revision"])
     await _decide(request, await _gate(request), click, show_card=request.in_modal)
+
+
+async def choose(request: Request) -> None:
+    gate, about = await _gate(request), request.value
+    chosen = one_tap_options(gate.question)[about["option"]]
+    click = Click(request.user, "edit", about["revision"], args=chosen)
+    await _decide(request, gate, click, show_card=request.in_modal)
 
 
 async def open_form(request: Request) -> None:

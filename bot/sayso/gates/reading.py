@@ -1,0 +1,119 @@
+"""How a graph reads the result of a plain `interrupt()`, which decides what it may be sent.
+
+`dataflow.py` lists what the code does with that result. A no is sent only when every one of those
+uses is known to be right for it, so a use that nobody has thought of cancels the run.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Path = tuple[str | int, ...]
+"""The keys that lead from the answer to one part of it. The whole answer's path is empty."""
+
+# Where code compares with several, the earliest here is the one that is sent.
+YES_WORDS = (
+    *("approve", "approved", "accept", "accepted", "yes", "y", "confirm", "confirmed"),
+    *("ok", "okay", "proceed", "continue", "allow", "allowed", "go", "lgtm", "true"),
+)
+REFUSALS = ("reject", "rejected", "deny", "denied", "decline", "declined")
+NO_WORDS = (*REFUSALS, "no", "n", "cancel", "abort", "stop", "false")
+
+UseKind = Literal[
+    "hears",  # a branch that a yes and every no take differently
+    "hears_reject",  # the same, except that a response would take the branch of a yes
+    "verdict_key",  # reads a key that tells a yes from a no in no reliable way, such as `note`
+    "compared",  # with `detail`, a literal
+    "tested",  # any other branch on it
+    "validated",  # a check of its type, its length or its range
+    "replaced",  # something else takes its place when it is false
+    "string_method",
+    "content",  # put into text or passed on as text, or as the JSON type in `detail`
+    "escaped",  # handed, just as it is, to code that cannot be read
+    "escaped_inside",  # the same, as part of something else
+    "in_loop",  # the question is asked again until the answer will do
+]
+
+
+@dataclass(frozen=True)
+class Use:
+    kind: UseKind
+    path: Path = ()
+    detail: Any = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    kind: Literal["verdict", "word", "content", "other", "unknown"]
+    word: Any = None
+    """For "word": the value that means yes, in the shape that the code expects."""
+    fields: dict[Path, str] = field(default_factory=dict)
+    """For "content": the JSON type of each part of the answer that is used. For "other" and
+    "unknown": the one part that is used, which can take one of the payload's options."""
+    hears_response: bool = True
+
+
+def conclude(uses: Collection[Use]) -> Reading:
+    kinds = {use.kind for use in uses}
+    if words := [use for use in uses if use.kind == "compared" and means_yes(use.detail)]:
+        best = min(words, key=lambda use: YES_WORDS.index(_plain(use.detail)))
+        return Reading("word", word=shaped(best.path, best.detail))
+
+    heard = kinds & {"hears", "hears_reject"}
+    if kinds <= {*heard, "verdict_key", "escaped", "escaped_inside", "in_loop"}:
+        if "escaped" in kinds or ("escaped_inside" in kinds and not heard):
+            return Reading("unknown", fields={} if heard else _only_part(uses))
+        if heard:
+            return Reading("verdict", hears_response="hears" in heard)
+        return Reading("other")
+
+    if fields := _content(uses):
+        return Reading("content", fields=fields)
+    return Reading("other", fields=_only_part(uses))
+
+
+def means_yes(word: Any) -> bool:
+    return isinstance(word, str | bool) and _plain(word) in YES_WORDS
+
+
+def means_no(word: Any, among: Collection[str] = NO_WORDS) -> bool:
+    return isinstance(word, str | bool) and _plain(word) in among
+
+
+def shaped(path: Path, value: Any) -> Any:
+    """Returns the smallest answer that has `value` at `path`."""
+    for key in reversed(path):
+        value = {key: value} if isinstance(key, str) else [value]
+    return value
+
+
+def _plain(word: str | bool) -> str:
+    return str(word).strip().lower()
+
+
+def _only_part(uses: Collection[Use]) -> dict[Path, str]:
+    paths = {use.path for use in uses if use.kind not in ("in_loop", "escaped_inside")}
+    is_verdict = any(use.kind == "verdict_key" for use in uses)
+    return dict.fromkeys(paths, "string") if len(paths) == 1 and not is_verdict else {}
+
+
+def _content(uses: Collection[Use]) -> dict[Path, str]:
+    """Returns the parts that are content, or nothing if the answer is, or may be, a decision."""
+    kinds = {use.kind for use in uses}
+    if kinds & {"hears", "hears_reject", "compared", "tested"}:
+        # A tested answer is content only where the test asks again, or a verdict would raise.
+        validates = "content" in kinds and kinds & {"in_loop", "string_method"}
+        if not validates or any(means_no(use.detail) for use in uses if use.kind == "compared"):
+            return {}
+    if "verdict_key" in kinds:
+        return {}
+    fields = {
+        use.path: kind
+        for kind in ("string", "number", "integer")  # the narrowest type that the code asks for
+        for use in uses
+        if (use.kind, use.detail) == ("content", kind)
+    }
+    fields |= {use.path: "string" for use in uses if use.kind == "string_method"}
+    if len(fields) > 1:  # the whole may be put into an error message beside its parts
+        fields = {path: kind for path, kind in fields.items() if len(path) == 1}
+    return fields

@@ -1,0 +1,54 @@
+"""The serializer that a graph's checkpoints are written with."""
+
+from contextlib import suppress
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.serde.base import SerializerProtocol
+from langgraph.checkpoint.serde.encrypted import EncryptedSerializer
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+
+from sayso import Declined
+
+# Under LANGGRAPH_STRICT_MSGPACK, a no whose class is not listed would come back as a truthy dict.
+_OURS = [("sayso", "Declined"), ("sayso", "Verdict")]
+DEFAULT = JsonPlusSerializer().with_msgpack_allowlist(_OURS)
+
+
+def serializer_of(checkpointer: Any) -> SerializerProtocol:
+    """Returns that of the checkpointer which a graph was compiled with, if it had one."""
+    if not isinstance(checkpointer, BaseCheckpointSaver):
+        return DEFAULT
+    own = checkpointer.serde
+    inner = own.serde if isinstance(own, EncryptedSerializer) else own
+    if isinstance(inner, JsonPlusSerializer):
+        return checkpointer.with_allowlist(_OURS).serde
+    return _AlsoReadsDefault(own)
+
+
+def may_be_confidential(serializer: SerializerProtocol) -> bool:
+    return type(serializer) is not JsonPlusSerializer
+
+
+def keeps_a_no(serializer: SerializerProtocol) -> bool:
+    with suppress(Exception):
+        return isinstance(serializer.loads_typed(serializer.dumps_typed(Declined())), Declined)
+    return False
+
+
+class _AlsoReadsDefault(SerializerProtocol):
+    """A thread may hold checkpoints from before its graph's own serializer was used."""
+
+    def __init__(self, own: SerializerProtocol) -> None:
+        self._own = own
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        return self._own.dumps_typed(obj)
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        try:
+            return self._own.loads_typed(data)
+        except Exception:
+            if data[0] not in ("msgpack", "null", "bytes", "bytearray"):
+                raise
+            return DEFAULT.loads_typed(data)

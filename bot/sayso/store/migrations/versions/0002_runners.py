@@ -1,0 +1,11 @@
+"""Adds a run's config."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.add_column("sayso_inputs", sa.Column("config", sa.JSON))
