@@ -11,15 +11,7 @@ from functools import partial
 from pathlib import Path
 
 _FORK = multiprocessing.get_context("forkserver")
-_FORK.set_forkserver_preload(
-    [
-        "sayso.cli.checkup",
-        "sayso.cli.sandboxed",
-        "langchain.agents",
-        "sqlalchemy.dialects.postgresql.psycopg",
-        __name__,
-    ]
-)
+_FORK.set_forkserver_preload([__name__, "tests.support.preload"])
 _OURS = ("SAYSO_", "SLACK_", "TRIAGE_", "STRIPE_", "LANGSMITH_", "LANGCHAIN_")
 
 
