@@ -9,6 +9,7 @@ from croniter import croniter
 
 from sayso.approvals.digest import occasion
 from tests.support.bot import APPROVALS, DAY, FINANCE, graphs_in
+from tests.support.polling import poll
 from tests.support.seeding import seed_gates
 from tests.support.slack import eventually
 
@@ -106,7 +107,7 @@ def test_digests_that_a_channel_refused_do_not_pile_up(launch_once, cancelled):
     if cancelled:
         bot.http.post(f"/v1/runs/{run.id}/cancel")
     bot.slack.workspace.unarchive(APPROVALS)
-    eventually(lambda: "sayso_undelivered_messages 0.0" in bot.http.get("/metrics").text, 30)
+    poll(lambda: "sayso_undelivered_messages 0.0" in bot.http.get("/metrics").text, 30)
     assert [" 3 days" in each.words for each in digests(bot)] == ([] if cancelled else [False])
 
 

@@ -5,6 +5,7 @@ import signal
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.bot import ALICE, DAY, Bot, Run, graphs_in, shows
+from tests.support.polling import poll
 from tests.support.postgres import Postgres
 from tests.support.slack import Slack, eventually
 
@@ -19,7 +20,7 @@ def holding(run):
     """Waits until its server has taken the run's job from the queue, so that only a takeover
     frees it."""
     held = "SELECT 1 FROM dbos.workflow_status WHERE status = 'PENDING' AND queue_name = 'runs'"
-    return eventually(lambda: run.bot.sql(held))
+    return poll(lambda: run.bot.sql(held))
 
 
 def test_replicas_start_together_on_an_empty_database_and_any_takes_any_click(launch_replica):
@@ -119,10 +120,10 @@ def test_retention_erases_finished_runs_and_no_others(launch):
     shows(done.card(), "The run is done")
     waiting.card()
     notice = failed.card()
-    eventually(lambda: not bot.sql("SELECT 1 FROM sayso_messages WHERE state = 'owed'"))
+    poll(lambda: not bot.sql("SELECT 1 FROM sayso_messages WHERE state = 'owed'"))
     bot.travel(31 * DAY)
     bot.restart()
-    eventually(lambda: done.state["outcome"] is None)
+    poll(lambda: done.state["outcome"] is None)
 
     ours = ["sayso_inputs", "sayso_gates", "sayso_audit", "sayso_messages", "sayso_runs"]
     stored = repr([bot.sql(f"SELECT * FROM {table}") for table in ours])
@@ -140,10 +141,10 @@ def test_finished_jobs_are_forgotten_after_an_hour(launch_once):
     bot = launch_once(GRAPHS)
     finished = "SELECT workflow_uuid FROM workflow_status WHERE status = 'SUCCESS'"
     bot.start("pay").card()
-    old = set(eventually(lambda: bot.sql(finished)))
+    old = set(poll(lambda: bot.sql(finished)))
     bot.sql("UPDATE workflow_status SET completed_at = completed_at - 7200000")
     bot.start("pay").card()
-    recent = eventually(lambda: set(bot.sql(finished)) - old)
+    recent = poll(lambda: set(bot.sql(finished)) - old)
     bot.restart()
-    eventually(lambda: not old & set(bot.sql(finished)))
+    poll(lambda: not old & set(bot.sql(finished)))
     assert recent <= set(bot.sql(finished))

@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx
 import sqlalchemy as sa
 
+from tests.support.polling import poll
 from tests.support.postgres import free_port
 from tests.support.processes import Process
 from tests.support.slack import eventually
@@ -138,7 +139,7 @@ class Run:
     def until(self, status, timeout=15):
         __tracebackhide__ = True
         try:
-            return eventually(lambda: (now := self.state)["status"] == status and now, timeout)
+            return poll(lambda: (now := self.state)["status"] == status and now, timeout)
         except AssertionError:
             raise AssertionError(f"Not {status}: {self.state}\n{self.bot.process.err}") from None
 
