@@ -54,11 +54,13 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
 
-    def new_database(self):
+    def new_database(self, copy_of=None):
+        """Return the URL of a new database: empty, or a copy of the one at the URL `copy_of`."""
+        template = copy_of.rpartition("/")[2] if copy_of else "template1"
         name = f"test_{uuid.uuid4().hex}"
         server = f"postgresql://sayso@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
 
     def _run(self, program, *arguments):

@@ -1,0 +1,48 @@
+"""A pytest plugin that orders the tests, and groups them for xdist's `--dist loadgroup`."""
+
+import pytest
+
+OWN_BOT = {"launch", "launch_once", "launch_replica"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes ten seconds or more, and so starts first")
+    config.addinivalue_line("markers", "one_database: the kind plays no part, so SQLite will do")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """Put long work first, so that the short tests fill the gaps and the workers end together."""
+    items[:] = [item for item in items if not _is_redundant(item)]
+    for item in items:
+        if not _runs_alone(item):
+            item.add_marker(pytest.mark.xdist_group(f"{item.location[0]}-{_database(item)}"))
+    result = yield
+    items.sort(key=_rank)
+    return result
+
+
+def _is_redundant(item):
+    return item.get_closest_marker("one_database") and _database(item) == "postgres"
+
+
+def _runs_alone(item):
+    """Return whether any worker may take the test. The rest stay with their module's fixtures."""
+    if "launch_shared" in item.fixturenames:
+        return False
+    return bool(item.get_closest_marker("slow") or OWN_BOT & set(item.fixturenames))
+
+
+def _database(item):
+    return item.callspec.params.get("database_kind") if hasattr(item, "callspec") else None
+
+
+def _rank(item):
+    """Slow tests go first, then groups that start processes, lone tests, and pure tests."""
+    if "launch_shared" in item.fixturenames:
+        return 2
+    if item.get_closest_marker("slow"):
+        return 0
+    if _runs_alone(item):
+        return 3
+    return 1 if item.path.parent.name in ("bot", "sandbox") else 4
