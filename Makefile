@@ -6,8 +6,10 @@ BIN := .venv/bin
 dev: .venv/installed
 	@$(BIN)/sayso dev
 
+# Libraries bring pytest plugins that no test uses, and loading them costs each worker seconds.
 test: .venv/installed
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(BIN)/pytest --disable-plugin-autoload -p xdist -p timeout \
+		-n 3 --dist loadgroup --no-loadscope-reorder -o tmp_path_retention_policy=failed
 
 lint: .venv/installed
 	$(BIN)/ruff check
