@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.bot import Run, graphs_in
-from tests.support.slack import eventually
+from tests.support.polling import poll
 
 
 @pytest.fixture(scope="module")
@@ -125,11 +125,13 @@ def test_a_bad_request_names_its_field_and_stores_nothing(bot, path, body, statu
     assert bot.http.get("/v1/runs/bad").status_code == 404
 
 
+@pytest.mark.one_database
 def test_a_bad_query_names_its_field(bot):
     assert bot.http.get("/v1/gates?status=open").json()["detail"][0]["field"] == "status"
 
 
 @pytest.mark.parametrize("header", ["", "Bearer wrong", "Basic test-token"])
+@pytest.mark.one_database
 def test_the_api_needs_its_token(bot, header):
     assert bot.http.get("/v1/gates", headers={"Authorization": header}).status_code == 401
     assert bot.http.post("/v1/runs", headers={"Authorization": header}).status_code == 401
@@ -147,4 +149,4 @@ def test_a_file_of_tickets_is_submitted_once_beside_the_server(bot):
     assert "2 tickets queued" in bot.cli("submit", "t.csv").out
     assert "0 tickets queued for the server; 2 seen before" in bot.cli("submit", "t.csv").out
     assert Run(bot, "file-5010").card()
-    eventually(lambda: Run(bot, "file-6010").state["status"] == "done")
+    poll(lambda: Run(bot, "file-6010").state["status"] == "done")

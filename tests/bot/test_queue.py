@@ -63,6 +63,7 @@ def test_the_queue_is_listed_oldest_first_in_pages(launch):
     assert bot.slack.private(BOB) == []
 
 
+@pytest.mark.one_database
 def test_a_gate_is_decided_from_its_whole_card_in_a_form(launch):
     bot = launch(GRAPHS)
     first, second = waiting(bot, 1, 2)

@@ -56,6 +56,7 @@ def test_a_quorum_takes_two_different_people_of_the_rule(bot):
     assert run.effects[0]["approvers"] == [ALICE, CAROL]
 
 
+@pytest.mark.one_database
 def test_one_rejection_ends_a_quorum(bot):
     run = bot.start("pay", {"amount": 450}).approve(ALICE).answer("Reject", user=CAROL)
     run.reply("Declined")
@@ -86,6 +87,7 @@ def test_an_edit_cannot_slip_past_a_stricter_rule(bot):
     assert run.effects == [{"paid": 5000}]
 
 
+@pytest.mark.one_database
 def test_nobody_approves_their_own_request_but_they_hear_how_it_ended(bot):
     run = bot.start("pay", requested_by=BOB).approve(BOB)
     bot.told(BOB, "someone else must approve")
@@ -96,12 +98,14 @@ def test_nobody_approves_their_own_request_but_they_hear_how_it_ended(bot):
     assert "Paid." in eventually(lambda: bot.slack.messages(BOB, containing=run.id))[0].words
 
 
+@pytest.mark.one_database
 def test_a_requester_may_withdraw_what_they_could_not_decide(bot):
     run = bot.start("pay", {"amount": 450}, requested_by=DAVE).answer("Reject", user=DAVE)
     shows(run.card(), "who had requested it")
     assert run.until("done")["outcome"].startswith("Declined")
 
 
+@pytest.mark.one_database
 def test_the_card_says_when_too_few_approvers_are_left(bot):
     assert "Too few approvers" in bot.start("pay", {"amount": 450}, requested_by=ALICE).card().words
 

@@ -6,10 +6,12 @@ from itertools import pairwise
 import pytest
 
 from tests.support.bot import ALICE, APPROVALS, BOB, FINANCE, graphs_in, shows
+from tests.support.polling import poll
 from tests.support.slack import eventually
 
 GRAPHS = graphs_in("plain.py", "pay")
 RULES = f'[[rule]]\nname = "large"\nabove = {{ amount = 1000 }}\nchannel = "{FINANCE}"'
+ONCE = pytest.mark.one_database
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +20,7 @@ def bot(launch_shared):
 
 
 def settled(bot):
-    return eventually(lambda: "sayso_undelivered_messages 0.0" in bot.http.get("/metrics").text, 30)
+    return poll(lambda: "sayso_undelivered_messages 0.0" in bot.http.get("/metrics").text, 30)
 
 
 def test_posts_are_paced_and_an_outcome_goes_ahead_of_new_cards(launch_once):
@@ -34,18 +36,27 @@ def test_posts_are_paced_and_an_outcome_goes_ahead_of_new_cards(launch_once):
     assert min(later - earlier for earlier, later in pairwise(times)) >= 0.4
 
 
+@pytest.mark.one_database
 def test_retry_after_is_honoured_in_every_channel(bot):
     before = len(bot.slack.calls("chat.postMessage"))
     bot.slack.fail("chat.postMessage", status=429, retry_after=2)
     one = bot.start("pay")
-    eventually(lambda: "ratelimited" in bot.http.get("/readyz").text)
+    poll(lambda: "ratelimited" in bot.http.get("/readyz").text)
     assert bot.start("pay", {"amount": 5000}).card()
     assert one.card()
     refused, *later = bot.slack.calls("chat.postMessage")[before:]
     assert min(call.at for call in later) - refused.at >= 2
 
 
-@pytest.mark.parametrize("fault", [{}, {"status": 502}, {"error": "internal_error"}], ids=str)
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {},
+        pytest.param({"status": 502}, marks=ONCE),
+        pytest.param({"error": "internal_error"}, marks=ONCE),
+    ],
+    ids=str,
+)
 def test_a_post_whose_answer_was_lost_is_found_and_not_posted_again(bot, fault):
     bot.slack.fail("chat.postMessage", after_effect=True, **fault)
     run = bot.start("pay", requested_by=BOB)
@@ -76,6 +87,7 @@ def test_an_outage_delays_everything_and_loses_nothing(launch):
     assert shows(decided.card(), "The run is done").buttons == []
 
 
+@pytest.mark.one_database
 def test_a_dropped_socket_is_opened_again(bot):
     run = bot.start("pay")
     card = run.card()
@@ -86,12 +98,15 @@ def test_a_dropped_socket_is_opened_again(bot):
 
 @pytest.mark.parametrize(
     ("harm", "mend", "error"),
-    [("archive", "unarchive", "is_archived"), ("remove_bot", "add_bot", "channel_not_found")],
+    [
+        ("archive", "unarchive", "is_archived"),
+        pytest.param("remove_bot", "add_bot", "channel_not_found", marks=ONCE),
+    ],
 )
 def test_a_broken_channel_shows_everywhere_holds_up_no_other_and_heals(bot, harm, mend, error):
     getattr(bot.slack.workspace, harm)(FINANCE)
     stuck = bot.start("pay", {"amount": 5000})
-    eventually(lambda: bot.http.get("/readyz").json()["slack"] == {FINANCE: error})
+    poll(lambda: bot.http.get("/readyz").json()["slack"] == {FINANCE: error})
     assert "sayso_undelivered_messages 1.0" in bot.http.get("/metrics").text
     assert error in bot.process.err
     assert error in bot.cli("pending").out
@@ -100,14 +115,14 @@ def test_a_broken_channel_shows_everywhere_holds_up_no_other_and_heals(bot, harm
     getattr(bot.slack.workspace, mend)(FINANCE)
     stuck.approve().reply("Paid.")
     shows(stuck.card(), "The run is done")
-    eventually(lambda: bot.http.get("/readyz").json()["status"] == "ok")
+    poll(lambda: bot.http.get("/readyz").json()["status"] == "ok")
 
 
 def test_a_gate_whose_card_cannot_be_posted_is_decided_from_the_queue(launch_once):
     bot = launch_once(GRAPHS)
     bot.slack.fail("chat.postMessage", "token_revoked", times=None)
     run = bot.start("pay")
-    eventually(lambda: "token_revoked" in bot.http.get("/readyz").text)
+    poll(lambda: "token_revoked" in bot.http.get("/readyz").text)
     listing = bot.ask(ALICE, "pending")
     assert f"not delivered to <#{APPROVALS}>: token_revoked" in listing.words
     run.approve(card=run.form("Review", card=listing)).until("done")
@@ -125,6 +140,7 @@ def test_a_deleted_card_is_posted_again_with_its_outcome(bot):
     assert [card.ts != stale.ts for card in run.cards] == [True]
 
 
+@pytest.mark.one_database
 def test_refused_blocks_fall_back_to_a_plain_card_that_works(bot):
     bot.slack.fail("chat.postMessage", "msg_blocks_too_long")
     run = bot.start("pay")
@@ -143,7 +159,7 @@ def test_a_job_that_ran_out_of_attempts_is_visible_and_can_be_run_again(launch):
     bot = launch(GRAPHS)
     bot.slack.fail("chat.postMessage", "never_heard_of_it", times=None)
     run = bot.start("pay")
-    eventually(lambda: "sayso_failed_jobs 1.0" in bot.http.get("/metrics").text, 30)
+    poll(lambda: "sayso_failed_jobs 1.0" in bot.http.get("/metrics").text, 30)
     assert "never_heard_of_it" in bot.cli("jobs").out
     bot.slack.heal()
     assert "1 job queued again" in bot.cli("jobs", "--retry").out
