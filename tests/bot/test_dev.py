@@ -8,12 +8,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.bot import EXAMPLES
-from tests.support.browser import browser_page
+from tests.support.browser import chromium, new_page
 from tests.support.postgres import free_port
 from tests.support.processes import Process
 from tests.support.slack import eventually
 
 expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -41,7 +47,7 @@ def press(where, label):
     where.get_by_role("button", name=label, exact=True).click()
 
 
-def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, tmp_path):
+def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, browser, tmp_path):
     nowhere = f"127.0.0.1:{free_port()}"
     (tmp_path / ".env").write_text(
         f"SLACK_API_URL=http://{nowhere}/api/\nSLACK_BOT_TOKEN=xoxb-real\n"
@@ -49,7 +55,7 @@ def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, tmp_path):
         f"STRIPE_API_KEY=sk_test_real\nSTRIPE_API_URL=http://{nowhere}\n"
     )
     first = dev()
-    with browser_page() as page:
+    with new_page(browser) as page:
         page.goto(dev.url)
         expect(card(page, "Refund $120.00")).to_be_visible()
         first.signal(signal.SIGINT)
@@ -80,9 +86,9 @@ def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, tmp_path):
     assert not (tmp_path / ".sayso/sayso.db").exists()
 
 
-def test_a_graph_of_ones_own_takes_input_from_the_page_and_its_text_stays_text(dev):
+def test_a_graph_of_ones_own_takes_input_from_the_page_and_its_text_stays_text(dev, browser):
     dev("--graph", f"{EXAMPLES}/publish.py:graph")
-    with browser_page() as page:
+    with new_page(browser) as page:
         page.goto(dev.url)
         expect(page.locator("#notice")).to_contain_text("for real")
         expect(card(page, "dark mode")).to_be_visible()
