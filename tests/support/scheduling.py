@@ -3,16 +3,17 @@
 import pytest
 
 OWN_BOT = {"launch", "launch_once", "launch_replica"}
+DEADLINES = {"test_loop.py"}
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: takes ten seconds or more, and so starts first")
+    config.addinivalue_line("markers", "slow: takes ten seconds or more, and so starts early")
     config.addinivalue_line("markers", "one_database: the kind plays no part, so SQLite will do")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """Put long work first, so that the short tests fill the gaps and the workers end together."""
+    """Start long work early, so that short tests fill the gaps and the workers end together."""
     items[:] = [item for item in items if not _is_redundant(item)]
     for item in items:
         if not _runs_alone(item):
@@ -38,11 +39,15 @@ def _database(item):
 
 
 def _rank(item):
-    """Slow tests go first, then groups that start processes, lone tests, and pure tests."""
+    """Return the test's place in the order.
+
+    The tests of acknowledgement deadlines go first, beside those that start no process, because
+    other servers would take the processor from them. Slow tests, groups and lone tests follow.
+    """
     if "launch_shared" in item.fixturenames:
-        return 2
+        return 0 if item.path.name in DEADLINES else 4
     if item.get_closest_marker("slow"):
-        return 0
+        return 2
     if _runs_alone(item):
-        return 3
-    return 1 if item.path.parent.name in ("bot", "sandbox") else 4
+        return 5
+    return 3 if item.path.parent.name in ("bot", "chaos", "sandbox", "stored") else 1
