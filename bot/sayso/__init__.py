@@ -9,7 +9,8 @@ __all__ = ["Declined", "Verdict", "ask"]
 
 @dataclass(frozen=True)
 class Verdict(Mapping[str, Any]):
-    """A gate's answer: true for a yes, false for a no, and readable as a mapping too."""
+    """This is a gate's answer. It is true for a yes, false for a no, and readable as a mapping
+    too."""
 
     approved: bool = False
     decision: Literal["approve", "edit", "reject", "respond"] = "reject"
@@ -42,7 +43,7 @@ class Verdict(Mapping[str, Any]):
 # dict with keys is truthy, and a falsy dict subclass comes back from a checkpoint as a plain one.
 @dataclass(frozen=True)
 class Declined(Verdict):
-    """A no: a rejection, a response in place of the action, or an expiry."""
+    """This is a no: a rejection, a response in place of the action, or an expiry."""
 
     def __bool__(self) -> bool:
         return False

@@ -16,27 +16,30 @@ import uvicorn
 from fastapi import FastAPI
 from slack_bolt.request.async_request import AsyncBoltRequest
 
-from sayso.api import monitoring, v1, web
-from sayso.approvals.advance import Advancer
-from sayso.chores import Chores
+from sayso.api import monitoring, runs, web
+from sayso.domain.rules import Policy
 from sayso.errors import SaysoError, Unavailable
-from sayso.gates.rules import Policy
 from sayso.jobs.worker import Worker
-from sayso.runs.checkpoints import Checkpoints
-from sayso.runs.graphs import Hosted, answer_warnings
-from sayso.runs.loop import GraphLoop
-from sayso.runs.memory import DatabaseStore
-from sayso.runs.sources import ticket_graph
+from sayso.periodic import PeriodicTasks
+from sayso.runners.hosted.checkpoints import Checkpoints
+from sayso.runners.hosted.graph_store import DatabaseStore
+from sayso.runners.hosted.graphs import HostedGraph, answer_warnings
+from sayso.runners.hosted.loop import GraphLoop
+from sayso.runners.hosted.runner import HostedRunner
+from sayso.service.advance import Advancer
 from sayso.settings import BotSettings
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.delivery import Delivery
 from sayso.slack.directory import Directory
-from sayso.slack.drawing import Artist
 from sayso.slack.home import Home
 from sayso.slack.listeners import bolt_app
 from sayso.slack.listeners.request import Services
+from sayso.slack.renderer import Renderer
 from sayso.slack.socket import Socket
 from sayso.store.database import Database
+from sayso.tickets import route as ticket_route
+from sayso.tickets.form import TicketForm
+from sayso.tickets.submit import ticket_graph
 
 DRAIN_SECONDS = 20
 SLACK_TIMEOUT = aiohttp.ClientTimeout(total=20, connect=5)
@@ -46,10 +49,10 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Setup:
-    """Everything that was checked before start-up."""
+    """This holds everything that was checked before start-up."""
 
     settings: BotSettings
-    graphs: Mapping[str, Hosted]
+    graphs: Mapping[str, HostedGraph]
     policy: Policy
     database: Database
 
@@ -60,31 +63,27 @@ class Bot:
         policy, database = setup.policy, setup.database
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         self._checkpoints = Checkpoints(database, settings.concurrency)
-        self._advancer = Advancer(
-            database,
-            policy,
-            graphs,
-            self._checkpoints,
-            DatabaseStore(database),
-            settings.run_timeout,
-        )
+        hosted = HostedRunner(graphs, policy, self._checkpoints, DatabaseStore(database))
+        self._advancer = Advancer(database, policy, settings.run_timeout)
         self._tasks: list[asyncio.Task[None]] = []
 
         directory = Directory(slack, policy, database.clock)
-        artist = Artist(database, policy, directory, settings.command)
-        self._delivery = Delivery(database, slack, artist, settings.post_interval)
+        renderer = Renderer(database, policy, directory, settings.command)
+        self._delivery = Delivery(database, slack, renderer, settings.post_interval)
         graph_loop = GraphLoop()
         self._worker = database.worker = Worker(
             database.url,
             database.queue,
             {
-                "advance": lambda thread_id: graph_loop.call(self._advancer.advance(thread_id)),
+                "advance": lambda thread_id: graph_loop.call(
+                    self._advancer.advance(hosted, thread_id)
+                ),
                 "post": self._delivery.post,
                 "redraw": self._delivery.redraw,
             },
             settings.concurrency,
         )
-        self._chores = Chores(database, policy, settings, self._worker)
+        self._periodic = PeriodicTasks(database, policy, settings, self._worker)
 
         metrics = monitoring.Metrics(database)
         services = Services(
@@ -92,20 +91,29 @@ class Bot:
             policy=policy,
             slack=slack,
             directory=directory,
-            artist=artist,
+            renderer=renderer,
             home=Home(database, slack, directory),
             command=settings.command,
-            ticket_graph=ticket_graph(graphs),
             on_ack=metrics.ack_seconds.observe,
         )
-        bolt = bolt_app(services, settings.signing_secret)
+        form = TicketForm(ticket_graph(graphs))
+        bolt = bolt_app(
+            services,
+            settings.signing_secret,
+            subcommands={"new": form.open},
+            forms={"ticket": form.submit},
+        )
         self._socket = Socket(bolt, slack, settings.app_token) if settings.app_token else None
 
         async def dispatch(body: str, headers: dict[str, Any]) -> Any:
             return await bolt.async_dispatch(AsyncBoltRequest(body=body, headers=headers))
 
         self.web: FastAPI = web.web_app(
-            v1.routes(database, settings.api_token, graphs, services.ticket_graph),
+            web.v1(
+                settings.api_token,
+                runs.routes(database, graphs),
+                ticket_route.routes(database, form.graph),
+            ),
             monitoring.routes(database, metrics, self._is_listening),
             *([] if self._socket else [web.slack_events(dispatch)]),
         )
@@ -116,10 +124,10 @@ class Bot:
         if self._socket:
             await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
             self._tasks.append(asyncio.create_task(self._socket.keep_open()))
-        await asyncio.to_thread(self._chores.join)
-        await asyncio.to_thread(self._chores.digest)
-        await self._worker.start(self._chores.schedules())
-        self._tasks += self._chores.start()
+        await asyncio.to_thread(self._periodic.join)
+        await asyncio.to_thread(self._periodic.digest)
+        await self._worker.start(self._periodic.schedules())
+        self._tasks += self._periodic.start()
 
     async def stop(self) -> None:
         """Runs stop after their current step, and whoever serves next carries on from there."""
@@ -128,10 +136,10 @@ class Bot:
         if self._socket:
             await self._socket.close()
         self._delivery.stopping.set()
-        self._advancer.drain()
+        self._advancer.stopping = True
         await self._worker.stop(DRAIN_SECONDS)
         with suppress(Unavailable):
-            await asyncio.to_thread(self._chores.leave)
+            await asyncio.to_thread(self._periodic.leave)
 
     async def _is_listening(self) -> bool:
         return not self._socket or await self._socket.is_connected()
@@ -156,7 +164,7 @@ async def serve(
     beside: Any = None,
     on_ready: Callable[[], None] = lambda: None,
 ) -> None:
-    """Until SIGINT or SIGTERM. `beside` is an ASGI app that gets the paths we do not use."""
+    """Serves until SIGINT or SIGTERM. `beside` is an ASGI app that gets the paths we do not use."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="sayso"))
     for signum in (signal.SIGINT, signal.SIGTERM):
@@ -165,9 +173,9 @@ async def serve(
         for warning in answer_warnings(setup.graphs, setup.policy):
             log.warning("check_answers", cause=warning)
         bot = Bot(setup, session)
-        door = web.Door(bot.web, beside)
+        lifecycle = web.LifecycleMiddleware(bot.web, beside)
         config = uvicorn.Config(
-            door,
+            lifecycle,
             lifespan="off",
             log_config=None,
             access_log=False,
@@ -182,10 +190,10 @@ async def serve(
             await asyncio.to_thread(on_ready)
             # What is loaded by now lives for good, and full collections need not walk it again.
             gc.freeze()
-            door.opened.set()
+            lifecycle.started.set()
             await stop.wait()
             log.info("stopping")
-            door.closed = True
+            lifecycle.stopping = True
             with suppress(TimeoutError):
                 await asyncio.wait_for(bot.stop(), DRAIN_SECONDS + 2)
         finally:
@@ -200,11 +208,11 @@ class _Server(uvicorn.Server):
 
 
 async def _unless_slack_is_down(setting: str, call: Callable[[], Any]) -> None:
-    """A wrong token stops start-up. An outage does not: tickets can be taken meanwhile."""
+    """Stops start-up for a wrong token, but not for an outage, during which runs can be taken."""
     try:
         await call()
     except SlackError as error:
-        if not error.passing:
+        if not error.transient:
             raise SaysoError(
                 f"{setting}: {error}. Copy it again from the Slack app's page."
             ) from error

@@ -2,7 +2,7 @@
 
 
 class SaysoError(Exception):
-    """Shown as it is, without a traceback. Each line is one problem."""
+    """Its message is shown as it is, without a traceback. Each line is one problem."""
 
 
 class Unavailable(SaysoError):
@@ -10,8 +10,12 @@ class Unavailable(SaysoError):
 
 
 class NotFound(SaysoError):
-    """No such run or gate."""
+    """There is no such run or gate."""
 
 
 class Conflict(SaysoError):
     """The run is not in a state that allows this."""
+
+
+class RetryLater(Exception):
+    """The job cannot be done here and now. It goes back on the queue, and frees its slot."""

@@ -8,7 +8,7 @@ from typing import Any
 import structlog
 from structlog.typing import EventDict
 
-from sayso.gates.secrets import redact
+from sayso.domain.masking import redact
 
 
 def configure_logs(level: int = logging.INFO) -> None:
@@ -43,7 +43,7 @@ def configure_logs(level: int = logging.INFO) -> None:
 
 
 def _without_messages(_: Any, __: str, event: EventDict) -> EventDict:
-    """An exception's type and frames. Its message may quote whatever a graph was working on."""
+    """Logs an exception's type and frames, but not its message, which may quote a graph's data."""
     given = event.pop("exc_info", None)
     error = sys.exception() if given is True else given[1] if isinstance(given, tuple) else given
     if error:
@@ -54,5 +54,5 @@ def _without_messages(_: Any, __: str, event: EventDict) -> EventDict:
 
 
 def _terse(_: Any, __: str, event: EventDict) -> EventDict:
-    """Libraries append whole payloads and statements to their messages, after the first line."""
+    """Keeps a library's first line only, since whole payloads and statements follow it."""
     return {**event, "event": redact(str(event["event"]).partition("\n")[0][:200])}

@@ -12,10 +12,10 @@ from dotenv import load_dotenv
 from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from sayso.domain.durations import Duration, PositiveDuration
+from sayso.domain.rules import EVERYONE, Approvers, ChannelId, Policy, Rule
+from sayso.domain.rules_file import parse_rules
 from sayso.errors import SaysoError
-from sayso.gates.durations import Duration, PositiveDuration
-from sayso.gates.rules import EVERYONE, Approvers, ChannelId, Policy, Rule
-from sayso.gates.rules_file import parse_rules
 
 
 def _split(given: Any) -> Any:
@@ -39,7 +39,7 @@ def _database_url(given: Any) -> sa.URL:
 
 
 class Settings(BaseSettings):
-    """What every command needs. Each field is read as SAYSO_ and its name."""
+    """These are the settings of every command. Each field is read as SAYSO_ and its name."""
 
     model_config = SettingsConfigDict(
         env_prefix="SAYSO_", env_ignore_empty=True, frozen=True, str_strip_whitespace=True
@@ -97,7 +97,7 @@ class Settings(BaseSettings):
 
 
 class BotSettings(Settings):
-    """And what it takes to talk to Slack."""
+    """These add what it takes to talk to Slack."""
 
     bot_token: str = Field(validation_alias="SLACK_BOT_TOKEN", repr=False)
     app_token: str | None = Field(None, validation_alias="SLACK_APP_TOKEN", repr=False)
@@ -143,7 +143,8 @@ S = TypeVar("S", bound=Settings)
 
 
 def read_dotenv() -> None:
-    """Into the environment, where graphs look for their own keys. What is set there wins."""
+    """Loads `.env` into the environment, where graphs look for their keys. What is set there
+    wins."""
     try:
         load_dotenv(".env", encoding="utf-8-sig")
     except ValueError as error:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from croniter import croniter
 
-from sayso.approvals.digest import occasion
+from sayso.service.digest import occasion
 from tests.support.bot import APPROVALS, DAY, FINANCE, graphs_in
 from tests.support.polling import poll
 from tests.support.seeding import seed_gates
@@ -91,7 +91,7 @@ def test_after_downtime_one_late_digest_goes_out(launch):
     for _ in range(2):
         bot.restart()
         eventually(lambda: digests(bot))
-    bot.start("pay").card()  # behind any second digest, in the channel's lane
+    bot.start("pay").card()  # behind any second digest, in the channel's partition
     assert len(digests(bot)) == 1
 
 

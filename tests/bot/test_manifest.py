@@ -9,7 +9,7 @@ from alembic.runtime.migration import MigrationContext
 from sayso.sandbox.methods import METHODS
 from sayso.settings import BotSettings, Settings
 from sayso.slack.manifest import read_manifest
-from sayso.storage import open_database
+from sayso.store.opening import open_database
 from sayso.store.tables import metadata
 
 ROOT = Path(__file__).parents[2]

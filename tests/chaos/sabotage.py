@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from sayso.approvals.advance import Advancer
-from sayso.gates import dialects, transitions
-from sayso.gates.gate import answered
-from sayso.runs.checkpoints import Checkpoints
+from sayso.domain import dialects, transitions
+from sayso.domain.gate import answered
+from sayso.runners.hosted.checkpoints import Checkpoints
+from sayso.runners.hosted.runner import HostedRunner
 from sayso.slack import posts
 from sayso.slack.listeners import verdicts
 
@@ -19,20 +19,20 @@ def _first_verdict_wins():
     transitions.decide = decide_again
 
 
-def _settle_before_resume():
-    resume_all = Advancer._resume_all
+def _replay_before_resume():
+    replay = HostedRunner._replay
 
     async def send_again(self, attempt, thread):
         """Repeats a verdict that may not have arrived, whatever the graph is asking by now."""
         for pause_id, gates in answered(attempt.gates).items():
             await thread.read()
             if gates[0].phase == "handed" and thread.asking:
-                pauses = thread.pauses(None)
+                pauses = thread.pauses(self.policy)
                 pause = pauses.get(pause_id) or replace(next(iter(pauses.values())), id=pause_id)
                 await thread.resume(pause, dialects.resume_value(pause, gates))
-        return await resume_all(self, attempt, thread)
+        return await replay(self, attempt, thread)
 
-    Advancer._resume_all = send_again
+    HostedRunner._replay = send_again
 
 
 def _find_lost_post():
@@ -59,7 +59,7 @@ def _commit_before_ack():
 
 SAFEGUARDS = {
     "first-verdict-wins": _first_verdict_wins,
-    "settle-before-resume": _settle_before_resume,
+    "replay-before-resume": _replay_before_resume,
     "find-lost-post": _find_lost_post,
     "thread-lock": _thread_lock,
     "commit-before-ack": _commit_before_ack,

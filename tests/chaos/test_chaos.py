@@ -23,5 +23,5 @@ def test_the_promises_hold_through_a_short_storm(load, tmp_path):
 def test_a_bot_that_resumes_without_settling_is_caught(tmp_path):
     """It needs no mishap: the one run fails between two questions, and is retried."""
     load = script.Load("sqlite", servers=1, runs=1, at_once=1)
-    evidence = storm.play(load, 1, tmp_path, without="settle-before-resume")
+    evidence = storm.play(load, 1, tmp_path, without="replay-before-resume")
     assert "wrong_question" in checks.violations(evidence)

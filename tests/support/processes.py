@@ -25,7 +25,8 @@ def _shifted_clock(file):
 
 
 def _main(arguments, env, folder, out, err):
-    from sayso import cli, storage
+    from sayso import cli
+    from sayso.store import opening
 
     os.chdir(folder)
     os.environ.clear()
@@ -33,7 +34,7 @@ def _main(arguments, env, folder, out, err):
     for file, stream in ((out, 1), (err, 2)):
         os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), stream)
     faulthandler.enable()
-    storage.open_database.__defaults__ = (partial(_shifted_clock, Path("clock").resolve()),)
+    opening.open_database.__defaults__ = (partial(_shifted_clock, Path("clock").resolve()),)
     sys.argv = ["sayso", *arguments]
     cli.main()
 

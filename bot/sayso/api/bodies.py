@@ -26,7 +26,7 @@ class Problem(Exception):
 
 
 def invalid(errors: Any) -> Problem:
-    """From pydantic's list of errors, without the values, which may be a customer's words."""
+    """Converts pydantic's errors, and leaves out their values, which may be a customer's words."""
     places = [[p for p in each["loc"] if p not in ("query", "path", "header")] for each in errors]
     names = [".".join(map(str, place)) or "body" for place in places]
     return Problem(422, *zip(names, (each["msg"] for each in errors), strict=True))
@@ -53,13 +53,13 @@ async def read_model(request: Request, model: type[Model]) -> Model:
 
 
 def documented(model: type[BaseModel]) -> dict[str, Any]:
-    """For OpenAPI, since FastAPI does not read these bodies itself."""
+    """Returns the OpenAPI description of a body that FastAPI does not read itself."""
     content = {"application/json": {"schema": model.model_json_schema()}}
     return {"requestBody": {"required": True, "content": content}}
 
 
 def _storable(value: Any, field: str, depth: int) -> Any:
-    """A value that a checkpoint cannot hold would wedge its run later, so it is refused now."""
+    """Refuses now any value that a checkpoint cannot hold, since it would fail the run later."""
     if isinstance(value, dict | list) and depth > MAX_DEPTH:
         raise Problem(422, (field or "body", f"It is nested more than {MAX_DEPTH} deep."))
     if isinstance(value, dict):

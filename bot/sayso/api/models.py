@@ -5,10 +5,10 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
-from sayso.gates.gate import Gate, GateStatus
-from sayso.gates.question import Decision
-from sayso.gates.run import Run, RunStatus
-from sayso.intake.ticket import ThreadId, UserId
+from sayso.domain.gate import Gate, GateStatus
+from sayso.domain.identifiers import ThreadId, UserId
+from sayso.domain.question import Decision
+from sayso.domain.run import Run, RunStatus
 
 _RESERVED = ("thread_id", "run_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
 
@@ -24,7 +24,7 @@ class RunConfig(BaseModel):
     @field_validator("configurable", "metadata")
     @classmethod
     def _leaves_the_thread_to_sayso(cls, given: dict[str, Any]) -> dict[str, Any]:
-        """With these a caller could move a run to another checkpoint, or have its input dropped."""
+        """Refuses the keys that could move a run to another checkpoint, or drop its input."""
         for key in given:
             if key in _RESERVED or key.startswith(("__", "sayso_")):
                 raise ValueError(f"the key {key!r} is set by Sayso or by LangGraph")

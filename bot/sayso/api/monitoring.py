@@ -10,7 +10,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from sayso.errors import Unavailable
-from sayso.store import figures
+from sayso.store import statistics
 from sayso.store.database import Database
 
 
@@ -38,14 +38,14 @@ class Metrics(Collector):
 
     def _measure(self) -> Iterator[Metric]:
         with self._database.read() as reader:
-            vitals, counts = figures.vitals(reader), figures.verdict_counts(reader)
+            health, counts = statistics.health(reader), statistics.verdict_counts(reader)
         now = self._database.clock()
-        age = (now - (vitals.oldest or now)).total_seconds()
+        age = (now - (health.oldest or now)).total_seconds()
         for name, meaning, value in [
-            ("pending_gates", "Gates that wait for a verdict", vitals.pending),
+            ("pending_gates", "Gates that wait for a verdict", health.pending),
             ("oldest_gate_age_seconds", "How long the oldest pending gate has waited", age),
-            ("failed_runs", "Runs that wait for Retry or Give up", vitals.failed_runs),
-            ("undelivered_messages", "Messages that Slack has yet to take", vitals.undelivered),
+            ("failed_runs", "Runs that wait for Retry or Give up", health.failed_runs),
+            ("undelivered_messages", "Messages that Slack has yet to take", health.undelivered),
             ("failed_jobs", "Jobs that ran out of attempts", len(self._database.failed_jobs())),
         ]:
             yield GaugeMetricFamily(f"sayso_{name}", meaning, value)
@@ -62,16 +62,16 @@ def routes(
 
     def slack_problems() -> dict[str, str]:
         with database.read() as reader:
-            return figures.slack_problems(reader)
+            return statistics.slack_problems(reader)
 
     @router.get("/healthz")
     async def healthz() -> dict[str, str]:
-        """The process is up."""
+        """Answers 200 while the process is up."""
         return {"status": "ok"}
 
     @router.get("/readyz")
     async def readyz() -> JSONResponse:
-        """503 without the database. Trouble with Slack is only listed: tickets can be taken."""
+        """Answers 503 without the database. Problems with Slack are only listed."""
         try:
             problems = await asyncio.to_thread(slack_problems)
         except Unavailable:

@@ -1,13 +1,15 @@
 """The web app that the routes go into, where every error becomes JSON with a field and a cause."""
 
 import asyncio
+import hmac
 import re
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -25,6 +27,7 @@ _AS_PROBLEM: dict[type[Exception], Callable[[Any], Problem]] = {
 
 _OUR_PATHS = ("/v1/", "/slack/", "/healthz", "/readyz", "/metrics", "/docs", "/openapi.json")
 
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 SlackHandler = Callable[[str, dict[str, str]], Awaitable[Any]]
 
 
@@ -42,8 +45,21 @@ def web_app(*routers: APIRouter) -> FastAPI:
     return app
 
 
+def v1(token: str | None, *routers: APIRouter) -> APIRouter:
+    async def authorise(given: _Bearer) -> None:
+        if not token:
+            raise Problem(401, ("Authorization", "/v1 is closed until SAYSO_API_TOKEN is set."))
+        if not given or not hmac.compare_digest(given.credentials.encode(), token.encode()):
+            raise Problem(401, ("Authorization", "Send SAYSO_API_TOKEN as a Bearer token."))
+
+    guarded = APIRouter(prefix="/v1", dependencies=[Depends(authorise)])
+    for router in routers:
+        guarded.include_router(router)
+    return guarded
+
+
 def slack_events(dispatch: SlackHandler) -> APIRouter:
-    """`dispatch` checks the signature."""
+    """Returns the route for Slack's requests. `dispatch` checks their signature."""
     router = APIRouter()
 
     @router.post("/slack/events", include_in_schema=False)
@@ -61,17 +77,17 @@ def slack_events(dispatch: SlackHandler) -> APIRouter:
     return router
 
 
-class Door:
+class LifecycleMiddleware:
     """Holds requests while the bot starts, and turns them away while it stops."""
 
     def __init__(self, app: FastAPI, beside: ASGIApp | None) -> None:
         self._app, self._beside = app, beside
-        self.opened = asyncio.Event()
-        self.closed = False
+        self.started = asyncio.Event()
+        self.stopping = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._beside and not scope["path"].startswith(_OUR_PATHS):
             return await self._beside(scope, receive, send)
-        await self.opened.wait()
+        await self.started.wait()
         stopping = Problem(503, ("server", "It is stopping. Please try again.")).response()
-        await (stopping if self.closed else self._app)(scope, receive, send)
+        await (stopping if self.stopping else self._app)(scope, receive, send)

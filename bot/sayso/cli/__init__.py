@@ -27,20 +27,37 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `sayso dev`.")]
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"sayso {version('sayso')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def dev(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the bot against a local sandbox. Needs no setting."""
-    from sayso.cli import sandboxed
+    from sayso.cli import dev_server
 
-    sandboxed.dev(graph or [], host, port)
+    dev_server.dev(graph or [], host, port)
 
 
 @app.command()
 def serve(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the bot against Slack."""
-    from sayso.cli import serving
+    from sayso.cli import server
 
-    serving.serve(graph or [], host, port)
+    server.serve(graph or [], host, port)
 
 
 @app.command()
@@ -62,17 +79,17 @@ def submit(
 @app.command()
 def pending(json: Json = False, dev: Dev = False) -> None:
     """List the waiting gates and the failed runs."""
-    from sayso.cli import reports
+    from sayso.cli import listings
 
-    reports.pending(as_json=json, dev=dev)
+    listings.pending(as_json=json, dev=dev)
 
 
 @app.command()
 def stats(json: Json = False, dev: Dev = False) -> None:
     """Show how each kind of gate is decided, and how fast."""
-    from sayso.cli import reports
+    from sayso.cli import listings
 
-    reports.stats(as_json=json, dev=dev)
+    listings.stats(as_json=json, dev=dev)
 
 
 @app.command()
@@ -88,27 +105,29 @@ def audit(
     dev: Dev = False,
 ) -> None:
     """Print the audit trail, oldest first."""
-    from sayso.cli import trail
+    from sayso.cli import audit_export
 
     if json and csv:
         raise SaysoError("Choose one of --json and --csv.")
-    trail.audit(thread, user, since, until, "json" if json else "csv" if csv else "table", dev=dev)
+    audit_export.audit(
+        thread, user, since, until, "json" if json else "csv" if csv else "table", dev=dev
+    )
 
 
 @app.command()
 def digest(dev: Dev = False) -> None:
     """Send the digest now."""
-    from sayso.cli import upkeep
+    from sayso.cli import maintenance
 
-    upkeep.digest(dev=dev)
+    maintenance.digest(dev=dev)
 
 
 @app.command()
 def jobs(retry: Annotated[bool, typer.Option("--retry", help="Run them again.")] = False) -> None:
     """List the jobs that ran out of attempts."""
-    from sayso.cli import upkeep
+    from sayso.cli import maintenance
 
-    upkeep.jobs(retry=retry)
+    maintenance.jobs(retry=retry)
 
 
 @app.command()
@@ -122,9 +141,9 @@ def check(graph: Graphs = None) -> None:
 @app.command()
 def doctor(graph: Graphs = None) -> None:
     """Check the set-up. Posts nothing."""
-    from sayso.cli import checkup
+    from sayso.cli import diagnosis
 
-    checkup.doctor(graph or [])
+    diagnosis.doctor(graph or [])
 
 
 def main() -> None:

@@ -8,11 +8,11 @@ from typing import Any
 
 from sayso.cli.environment import command_settings
 from sayso.cli.terminal import printable
-from sayso.gates.reading import Reading
-from sayso.gates.rules import Answers, Policy
-from sayso.gates.values import to_json
-from sayso.runs.calls import Call
-from sayso.runs.graphs import Hosted, answer_warnings, load_graphs
+from sayso.domain.reading import Reading
+from sayso.domain.rules import Answers, Policy
+from sayso.domain.values import to_json
+from sayso.runners.hosted.calls import Call
+from sayso.runners.hosted.graphs import HostedGraph, answer_warnings, load_graphs
 from sayso.settings import load_policy
 
 _CANCELS = "cancels the run"
@@ -38,7 +38,7 @@ def check(specs: list[str]) -> None:
         print(printable(f"Warning: {warning.removesuffix(' See `sayso check`.')}"))
 
 
-def _describe_graph(name: str, hosted: Hosted, policy: Policy) -> Iterator[str]:
+def _describe_graph(name: str, hosted: HostedGraph, policy: Policy) -> Iterator[str]:
     calls = hosted.calls
     try:
         if calls is None:

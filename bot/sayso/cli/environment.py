@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sayso.logs import configure_logs
 from sayso.settings import Settings, load_settings, read_dotenv
-from sayso.storage import open_database
 from sayso.store.database import Database
+from sayso.store.opening import open_database
 
 DEV_FOLDER = Path(".sayso/dev")
 

@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sayso.gates.values import to_json
+from sayso.domain.values import to_json
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
-    """One line, with each control character written out."""
+    """Returns the text on one line, with each control character written out."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

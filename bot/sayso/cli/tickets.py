@@ -8,21 +8,21 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from sayso.approvals.submit import submit_ticket
 from sayso.cli.environment import command_settings
 from sayso.cli.terminal import print_json, print_table
+from sayso.domain.durations import count
+from sayso.domain.values import to_json
 from sayso.errors import SaysoError
-from sayso.gates.durations import count
-from sayso.gates.values import to_json
-from sayso.intake.files import read_tickets
-from sayso.intake.ticket import Ticket
-from sayso.runs.sources import find_sources, ticket_graph
-from sayso.storage import open_database
+from sayso.runners.hosted.specs import find_specs
+from sayso.store.opening import open_database
+from sayso.tickets.files import read_tickets
+from sayso.tickets.submit import submit_ticket, ticket_graph
+from sayso.tickets.ticket import Ticket
 
 
 def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     settings = command_settings(dev=dev)
-    graph = _ticket_graph([source.name for source in find_sources(specs or settings.graphs)])
+    graph = _ticket_graph([source.name for source in find_specs(specs or settings.graphs)])
     tickets, started = read_tickets(file), 0
     database = open_database(settings.database_url)
     for ticket in _with_progress(tickets, "Submitting", quiet=as_json):
@@ -36,13 +36,15 @@ def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
 
 
 def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
-    from sayso.runs.graphs import load_graphs  # LangGraph, which a real submit does not need
+    from sayso.runners.hosted.graphs import (
+        load_graphs,
+    )  # LangGraph, which a real submit does not need
 
     settings = command_settings(dev=dev)
     tickets, graphs = read_tickets(file), load_graphs(specs or settings.graphs)
     hosted = graphs[_ticket_graph(list(graphs))]
     if not callable(function := getattr(hosted.module, "preview", None)):
-        raise SaysoError(f"--dry-run needs a preview(ticket) function beside {hosted.source}.")
+        raise SaysoError(f"--dry-run needs a preview(ticket) function beside {hosted.spec}.")
     rows: list[dict[str, Any]] = []
     for ticket in _with_progress(tickets, "Previewing", quiet=as_json):
         try:

@@ -15,7 +15,7 @@ APPLICATION = "sayso"
 VERSION = "jobs-1"
 SERIALIZER = DBOSPortableJSONSerializer()
 # A channel that Slack refuses holds one of these while it waits, so there are plenty.
-_SLACK_LANES = 256
+_SLACK_PARTITIONS = 256
 
 Kind = Literal["advance", "post", "redraw"]
 QUEUES: dict[Kind, str] = {"advance": "runs", "post": "slack", "redraw": "slack"}
@@ -26,10 +26,10 @@ class Job:
     kind: Kind
     subject: str
     """A thread id, or a message id."""
-    lane: str
-    """Jobs in one lane run one at a time, across all replicas."""
+    partition: str
+    """Jobs in one partition run one at a time, across all replicas."""
     priority: int = 1
-    """Within a lane, lower goes first."""
+    """Within a partition, lower goes first."""
 
 
 @dataclass(frozen=True)
@@ -57,28 +57,28 @@ class Queue:
         )
 
     def declare(self, concurrency: int) -> None:
-        """Before a worker starts, so that it serves them from its first moment."""
-        for name, slots in {"runs": concurrency, "slack": _SLACK_LANES}.items():
+        """Registers the queues. A worker that starts after this serves them at once."""
+        for name, slots in {"runs": concurrency, "slack": _SLACK_PARTITIONS}.items():
             self._client.register_queue(
                 name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
             )
 
     def add(self, connection: sa.Connection, job: Job, delay: float = 0) -> str:
-        """Gives the job's id."""
+        """Queues the job, and returns its id."""
         # Ids break ties in the order, and older SQLite keeps only whole seconds.
         job_id = f"{time.time_ns():x}-{secrets.token_hex(4)}"
         options: EnqueueOptions = {
             "workflow_name": "job",
             "workflow_id": job_id,
             "queue_name": QUEUES[job.kind],
-            "queue_partition_key": job.lane,
+            "queue_partition_key": job.partition,
             "priority": job.priority,
             "app_version": VERSION,
         }
         if delay:
             options["delay_seconds"] = delay
         self._client.enqueue_in_transaction(
-            connection, options, job.kind, job.subject, job.lane, job.priority
+            connection, options, job.kind, job.subject, job.partition, job.priority
         )
         return job_id
 
@@ -90,7 +90,7 @@ class Queue:
         self._client.delete_workflows(job_ids)
 
     def failed(self) -> list[FailedJob]:
-        """The jobs that ran out of attempts."""
+        """Returns the jobs that ran out of attempts."""
         found = self._client.list_workflows(
             name="job", status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], limit=10_000
         )

@@ -18,18 +18,14 @@ import sqlalchemy as sa
 import structlog
 from dbos import DBOS
 
-from sayso.errors import SaysoError, Unavailable
+from sayso.errors import RetryLater, SaysoError, Unavailable
+from sayso.jobs.early_start import QUEUE_DELAY, EarlyStart, can_start_early
 from sayso.jobs.queue import APPLICATION, QUEUES, SERIALIZER, VERSION, Job, Kind, Queue
-from sayso.jobs.shortcuts import HEAD_START, Shortcuts
 
 ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
 
 log = structlog.get_logger()
-
-
-class Later(Exception):
-    """The job cannot be done here and now. It goes back on the queue, and frees its slot."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ class Schedule:
 
 
 class Worker:
-    """Made on the event loop that its handlers are to run on."""
+    """A worker must be made on the event loop that its handlers are to run on."""
 
     def __init__(
         self,
@@ -54,11 +50,11 @@ class Worker:
         self._concurrency = concurrency
         self._loop = asyncio.get_running_loop()
         self._running = False
-        self._in_hand: set[asyncio.Task[Any]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
         self._run_slots = asyncio.Semaphore(concurrency)
         self._subjects: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._busy = Counter[str]()
-        self._shortcuts = Shortcuts(self._do, queue.remove, self._spawn)
+        self._early = EarlyStart(self._handle, queue.remove, self._spawn)
         # On SQLite this process is the only one, and under a fixed id DBOS recovers its
         # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
         self.id = "only" if url.get_backend_name() == "sqlite" else uuid.uuid4().hex
@@ -81,32 +77,34 @@ class Worker:
         )
 
         @DBOS.workflow(name="job")
-        async def run_job(kind: str, subject: str, lane: str, priority: int) -> None:
-            await self._run(str(DBOS.workflow_id), Job(kind, subject, lane, priority))  # type: ignore[arg-type]
+        async def run_job(kind: str, subject: str, partition: str, priority: int) -> None:
+            await self._run(Job(kind, subject, partition, priority))  # type: ignore[arg-type]
 
         @DBOS.workflow(name="tick")
         async def run_tick(when: datetime, name: Any) -> None:
             for schedule in schedules:
                 if schedule.name == name:
                     tick = partial(asyncio.to_thread, schedule.handler, when)
-                    await _outside_dbos(_persist(name, tick))
+                    await _outside_dbos(_with_retries(name, tick))
 
         self._running = True
         DBOS.launch()
         await asyncio.to_thread(self._register, schedules, run_tick)
 
-    def head_start(self, job: Job) -> float:
-        """Seconds for which the queue should hold back a job, because it is about to start here."""
-        ours = self._running and Shortcuts.can_start(job)
-        return HEAD_START if ours and self._busy[job.kind] < self._concurrency else 0
+    def queue_delay(self, job: Job) -> float:
+        """Returns how long the queue should hold back a job, because it is about to start here."""
+        ours = self._running and can_start_early(job)
+        return QUEUE_DELAY if ours and self._busy[job.kind] < self._concurrency else 0
 
     def committed(self, job_id: str, job: Job, *, held_back: bool) -> None:
-        """Called from any thread."""
-        if self._running:
-            self._loop.call_soon_threadsafe(self._take_note, job_id, job, held_back)
+        """Starts a job that was just committed, or wakes its queue. Any thread may call this."""
+        if self._running and held_back:
+            self._loop.call_soon_threadsafe(self._early.start, job_id, job)
+        else:
+            self._wake(job)
 
     def owners(self) -> set[str]:
-        """The workers, dead or alive, that have a job in hand."""
+        """Returns the workers, dead or alive, that have taken a job and not finished it."""
         held = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         return {each.executor_id for each in held if each.executor_id}
 
@@ -127,57 +125,47 @@ class Worker:
         ):
             DBOS.delete_workflows([each.workflow_id for each in old])
 
-    async def stop(self, patience: int) -> None:
-        """Takes no more jobs, and gives those in hand `patience` seconds."""
+    async def stop(self, grace_seconds: int) -> None:
+        """Takes no more jobs, and waits for those that are running."""
         self._running = False
         # It stops the queues at once, and then takes seconds over threads that our exit will end.
-        destroy = partial(DBOS.destroy, workflow_completion_timeout_sec=patience)
+        destroy = partial(DBOS.destroy, workflow_completion_timeout_sec=grace_seconds)
         threading.Thread(target=destroy, daemon=True).start()
         await asyncio.sleep(0.05)
-        if self._in_hand:
-            await asyncio.wait(self._in_hand, timeout=patience)
-
-    def _take_note(self, job_id: str, job: Job, held_back: bool) -> None:
-        if not self._running:
-            return
-        if held_back:
-            return self._shortcuts.start(job_id, job)
-        if job.kind == "post":
-            self._shortcuts.remember(job_id, job)
-        if job.lane not in self._shortcuts.lanes_held:
-            self._wake(job)
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=grace_seconds)
 
     def _wake(self, job: Job) -> None:
         if self._running and job.kind in QUEUES:
             DBOS.wake_queue(QUEUES[job.kind])
 
-    async def _run(self, job_id: str, job: Job) -> None:
+    async def _run(self, job: Job) -> None:
         task = asyncio.current_task()
         assert task is not None
         self._track(task)
-        # DBOS does not look for a lane's next job when one ends. Its task outlives this function
-        # by just the commit that frees the lane.
+        # DBOS does not look for a partition's next job when one ends. Its task outlives this
+        # function by just the commit that frees the partition.
         task.add_done_callback(lambda _: self._wake(job))
 
         async def attempt() -> None:
             try:
-                await self._do(job)
-            except Later:
+                await self._handle(job)
+            except RetryLater:
                 await asyncio.to_thread(self._queue.put_back, job)
 
-        await _outside_dbos(self._shortcuts.with_riders(job_id, job, _persist(job.kind, attempt)))
+        await _outside_dbos(_with_retries(job.kind, attempt))
 
-    async def _do(self, job: Job) -> None:
+    async def _handle(self, job: Job) -> None:
         if job.kind not in self._handlers:
-            raise Later  # queued by a newer release, during a rolling deploy
-        # The queue may hand over a job that a shortcut is still at work on.
+            raise RetryLater  # queued by a newer release, during a rolling deploy
+        # The queue may hand over a job that was started early and is still at work.
         alone = self._subjects.setdefault((job.kind, job.subject), asyncio.Lock())
         async with alone:
             self._busy[job.kind] += 1
             try:
                 async with self._run_slots if job.kind == "advance" else nullcontext():
                     if not self._running:
-                        raise Later
+                        raise RetryLater
                     await self._handlers[job.kind](job.subject)
             finally:
                 self._busy[job.kind] -= 1
@@ -186,8 +174,8 @@ class Worker:
         self._track(_outside_dbos(work))
 
     def _track(self, task: asyncio.Task[Any]) -> None:
-        self._in_hand.add(task)
-        task.add_done_callback(self._in_hand.discard)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     def _register(self, schedules: list[Schedule], run_tick: Any) -> None:
         DBOS.apply_schedules(
@@ -205,12 +193,11 @@ class Worker:
 
 
 def _outside_dbos(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-    """An empty context puts the work outside its workflow. A job has no steps to replay, and
-    recording it as one would cost a read and a commit."""
+    """Runs the work outside its workflow. Recording it as a step would cost a read and a commit."""
     return asyncio.create_task(work, context=contextvars.Context())
 
 
-async def _persist(kind: str, attempt: Callable[[], Any]) -> None:
+async def _with_retries(kind: str, attempt: Callable[[], Any]) -> None:
     """Waits out a database outage, however long. Any other error gets a few attempts."""
     failures = 0
     for tries in itertools.count():

@@ -13,9 +13,9 @@ from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from sayso.errors import SaysoError
 
-Trouble = Literal["busy", "unknown", "payload", "message", "token", "setup", "other"]
+ErrorKind = Literal["busy", "unknown", "payload", "message", "token", "setup", "other"]
 
-_TROUBLES: dict[Trouble, str] = {
+_CODES: dict[ErrorKind, str] = {
     "busy": "ratelimited rate_limited service_unavailable request_timeout team_added_to_org "
     "org_login_required external_channel_migrating update_failed message_limit_exceeded",
     # The call may have taken effect.
@@ -32,7 +32,7 @@ _TROUBLES: dict[Trouble, str] = {
     "missing_scope messages_tab_disabled not_enabled plan_upgrade_required no_such_subteam "
     "user_not_found cannot_dm_bot user_disabled",
 }
-_TROUBLE_OF = {code: trouble for trouble, codes in _TROUBLES.items() for code in codes.split()}
+_KIND_OF = {code: kind for kind, codes in _CODES.items() for code in codes.split()}
 
 
 class SlackError(SaysoError):
@@ -40,8 +40,8 @@ class SlackError(SaysoError):
         super().__init__(f"Slack answered {method} with {code}")
         self.code = code
         self.retry_after = retry_after
-        self.trouble: Trouble = _TROUBLE_OF.get(code, "other")
-        self.passing = self.trouble in ("busy", "unknown")
+        self.kind: ErrorKind = _KIND_OF.get(code, "other")
+        self.transient = self.kind in ("busy", "unknown")
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Slack:
         self._not_before: dict[str, float] = {}
 
     async def call(self, method: str, **arguments: Any) -> Any:
-        """Retry-After holds for a method in every channel, so until then no call is made."""
+        """Calls a method, unless a Retry-After for it is in force, which holds in every channel."""
         if (wait := self._not_before.get(method, 0) - time.monotonic()) > 0:
             raise SlackError(method, "ratelimited", wait)
         try:
@@ -89,7 +89,7 @@ class Slack:
         return self._identity
 
     async def respond(self, url: str, *, replace: bool = False, **message: Any) -> None:
-        """Privately, through a response_url, which by default would overwrite the clicked card."""
+        """Answers privately through a response_url, which by default would overwrite the card."""
         client = AsyncWebhookClient(url, session=self.web.session, retry_handlers=[])
         client.proxy = self.web.proxy
         try:
@@ -105,7 +105,7 @@ class Slack:
         status = getattr(response, "status_code", 500)
         data = getattr(response, "data", None)
         code = data.get("error") if isinstance(data, dict) and status < 500 else None
-        if status != 429 and _TROUBLE_OF.get(code or "") != "busy":
+        if status != 429 and _KIND_OF.get(code or "") != "busy":
             return SlackError(method, code or "no_answer")
         header = str(response.headers.get("Retry-After", ""))
         wait = float(header) if header.isdigit() else 1

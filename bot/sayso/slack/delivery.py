@@ -11,14 +11,14 @@ from typing import Any
 
 import structlog
 
-from sayso.gates.rules import is_user
-from sayso.jobs.worker import Later
+from sayso.domain.message import Message
+from sayso.domain.rules import is_user
+from sayso.errors import RetryLater
 from sayso.slack import posts
-from sayso.slack.blocks import Content
 from sayso.slack.client import Slack, SlackError
-from sayso.slack.drawing import Artist, Drawing
+from sayso.slack.render.blocks import Content
+from sayso.slack.renderer import Rendered, Renderer
 from sayso.store.database import Database
-from sayso.store.message import Message
 
 LONGEST_PAUSE = 10
 
@@ -26,14 +26,14 @@ log = structlog.get_logger()
 
 
 class _StartOver(Exception):
-    """What stood in the message's way has been dealt with."""
+    """The message can be tried again, because what was in its way has been dealt with."""
 
 
 @dataclass
 class Delivery:
     database: Database
     slack: Slack
-    artist: Artist
+    renderer: Renderer
     interval: timedelta
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -43,119 +43,120 @@ class Delivery:
     async def redraw(self, message_id: str) -> None:
         await self._keep_trying(self._redraw, message_id)
 
-    async def _keep_trying(self, step: Callable[[Drawing], Awaitable[None]], key: str) -> None:
-        """Holds the channel's lane meanwhile: whatever is behind this would be refused too."""
+    async def _keep_trying(self, step: Callable[[Rendered], Awaitable[None]], key: str) -> None:
+        """Retries in place, which holds up the channel's other jobs. Slack would refuse them
+        too."""
         for tries in itertools.count():
-            if not (drawing := await self.artist.draw(key)):
+            if not (rendered := await self.renderer.render(key)):
                 return
             try:
-                return await step(drawing)
+                return await step(rendered)
             except _StartOver:
                 await self._pause(min(tries, LONGEST_PAUSE))
             except SlackError as error:
-                message = drawing.message
+                message = rendered.message
                 about = {"thread_id": message.thread_id, "gate_id": message.gate_id}
                 log.warning("slack_refused", error=error.code, channel=message.channel, **about)
-                if is_user(message.channel) and error.trouble == "setup":
+                if is_user(message.channel) and error.kind == "setup":
                     # No such person, or they take no messages. Nobody is going to mend that.
                     return await self._save(message, state="dropped", problem=None)
-                if message.ts and not drawing.needed and error.trouble == "setup":
+                if message.ts and not rendered.needed and error.kind == "setup":
                     # A card that has moved on, perhaps for this very reason. A click on it is
                     # judged against the gate as it is now, so it may stay as it is.
                     return await self._save(message, problem=None)
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
-                if error.trouble in ("other", "payload", "message"):
+                if error.kind in ("other", "payload", "message"):
                     raise
                 await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
 
-    async def _post(self, drawing: Drawing) -> None:
-        message = drawing.message
+    async def _post(self, rendered: Rendered) -> None:
+        message = rendered.message
         if message.state != "owed":
-            return await self._redraw(drawing)  # the last attempt may have ended before its check
-        if not drawing.needed and not message.tried_at:
+            return await self._redraw(rendered)  # the last attempt may have ended before its check
+        if not rendered.needed and not message.tried_at:
             return await self._save(message, state="dropped", problem=None)
-        drawing = await self._prepare(drawing)
-        parent_ts = drawing.parent.ts if drawing.parent else None
+        rendered = await self._prepare(rendered)
+        parent_ts = rendered.parent.ts if rendered.parent else None
         found = await posts.find(self.slack, message, parent_ts) if message.tried_at else None
-        channel, ts = found or await self._send(drawing, parent_ts)
+        channel, ts = found or await self._send(rendered, parent_ts)
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
         paced = time.monotonic() + self.interval.total_seconds()
         if not await asyncio.to_thread(self._mark_sent, message, ts, link):
             await self._retract(channel, ts)
         elif message.kind in ("card", "failure"):
-            await self._converge(message.id, None if found else drawing.content)
+            await self._converge(message.id, None if found else rendered.content)
         if (wait := paced - time.monotonic()) > 0:
             await asyncio.sleep(wait)
 
     async def _retract(self, channel: str, ts: str) -> None:
-        """No row knows of this post, so nothing else will ever take its buttons away."""
+        """Blanks a duplicate post. No row knows of it, so nothing else would remove its buttons."""
         for tries in itertools.count():
             try:
                 return await posts.update(self.slack, channel, ts, Content("(Posted twice.)", []))
             except SlackError as error:
-                if not error.passing:
+                if not error.transient:
                     return
                 await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
 
-    async def _prepare(self, drawing: Drawing) -> Drawing:
-        """A reply needs its card in Slack first, and a digest needs links that lead somewhere."""
-        first = [drawing.parent.id] if drawing.parent and drawing.parent.state == "owed" else []
-        for key in (*first, *drawing.linked):
-            other = await self.artist.draw(key)
-            if other and key in drawing.linked:
+    async def _prepare(self, rendered: Rendered) -> Rendered:
+        """Posts a reply's card first, and makes sure that a digest's links lead somewhere."""
+        first = [rendered.parent.id] if rendered.parent and rendered.parent.state == "owed" else []
+        for key in (*first, *rendered.linked):
+            other = await self.renderer.render(key)
+            if other and key in rendered.linked:
                 with suppress(SlackError):  # that channel's trouble is not the digest's
                     await self._redraw(other)
-                other = await self.artist.draw(key)
-            here = other and other.message.channel == drawing.message.channel
+                other = await self.renderer.render(key)
+            here = other and other.message.channel == rendered.message.channel
             if other and here and other.message.state == "owed":
                 await self._post(other)
-        if first or drawing.linked:
-            return await self.artist.draw(drawing.message.id) or drawing
-        return drawing
+        if first or rendered.linked:
+            return await self.renderer.render(rendered.message.id) or rendered
+        return rendered
 
-    async def _send(self, drawing: Drawing, parent_ts: str | None) -> tuple[str, str]:
-        message = drawing.message
+    async def _send(self, rendered: Rendered, parent_ts: str | None) -> tuple[str, str]:
+        message = rendered.message
         await self._save(message, tried_at=time.time())
         try:
-            return await posts.post(self.slack, message, drawing.content, parent_ts)
+            return await posts.post(self.slack, message, rendered.content, parent_ts)
         except SlackError as error:
-            if error.trouble != "unknown":
+            if error.kind != "unknown":
                 await self._save(message, tried_at=None)
-            if not (parent_ts and drawing.parent and error.trouble == "message"):
+            if not (parent_ts and rendered.parent and error.kind == "message"):
                 raise
             if error.code.endswith("not_found"):
-                await asyncio.to_thread(self._owe_again, drawing.parent)
+                await asyncio.to_thread(self._owe_again, rendered.parent)
             else:
                 await self._save(message, parent_id=None)  # that thread takes no replies
             raise _StartOver from error
 
-    async def _redraw(self, drawing: Drawing) -> None:
-        message = drawing.message
-        if message.state == "dropped" and drawing.needed and message.kind == "card":
+    async def _redraw(self, rendered: Rendered) -> None:
+        message = rendered.message
+        if message.state == "dropped" and rendered.needed and message.kind == "card":
             return await asyncio.to_thread(self._owe_again, message)
         if not message.ts or message.kind not in ("card", "failure"):
             return  # whoever posts it looks again afterwards
         try:
-            await posts.update(self.slack, message.channel, message.ts, drawing.content)
+            await posts.update(self.slack, message.channel, message.ts, rendered.content)
         except SlackError as error:
-            if error.trouble != "message":
+            if error.kind != "message":
                 raise
             return await asyncio.to_thread(self._owe_again, message)  # deleted, or past editing
         if message.problem:
             await self._save(message, problem=None)
-        await self._converge(message.id, drawing.content)
+        await self._converge(message.id, rendered.content)
 
     async def _converge(self, message_id: str, shown: Content | None) -> None:
-        """Whoever wrote last checks afterwards, so a slow or frozen writer leaves nothing stale."""
-        drawing = await self.artist.draw(message_id)
-        if drawing and drawing.content != shown:
-            await self._redraw(drawing)
+        """Updates the message again if its rows changed meanwhile, so that none is left stale."""
+        rendered = await self.renderer.render(message_id)
+        if rendered and rendered.content != shown:
+            await self._redraw(rendered)
 
     async def _pause(self, seconds: float) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self.stopping.wait(), seconds)
-            raise Later
+            raise RetryLater
 
     async def _save(self, message: Message, **changes: Any) -> None:
         def save() -> None:
@@ -170,4 +171,4 @@ class Delivery:
 
     def _owe_again(self, message: Message) -> None:
         with self.database.write() as tx:
-            tx.owe_again(message)
+            tx.requeue(message)

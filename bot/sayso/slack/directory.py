@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from sayso.gates.rules import EVERYONE, Audience, Policy, is_user
+from sayso.domain.rules import EVERYONE, Audience, Policy, is_user
 from sayso.slack.client import Slack, SlackError
 from sayso.store.database import Clock
 
@@ -20,7 +20,7 @@ class Directory:
         self._cache: dict[str, tuple[datetime, asyncio.Future[Any]]] = {}
 
     async def is_member(self, user: str) -> bool:
-        """A full, active, human member of our own workspace."""
+        """Returns whether this is a full, active, human member of our own workspace."""
         return await self._cached(user, lambda: self._fetch_user(user))
 
     async def includes(self, audience: Audience, user: str) -> bool:
@@ -39,7 +39,7 @@ class Directory:
         return False
 
     async def has_enough(self, audience: Audience, needed: int, without: str | None) -> bool:
-        """Whether that many members could approve, leaving one person out."""
+        """Returns whether that many members could approve, leaving one person out."""
         people: set[str] = set()
         for approver in self._policy.approvers(audience):
             is_one = is_user(approver)
@@ -50,10 +50,10 @@ class Directory:
                 return True
         return False
 
-    async def sort_out(
+    async def audiences_with(
         self, user: str, audiences: Iterable[Audience]
     ) -> tuple[set[Audience], bool]:
-        """The audiences that include this person, and whether any could not be checked."""
+        """Returns the audiences that include this person, and whether any could not be checked."""
         audiences = list(audiences)
         checks = [self.is_member(user), *(self.includes(each, user) for each in audiences)]
         member, *answers = await asyncio.gather(*checks, return_exceptions=True)
@@ -62,7 +62,7 @@ class Directory:
         return (among if member is True else set()), doubt
 
     async def members(self, place: str) -> set[str]:
-        """Of a user group or a channel."""
+        """Returns the members of a user group or a channel."""
         return await self._cached(place, lambda: self._fetch_members(place))
 
     def _place(self, approver: str, audience: Audience) -> str:

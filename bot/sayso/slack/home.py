@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 
 import structlog
 
-from sayso.approvals import review
-from sayso.approvals.review import Place
+from sayso.domain.rules import Audience
 from sayso.errors import SaysoError
-from sayso.gates.rules import Audience
-from sayso.slack import lists
-from sayso.slack.blocks import Content
+from sayso.service import review
+from sayso.service.review import Position
 from sayso.slack.client import Slack
 from sayso.slack.directory import Directory
+from sayso.slack.render import lists
+from sayso.slack.render.blocks import Content
 from sayso.store import queues
 from sayso.store.database import Database
 
-_SETTLE_SECONDS = 0.3
+_DEBOUNCE_SECONDS = 0.3
 
 log = structlog.get_logger()
 
@@ -28,15 +28,18 @@ class Home:
     directory: Directory
     _soon: dict[str, asyncio.Task[None]] = field(default_factory=dict)
 
-    async def queue(self, user: str, place: Place) -> Content:
-        among, doubt = await self.directory.sort_out(user, await asyncio.to_thread(self._audiences))
+    async def queue(self, user: str, place: Position) -> Content:
+        among, doubt = await self.directory.audiences_with(
+            user, await asyncio.to_thread(self._audiences)
+        )
         page = await asyncio.to_thread(
             review.page, self.database, queues.Viewer(user, among), place
         )
         return lists.queue(page, user, incomplete=doubt)
 
-    async def publish(self, user: str, place: Place) -> None:
-        """At best effort: Home is drawn afresh whenever it is opened."""
+    async def publish(self, user: str, place: Position) -> None:
+        """Publishes Home. A failure is only logged, since Home is drawn again whenever it is
+        opened."""
         try:
             view = {"type": "home", "blocks": (await self.queue(user, place)).blocks}
             await self.slack.call("views.publish", user_id=user, view=view)
@@ -44,11 +47,11 @@ class Home:
             log.warning("home_not_published", user=user, cause=str(error))
 
     def refresh_soon(self, user: str) -> None:
-        """Once for a burst of verdicts, and after the work that they set off."""
+        """Publishes Home after a short wait, so that a burst of verdicts costs one call."""
 
         async def refresh() -> None:
-            await asyncio.sleep(_SETTLE_SECONDS)
-            await self.publish(user, Place())
+            await asyncio.sleep(_DEBOUNCE_SECONDS)
+            await self.publish(user, Position())
 
         if earlier := self._soon.get(user):
             earlier.cancel()

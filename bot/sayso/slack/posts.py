@@ -4,11 +4,11 @@ from typing import Any
 
 import structlog
 
-from sayso.gates.rules import is_user
-from sayso.gates.values import digest
-from sayso.slack.blocks import Content
+from sayso.domain.message import Message
+from sayso.domain.rules import is_user
+from sayso.domain.values import fingerprint
 from sayso.slack.client import Identity, Slack, SlackError
-from sayso.store.message import Message
+from sayso.slack.render.blocks import Content
 
 _CLOCK_SKEW = 60
 
@@ -18,7 +18,7 @@ log = structlog.get_logger()
 async def post(
     slack: Slack, message: Message, content: Content, parent_ts: str | None
 ) -> tuple[str, str]:
-    """Gives the channel and the timestamp."""
+    """Posts a message, and returns its channel and its timestamp."""
     response = await _simplifying(
         slack,
         "chat.postMessage",
@@ -57,7 +57,7 @@ async def find(slack: Slack, message: Message, parent_ts: str | None) -> tuple[s
             if ours and marker in marks:
                 return channel, each["ts"]
     except SlackError as error:
-        blind = error.code == "missing_scope" or error.trouble in ("message", "other")
+        blind = error.code == "missing_scope" or error.kind in ("message", "other")
         if not blind:
             raise
         log.warning("history_unreadable", error=error.code, channel=channel)  # twice beats never
@@ -70,8 +70,9 @@ def link(me: Identity, channel: str, ts: str, parent_ts: str | None) -> str:
 
 
 def _marker(message: Message) -> str:
-    """Opaque, since anyone in the workspace can read metadata. Each reposting has its own."""
-    return digest([message.id, message.body.get("replaces")])
+    """Returns the id by which a post is found again. It is a hash, since anyone can read
+    metadata."""
+    return fingerprint([message.id, message.body.get("replaces")])
 
 
 async def _simplifying(
@@ -85,7 +86,7 @@ async def _simplifying(
             marked = first | {"block_id": marker} if marker else first
             return await slack.call(method, blocks=[marked, *rest], **arguments)
         except SlackError as error:
-            if error.trouble != "payload":
+            if error.kind != "payload":
                 raise
             log.warning("blocks_refused", error=error.code, channel=arguments["channel"])
     return await slack.call(method, blocks=[], **arguments)

@@ -48,12 +48,12 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
-        """Commits on leaving, unless an exception leaves."""
+        """Yields a transaction, which is committed unless an exception is raised."""
         worker = self.worker
         with self._transaction() as connection:
             transaction = Transaction(connection, self.clock())
             yield transaction
-            delays = {job: worker.head_start(job) if worker else 0 for job in transaction.jobs}
+            delays = {job: worker.queue_delay(job) if worker else 0 for job in transaction.jobs}
             ids = {job: self.queue.add(connection, job, delay) for job, delay in delays.items()}
             transaction.write_tallies()
         for job, job_id in ids.items():
@@ -107,7 +107,7 @@ def postgres_engine(url: sa.URL, session_settings: str, **options: Any) -> sa.En
 
     @sa.event.listens_for(engine, "checkout")
     def ping_if_idle(connection: Any, record: Any, _: Any) -> None:
-        """As `pool_pre_ping` does, but not a dozen times in the course of one click."""
+        """Pings as `pool_pre_ping` does, but not a dozen times in the course of one click."""
         now = time.monotonic()
         if now - record.info.get("used_at", now) > 0.5:
             try:

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from sayso.gates.run import Run
-from sayso.store.rows import Reader
+from sayso.domain.run import Run
+from sayso.store.rows import Reader, question_json
 from sayso.store.tables import audit, gates, inputs, messages, runs
 from sayso.store.transaction import Transaction
 
@@ -19,7 +19,7 @@ _CHECKPOINT_TABLES = {
 
 
 def erasable(reader: Reader, cutoff: datetime) -> list[str]:
-    """An erased run has no input. One whose outcome is still owed to Slack waits its turn."""
+    """Returns ended runs that still have their input, and have no message waiting to be sent."""
     owed = sa.exists().where(messages.c.thread_id == runs.c.thread_id, messages.c.state == "owed")
     query = sa.select(runs.c.thread_id).join(inputs, inputs.c.thread_id == runs.c.thread_id)
     ended = (runs.c.status.in_(["done", "cancelled"]), runs.c.updated_at <= cutoff)
@@ -34,8 +34,12 @@ def erase(tx: Transaction, run: Run) -> None:
     execute(inputs.delete().where(inputs.c.thread_id == thread_id))
     execute(messages.delete().where(messages.c.thread_id == thread_id))
     execute(audit.update().where(audit.c.thread_id == thread_id).values(content=None))
-    gone = dict.fromkeys(["outcome", "error", "checkpoint", "turn_checkpoint"])
+    gone = dict.fromkeys(["outcome", "error", "checkpoint"])
     execute(runs.update().where(runs.c.thread_id == thread_id).values(gone))
     for gate in tx.gates(thread_id):
         bare = replace(gate.question, rationale="", context={}, links={}, alternatives=[])
-        execute(gates.update().where(gates.c.id == gate.id).values(question=vars(bare), error=None))
+        execute(
+            gates.update()
+            .where(gates.c.id == gate.id)
+            .values(question=question_json(bare), error=None)
+        )

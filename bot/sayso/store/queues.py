@@ -9,10 +9,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from sayso.gates.gate import Gate
-from sayso.gates.rules import Audience, Rule
-from sayso.gates.run import Run
-from sayso.store.rows import GATES, Reader
+from sayso.domain.gate import Gate
+from sayso.domain.rules import Audience, Rule
+from sayso.domain.run import Run
+from sayso.store.rows import GATES, RUNS, Reader
 from sayso.store.tables import gates, runs, tallies
 
 PENDING = gates.c.status == "pending"
@@ -24,7 +24,7 @@ _FAILED_AUDIENCES = sa.select(runs.c.rule, runs.c.escalated).where(FAILED).disti
 
 @dataclass(frozen=True)
 class Viewer:
-    """Sees what their audiences may decide, and what they requested."""
+    """A viewer sees what their audiences may decide, and what they requested."""
 
     user: str
     audiences: Collection[Audience]
@@ -38,19 +38,19 @@ def due(now: datetime) -> sa.Executable:
 
 
 def routed_otherwise(policy: str) -> list[sa.Executable]:
-    """As two ranges, since an index cannot serve `!=`."""
+    """Finds the gates that other rules routed, in two ranges, since an index cannot serve `!=`."""
     return [
         _BATCH.where(PENDING, side) for side in (gates.c.policy < policy, gates.c.policy > policy)
     ]
 
 
 def outside_of(rules: Collection[Rule]) -> sa.ColumnElement[bool]:
-    """A run whose rule is gone, or has another channel now."""
+    """Matches a run whose rule is gone, or has another channel now."""
     return sa.tuple_(runs.c.rule, runs.c.channel).not_in([(r.name, r.channel) for r in rules])
 
 
 def pending_by(reader: Reader) -> Counter[tuple[str, Audience]]:
-    """By channel and audience."""
+    """Counts the pending gates by channel and audience."""
     rows = reader.connection.execute(_TALLIES)
     return Counter({(row.channel, Audience(row.rule, row.escalated)): row.pending for row in rows})
 
@@ -78,7 +78,7 @@ def count_visible(reader: Reader, viewer: Viewer) -> int:
 def visible_gates(
     reader: Reader, viewer: Viewer, cursor: int, limit: int, *, backwards: bool = False
 ) -> list[Gate]:
-    """The pending gates after, or before, the one numbered `cursor`. Oldest first either way.
+    """Returns the pending gates after, or before, the one numbered `cursor`, oldest first.
 
     One short scan for each audience, merged here: no single index serves an OR in order.
     """
@@ -104,11 +104,11 @@ def _range(columns: tuple[str, ...], backwards: bool) -> sa.Executable:
 def failed_runs(
     reader: Reader, where: sa.ColumnElement[bool], limit: int | None, skip: int = 0
 ) -> tuple[int, list[Run]]:
-    """How many there are, and the oldest."""
-    query = sa.select(runs, sa.func.count().over().label("total")).where(FAILED, where)
+    """Returns how many failed runs match, and the oldest of them."""
+    query = RUNS.add_columns(sa.func.count().over().label("total")).where(FAILED, where)
     query = query.order_by(runs.c.updated_at, runs.c.thread_id).limit(limit).offset(skip)
     rows = reader.connection.execute(query).all()
-    found = [Run(**{column.name: getattr(row, column.name) for column in runs.c}) for row in rows]
+    found = [Run(*row[:-1]) for row in rows]
     return (rows[0].total if rows else 0), found
 
 

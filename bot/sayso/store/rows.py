@@ -1,23 +1,27 @@
 """Reading single runs, gates and messages, and turning them into rows and back."""
 
 from collections.abc import Collection
+from dataclasses import fields
 from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
 
+from sayso.domain.gate import Gate
+from sayso.domain.message import Message
+from sayso.domain.question import Question
+from sayso.domain.run import Run, Start
 from sayso.errors import NotFound
-from sayso.gates.gate import Gate
-from sayso.gates.question import Question
-from sayso.gates.run import Run, Start
-from sayso.store.message import Message
 from sayso.store.tables import gates, inputs, messages, runs
 
+RUNS = sa.select(*(runs.c[each.name] for each in fields(Run)))
 GATES = sa.select(*(column for column in gates.c if column.name not in ("action", "waited")))
+
+_DEFAULTS = vars(Question())
 
 # Built once: making a statement costs more than running it.
 _KEY = sa.bindparam("key", type_=sa.Text)
-RUN = sa.select(runs).where(runs.c.thread_id == _KEY)
+RUN = RUNS.where(runs.c.thread_id == _KEY)
 _INPUT = sa.select(inputs.c.input, inputs.c.context, inputs.c.config).where(
     inputs.c.thread_id == _KEY
 )
@@ -26,7 +30,7 @@ _GATES_OF_RUN = GATES.where(gates.c.thread_id == _KEY).order_by(gates.c.number)
 _GATES_OF_TURN = _GATES_OF_RUN.where(gates.c.turn == sa.bindparam("turn"))
 _OPEN_GATES = _GATES_OF_RUN.where(gates.c.phase != "closed")
 _MESSAGE = sa.select(messages).where(messages.c.id == _KEY)
-_PARTS = (messages.c, runs.c, GATES.selected_columns)
+_PARTS = (messages.c, RUNS.selected_columns, GATES.selected_columns)
 _MESSAGE_ABOUT = (
     sa.select(*chain(*_PARTS))
     .outerjoin_from(messages, runs, runs.c.thread_id == messages.c.thread_id)
@@ -36,10 +40,19 @@ _MESSAGE_ABOUT = (
 
 
 def gate_row(gate: Gate) -> dict[str, Any]:
-    """Without the question, which is written once, and the number, which the database gives."""
+    """Returns the row without its question, which is written once, and its generated number."""
     waited = gate.decided_at and (gate.decided_at - gate.created_at).total_seconds()
     row = vars(gate) | {"action": gate.question.action, "waited": waited}
     return {name: value for name, value in row.items() if name not in ("number", "question")}
+
+
+def question_json(question: Question) -> dict[str, Any]:
+    """Returns a question as it is stored, with its fingerprint under the key "digest".
+
+    Defaults are left out, so that an older replica can read whatever uses no newer field.
+    """
+    given = {key: value for key, value in vars(question).items() if value != _DEFAULTS[key]}
+    return {"digest" if key == "fingerprint" else key: value for key, value in given.items()}
 
 
 class Reader:
@@ -64,7 +77,7 @@ class Reader:
         return self.select_gates(_GATES_OF_TURN, key=run.thread_id, turn=run.turn)
 
     def open_gates(self, thread_id: str) -> list[Gate]:
-        """Those whose pause the graph is not yet known to have left, decided or not."""
+        """Returns the gates, decided or not, whose pause the graph is not known to have left."""
         return self.select_gates(_OPEN_GATES, key=thread_id)
 
     def select_gates(self, query: sa.Executable, **parameters: Any) -> list[Gate]:
@@ -75,7 +88,7 @@ class Reader:
         return Message(**row._asdict()) if row else None
 
     def message_about(self, message_id: str) -> tuple[Message, Run | None, Gate | None] | None:
-        """With its run and its gate, all as they were at one moment."""
+        """Returns a message with its run and its gate, all as they were at one moment."""
         row = self.connection.execute(_MESSAGE_ABOUT, {"key": message_id}).first()
         if not row:
             return None
@@ -102,4 +115,5 @@ class Reader:
 
 
 def _gate(question: dict[str, Any], **row: Any) -> Gate:
-    return Gate(question=Question(**question), **row)
+    given = {"fingerprint" if key == "digest" else key: value for key, value in question.items()}
+    return Gate(question=Question(**given), **row)

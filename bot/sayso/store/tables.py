@@ -7,7 +7,7 @@ from sqlalchemy import Boolean, Column, Float, Index, Integer, Table, Text
 
 
 class Moment(sa.TypeDecorator[datetime]):
-    """A time in UTC, which SQLite would hand back without its zone."""
+    """Stores a time in UTC, which SQLite would hand back without its zone."""
 
     impl = sa.DateTime(timezone=True)
     cache_ok = True
@@ -39,7 +39,7 @@ runs = Table(
     Column("failures", Integer, nullable=False),
     Column("retryable", Boolean, nullable=False),
     Column("checkpoint", Text),
-    Column("turn_checkpoint", Text),
+    Column("turn_checkpoint", Text),  # only a replica of format 0001 reads it, during an upgrade
     Column("channel", Text, nullable=False),
     Column("rule", Text, nullable=False),
     Column("escalated", Boolean, nullable=False),
@@ -123,6 +123,7 @@ messages = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("kind", Text, nullable=False),
+    Column("destination", Text, nullable=False, server_default="slack"),
     Column("channel", Text, nullable=False),
     Column("thread_id", Text),
     Column("gate_id", Text),

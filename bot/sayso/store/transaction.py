@@ -9,12 +9,12 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from sayso.gates.gate import Gate
-from sayso.gates.run import Run, Start
-from sayso.gates.values import to_json
+from sayso.domain.gate import Gate
+from sayso.domain.message import Message
+from sayso.domain.run import Run, Start
+from sayso.domain.values import to_json
 from sayso.jobs.queue import Job
-from sayso.store.message import Message
-from sayso.store.rows import RUN, Reader, gate_row
+from sayso.store.rows import RUN, Reader, gate_row, question_json
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
 
 _KEY = sa.bindparam("key", type_=sa.Text)
@@ -34,30 +34,33 @@ class Transaction(Reader):
         self._tallies: Counter[tuple[str, str, bool]] = Counter()
 
     def lock_run(self, thread_id: str) -> Run:
-        """The one lock for a run and all its gates. Take it before reading what you will change."""
+        """Locks a run and all its gates. Call this before reading what you will change."""
         return self._run(_LOCK_RUN, thread_id)
 
     def add_run(self, run: Run) -> bool:
         return self._add_if_new(runs, vars(run))
 
-    def save_run(self, run: Run, **changes: Any) -> Run:
-        changes["updated_at"] = self.now
-        self.connection.execute(_SAVE_RUN, changes | {"key": run.thread_id})
-        return replace(run, **changes)
+    def save_run(self, run: Run) -> Run:
+        run = replace(run, updated_at=self.now)
+        row = {name: value for name, value in vars(run).items() if name != "thread_id"}
+        self.connection.execute(_SAVE_RUN, row | {"key": run.thread_id})
+        return run
 
     def save_start(self, run: Run, start: Start) -> None:
         row = {"thread_id": run.thread_id, **to_json(start)}
         self.connection.execute(_upsert(self.connection.dialect.name, inputs), row)
 
     def claim_request(self, key: str, thread_id: str) -> str | None:
-        """None if the request is new, else the thread that it was first made for."""
+        """Returns None if the request is new, or else the thread that it was first made for."""
         if self._add_if_new(requests, {"key": key, "thread_id": thread_id}):
             return None
         first = sa.select(requests.c.thread_id).where(requests.c.key == key)
         return str(self.connection.scalar(first))
 
     def add_gate(self, gate: Gate) -> None:
-        self.connection.execute(_ADD_GATE, gate_row(gate) | {"question": vars(gate.question)})
+        self.connection.execute(
+            _ADD_GATE, gate_row(gate) | {"question": question_json(gate.question)}
+        )
         self._tally(gate, +1)
 
     def save_gate(self, before: Gate, after: Gate) -> None:
@@ -79,7 +82,8 @@ class Transaction(Reader):
         content: dict[str, Any] | None = None,
         **detail: Any,
     ) -> None:
-        """`content` is for what may quote a ticket, which retention erases. The rest stays."""
+        """Adds an audit row. Whatever may quote a ticket goes in `content`, which retention
+        erases."""
         gate_id = about.id if isinstance(about, Gate) else None
         row = {"at": self.now, "event": event, "thread_id": about.thread_id, "gate_id": gate_id}
         self.connection.execute(
@@ -87,10 +91,10 @@ class Transaction(Reader):
         )
 
     def advance(self, run: Run) -> None:
-        self.jobs.append(Job("advance", run.thread_id, lane=run.thread_id))
+        self.jobs.append(Job("advance", run.thread_id, partition=run.thread_id))
 
     def post(self, message: Message) -> bool:
-        """False if that message was owed or sent already."""
+        """Queues a message, or returns False if it was queued or sent already."""
         if added := self._add_if_new(messages, vars(message)):
             self.send(message)
         return added
@@ -101,21 +105,21 @@ class Transaction(Reader):
         self.jobs.append(Job("post", message.id, message.channel, priority))
 
     def redraw(self, message_id: str, channel: str) -> None:
-        # Slack paces posts, not updates, so these have a lane of their own.
-        self.jobs.append(Job("redraw", message_id, lane=f"{channel}:updates"))
+        # Slack paces posts, not updates, so these have a partition of their own.
+        self.jobs.append(Job("redraw", message_id, partition=f"{channel}:updates"))
 
     def save_message(self, message: Message, **changes: Any) -> Message:
         self.connection.execute(_SAVE_MESSAGE, changes | {"key": message.id})
         return replace(message, **changes)
 
     def mark_sent(self, message: Message, ts: str, link: str) -> bool:
-        """False if another replica recorded another post of it first."""
+        """Records a post, or returns False if another replica recorded its own post first."""
         unclaimed = sa.or_(messages.c.ts.is_(None), messages.c.ts == ts)
         changes = {"key": message.id, "state": "sent", "ts": ts, "link": link, "problem": None}
         return self.connection.execute(_SAVE_MESSAGE.where(unclaimed), changes).rowcount == 1
 
-    def owe_again(self, message: Message) -> None:
-        """Its post is gone from Slack. Does nothing if another worker has seen to that already."""
+    def requeue(self, message: Message) -> None:
+        """Queues a message whose post is gone from Slack, unless another worker has done so."""
         unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != "owed")
         changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem"])
         changes |= {"state": "owed", "body": message.body | {"replaces": message.ts}}
@@ -124,7 +128,7 @@ class Transaction(Reader):
             self.send(message)
 
     def write_tallies(self) -> None:
-        """Last, and in order: all runs share these rows, so they are held briefly and in turn."""
+        """Writes the counts last and in order, since all runs share these rows and their locks."""
         for (channel, rule, escalated), change in sorted(self._tallies.items()):
             if change:
                 row = {"channel": channel, "rule": rule, "escalated": escalated, "pending": change}

@@ -4,34 +4,40 @@ A listener never runs a graph. It acknowledges a verdict only once that is commi
 """
 
 import os
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
-from sayso.gates.edits import MAX_TAPS
+from sayso.domain.edits import MAX_TAPS
 from sayso.slack.listeners import browsing, commands, failures, verdicts
-from sayso.slack.listeners.request import Request, Services
-
-Listener = Callable[[Request], Awaitable[None]]
+from sayso.slack.listeners.request import Listener, Request, Services
 
 # Posted cards carry these ids for as long as they exist, so none may change.
 _BUTTONS: dict[str, Listener] = {
     "approve": verdicts.approve,
     **{f"choose_{place}": verdicts.choose for place in range(MAX_TAPS)},
     **dict.fromkeys(["edit", "reject", "respond"], verdicts.open_form),
-    **dict.fromkeys(["retry", "give_up"], failures.settle),
+    **dict.fromkeys(["retry", "give_up"], failures.retry_or_give_up),
     **dict.fromkeys(["show_all", "show_earlier", "show_later"], browsing.show_all),
     **dict.fromkeys(["review", "review_failure"], browsing.review),
     **dict.fromkeys(["turn_previous", "turn_next", "turn_earlier", "turn_more"], browsing.turn),
 }
-_FORMS: dict[str, Listener] = {"verdict": verdicts.submit_form, "ticket": commands.submit_ticket}
 
 
-def bolt_app(services: Services, signing_secret: str | None) -> AsyncApp:
+def bolt_app(
+    services: Services,
+    signing_secret: str | None,
+    *,
+    subcommands: Mapping[str, Listener],
+    forms: Mapping[str, Listener],
+) -> AsyncApp:
+    """Returns the app. Other packages add `subcommands` by name, and `forms` by callback id."""
+
     async def authorize(team_id: str | None, enterprise_id: str | None) -> AuthorizeResult:
         # Bolt's own would call auth.test inside the first click's three seconds.
         return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)
@@ -53,16 +59,17 @@ def bolt_app(services: Services, signing_secret: str | None) -> AsyncApp:
 
     for action_id, listener in _BUTTONS.items():
         app.action(action_id)(bound(listener))
-    for callback_id, listener in _FORMS.items():
+    for callback_id, listener in {"verdict": verdicts.submit_form, **forms}.items():
         app.view(callback_id)(bound(listener))
-    app.command(services.command)(bound(commands.dispatch))
+    app.command(services.command)(bound(partial(commands.dispatch, subcommands)))
     app.event("app_home_opened")(bound(browsing.open_home))
     return app
 
 
 @contextmanager
 def _without_ambient_settings() -> Iterator[None]:
-    """Bolt reads these by itself. The first, perhaps a graph's own, would turn OAuth on."""
+    """Hides two variables that Bolt would read. The first may be a graph's, and would turn OAuth
+    on."""
     names = ["SLACK_CLIENT_ID", "SLACK_BOT_TOKEN"]
     hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
     try:

@@ -1,20 +1,20 @@
 """Looking without deciding: pages of the queue, a whole card, and text that a card shortened."""
 
-from sayso.approvals.review import Place
-from sayso.slack import details
+from sayso.domain.message import card, failure_id
+from sayso.service.review import Position
 from sayso.slack.listeners.request import Request
-from sayso.store.message import card, failure_id
+from sayso.slack.render import details
 
 
 async def open_home(request: Request) -> None:
     event = request.body["event"]
     if event.get("tab") == "home":
-        await request.services.home.publish(event["user"], Place())
+        await request.services.home.publish(event["user"], Position())
 
 
 async def turn(request: Request) -> None:
     await request.ack()
-    home, place = request.services.home, Place(**request.value)
+    home, place = request.services.home, Position(**request.value)
     if request.view:
         await home.publish(request.user, place)
     else:
@@ -22,7 +22,7 @@ async def turn(request: Request) -> None:
 
 
 async def review(request: Request) -> None:
-    """Its button is only ever in a list that was drawn for this person."""
+    """Shows a card. Nobody is checked, since this button is only in a list made for this person."""
     about = request.value
     await request.show_message(
         await request.read(

@@ -2,21 +2,21 @@
 
 import asyncio
 
-from sayso.approvals import decide
-from sayso.gates.transitions import Refused
+from sayso.domain.message import failure_id
+from sayso.domain.transitions import Refused
+from sayso.service import decide
 from sayso.slack.listeners.refusals import refuse
 from sayso.slack.listeners.request import Request
-from sayso.store.message import failure_id
 
 
-async def settle(request: Request) -> None:
+async def retry_or_give_up(request: Request) -> None:
     thread_id, failure = request.value["thread"], request.value["failure"]
     attempted = request.action["action_id"]
     run = await request.read(lambda reader: reader.run(thread_id))
     withdrawing = attempted == "give_up" and request.user == run.requested_by
     use_case = decide.retry if attempted == "retry" else decide.give_up
     try:
-        if not await request.among([run.audience]) and not withdrawing:
+        if not await request.audiences_among([run.audience]) and not withdrawing:
             raise Refused("not_approver")
         await asyncio.to_thread(
             use_case, request.services.database, thread_id, failure, request.user

@@ -4,22 +4,14 @@ import asyncio
 
 import structlog
 
-from sayso.approvals.decide import record_refusal
-from sayso.gates.gate import Gate
-from sayso.gates.run import Run
-from sayso.gates.transitions import Refused
-from sayso.slack import blocks as b
-from sayso.slack.cards import verdict_line
+from sayso.domain.gate import Gate
+from sayso.domain.run import Run
+from sayso.domain.transitions import Refused
+from sayso.service.decide import record_refusal
 from sayso.slack.listeners.request import Request
-
-WORDS = {
-    "not_member": "You are not allowed to do this: only full members of this workspace can.",
-    "unverified": "Slack could not confirm who you are, so nothing was recorded. Please try again.",
-    "own_request": "You requested this, so someone else must approve it. Reject withdraws it.",
-    "repeated": "You have already approved this. It needs someone else's approval too.",
-    "stale": "This was edited since you opened it, so nothing was recorded. Look at it again.",
-    "closed": "That failure has already been dealt with, so nothing happened.",
-}
+from sayso.slack.render import blocks as b
+from sayso.slack.render.cards import verdict_line
+from sayso.slack.render.notices import REFUSALS
 
 log = structlog.get_logger()
 
@@ -39,5 +31,5 @@ async def refuse(request: Request, about: Gate | Run, attempted: str, refusal: R
             f"This is already closed, so your click changed nothing.\n{verdict_line(refusal.gate)}"
         )
     else:
-        words = WORDS[refusal.reason]
+        words = REFUSALS[refusal.reason]
     await request.tell(words, again=refusal.reason == "unverified")

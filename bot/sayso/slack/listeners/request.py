@@ -9,16 +9,17 @@ from typing import Any, TypeVar
 
 import structlog
 
+from sayso.domain.rules import Audience, Policy
+from sayso.domain.transitions import Refused
 from sayso.errors import NotFound, Unavailable
-from sayso.gates.rules import Audience, Policy
-from sayso.gates.transitions import Refused
-from sayso.slack import blocks as b
-from sayso.slack import forms
-from sayso.slack.blocks import Block, Content
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.directory import Directory
-from sayso.slack.drawing import Artist
 from sayso.slack.home import Home
+from sayso.slack.render import blocks as b
+from sayso.slack.render import forms
+from sayso.slack.render.blocks import Block, Content
+from sayso.slack.render.notices import REFUSALS
+from sayso.slack.renderer import Renderer
 from sayso.store.database import Database
 from sayso.store.rows import Reader
 
@@ -35,10 +36,9 @@ class Services:
     policy: Policy
     slack: Slack
     directory: Directory
-    artist: Artist
+    renderer: Renderer
     home: Home
     command: str
-    ticket_graph: str | None
     on_ack: Callable[[float], None]
 
 
@@ -54,16 +54,18 @@ class Request:
 
     @property
     def value(self) -> dict[str, Any]:
-        """What the button, or the form, is about."""
+        """Returns what the button, or the form, is about."""
         packed = self.view["private_metadata"] if self.is_form else self.action["value"]
         return json.loads(packed)  # type: ignore[no-any-return]
 
-    async def handle(self, listener: Callable[["Request"], Awaitable[None]]) -> None:
+    async def handle(self, listener: "Listener") -> None:
         try:
             try:
                 await listener(self)
             except Unavailable:
                 await self.tell(NOT_RECORDED, again=True)
+            except Refused as refusal:
+                await self.tell(REFUSALS[refusal.reason], again=refusal.reason == "unverified")
             except NotFound:
                 await self.tell("Sayso has no record of that, so nothing happened.")
         except SlackError as error:
@@ -84,8 +86,12 @@ class Request:
 
         return await asyncio.to_thread(run)
 
-    async def among(self, audiences: Iterable[Audience]) -> set[Audience]:
-        """Those that include this person. Refuses anyone who is not a full member."""
+    async def require_member(self) -> None:
+        await self.audiences_among([])
+
+    async def audiences_among(self, audiences: Iterable[Audience]) -> set[Audience]:
+        """Returns the audiences that include this person, and refuses anyone who is not a full
+        member."""
         directory = self.services.directory
         try:
             async with asyncio.timeout(LOOKUP_SECONDS - (time.monotonic() - self._started)):
@@ -97,7 +103,7 @@ class Request:
             raise Refused("unverified") from error
 
     async def tell(self, words: str, *, again: bool = False) -> None:
-        """`words` is our own markup. With `again`, a form stays open and keeps what was typed.
+        """Shows our own markup to this person alone. With `again`, a form keeps what was typed.
 
         The ack then follows the words, so that if they are lost, Slack shows its own warning.
         """
@@ -116,17 +122,17 @@ class Request:
         await self._respond(content, replace=replace)
 
     async def show(self, modal: Block, *, on_top: bool = False) -> None:
-        """In place of the modal that this came from, if it came from one."""
+        """Opens a modal, in place of the one that the request came from if there is one."""
         if not self.is_form:
             await self.ack()
         await self._show(modal, on_top=on_top)
 
     async def show_message(self, message_id: str) -> None:
-        """A card, or a failure's notice, whole and with its buttons."""
-        drawing = await self.services.artist.draw(message_id)
-        if not drawing:
+        """Shows a card or a failure's notice in a modal, whole and with its buttons."""
+        rendered = await self.services.renderer.render(message_id)
+        if not rendered:
             raise NotFound(message_id)
-        await self.show(b.modal("Review", drawing.content.blocks))
+        await self.show(b.modal("Review", rendered.content.blocks))
 
     async def _respond(self, content: Content, *, replace: bool = False) -> None:
         await self.services.slack.respond(
@@ -141,3 +147,6 @@ class Request:
         else:
             method = "views.push" if self.in_modal else "views.open"
             await self.services.slack.call(method, trigger_id=self.body["trigger_id"], view=modal)
+
+
+Listener = Callable[[Request], Awaitable[None]]

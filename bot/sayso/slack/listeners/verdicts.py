@@ -5,16 +5,16 @@ from contextlib import suppress
 
 import structlog
 
-from sayso.approvals.decide import audiences_for, decide
+from sayso.domain.edits import WrongValues, one_tap_options, read_form
+from sayso.domain.gate import Gate
+from sayso.domain.message import card
+from sayso.domain.transitions import Click, Refused
+from sayso.domain.values import clean
 from sayso.errors import Unavailable
-from sayso.gates.edits import WrongValues, one_tap_options, read_form
-from sayso.gates.gate import Gate
-from sayso.gates.transitions import Click, Refused
-from sayso.gates.values import clean
-from sayso.slack import forms
+from sayso.service.decide import audiences_for, decide
 from sayso.slack.listeners.refusals import refuse
 from sayso.slack.listeners.request import Request
-from sayso.store.message import card
+from sayso.slack.render import forms
 
 log = structlog.get_logger()
 
@@ -32,7 +32,7 @@ async def choose(request: Request) -> None:
 
 
 async def open_form(request: Request) -> None:
-    """Before any look-up in Slack, since a trigger lasts three seconds. Submitting is checked."""
+    """Opens the form without checking who asks, since a trigger lasts three seconds."""
     gate, decision = await _gate(request), request.action["action_id"]
     if not gate.pending:
         return await refuse(request, gate, decision, Refused("closed", gate))
@@ -64,7 +64,7 @@ async def _gate(request: Request) -> Gate:
 async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool) -> None:
     database, policy = request.services.database, request.services.policy
     try:
-        among = await request.among(audiences_for(database, policy, gate, click))
+        among = await request.audiences_among(audiences_for(database, policy, gate, click))
         gate = await asyncio.to_thread(decide, database, policy, gate, click, among)
     except Refused as refusal:
         return await refuse(request, gate, click.decision, refusal)

@@ -1,4 +1,4 @@
-"""Adds a run's config."""
+"""Adds a run's config, and a message's destination."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,3 +9,5 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("sayso_inputs", sa.Column("config", sa.JSON))
+    destination = sa.Column("destination", sa.Text, nullable=False, server_default="slack")
+    op.add_column("sayso_messages", destination)

@@ -1,0 +1,81 @@
+"""`sayso audit`. Each format prints a row as it is read, so the trail may be of any length."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sayso.cli.environment import command_settings
+from sayso.cli.terminal import print_json, printable
+from sayso.domain.values import to_text
+from sayso.errors import SaysoError
+from sayso.store.audit_trail import Entry, entries
+from sayso.store.opening import open_database
+
+_TEXT_COLUMNS = ("question", "note")
+
+
+def audit(
+    thread: str | None,
+    user: str | None,
+    since: str | None,
+    until: str | None,
+    form: str,
+    *,
+    dev: bool,
+) -> None:
+    settings = command_settings(dev=dev)
+    zone = ZoneInfo(settings.timezone)
+    start, end = _moment("--since", since, zone), _moment("--until", until, zone)
+    if end and until and len(until.strip()) <= len("2026-03-01"):
+        end += timedelta(days=1)
+    database = open_database(settings.database_url)
+    found = entries(
+        database, thread_id=thread, actor=user and user.upper(), since=start, before=end
+    )
+    if form == "json":
+        for entry in found:
+            print_json(entry)
+    elif form == "csv":
+        _print_csv(found)
+    else:
+        _print_table(found, zone)
+
+
+def _moment(flag: str, given: str | None, zone: ZoneInfo) -> datetime | None:
+    if given is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(given.strip())
+    except ValueError:
+        cure = "Write the year first: 2026-03-01, or 2026-03-01T14:30"
+        raise SaysoError(f"{flag}: cannot read {given!r}. {cure}.") from None
+    # Nothing happened outside these years, and there a day or a time zone can overflow.
+    moment = moment.replace(year=min(max(moment.year, 2), 9998))
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _print_csv(found: Iterable[Entry]) -> None:
+    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL)
+    writer.writerow(["at", "event", "thread_id", "gate_id", "actor", *_TEXT_COLUMNS, "detail"])
+    for entry in found:
+        texts = [entry.detail.get(name) for name in _TEXT_COLUMNS]
+        cells = [entry.at.isoformat(), entry.event, entry.thread_id, entry.gate_id, entry.actor]
+        writer.writerow(_inert(cell or "") for cell in [*cells, *texts, json.dumps(entry.detail)])
+
+
+def _inert(cell: str) -> str:
+    """Quotes a cell that a spreadsheet would take for a formula."""
+    cell = printable(cell)
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _print_table(found: Iterable[Entry], zone: ZoneInfo) -> None:
+    print(f"{f'Time ({zone})':<19}  {'Thread':<24}  {'Event':<14}  {'Who':<12}  Detail")
+    for entry in found:
+        detail = "  ".join(f"{k}={to_text(v)[:300]}" for k, v in entry.detail.items() if v)
+        at = f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+        row = f"{at}  {entry.thread_id:<24}  {entry.event:<14}  {entry.actor or '':<12}  {detail}"
+        print(printable(row).rstrip())

@@ -1,0 +1,116 @@
+"""`sayso dev`: the real bot, pointed at a sandbox that is served on the same port."""
+
+import logging
+import secrets
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+
+import langsmith
+
+from sayso import app
+from sayso.cli import server
+from sayso.cli.environment import DEV_FOLDER, prepare_environment
+from sayso.domain.rules import EVERYONE, Policy
+from sayso.errors import Conflict
+from sayso.logs import configure_logs
+from sayso.runners.hosted.graphs import HostedGraph, load_graphs
+from sayso.sandbox import BotLink, Sandbox, Workspace
+from sayso.service.start import submit_run
+from sayso.settings import BotSettings, load_policy, load_settings
+from sayso.slack.manifest import read_manifest
+from sayso.store.database import Database
+from sayso.store.opening import only_server, open_database
+from sayso.tickets.submit import ticket_graph
+
+
+def dev(specs: list[str], host: str, port: int) -> None:
+    prepare_environment(dev=True)
+    configure_logs(logging.WARNING)
+    listener = app.listen(host, port)
+    reachable = "127.0.0.1" if host in ("0.0.0.0", "") else "::1" if host == "::" else host
+    url = (
+        f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{listener.getsockname()[1]}"
+    )
+    settings = _settings(url)
+    graphs = load_graphs(specs or settings.graphs)
+    if _bundled(graphs):
+        langsmith.configure(enabled=False)  # a trace would send its tickets out
+    policy = _with_sample_rule(load_policy(settings, list(graphs)), graphs)
+    database = open_database(settings.database_url)
+
+    def announce() -> None:
+        _submit_samples(database, graphs)
+        print(f"Sayso's sandbox is at {url}  (Ctrl+C stops it)", flush=True)
+
+    with only_server(database):
+        setup = app.Setup(settings, graphs, policy, database)
+        server.run(setup, listener, beside=_sandbox(url, setup).app, on_ready=announce)
+
+
+def _settings(url: str) -> BotSettings:
+    """Whatever `.env` says of Slack is overridden here, and left in the environment for graphs."""
+    settings = load_settings(
+        BotSettings,
+        SLACK_API_URL=f"{url}/sandbox/api/",
+        SLACK_BOT_TOKEN=Sandbox.bot_token,
+        SLACK_APP_TOKEN=Sandbox.app_token,
+        channel="C0APPROVALS",
+        approvers=EVERYONE,
+    )
+    return settings.model_copy(update={"api_token": settings.api_token or secrets.token_hex()})
+
+
+def _sandbox(url: str, setup: app.Setup) -> Sandbox:
+    settings, graphs = setup.settings, setup.graphs
+    real = [name for name in graphs if name not in _bundled(graphs)]
+    notice = "The bundled graph moves no money here, and sends nothing."
+    if real:
+        notice = f"Only Slack is simulated: whatever {', '.join(real)} does, it does for real."
+    manifest = read_manifest()
+    manifest["features"]["slash_commands"][0]["command"] = settings.command
+    named = [each for r in setup.policy.rules for each in (r.channel, *r.approvers, *r.escalate_to)]
+    return Sandbox(
+        url=url,
+        manifest=manifest,
+        workspace=Workspace.sample().including([*named, settings.digest_channel or ""]),
+        state_file=DEV_FOLDER / "slack.jsonl",
+        bot=BotLink(
+            api_url=f"{url}/v1",
+            api_token=settings.api_token or "",
+            graphs=list(graphs),
+            takes_tickets=ticket_graph(graphs) not in (None, *(set(real) - {"triage"})),
+            notice=notice,
+        ),
+    )
+
+
+def _bundled(graphs: Mapping[str, HostedGraph]) -> list[str]:
+    return [name for name, each in graphs.items() if each.module.__name__ == "sayso_triage.graph"]
+
+
+def _with_sample_rule(policy: Policy, graphs: Mapping[str, HostedGraph]) -> Policy:
+    """Adds a rule with a quorum, so that a newcomer sees one before writing any rules."""
+    if policy.rules or not (bundled := _bundled(graphs)):
+        return policy
+    large = {"name": "large refunds", "graph": bundled[0], "action": "issue_refund", "quorum": 2}
+    rule = policy.default.model_copy(update=large | {"above": {"amount": Decimal(200)}})
+    return replace(policy, rules=(rule,))
+
+
+def _submit_samples(database: Database, graphs: Mapping[str, HostedGraph]) -> None:
+    """Starts each sample that has not been seen before.
+
+    In reverse and in turn, so that the first sample's card is the one in view, at the bottom.
+    """
+    for name, hosted in graphs.items():
+        for thread_id, given in reversed(getattr(hosted.module, "SAYSO_SAMPLES", {}).items()):
+            with suppress(Conflict):  # the sample was changed while its run waits
+                submit_run(database, name, given, thread_id=thread_id)
+            for _ in range(50):
+                with database.read() as reader:
+                    if reader.run(thread_id).status not in ("queued", "running"):
+                        break
+                time.sleep(0.02)

@@ -1,0 +1,92 @@
+"""`sayso doctor`. It goes on past a failure as far as it can, and changes nothing."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import aiohttp
+import sqlalchemy as sa
+
+from sayso.cli.environment import prepare_environment
+from sayso.cli.terminal import printable
+from sayso.domain.durations import count
+from sayso.domain.rules import Policy
+from sayso.errors import SaysoError, Unavailable
+from sayso.logs import configure_logs
+from sayso.runners.hosted.graphs import answer_warnings, load_graphs
+from sayso.runners.hosted.specs import find_specs
+from sayso.settings import BotSettings, Settings, load_policy, load_settings
+from sayso.slack.app_checks import check_slack
+from sayso.slack.client import Slack
+from sayso.store.database import Database
+from sayso.store.migrate import refuse_newer
+
+T = TypeVar("T")
+
+
+class _Report:
+    def __init__(self) -> None:
+        self.failures = 0
+
+    def add(self, subject: str, problem: str | None) -> None:
+        self.failures += problem is not None
+        print(f"{'FAIL' if problem else 'ok':<5} {subject}")
+        for line in (problem or "").splitlines():
+            print(f"      {printable(line)}")
+
+    def check(self, subject: str, action: Callable[[], T]) -> T | None:
+        try:
+            result = action()
+        except SaysoError as error:
+            self.add(subject, str(error))
+            return None
+        self.add(subject, None)
+        return result
+
+
+def doctor(specs: list[str]) -> None:
+    prepare_environment(dev=False)
+    configure_logs(logging.WARNING)
+    report = _Report()
+    bot = report.check("Settings", lambda: load_settings(BotSettings))
+    with suppress(SaysoError):  # a wrong setting has been reported just above
+        settings = bot or load_settings(Settings)
+        specs = specs or settings.graphs
+        report.check("Database", lambda: _check_database(settings.database_url))
+    graphs = report.check("Graphs", lambda: load_graphs(specs))
+    if bot:
+        names = [source.name for source in find_specs(specs)]
+        policy = report.check("Rules", lambda: load_policy(bot, names))
+        for warning in answer_warnings(graphs, policy) if graphs and policy else ():
+            print(f"warn  {printable(warning)}")
+        asyncio.run(_check_slack(report, bot, policy or Policy(bot.default_rule)))
+    if report.failures:
+        raise SaysoError(f"{count(report.failures, 'check')} failed.")
+
+
+def _check_database(url: sa.URL) -> None:
+    if url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists():
+        return  # the first start makes it
+    database = Database(url)
+    try:
+        with database.read() as reader:
+            refuse_newer(reader.connection)
+            in_use = sa.inspect(reader.connection).has_table("sayso_runs")
+    except (Unavailable, sa.exc.DatabaseError) as error:
+        cause = getattr(error, "orig", error)
+        raise SaysoError(
+            f"{cause}\nCheck SAYSO_DATABASE_URL, and that the server is up."
+        ) from error
+    if in_use and (failed := database.failed_jobs()):
+        raise SaysoError(f"{count(len(failed), 'job')} ran out of attempts. See `sayso jobs`.")
+
+
+async def _check_slack(report: _Report, settings: BotSettings, policy: Policy) -> None:
+    async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(10)) as session:
+        slack = Slack(session, settings.bot_token, settings.api_url)
+        more = [settings.digest_channel] if settings.digest_channel else []
+        async for subject, problem in check_slack(slack, settings.app_token, policy, more):
+            report.add(subject, problem)

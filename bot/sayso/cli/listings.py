@@ -1,0 +1,80 @@
+"""`sayso pending` and `sayso stats`."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from sayso.api.models import GateOut, RunOut
+from sayso.cli.environment import command_database
+from sayso.cli.terminal import print_json, print_table
+from sayso.domain.durations import count, format_duration
+from sayso.store import queues, statistics
+from sayso.store.statistics import VERDICTS, KindStatistics
+
+
+def pending(*, as_json: bool, dev: bool) -> None:
+    database = command_database(dev=dev)
+    with database.read() as reader:
+        gates = [GateOut.of(gate) for gate in queues.all_pending(reader)]
+        _, failures = queues.failed_runs(reader, sa.true(), None)
+        problems = statistics.slack_problems(reader)
+    if as_json:
+        runs = [RunOut.of(run, []).model_dump(exclude={"gates"}) for run in failures]
+        return print_json({"gates": gates, "failed": runs, "undelivered": problems})
+
+    def age(since: datetime) -> str:
+        return format_duration(database.clock() - since)
+
+    if gates:
+        print(f"{len(gates):,} waiting, the oldest for {age(gates[0].created_at)}\n")
+        rows = ((age(g.created_at), g.thread_id, g.channel, g.question[:200]) for g in gates)
+        print_table(["Waiting", "Thread", "Channel", "Question"], rows)
+    else:
+        print("Nothing is waiting.")
+    if failures:
+        print(f"\n{count(len(failures), 'failed run')}\n")
+        failed = ((age(run.updated_at), run.thread_id, (run.error or "")[:200]) for run in failures)
+        print_table(["Since", "Thread", "Error"], failed)
+    for channel, problem in problems.items():
+        print(f"\nMessages to {channel} are not being delivered: {problem}. See `sayso doctor`.")
+
+
+def stats(*, as_json: bool, dev: bool) -> None:
+    with command_database(dev=dev).read() as reader:
+        kinds = statistics.by_kind(reader)
+    if as_json:
+        print_json(list(map(_as_json, kinds)))
+    elif not kinds:
+        print("No gate has been decided yet.")
+    else:
+        headings = [
+            "Graph",
+            "Action",
+            "Count",
+            *map(str.capitalize, VERDICTS),
+            "Median",
+            "90th",
+            "",
+        ]
+        print_table(headings, map(_as_row, kinds))
+        if any(kind.rubber_stamped for kind in kinds):
+            print("\n! Approved over 99% of the time: it is rubber-stamped, or need not be a gate.")
+
+
+def _as_json(kind: KindStatistics) -> dict[str, Any]:
+    return {
+        "graph": kind.graph,
+        "action": kind.action,
+        "count": kind.count,
+        **kind.shares,
+        "median_wait_seconds": kind.median_wait,
+        "p90_wait_seconds": kind.p90_wait,
+        "rubber_stamped": kind.rubber_stamped,
+    }
+
+
+def _as_row(kind: KindStatistics) -> list[Any]:
+    shares = [f"{share:.0%}" for share in kind.shares.values()]
+    waits = [format_duration(timedelta(seconds=wait)) for wait in (kind.median_wait, kind.p90_wait)]
+    return [kind.graph, kind.action, kind.count, *shares, *waits, "!" * kind.rubber_stamped]

@@ -1,0 +1,43 @@
+"""`sayso serve`."""
+
+import os
+import socket
+import sys
+from typing import Any, NoReturn
+
+import structlog
+import uvloop
+
+from sayso import app
+from sayso.cli.environment import prepare_environment
+from sayso.logs import configure_logs
+from sayso.runners.hosted.graphs import load_graphs
+from sayso.settings import BotSettings, load_policy, load_settings
+from sayso.store.opening import only_server, open_database
+
+
+def serve(specs: list[str], host: str, port: int) -> None:
+    prepare_environment(dev=False)
+    configure_logs()
+    settings = load_settings(BotSettings)
+    graphs = load_graphs(specs or settings.graphs)
+    policy = load_policy(settings, list(graphs))
+    database = open_database(settings.database_url)
+
+    def announce() -> None:
+        mode = "socket" if settings.app_token else "http"
+        structlog.get_logger().info("ready", host=host, port=port, slack=mode, graphs=list(graphs))
+
+    with only_server(database):
+        run(
+            app.Setup(settings, graphs, policy, database), app.listen(host, port), on_ready=announce
+        )
+
+
+def run(setup: app.Setup, listener: socket.socket, **options: Any) -> NoReturn:
+    # It wakes for a thread's result with fewer trips through the GIL. Graphs keep asyncio's own
+    # loop, which libraries such as nest_asyncio expect.
+    uvloop.new_event_loop().run_until_complete(app.serve(setup, listener, **options))
+    # An ordinary exit would wait for any sync node that has outlived the drain.
+    sys.stdout.flush()
+    os._exit(0)

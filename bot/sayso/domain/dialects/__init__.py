@@ -1,0 +1,151 @@
+"""Translates a pause into questions, and verdicts into the value that its graph expects.
+
+A dialect is a module with `read(pause)`, which gives None for a payload that is not its own, and
+`answer(pause, verdicts)`. Both see the graph's live values; only `questions` makes them showable.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from decimal import Decimal
+from typing import Any, Protocol
+
+from sayso import Verdict
+from sayso.domain.dialects import batched, elicitation, inbox, literal, per_call, plain, typed
+from sayso.domain.edits import overlay
+from sayso.domain.gate import Gate
+from sayso.domain.masking import mask, secrets_in, without
+from sayso.domain.question import Pause, Question
+from sayso.domain.schemas import check_schema
+from sayso.domain.values import fingerprint, to_json
+from sayso.errors import SaysoError
+
+MAX_QUESTION_SIZE = 2_000_000
+
+
+class Dialect(Protocol):
+    def read(self, pause: Pause) -> list[Question] | None: ...
+
+    def answer(self, pause: Pause, verdicts: Sequence[Verdict]) -> Any: ...
+
+
+_DIALECTS: tuple[Dialect, ...] = (batched, per_call, inbox, elicitation, literal, typed, plain)
+_TITLE_KEYS = ("message", "instruction", "instructions", "prompt", "title", "task")
+
+
+def questions(pause: Pause) -> list[Question]:
+    dialect, asked = _recognise(pause)
+    if dialect in (batched, per_call, inbox):
+        asked = [_explained(question, pause) for question in asked]
+    calls = list(pause.conversation.calls)
+    _refuse_repeated_ids(calls)
+    # The asking call is not among them when the tool has called an agent with a chat of its own.
+    calls = [call for call in calls if call["id"] == pause.call_id] or calls
+    return [
+        replace(_showable(each), call_id=each.call_id or _claim(each, calls) or pause.call_id)
+        for each in asked
+    ]
+
+
+def resume_value(pause: Pause, gates: Sequence[Gate]) -> Any:
+    """Returns what to resume with. `gates` are the pause's own, in order, and all are decided."""
+    dialect, asked = _recognise(pause)
+    verdicts = [
+        gate.verdict(overlay(live.args, gate.question.args, gate.args))
+        for gate, live in zip(gates, asked, strict=True)
+    ]
+    return dialect.answer(pause, verdicts)
+
+
+def _recognise(pause: Pause) -> tuple[Dialect, list[Question]]:
+    return next((dialect, asked) for dialect in _DIALECTS if (asked := dialect.read(pause)))
+
+
+def _refuse_repeated_ids(calls: list[dict[str, Any]]) -> None:
+    ids = [call["id"] for call in calls]
+    if repeated := [each for each in ids if ids.count(each) > 1]:
+        raise SaysoError(
+            f"The model gave several tool calls the same id, {repeated[0]!r}, so the verdict on "
+            "one would apply to the others. None was asked about. Each call needs an id of its own."
+        )
+
+
+def _explained(call: Question, pause: Pause) -> Question:
+    """Adds the chat around a tool call, since the call itself does not say why it is made."""
+    chat = pause.conversation
+    why = {
+        "The user asked": pause.user_request,
+        "The agent was told": chat.request if chat.request != pause.user_request else "",
+        "The agent said": chat.model_text,
+    }
+    return replace(call, context={label: text for label, text in why.items() if text})
+
+
+def _claim(question: Question, calls: list[dict[str, Any]]) -> str | None:
+    """Removes from `calls` the one that the question is about, so that equal calls get one each."""
+    named = [call for call in calls if question.action in (None, call["name"])]
+    same = [call for call in named if call["args"] == question.args]
+    if not same and len(named) != 1:
+        return None
+    return calls.pop(calls.index((same or named)[0]))["id"]  # type: ignore[no-any-return]
+
+
+def _showable(live: Question) -> Question:
+    shown = Question(**to_json(vars(live) | {"schema": {}}))
+    if len(json.dumps(asdict(shown), ensure_ascii=False)) > MAX_QUESTION_SIZE:
+        raise SaysoError(f"The interrupt's payload is over {MAX_QUESTION_SIZE:,} characters.")
+    # With neither a question nor an action, the context is all that a reviewer decides on.
+    subject = [shown.text, shown.action, shown.args]
+    fixed: list[Any] = [subject if any(subject) else [shown.rationale, shown.context]]
+    fixed += [shown.listed or shown.decisions]
+    hidden = list(secrets_in([shown.args, shown.context]))
+    shown = _titled(shown)
+    return replace(
+        shown,
+        text=without(hidden, shown.text).strip(),
+        rationale=without(hidden, shown.rationale),
+        alternatives=[without(hidden, each) for each in shown.alternatives],
+        context={
+            label: without(hidden, value) if isinstance(value, str) else value
+            for label, value in mask(shown.context).items()
+        },
+        listed=None,
+        args=mask(shown.args),
+        fixed_args=mask(shown.fixed_args),
+        defaults=mask(shown.defaults),
+        schema=_edit_schema(live) if "edit" in live.decisions else {},
+        fingerprint=fingerprint([*fixed, shown.fixed_args]),
+    )
+
+
+def _titled(question: Question) -> Question:
+    if question.text.strip():
+        return question
+    context = dict(question.context)
+    for key in _TITLE_KEYS:
+        # Beside an action, a message may be what the action sends.
+        text = context[key].strip() if isinstance(context.get(key), str) else ""
+        if 0 < len(text) <= 150 and (not question.action or text.endswith("?")):
+            return replace(question, text=context.pop(key), context=context)
+    if question.form:
+        return replace(question, text="The agent needs an answer")
+    text = f"Run {question.action}?" if question.action else "May the agent go on?"
+    return replace(question, text=text)
+
+
+def _edit_schema(live: Question) -> dict[str, Any]:
+    """Returns the graph's schema, with what a form must know of values that JSON has no type
+    for."""
+    schema: dict[str, Any] = to_json(live.schema, decimals=float)
+    check_schema(schema)
+    properties = dict(schema.get("properties", {}))
+    for name, value in live.args.items():
+        if isinstance(value, Decimal):
+            extra: dict[str, Any] = {"type": "number"}
+        elif not isinstance(value, str | int | float | list | dict | None):
+            extra = {"readOnly": True}
+        else:
+            continue
+        given = properties.get(name)
+        properties[name] = (given if isinstance(given, dict) else {}) | extra
+    return schema | {"properties": properties}

@@ -1,0 +1,50 @@
+"""Agent Inbox's HumanInterrupt, alone or in a list."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sayso import Verdict
+from sayso.domain.masking import masked_text
+from sayso.domain.question import Decision, Pause, Question
+
+_FLAGS: dict[Decision, str] = {
+    "approve": "allow_accept",
+    "edit": "allow_edit",
+    "reject": "allow_ignore",
+    "respond": "allow_respond",
+}
+
+
+def read(pause: Pause) -> list[Question] | None:
+    asked = [_question(request) for request in _requests(pause)]
+    return [question for question in asked if question] if all(asked) else None
+
+
+def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
+    return [_response(*pair) for pair in zip(_requests(pause), verdicts, strict=True)]
+
+
+def _requests(pause: Pause) -> list[Any]:
+    return pause.payload if isinstance(pause.payload, list) else [pause.payload]
+
+
+def _question(request: Any) -> Question | None:
+    match request:
+        case {"action_request": {"action": str(name), "args": dict(args)}, "config": dict(config)}:
+            return Question(
+                rationale=masked_text(request.get("description") or ""),
+                action=name,
+                args=args,
+                decisions=[decision for decision, flag in _FLAGS.items() if config.get(flag)],
+                hears_note=False,
+            )
+    return None
+
+
+def _response(request: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
+    if verdict:
+        action = {"action": request["action_request"]["action"], "args": verdict.args}
+        return {"type": "edit" if verdict.decision == "edit" else "accept", "args": action}
+    if verdict.decision == "respond":
+        return {"type": "response", "args": verdict.note}
+    return {"type": "ignore", "args": None}

@@ -1,0 +1,122 @@
+"""`interrupt(..., response_schema=...)`: buttons where the schema has a yes and no, else a form."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sayso import Declined, Verdict
+from sayso.domain.dialects import own
+from sayso.domain.question import Decision, Pause, Question
+from sayso.domain.reading import REFUSALS, means_no
+from sayso.domain.schemas import options_of, property_of, resolve, types_of, violations
+
+ANSWER = "answer"
+"""The field of a form whose answer is a single value."""
+
+_NOTE_KEYS = ("note", "notes", "reason", "comment", "comments", "feedback", "message")
+
+
+def read(pause: Pause) -> list[Question] | None:
+    if not pause.response_schema:
+        return None
+    schema = resolve(pause.response_schema, pause.response_schema)
+    question = own.question(pause)
+    if _is_boolean(schema, schema):
+        return [replace(question, decisions=["approve", "reject"], hears_note=False)]
+    if _click_suffices(schema):
+        editable = "edit" in question.decisions and "args" in schema["properties"]
+        edit = [each for each in question.decisions if each == "edit" and editable]
+        noted = any(key in schema["properties"] for key in _NOTE_KEYS)
+        decisions: list[Decision] = ["approve", *edit, "reject"]
+        return [
+            replace(question, decisions=decisions, hears_note=noted, defaults=_defaults(schema))
+        ]
+    form = as_form(question, _without_approved(schema) if _has_approved(schema) else schema)
+    if not _has_approved(schema) and (refusal := _refusal(form)):
+        ((name, spec),) = form.schema["properties"].items()
+        others = [each for each in options_of(spec, form.schema) if each != refusal]
+        kept = {key: value for key, value in form.args.items() if value != refusal}
+        schema = form.schema | {"properties": {name: {"enum": others}}, "required": [name]}
+        form = replace(form, schema=schema, args=kept, decisions=["edit", "reject"])
+    return [replace(form, listed=["edit"], hears_note=False)]
+
+
+def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
+    assert pause.response_schema is not None
+    schema = resolve(pause.response_schema, pause.response_schema)
+    (verdict,) = verdicts
+    if _is_boolean(schema, schema):
+        return verdict.approved
+    if _click_suffices(schema):
+        return _fill(schema, verdict)
+    if _has_approved(schema):
+        return verdict.args | {"approved": True}
+    form = as_form(Question(), schema)
+    given = verdict.args if verdict else dict.fromkeys(form.schema["properties"], _refusal(form))
+    return given if schema.get("properties") else given[ANSWER]
+
+
+def _refusal(form: Question) -> str | None:
+    """Returns the option that means Reject, if the form is one choice among others and that."""
+    specs = list(form.schema["properties"].values())
+    options = options_of(specs[0], form.schema) if len(specs) == 1 else []
+    refusals = [each for each in options if means_no(each, REFUSALS)]
+    return refusals[0] if len(refusals) == 1 < len(options) else None
+
+
+def _defaults(schema: dict[str, Any]) -> dict[str, Any]:
+    specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
+    given = {name: spec.get("default") for name, spec in specs.items()}
+    filled = {*_NOTE_KEYS, *Verdict()}
+    return {
+        name: value for name, value in given.items() if value is not None and name not in filled
+    }
+
+
+def _is_boolean(schema: dict[str, Any], root: dict[str, Any]) -> bool:
+    return types_of(schema, root) - {"null"} == {"boolean"}
+
+
+def _has_approved(schema: dict[str, Any]) -> bool:
+    return _is_boolean(property_of(schema, "approved", schema), schema)
+
+
+def _click_suffices(schema: dict[str, Any]) -> bool:
+    """Returns whether the schema accepts both a bare yes and a bare no."""
+    clicks = [Verdict(True, "approve", "U0", ["U0"]), Declined()]
+    return _has_approved(schema) and not [
+        error for each in clicks for error in violations(schema, _fill(schema, each))
+    ]
+
+
+def _fill(schema: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
+    known = dict.fromkeys(_NOTE_KEYS, verdict.note) | dict(verdict)
+    filled = {name: known[name] for name in schema["properties"] if known.get(name) is not None}
+    for name in schema.get("required", []):
+        nullable = "null" in types_of(property_of(schema, name, schema), schema)
+        filled.setdefault(name, None if nullable else "")
+    return filled
+
+
+def _without_approved(schema: dict[str, Any]) -> dict[str, Any]:
+    """Removes the `approved` field, because submitting the form is the yes."""
+    properties = {name: spec for name, spec in schema["properties"].items() if name != "approved"}
+    required = [name for name in schema.get("required", []) if name != "approved"]
+    return schema | {"properties": properties, "required": required}
+
+
+def as_form(question: Question, schema: dict[str, Any]) -> Question:
+    """Makes the schema's fields the arguments, and moves the action's own into the context."""
+    if not schema.get("properties"):
+        defs = schema.get("$defs", {})
+        schema = {"properties": {ANSWER: schema}, "required": [ANSWER], "$defs": defs}
+    specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
+    return replace(
+        question,
+        context=question.context | ({"Arguments": question.args} if question.args else {}),
+        args={name: spec["default"] for name, spec in specs.items() if "default" in spec},
+        schema=schema,
+        decisions=["edit"],
+        form=True,
+        fixed_args=question.args,
+    )

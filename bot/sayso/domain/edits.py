@@ -1,0 +1,231 @@
+"""Editing an action's arguments: one text field for each, read back into its own type."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any, Literal, NoReturn
+
+from referencing.exceptions import Unresolvable
+
+from sayso.domain.masking import MASK, is_secret
+from sayso.domain.question import Question
+from sayso.domain.schemas import Schema, exact, options_of, property_of, types_of, violations
+from sayso.domain.values import clean, to_json, to_text
+from sayso.errors import SaysoError
+
+MAX_FIELDS = 60
+MAX_CHOICES, MAX_TAPS = 100, 5
+# In UTF-16 units. Slack limits each field, and the size of the whole form.
+MAX_FIELD_LENGTH, MAX_FORM_LENGTH = 3000, 20_000
+
+Kind = Literal["string", "integer", "number", "choice", "json"]
+_NUMBER = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]{0,9})?|\.[0-9]{1,9})")
+
+
+class WrongValues(SaysoError):
+    def __init__(self, causes: dict[str, str]) -> None:
+        super().__init__("\n".join(f"{name}: {cause}" for name, cause in causes.items()))
+        self.causes = causes
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Kind
+    initial: str
+    choices: dict[str, Any]
+    nullable: bool
+    required: bool
+    """It has no value yet, and the schema wants one."""
+    hint: str
+    locked: str
+    """Why it cannot be edited, if it cannot."""
+
+    @property
+    def choice_values(self) -> dict[str, str]:
+        """Maps what a menu sends to each choice's label. Slack limits the length of what it
+        sends."""
+        labels = enumerate(self.choices)
+        return {label if len(label) <= 36 else f"#{place}": label for place, label in labels}
+
+
+def fields(schema: Schema, args: dict[str, Any]) -> list[Field]:
+    names = dict.fromkeys([*args, *schema.get("properties", {})])
+    form, room = [], MAX_FORM_LENGTH
+    for place, name in enumerate(names):
+        field = _field(name, schema, args)
+        length = len(field.initial.encode("utf-16-le")) // 2
+        if not field.locked and (length > min(MAX_FIELD_LENGTH, room) or place >= MAX_FIELDS):
+            field = replace(field, locked="too long to edit here")
+        room -= 0 if field.locked else length
+        form.append(field)
+    return form
+
+
+def one_tap_options(question: Question) -> list[dict[str, Any]]:
+    """Returns the possible answers, if there are so few and so short that each can be a button."""
+    form = fields(question.schema, question.args) if question.form else []
+    if len(form) != 1 or form[0].locked or not 0 < len(form[0].choices) <= MAX_TAPS:
+        return []
+    (field,) = form
+    short = all(len(label) <= 30 and label.isprintable() for label in field.choices)
+    return [{field.name: option} for option in field.choices.values()] if short else []
+
+
+def read_form(schema: Schema, args: dict[str, Any], typed: Mapping[str, str]) -> dict[str, Any]:
+    """Returns the arguments as the form leaves them, or raises WrongValues for the fields at
+    fault."""
+    form = [field for field in fields(schema, args) if not field.locked]
+    edited, causes, judged = dict(args), {}, exact(args)
+    for field in form:
+        name, text = field.name, clean(typed.get(field.name, field.initial))
+        try:
+            if text.strip() != field.initial.strip():  # Slack's clients may trim what they send
+                edited[name] = _read(field, text, args.get(name))
+                judged[name] = exact(edited[name])
+            elif field.required:
+                raise ValueError("This needs a value.")
+        except ValueError as error:
+            causes[name] = str(error)
+        if field.kind == "number" and _NUMBER.fullmatch(str(judged.get(name))):
+            judged[name] = json.loads(str(Decimal(judged[name])), parse_float=Decimal)
+    causes = _schema_causes(schema, judged, form, args, edited) | causes
+    if causes:
+        raise WrongValues(causes)
+    return edited
+
+
+def overlay(live: Any, shown: Any, edited: Any) -> Any:
+    """Returns the graph's own value, changed only where the reviewer changed what they saw.
+
+    That is how masked values and types that JSON lacks come through an edit.
+    """
+    if same(edited, shown):
+        return live
+    if isinstance(edited, dict) and isinstance(shown, dict) and isinstance(live, Mapping):
+        keys = {clean(str(key)): key for key in live}
+        return {
+            keys.get(k, k): overlay(live[keys[k]], shown[k], part) if k in keys else part
+            for k, part in edited.items()
+        }
+    if all(isinstance(each, list) for each in (live, shown, edited)) and len(live) == len(edited):
+        return [overlay(*parts) for parts in zip(live, shown, edited, strict=True)]
+    if isinstance(live, Decimal) and _NUMBER.fullmatch(str(edited)):
+        return Decimal(str(edited))
+    return edited
+
+
+def same(one: Any, other: Any) -> bool:
+    """Compares two values as JSON, which unlike == tells true from 1."""
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+
+
+def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
+    spec, value = property_of(schema, name, schema), args.get(name)
+    types = types_of(spec, schema)
+    options = options_of(spec, schema)
+    kind = _kind(types - {"null"}, value)
+    if kind == "choice":
+        options = [True, False]
+    initial = "" if value is None else to_text(value, indent=2)
+    choices = {to_text(option, indent=2) or '""': option for option in options}
+    if choices and value is not None:
+        choices.setdefault(initial, value)
+    # Beyond this Slack has no menu for it, and the schema checks what is typed.
+    if 0 < len(choices) <= MAX_CHOICES:
+        kind = "choice"
+    if value == MASK or is_secret(name):
+        locked = "hidden"
+    elif spec.get("readOnly") or ("const" in spec and name in args):
+        locked = "fixed"
+    else:
+        locked = ""
+    hint = to_text(spec.get("description", ""))
+    required = name not in args and name in schema.get("required", [])
+    return Field(name, kind, initial, choices, "null" in types, required, hint, locked)
+
+
+def _kind(types: set[str], value: Any) -> Kind:
+    current = {bool: "boolean", int: "number", float: "number", str: "string"}.get(type(value))
+    if isinstance(value, dict | list):
+        return "json"
+    name = current if current in types or not types else min(types)
+    kinds: dict[str | None, Kind] = {"boolean": "choice", "object": "json", "array": "json"}
+    kinds |= {"integer": "integer", "number": "number"}
+    return kinds.get(name, "string")
+
+
+def _read(field: Field, text: str, current: Any) -> Any:
+    if not text.strip() and field.nullable:
+        return None
+    if field.kind == "string":
+        return text
+    if field.kind == "json":
+        return _read_json(text, current)
+    if field.kind == "choice":
+        if text not in field.choice_values:
+            raise ValueError("Choose one of the options.")
+        return field.choices[field.choice_values[text]]
+    if not _NUMBER.fullmatch(text.strip()):
+        raise ValueError("Enter a number, such as 1200.50, with no symbol or thousands separator.")
+    number = Decimal(text)
+    if field.kind == "integer" and number != int(number):
+        raise ValueError("Enter a whole number.")
+    if isinstance(current, str):  # a Decimal, or a number that the graph keeps as text
+        return f"{number:f}"
+    whole = number == int(number) and (field.kind == "integer" or not isinstance(current, float))
+    return int(number) if whole else float(number)
+
+
+def _read_json(text: str, current: Any) -> Any:
+    def refuse(word: str) -> NoReturn:
+        raise ValueError(f"{word[:30]} is not a number that can be stored.")
+
+    def integer(digits: str) -> int:
+        return int(digits) if _NUMBER.fullmatch(digits) else refuse(digits)
+
+    try:
+        value = to_json(json.loads(text, parse_constant=refuse, parse_int=integer))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"This is not JSON: {error.msg}, on line {error.lineno}.") from error
+    except (RecursionError, SaysoError) as error:
+        raise ValueError("This is nested too deeply.") from error
+    if isinstance(current, dict | list) and type(value) is not type(current):
+        raise ValueError(f"This must stay a JSON {'list' if type(current) is list else 'object'}.")
+    unmasked = json.loads(to_text([current]).replace(MASK, ""))[0]
+    if MASK in to_text([overlay(unmasked, current, value)]):
+        raise ValueError("A hidden value cannot be moved. Leave it where it was.")
+    if _may_swap_secrets(current, value):
+        raise ValueError("Hidden values stay in place, so only one item that has one can change.")
+    return value
+
+
+def _may_swap_secrets(shown: Any, edited: Any) -> bool:
+    """Returns whether items with masks may have moved. Masks look alike, so that cannot be seen."""
+    if isinstance(shown, dict) and isinstance(edited, dict):
+        return any(_may_swap_secrets(shown[key], edited[key]) for key in shown.keys() & edited)
+    if isinstance(shown, list) and isinstance(edited, list):
+        pairs = zip(shown, edited, strict=False)
+        changed = [(old, new) for old, new in pairs if MASK in to_text(new) and not same(old, new)]
+        return len(changed) > 1 or any(_may_swap_secrets(*pair) for pair in changed)
+    return False
+
+
+def _schema_causes(
+    schema: Schema, judged: Any, form: list[Field], args: dict[str, Any], edited: dict[str, Any]
+) -> dict[str, str]:
+    """Returns the schema's objections to the values that the reviewer changed, and to no others."""
+    changed = [f.name for f in form if not same(args.get(f.name), edited.get(f.name))]
+    causes: dict[str, str] = {}
+    try:
+        errors = list(violations(schema, judged))
+    except (Unresolvable, ArithmeticError, RecursionError):
+        return dict.fromkeys(changed, "This cannot be checked against the action's schema.")
+    for error in errors:
+        name = error.absolute_path[0] if error.absolute_path else next(iter(changed), None)
+        was_there = not error.absolute_path and error.validator == "required"
+        if name in changed and not was_there and error.instance != MASK:
+            causes.setdefault(str(name), re.sub(r"Decimal\('(.*?)'\)", r"\1", error.message))
+    return causes

@@ -1,0 +1,134 @@
+"""A gate: one question that a paused run asks, and what has become of it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from sayso import Declined, Verdict
+from sayso.domain.question import Decision, Question
+from sayso.domain.rules import Audience
+
+GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
+Remark = Literal["cancelled", "changed", "unaccepted", "bypassed", "unheard"]
+
+
+@dataclass(frozen=True)
+class Gate:
+    id: str
+    thread_id: str
+    turn: int
+    graph: str
+    interrupt_id: str
+    question: Question
+    created_at: datetime
+    requested_by: str | None = None
+    number: int = 0
+    """Given by the database, in the order in which gates open."""
+
+    status: GateStatus = "pending"
+    phase: Literal["asked", "handed", "closed"] = "asked"
+    """The graph's side: it waits for the verdict, may have been given it, or has moved on."""
+    remark: Remark | None = None
+    """Why no verdict took effect, if none did."""
+    error: str | None = None
+    """What the approved tool call came back with, if it failed."""
+
+    edits: dict[str, Any] = field(default_factory=dict)
+    edited_by: str | None = None
+    revision: int = 0
+    """Counts edits. An approval names the revision that it saw."""
+    approvals: list[str] = field(default_factory=list)
+    decision: Decision | None = None
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+    note: str | None = None
+
+    policy: str = ""
+    rule: str = ""
+    channel: str = ""
+    reminded: bool = False
+    escalated: bool = False
+    due_at: datetime | None = None
+    """When its next reminder, escalation or expiry falls due."""
+
+    @property
+    def pending(self) -> bool:
+        return self.status == "pending"
+
+    @property
+    def declined(self) -> bool:
+        return self.status in ("rejected", "responded", "expired")
+
+    @property
+    def args(self) -> dict[str, Any]:
+        return self.question.args | self.edits
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.rule, self.escalated)
+
+    @property
+    def cancels_run(self) -> bool:
+        """Returns whether it was answered with a no that its graph has no way to hear."""
+        return self.decision == "reject" and "reject" not in self.question.decisions
+
+    def verdict(self, args: dict[str, Any]) -> Verdict:
+        assert self.decision is not None
+        approved = self.status == "approved"
+        return (Verdict if approved else Declined)(
+            approved=approved,
+            decision=self.decision,
+            approver=self.decided_by,
+            approvers=list(self.approvals) if approved else [],
+            note=self.note,
+            reason=self.note,
+            args=args,
+            gate_id=self.id,
+        )
+
+
+def by_pause(gates: list[Gate]) -> dict[str, list[Gate]]:
+    grouped: dict[str, list[Gate]] = {}
+    for gate in gates:
+        grouped.setdefault(gate.interrupt_id, []).append(gate)
+    return grouped
+
+
+def answered(gates: list[Gate]) -> dict[str, list[Gate]]:
+    """Returns the gates of each pause that can be resumed. A batch waits for all its calls."""
+    return {
+        pause: group
+        for pause, group in by_pause(gates).items()
+        if not any(gate.pending for gate in group)
+    }
+
+
+def still_asks(gates: list[Gate], questions: list[Question]) -> bool:
+    """Returns whether a pause asks what its cards showed, and can take their verdicts."""
+    return len(gates) == len(questions) and all(map(_still_asks, gates, questions))
+
+
+def unheard(gates: list[Gate], questions: list[Question]) -> Remark | None:
+    """Returns why a no among a pause's gates must stop the run, given what it asks now."""
+    declined = [gate for gate in gates if gate.declined]
+    if declined and still_asks(gates, questions):
+        pairs = zip(gates, questions, strict=True)
+        heard = all(gate.decision in asked.decisions for gate, asked in pairs if gate.declined)
+        return None if heard else "unheard"
+    calls = {each.call_id for each in questions}
+    for gate in declined:
+        # A call that has left its batch would run along with the others, unasked.
+        left_batch = len(gates) > 1 or gate.question.call_id not in calls
+        if left_batch and gate.question.fingerprint not in (each.fingerprint for each in questions):
+            return "bypassed"
+    return "unheard" if declined and "reject" not in questions[0].decisions else None
+
+
+def _still_asks(gate: Gate, now: Question) -> bool:
+    shown = gate.question
+    return (
+        shown.fingerprint == now.fingerprint
+        and (not shown.form or shown.schema == now.schema)
+        and shown.defaults in ({}, now.defaults)  # a card of format 0001 shows none
+        and (gate.decision != "edit" or "edit" in now.decisions)
+    )

@@ -1,0 +1,72 @@
+"""What a paused graph asks: as it arrives (a pause), and as people are shown it (a question)."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sayso.domain.reading import Reading
+
+Decision = Literal["approve", "edit", "reject", "respond"]
+DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """This is where an agent's chat stood when it paused."""
+
+    request: str = ""
+    """The last message in the user's role, which a parent agent may have written."""
+    model_text: str = ""
+    """The model's text beside its tool calls."""
+    calls: list[dict[str, Any]] = field(default_factory=list)
+    """The tool calls that have no result yet."""
+
+
+@dataclass(frozen=True)
+class Pause:
+    """A pause is one call of `interrupt()`. A batch of tool calls is one with several questions."""
+
+    id: str
+    payload: Any
+    response_schema: dict[str, Any] | None = None
+    conversation: Conversation = field(default_factory=Conversation)
+    answers: dict[str, Any] | None = None
+    """The graph's literal resume values, from the rules file."""
+    call_id: str | None = None
+    """The tool call that it was asked from, if a tool asked."""
+    reading: Reading = field(default_factory=lambda: Reading("other"))
+    """How the code takes the answer. It matters only where the payload does not say."""
+    user_request: str = ""
+    """The user's message in the run's input."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """It is stored as JSON, so a new field needs a default, and no name or default may change."""
+
+    text: str = ""
+    rationale: str = ""
+    context: dict[str, Any] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)
+    alternatives: list[str] = field(default_factory=list)
+    action: str | None = None
+    args: dict[str, Any] = field(default_factory=dict)
+    fixed_args: dict[str, Any] = field(default_factory=dict)
+    """The action's own arguments, where `args` are the fields of a form that answers it."""
+    schema: dict[str, Any] = field(default_factory=dict)
+    decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
+    """What the graph can hear. Without "reject", a no cancels the run."""
+    listed: list[Decision] | None = None
+    """The decisions that the payload alone would allow, where the code's reading narrows them.
+
+    The fingerprint takes these, so that a better reading of the same code asks nothing again.
+    """
+    form: bool = False
+    """Whether a yes is an answer, with `args` as its fields and their defaults."""
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """The other fields that the graph's schema fills in on a yes."""
+    hears_note: bool = True
+    """Whether the note of a no reaches the graph."""
+    call_id: str | None = None
+    """The tool call that a yes lets run, whose result shows whether it worked."""
+    fingerprint: str = ""
+    """Of the parts that must not change between the card and the resume."""

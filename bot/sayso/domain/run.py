@@ -1,0 +1,115 @@
+"""A run is one piece of work on one thread. Its status changes only through the functions here."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, Literal
+
+from sayso.domain.rules import Audience
+from sayso.errors import Conflict
+
+RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Start:
+    """This is what a run's current turn started with. All of it is None once the run is erased."""
+
+    input: Any = None
+    context: dict[str, Any] | None = None
+    config: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    thread_id: str
+    graph: str
+    created_at: datetime
+    updated_at: datetime
+    status: RunStatus = "queued"
+    requested_by: str | None = None
+    outcome: str | None = None
+    error: str | None = None
+
+    turn: int = 1
+    rounds: int = 0
+    """How often it has paused with new questions, since this turn began or was last retried."""
+    attempt: int = 0
+    """Counts the times a worker took it up. Only the latest may report back."""
+    failures: int = 0
+    """Numbers its failure notices, so that the Retry on an old one does nothing."""
+    retryable: bool = True
+
+    checkpoint: str | None = None
+    """Where it last paused or finished."""
+
+    # Where its last failure was announced, and who may retry it.
+    channel: str = ""
+    rule: str = ""
+    escalated: bool = False
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.rule, self.escalated)
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ("done", "cancelled")
+
+
+MOVES: dict[str, tuple[set[RunStatus], RunStatus]] = {
+    "begin_attempt": ({"queued", "running"}, "running"),  # running, if the last attempt died
+    "pause": ({"running"}, "waiting"),
+    "wake": ({"waiting"}, "queued"),
+    "finish": ({"running"}, "done"),
+    "fail": ({"running"}, "failed"),
+    "retry": ({"failed"}, "queued"),
+    "cancel": ({"queued", "running", "waiting", "failed"}, "cancelled"),
+    "next_turn": ({"done"}, "queued"),
+}
+"""Every change of a run's status: the statuses that it may start from, and where it leads."""
+
+
+def can(run: Run, move: str) -> bool:
+    return run.status in MOVES[move][0]
+
+
+def begin_attempt(run: Run) -> Run:
+    return _move(run, "begin_attempt", attempt=run.attempt + 1)
+
+
+def pause(run: Run, checkpoint: str | None, *, asked_more: bool) -> Run:
+    return _move(run, "pause", checkpoint=checkpoint, rounds=run.rounds + asked_more)
+
+
+def wake(run: Run) -> Run:
+    return _move(run, "wake")
+
+
+def finish(run: Run, outcome: str, error: str | None, checkpoint: str | None) -> Run:
+    return _move(run, "finish", outcome=outcome, error=error, checkpoint=checkpoint)
+
+
+def fail(run: Run, error: str, *, retryable: bool) -> Run:
+    return _move(run, "fail", error=error, retryable=retryable, failures=run.failures + 1)
+
+
+def retry(run: Run) -> Run:
+    if not run.retryable:
+        raise Conflict("This run cannot be retried.")
+    return _move(run, "retry", error=None, rounds=0)
+
+
+def cancel(run: Run) -> Run:
+    return _move(run, "cancel", "so there is nothing left to cancel")
+
+
+def next_turn(run: Run, requested_by: str | None) -> Run:
+    # LangGraph would drop a waiting question without a word, and start again over its state.
+    run = _move(run, "next_turn", "and only one that is done takes new input", turn=run.turn + 1)
+    return replace(run, requested_by=requested_by, outcome=None, error=None, rounds=0)
+
+
+def _move(run: Run, move: str, why_not: str = "which does not allow that", **changes: Any) -> Run:
+    if not can(run, move):
+        raise Conflict(f"This run is {run.status}, {why_not}.")
+    return replace(run, status=MOVES[move][1], **changes)

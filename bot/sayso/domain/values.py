@@ -1,0 +1,69 @@
+"""Turns whatever a graph or a person gives us into JSON that any database will take."""
+
+import dataclasses
+import hashlib
+import json
+import math
+import re
+from collections.abc import Callable, Mapping, Set
+from datetime import date, time
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from pydantic import BaseModel
+
+from sayso.errors import SaysoError
+
+MAX_DEPTH = 100
+
+# PostgreSQL refuses NUL, and nothing can encode half of a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def to_json(value: Any, *, decimals: Callable[[Decimal], Any] = str, depth: int = 0) -> Any:
+    """Converts any value to JSON. Decimals become text by default, which keeps every digit."""
+    if depth > MAX_DEPTH:
+        raise SaysoError(f"The value is nested more than {MAX_DEPTH} deep.")
+
+    def inner(part: Any) -> Any:
+        return to_json(part, decimals=decimals, depth=depth + 1)
+
+    match value:
+        case Enum():
+            return inner(value.value)
+        case None | bool() | int():
+            return value
+        case float():
+            return value if math.isfinite(value) else json.dumps(value)
+        case Decimal():
+            return decimals(value)
+        case date() | time():
+            return value.isoformat()
+        case Mapping():
+            return {clean(str(key)): inner(part) for key, part in value.items()}
+        case list() | tuple():
+            return [inner(part) for part in value]
+        case Set():
+            return sorted((inner(part) for part in value), key=repr)
+        case BaseModel():
+            return inner(dict(value))
+        case _ if dataclasses.is_dataclass(value):
+            return inner({f.name: getattr(value, f.name) for f in dataclasses.fields(value)})
+        case _:
+            return clean(str(value))
+
+
+def to_text(value: Any, *, indent: int | None = None) -> str:
+    """Returns text as it is, and anything else as JSON."""
+    value = to_json(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent)
+
+
+def fingerprint(value: Any) -> str:
+    """Returns a hash of the value. It is stored, so it must be the same in every release."""
+    return hashlib.sha256(json.dumps(to_json(value), sort_keys=True).encode()).hexdigest()[:32]

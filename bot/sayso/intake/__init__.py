@@ -1,1 +1,0 @@
-"""What comes in from outside: tickets, and files of them."""

@@ -1,0 +1,103 @@
+"""What a server does by the clock."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+import structlog
+
+from sayso.domain.rules import Policy
+from sayso.errors import Unavailable
+from sayso.jobs.worker import Schedule, Worker
+from sayso.service import digest, sweep
+from sayso.service.retention import apply_retention
+from sayso.settings import Settings
+from sayso.store import heartbeats
+from sayso.store.database import Database
+
+SWEEP_SECONDS = 1
+TIDY_SECONDS = 600
+
+log = structlog.get_logger()
+
+
+@dataclass
+class PeriodicTasks:
+    database: Database
+    policy: Policy
+    settings: Settings
+    worker: Worker
+    _in_touch_since: float | None = None
+    _last_beat: float = 0
+
+    def schedules(self) -> list[Schedule]:
+        """Returns the tasks that run once among all replicas."""
+        return [Schedule("digest", self.settings.digest_cron, self.settings.timezone, self.digest)]
+
+    def start(self) -> list[asyncio.Task[None]]:
+        """Starts the tasks that run on every replica."""
+        loops = {
+            self._sweep: SWEEP_SECONDS,
+            self._tidy: min(TIDY_SECONDS, self._retention_seconds()),
+        }
+        if not self.database.is_sqlite:
+            loops[self._take_over] = self.settings.takeover_after.total_seconds() / 5
+        return [asyncio.create_task(_every(seconds, task)) for task, seconds in loops.items()]
+
+    def join(self) -> None:
+        """Records that this replica is alive. Until then, others would take over any job that it
+        took."""
+        if not self.database.is_sqlite:
+            heartbeats.beat(self.database, self.worker.id, None)
+
+    def leave(self) -> None:
+        """Lets others take over at once whatever is unfinished."""
+        if not self.database.is_sqlite:
+            heartbeats.leave(self.database, self.worker.id)
+
+    def digest(self, tick: datetime | None = None) -> None:
+        """Queues the digest that is due, which at start-up is one that was missed while no server
+        ran."""
+        settings, now = self.settings, self.database.clock()
+        # The replica that saw the tick may have a clock that is ahead of ours.
+        name = digest.occasion(max(now, tick or now), settings.digest_cron, settings.timezone)
+        digest.queue_digest(self.database, name, settings.stale_after, settings.digest_channel)
+
+    def _sweep(self) -> None:
+        sweep.sweep(self.database, self.policy)
+
+    def _retention_seconds(self) -> float:
+        return self.settings.retention.total_seconds() if self.settings.retention else TIDY_SECONDS
+
+    def _tidy(self) -> None:
+        sweep.reroute(self.database, self.policy)
+        self.worker.prune()
+        if self.settings.retention:
+            apply_retention(self.database, self.settings.retention)
+
+    def _take_over(self) -> None:
+        """Takes over silent replicas' jobs. Silence counts only while the database could be
+        reached."""
+        limit, now = self.settings.takeover_after, time.monotonic()
+        if self._in_touch_since is None or now - self._last_beat > limit.total_seconds() / 2:
+            self._in_touch_since = now
+        listened = now - self._in_touch_since >= limit.total_seconds()
+        heartbeats.beat(self.database, self.worker.id, limit if listened else None)
+        self._last_beat = now
+        owners = self.worker.owners()  # first: a replica beats before it takes its first job
+        if dead := owners - heartbeats.alive(self.database):
+            log.warning("taking_over", replicas=sorted(dead))
+            self.worker.take_over(dead)
+
+
+async def _every(seconds: float, task: Callable[[], None]) -> None:
+    while True:
+        try:
+            await asyncio.to_thread(task)
+        except Unavailable:
+            log.warning("database_unavailable", task=task.__name__.strip("_"))
+        except Exception:
+            log.exception("task_failed", task=task.__name__.strip("_"))
+        await asyncio.sleep(seconds)

@@ -1,0 +1,1 @@
+"""The implementations of `service.runner.Runner`."""

@@ -1,0 +1,1 @@
+"""Runs graphs in this process. No other package imports LangGraph."""

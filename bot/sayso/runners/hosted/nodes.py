@@ -1,0 +1,142 @@
+"""The nodes of a compiled graph and its subgraphs, each with the code that can run after it."""
+
+import ast
+import typing
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from langgraph.channels.binop import BinaryOperatorAggregate
+from langgraph.graph import StateGraph
+from langgraph.pregel import Pregel
+from pydantic import BaseModel
+
+from sayso.domain.reading.dataflow import Scope, State
+from sayso.domain.reading.syntax import UNKNOWN
+from sayso.runners.hosted.functions import function_of, is_framework, unwrap
+from sayso.runners.hosted.safety import Graph
+
+
+@dataclass(frozen=True)
+class Node:
+    graph: Graph
+    name: str
+    parent: "Node | None" = None
+    """The node that its graph is, or is called from."""
+
+    @property
+    def runnable(self) -> Any:
+        return self.graph.nodes[self.name].bound
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Returns its own name, then those of the nodes that it is inside."""
+        return self.name, *(self.parent.names if self.parent else ())
+
+    @property
+    def role(self) -> Literal["node", "entrypoint"]:
+        return "node" if _builder(self.graph) else "entrypoint"
+
+    @cached_property
+    def state(self) -> State:
+        if not (builder := _builder(self.graph)):
+            return State()
+        later = [builder.nodes[name].runnable for name in _later_nodes(builder, self.name)]
+        readers = [*_routers(builder, [self.name, *_later_nodes(builder, self.name)])]
+        readers += [reader for runnable in later for reader in _readers(runnable)]
+        outer = self.parent.state if self.parent else State()
+        if self.parent and self.parent.runnable is not self.graph:
+            outer = State(complete=False)  # a function takes the subgraph's result
+        hints = [(schema, *hint) for schema in builder.schemas for hint in _hints(schema).items()]
+        channels = builder.channels.items()
+        return State(
+            readers=[*filter(None, readers), *outer.readers],
+            complete=all(readers) and outer.complete,
+            types={key: _type_name(hint) for _, key, hint in hints},
+            validated=frozenset(
+                key
+                for schema, key, hint in hints
+                if issubclass(schema, BaseModel) and _type_name(hint) not in ("Any", "object")
+            ),
+            reduced=frozenset(
+                k for k, each in channels if isinstance(each, BinaryOperatorAggregate)
+            ),
+        )
+
+
+def nodes_of(graph: Graph, parent: Node | None = None) -> Iterator[Node]:
+    for name, spec in graph.nodes.items():
+        yield (node := Node(graph, name, parent))
+        for subgraph in spec.subgraphs:
+            if isinstance(subgraph, Pregel) and len(node.names) < 20:
+                yield from nodes_of(subgraph, node)
+
+
+def _builder(graph: Any) -> StateGraph[Any] | None:
+    builder = getattr(graph, "builder", None)
+    return builder if isinstance(builder, StateGraph) else None
+
+
+def _later_nodes(builder: StateGraph[Any], start: str) -> list[str]:
+    found: dict[str, None] = {}
+    waiting = [start]
+    while waiting:
+        new = [each for each in _next_nodes(builder, waiting.pop()) if each not in found]
+        found |= dict.fromkeys(new)
+        waiting += new
+    return list(found)
+
+
+def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
+    edges = {end for start, end in builder.edges if start == name}
+    edges |= {end for starts, end in builder.waiting_edges if name in starts}
+    if name in builder.nodes:
+        spec = builder.nodes[name]
+        edges |= set(spec.ends or _named_nodes(builder, spec.runnable, only_with="goto"))
+    for branch in builder.branches.get(name, {}).values():
+        edges |= set(branch.ends.values() if branch.ends else _named_nodes(builder, branch.path))
+    return [each for each in builder.nodes if each in edges]
+
+
+def _named_nodes(builder: StateGraph[Any], runnable: Any, only_with: str = "") -> set[str]:
+    """Returns the nodes that a function names, or all if it names none."""
+    function = function_of(runnable)
+    parts = list(ast.walk(function.tree)) if function else []
+    if only_with and not any(getattr(part, "arg", None) == only_with for part in parts):
+        return set()
+    named = {part.value for part in parts if isinstance(part, ast.Constant)}
+    return {name for name in builder.nodes if name in named} or set(builder.nodes)
+
+
+def _readers(runnable: Any) -> Iterator[Scope | None]:
+    """Yields None for code that has no source, and nothing for the frameworks' own nodes."""
+    if builder := _builder(runnable):
+        yield from _routers(builder, list(builder.branches))
+        for spec in builder.nodes.values():
+            yield from _readers(spec.runnable)
+    elif not is_framework(getattr(unwrap(runnable)[0] or runnable, "__module__", None) or ""):
+        function = function_of(runnable)
+        yield Scope(function, role="node") if function else None
+
+
+def _routers(builder: StateGraph[Any], names: list[str]) -> Iterator[Scope | None]:
+    for branch in (each for name in names for each in builder.branches.get(name, {}).values()):
+        routes = tuple(branch.ends or [UNKNOWN])
+        for reader in _readers(branch.path):
+            yield reader and replace(reader, role="router", routes=routes)
+
+
+def _hints(schema: type) -> dict[str, Any]:
+    with suppress(NameError, TypeError):  # a forward reference that cannot be resolved
+        return typing.get_type_hints(schema)
+    return {}
+
+
+def _type_name(hint: Any) -> str:
+    """Returns the name of a type, looking through `| None`, lists and literals."""
+    arguments = [each for each in typing.get_args(hint) if each is not type(None)]
+    if typing.get_origin(hint) is Literal:
+        return type(arguments[0]).__name__
+    return _type_name(arguments[0]) if len(arguments) == 1 else getattr(hint, "__name__", "")

@@ -1,0 +1,113 @@
+"""Advances a hosted graph: replays it, compares what it asks with the cards, and resumes it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import structlog
+from langgraph.errors import GraphDrained, GraphRecursionError, is_invalid_resume
+from langgraph.store.base import BaseStore
+
+from sayso.domain import dialects
+from sayso.domain.gate import answered, by_pause, still_asks, unheard
+from sayso.domain.rules import Policy
+from sayso.errors import RetryLater, SaysoError, Unavailable
+from sayso.runners.hosted.checkpoints import Checkpoints, Saver
+from sayso.runners.hosted.execution import Execution, NodeGone
+from sayso.runners.hosted.graphs import HostedGraph
+from sayso.runners.hosted.loop import wait_for_threads
+from sayso.runners.hosted.safety import Unsafe
+from sayso.service.runner import Attempt, Report
+
+log = structlog.get_logger()
+
+
+@dataclass
+class HostedRunner:
+    graphs: Mapping[str, HostedGraph]
+    policy: Policy
+    checkpoints: Checkpoints
+    store: BaseStore
+
+    @asynccontextmanager
+    async def lock(self, thread_id: str) -> AsyncIterator[Saver]:
+        async with self.checkpoints.exclusive(thread_id) as saver, wait_for_threads():
+            yield saver
+
+    async def advance(self, attempt: Attempt, lock: Saver) -> Report:
+        run, start, execution = attempt.run, attempt.start, None
+        if run.graph not in self.graphs:
+            return Report(error=f"The graph {run.graph!r} is not loaded. Load it, then retry.")
+        config: Any = dict(start.config or {})
+        given = (start.context or {}) | config.get("configurable", {})
+        config["configurable"] = given | {"thread_id": run.thread_id}
+        try:
+            async with self.graphs[run.graph].open(config) as graph:
+                execution = Execution(graph, lock, self.store, attempt)
+                report = await self._replay(attempt, execution) or await self._resume(
+                    attempt, execution
+                )
+        except GraphDrained as error:
+            raise RetryLater from error
+        except Unavailable:
+            raise
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            log.exception("run_failed", thread_id=run.thread_id, graph=run.graph)
+            report = await _failure(error, execution)
+        return replace(report, swallowed=execution.swallowed() if execution else [])
+
+    async def _replay(self, attempt: Attempt, execution: Execution) -> Report | None:
+        """Returns a report only if the run must stop, because a no cannot reach the graph."""
+        waiting = by_pause(attempt.gates)
+        declined = {g.interrupt_id for g in attempt.gates if g.declined and g.phase == "asked"}
+        if gone := await execution.replay(waiting, declined):
+            return Report(unheard=dict.fromkeys(gone, "bypassed"))
+        for key, pause in execution.pauses(self.policy).items() if declined else ():
+            if key in declined and (why := unheard(waiting[key], dialects.questions(pause))):
+                return Report(unheard={key: why})
+        return None
+
+    async def _resume(self, attempt: Attempt, execution: Execution) -> Report:
+        resumed = set()
+        for key, gates in answered(attempt.gates).items():
+            pause = execution.pauses(self.policy).get(key)
+            if not pause or not still_asks(gates, dialects.questions(pause)):
+                continue
+            value = dialects.resume_value(pause, gates)
+            if not await attempt.may_resume(gates):
+                break
+            resumed.add(key)
+            try:
+                await execution.resume(pause, value)
+            except Exception as error:
+                if not is_invalid_resume(error):
+                    raise
+                await execution.replay(())  # it still waits, and is asked again
+        pauses = execution.pauses(self.policy)
+        return Report(
+            questions={key: dialects.questions(each) for key, each in pauses.items()},
+            outcome=None if pauses else await execution.outcome(),
+            asking=set(pauses),
+            resumed=resumed,
+            tool_errors=execution.tool_errors(),
+            checkpoint=execution.checkpoint,
+        )
+
+
+async def _failure(error: BaseException, execution: Execution | None) -> Report:
+    if isinstance(error, SaysoError):
+        cause = str(error)
+    elif isinstance(error, GraphRecursionError):
+        cause = "The run passed its step limit without pausing or finishing."
+    else:
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+    report = Report(error=cause, retryable=not isinstance(error, Unsafe) or error.retryable)
+    if execution and not isinstance(error, NodeGone):
+        with suppress(Exception):  # the state may be the very thing that cannot be read
+            await execution.read()
+            return replace(report, asking=execution.asking, tool_errors=execution.tool_errors())
+    return report

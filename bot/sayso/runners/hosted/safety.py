@@ -1,0 +1,78 @@
+"""Graph shapes in which a verdict cannot be made to reach only its own question."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from langchain_core.runnables.base import RunnableBindingBase
+from langchain_core.runnables.fallbacks import RunnableWithFallbacks
+from langgraph.prebuilt import ToolNode
+from langgraph.pregel import Pregel
+from langgraph.types import PregelTask, interrupt
+
+from sayso import ask
+from sayso.errors import SaysoError
+
+Graph = Pregel[Any, Any, Any, Any]
+
+BREAKPOINT = (
+    "It has a static breakpoint (interrupt_before or interrupt_after), which any resume passes, "
+    "even a no. Call interrupt() or sayso.ask() in a node instead."
+)
+UNCHECKPOINTED = (
+    "A subgraph compiled with checkpointer=False calls interrupt(). Its question gets a new id "
+    "each time, so no verdict can reach it. Compile the subgraph without that argument."
+)
+SHARED_TOOL_NODE = (
+    "A ToolNode paused with several tool calls, and whichever reaches interrupt() first would take "
+    "the verdict. Use create_agent, or give each call a Send of its own."
+)
+
+
+class Unsafe(SaysoError):
+    """Going on could run something without its yes."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.retryable = cause != BREAKPOINT  # a retry would step over the breakpoint
+
+
+def refuse_unsafe_graph(graph: Graph) -> None:
+    for each in [graph, *_subgraphs(graph, set())]:
+        if each.interrupt_before_nodes or each.interrupt_after_nodes:
+            raise Unsafe(BREAKPOINT)
+        asks = any(part is interrupt or part is ask for part in _parts(each))
+        if each is not graph and each.checkpointer is False and asks:
+            raise Unsafe(UNCHECKPOINTED)
+
+
+def tool_node_of(graph: Graph, task: PregelTask) -> ToolNode | None:
+    parts = _reachable(graph.nodes[task.name].bound) if task.name in graph.nodes else ()
+    return next((part for part in parts if isinstance(part, ToolNode)), None)
+
+
+def _subgraphs(graph: Graph, seen: set[int]) -> Iterator[Graph]:
+    """Yields all subgraphs, including those without checkpoints, which `get_subgraphs` omits."""
+    for part in _parts(graph):
+        if isinstance(part, Pregel) and id(part) not in seen:
+            seen.add(id(part))
+            yield part
+            yield from _subgraphs(part, seen)
+
+
+def _parts(graph: Graph) -> list[Any]:
+    return [part for node in graph.nodes.values() for part in _reachable(node.bound)]
+
+
+def _reachable(node: Any) -> Iterator[Any]:
+    """Yields a node, the objects that its function names, and whatever those wrap."""
+    named = []
+    for function in (getattr(node, "func", None), getattr(node, "afunc", None)):
+        with suppress(TypeError, ValueError):  # not a plain function
+            names = inspect.getclosurevars(inspect.unwrap(function))  # type: ignore[arg-type]
+            named += [*names.nonlocals.values(), *names.globals.values()]
+    for part in [node, *named]:
+        while isinstance(part, RunnableBindingBase | RunnableWithFallbacks):
+            part = part.bound if isinstance(part, RunnableBindingBase) else part.runnable
+        yield part

@@ -1,0 +1,59 @@
+"""Which graphs to host."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dotenv import load_dotenv
+
+from sayso.errors import SaysoError
+
+BUNDLED = "triage=sayso_triage.graph:graph"
+
+
+@dataclass(frozen=True)
+class GraphSpec:
+    name: str
+    location: str
+    """A file, or a module's dotted name."""
+    attribute: str
+    dependencies: tuple[Path, ...] = ()
+    """The folders that `langgraph.json` makes importable."""
+
+    def __str__(self) -> str:
+        return f"{self.location}:{self.attribute}"
+
+
+def find_specs(given: Sequence[str]) -> list[GraphSpec]:
+    """Returns the given graphs, or else those in `langgraph.json`, or else the bundled one."""
+    specs = [_parse(each) for each in given] or _langgraph_json() or [_parse(BUNDLED)]
+    names = [spec.name for spec in specs]
+    if twice := {name for name in names if names.count(name) > 1}:
+        raise SaysoError(f"Two graphs are named {min(twice)!r}. Name them, as NAME=FILE.py:ATTR.")
+    return specs
+
+
+def _parse(text: str) -> GraphSpec:
+    name, _, rest = text.strip().rpartition("=")
+    location, _, attribute = rest.rpartition(":")
+    if not location or not attribute.isidentifier():
+        raise SaysoError(f"{text!r} does not name a graph. Write FILE.py:ATTR, as in app.py:graph.")
+    stem = Path(location).stem if location.endswith(".py") else location.rpartition(".")[2]
+    return GraphSpec(name.strip() or stem, location.strip(), attribute)
+
+
+def _langgraph_json() -> list[GraphSpec]:
+    file = Path("langgraph.json")
+    if not file.exists():
+        return []
+    try:
+        config = json.loads(file.read_bytes())
+        entries = config["graphs"].items()
+        texts = [f"{name}={at if isinstance(at, str) else at['path']}" for name, at in entries]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise SaysoError(f'langgraph.json needs "graphs", by name and path: {error!r}') from error
+    folders = tuple(Path(d).resolve() for d in config.get("dependencies", []) if Path(d).is_dir())
+    if isinstance(config.get("env"), str):
+        load_dotenv(config["env"], encoding="utf-8-sig")
+    return [replace(_parse(text), dependencies=folders) for text in texts]

@@ -1,0 +1,80 @@
+"""The one place where Sayso reaches into LangGraph's internals."""
+
+import sys
+from collections.abc import Generator, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from langgraph._internal._constants import CONFIG_KEY_CACHE, PUSH, TASKS
+from langgraph.checkpoint.base import Checkpoint
+from langgraph.config import get_config
+from langgraph.errors import GraphInterrupt
+from langgraph.prebuilt import ToolNode
+from langgraph.pregel._loop import PregelLoop
+from langgraph.types import Interrupt, PregelTask, interrupt
+
+from sayso.runners.hosted import state
+
+# A node that asks would be cached with its verdict, and the next run would get that yes unasked.
+# In the config, this turns off the subgraphs' own caches too.
+NO_CACHE = {CONFIG_KEY_CACHE: None}
+
+
+class _NothingToWaitFor:
+    def result(self) -> None:
+        return None
+
+    def __await__(self) -> Generator[Any, None, None]:
+        yield from ()
+
+
+def allow_subgraphs_without_checkpoints() -> None:
+    """Under durability="sync", LangGraph 1.3.6 waits after each step for that step's checkpoint.
+
+    A subgraph compiled with checkpointer=False inherits the setting, never starts a checkpoint,
+    and so fails with an AttributeError even if it asks nothing. This gives it one to wait for.
+    """
+    PregelLoop._put_checkpoint_fut = _NothingToWaitFor()  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class Raised:
+    error: GraphInterrupt
+    """Its traceback shows who called `interrupt()`, and where the exception ended."""
+    names: tuple[str, ...]
+    """Of the task and the nodes that it was raised in, innermost first."""
+
+
+raised: ContextVar[dict[str, Raised]] = ContextVar("raised")
+"""While this is set, each exception that `interrupt()` raises is put into it, by interrupt id."""
+
+
+@cache
+def record_interrupts() -> None:
+    """Patches GraphInterrupt, because a callback would miss those that a node catches itself."""
+    initialise = GraphInterrupt.__init__
+
+    def recording(error: GraphInterrupt, interrupts: Sequence[Interrupt] = ()) -> None:
+        initialise(error, interrupts)
+        record = raised.get(None)
+        if record is not None and sys._getframe(1).f_code is interrupt.__code__:
+            parts = get_config()["configurable"]["checkpoint_ns"].split("|")
+            names = tuple(part.rpartition(":")[0] for part in reversed(parts) if ":" in part)
+            record[interrupts[0].id] = Raised(error, names)
+
+    GraphInterrupt.__init__ = recording  # type: ignore[assignment]
+
+
+def calls_given_to(
+    tools: ToolNode, task: PregelTask, values: Any, checkpoint: Checkpoint
+) -> list[dict[str, Any]]:
+    """Returns the tool calls that this task runs side by side."""
+    if task.path[0] == PUSH:
+        values = checkpoint["channel_values"][TASKS][task.path[1]].arg
+    if isinstance(values, list) and all(isinstance(v, dict) and "args" in v for v in values):
+        return values
+    key = tools._messages_key
+    chat = values.get(key) if isinstance(values, dict) else getattr(values, key, values)
+    return state.conversation(chat).calls

@@ -1,1 +1,0 @@
-"""LangGraph: loading graphs, checkpointing them, and resuming them safely."""

@@ -1,0 +1,193 @@
+"""Records an attempt at a run: that it began, that it sent verdicts, and what it reported."""
+
+import os
+import secrets
+from dataclasses import replace
+
+from sayso.domain import run as runs
+from sayso.domain import transitions
+from sayso.domain.gate import Gate, Remark, answered, by_pause, still_asks
+from sayso.domain.masking import is_secret, redact
+from sayso.domain.message import Message, card, reply
+from sayso.domain.question import Question
+from sayso.domain.rules import Policy
+from sayso.domain.run import Run, Start
+from sayso.domain.values import clean
+from sayso.service import consequences
+from sayso.service.runner import Report
+from sayso.store.database import Database
+from sayso.store.transaction import Transaction
+
+MAX_ROUNDS = 50
+MAX_OPEN_GATES = 1000
+MAX_ERROR = 1500
+MAX_OUTCOME = 100_000
+
+
+def begin(database: Database, thread_id: str) -> tuple[Run, Start, list[Gate]] | None:
+    with database.write() as tx:
+        run = tx.lock_run(thread_id)
+        if not runs.can(run, "begin_attempt"):
+            return None
+        run = tx.save_run(runs.begin_attempt(run))
+        tx.audit("running", run, attempt=run.attempt)
+        return run, tx.start(thread_id), tx.open_gates(thread_id)
+
+
+def mark_resuming(database: Database, run: Run, gates: list[Gate]) -> bool:
+    """Notes that the graph is about to get these verdicts, or returns False if it must not.
+
+    After a crash, this is how a question that was answered is told from one that a deploy removed.
+    """
+    with database.write() as tx:
+        now = tx.lock_run(run.thread_id)
+        if (now.status, now.attempt) != ("running", run.attempt):
+            return False
+        for gate in gates:
+            tx.save_gate(gate, replace(gate, phase="handed"))
+        return True
+
+
+def record(database: Database, policy: Policy, attempted: Run, report: Report) -> Run:
+    with database.write() as tx:
+        run = tx.lock_run(attempted.thread_id)
+        if run.attempt != attempted.attempt or run.status not in ("running", "cancelled"):
+            return run  # this replica lost its lock, and another has carried on
+        return apply_report(tx, policy, run, report)
+
+
+def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> Run:
+    outcome = report.outcome and clean(report.outcome)[:MAX_OUTCOME]
+    for node in report.swallowed:
+        _announce_swallowed(tx, policy, run, node)
+    if run.status == "cancelled":
+        return run if outcome is None else _finished_anyway(tx, run, outcome)
+    if report.unheard:
+        return _stop(tx, run, report.unheard)
+    kept = _close_gates(tx, run, report)
+    _note_tool_errors(tx, run, report.tool_errors)
+    new = {pause: asked for pause, asked in report.questions.items() if pause not in kept}
+    if error := report.error or _over_limit(run, report, new):
+        return _fail(tx, policy, run, _for_people(error), report.retryable)
+    if outcome is not None:
+        return _finish(tx, run, outcome, report.checkpoint)
+    for pause, asked in new.items():
+        for question in asked:
+            _open_gate(tx, policy, run, pause, question)
+    run = runs.pause(run, report.checkpoint, asked_more=bool(new))
+    if answered([gate for gates in kept.values() for gate in gates]):  # while it was at work
+        tx.advance(run := runs.wake(run))
+    tx.audit(run.status, run)
+    return tx.save_run(run)
+
+
+def _announce_swallowed(tx: Transaction, policy: Policy, run: Run, node: str) -> None:
+    channel = consequences.routed(tx, run, policy).channel
+    identity = f"swallowed:{run.thread_id}:{run.turn}:{node}"
+    if tx.post(Message(identity, "swallowed", channel, run.thread_id, body={"node": node})):
+        tx.audit("swallowed", run, node=node)
+
+
+def _stop(tx: Transaction, run: Run, unheard: dict[str, Remark]) -> Run:
+    gates = [g for g in tx.open_gates(run.thread_id) if g.declined and g.interrupt_id in unheard]
+    for gate in gates:
+        consequences.withdraw(tx, gate, unheard[gate.interrupt_id])
+    stopped = runs.pause(run, run.checkpoint, asked_more=False)  # no step is at work any more
+    return consequences.cancel(tx, stopped, gates[0].decided_by, unheard[gates[0].interrupt_id])
+
+
+def _close_gates(tx: Transaction, run: Run, report: Report) -> dict[str, list[Gate]]:
+    """Closes the gates that the graph no longer asks as their cards show, and returns the rest."""
+    kept = {}
+    for pause, gates in by_pause(tx.open_gates(run.thread_id)).items():
+        asked = report.questions.get(pause)
+        for gate in gates:
+            if report.asking is not None and pause not in report.asking:
+                _move_on(tx, gate)
+            elif asked and not still_asks(gates, asked):
+                consequences.withdraw(tx, gate, "changed")
+            elif asked and pause in report.resumed:
+                consequences.withdraw(tx, gate, "unaccepted")
+            else:
+                kept[pause] = gates
+    return kept
+
+
+def _move_on(tx: Transaction, gate: Gate) -> None:
+    if gate.phase == "asked":
+        consequences.withdraw(tx, gate, "bypassed")
+    else:
+        consequences.save_gate(tx, gate, replace(gate, phase="closed"))
+
+
+def _note_tool_errors(tx: Transaction, run: Run, errors: dict[str, str]) -> None:
+    # Some models use a call's id again, so an error belongs to the latest gate with that id.
+    latest = {gate.question.call_id: gate for gate in tx.gates_of_turn(run)} if errors else {}
+    for call_id, text in errors.items():
+        gate, error = latest.get(call_id), _for_people(text)
+        # A no comes back as an error by design.
+        if gate and (gate.status, gate.phase, gate.error) == ("approved", "closed", None):
+            consequences.save_gate(tx, gate, replace(gate, error=error))
+            tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
+            tx.post(reply(gate, "tool_failed"))
+
+
+def _over_limit(run: Run, report: Report, new: dict[str, list[Question]]) -> str | None:
+    if new and run.rounds >= MAX_ROUNDS:
+        return f"The agent keeps asking. It was stopped after {MAX_ROUNDS} gates in a row."
+    if sum(map(len, report.questions.values())) > MAX_OPEN_GATES:
+        return f"The graph asks more than {MAX_OPEN_GATES:,} questions at once."
+    return None
+
+
+def _open_gate(tx: Transaction, policy: Policy, run: Run, pause: str, question: Question) -> None:
+    identity = f"gate_{secrets.token_hex(12)}"
+    gate = Gate(
+        identity, run.thread_id, run.turn, run.graph, pause, question, tx.now, run.requested_by
+    )
+    gate = transitions.route(gate, policy)
+    tx.add_gate(gate)
+    shown = ("rationale", "context", "links", "alternatives")
+    tx.audit(
+        "asked",
+        gate,
+        question=question.text,
+        action=question.action,
+        args=question.args,
+        rule=gate.rule,
+        channel=gate.channel,
+        content={name: getattr(question, name) for name in shown},
+    )
+    tx.post(card(gate))
+
+
+def _finish(tx: Transaction, run: Run, outcome: str, checkpoint: str | None) -> Run:
+    failed = [gate for gate in tx.gates_of_turn(run) if gate.error]
+    error = "\n".join(f"{g.question.action or 'The tool'} failed: {g.error}" for g in failed)
+    run = tx.save_run(runs.finish(run, outcome, error or None, checkpoint))
+    tx.audit("done", run, content={"outcome": outcome})
+    consequences.announce(tx, run)
+    return run
+
+
+def _fail(tx: Transaction, policy: Policy, run: Run, error: str, retryable: bool) -> Run:
+    run = tx.save_run(consequences.routed(tx, runs.fail(run, error, retryable=retryable), policy))
+    tx.audit("failed", run, content={"error": error})
+    consequences.announce(tx, run)
+    return run
+
+
+def _finished_anyway(tx: Transaction, run: Run, outcome: str) -> Run:
+    run = tx.save_run(replace(run, outcome=outcome))
+    tx.audit("finished_anyway", run, content={"outcome": outcome})
+    consequences.announce(tx, run)
+    return run
+
+
+def _for_people(error: str) -> str:
+    """Returns an error that is short, and has no traceback and no secret."""
+    before, traced, after = clean(error).partition("Traceback (most recent call last)")
+    error = before + after.strip().rpartition("\n")[2] if traced else before
+    known = [value for name, value in os.environ.items() if is_secret(name) and name != "PWD"]
+    error = redact(error[: 10 * MAX_ERROR], known)
+    return error if len(error) <= MAX_ERROR else error[: MAX_ERROR - 1] + "…"

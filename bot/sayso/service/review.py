@@ -1,0 +1,63 @@
+"""The review queue, as one person may see it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sayso.domain.gate import Gate
+from sayso.domain.message import Message, card, failure_id
+from sayso.domain.run import Run
+from sayso.store import queues
+from sayso.store.database import Database
+from sayso.store.queues import Viewer
+
+GATES_A_PAGE = 10
+FAILURES_A_PAGE = 5
+
+
+@dataclass(frozen=True)
+class Position:
+    """This is a place in the list. It is a gate's number, so that verdicts do not shift the
+    pages."""
+
+    cursor: int = 0
+    backwards: bool = False
+    failures_skipped: int = 0
+
+
+@dataclass(frozen=True)
+class Page:
+    now: datetime
+    waiting: int
+    oldest: Gate | None
+    gates: list[Gate]
+    more_gates: bool
+    failed: int
+    failures: list[Run]
+    failures_skipped: int
+    messages: dict[str, Message]
+
+
+def page(database: Database, viewer: Viewer, place: Position) -> Page:
+    with database.read() as reader:
+        gates = []
+        if place.backwards:
+            gates = queues.visible_gates(reader, viewer, place.cursor, GATES_A_PAGE, backwards=True)
+        cursor = gates[0].number - 1 if gates else 0 if place.backwards else place.cursor
+        gates = queues.visible_gates(reader, viewer, cursor, GATES_A_PAGE + 1)
+        oldest = queues.visible_gates(reader, viewer, 0, 1) if cursor else gates
+        skipped = place.failures_skipped
+        failed, failures = queues.visible_failures(reader, viewer, FAILURES_A_PAGE, skipped)
+        if (gates or not cursor) and (failures or not skipped):
+            ids = [card(gate).id for gate in gates] + [failure_id(run) for run in failures]
+            return Page(
+                now=database.clock(),
+                waiting=queues.count_visible(reader, viewer),
+                oldest=oldest[0] if oldest else None,
+                gates=gates[:GATES_A_PAGE],
+                more_gates=len(gates) > GATES_A_PAGE,
+                failed=failed,
+                failures=failures,
+                failures_skipped=skipped,
+                messages=reader.messages(ids),
+            )
+    return page(database, viewer, Position())  # what was on that page has been dealt with

@@ -1,0 +1,56 @@
+"""What the use cases need of whatever carries a run on."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from sayso.domain.gate import Gate, Remark
+from sayso.domain.question import Question
+from sayso.domain.run import Run, Start
+
+Lock = TypeVar("Lock")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    run: Run
+    start: Start
+    gates: list[Gate]
+    """Those whose pause the run is not known to have left, with any verdicts that they have."""
+    may_resume: Callable[[list[Gate]], Awaitable[bool]]
+    """To be awaited before a pause's verdicts are sent. If it returns False, they must not be."""
+    should_stop: Callable[[], bool]
+    """Once this is true, the runner stops as soon as it safely can, and raises RetryLater."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """A report says where an attempt left the run: paused, finished, failed or stopped."""
+
+    questions: dict[str, list[Question]] = field(default_factory=dict)
+    """By pause."""
+    outcome: str | None = None
+    error: str | None = None
+    retryable: bool = True
+    asking: set[str] | None = None
+    """The pauses that still wait, if that is known."""
+    resumed: set[str] = field(default_factory=set)
+    tool_errors: dict[str, str] = field(default_factory=dict)
+    """By tool call."""
+    checkpoint: str | None = None
+    unheard: dict[str, Remark] = field(default_factory=dict)
+    """The pauses whose no cannot be given to the graph, and why. The run must stop."""
+    swallowed: list[str] = field(default_factory=list)
+    """The nodes that caught an `interrupt()` of their own, so that nobody was asked."""
+
+
+class Runner(Protocol[Lock]):
+    def lock(self, thread_id: str) -> AbstractAsyncContextManager[Lock]:
+        """Keeps every other replica off the thread, or raises RetryLater if one is on it."""
+
+    async def advance(self, attempt: Attempt, lock: Lock) -> Report:
+        """Takes the run as far as it goes with the attempt's verdicts.
+
+        The run's own failure is reported. Only RetryLater and Unavailable are raised.
+        """

@@ -1,0 +1,86 @@
+"""Checks a Slack app's set-up without posting anything."""
+
+from collections.abc import AsyncIterator
+
+from sayso.domain.rules import EVERYONE, Audience, Policy, is_user
+from sayso.slack.client import Slack, SlackError
+from sayso.slack.directory import Directory
+from sayso.slack.manifest import read_manifest
+from sayso.store.database import wall_clock
+
+Finding = tuple[str, str | None]
+"""What was checked and, if it failed, the cause and the cure."""
+
+_INVITE = "Type /invite @Sayso in the channel."
+_CURES = {
+    "channel_not_found": f"Check the id. If the channel is private: {_INVITE}",
+    "not_in_channel": _INVITE,
+    "is_archived": "Unarchive the channel, or choose another.",
+    "no_such_subteam": "Check the group's id: open the group in Slack, then ⋮ and Copy group ID.",
+    "plan_upgrade_required": "User groups need a paid plan. List user ids instead.",
+    "missing_scope": "Add the scopes of manifest.yml, and reinstall the app.",
+    "no_answer": "Check the network, and SLACK_API_URL.",
+}
+
+
+async def check_slack(
+    slack: Slack, app_token: str | None, policy: Policy, more_channels: list[str]
+) -> AsyncIterator[Finding]:
+    try:
+        granted = (await slack.call("auth.test")).headers.get("x-oauth-scopes")
+    except SlackError as error:
+        yield "SLACK_BOT_TOKEN", _cure(error)
+        return
+    yield "SLACK_BOT_TOKEN", None
+    if app_token:
+        try:
+            await slack.call("apps.connections.open", app_token=app_token)
+            yield "SLACK_APP_TOKEN", None
+        except SlackError as error:
+            yield "SLACK_APP_TOKEN", f"{_cure(error)} It needs the scope connections:write."
+    if granted is not None:
+        needed = read_manifest()["oauth_config"]["scopes"]["bot"]
+        missing = ", ".join(sorted(set(needed) - set(granted.replace(" ", "").split(","))))
+        cure = f"Missing {missing}. Add them under OAuth & Permissions, and reinstall the app."
+        yield "Scopes", cure if missing else None
+
+    directory, rules = Directory(slack, policy, wall_clock), [policy.default, *policy.rules]
+    for channel in dict.fromkeys([*(rule.channel for rule in rules), *more_channels]):
+        yield f"Channel {channel}", await _check_channel(slack, channel)
+    for rule in rules:
+        whose = f'Approvers of the rule "{rule.name}"' if rule.name else "SAYSO_APPROVERS"
+        yield whose, await _check_approvers(directory, policy, rule.name)
+
+
+async def _check_channel(slack: Slack, channel: str) -> str | None:
+    try:
+        found = (await slack.call("conversations.info", channel=channel))["channel"]
+    except SlackError as error:
+        return _cure(error)
+    if found.get("is_archived"):
+        return f"It is archived. {_CURES['is_archived']}"
+    return None if found.get("is_member") else f"Sayso is not in it. {_INVITE}"
+
+
+async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> str | None:
+    quorum, approver = policy.named(rule).quorum, ""
+    named = policy.approvers(Audience(rule, escalated=True))
+    try:
+        for approver in (each for each in named if each != EVERYONE):
+            if not is_user(approver):
+                await directory.members(approver)
+            elif not await directory.is_member(approver):
+                return f"{approver} is not an active full member of this workspace. Check the id."
+        approver = EVERYONE
+        if not await directory.has_enough(Audience(rule, escalated=False), quorum, None):
+            return (
+                f"They come to fewer than {quorum} full member(s). Add people, or lower the quorum."
+            )
+    except SlackError as error:
+        return f"{approver}: {_cure(error)}"
+    return None
+
+
+def _cure(error: SlackError) -> str:
+    default = "Copy the token again from the app's page." if error.kind == "token" else "Try again."
+    return f"{error}. {_CURES.get(error.code, default)}"

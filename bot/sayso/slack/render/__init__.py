@@ -1,0 +1,1 @@
+"""Turns rows into Block Kit. Nothing here does I/O."""

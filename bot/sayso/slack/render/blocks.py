@@ -1,0 +1,161 @@
+"""Block Kit's parts. Slack's limits and escaping live here, and nowhere else.
+
+Other people's words go only into `plain` and `span`, which Slack shows literally. `markup` is for
+our own words, ids and dates.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sayso.domain.rules import EVERYONE, is_user
+
+Block = dict[str, Any]
+
+TEXT_LIMIT = 3000
+MAX_MENTIONS = 10
+# Control characters, and the marks that make text read in another order than it is stored in.
+_DECEPTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class Content:
+    text: str
+    """Escaped. What notifications show, and all that is left if Slack refuses the blocks."""
+    blocks: list[Block]
+    simpler: Sequence[Block] = ()
+    """To try before giving up on blocks."""
+    broadcast: bool = False
+    """A reply that shows in the channel too."""
+
+
+def length(text: str) -> int:
+    """Returns the length in UTF-16 units, the strictest reading of Slack's "characters"."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def visible(text: str) -> str:
+    return _DECEPTIVE.sub("\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))
+
+
+def clip(text: str, limit: int) -> str:
+    text = visible(text)
+    return text if length(text) <= limit else _head(text, limit - 1) + "…"
+
+
+def one_line(text: str, limit: int) -> str:
+    return clip(" ".join(text.split()), limit)
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Yields all of the text, in parts that each fit a text object."""
+    text, at = visible(text), 0
+    while at < len(text):
+        yield (piece := _head(text[at : at + TEXT_LIMIT], TEXT_LIMIT))
+        at += len(piece)
+
+
+def _head(text: str, limit: int) -> str:
+    return text[:limit].encode("utf-16-le")[: 2 * limit].decode("utf-16-le", "ignore")
+
+
+def escape(text: str, limit: int = 300) -> str:
+    return clip(text, limit).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def plain(text: str, limit: int = TEXT_LIMIT) -> Block:
+    shown = clip(text, limit)
+    return {"type": "plain_text", "text": shown if shown.strip() else "(empty)", "emoji": False}
+
+
+def markup(text: str) -> Block:
+    return {"type": "mrkdwn", "text": text, "verbatim": True}
+
+
+def header(text: str) -> Block:
+    return {"type": "header", "text": plain(text, 150)}
+
+
+def section(text: Block, accessory: Block | None = None) -> Block:
+    return {"type": "section", "text": text} | ({"accessory": accessory} if accessory else {})
+
+
+def context(*elements: Block) -> Block:
+    return {"type": "context", "elements": list(elements)}
+
+
+def divider() -> Block:
+    return {"type": "divider"}
+
+
+def actions(buttons: list[Block]) -> list[Block]:
+    """Returns a row of buttons, or no block at all if there are none."""
+    return [{"type": "actions", "elements": buttons}] if buttons else []
+
+
+def button(label: str, action_id: str, value: dict[str, Any], style: str | None = None) -> Block:
+    made = {"type": "button", "text": plain(label, 75), "action_id": action_id}
+    return made | {"value": pack(value)} | ({"style": style} if style else {})
+
+
+def pack(value: dict[str, Any]) -> str:
+    """Returns a button's value. Posted buttons outlive releases, so no key in one may be
+    renamed."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def span(text: str, *styles: str) -> Block:
+    style = {"style": dict.fromkeys(styles, True)} if styles else {}
+    return {"type": "text", "text": visible(text) or " "} | style
+
+
+def paragraph(*spans: Block, kind: str = "section") -> Block:
+    return {"type": f"rich_text_{kind}", "elements": list(spans)}
+
+
+def rich_text(paragraphs: list[Block]) -> Block:
+    return {"type": "rich_text", "elements": paragraphs}
+
+
+def modal(title: str, blocks: list[Block], **more: Any) -> Block:
+    closing = plain("Cancel" if "submit" in more else "Close")
+    return {"type": "modal", "title": plain(title, 24), "close": closing, "blocks": blocks} | more
+
+
+def text_box(*, multiline: bool = True) -> Block:
+    return {"type": "plain_text_input", "multiline": multiline}
+
+
+def field(
+    block_id: str, label: str, element: Block, hint: str = "", *, optional: bool = False
+) -> Block:
+    block: Block = {"type": "input", "block_id": block_id, "label": plain(label, 200)}
+    block |= {"element": element | {"action_id": "value"}, "optional": optional}
+    return block | ({"hint": plain(hint, 300)} if hint else {})
+
+
+def mention(approver: str) -> str:
+    if approver == EVERYONE:
+        return "any member of the card's channel"
+    return f"<@{approver}>" if is_user(approver) else f"<!subteam^{approver}>"
+
+
+def mentions(approvers: Iterable[str], joined_by: str = "or", most: int = MAX_MENTIONS) -> str:
+    names = [mention(each) for each in approvers]
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} others"]
+    *first, last = names or ["nobody"]
+    return f"{', '.join(first)} {joined_by} {last}" if first else last
+
+
+def when(moment: datetime) -> str:
+    """Returns markup that shows the time in each reader's own zone."""
+    fallback = f"{moment:%Y-%m-%d %H:%M} UTC"
+    return f"<!date^{int(moment.timestamp())}^{{date_short_pretty}} at {{time}}|{fallback}>"
+
+
+def link(url: str, label: str) -> str:
+    return f"<{escape(url, 500)}|{label}>"

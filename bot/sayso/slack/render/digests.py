@@ -1,0 +1,101 @@
+"""The digest's message. It lists a few and counts the rest, so any backlog fits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sayso.domain.durations import count, format_duration
+from sayso.domain.gate import Gate
+from sayso.domain.message import Message, card, failure_id
+from sayso.domain.rules import Policy
+from sayso.domain.run import Run
+from sayso.slack.render import blocks as b
+from sayso.slack.render.blocks import Block, Content
+from sayso.slack.render.lists import headline, link_or_problem
+
+_OTHER_CHANNELS = 8
+_LINKS_EACH = 3
+
+
+@dataclass(frozen=True)
+class Listed:
+    """This holds the rows that a digest names, as they are now."""
+
+    gates: Mapping[str, Gate]
+    runs: Mapping[str, Run]
+    messages: Mapping[str, Message]
+
+
+def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Content:
+    now, parts = datetime.fromisoformat(message.body["at"]), message.body["parts"]
+    oldest = min((datetime.fromisoformat(p["oldest"]) for p in parts if p["oldest"]), default=None)
+    title = headline(sum(part["waiting"] for part in parts), oldest, now)
+    blocks = [b.header(title)]
+    for part in parts:
+        if part["channel"] == message.channel:
+            blocks += _stale(part, listed, policy, now) + _failed(part, listed, now)
+    others = [p for p in parts if p["channel"] != message.channel and (p["stale"] or p["failed"])]
+    blocks += [b.section(b.markup(_elsewhere(part, listed))) for part in others[:_OTHER_CHANNELS]]
+    if rest := others[_OTHER_CHANNELS:]:
+        stale, failed = (sum(part[key] for part in rest) for key in ("stale", "failed"))
+        blocks += [b.section(b.markup(f"In other channels: {stale:,} stale, {failed:,} failed"))]
+    closing = (
+        f"{_last_day(message.body['last_day'])}\n`{command} pending` lists what you can decide."
+    )
+    return Content(title, [*blocks, b.context(b.markup(closing))])
+
+
+def has_news(parts: list[dict[str, Any]], listed: Listed) -> bool:
+    """Returns False once everything that the digest counts is known to have been dealt with."""
+    counted = sum(part["stale"] + part["failed"] for part in parts)
+    seen_to = sum(not gate.pending for gate in listed.gates.values())
+    return counted > seen_to + sum(run.status != "failed" for run in listed.runs.values())
+
+
+def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) -> list[Block]:
+    blocks = _heading("⏳", part["stale"], "stale gate", len(part["gates"]))
+    for gate in (listed.gates[each] for each in part["gates"]):
+        facts = [
+            format_duration(now - gate.created_at),
+            b.mentions(policy.approvers(gate.audience), most=4) if gate.pending else gate.status,
+            link_or_problem(listed.messages.get(card(gate).id), "Open card"),
+        ]
+        blocks += _row(gate.question.text, facts)
+    return blocks
+
+
+def _failed(part: dict[str, Any], listed: Listed, now: datetime) -> list[Block]:
+    blocks = _heading("⚠️", part["failed"], "failed run", len(part["runs"]))
+    for run in (listed.runs[each] for each in part["runs"]):
+        notice = link_or_problem(listed.messages.get(failure_id(run)), "Open notice")
+        words = f"{b.clip(run.thread_id, 60)}: {run.error or run.status}"
+        blocks += _row(words, [f"{format_duration(now - run.updated_at)} ago", notice])
+    return blocks
+
+
+def _heading(icon: str, total: int, noun: str, shown: int) -> list[Block]:
+    more = f", of which the {shown} oldest:" if total > shown else ""
+    return [b.section(b.markup(f"{icon} *{count(total, noun)}*{more}"))] if total else []
+
+
+def _row(words: str, facts: list[str]) -> list[Block]:
+    return [b.section(b.plain(b.one_line(words, 150))), b.context(b.markup(" · ".join(facts)))]
+
+
+def _elsewhere(part: dict[str, Any], listed: Listed) -> str:
+    """Returns only counts and links for another channel, which may be private."""
+    ids = [card(listed.gates[each]).id for each in part["gates"]]
+    ids += [failure_id(listed.runs[each]) for each in part["runs"]]
+    urls = [found.link for each in ids if (found := listed.messages.get(each)) and found.link]
+    links = [b.link(url, f"open {n}") for n, url in enumerate(urls[:_LINKS_EACH], 1)]
+    counts = f"{part['waiting']:,} waiting, {part['stale']:,} stale, {part['failed']:,} failed"
+    return " · ".join([f"<#{part['channel']}>: {counts}", *links])
+
+
+def _last_day(figures: dict[str, Any]) -> str:
+    verdicts = [f"{number:,} {status}" for status, number in sorted(figures["verdicts"].items())]
+    decided = ", ".join(verdicts) or "nothing decided"
+    return (
+        f"In the last day: {decided}; {count(figures['ungated'], 'run')} finished without a gate."
+    )

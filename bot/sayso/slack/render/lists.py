@@ -1,0 +1,98 @@
+"""The review queue, for `/triage pending` and App Home alike."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+from sayso.domain.durations import count, format_duration
+from sayso.domain.gate import Gate
+from sayso.domain.message import Message, card, failure_id
+from sayso.domain.run import Run
+from sayso.service.review import FAILURES_A_PAGE, Page, Position
+from sayso.slack.render import blocks as b
+from sayso.slack.render.blocks import Block, Content
+
+
+def headline(waiting: int, oldest: datetime | None, now: datetime) -> str:
+    return (
+        f"{waiting:,} waiting, the oldest for {format_duration(now - oldest)}"
+        if oldest
+        else "Nothing is waiting"
+    )
+
+
+def link_or_problem(message: Message | None, label: str) -> str:
+    """Returns a link to a card or a notice, and what keeps it from Slack, if anything does."""
+    parts = [b.link(message.link, label)] if message and message.link else []
+    if message and message.problem:
+        parts += [f"⚠️ not delivered to <#{message.channel}>: `{b.escape(message.problem, 60)}`"]
+    return " · ".join(parts) or "not posted yet"
+
+
+def queue(page: Page, user: str, *, incomplete: bool) -> Content:
+    title = headline(page.waiting, page.oldest.created_at if page.oldest else None, page.now)
+    blocks = [b.header(title if page.oldest else f"{title} for you")]
+    if incomplete:
+        doubt = "⚠️ Slack could not say which groups or channels you are in, so some may be missing."
+        blocks += [b.context(b.markup(doubt))]
+    elif not page.oldest and not page.failed:
+        blocks += [
+            b.context(b.plain("Gates that you may decide, or that you requested, show up here."))
+        ]
+    for gate in page.gates:
+        blocks += [b.divider(), *_gate_row(gate, page, user)]
+    blocks += b.actions(_gate_paging(page))
+    if page.failed:
+        blocks += [b.divider(), b.section(b.markup(f"⚠️ *{count(page.failed, 'failed run')}*"))]
+        blocks += [block for run in page.failures for block in _failure_row(run, page)]
+        blocks += b.actions(_failure_paging(page))
+    return Content(title, blocks)
+
+
+def _gate_row(gate: Gate, page: Page, user: str) -> list[Block]:
+    facts = [
+        format_duration(page.now - gate.created_at),
+        link_or_problem(page.messages.get(card(gate).id), "Open card"),
+    ]
+    if gate.edits:
+        facts += ["✏️ edited since"]
+    if gate.approvals:
+        facts += [f"approved so far by {b.mentions(gate.approvals, 'and', most=3)}"]
+    if gate.requested_by == user:
+        facts += ["your request"]
+    review = b.button("Review", "review", {"gate": gate.id})
+    question = b.plain(b.one_line(gate.question.text, 200))
+    return [b.section(question, review), b.context(b.markup(" · ".join(facts)))]
+
+
+def _failure_row(run: Run, page: Page) -> list[Block]:
+    notice = link_or_problem(page.messages.get(failure_id(run)), "Open notice")
+    review = b.button("Review", "review_failure", {"thread": run.thread_id})
+    words = b.plain(f"{b.clip(run.thread_id, 60)}: {b.one_line(run.error or '', 160)}")
+    age = f"{format_duration(page.now - run.updated_at)} ago"
+    return [b.section(words, review), b.context(b.markup(f"{age} · {notice}"))]
+
+
+def _gate_paging(page: Page) -> list[Block]:
+    buttons, skipped = [], page.failures_skipped
+    if page.gates and page.oldest and page.gates[0].number > page.oldest.number:
+        buttons += [_turn("Previous", "previous", Position(page.gates[0].number, True, skipped))]
+    if page.more_gates:
+        buttons += [_turn("Next", "next", Position(page.gates[-1].number, False, skipped))]
+    return buttons
+
+
+def _failure_paging(page: Page) -> list[Block]:
+    cursor = page.gates[0].number - 1 if page.gates else 0
+    turns = [
+        ("Earlier failures", "earlier", page.failures_skipped - FAILURES_A_PAGE),
+        ("More failures", "more", page.failures_skipped + FAILURES_A_PAGE),
+    ]
+    return [
+        _turn(label, name, Position(cursor, False, skip))
+        for label, name, skip in turns
+        if 0 <= skip < page.failed
+    ]
+
+
+def _turn(label: str, name: str, place: Position) -> Block:
+    return b.button(label, f"turn_{name}", asdict(place))

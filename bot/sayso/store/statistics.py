@@ -1,0 +1,98 @@
+"""Figures over the gates: by kind for people, and in total for monitoring."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from statistics import mean
+
+import sqlalchemy as sa
+
+from sayso.store import queues
+from sayso.store.rows import Reader
+from sayso.store.tables import gates, messages, runs
+
+VERDICTS = ("approved", "edited", "rejected", "responded", "expired")
+
+_DECIDED = gates.c.status.in_(["approved", "rejected", "responded", "expired"])
+_KIND = (gates.c.graph, gates.c.action)
+_VERDICT = sa.case((gates.c.decision == "edit", "edited"), else_=gates.c.status).label("verdict")
+
+
+@dataclass(frozen=True)
+class KindStatistics:
+    """These are for one graph and action. Pending and withdrawn gates are not counted."""
+
+    graph: str
+    action: str | None
+    verdicts: dict[str, int]
+    median_wait: float
+    p90_wait: float
+
+    @property
+    def count(self) -> int:
+        return sum(self.verdicts.values())
+
+    @property
+    def shares(self) -> dict[str, float]:
+        return {verdict: self.verdicts.get(verdict, 0) / self.count for verdict in VERDICTS}
+
+    @property
+    def rubber_stamped(self) -> bool:
+        return self.count >= 100 and 100 * self.verdicts.get("approved", 0) > 99 * self.count
+
+
+@dataclass(frozen=True)
+class Health:
+    pending: int
+    oldest: datetime | None
+    failed_runs: int
+    undelivered: int
+
+
+def by_kind(reader: Reader) -> list[KindStatistics]:
+    """Returns the statistics of each kind of gate, the most common first."""
+    rank = sa.func.row_number().over(partition_by=_KIND, order_by=gates.c.waited).label("rank")
+    size = sa.func.count().over(partition_by=_KIND).label("size")
+    ranked = sa.select(*_KIND, gates.c.waited, _VERDICT, rank, size).where(_DECIDED).subquery()
+    at, total, wait = ranked.c.rank, ranked.c.size, ranked.c.waited
+    waits = [
+        sa.func.max(sa.case((at == place, wait)))
+        for place in ((total + 1) // 2, (total + 2) // 2, (9 * total + 9) // 10)
+    ]
+    counts = [sa.func.count(sa.case((ranked.c.verdict == each, 1))) for each in VERDICTS]
+    kind = (ranked.c.graph, ranked.c.action)
+    rows = reader.connection.execute(sa.select(*kind, *waits, *counts).group_by(*kind))
+    found = [
+        KindStatistics(
+            graph, action, dict(zip(VERDICTS, tally, strict=True)), mean([low, high]), p90
+        )
+        for graph, action, low, high, p90, *tally in rows
+    ]
+    return sorted(found, key=lambda each: (-each.count, each.graph, each.action or ""))
+
+
+def verdict_counts(reader: Reader, *where: sa.ColumnElement[bool]) -> dict[str, int]:
+    query = sa.select(gates.c.status, sa.func.count()).where(_DECIDED, *where)
+    return dict(reader.connection.execute(query.group_by(gates.c.status)).tuples().all())
+
+
+def health(reader: Reader) -> Health:
+    oldest = queues.gates_page(reader, "pending", 0, 1)
+    behind = sa.or_(messages.c.state == "owed", messages.c.problem > "")
+    return Health(
+        pending=queues.pending_by(reader).total(),
+        oldest=oldest[0].created_at if oldest else None,
+        failed_runs=count(reader, runs, queues.FAILED),
+        undelivered=count(reader, messages, behind),
+    )
+
+
+def slack_problems(reader: Reader) -> dict[str, str]:
+    """Returns Slack's error for each channel where it is refusing a message."""
+    query = sa.select(messages.c.channel, messages.c.problem).where(messages.c.problem > "")
+    return dict(reader.connection.execute(query).tuples().all())
+
+
+def count(reader: Reader, table: sa.Table, *where: sa.ColumnElement[bool]) -> int:
+    return (
+        reader.connection.scalar(sa.select(sa.func.count()).select_from(table).where(*where)) or 0
+    )

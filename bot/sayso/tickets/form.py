@@ -1,0 +1,52 @@
+"""The form that `/triage new` opens."""
+
+import asyncio
+from dataclasses import dataclass
+
+from sayso.slack.listeners.request import Request
+from sayso.slack.render import blocks as b
+from sayso.slack.render import command_answers, forms
+from sayso.tickets.submit import submit_ticket
+from sayso.tickets.ticket import Ticket
+
+_FIELDS = {
+    "body": "What does the customer ask for?",
+    "subject": "Subject",
+    "customer_email": "Customer email",
+    "order_id": "Order id",
+}
+
+
+@dataclass(frozen=True)
+class TicketForm:
+    graph: str | None
+
+    async def open(self, request: Request) -> None:
+        if not self.graph:
+            words = "No graph takes tickets here: none is named `triage`."
+            return await request.answer(command_answers.words(words))
+        blocks = [
+            b.field(name, label, b.text_box(multiline=name == "body"), optional=name != "body")
+            for name, label in _FIELDS.items()
+        ]
+        hint = "It is filed in your name, so someone else must approve what it needs."
+        blocks += [b.context(b.plain(hint))]
+        await request.show(
+            b.modal("New ticket", blocks, callback_id="ticket", submit=b.plain("Submit"))
+        )
+
+    async def submit(self, request: Request) -> None:
+        await request.require_member()
+        # Named after the form, so that submitting it twice files it once.
+        identity = {"id": f"slack-{request.view['id']}", "requested_by": request.user}
+        ticket, services = (
+            Ticket.model_validate(forms.entries(request.view) | identity),
+            request.services,
+        )
+        assert self.graph is not None
+        await asyncio.to_thread(submit_ticket, services.database, self.graph, ticket)
+        words = (
+            "You will get the outcome by direct message. "
+            f"Until then, `{services.command} status {b.escape(ticket.id)}` shows where it stands."
+        )
+        await request.show(forms.notice("Ticket submitted", words))

@@ -1,0 +1,157 @@
+"""Whatever a graph asks, what is drawn from it is valid, and what it says stays text."""
+
+import json
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import blockkit
+import pytest
+from hypothesis import example, given, settings
+
+from sayso.domain import dialects
+from sayso.domain.gate import Gate
+from sayso.domain.question import Pause
+from sayso.domain.reading import Reading
+from sayso.domain.rules import Policy, Rule
+from sayso.domain.run import Run
+from sayso.domain.transitions import rule_for
+from sayso.sandbox.blockkit import accept_blocks, accept_view
+from sayso.slack.render import cards, details, forms
+from tests.support.strategies import payloads
+
+HEARS = Reading("verdict")
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+APPROVERS = [f"U{number:010}" for number in range(40)]
+RULE = Rule(name="r" * 100, channel="C1", approvers=APPROVERS, quorum=20, expire_after="1d")
+LONG = "🎉" * 4000
+ROWS = {f"{number}{LONG}": LONG for number in range(20)}
+FULLEST = {"question": LONG, "rationale": LONG, "context": ROWS, "alternatives": [LONG] * 9}
+FULLEST["action"] = {"name": LONG, "args": ROWS}
+FULLEST["links"] = dict.fromkeys(ROWS, "https://x.example/")
+
+_JUDGES = {
+    **dict.fromkeys(["plain_text", "mrkdwn"], blockkit.Text),
+    "text": blockkit.RichTextEl,
+    "link": blockkit.RichLinkEl,
+}
+
+
+def judged(part):
+    """The same JSON, rebuilt from the `blockkit` library's classes, which check it."""
+    if isinstance(part, list):
+        return [judged(each) for each in part]
+    if not isinstance(part, dict):
+        return part
+    values = {key: judged(value) for key, value in part.items()}
+    if "type" not in part:
+        return (blockkit.Option if "value" in part else blockkit.RichStyle)(**values)
+    kind = _JUDGES.get(part["type"]) or getattr(blockkit, part["type"].title().replace("_", ""))
+    return kind(**{k: v for k, v in values.items() if k != "type" or kind is blockkit.Text})
+
+
+def markup_in(part):
+    if isinstance(part, dict):
+        return part["text"] if part.get("type") == "mrkdwn" else markup_in(list(part.values()))
+    return "".join(map(markup_in, part)) if isinstance(part, list) else ""
+
+
+@settings(max_examples=120)
+@given(payloads)
+@example(FULLEST)
+def test_any_payload_gives_valid_cards_and_forms(payload):
+    (question,) = dialects.questions(Pause("id", payload))
+    json.dumps(vars(question), allow_nan=False, ensure_ascii=False).encode()  # it can be stored
+    pending = Gate("g", "t" * 200, 1, "graph", "id", question, NOW, "U1", approvals=APPROVERS[:19])
+    decided = replace(pending, status="approved", decided_by="U2", decided_at=NOW, note=LONG)
+    for gate in (pending, replace(decided, edits=dict.fromkeys(question.args, LONG))):
+        card = cards.card(cards.CardState(gate, Run("t", "graph", NOW, NOW), Policy(RULE), True))
+        for blocks in (card.blocks, card.simpler):
+            blockkit.Message(blocks=judged(blocks)).build()
+            accept_blocks(blocks)
+        assert "<!channel>" not in markup_in(card.blocks) + card.text
+        assert "x.example" not in markup_in(card.blocks)
+    views = [forms.verdict_form(pending, each, 0, from_list=False) for each in ("edit", "reject")]
+    for view in [*views, details.in_full(pending, 0)]:
+        judged(view).build()
+        accept_view(view, "modal")
+
+
+def test_only_a_plain_https_link_is_live():
+    links = {"ok": "https://pay.example/a?b=1", "js": "javascript:alert(1)"}
+    links |= {"user": "https://bank.example@evil.example/", "twin": "https://bаnk.example/"}
+    (question,) = dialects.questions(Pause("id", {"links": links}))
+    assert list(question.links) == ["ok"]
+    assert len(question.context) == 3
+
+
+def test_only_the_question_and_the_action_must_stay_the_same():
+    def digest(**payload):
+        return dialects.questions(Pause("id", payload))[0].digest
+
+    assert digest(question="Pay?", at=1) == digest(question="Pay?", at=2)
+    assert digest(amount=10) != digest(amount=9999)  # with neither, the context is the question
+    paying = [{"name": "pay", "args": {"token": secret}} for secret in ("one", "two")]
+    assert digest(action=paying[0]) != digest(action=paying[1])
+
+
+def test_a_forms_defaults_cannot_hide_an_amount_from_the_rules():
+    large = RULE.model_copy(update={"name": "large", "above": {"amount": 200}})
+    schema = {"properties": {"amount": {"type": "integer", "default": 0}}}
+    for amount, rule in [(5000, "large"), (5, RULE.name)]:
+        payload = {"action": {"name": "pay", "args": {"amount": amount}}}
+        (question,) = dialects.questions(Pause("id", payload, schema))
+        gate = Gate("g", "t", 1, "graph", "id", question, NOW)
+        assert rule_for(gate, Policy(RULE, (large,))).name == rule
+        assert rule_for(replace(gate, edits={"amount": 900}), Policy(RULE, (large,))) == large
+
+
+def test_decisions_in_other_words_leave_the_usual_buttons():
+    (question,) = dialects.questions(
+        Pause("id", {"decisions": ["accept", "reject"]}, reading=HEARS)
+    )
+    assert question.decisions == ["approve", "reject"]
+    assert question.context == {"decisions": ["accept", "reject"]}
+
+
+SECRET = {"user": "bob", "password": "hunter2"}
+INBOX = {"action_request": {"action": "x", "args": {}}, "config": {"allow_ignore": True}}
+BATCH = {"review_configs": [], "action_requests": [{"name": "x", "args": {}}]}
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [
+        *({key: SECRET} for key in ("question", "rationale", "summary", "alternatives", "links")),
+        {"action": {"name": SECRET}},
+        {"context": SECRET, "alternatives": ["Use hunter2"]},
+        INBOX | {"description": SECRET},
+        BATCH | {"action_requests": [{"name": "x", "args": {}, "description": SECRET}]},
+    ],
+)
+def test_a_secret_is_masked_wherever_its_object_stands(payload):
+    (question,) = dialects.questions(Pause("id", payload))
+    assert "bob" in repr(question)
+    assert "hunter2" not in repr(question)
+
+
+APPROVED = {"approved": {"type": "boolean"}}
+
+
+@pytest.mark.parametrize(
+    "pause",
+    [
+        Pause("id", "Go?", reading=HEARS),
+        Pause("id", BATCH),
+        Pause("id", INBOX),
+        Pause("id", "Go?", answers={"approve": "yes", "reject": "no"}),
+        Pause("id", "Go?", {"type": "boolean"}),
+        Pause("id", "Go?", {"properties": APPROVED}),
+        Pause("id", "Go?", {"properties": APPROVED | {"comment": {"type": "string"}}}),
+    ],
+)
+def test_the_reject_form_says_truly_whether_the_agent_gets_the_note(pause):
+    (question,) = dialects.questions(pause)
+    gate = Gate("g", "t", 1, "graph", "id", question, NOW)
+    form = json.dumps(forms.verdict_form(gate, "reject", 0, from_list=False))
+    no = replace(gate, status="rejected", decision="reject", decided_at=NOW, note="Plan B")
+    assert ("is given this note" in form) == ("Plan B" in repr(dialects.resume_value(pause, [no])))

@@ -1,0 +1,278 @@
+"""How code is found to read an answer, and that no way of reading one acts on a no."""
+
+import asyncio
+import importlib.util
+import itertools
+import textwrap
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
+
+from sayso import Declined
+from sayso.domain.rules import Policy, Rule
+from sayso.runners.hosted import calls, workarounds
+
+STRICT = Policy(Rule(name="", channel="C1", approvers=["U1"]), strict_answers=True)
+MODULE = """
+import enum, json, logging, operator, re
+from typing import Annotated, Any, Literal, Optional, TypedDict
+import httpx, sayso, langgraph.types as lg
+from langchain_core.messages import HumanMessage
+from langchain_core.tools import tool
+from langgraph.func import entrypoint, task
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import Command, Send, interrupt, interrupt as pause
+from pydantic import BaseModel
+
+acted, YES, log = [], ("Yes", "y"), logging.getLogger()
+class Word(enum.StrEnum):
+    GO = "approve"
+class Keys(TypedDict, total=False):
+    reply: Any
+    text: Optional[str]
+    age: int
+    items: Annotated[list, operator.add]
+class Model(BaseModel):
+    reply: dict = {{}}
+    ok: bool = False
+State = Keys
+def act(state=None):
+    acted.append(True)
+def ask():
+    return interrupt("Go?")
+def is_yes(answer):
+    return answer["approved"]
+def later(state):
+    pass
+route, ends = lambda state: "later", None
+def gate(state):
+{body}
+{rest}
+if "graph" not in dir():
+    graph = StateGraph(State).add_node(gate).add_node(later).add_edge(START, "gate")
+    graph = graph.add_conditional_edges("gate", route, ends).compile()
+"""
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("graphs")
+    workarounds.record_interrupts()
+
+    def load(code):
+        """`code` is the body of the node `gate`, and after a line of dashes, more of the module."""
+        body, _, rest = code.partition("\n---\n")
+        file = folder / f"graph_{next(_numbers)}.py"
+        file.write_text(MODULE.format(body=textwrap.indent(body, "    "), rest=rest))
+        spec = importlib.util.spec_from_file_location(file.stem, file)
+        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+        module.graph.checkpointer = InMemorySaver()
+        return module
+
+    return load
+
+
+def run(graph, given):
+    return graph.ainvoke(given, {"configurable": {"thread_id": "1"}})
+
+
+def paused(graph):
+    """Runs the graph to its first gate, and returns that gate's id and reading."""
+
+    async def start():
+        workarounds.raised.set(raised := {})
+        await run(graph, {"age": 1})
+        return next(iter(raised.items()))
+
+    pause_id, raised = asyncio.run(start())
+    return pause_id, calls.raised_at(graph, raised.error.__traceback__, raised.names).reading
+
+
+STORE = "return {'reply': interrupt('Go?')}\n---\n"
+HEARS = [
+    "if interrupt('Go?'): act()",
+    "v = pause('Go?')\nif not v: return\nact(v['args'])",
+    "v = lg.interrupt('Go?')\nw = v\nif w.get('approved') is True: act()",
+    "if (v := interrupt('Go?'))['approved']: act()\nelse: return {'text': f'No: {v[\"note\"]}'}",
+    "if not (v := interrupt('Go?')): return\nlog.info(f'{v}')\nact()",
+    "return Command(goto='later' if interrupt('Go?') else END)",
+    "match interrupt('Go?'):\n    case {'approved': True}: act()",
+    "v = interrupt('Go?')\nif v: act()\nelif v['decision'] == 'reject': return {}",
+    "if interrupt('Go?')['decision'] in ('approve', 'edit'): act()",
+    "if not isinstance(interrupt('Go?'), sayso.Declined): act()",
+    "if is_yes(ask()): act()",
+    "a, b = interrupt('A?'), interrupt('B?')\nif a and b: act()",
+    "if all([interrupt(each) for each in 'ab']): act()",
+    "from langgraph.types import interrupt as stop\nif stop('Go?'): act()",
+    "ok = bool(\n    interrupt(\n        'Go?'\n    ).get('approved')\n)\nassert ok\nact()",
+    "return {'reply': bool(interrupt('Go?'))}\n---\nroute = lambda s: 'later' if s['reply'] else END",
+    STORE + "def later(state):\n    if state.get('reply'): act(state)",
+    STORE + "route, ends = lambda s: is_yes(s['reply']), {True: 'later', False: END}",
+    STORE + "State = Model\ndef later(state):\n    if state.reply['approved']: act()",
+    "state['reply'] = ask()\nreturn state\n---\ndef later(s):\n    if s['reply']: act()",
+    "return Command(update={'items': [ask()]})\n---\ndef later(s):\n    if s['items'][-1]: act()",
+    "pass\n---\n@task\ndef t(): return ask()\n@entrypoint()\ndef graph(_):\n    if t().result(): act()",
+    "pass\n---\n@task\nasync def t(): return ask()\n@entrypoint()\n"
+    "async def graph(_):\n    if await t(): act()",
+    "pass\n---\nasync def gate(state):\n    if interrupt('Go?'): act()",
+    "pass\n---\nclass G:\n    def ok(self, v): return bool(v)\n    def __call__(self, state):\n"
+    "        if self.ok(ask()): act()\ngraph = StateGraph(State).add_node('g', G())"
+    ".add_edge(START, 'g').compile()",
+    STORE + "inner = StateGraph(State).add_node(gate).add_edge(START, 'gate').compile()\n"
+    "def later(s):\n    if s['reply']: act()\ngraph = StateGraph(State).add_node('in', inner)"
+    ".add_node(later).add_edge(START, 'in').add_edge('in', 'later').compile()",
+]
+WORDS = [
+    ("if interrupt('Go?') == 'yes': act()", "yes"),
+    ("if interrupt('Go?').strip().lower() not in ('y', 'yes'): return\nact()", "yes"),
+    ("if interrupt('Go?') in YES: act()", "Yes"),
+    ("if interrupt('Go?') == Word.GO: act()", "approve"),
+    ("if interrupt('Go?') is True: act()", True),
+    ("if str(ask()).upper().startswith('Y'): act()", "Y"),
+    ("r = ask()\nif r.get('action') == 'approve': act(r.get('to'))", {"action": "approve"}),
+    ("if ask()[0]['type'] == 'accept': act()", [{"type": "accept"}]),
+    ("if ask().get('confirmed'): act()", {"confirmed": True}),
+    ("match ask():\n    case 'no': return\n    case 'ok' | 'approve': act()", "approve"),
+    ("match ask():\n    case {'action': 'continue'}: act()", {"action": "continue"}),
+    (STORE + "route, ends = lambda s: s['reply'], {'approve': 'later', 'reject': END}", "approve"),
+    (
+        "return {'text': ask()}\n---\nroute = lambda s: 'later' if s['text'] == 'yes' else END",
+        "yes",
+    ),
+    ("return {'ok': ask()}\n---\nState = Model", True),
+]
+TEXT = {(): "string"}
+CONTENT = [
+    ("return {'text': interrupt('Name?')}", TEXT),
+    ("return {'items': [f'a: {ask()}']}", TEXT),
+    ("return {'items': [HumanMessage(content=ask())]}", TEXT),
+    ("return {'items': [{'role': 'user', 'content': ask()}]}", TEXT),
+    ("return {'reply': 'Dear ' + ask().strip()}", TEXT),
+    (STORE + "def later(state): act(f'{state[\"reply\"]}')", TEXT),
+    (
+        "t.invoke({})\n---\n@tool\ndef t():\n    'Asks.'\n    return ask()['data']",
+        {("data",): "string"},
+    ),
+    (
+        "r = ask()\nreturn {'text': r['name'], 'age': r['age']}",
+        {("name",): "string", ("age",): "integer"},
+    ),
+    (
+        "while True:\n    a = ask()\n    if isinstance(a, int) and a > 0: return {'reply': a}",
+        {(): "integer"},
+    ),
+    ("while not (a := interrupt('Name?')):\n    pass\nreturn {'text': a}", TEXT),
+    ("a = ask()\nif a.lower() == 'quit': return\nreturn {'text': a}", TEXT),
+]
+CANCELS = [
+    "interrupt('Go?')\nact()",
+    "if interrupt('Go?') == 'reject': return\nact()",
+    "if interrupt('Go?') is False: return\nact()",
+    "if interrupt('Go?') is not None: act()",
+    "if interrupt('Go?').lower() == 'no': return\nact()",
+    "r = ask() or {}\nif r.get('decision') == 'reject': return\nact()",
+    "r = ask() or 'yes'\nif r: act()",
+    "r = ask()\nif not r: r = 'yes'\nif r: act()",
+    "r = ask()\nif r and r.get('decision') == 'reject': return\nact()",
+    "r = ask()\nif isinstance(r, dict) and not r['approved']: return\nact()",
+    "if dict(ask()): act()",
+    "if ask().get('note'): return\nact()",
+    "if ask()['decision'] == 'respond': return\nact()",
+    "if not ask(): print('No')\nact()",
+    "r = ask()\nact()\nr = interrupt('And?')\nif r: act()",
+    "r = ask()\nact()\nreturn {'reply': r['approved']}",
+    "r = ask()\nif r: return {'text': f'Revise: {r}'}\nact()",
+    "acted.append(json.dumps(ask()))",
+    "if not state.get('reply'): return {'reply': ask()}\n---\nlater = act\nact.__name__ = 'later'",
+    STORE + "def later(state): act()",
+    STORE + "route = lambda s: END if s['reply'] == 'no' else 'later'",
+    STORE + "State = Model\ndef later(state):\n    if state.reply: act()",
+]
+UNKNOWN = [
+    "if eval('is_yes')(ask()): act()",
+    "httpx.post(ask())",
+    "pass\n---\nexec('def gate(state):\\n    if interrupt(1): act()')",
+    "global kept\nkept = ask()",
+]
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "detail"),
+    [
+        *((code, "verdict", None) for code in HEARS),
+        *((code, "word", word) for code, word in WORDS),
+        *((code, "content", fields) for code, fields in CONTENT),
+        *((code, "other", None) for code in CANCELS),
+        *((code, "unknown", None) for code in UNKNOWN),
+    ],
+)
+def test_a_reading_is_the_same_at_the_gate_and_without_running_anything(load, code, kind, detail):
+    graph = load(code).graph
+    listed = next(calls.calls_in(graph)).reading
+    _, found = paused(graph)
+    assert found.kind == kind
+    assert {"word": found.word, "content": found.fields}.get(kind) == detail
+    assert listed == found
+
+
+def test_a_graph_that_ends_by_reporting_the_verdict_hears_it(load):
+    code = "v = ask()\nreturn {'reply': v.get('approved')}\n---\n"
+    code += "graph = StateGraph(State).add_node(gate).add_edge(START, 'gate').compile()"
+    assert paused(load(code).graph)[1].kind == "verdict"
+
+
+def test_a_response_is_not_offered_to_code_that_looks_only_for_reject(load):
+    _, found = paused(load("if ask()['decision'] == 'reject': return\nact()").graph)
+    assert (found.kind, found.hears_response) == ("verdict", False)
+
+
+# Each piece is by someone who means a no to stop the action, in their own vocabulary.
+SOURCES = ["interrupt('Go?')", "pause({'a': 1})", "ask()", "lg.interrupt(value='Go?')"]
+CHANGES = [
+    *["{}"] * 6,
+    *["({} or {{}})", "({} or 'yes')", "({} or True)", "dict({})", "{{**{}}}", "str({})"],
+    *["bool({})", "[{}][0]", "json.dumps(dict({}))", "list({})", "len({})", "{}.get('decision')"],
+    *["{}.get('action', 'go')", "{}['approved']", "{}.get('note')", "f'{{{}!r}}'", "(w := {})"],
+]
+GOES_ON = [
+    *["{}", "{}.get('approved')", "{}['approved'] is not False", "{}.get('approved', True)"] * 2,
+    *[
+        "{} != 'reject'",
+        "{} is not False",
+        "{} is not None",
+        "{} not in ('no', 'n')",
+        "{} == 'yes'",
+    ],
+    *["{}.get('decision') != 'reject'", "{}.get('action') != 'reject'", "not {}.get('rejected')"],
+    *["not ({0} and {0}.get('decision') == 'reject')", "'approved' in {}", "is_yes({})"],
+    *["not isinstance({0}, dict) or {0}['approved']", "{0} or {0} != 'no'", "{} != False", "True"],
+]
+PLACES = [
+    "v = {source}\nv = {change}\nif {test}: act()",
+    "v = {source}\nv = {change}\nif not ({test}): return\nact()",
+    "v = {source}\nv = {change}\nact() if {test} else None",
+    "v = {source}\nif goes_on({change}): act()\n---\ndef goes_on(v): return {test}",
+    "v = {source}\nreturn {{'reply': {change}}}\n---\ndef later(state):\n"
+    "    v = state['reply']\n    if {test}: act()",
+    "v = {source}\nreturn {{'reply': {change}}}\n---\ndef later(state): act()\ndef route(state):\n"
+    "    v = state.get('reply')\n    return 'later' if {test} else END",
+    "pass\n---\n@entrypoint()\ndef graph(_):\n    v = {source}\n    v = {change}\n    if {test}: act()",
+]
+
+
+@settings(max_examples=300)
+@given(
+    *map(st.sampled_from, [PLACES, SOURCES, CHANGES, GOES_ON]), st.sampled_from([None, "expired"])
+)
+def test_no_way_of_reading_an_answer_acts_on_a_no(load, place, source, change, test, note):
+    module = load(place.format(source=source, change=change.format("v"), test=test.format("v")))
+    pause_id, found = paused(module.graph)
+    if STRICT.reading(found, None).kind in ("verdict", "unknown"):
+        with suppress(AttributeError, TypeError):  # such code fails on any answer
+            asyncio.run(run(module.graph, Command(resume={pause_id: Declined(note=note)})))
+    assert not module.acted

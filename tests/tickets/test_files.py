@@ -1,0 +1,124 @@
+import pytest
+
+from sayso.errors import SaysoError
+from sayso.tickets.files import read_tickets
+from sayso.tickets.ticket import Ticket
+
+TICKETS = [
+    Ticket(id="1001", body='Refund $1,200; it\'s "broken"', customer_email="zoë@example.com"),
+    Ticket(id="1002", body="Two\nlines"),
+]
+CSV = """\
+Ticket ID|Description|Requester email|Status
+1001|"Refund $1,200; it's ""broken\"\""|zoë@example.com|open
+1002|"Two
+lines"||open
+"""
+CLEAN = CSV.replace("|", ",")
+JSONL = """\
+{"id": 1001, "body": "Refund $1,200; it's \\"broken\\"", "customer_email": "zoë@example.com"}
+
+{"Ticket ID": "1002", "Description": "Two\\nlines", "subject": null, "tags": ["a"]}
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="tickets.csv"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_tickets(tmp_path / name)
+
+    return read
+
+
+@pytest.fixture
+def problems(read):
+    def problems(*given):
+        with pytest.raises(SaysoError) as raised:
+            read(*given)
+        return str(raised.value).splitlines()
+
+    return problems
+
+
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": CSV.replace("|", ";"),
+    "tabs": CSV.replace("|", "\t"),
+    "spaces after commas": CSV.replace("|", ", "),
+    "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "title": 'sep=;\n"Tickets, May";;\n;;\n' + CSV.replace("|", ";"),
+    "empty rows": "\n" + CLEAN.replace("open\n", "open\n,,,\n\n"),
+    "empty columns": CLEAN.replace("Status", "Status,,").replace("open", "open,,"),
+    "other headers": CLEAN.replace("Ticket ID,Description", " ticket_id , BODY "),
+    "two exports joined": CLEAN + CLEAN,
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_csv_gives_the_same_tickets_however_it_was_saved(read, how):
+    assert read(SAVED[how]) == TICKETS
+
+
+@pytest.mark.parametrize("name", ["tickets.jsonl", "tickets.txt"])
+def test_json_lines_give_the_same_tickets(read, name):
+    assert read("\ufeff" + JSONL, name) == TICKETS
+
+
+def test_the_most_exact_header_wins(read):
+    (ticket,) = read("ID,Email,Ticket ID,Requester email,Body,Order #\n9,a@x.io,1,b@x.io,Hi,007")
+    assert (ticket.id, ticket.customer_email, ticket.order_id) == ("1", "b@x.io", "007")
+
+
+def test_a_long_email_is_read(read):
+    assert len(read("id,body\n1," + "a" * 200_000)[0].body) == 200_000
+
+
+def test_every_bad_row_is_named_by_the_line_that_it_starts_on(problems):
+    rows = ["Title", "id,body,requested_by", '1,"Two\nlines"', ",Hi", "3,", "4,a,b,c", "1,Other"]
+    rows += ["1.23457E+11,Hi", "8,Hi,Ada", '9,"Never closed', "10,Hi"]
+    causes = {5: "no id", 6: "no body", 7: "more cells", 8: "on line 3 too", 9: "as a number"}
+    causes |= {10: "Slack user id", 11: "never closed"}
+    for problem, (line, cause) in zip(problems("\n".join(rows)), causes.items(), strict=True):
+        assert problem.startswith(f"tickets.csv, line {line}: ")
+        assert cause in problem
+
+
+def test_bad_json_lines_are_named_too(problems):
+    rows = ['{"id": 0, "body": "Hi"}', "{oops", "[1]", '{"id": 4}', '{"id": 5, "body": ["a"]}']
+    causes = ["2: not valid JSON", "3: not a JSON object", "4: the ticket has no body", "5: body"]
+    for problem, cause in zip(problems("\n".join(rows), "t.jsonl"), causes, strict=True):
+        assert problem.startswith(f"t.jsonl, line {cause}")
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ("", "t.csv", "has no tickets"),
+        ("id,body\n", "t.csv", "has no tickets"),
+        ("Id,Subject\n1,Hi", "t.csv", "a text column (Description"),
+        ("id,body,Body\n1,a,b", "t.csv", 'two columns are named "body"'),
+        ("id;body\n1.001;Hi", "t.csv", "format its column as text"),
+        (CLEAN.encode("cp1252"), "t.csv", "not UTF-8"),
+        (CLEAN.encode("utf-16"), "t.csv", "not UTF-8"),
+        ('[{"id": 1, "body": "Hi"}]', "t.json", "one whole ticket on each line"),
+    ],
+    ids=range(8),
+)
+def test_a_file_that_cannot_be_read_gets_one_line_with_the_cause(problems, content, name, cause):
+    (problem,) = problems(content, name)
+    assert cause in problem
+
+
+def test_a_flood_of_problems_is_cut_short(problems):
+    assert problems("id,body\n" + ",Hi\n" * 100)[20:] == ["... and 80 more"]
+
+
+def test_a_missing_or_huge_file_is_refused(tmp_path):
+    path = tmp_path / "t.csv"
+    with pytest.raises(SaysoError, match="No such file"):
+        read_tickets(path)
+    with path.open("wb") as file:
+        file.truncate(50_000_001)
+    with pytest.raises(SaysoError, match="over 50 MB"):
+        read_tickets(path)
