@@ -52,6 +52,7 @@ def test_an_edit_keeps_types_and_secrets(bot, graph):
     assert "hunter2" not in run.card().words
 
 
+@pytest.mark.one_database
 def test_the_tools_own_schema_checks_a_per_call_edit(bot):
     run = calling(bot, "per_call", REFUND)
     form = run.form("Edit")
@@ -60,6 +61,7 @@ def test_the_tools_own_schema_checks_a_per_call_edit(bot):
 
 
 @pytest.mark.parametrize("graph", MODES)
+@pytest.mark.one_database
 def test_a_response_stands_in_for_the_result(bot, graph):
     run = calling(bot, graph, REFUND)
     assert "take this text as its result" in json.dumps(run.form("Respond").blocks)
@@ -82,6 +84,7 @@ def test_each_call_has_its_own_card_and_verdict(bot, graph):
 
 
 @pytest.mark.parametrize("graph", MODES)
+@pytest.mark.one_database
 def test_reject_cancels_the_run_of_an_agent_that_cannot_hear_a_no(bot, graph):
     run = calling(bot, graph, ["wipe", {"disk": "a"}], REFUND)
     card = run.card("Run wipe?")
@@ -94,6 +97,7 @@ def test_reject_cancels_the_run_of_an_agent_that_cannot_hear_a_no(bot, graph):
 
 
 @pytest.mark.parametrize("graph", [*MODES, "supervised"])
+@pytest.mark.one_database
 def test_an_approved_call_that_comes_back_as_an_error_is_reported_as_failed(bot, graph):
     run = calling(bot, graph, ["refund", {"order": "closed", "amount": 1}]).approve()
     assert "That order is closed" in run.reply("The approved action failed").words
@@ -101,6 +105,7 @@ def test_an_approved_call_that_comes_back_as_an_error_is_reported_as_failed(bot,
     assert run.until("done")["error"] == "refund failed: That order is closed"
 
 
+@pytest.mark.one_database
 def test_tools_that_ask_for_themselves_each_get_their_own_answer(bot):
     run = calling(bot, "asking_tools", ["guarded", {"name": "a"}], ["guarded", {"name": "b"}])
     run.approve(card=run.card("Run b?")).answer("Reject", card=run.card("Run a?")).until("done")
@@ -108,6 +113,7 @@ def test_tools_that_ask_for_themselves_each_get_their_own_answer(bot):
 
 
 @pytest.mark.parametrize("action", ["", "send", "another_name"])
+@pytest.mark.one_database
 def test_the_failure_of_a_tool_that_asked_for_itself_is_on_its_own_card(bot, action):
     people = ["ada", "nobody"]
     run = calling(bot, "asking_tools", *(["send", {"to": to, "action": action}] for to in people))
@@ -119,6 +125,7 @@ def test_the_failure_of_a_tool_that_asked_for_itself_is_on_its_own_card(bot, act
 
 
 @pytest.mark.parametrize("graph", WIRED)
+@pytest.mark.one_database
 def test_a_hand_wired_tool_node_is_refused_only_with_several_calls(bot, graph):
     calling(bot, graph, ["guarded", {"name": "a"}]).approve().until("done")
     run = calling(bot, graph, ["guarded", {"name": "a"}], ["guarded", {"name": "b"}])
@@ -133,6 +140,7 @@ def test_an_agent_called_from_a_tool_has_its_own_reasons_and_errors(bot):
     assert run.approve().until("done")["error"] == "refund failed: That order is closed"
 
 
+@pytest.mark.one_database
 def test_the_email_example_asks_only_above_its_threshold(bot):
     def warn(people):
         content = " ".join(f"p{number}@example.com" for number in range(people))
@@ -142,6 +150,7 @@ def test_the_email_example_asks_only_above_its_threshold(bot):
     warn(4).answer("Edit", {"to": '["a@example.com"]'}).reply("to 1 people")
 
 
+@pytest.mark.one_database
 def test_the_publishing_example_revises_a_rejected_draft(bot):
     run = bot.start("publish", {"topic": "dark mode"}).answer("Reject", {"Note": "Shorter"})
     run.approve(card=run.card("Revised: Shorter"))
@@ -150,6 +159,7 @@ def test_the_publishing_example_revises_a_rejected_draft(bot):
     assert len(run.cards) == 3
 
 
+@pytest.mark.one_database
 def test_the_fan_out_example_is_decided_in_any_order(bot):
     run = bot.start("fan_out", {"buckets": ["a", "b", "c"]})
     run.approve(card=run.card("bucket c")).answer("Reject", card=run.card("bucket a"))

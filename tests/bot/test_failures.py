@@ -66,6 +66,7 @@ def test_retry_never_sends_the_verdict_to_the_nodes_next_question(bot):
     assert run.effects == [[True, False]]
 
 
+@pytest.mark.one_database
 def test_an_error_is_told_without_secrets_or_a_traceback(bot):
     leaky = (
         "swordfish-9000 postgres://u:pw1234@db/x sk_live_abc123 token=abc987\n"
@@ -77,15 +78,18 @@ def test_an_error_is_told_without_secrets_or_a_traceback(bot):
     assert not [s for s in ("swordfish", "pw1234", "abc123", "abc987", "x.py") if s in told]
 
 
+@pytest.mark.one_database
 def test_a_node_that_calls_exit_fails_only_its_own_run(bot):
     assert "SystemExit" in bot.start("raises", {"payload": "exit"}).until("failed")["error"]
     bot.start("pay").approve().until("done")
 
 
+@pytest.mark.one_database
 def test_a_run_has_a_step_limit(bot):
     assert "step limit" in bot.start("endless").until("failed", timeout=60)["error"]
 
 
+@pytest.mark.one_database
 def test_an_agent_that_asks_for_ever_is_stopped(bot):
     run = bot.start("for_ever")
     for number in range(50):

@@ -19,6 +19,7 @@ def bot(launch_shared):
     )
 
 
+@pytest.mark.one_database
 def test_a_card_shows_all_that_is_needed_to_decide(bot):
     payload = {
         "question": "Refund $120.00 on order 4421?",
@@ -60,12 +61,14 @@ def test_approving_resumes_the_run_and_reports_back(bot):
     assert [(g["status"], g["decided_by"]) for g in run.gates] == [("approved", ALICE)]
 
 
+@pytest.mark.one_database
 def test_the_card_says_that_a_slow_run_is_going_on(bot):
     run = bot.start("pay", {"seconds": 1.5}).approve()
     assert shows(run.card(), "going on").buttons == []
     shows(run.card(), "The run is done")
 
 
+@pytest.mark.one_database
 def test_a_verdict_has_its_documented_keys(bot):
     run = bot.start("echo").approve()
     gate = run.until("done")["gates"][0]
@@ -141,6 +144,7 @@ def test_fifty_clicks_are_acknowledged_while_graphs_are_slow(bot):
     assert all(run.until("done", timeout=40) for run in runs)
 
 
+@pytest.mark.one_database
 def test_a_node_that_blocks_its_event_loop_does_not_delay_an_ack(bot):
     run = bot.start("pay")
     card = run.card()
@@ -168,6 +172,7 @@ def test_hostile_text_stays_text(bot):
         assert not message.links
 
 
+@pytest.mark.one_database
 def test_what_does_not_fit_is_named_and_can_be_read_in_full(bot):
     text = "".join(f"{n:05} 🎉" for n in range(10_000))
     payload = {
@@ -243,6 +248,7 @@ def test_acknowledged_clicks_survive_kill_9(launch):
         assert len(bot.slack.thread(card)) == 1
 
 
+@pytest.mark.one_database
 def test_the_loop_works_over_signed_http(launch):
     bot = launch(
         graphs_in("plain.py", "pay"),
@@ -265,6 +271,7 @@ def test_the_loop_works_over_signed_http(launch):
         assert bot.http.post("/slack/events", **malformed).status_code == 400
 
 
+@pytest.mark.one_database
 def test_membership_is_checked_at_the_click_and_doubt_refuses(launch):
     bot = launch(graphs_in("plain.py", "pay"), SAYSO_APPROVERS=f"S0FINANCE,{BOB}")
     run = bot.start("pay")

@@ -70,12 +70,14 @@ def test_a_later_turn_has_its_own_gates_and_outcome(bot):
         ("Reject", None, {"type": "ignore", "args": None}),
     ],
 )
+@pytest.mark.one_database
 def test_agent_inbox_gets_its_own_shapes_back(bot, label, values, resumed_with):
     run = bot.start("echo", {"payload": [INBOX]})
     (run.approve() if label == "Approve" else run.answer(label, values)).until("done")
     assert run.effects == [[resumed_with]]
 
 
+@pytest.mark.one_database
 def test_a_graph_can_be_given_the_literals_it_expects(bot):
     yes, no = bot.start("legacy"), bot.start("legacy")
     assert yes.card().buttons == ["Approve", "Reject"]
@@ -91,6 +93,7 @@ def test_a_graph_can_be_given_the_literals_it_expects(bot):
         ("approval", {"approved": True, "comment": ""}, {"approved": False, "comment": "Why"}),
     ],
 )
+@pytest.mark.one_database
 def test_a_schema_with_a_yes_and_a_no_gets_the_usual_buttons(bot, schema, yes, no):
     approved = bot.start("typed", {"payload": schema}).approve()
     rejected = bot.start("typed", {"payload": schema}).answer("Reject", {"Note": "Why"})
@@ -99,6 +102,7 @@ def test_a_schema_with_a_yes_and_a_no_gets_the_usual_buttons(bot, schema, yes, n
     assert (approved.effects, rejected.effects) == ([yes], [no])
 
 
+@pytest.mark.one_database
 def test_any_other_schema_is_answered_in_a_form(bot):
     run = bot.start("typed", {"payload": "shipping"})
     assert run.card().buttons == ["Answer", "Reject"]
@@ -128,27 +132,32 @@ def test_an_edit_keeps_values_that_json_has_no_type_for(bot):
     assert args["extra"] == {"password": "hunter3-secret", "n": 2}
 
 
+@pytest.mark.one_database
 def test_a_subgraph_without_checkpoints_is_refused_when_it_asks(bot):
     run = bot.start("hidden_subgraph", {"payload": "uncheckpointed"})
     assert "checkpointer=False" in run.until("failed")["error"]
     assert run.gates == []
 
 
+@pytest.mark.one_database
 def test_a_subgraph_without_checkpoints_that_asks_nothing_is_fine(bot):
     assert bot.start("helped").approve().until("done")
 
 
+@pytest.mark.one_database
 def test_a_breakpoint_met_at_run_time_cannot_be_retried_past(bot):
     run = bot.start("hidden_subgraph", {"payload": "breakpoint"})
     assert run.card("static breakpoint").buttons == ["Give up"]
     assert run.effects == []
 
 
+@pytest.mark.one_database
 def test_a_subgraph_made_at_run_time_may_ask(bot):
     assert bot.start("hidden_subgraph", {"payload": "plain"}).approve().until("done")
 
 
 @pytest.mark.parametrize("graph", ["cached", "cached_inside"])
+@pytest.mark.one_database
 def test_a_cached_yes_never_answers_another_run(bot, graph):
     approved, rejected = bot.start(graph), bot.start(graph)
     rejected.card()
@@ -167,6 +176,7 @@ def test_a_rejected_turn_does_not_report_the_last_turns_success(bot):
     assert "Sent." not in run.answer("Reject", card=run.card(number=1)).until("done")["outcome"]
 
 
+@pytest.mark.one_database
 def test_a_yes_that_needs_more_than_a_click_is_given_with_it(bot):
     run = bot.start("typed", {"payload": "ranked"})
     assert run.card().buttons == ["low", "high", "Reject"]

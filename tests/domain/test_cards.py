@@ -85,13 +85,13 @@ def test_only_a_plain_https_link_is_live():
 
 
 def test_only_the_question_and_the_action_must_stay_the_same():
-    def digest(**payload):
-        return dialects.questions(Pause("id", payload))[0].digest
+    def fingerprint(**payload):
+        return dialects.questions(Pause("id", payload))[0].fingerprint
 
-    assert digest(question="Pay?", at=1) == digest(question="Pay?", at=2)
-    assert digest(amount=10) != digest(amount=9999)  # with neither, the context is the question
+    assert fingerprint(question="Pay?", at=1) == fingerprint(question="Pay?", at=2)
+    assert fingerprint(amount=10) != fingerprint(amount=9999)  # with neither, the context is the question
     paying = [{"name": "pay", "args": {"token": secret}} for secret in ("one", "two")]
-    assert digest(action=paying[0]) != digest(action=paying[1])
+    assert fingerprint(action=paying[0]) != fingerprint(action=paying[1])
 
 
 def test_a_forms_defaults_cannot_hide_an_amount_from_the_rules():
