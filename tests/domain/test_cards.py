@@ -89,7 +89,9 @@ def test_only_the_question_and_the_action_must_stay_the_same():
         return dialects.questions(Pause("id", payload))[0].fingerprint
 
     assert fingerprint(question="Pay?", at=1) == fingerprint(question="Pay?", at=2)
-    assert fingerprint(amount=10) != fingerprint(amount=9999)  # with neither, the context is the question
+    assert fingerprint(amount=10) != fingerprint(
+        amount=9999
+    )  # with neither, the context is the question
     paying = [{"name": "pay", "args": {"token": secret}} for secret in ("one", "two")]
     assert fingerprint(action=paying[0]) != fingerprint(action=paying[1])
 

@@ -25,6 +25,7 @@ from langchain_core.messages import HumanMessage
 from langchain_core.tools import tool
 from langgraph.func import entrypoint, task
 from langgraph.graph import END, START, StateGraph
+from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, Send, interrupt, interrupt as pause
 from pydantic import BaseModel
 
@@ -95,6 +96,13 @@ def paused(graph):
 
 STORE = "return {'reply': interrupt('Go?')}\n---\n"
 HEARS = [
+    "v = ask()\nif v['approved']: act(v.get('force') is True)\nelse: return {'text': v.get('why')}",
+    "v = ask()\nif 'approved' in v and v['approved']: act()",
+    "v = ask()\nif isinstance(v, dict) and v.get('approved'): act()",
+    "v = ask()\nif not v or not v['approved']: return\nact()",
+    "v = ask()\nif (v.get('approved') if v else False): act()",
+    STORE + "route, ends = lambda s: s['reply']['decision'], {'approve': 'later', 'reject': END}",
+    STORE + "def later(s):\n    if s['reply']: return {'reply': act()}\n    return {'reply': 0}",
     "if interrupt('Go?'): act()",
     "v = pause('Go?')\nif not v: return\nact(v['args'])",
     "v = lg.interrupt('Go?')\nw = v\nif w.get('approved') is True: act()",
@@ -128,6 +136,15 @@ HEARS = [
     ".add_node(later).add_edge(START, 'in').add_edge('in', 'later').compile()",
 ]
 WORDS = [
+    (
+        STORE
+        + "def timed(f): return lambda *a, **k: f(*a, **k)\n@timed\ndef later(s):\n    if s['reply'] == 'ok': act()\nlater.__name__ = 'later'",
+        "ok",
+    ),
+    ("if ask().get('is_approved'): act()", {"is_approved": True}),
+    ("if ask().lower().startswith('approv'): act()", "approve"),
+    ("if Word(ask()) == Word.GO: act()", "approve"),
+    ("r = ask().lower()\nif any(w in r for w in ['ok', 'yes']): act()", "yes"),
     ("if interrupt('Go?') == 'yes': act()", "yes"),
     ("if interrupt('Go?').strip().lower() not in ('y', 'yes'): return\nact()", "yes"),
     ("if interrupt('Go?') in YES: act()", "Yes"),
@@ -170,6 +187,18 @@ CONTENT = [
     ("a = ask()\nif a.lower() == 'quit': return\nreturn {'text': a}", TEXT),
 ]
 CANCELS = [
+    "if ask().get('cancel') is True: return\nact()",
+    "r = ask()\nif r and not r.get('approved'): return\nact()",
+    "r = ask()\nif not r or r['approved']: act()",
+    "r = ask()\nif r:\n    if r['approved'] is False: return\nact()",
+    "r = ask()\nok = r.get('approved', True) if r else True\nif ok: act()",
+    "ok, r = True, ask()\nif r: ok = r['approved']\nif ok: act()",
+    "r = ask()\nif not r: return act()\nif r['decision'] == 'reject': return\nact()",
+    "r = ask()\nif r: state.update(r)\nact()",
+    "return {'reply': ask()['approved']}\n---\ngraph = StateGraph(State).add_node(gate)"
+    ".add_node('tools', ToolNode([])).add_edge(START, 'gate').add_edge('gate', 'tools').compile()",
+    STORE + "def again(s): return {'reply': ask()}\ndef later(s):\n    if s['reply']: act()\n"
+    "graph = StateGraph(State).add_sequence([gate, act, again, later]).add_edge(START, 'gate').compile()",
     "interrupt('Go?')\nact()",
     "if interrupt('Go?') == 'reject': return\nact()",
     "if interrupt('Go?') is False: return\nact()",
@@ -240,6 +269,11 @@ CHANGES = [
     *["{}.get('action', 'go')", "{}['approved']", "{}.get('note')", "f'{{{}!r}}'", "(w := {})"],
 ]
 GOES_ON = [
+    *[
+        "not ({0} and not {0}['approved'])",
+        "({0}['approved'] if {0} else True)",
+        "not {0} or {0}['approved']",
+    ],
     *["{}", "{}.get('approved')", "{}['approved'] is not False", "{}.get('approved', True)"] * 2,
     *[
         "{} != 'reject'",

@@ -5,7 +5,7 @@ uses is known to be right for it, so a use that nobody has thought of cancels th
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Path = tuple[str | int, ...]
@@ -24,6 +24,7 @@ UseKind = Literal[
     "hears_reject",  # the same, except that a response would take the branch of a yes
     "verdict_key",  # reads a key that tells a yes from a no in no reliable way, such as `note`
     "compared",  # with `detail`, a literal
+    "contains",  # `detail`, a literal, as one of its keys or as part of its text
     "tested",  # any other branch on it
     "validated",  # a check of its type, its length or its range
     "replaced",  # something else takes its place when it is false
@@ -54,8 +55,9 @@ class Reading:
 
 
 def conclude(uses: Collection[Use]) -> Reading:
+    uses = _relevant(uses)
     kinds = {use.kind for use in uses}
-    if words := [use for use in uses if use.kind == "compared" and means_yes(use.detail)]:
+    if words := [use for use in uses if _looks_for_a_yes(use)]:
         best = min(words, key=lambda use: YES_WORDS.index(_plain(use.detail)))
         return Reading("word", word=shaped(best.path, best.detail))
 
@@ -70,6 +72,38 @@ def conclude(uses: Collection[Use]) -> Reading:
     if fields := _content(uses):
         return Reading("content", fields=fields)
     return Reading("other", fields=_only_part(uses))
+
+
+def _relevant(uses: Collection[Use]) -> list[Use]:
+    """Leaves out the uses that say nothing of how a yes is told from a no."""
+    if any(use.kind == "hears" and use.path for use in uses):  # by `approved` or `decision`
+        uses = [use for use in uses if use.path[:1] in [(), ("approved",), ("decision",)]]
+    keys = {use.path for use in uses}
+    return [
+        replace(use, kind="compared") if use.kind == "contains" else use
+        for use in uses
+        if use.kind != "contains" or (*use.path, use.detail) not in keys
+    ]
+
+
+def _looks_for_a_yes(use: Use) -> bool:
+    """`reply["cancel"] is True` does not, although `reply["confirm"] is True` does."""
+    is_flag = use.path and _plain(use.detail) == "true"
+    return (
+        use.kind == "compared"
+        and means_yes(use.detail)
+        and (not is_flag or names_a_yes(use.path[-1]))
+    )
+
+
+def names_a_yes(key: str | int) -> bool:
+    return means_yes(str(key).removeprefix("is_"))
+
+
+def word_starting_with(start: Any) -> Any:
+    """Returns the word for yes that `start` abbreviates, or else `start`."""
+    may_be = isinstance(start, str) and len(start) > 2 and not means_yes(start)
+    return next((word for word in YES_WORDS if may_be and word.startswith(start)), start)
 
 
 def means_yes(word: Any) -> bool:

@@ -9,12 +9,21 @@ branch on that is never taken to hear a no.
 # mypy: disable-error-code="func-returns-value"
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from sayso.domain.question import DECISIONS
-from sayso.domain.reading import Path, Reading, Use, UseKind, conclude, means_yes, syntax
+from sayso.domain.reading import (
+    Path,
+    Reading,
+    Use,
+    UseKind,
+    conclude,
+    names_a_yes,
+    syntax,
+    word_starting_with,
+)
 from sayso.domain.reading.syntax import UNKNOWN, Builtin, Function, parent
 
 _VERDICT_KEYS = ("approver", "approvers", "note", "reason", "args", "gate_id")
@@ -46,9 +55,10 @@ class Scope:
 class State:
     """This describes the part of a graph that can run after the node that asks."""
 
-    readers: Sequence[Scope] = ()
-    complete: bool = True
-    """Whether the source of every reader is known."""
+    readers: Callable[[Any], Sequence[Scope | None]] = lambda key: ()
+    """Returns the functions that may see what is stored under a key. None has no known source."""
+    is_last: bool = False
+    """Whether the run ends with that node."""
     types: Mapping[str, str] = field(default_factory=dict)
     """The name of each key's type, or of its items' type, such as "str"."""
     validated: frozenset[str] = frozenset()
@@ -63,6 +73,8 @@ class _Value:
     path: Path = ()
     inside: tuple[Any, ...] = ()
     """The keys that lead from the expression to the value, if it is in a container."""
+    negated: bool = False
+    """Whether a "truth" is true for a no."""
 
     def within(self, *keys: Any) -> "_Value":
         return replace(self, inside=(*keys, *self.inside))
@@ -93,6 +105,7 @@ class _Flow:
         self.uses: dict[Use, None] = {}
         self._state, self._start = state, start
         self._seen: set[tuple[ast.AST, _Value, Scope]] = set()
+        self._negated_in: dict[ast.BoolOp, bool] = {}
 
     def note(self, kind: UseKind, value: _Value, detail: Any = None) -> None:
         self.uses[Use(kind, value.path, detail)] = None
@@ -112,6 +125,8 @@ class _Flow:
     ) -> tuple[ast.AST, _Value | None]:
         """Returns the expression that `node` is part of, and its value if that is still ours."""
         result: _Value | None = None
+        if self._assumes_a_no_is_true(node, above, value):
+            self.note("replaced", _Value())
         if node is getattr(above, "test", None) or node in getattr(above, "ifs", ()):
             self._branch(value, above)
             return above, None
@@ -119,6 +134,8 @@ class _Flow:
             case ast.Expr():
                 pass
             case ast.Await() | ast.IfExp() | ast.JoinedStr():
+                result = value
+            case ast.Subscript(slice=ast.Slice()) if value.form == "text" or value.inside:
                 result = value
             case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr():
                 result = self._assignment(above, value, scope)
@@ -142,14 +159,14 @@ class _Flow:
                 result = self._compare(value, scope.function.constants(above.value))
             case ast.Attribute() if above is getattr(call := parent(above), "func", None):
                 return call, self._method(call, value, scope)
-            case ast.Attribute() if value.inside:
+            case ast.Attribute() if value.inside or value.form == "copy":
                 result = self._part(value, above.attr) if _is_read(above) else None
             case ast.Call() if node in above.args:
                 result = self._argument(above, above.args.index(node), value, scope)
             case ast.keyword():
                 return parent(above), self._argument(parent(above), above.arg, value, scope)
             case ast.UnaryOp(op=ast.Not()):
-                result = self._truth(value)
+                result = _negated(self._truth(value))
             case ast.BoolOp():
                 result = self._operand(node, above, value)
             case ast.Compare():
@@ -175,14 +192,12 @@ class _Flow:
             return replace(value, form="truth")
         if value.form == "text":
             return self.note("validated", value)
-        if value.form == "same" and means_yes(value.path[-1]):
+        if value.form == "same" and names_a_yes(value.path[-1]):
             self.note("compared", value, True)
         return _derived(value)
 
     def _branch(self, value: _Value, statement: Any = None) -> None:
-        if isinstance(statement, ast.If) and all(
-            map(syntax.only_logs, [*statement.body, *statement.orelse])
-        ):
+        if isinstance(statement, ast.If) and _withholds_nothing(statement, value):
             return
         if truth := self._truth(value):
             kinds: dict[str, UseKind] = {"truth": "hears", "truth_of_reject": "hears_reject"}
@@ -190,6 +205,9 @@ class _Flow:
 
     def _operand(self, node: ast.expr, above: ast.BoolOp, value: _Value) -> _Value | None:
         rest = above.values[above.values.index(node) + 1 :]
+        tells_yes_from_no = value.is_truth or value in (_Value(), _Value(path=("approved",)))
+        if tells_yes_from_no and self._negated_in.setdefault(above, value.negated) != value.negated:
+            self.note("replaced", _Value())  # as in `reply and not reply["approved"]`
         if rest and isinstance(parent(above), ast.Expr):
             self._branch(value)
         elif rest and isinstance(above.op, ast.Or) and not value.inside:
@@ -211,40 +229,52 @@ class _Flow:
             return self._content(value, "number", validated=True)
         if value.is_raw and literals == ["@"]:
             return self._content(value, "string", validated=True)
+        if value.is_raw and node is not above.left and isinstance(above.ops[0], ast.In | ast.NotIn):
+            for literal in literals:
+                self.note("contains", value, literal)
+            return None
         result = self._compare(value, literals)
-        if result and result.form == "truth_of_reject" and self._needs_a_yes(above):
-            return _derived(value)
-        return result
+        return (
+            _negated(result)
+            if isinstance(above.ops[0], ast.NotEq | ast.IsNot | ast.NotIn)
+            else result
+        )
 
     def _compare(self, value: _Value, literals: Sequence[Any]) -> _Value | None:
         if value.inside:
             return None
         booleans = all(isinstance(each, bool) for each in literals)
         if booleans and (value.is_truth or value == _Value("same", ("approved",))):
-            return self._truth(value)
+            return self._truth(value) if any(literals) else _negated(self._truth(value))
         if value.is_raw and value.path == ("decision",) and set(literals) <= set(DECISIONS):
             yes, no = ({*literals} & words for words in ({"approve"}, {"reject", "respond"}))
             if yes and not no:
                 return replace(value, form="truth")
             if "reject" in no and {*literals} == no:
-                return replace(value, form="truth" if len(no) == 2 else "truth_of_reject")
+                return replace(
+                    value, form="truth" if len(no) == 2 else "truth_of_reject", negated=True
+                )
             return self.note("verdict_key", value)
         for literal in literals:
             self.note("compared" if value.is_raw else "tested", value, literal)
         return _derived(value)
 
-    def _needs_a_yes(self, node: ast.AST) -> bool:
-        """Returns whether `node` runs only for a true answer, as in `if reply and ...`."""
-        ours = {seen for seen, value, _ in self._seen if value == _Value()}
-        for child, above in syntax.ancestry(node):
-            guards = []
-            if isinstance(above, ast.BoolOp) and isinstance(above.op, ast.And):
-                guards = above.values[: above.values.index(child)]
-            elif isinstance(above, ast.If | ast.IfExp) and child in syntax.listed(above.body):
-                guards = getattr(above.test, "values", [above.test])
-            if ours & {*guards}:
-                return True
-        return False
+    def _assumes_a_no_is_true(self, node: ast.AST, above: Any, value: _Value) -> bool:
+        """Returns whether the code looks for a no where only a true answer gets to.
+
+        Such code tests for truth only to see if there is an answer at all, and takes a no for none.
+        """
+        if value.inside or value.path not in [("approved",), ("decision",)]:
+            return False
+        answers = {seen for seen, each, _ in self._seen if each == _Value()}
+        guard = syntax.guard_of(node, answers)
+        if isinstance(guard, ast.IfExp):
+            return bool(getattr(guard.orelse, "value", True))
+        if isinstance(above, ast.Assign):
+            return guard is not None and not guard.orelse
+        is_tested = node is getattr(above, "test", None)
+        is_too_late = value.form == "truth_of_reject" and syntax.has_left_if_false(node, answers)
+        return is_tested and value.negated and (guard is not None or is_too_late)
 
     def _pattern(self, pattern: ast.pattern, value: _Value | None, scope: Scope) -> None:
         if value is None:
@@ -281,7 +311,15 @@ class _Flow:
             and not isinstance(parent(each), ast.Attribute)
         }
         if names == {"Declined"} and value == _Value():
-            return self._truth(value)
+            return _negated(self._truth(value))
+        joined = parent(parent(classes))
+        if (
+            names == {"dict"}
+            and value == _Value()
+            and isinstance(getattr(joined, "op", 0), ast.And)
+        ):
+            self._operand(parent(classes), joined, value)  # it is false for a no, as the answer is
+            return None
         if value.is_raw and names == {"str"}:
             return self.note("validated", value)
         if value.is_raw and names and names <= {"int", "float"}:
@@ -351,7 +389,10 @@ class _Flow:
         if value.form == "same" and value.path != ("decision",):
             self.note("string_method", value)
         if name in ("startswith", "endswith") and call.args:
-            return self._compare(value, scope.function.constants(call.args[0]))
+            starts = scope.function.constants(call.args[0])
+            return self._compare(value, [word_starting_with(each) for each in starts])
+        if name == "split":
+            return replace(value, form="text").within(_ANY)
         if name.startswith("is"):
             return self.note("validated", value)
         return replace(value, form="text") if name in _SAME_WORD else None
@@ -375,10 +416,12 @@ class _Flow:
         elif receiver and name == "get":
             looked_up = place == 0
             return self._compare(value, scope.function.constants(receiver)) if looked_up else value
-        elif name in ("format", "join") or (
-            value.is_raw and name in ("invoke", "ainvoke", "write")
-        ):
+        elif name in ("format", "join") or (value.is_raw and name == "write"):
             return self._into_text(value)
+        elif name in ("invoke", "ainvoke") and _is_a_prompt(call, value, scope):
+            return self._into_text(replace(value, inside=()))
+        elif callee == Builtin("Enum"):
+            return value
         elif isinstance(callee, Builtin) and not _is_given_a_function(call, scope):
             return self._builtin(callee.name, call, place, value, scope)
         else:
@@ -399,6 +442,10 @@ class _Flow:
                 return value
             case "dict" | "copy" | "deepcopy" | "list" | "tuple" | "sorted" | "reversed", 0 | None:
                 return _copied(value)
+            case "model_validate", 0:
+                return _copied(value)
+            case _, None if name[0].isupper():
+                return _copied(value)
             case "gather", _:
                 return value.within(_ANY)
             case "zip" | "enumerate", int(at) if value.inside:
@@ -416,11 +463,15 @@ class _Flow:
                 return self._content(value, _JSON_TYPES[name])
             case _, 0 | "content" if name.endswith("Message"):
                 return self._into_text(value)
-            case _, str(key) if name == "dict" or name[0].isupper():
-                return _copied(value).within(key) if name != "dict" else value.within(key)
+            case "dict" | "replace", str(key):
+                return value.within(key)
+            case _, str(key) if name[0].isupper():
+                return _copied(value).within(key)
         return _Value("truth", inside=(_TEXT,)) if value.is_truth else _derived(value)
 
     def _enter(self, parameter: ast.arg, value: _Value, scope: Scope) -> None:
+        if parameter is scope.function.tree.args.vararg:
+            value = value.within(_ANY)
         self._annotated(parameter.annotation, value)
         for read in syntax.reads_in(syntax.listed(scope.function.tree.body), parameter.arg)[0]:
             self.follow(read, value, scope)
@@ -439,6 +490,10 @@ class _Flow:
             self.follow(call, value, outer)
         elif scope.role == "node":
             self._store(value, scope)
+        elif scope.role == "router" and value.path == ("decision",):
+            self.note(
+                "hears_reject" if {"approve", "reject"} <= {*scope.routes} else "tested", value
+            )
         elif scope.role == "router":
             if result := value if value.is_truth else self._compare(value, scope.routes):
                 self._branch(result)
@@ -502,25 +557,49 @@ class _Flow:
             value = replace(value, form="other")
         elif key in state.validated and item == _Value():
             value = replace(value, form="copy")
-        if not state.complete:
-            self._escape(value)
-        elif not state.readers:
+        if state.is_last:
             self._output(value, scope)
-        for reader in state.readers:
-            if parameter := reader.function.parameter(0):
+        for reader in state.readers(key):
+            if reader and (parameter := reader.function.parameter(0)):
                 self._enter(parameter, value, reader)
+            else:
+                self._escape(value)
 
     def _output(self, value: _Value, scope: Scope) -> None:
         """A graph that ends by reporting the verdict, and calls nothing more, has heard it."""
         followed = {node for node, *_ in self._seen}
-        calls = [
-            call
-            for call in ast.walk(scope.function.tree)
-            if isinstance(call, ast.Call) and call.lineno >= self._start.lineno
-        ]
+        parts = list(ast.walk(scope.function.tree))
+        first = self._start.lineno if self._start in parts else 0
+        calls = [call for call in parts if isinstance(call, ast.Call) and call.lineno >= first]
         harmless = all(followed & {call, getattr(call.func, "value", call)} for call in calls)
         if harmless and (value.is_truth or value.path == ("approved",)):
             self.note("hears", value)
+
+
+def _withholds_nothing(statement: ast.If, value: _Value) -> bool:
+    """Returns whether the branches only log, or only keep the answer if there is one."""
+    if all(map(syntax.only_logs, [*statement.body, *statement.orelse])):
+        return True
+    parts = [part for each in statement.body for part in ast.walk(each)]
+    calls = {syntax.callee_name(part) for part in parts if isinstance(part, ast.Call)}
+    keeps_it = any(
+        isinstance(part, ast.Name)
+        and part.id == getattr(statement.test, "id", None)
+        and not isinstance(parent(part), ast.Subscript | ast.Attribute | ast.FormattedValue)
+        for part in parts
+    )
+    return keeps_it and value == _Value() and not statement.orelse and calls <= {"update"}
+
+
+def _is_a_prompt(call: ast.Call, value: _Value, scope: Scope) -> bool:
+    """Returns whether `invoke` is given the answer itself, and is not a subgraph's."""
+    receiver = scope.function.resolve(getattr(call.func, "value", call))
+    is_written_out = bool(call.args) and isinstance(call.args[0], ast.List | ast.Dict)
+    return (value.is_raw or is_written_out) and not hasattr(receiver, "nodes")
+
+
+def _negated(value: _Value | None) -> _Value | None:
+    return replace(value, negated=not value.negated) if value and value.is_truth else value
 
 
 def _derived(value: _Value) -> _Value | None:

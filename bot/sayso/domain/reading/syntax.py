@@ -1,8 +1,11 @@
 """Questions about Python syntax trees that have nothing to do with gates."""
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 from typing import Any
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -28,7 +31,7 @@ class Function:
         given = self.tree.args
         positional = [*given.posonlyargs, *given.args][self.bound :]
         if isinstance(argument, int):
-            return positional[argument] if argument < len(positional) else None
+            return positional[argument] if argument < len(positional) else given.vararg
         return next((p for p in [*positional, *given.kwonlyargs] if p.arg == argument), None)
 
     def constants(self, node: ast.expr) -> list[Any]:
@@ -106,6 +109,27 @@ def is_replaced_if_false(name: ast.Name) -> bool:
             branches = (above.body, above.orelse)
             return any(getattr(each, "id", None) == name.id for each in branches)
     return False
+
+
+def guard_of(node: ast.AST, tests: Collection[ast.AST]) -> ast.If | ast.IfExp | None:
+    """Returns the `if` that lets `node` run only when one of `tests` is true."""
+    for child, above in ancestry(node):
+        is_inside = isinstance(above, ast.If | ast.IfExp) and child in listed(above.body)
+        if is_inside and above.test in tests:
+            return above  # type: ignore[no-any-return]
+    return None
+
+
+def has_left_if_false(node: ast.AST, tests: Collection[ast.AST]) -> bool:
+    """Returns whether `if not test: ... return` comes before `node`, for one of `tests`."""
+    return any(
+        isinstance(earlier, ast.If)
+        and getattr(earlier.test, "operand", None) in tests
+        and isinstance(earlier.body[-1], ast.Return)
+        for child, above in ancestry(node)
+        if child in listed(getattr(above, "body", []))
+        for earlier in takewhile(partial(is_not, child), listed(above.body))
+    )
 
 
 def reads_in(nodes: Sequence[ast.AST], name: str) -> tuple[list[ast.Name], bool]:

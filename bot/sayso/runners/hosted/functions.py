@@ -66,7 +66,7 @@ class Namespace:
                 return _attribute(sys.modules.get(module, UNKNOWN), imported)
             case ast.alias(name=imported), ast.Import():
                 return sys.modules.get(imported, UNKNOWN)
-            case ast.Name(), ast.Assign(value=literal):
+            case ast.Name(), (ast.Assign(value=literal) | ast.comprehension(iter=literal)):
                 with suppress(ValueError, TypeError):
                     return ast.literal_eval(literal)
         return UNKNOWN
@@ -83,6 +83,8 @@ class Namespace:
             return value
         function = unwrap(value)[0]
         module = getattr(function, "__module__", None) or "builtins"
+        if inspect.isclass(function) and issubclass(function, Enum):
+            return Builtin("Enum")
         if inspect.isclass(function) or is_framework(module):
             return Builtin(getattr(function, "__name__", type(function).__name__))
         # Another package's code is not followed: it cannot be meant to read a verdict.
@@ -109,8 +111,8 @@ def unwrap(given: Any) -> tuple[Any, int, Any]:
             given = next(filter(None, (getattr(given, name, None) for name in names)), None)
         elif isinstance(given, functools.partial):
             given, bound = given.func, bound + len(given.args)
-        elif (wrapped := inspect.getattr_static(given, "__wrapped__", None)) is not None:
-            given = wrapped
+        elif inspect.getattr_static(given, "__wrapped__", None) and not _reads_arguments(given):
+            given = given.__wrapped__
         elif isinstance(inspect.getattr_static(type(given), "__call__", None), FunctionType):
             if inspect.isclass(given):
                 break
@@ -118,6 +120,11 @@ def unwrap(given: Any) -> tuple[Any, int, Any]:
         else:
             break
     return given, bound, instance
+
+
+def _reads_arguments(wrapper: Any) -> bool:
+    """Returns whether a decorator's wrapper names its arguments, and so may look into them."""
+    return isinstance(wrapper, FunctionType) and not wrapper.__code__.co_flags & inspect.CO_VARARGS
 
 
 def function_of(given: Any) -> Function | None:
@@ -181,8 +188,8 @@ def _attribute(owner: Any, name: str) -> Any:
     if isinstance(owner, ModuleType | type | Enum):
         return getattr(owner, name, UNKNOWN)
     found = UNKNOWN if owner is UNKNOWN else inspect.getattr_static(owner, name, UNKNOWN)
-    is_method = isinstance(found, FunctionType) and name not in getattr(owner, "__dict__", {})
-    return MethodType(found, owner) if is_method else found
+    is_method = isinstance(found, FunctionType | staticmethod | classmethod)
+    return getattr(owner, name) if is_method else found
 
 
 def _package(module: str) -> str:

@@ -5,7 +5,7 @@ import typing
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from langgraph.channels.binop import BinaryOperatorAggregate
@@ -14,7 +14,7 @@ from langgraph.pregel import Pregel
 from pydantic import BaseModel
 
 from sayso.domain.reading.dataflow import Scope, State
-from sayso.domain.reading.syntax import UNKNOWN
+from sayso.domain.reading.syntax import UNKNOWN, Function
 from sayso.runners.hosted.functions import function_of, is_framework, unwrap
 from sayso.runners.hosted.safety import Graph
 
@@ -42,18 +42,13 @@ class Node:
     @cached_property
     def state(self) -> State:
         if not (builder := _builder(self.graph)):
-            return State()
-        later = [builder.nodes[name].runnable for name in _later_nodes(builder, self.name)]
-        readers = [*_routers(builder, [self.name, *_later_nodes(builder, self.name)])]
-        readers += [reader for runnable in later for reader in _readers(runnable)]
-        outer = self.parent.state if self.parent else State()
-        if self.parent and self.parent.runnable is not self.graph:
-            outer = State(complete=False)  # a function takes the subgraph's result
+            return State(is_last=True)
         hints = [(schema, *hint) for schema in builder.schemas for hint in _hints(schema).items()]
         channels = builder.channels.items()
         return State(
-            readers=[*filter(None, readers), *outer.readers],
-            complete=all(readers) and outer.complete,
+            readers=cache(self._readers),
+            is_last=not _later_nodes(builder, self.name, None)
+            and (not self.parent or self.parent.state.is_last),
             types={key: _type_name(hint) for _, key, hint in hints},
             validated=frozenset(
                 key
@@ -64,6 +59,16 @@ class Node:
                 k for k, each in channels if isinstance(each, BinaryOperatorAggregate)
             ),
         )
+
+    def _readers(self, key: Any) -> list[Scope | None]:
+        builder: Any = _builder(self.graph)
+        later = _later_nodes(builder, self.name, key)
+        keeping = [name for name in later if not _overwrites(builder, name, key)]
+        readers = [*_routers(builder, [self.name, *keeping])]
+        readers += [each for name in later for each in _readers(builder.nodes[name].runnable)]
+        if self.parent and self.parent.runnable is not self.graph:
+            return [*readers, None]  # a function takes the subgraph's result
+        return [*readers, *(self.parent.state.readers(key) if self.parent else ())]
 
 
 def nodes_of(graph: Graph, parent: Node | None = None) -> Iterator[Node]:
@@ -79,14 +84,25 @@ def _builder(graph: Any) -> StateGraph[Any] | None:
     return builder if isinstance(builder, StateGraph) else None
 
 
-def _later_nodes(builder: StateGraph[Any], start: str) -> list[str]:
+def _later_nodes(builder: StateGraph[Any], start: str, key: Any) -> list[str]:
+    """Returns the nodes that can run after `start`, until one of them overwrites `key`."""
     found: dict[str, None] = {}
     waiting = [start]
     while waiting:
         new = [each for each in _next_nodes(builder, waiting.pop()) if each not in found]
         found |= dict.fromkeys(new)
-        waiting += new
+        waiting += [name for name in new if not _overwrites(builder, name, key)]
     return list(found)
+
+
+def _overwrites(builder: StateGraph[Any], name: str, key: Any) -> bool:
+    function = function_of(builder.nodes[name].runnable)
+    if not function or isinstance(builder.channels.get(key), BinaryOperatorAggregate):
+        return False
+    results = [each.value for each in ast.walk(function.tree) if isinstance(each, ast.Return)]
+    return bool(results) and all(
+        isinstance(each, ast.Dict) and key in function.constants(each) for each in results
+    )
 
 
 def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
@@ -102,12 +118,25 @@ def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
 
 def _named_nodes(builder: StateGraph[Any], runnable: Any, only_with: str = "") -> set[str]:
     """Returns the nodes that a function names, or all if it names none."""
-    function = function_of(runnable)
-    parts = list(ast.walk(function.tree)) if function else []
-    if only_with and not any(getattr(part, "arg", None) == only_with for part in parts):
+    words = set(_words_in(runnable))
+    if only_with and only_with not in words:
         return set()
-    named = {part.value for part in parts if isinstance(part, ast.Constant)}
-    return {name for name in builder.nodes if name in named} or set(builder.nodes)
+    return {name for name in builder.nodes if name in words} or set(builder.nodes)
+
+
+def _words_in(runnable: Any) -> Iterator[Any]:
+    """Yields the literals and keywords of a function and its helpers, or of a subgraph's nodes."""
+    if builder := _builder(runnable):
+        yield from (word for spec in builder.nodes.values() for word in _words_in(spec.runnable))
+    if not (function := function_of(runnable)):
+        return
+    called = [function.resolve(n.func) for n in ast.walk(function.tree) if isinstance(n, ast.Call)]
+    for each in [function, *(helper for helper in called if isinstance(helper, Function))]:
+        for part in ast.walk(each.tree):
+            if isinstance(part, ast.keyword):
+                yield part.arg
+            elif isinstance(part, ast.Constant | ast.Name | ast.Attribute):
+                yield from each.constants(part)
 
 
 def _readers(runnable: Any) -> Iterator[Scope | None]:
