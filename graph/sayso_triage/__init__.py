@@ -1,4 +1,4 @@
-"""A support agent that refunds what policy allows and asks a person about the rest.
+"""This support agent refunds what policy allows and asks a person about the rest.
 
 Start reading at `graph.py`.
 """

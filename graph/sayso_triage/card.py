@@ -1,15 +1,15 @@
-"""What a reviewer sees: enough to decide without opening anything else."""
+"""Builds the approval card, with enough for a reviewer to decide without opening anything else."""
 
 from typing import Any
 
-from sayso_triage.money import show, step
+from sayso_triage.money import format_money, smallest_refund
 from sayso_triage.policy import Proposal, requester
-from sayso_triage.reports import NO_MONEY_MOVES, describe_payment, describe_refunds
 from sayso_triage.state import Ticket
+from sayso_triage.wording import NO_MONEY_MOVES, describe_payment, describe_refunds
 
 
 def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
-    """The arguments of `sayso.ask()`."""
+    """Returns the keyword arguments for `sayso.ask()`."""
     payment = plan.payment
     context = {
         "Customer wrote": ticket["body"],
@@ -17,12 +17,12 @@ def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
         "From": requester(ticket),
         "Payment": describe_payment(payment),
         "Earlier refunds": describe_refunds(payment),
-        "Still refundable": show(payment.refundable, payment.currency),
+        "Still refundable": format_money(payment.refundable, payment.currency),
         "Also matches": "\n".join(map(describe_payment, plan.other_matches)),
         "Ledger": payment.sample and NO_MONEY_MOVES,
     }
     return {
-        "question": f"Refund {show(plan.amount, payment.currency)} on {payment.name}?",
+        "question": f"Refund {format_money(plan.amount, payment.currency)} on {payment.name}?",
         "rationale": " ".join(plan.reasons),
         "context": {label: value for label, value in context.items() if value},
         "links": {"Payment in Stripe": payment.url} if payment.url else None,
@@ -48,7 +48,7 @@ def _action(plan: Proposal) -> dict[str, Any]:
                     "type": "number",
                     "exclusiveMinimum": 0,
                     "maximum": payment.refundable,
-                    "multipleOf": step(payment.currency),
+                    "multipleOf": smallest_refund(payment.currency),
                 },
                 "currency": {"type": "string", "readOnly": True},
                 "payment": {"type": "string", "readOnly": True},

@@ -1,4 +1,4 @@
-"""The agent's own tables, on SQLite or PostgreSQL. Sums are text: SQLite has no exact decimals."""
+"""Defines the agent's own tables. Amounts are text because SQLite has no exact decimals."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,15 +49,15 @@ class Database:
         else:
             url = url.set(drivername="postgresql+psycopg")
             self._engine = sa.create_engine(url, pool_size=2, pool_pre_ping=True)
-        with self.alone() as connection:
+        with self.exclusive_transaction() as connection:
             _tables.create_all(connection)
 
-    def read(self) -> sa.Connection:
+    def connect(self) -> sa.Connection:
         return self._engine.connect()
 
     @contextmanager
-    def alone(self) -> Iterator[sa.Connection]:
-        """A transaction that overlaps no other of its kind, on any replica. Keep it short."""
+    def exclusive_transaction(self) -> Iterator[sa.Connection]:
+        """Holds a lock that all replicas share until the transaction ends, so keep it short."""
         with self._engine.begin() as connection:
             connection.exec_driver_sql(
                 "BEGIN IMMEDIATE" if self._is_sqlite else f"SELECT pg_advisory_xact_lock({_LOCK})"

@@ -1,4 +1,4 @@
-"""The triage graph, and what Sayso looks for beside it.
+"""Builds the triage graph, and exports the samples, preview and settings check that Sayso uses.
 
                                                   ┌ act ───────┐
     classify → check_policy → acknowledge → gate ─┼ decline ───┼→ reply
@@ -30,7 +30,7 @@ def _after_gate(state: State) -> Literal["act", "decline", "hand_over"]:
             return "hand_over"
 
 
-# A waiting run finds its place by node name, so renaming one strands the runs paused there.
+# A waiting run resumes by node name, so renaming a node breaks the runs paused there.
 graph = (
     StateGraph(State, input_schema=Ticket)
     .add_sequence([nodes.classify, nodes.check_policy, nodes.acknowledge, nodes.gate])
@@ -51,7 +51,7 @@ sayso_check = wiring.check
 
 
 def preview(ticket: Ticket) -> dict[str, Any]:
-    """What policy would do with this ticket alone. It pays, posts and stores nothing."""
+    """Returns what policy would do, ignoring the caps. It pays, posts and stores nothing."""
     settings = Settings.load()
     reading = read(ticket, wiring.model(settings))
     plan = nodes.make_plan(ticket, reading, wiring.payments(settings, dry_run=True), settings)

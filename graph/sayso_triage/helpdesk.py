@@ -1,4 +1,4 @@
-"""Replies and notes, sent as Standard Webhooks (standardwebhooks.com)."""
+"""Sends replies and notes to a help desk as Standard Webhooks (standardwebhooks.com)."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ from standardwebhooks import Webhook
 
 from sayso_triage.state import Ticket
 
-_PAUSES = (0, 0.5, 2)  # seconds before each attempt
+_DELAYS = (0, 0.5, 2)  # seconds before each attempt
 
 
 class HelpDesk:
@@ -23,7 +23,7 @@ class HelpDesk:
     def send(
         self, ticket: Ticket, kind: Literal["holding_reply", "reply", "note"], text: str
     ) -> str | None:
-        """Says why it failed, if it did. Raising would hide a refund behind a failed run."""
+        """Returns an error message or None. Raising would hide a refund behind a failed run."""
         data = {
             "ticket_id": ticket["ticket_id"],
             "customer_email": ticket.get("customer_email"),
@@ -31,8 +31,8 @@ class HelpDesk:
             "text": text,
         }
         body = json.dumps({"type": f"ticket.{kind}", "data": data})
-        for pause in _PAUSES:
-            time.sleep(pause)
+        for delay in _DELAYS:
+            time.sleep(delay)
             try:
                 response = self._http.post(self._url, content=body, headers=self._headers(body))
             except httpx.HTTPError as error:

@@ -1,4 +1,4 @@
-"""The steps of a run. A crash can repeat any of them, so each is safe to repeat."""
+"""Implements the graph's nodes. A crash can repeat any of them, so each is safe to repeat."""
 
 import hashlib
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from sayso import ask
-from sayso_triage import policy, reports, wiring
+from sayso_triage import policy, wiring, wording
 from sayso_triage.card import card
 from sayso_triage.payments import Payments, Refund, Refused
-from sayso_triage.policy import Leave, Plan, Proposal
+from sayso_triage.policy import NoRefund, Plan, Proposal
 from sayso_triage.reading import Reading, read
 from sayso_triage.reservations import claim, release, reserve
 from sayso_triage.settings import Settings
@@ -42,17 +42,17 @@ def check_policy(state: State) -> Update:
 
 
 def acknowledge(state: State) -> Update:
-    """Tell a customer who will have to wait. The gate cannot: it runs again with the verdict."""
+    """Tells the customer to expect a wait. `gate` would do so twice, as it reruns on resume."""
     desk = wiring.help_desk(Settings.load())
     if desk and state["plan"]["decision"] == "ask":
-        return {"holding_error": desk.send(state, "holding_reply", reports.HOLDING_REPLY)}
+        return {"holding_error": desk.send(state, "holding_reply", wording.HOLDING_REPLY)}
     return {"holding_error": None}
 
 
 def gate(state: State) -> Update:
-    """Reads only the state, so no later change of a setting can answer a question that waits."""
+    """Asks a person if the plan says so. It reads no settings, which may change while it waits."""
     plan = _load_plan(state["plan"])
-    if isinstance(plan, Leave):
+    if isinstance(plan, NoRefund):
         return {"approval": {"status": "not_asked"}}
     if plan.decision == "automatic":
         return {"approval": {"status": "automatic", "amount": str(plan.amount)}}
@@ -71,24 +71,24 @@ def act(state: State) -> Update:
     try:
         refund = _refund_once(state, plan, Settings.load())
     except Refused as why:
-        return {"report": reports.not_paid(plan.payment, str(why))}
+        return {"report": wording.not_paid(plan.payment, str(why))}
     automatic = state["approval"]["status"] == "automatic"
-    return {"report": reports.refunded(plan.payment, refund, automatic=automatic)}
+    return {"report": wording.refunded(plan.payment, refund, automatic=automatic)}
 
 
 def decline(state: State) -> Update:
     was_requested = state["reading"]["intent"] == "refund_request"
     payment = Proposal(**state["plan"]).payment
-    return {"report": reports.declined(payment, was_requested=was_requested)}
+    return {"report": wording.declined(payment, was_requested=was_requested)}
 
 
 def hand_over(state: State) -> Update:
     plan = _load_plan(state["plan"])
-    if isinstance(plan, Leave):
-        return {"report": reports.left(plan)}
+    if isinstance(plan, NoRefund):
+        return {"report": wording.left_for_team(plan)}
     withdrawn = state["approval"]["status"] == "withdrawn"
     why = "The request was withdrawn." if withdrawn else "The request expired with no decision."
-    return {"report": reports.not_paid(plan.payment, why)}
+    return {"report": wording.not_paid(plan.payment, why)}
 
 
 def reply(state: State) -> Update:
@@ -99,7 +99,7 @@ def reply(state: State) -> Update:
             "reply": desk.send(state, "reply", report["reply"]) if "reply" in report else None,
             "internal note": desk.send(state, "note", report["note"]),
         }
-    return {"outcome": reports.outcome(report, errors)}
+    return {"outcome": wording.outcome(report, errors)}
 
 
 def make_plan(ticket: Ticket, reading: Reading, payments: Payments, settings: Settings) -> Plan:
@@ -114,15 +114,15 @@ def make_plan(ticket: Ticket, reading: Reading, payments: Payments, settings: Se
 
 def _refund_once(state: State, plan: Proposal, settings: Settings) -> Refund:
     approval, ticket_id = state["approval"], state["ticket_id"]
-    # Hashed because it travels in a header, and a ticket's id may hold anything.
+    # The key is a fingerprint because it goes in a header, and a ticket id may hold anything.
     identity = f"{ticket_id}\n{plan.payment.id}\n{approval.get('gate_id', '')}"
     key = f"sayso_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
 
     payments = wiring.payments(settings)
     current = payments.get(plan.payment.id)
     if made := next((refund for refund in current.refunds if refund.key == key), None):
-        return made  # by an earlier attempt, which died before it could say so
-    amount = policy.confirm(approval["amount"], plan.payment, current)
+        return made  # an earlier attempt paid, and crashed before its checkpoint
+    amount = policy.confirm_amount(approval["amount"], plan.payment, current)
     database = wiring.database(settings)
     if not claim(database, current, key, wiring.now()):
         raise Refused("Another ticket has just begun a refund of this payment.")

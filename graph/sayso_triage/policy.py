@@ -1,4 +1,4 @@
-"""Who decides a refund, and how large it may be. No model has a say here, and nothing is read."""
+"""Decides who approves a refund and how large it may be. It uses no model and does no I/O."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -7,15 +7,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from sayso_triage.money import is_payable, show, tidy
+from sayso_triage.money import format_money, is_payable, round_to_currency
 from sayso_triage.payments import Payment, Refused
 from sayso_triage.reading import Reading
 from sayso_triage.settings import Settings
 from sayso_triage.state import Ticket
 
 
-class Leave(BaseModel, frozen=True):
-    """There is nothing to refund, so the ticket is the support team's."""
+class NoRefund(BaseModel, frozen=True):
+    """There is nothing to refund, so the ticket is left for the support team."""
 
     decision: Literal["leave"] = "leave"
     reasons: tuple[str, ...]
@@ -30,27 +30,27 @@ class Proposal(BaseModel, frozen=True):
     other_matches: tuple[Payment, ...] = ()
 
 
-Plan = Leave | Proposal
+Plan = NoRefund | Proposal
 
 
 def decide(
     ticket: Ticket, reading: Reading, matches: Sequence[Payment], settings: Settings, today: date
 ) -> Plan:
-    """Everything but the caps, which depend on other tickets: see `reservations.py`."""
+    """Applies every rule but the caps, which depend on other tickets: see `reservations.py`."""
     if reading.intent == "other":
-        return Leave(reasons=["It does not ask for a refund."])
+        return NoRefund(reasons=["It does not ask for a refund."])
     if reading.intent == "refund_status":
-        return Leave(reasons=["It is about an earlier refund."], matches=matches)
+        return NoRefund(reasons=["It is about an earlier refund."], matches=matches)
     if not matches:
-        return Leave(reasons=[_why_no_match(ticket, reading)])
+        return NoRefund(reasons=[_why_no_match(ticket, reading)])
     if not (refundable := [each for each in matches if each.refundable > 0]):
-        return Leave(reasons=["Everything has been refunded already."], matches=matches)
+        return NoRefund(reasons=["Everything has been refunded already."], matches=matches)
 
     payment = max(refundable, key=lambda each: (each.amount == reading.amount, each.paid_on))
     others = [each for each in matches if each is not payment]
-    amount = _stated(reading, payment) or payment.refundable
+    amount = _stated_amount(reading, payment) or payment.refundable
     reasons = [
-        *_limits_passed(amount, payment, settings, today),
+        *_limits_exceeded(amount, payment, settings, today),
         *_doubts_about_the_ticket(ticket, reading, payment),
         *_doubts_about_the_payment(payment, others),
     ]
@@ -63,20 +63,20 @@ def decide(
     )
 
 
-def confirm(approved: str, shown: Payment, current: Payment) -> Decimal:
-    """The sum to pay, if the yes still fits the payment. Raises Refused if it does not."""
+def confirm_amount(approved: str, shown: Payment, current: Payment) -> Decimal:
+    """Returns the amount to pay. Raises Refused if the approval no longer fits the payment."""
     currency = current.currency
     if current.disputed and not shown.disputed:
         raise Refused("The payment has been disputed in the meantime.")
     if (since := shown.refundable - current.refundable) > 0:
-        raise Refused(f"{show(since, currency)} of it has been refunded in the meantime.")
+        raise Refused(f"{format_money(since, currency)} of it has been refunded in the meantime.")
     try:
         amount = Decimal(approved)
         if amount <= shown.refundable and is_payable(amount, currency):
-            return tidy(amount, currency)
+            return round_to_currency(amount, currency)
     except InvalidOperation:
         pass
-    most = show(shown.refundable, currency)
+    most = format_money(shown.refundable, currency)
     raise Refused(f"The approved amount, {approved}, is not a sum that can be paid, up to {most}.")
 
 
@@ -84,17 +84,19 @@ def requester(ticket: Ticket) -> str:
     return (ticket.get("customer_email") or "").strip()
 
 
-def _stated(reading: Reading, payment: Payment) -> Decimal | None:
-    """The ticket's own sum, which can lower a refund and never raise it."""
+def _stated_amount(reading: Reading, payment: Payment) -> Decimal | None:
+    """Returns the amount that the ticket states, limited to what is still refundable."""
     if reading.amount is None or (
         reading.currencies and payment.currency not in reading.currencies
     ):
         return None
     amount = min(reading.amount, payment.refundable)
-    return tidy(amount, payment.currency) if is_payable(amount, payment.currency) else None
+    if not is_payable(amount, payment.currency):
+        return None
+    return round_to_currency(amount, payment.currency)
 
 
-def _limits_passed(
+def _limits_exceeded(
     amount: Decimal, payment: Payment, settings: Settings, today: date
 ) -> Iterator[str]:
     currency = payment.currency
@@ -104,7 +106,7 @@ def _limits_passed(
     elif limit is None:
         yield f"No automatic limit is set for {currency}."
     elif amount >= limit:
-        yield f"Refunds of {show(limit, currency)} or more need a person."
+        yield f"Refunds of {format_money(limit, currency)} or more need a person."
     if (age := (today - payment.paid_on).days) > settings.window_days:
         yield f"The payment is {age} days old, and the refund window is {settings.window_days}."
 
@@ -114,7 +116,7 @@ def _doubts_about_the_ticket(ticket: Ticket, reading: Reading, payment: Payment)
         yield reading.problem or "It is not clear that the customer is asking for a refund."
     if reading.amount_unclear:
         yield "It is not clear how much the customer wants back."
-    elif reading.amount is not None and not _stated(reading, payment):
+    elif reading.amount is not None and not _stated_amount(reading, payment):
         yield f"The sum in the ticket is not one in {payment.currency}, the payment's currency."
     if len(reading.orders) > 1:
         yield f"The ticket names several orders: {', '.join(reading.orders)}."

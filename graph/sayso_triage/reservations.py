@@ -1,4 +1,4 @@
-"""What keeps simultaneous tickets from each thinking that they are the only one."""
+"""Keeps concurrent tickets from exceeding a refund cap or refunding one payment twice."""
 
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -6,12 +6,12 @@ from decimal import Decimal
 import sqlalchemy as sa
 
 from sayso_triage.database import Database, claims, reservations
-from sayso_triage.money import show
+from sayso_triage.money import format_money
 from sayso_triage.payments import Payment
 from sayso_triage.settings import Settings
 
 # Longer than a call to Stripe and its retries. After that, the payment itself shows the refund.
-_CLAIM_LASTS = timedelta(minutes=10)
+_CLAIM_LIFETIME = timedelta(minutes=10)
 
 
 def reserve(
@@ -24,7 +24,7 @@ def reserve(
     amount: Decimal,
     now: datetime,
 ) -> str | None:
-    """Count an automatic refund towards the caps, or say which cap it would pass."""
+    """Counts an automatic refund towards the caps, or returns why it would exceed one."""
     row, currency = reservations.c, payment.currency
     this_customer = (row.customer == customer) & (row.at > now - timedelta(days=30))
     today = row.at > now - timedelta(hours=24)
@@ -33,12 +33,13 @@ def reserve(
         (settings.daily_cap[currency], "for all customers in 24 hours", today),
     ]
     mine = {"ticket_id": ticket_id, "payment_id": payment.id}
-    with database.alone() as connection:
+    with database.exclusive_transaction() as connection:
         connection.execute(sa.delete(reservations).filter_by(**mine))  # a replay counts once
         for cap, scope, counts in caps:
             used = connection.scalars(sa.select(row.amount).where(counts, row.currency == currency))
             if sum(map(Decimal, used)) + amount > cap:
-                return f"Automatic refunds would pass the cap of {show(cap, currency)} {scope}."
+                limit = format_money(cap, currency)
+                return f"Automatic refunds would pass the cap of {limit} {scope}."
         connection.execute(
             sa.insert(reservations).values(
                 **mine, customer=customer, amount=str(amount), currency=currency, at=now
@@ -48,13 +49,13 @@ def reserve(
 
 
 def claim(database: Database, payment: Payment, key: str, now: datetime) -> bool:
-    """Be the one refund that follows this reading of the payment.
+    """Takes the exclusive right to make this payment's next refund. Returns False if it is taken.
 
-    Two tickets approved in the same moment both read a payment that nobody has refunded yet.
+    Without it, two tickets approved together would both see an unrefunded payment and both pay.
     """
     turn = {"payment_id": payment.id, "refunds_before": len(payment.refunds)}
-    with database.alone() as connection:
-        lapsed = (claims.c.at < now - _CLAIM_LASTS) | (claims.c.key == key)
+    with database.exclusive_transaction() as connection:
+        lapsed = (claims.c.at < now - _CLAIM_LIFETIME) | (claims.c.key == key)
         connection.execute(sa.delete(claims).where(lapsed))
         if connection.execute(sa.select(claims).filter_by(**turn)).first():
             return False
@@ -63,6 +64,6 @@ def claim(database: Database, payment: Payment, key: str, now: datetime) -> bool
 
 
 def release(database: Database, key: str) -> None:
-    """Give up a claim whose refund was refused, and so is known not to have been made."""
-    with database.alone() as connection:
+    """Gives up a claim. Call it only when the refund is known not to have been made."""
+    with database.exclusive_transaction() as connection:
         connection.execute(sa.delete(claims).filter_by(key=key))

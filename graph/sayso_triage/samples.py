@@ -1,4 +1,4 @@
-"""The tickets that `sayso dev` starts with: one for each path. Their orders are the ledger's."""
+"""`sayso dev` starts with these tickets, one for each path. See `payments/sample.py` for orders."""
 
 from sayso_triage.state import Ticket
 

@@ -1,5 +1,3 @@
-"""The agent's settings, from the environment."""
-
 import os
 import re
 from decimal import Decimal
@@ -22,7 +20,7 @@ _IGNORED_IN_SANDBOX = ("STRIPE_", "TRIAGE_WEBHOOK_", "TRIAGE_MODEL", "TRIAGE_DAT
 
 
 def environment() -> dict[str, str]:
-    """The variables that apply. An empty one is unset."""
+    """Returns the environment variables that apply. An empty one counts as unset."""
     given = {name: value.strip() for name, value in os.environ.items() if value.strip()}
     if given.get("SAYSO_SANDBOX") == "1":
         given = {k: v for k, v in given.items() if not k.startswith(_IGNORED_IN_SANDBOX)}
@@ -31,7 +29,7 @@ def environment() -> dict[str, str]:
     return given
 
 
-def _parse_sums(text: str) -> dict[str, Decimal]:
+def _parse_amounts(text: str) -> dict[str, Decimal]:
     parts = [re.fullmatch(r"\s*(\d+(?:\.\d+)?) *([A-Z]{3})\s*", p) for p in text.upper().split(",")]
     sums = {part[2]: Decimal(part[1]) for part in parts if part}
     if len(sums) < len(parts):
@@ -39,16 +37,16 @@ def _parse_sums(text: str) -> dict[str, Decimal]:
     return sums
 
 
-Sums = Annotated[dict[str, Decimal], BeforeValidator(_parse_sums)]
+Amounts = Annotated[dict[str, Decimal], BeforeValidator(_parse_amounts)]
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     auto_refunds: bool = Field(True, alias="TRIAGE_AUTO_REFUNDS")
-    auto_limit: Sums = Field("50 USD", alias="TRIAGE_AUTO_LIMIT", validate_default=True)
-    customer_cap: Sums = Field("100 USD", alias="TRIAGE_CUSTOMER_CAP", validate_default=True)
-    daily_cap: Sums = Field("250 USD", alias="TRIAGE_DAILY_CAP", validate_default=True)
+    auto_limit: Amounts = Field("50 USD", alias="TRIAGE_AUTO_LIMIT", validate_default=True)
+    customer_cap: Amounts = Field("100 USD", alias="TRIAGE_CUSTOMER_CAP", validate_default=True)
+    daily_cap: Amounts = Field("250 USD", alias="TRIAGE_DAILY_CAP", validate_default=True)
     window_days: PositiveInt = Field(30, alias="TRIAGE_WINDOW_DAYS")
     model: str | None = Field(None, alias="TRIAGE_MODEL")
     database_url: str = Field("sqlite:///.sayso/sayso.db", alias="TRIAGE_DATABASE_URL", repr=False)
@@ -74,7 +72,7 @@ class Settings(BaseModel):
 
     @field_validator("customer_cap", "daily_cap")
     @classmethod
-    def _covers_each_limit(cls, cap: Sums, info: ValidationInfo) -> Sums:
+    def _covers_each_limit(cls, cap: Amounts, info: ValidationInfo) -> Amounts:
         if missing := sorted(info.data.get("auto_limit", {}).keys() - cap.keys()):
             raise ValueError(f"add a sum in {' and '.join(missing)}, as TRIAGE_AUTO_LIMIT has one")
         return cap

@@ -1,4 +1,4 @@
-"""What a run remembers. A checkpoint outlives the release that wrote it, so it holds only JSON."""
+"""Defines a run's state. It holds only JSON, as a checkpoint outlives the release that wrote it."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -13,7 +13,7 @@ class Ticket(TypedDict):
 
 
 class Approval(TypedDict):
-    """What came out of the gate. The reviewer's note is left behind, so no reply can quote it."""
+    """Records the gate's result. It omits the reviewer's note, so that no reply can quote it."""
 
     status: Literal["automatic", "approved", "rejected", "withdrawn", "expired", "not_asked"]
     amount: NotRequired[str]
@@ -22,16 +22,15 @@ class Approval(TypedDict):
 
 class Report(TypedDict):
     note: str
-    """For the support team."""
+    """The note goes to the support team, and the reply to the customer."""
     reply: NotRequired[str]
-    """For the customer."""
 
 
 class State(Ticket):
     reading: dict[str, Any]
-    """A `reading.Reading`."""
+    """Holds a `reading.Reading` as JSON."""
     plan: dict[str, Any]
-    """A `policy.Plan`."""
+    """Holds a `policy.Plan` as JSON."""
     holding_error: str | None
     approval: Approval
     report: Report

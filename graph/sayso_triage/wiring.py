@@ -1,4 +1,4 @@
-"""Settings become clients here, on first use. Importing opens nothing."""
+"""Creates and caches the clients that the settings call for. Importing opens nothing."""
 
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -48,7 +48,7 @@ def _stripe(key: str, url: str, order_field: str) -> Payments:
 
 
 def check() -> None:
-    """Raise ValueError with a line for each wrong setting or missing library. Calls nobody."""
+    """Raises ValueError with a line for each wrong setting or missing library. It works offline."""
     given, problems = environment(), []
     try:
         Settings.load()

@@ -1,4 +1,4 @@
-"""A small Bolt app for the sandbox to talk to."""
+"""Defines a small Bolt app for the sandbox to talk to."""
 
 import asyncio
 import socket
@@ -81,10 +81,10 @@ ANSWERS = {
 
 
 class Bot:
-    """Keeps what it was sent in `heard`. Its Ignore button is never acknowledged."""
+    """Keeps what it was sent in `received`. Its Ignore button is never acknowledged."""
 
     def __init__(self, slack, socket_mode=True):
-        self.slack, self.socket_mode, self.heard = slack, socket_mode, []
+        self.slack, self.socket_mode, self.received = slack, socket_mode, []
 
     def __enter__(self):
         self._stop = None
@@ -125,7 +125,7 @@ class Bot:
 
         @app.use
         async def listen(body, next):  # noqa: A002 - Bolt passes arguments by name
-            self.heard.append(body)
+            self.received.append(body)
             await next()
 
         @app.action("approve")

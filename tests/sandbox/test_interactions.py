@@ -10,7 +10,7 @@ from tests.support.slack import eventually
 
 
 @pytest.mark.parametrize("socket_mode", [True, False], ids=["socket", "http"])
-def test_bolt_hears_clicks_forms_commands_and_events(slack, card, socket_mode):
+def test_bolt_receives_clicks_forms_commands_and_events(slack, card, socket_mode):
     with Bot(slack, socket_mode) as bot:
         assert slack.click("U0BOB", card, "Reject").ok
         assert slack.submit("U0BOB", {"Note": "errors"}).ok
@@ -18,7 +18,8 @@ def test_bolt_hears_clicks_forms_commands_and_events(slack, card, socket_mode):
         assert slack.submit("U0BOB", {"Note": "é & co", "Reason": "Late"}).ok
         assert slack.modal("U0BOB") is None
         values = {
-            name: each["value"] for name, each in bot.heard[-1]["view"]["state"]["values"].items()
+            name: each["value"]
+            for name, each in bot.received[-1]["view"]["state"]["values"].items()
         }
         assert (values["note"]["value"], values["amount"]["value"]) == ("é & co", "120")
         assert values["reason"]["selected_option"]["value"] == "late"
@@ -40,7 +41,7 @@ def test_bolt_hears_clicks_forms_commands_and_events(slack, card, socket_mode):
 def test_an_outsider_has_their_own_team_where_slack_puts_it(slack, bot, card):
     slack.click("U0OUTSIDER", card, "Reject")
     slack.submit("U0OUTSIDER", {"Note": "no"})
-    click, submission = bot.heard
+    click, submission = bot.received
     assert (click["team"]["id"], click["user"]["team_id"]) == ("T0SANDBOX", "T0OTHER")
     assert submission["team"]["id"] == "T0OTHER"
     assert submission["view"]["app_installed_team_id"] == "T0SANDBOX"
@@ -50,12 +51,12 @@ def test_an_outsider_has_their_own_team_where_slack_puts_it(slack, bot, card):
 
 def test_clicks_in_home_and_ephemeral_messages_lack_what_slack_leaves_out(slack, bot):
     slack.click("U0BOB", slack.home("U0BOB"), "Reject")
-    assert bot.heard[-1]["container"]["type"] == "view"
-    assert not bot.heard[-1].keys() & {"channel", "message", "response_url"}
+    assert bot.received[-1]["container"]["type"] == "view"
+    assert not bot.received[-1].keys() & {"channel", "message", "response_url"}
     slack.command("U0BOB", "list")
     slack.click("U0BOB", slack.private("U0BOB")[0], "Next")
-    assert bot.heard[-1]["container"]["is_ephemeral"]
-    assert "message" not in bot.heard[-1]
+    assert bot.received[-1]["container"]["is_ephemeral"]
+    assert "message" not in bot.received[-1]
 
 
 def test_a_snapshot_can_be_clicked_after_its_buttons_have_gone(slack, bot, card):
@@ -65,7 +66,7 @@ def test_a_snapshot_can_be_clicked_after_its_buttons_have_gone(slack, bot, card)
     with pytest.raises(NotPossible, match="No button 'Approve'"):
         slack.click("U0BOB", card, "Approve")
     assert slack.click("U0BOB", stale, "Approve").ok
-    assert bot.heard[-1]["actions"][0]["value"] == "g1"
+    assert bot.received[-1]["actions"][0]["value"] == "g1"
 
 
 def test_acks_update_push_and_clear_modals(slack, bot, card):
@@ -90,7 +91,7 @@ def test_a_form_that_the_client_would_refuse_never_reaches_the_bot(slack, bot, c
     for values in [{}, {"Note": "😀" * 11}, {"Note": "x", "Reason": "Other"}, {"Nope": "x"}]:
         with pytest.raises(NotPossible):
             slack.submit("U0BOB", values)
-    assert len(bot.heard) == 1
+    assert len(bot.received) == 1
 
 
 def test_acks_and_triggers_last_three_seconds(slack, api, bot, card):
@@ -98,13 +99,13 @@ def test_acks_and_triggers_last_three_seconds(slack, api, bot, card):
     assert (ack.ok, ack.error) == (False, "operation_timeout")
     assert 3 <= ack.seconds < 4
     with pytest.raises(SlackApiError, match="expired_trigger_id"):
-        api.views_open(trigger_id=bot.heard[0]["trigger_id"], view=FORM)
+        api.views_open(trigger_id=bot.received[0]["trigger_id"], view=FORM)
 
 
 def test_a_trigger_works_once_and_a_view_update_needs_the_latest_hash(slack, api, bot, card):
     slack.click("U0BOB", card, "Reject")
     with pytest.raises(SlackApiError, match="exchanged_trigger_id"):
-        api.views_push(trigger_id=bot.heard[0]["trigger_id"], view=FORM)
+        api.views_push(trigger_id=bot.received[0]["trigger_id"], view=FORM)
     view = slack.modal("U0BOB").snapshot()
     api.views_update(view_id=view.id, hash=view.hash, view=FORM)
     with pytest.raises(SlackApiError, match="hash_conflict"):
@@ -118,7 +119,7 @@ def test_a_response_url_overwrites_the_message_unless_told_not_to(slack, api, bo
     api.chat_postMessage(channel="C0APPROVALS", text="Card", blocks=[actions(button("Note"))])
     [card] = slack.messages()
     slack.click("U0BOB", card, "Note")
-    url = WebhookClient(bot.heard[0]["response_url"])
+    url = WebhookClient(bot.received[0]["response_url"])
     url.send(text="Just for you", replace_original=False)
     assert [each.words for each in slack.private("U0BOB")] == ["Just for you"]
     assert card.buttons == ["Note"]
@@ -140,7 +141,7 @@ def test_replicas_share_clicks_from_many_threads(slack, bot, card):
         acks = list(pool.map(lambda _: slack.click("U0BOB", stale, "Approve"), range(20)))
         eventually(lambda: len(slack.thread(card)) == 20)
     assert all(ack.ok for ack in acks)
-    assert (len(bot.heard), len(other.heard)) == (10, 10)
+    assert (len(bot.received), len(other.received)) == (10, 10)
 
 
 def test_bolt_comes_back_after_its_socket_is_dropped(slack, bot, card):

@@ -41,7 +41,7 @@ def test_a_reviewer_fills_in_a_form_approves_and_reads_the_thread(slack, bot, ca
     form.get_by_label("Note").fill("Fine")
     press(form, "Send")
     expect(form).to_be_hidden()
-    values = bot.heard[-1]["view"]["state"]["values"]
+    values = bot.received[-1]["view"]["state"]["values"]
     assert values["tell"]["value"]["selected_option"]["value"] == "yes"
 
     press(page, "Close thread")
@@ -137,7 +137,7 @@ def test_other_sites_cannot_work_the_page(slack, bot, card):
         assert status({"Origin": "null"}) == 403
         assert status({"Origin": "http://other.test", "Host": "other.test"}) == 403
         assert status({"Content-Type": "text/plain"}) == 415
-        assert bot.heard == []
+        assert bot.received == []
         assert status({"Origin": slack.url}) == 200
         assert "frame-ancestors 'none'" in client.get("/").headers["Content-Security-Policy"]
     for path in ("page/live", "socket"):

@@ -91,7 +91,7 @@ def test_history_is_newest_first_and_keeps_replies_and_payloads_apart(api):
     assert replies[0]["metadata"] == metadata
 
 
-def test_faults_strike_as_often_and_where_they_are_told(slack, api):
+def test_faults_apply_as_often_and_where_they_are_told(slack, api):
     slack.fail("chat.postMessage", retry_after=7, channel="C0FINANCE")
     api.chat_postMessage(**HERE)
     with pytest.raises(SlackApiError) as limited:

@@ -50,7 +50,7 @@ class Run:
         return self.go(None)
 
     def replay(self, node):
-        """As after a crash between the node's effects and its checkpoint."""
+        """Runs the node again, as after a crash between its effects and its checkpoint."""
         history = self.graph.get_state_history(self.config)
         return self.go(None, next(each for each in history if each.next == (node,)).config)
 

@@ -1,4 +1,4 @@
-"""Stand-ins for Stripe, a help desk and a model provider, each a real server on loopback."""
+"""Fakes Stripe, a help desk and a model provider, each a real server on loopback."""
 
 import base64
 import json

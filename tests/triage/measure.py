@@ -1,4 +1,4 @@
-"""The classifier's figures. Run: python -m tests.triage.measure"""
+"""Prints the classifier's figures. Run: python -m tests.triage.measure"""
 
 import json
 from collections import Counter
@@ -8,7 +8,7 @@ from sayso_triage.reading import read
 
 
 def measure():
-    """How many rows there are of each (what it is, what it was read as)."""
+    """Counts the rows for each pair of true and predicted intent."""
     counts = Counter()
     for line in (Path(__file__).parent / "data/dev.jsonl").read_text("utf-8").splitlines():
         row = json.loads(line)

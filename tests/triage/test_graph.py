@@ -1,4 +1,4 @@
-"""The whole graph, on the sample ledger."""
+"""Tests the whole graph on the sample ledger."""
 
 import asyncio
 import copy

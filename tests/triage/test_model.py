@@ -1,4 +1,4 @@
-"""TRIAGE_MODEL, through LangChain's real OpenAI client, against a scripted server."""
+"""Tests TRIAGE_MODEL through LangChain's real OpenAI client, against a scripted server."""
 
 import pytest
 

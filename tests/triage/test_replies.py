@@ -1,4 +1,4 @@
-"""What reaches the help desk. The fake verifies each signature."""
+"""Tests what reaches the help desk. The fake verifies each signature."""
 
 import pytest
 
@@ -10,7 +10,7 @@ REQUEST = "Please refund $60 of order 100"
 @pytest.fixture(autouse=True)
 def _payment(stripe, monkeypatch):
     stripe.charge("100", 12000)
-    monkeypatch.setattr(helpdesk, "_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(helpdesk, "_DELAYS", (0, 0, 0))
 
 
 def test_a_waiting_customer_hears_once_at_the_start_and_once_at_the_end(agent, desk):

@@ -1,4 +1,4 @@
-"""The whole graph, through Stripe's SDK, against a fake."""
+"""Tests the whole graph through Stripe's SDK, against a fake."""
 
 from decimal import Decimal
 

@@ -1,4 +1,4 @@
-"""The same refunds against stripe-stateful-mock, a Stripe that somebody else wrote.
+"""Tests refunds against stripe-stateful-mock, an independent imitation of Stripe.
 
 It has no search, so these tickets name the charge.
 """

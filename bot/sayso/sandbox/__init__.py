@@ -1,9 +1,9 @@
-"""A local stand-in for Slack, which a bot reaches only over the wire.
+"""A local imitation of Slack, which a bot reaches only over HTTP and WebSockets.
 
 It follows Slack's documentation, and takes the stricter reading where that is unclear.
 """
 
-from .intake import BotLink
+from .bot_api import BotLink
 from .server import Sandbox
 from .workspace import Workspace
 

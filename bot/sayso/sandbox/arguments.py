@@ -1,12 +1,12 @@
-"""Turns a call's arguments into what they name, or into Slack's error for them."""
+"""Validates the arguments of a Web API call, and looks up the users and channels that they name."""
 
 from collections.abc import Callable
 from typing import TypeVar
 
 from .errors import ApiError
+from .json_values import Json
 from .message import Message
 from .state import State
-from .wire import Json
 from .workspace import BOT_USER, Channel, User
 
 Item = TypeVar("Item")
@@ -31,38 +31,37 @@ def user(state: State, user_id: str) -> User:
     return state.workspace.users[user_id]
 
 
-def visible(state: State, channel_id: str) -> Channel:
-    """To a bot outside it, a private channel does not exist."""
+def visible_channel(state: State, channel_id: str) -> Channel:
+    # Slack does not reveal a private channel to a bot that is not in it.
     channel = state.workspace.conversation(channel_id)
     if not channel or (channel.private and BOT_USER not in channel.members):
         raise ApiError("channel_not_found")
     return channel
 
 
-def joined(state: State, channel_id: str) -> Channel:
-    channel = visible(state, channel_id)
+def joined_channel(state: State, channel_id: str) -> Channel:
+    channel = visible_channel(state, channel_id)
     if BOT_USER not in channel.members:
         raise ApiError("not_in_channel")
     return channel
 
 
-def readable(state: State, args: Json) -> Channel:
-    channel = joined(state, required(args, "channel"))
+def readable_channel(state: State, args: Json) -> Channel:
+    channel = joined_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:history")
     return channel
 
 
-def thread(state: State, channel_id: str, ts: str) -> Message:
-    """The parent of the thread that a message starts or is in."""
+def thread_parent(state: State, channel_id: str, ts: str) -> Message:
     if not (message := state.history.find(channel_id, ts)):
         raise ApiError("thread_not_found")
-    return thread(state, channel_id, message.thread_ts) if message.thread_ts else message
+    return thread_parent(state, channel_id, message.thread_ts) if message.thread_ts else message
 
 
-def page(
+def paginate(
     items: list[Item], key: Callable[[Item], str], args: Json, most: int
 ) -> tuple[list[Item], Json]:
-    """One page, and the fields that lead to the next.
+    """Returns one page of items, and the response fields that lead to the next.
 
     A cursor names an item and not a position, so that a new message shifts no page.
     """

@@ -1,4 +1,4 @@
-"""The part of Block Kit that the sandbox can draw, with Slack's limits. The rest is refused."""
+"""Validates Block Kit against Slack's limits, and refuses what the sandbox cannot display."""
 
 import json
 import secrets
@@ -7,9 +7,10 @@ from copy import deepcopy
 from typing import Any
 
 from .errors import ApiError
-from .shapes import (
-    Misshapen,
-    Shape,
+from .json_values import Json, objects
+from .validators import (
+    InvalidValue,
+    Validator,
     array,
     boolean,
     by_type,
@@ -19,18 +20,17 @@ from .shapes import (
     record,
     string,
 )
-from .wire import Json, objects
 
 # Slack documents no threshold. The smallest refusal that has been reported was at 11,341.
-MOST_MESSAGE_TEXT = 11_000
-MOST_VIEW_BYTES = 250_000
+MAX_MESSAGE_TEXT = 11_000
+MAX_VIEW_BYTES = 250_000
 
 
-def _plain(most: int) -> Shape:
+def _plain(most: int) -> Validator:
     return by_type(plain_text=record({"text": string(most)}, emoji=boolean))
 
 
-def _text(most: int) -> Shape:
+def _text(most: int) -> Validator:
     return by_type(
         plain_text=record({"text": string(most)}, emoji=boolean),
         mrkdwn=record({"text": string(most)}, verbatim=boolean),
@@ -50,20 +50,21 @@ _BUTTON = by_type(
 )
 
 _STYLE = record(bold=boolean, italic=boolean, strike=boolean, code=boolean)
-_RUN = string(MOST_VIEW_BYTES)
-_RUNS = array(
+_SPAN_TEXT = string(MAX_VIEW_BYTES)
+_SPANS = array(
     by_type(
-        text=record({"text": _RUN}, style=_STYLE),
-        link=record({"url": string(3000)}, text=_RUN, style=_STYLE),
+        text=record({"text": _SPAN_TEXT}, style=_STYLE),
+        link=record({"url": string(3000)}, text=_SPAN_TEXT, style=_STYLE),
         user=record({"user_id": _ID}, style=_STYLE),
         usergroup=record({"usergroup_id": _ID}, style=_STYLE),
     )
 )
-_PARAGRAPH = record({"elements": _RUNS})
+_PARAGRAPH = record({"elements": _SPANS})
+_BORDERED = record({"elements": _SPANS}, border=integer(0, 1))
 _RICH_TEXT = by_type(
     rich_text_section=_PARAGRAPH,
-    rich_text_preformatted=record({"elements": _RUNS}, border=integer(0, 1)),
-    rich_text_quote=record({"elements": _RUNS}, border=integer(0, 1)),
+    rich_text_preformatted=_BORDERED,
+    rich_text_quote=_BORDERED,
     rich_text_list=record(
         {
             "style": one_of("bullet", "ordered"),
@@ -129,30 +130,29 @@ _VIEWS = {
 
 
 def accept_blocks(blocks: Any) -> list[Json]:
-    """A message's blocks as Slack would store them."""
+    """Validates a message's blocks, and returns them with any missing ids filled in."""
     if not isinstance(blocks, list):
         raise ApiError("invalid_blocks_format")
     try:
         _MESSAGE_BLOCKS(blocks, "/blocks")
         _check_across_fields(blocks, "/blocks")
-    except Misshapen as problem:
+    except InvalidValue as problem:
         raise ApiError("invalid_blocks", str(problem)) from None
     texts = (each["text"] for each in objects(blocks) if isinstance(each.get("text"), str))
-    if sum(map(length, texts)) > MOST_MESSAGE_TEXT:
+    if sum(map(length, texts)) > MAX_MESSAGE_TEXT:
         raise ApiError("msg_blocks_too_long")
     return _with_ids(blocks)
 
 
 def accept_view(view: Any, kind: str) -> Json:
-    """A "modal" or "home" view as Slack would store it."""
     try:
         by_type(**{kind: _VIEWS[kind]})(view, "/view")
         _check_across_fields(view["blocks"], "/view/blocks")
         if "submit" not in view and any(block["type"] == "input" for block in view["blocks"]):
-            raise Misshapen("must define `submit` to use an input block", "/view")
-    except Misshapen as problem:
+            raise InvalidValue("must define `submit` to use an input block", "/view")
+    except InvalidValue as problem:
         raise ApiError("invalid_arguments", str(problem)) from None
-    if len(json.dumps(view)) > MOST_VIEW_BYTES:
+    if len(json.dumps(view)) > MAX_VIEW_BYTES:
         raise ApiError("view_too_large")
     return {"callback_id": "", "private_metadata": "", **view, "blocks": _with_ids(view["blocks"])}
 
@@ -163,16 +163,16 @@ def _check_across_fields(blocks: list[Json], at: str) -> None:
         here = f"{at}/{index}"
         _check_unique("action_id", block.get("elements", []), here)
         if block["type"] == "section" and not block.keys() & {"text", "fields"}:
-            raise Misshapen("must define either `text` or `fields`", here)
+            raise InvalidValue("must define either `text` or `fields`", here)
         element = block.get("element", {})
         if "initial_option" in element and element["initial_option"] not in element["options"]:
-            raise Misshapen("`initial_option` must be one of `options`", here)
+            raise InvalidValue("`initial_option` must be one of `options`", here)
 
 
 def _check_unique(name: str, siblings: list[Json], at: str) -> None:
     for value, count in Counter(each[name] for each in siblings if name in each).items():
         if count > 1:
-            raise Misshapen(f"`{name}` {value!r} already exists", at)
+            raise InvalidValue(f"`{name}` {value!r} already exists", at)
 
 
 def _with_ids(blocks: list[Json]) -> list[Json]:

@@ -1,4 +1,4 @@
-"""What a person can do in Slack's client. The page and the tests both act through this."""
+"""Performs a person's actions in Slack's client, for both the web page and the tests."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,11 +6,11 @@ from dataclasses import replace
 from . import forms, payloads, reading
 from .delivery import Ack, Delivery
 from .errors import ApiError, NotPossible
+from .json_values import Json
 from .message import Message
 from .methods import reply
 from .state import State
 from .views import View
-from .wire import Json
 
 
 class Client:
@@ -28,7 +28,7 @@ class Client:
         action_id: str,
         entries: forms.Entries | None = None,
     ) -> Ack:
-        """`where` is taken as given, since a client can show what has since changed or gone."""
+        # `where` is not looked up again: a real client can show a message that is out of date.
         for block, button in reading.buttons(where.blocks):
             if (block, button["action_id"]) == (block_id, action_id):
                 person = self._users[user]
@@ -40,13 +40,13 @@ class Client:
         if "submit" not in view.body:
             raise NotPossible("This modal has no submit button.")
         problems = forms.problems(view.blocks, entries)
-        self._views.mark(view, problems)
+        self._views.set_errors(view, problems)
         if problems:
             labels = {each["block_id"]: each["label"]["text"] for each in forms.inputs(view.blocks)}
             raise NotPossible("\n".join(f"{labels[key]}: {why}" for key, why in problems.items()))
         payload = payloads.submission(self._state, self._users[user], view, entries)
         ack = await self._send("interactive", payload)
-        return _applied(ack, lambda answer: self._follow(view, answer))
+        return _apply_ack(ack, lambda answer: self._apply_response_action(view, answer))
 
     def dismiss(self, view: View) -> None:
         self._views.close(view, whole_stack=view.body.get("clear_on_close", False))
@@ -68,14 +68,14 @@ class Client:
                 reply(self._state, user, channel_id, answer)
 
         payload = payloads.command(self._state, person, channel, name, text.strip())
-        return _applied(await self._send("slash_commands", payload), show)
+        return _apply_ack(await self._send("slash_commands", payload), show)
 
     async def open_home(self, user: str) -> Ack:
         if "app_home_opened" not in self._state.manifest.events:
             raise NotPossible("The app does not subscribe to app_home_opened.")
         return await self._send("events_api", payloads.home_opened(self._state, self._users[user]))
 
-    def _follow(self, view: View, answer: Json) -> None:
+    def _apply_response_action(self, view: View, answer: Json) -> None:
         match answer.get("response_action"):
             case None:
                 self._views.close(view)
@@ -85,20 +85,20 @@ class Client:
                 self._views.update(view.id, answer.get("view"))
             case "push":
                 self._views.push(view, answer.get("view"))
-            case "errors" if _fit_the_form(answer.get("errors"), view):
-                self._views.mark(view, answer["errors"])
+            case "errors" if _are_valid_errors(answer.get("errors"), view):
+                self._views.set_errors(view, answer["errors"])
             case action:
                 raise ApiError("invalid_response_action", f"{action} does not fit this modal")
 
 
-def _fit_the_form(errors: object, view: View) -> bool:
+def _are_valid_errors(errors: object, view: View) -> bool:
     fields = {block["block_id"] for block in forms.inputs(view.blocks)}
     if not isinstance(errors, dict) or not errors:
         return False
     return all(name in fields and text and isinstance(text, str) for name, text in errors.items())
 
 
-def _applied(ack: Ack, apply: Callable[[Json], None]) -> Ack:
+def _apply_ack(ack: Ack, apply: Callable[[Json], None]) -> Ack:
     try:
         if ack.ok:
             apply(ack.payload or {})

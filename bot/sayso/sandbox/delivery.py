@@ -1,4 +1,4 @@
-"""Takes a payload to the bot, over Socket Mode or signed HTTP, and waits for its ack."""
+"""Sends a payload to the bot, over Socket Mode or signed HTTP, and waits for its ack."""
 
 import asyncio
 import hmac
@@ -13,12 +13,12 @@ from urllib.parse import urlencode
 import aiohttp
 from fastapi import WebSocket, WebSocketDisconnect
 
+from .json_values import Json
 from .state import SIGNING_SECRET
-from .wire import Json
 from .workspace import APP
 
 ACK_SECONDS = 3
-MOST_SOCKETS = 10
+MAX_SOCKETS = 10
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,6 @@ class Ack:
 
     @property
     def ok(self) -> bool:
-        """Whether the bot answered in time, and with something that Slack accepts."""
         return self.error is None
 
 
@@ -37,11 +36,11 @@ class Delivery:
     def __init__(self) -> None:
         self.events_urls: list[str] = []
         self.sockets: dict[WebSocket, dict[str, asyncio.Future[Json | None]]] = {}
-        """Each open socket, with the acks that it owes by envelope id."""
-        self._turns = count()
+        """Maps each open socket to the acks that are awaited from it, by envelope id."""
+        self._round_robin = count()
 
     async def send(self, kind: str, payload: Json) -> Ack:
-        """`kind` is an envelope type. Replicas take turns, and nothing is sent twice."""
+        """Sends the payload once, to the next replica. `kind` is a Socket Mode envelope type."""
         if not (self.events_urls or self.sockets):
             return Ack(0, error="not_connected")
         deliver = self._over_http if self.events_urls else self._over_socket
@@ -59,21 +58,21 @@ class Delivery:
 
     async def serve_socket(self, socket: WebSocket) -> None:
         await socket.accept()
-        if len(self.sockets) >= MOST_SOCKETS:
+        if len(self.sockets) >= MAX_SOCKETS:
             await socket.close(reason="too_many_websockets")
             return
-        owed = self.sockets[socket] = {}
+        pending = self.sockets[socket] = {}
         try:
             hello = {"num_connections": len(self.sockets), "connection_info": {"app_id": APP}}
             with suppress(WebSocketDisconnect):
                 await socket.send_json({"type": "hello", **hello})
             while socket in self.sockets and (text := (await socket.receive()).get("text")):
                 ack = json.loads(text)
-                if (waiting := owed.get(ack.get("envelope_id"))) and not waiting.done():
+                if (waiting := pending.get(ack.get("envelope_id"))) and not waiting.done():
                     waiting.set_result(ack.get("payload"))
         finally:
             self.sockets.pop(socket, None)
-            for waiting in owed.values():
+            for waiting in pending.values():
                 if not waiting.done():
                     waiting.set_exception(ConnectionError())
 
@@ -84,7 +83,7 @@ class Delivery:
                 await socket.close()
 
     async def _over_socket(self, kind: str, payload: Json) -> Json | None:
-        socket, owed = list(self.sockets.items())[next(self._turns) % len(self.sockets)]
+        socket, pending = list(self.sockets.items())[next(self._round_robin) % len(self.sockets)]
         envelope_id = str(uuid.uuid4())
         envelope = {
             "envelope_id": envelope_id,
@@ -92,17 +91,17 @@ class Delivery:
             "payload": payload,
             "accepts_response_payload": payload.get("type") in (None, "view_submission"),
         }
-        owed[envelope_id] = asyncio.get_running_loop().create_future()
+        pending[envelope_id] = asyncio.get_running_loop().create_future()
         try:
             await socket.send_text(json.dumps(envelope))
-            return await owed[envelope_id]
+            return await pending[envelope_id]
         except RuntimeError as closed:  # how uvicorn refuses a send on a socket that is closing
             raise ConnectionError from closed
         finally:
-            del owed[envelope_id]
+            del pending[envelope_id]
 
     async def _over_http(self, kind: str, payload: Json) -> Json | None:
-        url = self.events_urls[next(self._turns) % len(self.events_urls)]
+        url = self.events_urls[next(self._round_robin) % len(self.events_urls)]
         body, headers = _signed(kind, payload)
         async with aiohttp.request("POST", url, data=body, headers=headers) as response:
             if response.status != 200:
@@ -120,9 +119,9 @@ def _signed(kind: str, payload: Json) -> tuple[bytes, dict[str, str]]:
         form = {"payload": json.dumps(payload)} if kind == "interactive" else payload
         body, content_type = urlencode(form), "application/x-www-form-urlencoded"
     now = int(time.time())
-    digest = hmac.new(SIGNING_SECRET.encode(), f"v0:{now}:{body}".encode(), "sha256").hexdigest()
+    signature = hmac.new(SIGNING_SECRET.encode(), f"v0:{now}:{body}".encode(), "sha256").hexdigest()
     return body.encode(), {
         "Content-Type": content_type,
         "X-Slack-Request-Timestamp": str(now),
-        "X-Slack-Signature": f"v0={digest}",
+        "X-Slack-Signature": f"v0={signature}",
     }

@@ -1,10 +1,8 @@
-"""The two ways in which the sandbox says no."""
-
 from typing import Any
 
 
 class ApiError(Exception):
-    """What the Web API answers with `ok: false`. `extra` goes into that answer."""
+    """The Web API answers with `ok: false`, the error `code` and the fields in `extra`."""
 
     def __init__(self, code: str, cause: str = "", **extra: Any) -> None:
         super().__init__(f"{code}: {cause}" if cause else code)

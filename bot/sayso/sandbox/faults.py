@@ -1,4 +1,4 @@
-"""Ways for the Web API to go wrong on request."""
+"""Injects errors and delays into Web API calls, for tests."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
-from .wire import json_response
+from .json_values import json_response
 
 
 @dataclass
@@ -14,7 +14,7 @@ class Fault:
     """With no error, status or `hang_up`, a fault only delays the call."""
 
     method: str
-    """A Web API method, "response_url", or "*" for all of them."""
+    """This is a Web API method, "response_url", or "*" for all of them."""
     error: str | None = None
     status: int = 200
     retry_after: int | None = None
@@ -23,10 +23,10 @@ class Fault:
     after_effect: bool = False
     delay: float = 0
     hang_up: Callable[[Request], None] | None = None
-    """Cuts the request's connection, which ASGI gives an app no way to do."""
+    """Closes the request's connection. The test supplies it, since an ASGI app cannot do so."""
 
-    def strikes(self, method: str, channel: object) -> bool:
-        """Whether it applies to this call, which then counts towards `times`."""
+    def consume(self, method: str, channel: object) -> bool:
+        """Returns whether the fault applies to this call, and if so uses up one of `times`."""
         if self.times == 0 or self.method not in ("*", method):
             return False
         if self.channel not in (None, channel):
@@ -37,7 +37,7 @@ class Fault:
 
     @property
     def failure(self) -> str | None:
-        """What the record of calls says about it."""
+        """Returns the error code of the failed call, or None if the fault is only a delay."""
         if self.hang_up:
             return "connection_lost"
         if self._is_rate_limit:

@@ -1,12 +1,12 @@
-"""The input blocks of a modal, and what Slack's client checks before it submits them."""
+"""Reads and validates the input blocks of a modal, as Slack's client does before it submits."""
 
 from collections.abc import Mapping
 
-from .shapes import length
-from .wire import Json
+from .json_values import Json
+from .validators import length
 
 Entries = Mapping[str, str | None]
-"""By block id: the text that was typed, or the value of the option that was chosen."""
+"""Maps a block id to the text that was typed, or to the value of the option that was chosen."""
 
 
 def inputs(blocks: list[Json]) -> list[Json]:
@@ -14,13 +14,13 @@ def inputs(blocks: list[Json]) -> list[Json]:
 
 
 def problems(blocks: list[Json], entries: Entries) -> dict[str, str]:
-    """By block id, why the form cannot be sent."""
+    """Returns an error message for each invalid input, by block id."""
     found = {block["block_id"]: _problem(block, _entry(block, entries)) for block in inputs(blocks)}
     return {block_id: problem for block_id, problem in found.items() if problem}
 
 
 def state(blocks: list[Json], entries: Entries) -> Json:
-    """The `view.state` of a payload."""
+    """Returns the `view.state` field of an interaction payload."""
     values = {}
     for block in inputs(blocks):
         element, entry = block["element"], _entry(block, entries)

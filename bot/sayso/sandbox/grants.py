@@ -1,4 +1,4 @@
-"""What an interaction lets the bot do for a short while: open a modal, and reply."""
+"""Issues trigger ids and response URLs, which let a bot open a modal or reply for a short time."""
 
 import secrets
 import time
@@ -12,15 +12,14 @@ from .errors import ApiError
 class Grant:
     user: str
     channel: str = ""
-    original: str | None = None
-    """The `ts` of the message that was clicked."""
+    message_ts: str | None = None
     issued: float = 0
     uses: int = 0
 
 
 class Grants:
     seconds: float
-    most_uses: ClassVar[int]
+    max_uses: ClassVar[int]
     unknown: ClassVar[str]
     expired: ClassVar[str]
     used_up: ClassVar[str]
@@ -28,16 +27,16 @@ class Grants:
     def __init__(self) -> None:
         self._grants: dict[str, Grant] = {}
 
-    def issue(self, user: str, channel: str = "", original: str | None = None) -> str:
+    def issue(self, user: str, channel: str = "", message_ts: str | None = None) -> str:
         key = secrets.token_hex(12)
-        self._grants[key] = Grant(user, channel, original, time.monotonic())
+        self._grants[key] = Grant(user, channel, message_ts, time.monotonic())
         return key
 
     def use(self, key: str) -> Grant:
         grant = self._grants.get(key)
         if not grant:
             raise ApiError(self.unknown)
-        if grant.uses >= self.most_uses:
+        if grant.uses >= self.max_uses:
             raise ApiError(self.used_up)
         if time.monotonic() - grant.issued > self.seconds:
             raise ApiError(self.expired)
@@ -46,10 +45,10 @@ class Grants:
 
 
 class Triggers(Grants):
-    seconds, most_uses = 3, 1
+    seconds, max_uses = 3, 1
     unknown, expired, used_up = "invalid_trigger_id", "expired_trigger_id", "exchanged_trigger_id"
 
 
 class ResponseUrls(Grants):
-    seconds, most_uses = 30 * 60, 5
+    seconds, max_uses = 30 * 60, 5
     unknown, expired, used_up = "invalid_token", "expired_url", "used_url"

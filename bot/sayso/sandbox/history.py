@@ -1,4 +1,4 @@
-"""Every message, in order, and the file that carries them over a restart."""
+"""Stores every message in order, optionally in a file so that it survives a restart."""
 
 import json
 import time
@@ -21,12 +21,11 @@ class History:
             self._load(file)
 
     def next_ts(self) -> str:
-        """Unique in the whole workspace, so a `ts` alone names a message."""
+        """Returns a timestamp that is unique in the workspace, so that it alone names a message."""
         self._latest = max(self._latest + 1, time.time_ns() // 1000)
         return f"{self._latest // 10**6}.{self._latest % 10**6:06}"
 
     def save(self, message: Message) -> Message:
-        """Adds a message, or replaces the one with its `ts`."""
         if self._file and not message.only_for:
             with self._file.open("a") as file:
                 file.write(_line(message))
@@ -40,7 +39,7 @@ class History:
         return self._messages[ts]
 
     def find(self, channel: str, ts: object) -> Message | None:
-        """A message that the Web API can address: not a deleted or an ephemeral one."""
+        """Returns the message, unless it is deleted or ephemeral: the Web API cannot see those."""
         message = self._messages.get(str(ts))
         if message and message.channel == channel and not (message.deleted or message.only_for):
             return message
@@ -50,7 +49,7 @@ class History:
         return self._list("top level")
 
     def timeline(self, channel: str, since: float = 0) -> list[Message]:
-        """What a channel shows: top-level messages, and the replies also sent to it."""
+        """Returns a channel's top-level messages, and the replies that were also sent to it."""
         return self._list("channel", channel, since=since)
 
     def replies(self, ts: str) -> list[Message]:

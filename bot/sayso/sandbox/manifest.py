@@ -1,10 +1,8 @@
-"""What an app's manifest allows it."""
-
 from dataclasses import dataclass
 from typing import Self
 
 from .errors import ApiError
-from .wire import Json
+from .json_values import Json
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,3 @@
-"""A message, and Slack's rules for what it may hold."""
-
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,13 +6,13 @@ from typing import Any, Self
 from . import reading
 from .blockkit import accept_blocks
 from .errors import ApiError
-from .mrkdwn import Reader
-from .shapes import length
-from .wire import Json, is_false, is_true, without_none
+from .json_values import Json, is_false, is_true, without_none
+from .mrkdwn import Parser
+from .validators import length
 from .workspace import APP, BOT, BOT_USER, TEAM
 
-MOST_POSTED_TEXT = 40_000
-MOST_UPDATED_TEXT = 4_000
+MAX_POSTED_TEXT = 40_000
+MAX_UPDATED_TEXT = 4_000
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,7 @@ class Message:
     edited: bool = False
     deleted: bool = False
 
-    def saying(self, args: Json) -> Self:
-        """This message with the content given in a call's arguments."""
+    def with_content(self, args: Json) -> Self:
         text, blocks = args.get("text") or "", accept_blocks(args.get("blocks") or [])
         if not isinstance(text, str):
             raise ApiError("invalid_arguments", "[ERROR] must be a string [json-pointer:/text]")
@@ -43,7 +40,7 @@ class Message:
             raise ApiError("no_text")
         return replace(
             self,
-            text=text[:MOST_POSTED_TEXT],
+            text=text[:MAX_POSTED_TEXT],
             blocks=blocks,
             metadata=_accept_metadata(args["metadata"]) if "metadata" in args else self.metadata,
             parse=args.get("parse"),
@@ -52,15 +49,15 @@ class Message:
 
     def posted(self, args: Json) -> Self:
         return replace(
-            self.saying(args),
+            self.with_content(args),
             mrkdwn=not is_false(args.get("mrkdwn")),
             unfurl=not (is_false(args.get("unfurl_links")) and is_false(args.get("unfurl_media"))),
         )
 
     def updated(self, args: Json) -> Self:
-        """As chat.update leaves it: text without blocks removes the blocks."""
-        new = self.saying(args)
-        if length(new.text) > MOST_UPDATED_TEXT:
+        """Returns the message as chat.update leaves it: text without blocks removes the blocks."""
+        new = self.with_content(args)
+        if length(new.text) > MAX_UPDATED_TEXT:
             raise ApiError("msg_too_long")
         if new.blocks and _has_rich_text(self) and not _has_rich_text(new):
             raise ApiError("block_mismatch")
@@ -85,14 +82,13 @@ class Message:
 
     @property
     def unfurls(self) -> list[str]:
-        """The links that Slack would fetch."""
         return [link for link in self.links if self.unfurl and link.startswith("http")]
 
     @cached_property
     def _shown_text(self) -> Json:
         names = self.link_names or self.parse == "full"
-        reader = Reader(bare_links=self.parse != "none", bare_names=names, styles=self.mrkdwn)
-        return {"type": "rich_text", "elements": reader.read(self.text)}
+        parser = Parser(bare_links=self.parse != "none", bare_names=names, styles=self.mrkdwn)
+        return {"type": "rich_text", "elements": parser.parse(self.text)}
 
     def to_wire(self, *, all_metadata: bool = True) -> Json:
         metadata = self.metadata

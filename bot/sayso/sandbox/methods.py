@@ -1,18 +1,18 @@
-"""The Web API methods. Each takes a call's arguments and gives its answer, or raises `ApiError`."""
+"""Implements Slack's Web API methods. Each returns its response fields or raises `ApiError`."""
 
 from collections.abc import Callable
 
 from . import arguments
 from .arguments import required
 from .errors import ApiError
+from .json_values import Json, is_false, is_true
 from .message import Message
 from .state import State
-from .wire import Json, is_false, is_true
 from .workspace import BOT, BOT_USER, TEAM, direct_channel
 
-# Far below Slack's, so that a bot which does not page is found out in a small workspace.
-MOST_MEMBERS_A_PAGE = 3
-MOST_MESSAGES_A_PAGE = 999
+# This is far below Slack's limit, so that a bot which ignores cursors fails in a small workspace.
+MAX_MEMBERS_PER_PAGE = 3
+MAX_MESSAGES_PER_PAGE = 999
 
 
 def auth_test(state: State, args: Json) -> Json:
@@ -38,7 +38,7 @@ def post_message(state: State, args: Json) -> Json:
 
 def update_message(state: State, args: Json) -> Json:
     state.manifest.require("chat:write")
-    channel = arguments.joined(state, required(args, "channel"))
+    channel = arguments.joined_channel(state, required(args, "channel"))
     if channel.archived:
         raise ApiError("is_inactive")
     if not (old := state.history.find(channel.id, required(args, "ts"))):
@@ -48,19 +48,19 @@ def update_message(state: State, args: Json) -> Json:
 
 
 def respond(state: State, args: Json) -> Json:
-    """A post to a `response_url`, which needs no token and no place in the channel."""
+    """Handles a post to a `response_url`, which needs no token and no channel membership."""
     grant = state.response_urls.use(args["key"])
-    if grant.original and is_true(args.get("delete_original")):
-        state.history.delete(grant.original)
-    elif grant.original and not is_false(args.get("replace_original")):
-        state.history.save(state.history[grant.original].saying(args))
+    if grant.message_ts and is_true(args.get("delete_original")):
+        state.history.delete(grant.message_ts)
+    elif grant.message_ts and not is_false(args.get("replace_original")):
+        state.history.save(state.history[grant.message_ts].with_content(args))
     else:
         reply(state, grant.user, grant.channel, args)
     return {}
 
 
 def reply(state: State, user: str, channel: str, args: Json) -> None:
-    """Answers a command or a click: privately, unless the answer says otherwise."""
+    """Posts the bot's answer to a command or a click, as an ephemeral message by default."""
     only_for = None if args.get("response_type") == "in_channel" else user
     draft = Message(channel, state.history.next_ts(), args.get("thread_ts"), only_for=only_for)
     state.history.save(draft.posted(args))
@@ -91,17 +91,18 @@ def publish_view(state: State, args: Json) -> Json:
 
 
 def list_history(state: State, args: Json) -> Json:
-    channel, oldest = arguments.readable(state, args), arguments.number(args, "oldest", 0)
+    channel, oldest = arguments.readable_channel(state, args), arguments.number(args, "oldest", 0)
     return _messages(state.history.timeline(channel.id, since=oldest)[::-1], args)
 
 
 def list_replies(state: State, args: Json) -> Json:
-    parent = arguments.thread(state, arguments.readable(state, args).id, required(args, "ts"))
+    channel = arguments.readable_channel(state, args)
+    parent = arguments.thread_parent(state, channel.id, required(args, "ts"))
     return _messages([parent, *state.history.replies(parent.ts)], args)
 
 
 def describe_channel(state: State, args: Json) -> Json:
-    channel = arguments.visible(state, required(args, "channel"))
+    channel = arguments.visible_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:read")
     found = {"id": channel.id, "name": channel.name, "is_private": channel.private}
     here = {"is_archived": channel.archived, "is_member": BOT_USER in channel.members}
@@ -109,9 +110,9 @@ def describe_channel(state: State, args: Json) -> Json:
 
 
 def list_members(state: State, args: Json) -> Json:
-    channel = arguments.visible(state, required(args, "channel"))
+    channel = arguments.visible_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:read")
-    members, more = arguments.page(sorted(channel.members), str, args, MOST_MEMBERS_A_PAGE)
+    members, more = arguments.paginate(sorted(channel.members), str, args, MAX_MEMBERS_PER_PAGE)
     return {"members": members, **more}
 
 
@@ -169,30 +170,26 @@ METHODS: dict[str, Callable[[State, Json], Json]] = {
 
 
 def _draft(state: State, args: Json) -> Message:
-    """An empty message in the place that the arguments name, if the bot may post there."""
     state.manifest.require("chat:write")
     target = required(args, "channel")
     if (user := state.workspace.users.get(target)) and not user.deactivated:
         target = direct_channel(user.id)
-    channel = arguments.joined(state, target)
+    channel = arguments.joined_channel(state, target)
     if channel.archived:
         raise ApiError("is_archived")
     if channel.kind == "im" and not state.manifest.has_messages_tab:
         raise ApiError("messages_tab_disabled")
-    thread = (
-        arguments.thread(state, channel.id, args["thread_ts"]).ts if args.get("thread_ts") else None
-    )
+    thread_ts = args.get("thread_ts")
+    thread = arguments.thread_parent(state, channel.id, thread_ts).ts if thread_ts else None
     broadcast = bool(thread) and is_true(args.get("reply_broadcast"))
     return Message(channel.id, state.history.next_ts(), thread, broadcast)
 
 
 def _messages(messages: list[Message], args: Json) -> Json:
-    oldest, latest = (
-        arguments.number(args, "oldest", 0),
-        arguments.number(args, "latest", float("inf")),
-    )
+    oldest = arguments.number(args, "oldest", 0)
+    latest = arguments.number(args, "latest", float("inf"))
     bounds = (oldest, latest) if is_true(args.get("inclusive")) else ()
     within = [each for each in messages if oldest < (ts := float(each.ts)) < latest or ts in bounds]
-    page, more = arguments.page(within, lambda message: message.ts, args, MOST_MESSAGES_A_PAGE)
+    page, more = arguments.paginate(within, lambda message: message.ts, args, MAX_MESSAGES_PER_PAGE)
     all_metadata = is_true(args.get("include_all_metadata"))
     return {"messages": [each.to_wire(all_metadata=all_metadata) for each in page], **more}

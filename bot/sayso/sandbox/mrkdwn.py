@@ -1,11 +1,11 @@
-"""Reads mrkdwn into rich text, so that the page and the tests share one reading of it."""
+"""Parses Slack's mrkdwn into rich text, so that the web page and the tests interpret it alike."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from .wire import Json
+from .json_values import Json
 
 _EMOJI = {
     "white_check_mark": "✅",
@@ -50,21 +50,21 @@ def with_emoji(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Reader:
-    """Bracket syntax is always live. The rest depends on the arguments that came with the text."""
+class Parser:
+    """Always parses `<...>` links and mentions. The flags turn on the rest of the syntax."""
 
     bare_links: bool
     bare_names: bool
     styles: bool = True
 
-    def read(self, text: str) -> list[Json]:
-        """The elements of a rich_text block that looks the same."""
+    def parse(self, text: str) -> list[Json]:
+        """Returns the elements of the equivalent rich_text block."""
         parts = re.split(r"\n?```\n?(.+?)\n?```\n?", text, flags=re.S) if self.styles else [text]
         elements = []
         for index, part in enumerate(parts):
             if index % 2:
-                runs = list(self._runs(part, {}, literal=True))
-                elements.append({"type": "rich_text_preformatted", "elements": runs})
+                spans = list(self._spans(part, {}, literal=True))
+                elements.append({"type": "rich_text_preformatted", "elements": spans})
             elif part:
                 elements.extend(self._paragraphs(part))
         return elements
@@ -74,13 +74,13 @@ class Reader:
             body = "\n".join(_QUOTE.sub("", line) if quoted else line for line in lines)
             yield {
                 "type": "rich_text_quote" if quoted else "rich_text_section",
-                "elements": list(self._runs(body, {}, literal=not self.styles)),
+                "elements": list(self._spans(body, {}, literal=not self.styles)),
             }
 
     def _is_quoted(self, line: str) -> bool:
         return self.styles and bool(_QUOTE.match(line))
 
-    def _runs(self, text: str, style: Json, *, literal: bool) -> Iterator[Json]:
+    def _spans(self, text: str, style: Json, *, literal: bool) -> Iterator[Json]:
         def plain(part: str) -> Iterator[Json]:
             if part:
                 shown = decode(part if literal else with_emoji(part))
@@ -93,16 +93,18 @@ class Reader:
             if inner := token["code"] or token["marked"]:
                 mark = token[0][0]
                 if literal:
-                    yield from (*plain(mark), *self._runs(inner, style, literal=True), *plain(mark))
+                    spans = self._spans(inner, style, literal=True)
+                    yield from (*plain(mark), *spans, *plain(mark))
                 else:
-                    yield from self._runs(inner, style | {_STYLES[mark]: True}, literal=mark == "`")
-            elif element := self._live(token):
+                    inner_style = style | {_STYLES[mark]: True}
+                    yield from self._spans(inner, inner_style, literal=mark == "`")
+            elif element := self._link_or_mention(token):
                 yield element | {"style": style}
             else:
                 yield from plain(token[0])
         yield from plain(text[position:])
 
-    def _live(self, token: re.Match[str]) -> Json | None:
+    def _link_or_mention(self, token: re.Match[str]) -> Json | None:
         if token["bracketed"]:
             return _bracketed(token["bracketed"])
         if token["broadcast"] and self.bare_names:

@@ -1,4 +1,4 @@
-"""The routes behind the page."""
+"""Serves the sandbox's web page, and the routes through which a person acts on it."""
 
 import asyncio
 import json
@@ -12,15 +12,15 @@ from fastapi.responses import FileResponse
 from fastapi.websockets import WebSocketDisconnect
 from pydantic import BaseModel
 
+from .bot_api import BotLink, forward
 from .client import Client
 from .delivery import Ack, Delivery
 from .errors import NotPossible
-from .intake import BotLink, forward
+from .json_values import Json, json_response
 from .message import Message
 from .screen import Focus, can_see, conversations, directory, screen
 from .state import State
 from .views import View
-from .wire import Json, json_response
 from .workspace import User
 
 STATIC = Path(__file__).with_name("static")
@@ -33,9 +33,7 @@ _HEADERS = {
 }
 
 
-class Act(BaseModel):
-    """Something a person did. Each route reads the fields that it needs."""
-
+class ActionRequest(BaseModel):
     user: str
     ts: str = ""
     view: str = ""
@@ -67,71 +65,74 @@ class Page:
         return router
 
     async def live(self, socket: WebSocket) -> None:
-        """Hears where the person is looking, and sends their screen whenever it has changed."""
+        """Receives what the person has open, and sends their screen whenever it changes."""
         await socket.accept()
         state, sent = self._state, None
         with suppress(WebSocketDisconnect):
             focus = Focus(**await socket.receive_json())
             while True:
-                about = self._about()
+                info = self._workspace_info()
                 user = state.workspace.users.get(focus.user)
-                seen = user and repr(conversations(state, user))
-                stamp = (focus, about, seen, state.history.version, state.views.version)
-                if stamp != sent:
+                channels = user and repr(conversations(state, user))
+                version = (focus, info, channels, state.history.version, state.views.version)
+                if version != sent:
                     theirs = screen(state, user, focus) if user else {}
-                    await socket.send_text(json.dumps(about | theirs | {"focus": dict(focus)}))
-                    sent = stamp
+                    await socket.send_text(json.dumps(info | theirs | {"focus": dict(focus)}))
+                    sent = version
                 with suppress(TimeoutError):
                     async with asyncio.timeout(REFRESH_SECONDS):
                         focus = Focus(**await socket.receive_json())
 
-    async def click(self, act: Act) -> Response:
-        where = self._seen(act)
-        ids = act.block_id, act.action_id
-        return await _outcome(self._client.click(act.user, where, *ids, act.entries))
+    async def click(self, action: ActionRequest) -> Response:
+        where = self._target(action)
+        ids = action.block_id, action.action_id
+        return await _ack_response(self._client.click(action.user, where, *ids, action.entries))
 
-    async def submit(self, act: Act) -> Response:
-        return await _outcome(self._client.submit(act.user, self._modal(act), act.entries))
+    async def submit(self, action: ActionRequest) -> Response:
+        modal = self._modal(action)
+        return await _ack_response(self._client.submit(action.user, modal, action.entries))
 
-    async def dismiss(self, act: Act) -> Response:
-        self._client.dismiss(self._modal(act))
+    async def dismiss(self, action: ActionRequest) -> Response:
+        self._client.dismiss(self._modal(action))
         return json_response({})
 
-    async def command(self, act: Act) -> Response:
-        if all(each.id != act.channel for each in conversations(self._state, self._user(act))):
+    async def command(self, action: ActionRequest) -> Response:
+        channels = conversations(self._state, self._user(action))
+        if all(each.id != action.channel for each in channels):
             raise HTTPException(404, "That channel is not open to you.")
-        return await _outcome(self._client.command(act.user, act.channel, act.text))
+        return await _ack_response(self._client.command(action.user, action.channel, action.text))
 
-    async def home(self, act: Act) -> Response:
-        return await _outcome(self._client.open_home(self._user(act).id))
+    async def home(self, action: ActionRequest) -> Response:
+        return await _ack_response(self._client.open_home(self._user(action).id))
 
     async def new(self, route: Literal["tickets", "runs"], request: Request) -> Response:
         if not self._bot:
             raise HTTPException(404, "This sandbox is not linked to a bot's API.")
         return await forward(self._bot, route, await request.body())
 
-    def _about(self) -> Json:
+    def _workspace_info(self) -> Json:
         bot = self._bot
         return directory(self._state) | {
             "connected": bool(self._delivery.sockets or self._delivery.events_urls),
             "bot": bot and {"graphs": bot.graphs, "tickets": bot.takes_tickets, "note": bot.notice},
         }
 
-    def _user(self, act: Act) -> User:
-        user = self._state.workspace.users.get(act.user)
+    def _user(self, action: ActionRequest) -> User:
+        user = self._state.workspace.users.get(action.user)
         if not user or user.deactivated:
             raise HTTPException(404, "There is no such person.")
         return user
 
-    def _seen(self, act: Act) -> Message | View:
+    def _target(self, action: ActionRequest) -> Message | View:
+        state = self._state
         with suppress(KeyError):
-            where = self._state.views[act.view] if act.view else self._state.history[act.ts]
-            if can_see(self._state, self._user(act), where):
+            where = state.views[action.view] if action.view else state.history[action.ts]
+            if can_see(state, self._user(action), where):
                 return where
         raise HTTPException(404, "That is no longer there.")
 
-    def _modal(self, act: Act) -> View:
-        view = self._seen(act)
+    def _modal(self, action: ActionRequest) -> View:
+        view = self._target(action)
         if not isinstance(view, View) or view.body["type"] != "modal":
             raise HTTPException(404, "That is not a modal.")
         return view
@@ -148,13 +149,13 @@ async def _file(name: str) -> FileResponse:
 
 
 async def _json_only(request: Request) -> None:
-    """A browser sends JSON to another site only if that site agrees, and the sandbox never does."""
+    # This stops cross-site requests: a browser sends JSON to another site only if CORS allows it.
     if request.headers.get("content-type", "").partition(";")[0] != "application/json":
         raise HTTPException(415, "Send application/json.")
 
 
-async def _outcome(action: Awaitable[Ack]) -> Response:
+async def _ack_response(ack: Awaitable[Ack]) -> Response:
     try:
-        return json_response({"error": (await action).error})
+        return json_response({"error": (await ack).error})
     except NotPossible as refusal:
         raise HTTPException(409, str(refusal)) from None

@@ -1,13 +1,13 @@
-"""What Slack sends a bot when a person acts. Each one issues a fresh trigger and response URL."""
+"""Builds the payloads that Slack sends to a bot when a person acts."""
 
 import secrets
 import time
 
 from .forms import Entries
+from .json_values import Json, without_none
 from .message import Message
 from .state import State
 from .views import View
-from .wire import Json, without_none
 from .workspace import APP, BOT_USER, TEAM, Channel, User, direct_channel
 
 
@@ -102,5 +102,5 @@ def _in_view(view: View, entries: Entries) -> Json:
     return {"container": {"type": "view", "view_id": view.id}, "view": view.to_wire(entries)}
 
 
-def _response_url(state: State, user: User, channel: str, original: str | None) -> str:
-    return f"{state.url}/sandbox/respond/{state.response_urls.issue(user.id, channel, original)}"
+def _response_url(state: State, user: User, channel: str, message_ts: str | None) -> str:
+    return f"{state.url}/sandbox/respond/{state.response_urls.issue(user.id, channel, message_ts)}"

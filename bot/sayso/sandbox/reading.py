@@ -1,22 +1,22 @@
-"""What Slack makes of blocks: what it shows, whom it pings and what it links."""
+"""Extracts the text, mentions, links and buttons from Block Kit blocks."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from .mrkdwn import Reader, decode, with_emoji
-from .wire import Json, objects
+from .json_values import Json, objects
+from .mrkdwn import Parser, decode, with_emoji
 
 
 def drawn(tree: Any) -> Any:
-    """Blocks as they are shown: mrkdwn becomes rich text, and plain text is decoded."""
+    """Returns blocks as they are displayed: mrkdwn becomes rich text, and plain text is decoded."""
     if isinstance(tree, list):
         return [drawn(branch) for branch in tree]
     if not isinstance(tree, dict):
         return tree
     if tree.get("type") == "mrkdwn":
-        live = not tree.get("verbatim")
-        reader = Reader(bare_links=live, bare_names=live)
-        return {"type": "rich_text", "elements": reader.read(tree["text"])}
+        autolink = not tree.get("verbatim")
+        parser = Parser(bare_links=autolink, bare_names=autolink)
+        return {"type": "rich_text", "elements": parser.parse(tree["text"])}
     if tree.get("type") == "plain_text":
         text = decode(tree["text"])
         return tree | {"text": with_emoji(text) if tree.get("emoji", True) else text}
@@ -24,12 +24,12 @@ def drawn(tree: Any) -> Any:
 
 
 def words(shown: object) -> str:
-    """The text of drawn blocks, a line for each paragraph. Mentions keep their bracket syntax."""
+    """Returns the text of `drawn` blocks, a line a paragraph. Mentions keep their `<...>` form."""
     return "\n".join(_lines(shown))
 
 
 def pings(shown: object) -> list[str]:
-    """The user ids, group ids and "here", "channel" or "everyone" that drawn blocks mention."""
+    """Returns the user ids, group ids and "here", "channel" or "everyone" that are mentioned."""
     return _values(shown, "user_id", "usergroup_id", "range")
 
 
@@ -38,7 +38,6 @@ def links(shown: object) -> list[str]:
 
 
 def buttons(blocks: list[Json]) -> list[tuple[str, Json]]:
-    """Each button, after the id of its block."""
     return [
         (block["block_id"], each)
         for block in blocks
@@ -60,18 +59,18 @@ def _lines(shown: object) -> Iterator[str]:
             case "plain_text_input" if each.get("initial_value"):
                 yield each["initial_value"]
             case "rich_text_section" | "rich_text_quote" | "rich_text_preformatted":
-                yield "".join(map(_run, each["elements"]))
+                yield "".join(map(_span_text, each["elements"]))
 
 
-def _run(run: Json) -> str:
-    match run["type"]:
+def _span_text(span: Json) -> str:
+    match span["type"]:
         case "user":
-            return f"<@{run['user_id']}>"
+            return f"<@{span['user_id']}>"
         case "usergroup":
-            return f"<!subteam^{run['usergroup_id']}>"
+            return f"<!subteam^{span['usergroup_id']}>"
         case "channel":
-            return f"<#{run['channel_id']}>"
+            return f"<#{span['channel_id']}>"
         case "broadcast":
-            return f"<!{run['range']}>"
+            return f"<!{span['range']}>"
         case _:
-            return str(run.get("text") or run.get("url", ""))
+            return str(span.get("text") or span.get("url", ""))

@@ -1,24 +1,24 @@
-"""What the page shows one person: only what Slack would let them see."""
+"""Builds the JSON that the web page shows one person: only what Slack would let them see."""
 
 from pydantic import BaseModel
 
 from . import reading
+from .json_values import Json
 from .message import Message
 from .state import State
 from .views import View
-from .wire import Json
 from .workspace import Channel, Group, User, direct_channel
 
 
 class Focus(BaseModel):
-    """Where the person is looking."""
+    """Says what a person has open on the page."""
 
     user: str = ""
     channel: str = ""
     home: bool = False
     thread: str | None = None
     target: str | None = None
-    """A message that is shown however old it is."""
+    """The message with this `ts` is shown even if it is older than the latest `limit`."""
     limit: int = 100
 
 
@@ -122,6 +122,6 @@ def _view(view: View | None) -> Json | None:
         "id": view.id,
         "blocks": view.shown,
         "errors": view.errors,
-        "stacked": bool(view.beneath),
+        "stacked": bool(view.parent_ids),
         **labels,
     }

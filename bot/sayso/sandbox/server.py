@@ -1,24 +1,22 @@
-"""Puts the sandbox together."""
-
 from pathlib import Path
 
 from fastapi import FastAPI
 
+from .bot_api import BotLink
 from .client import Client
 from .delivery import Delivery
-from .guard import SameSiteOnly
 from .history import History
-from .intake import BotLink
+from .json_values import Json
 from .manifest import Manifest
 from .page import Page
+from .same_site import SameSiteOnly
 from .state import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, State
 from .webapi import WebApi
-from .wire import Json
 from .workspace import Workspace
 
 
 class Sandbox:
-    """A workspace with one app installed, as the ASGI app `app`, to be served at `url`.
+    """Imitates a Slack workspace with one app installed. Serve the ASGI app `app` at `url`.
 
     It needs no lifespan events. With a `state_file`, messages outlast the process; ephemeral
     messages, modals and App Home do not.
@@ -53,7 +51,7 @@ class Sandbox:
 
     @property
     def events_urls(self) -> list[str]:
-        """Where signed requests go, each URL in turn. While it is empty, Socket Mode is on."""
+        """Signed requests go to each of these URLs in turn. With none, Socket Mode is used."""
         return self.delivery.events_urls
 
     @events_urls.setter

@@ -1,5 +1,3 @@
-"""Everything that the bot and the people act on."""
-
 from dataclasses import dataclass, field
 
 from .grants import ResponseUrls, Triggers

@@ -1,5 +1,3 @@
-"""Each person's modals and App Home."""
-
 import secrets
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,10 +6,10 @@ from typing import Any
 from . import forms, reading
 from .blockkit import accept_view
 from .errors import ApiError
-from .wire import Json
+from .json_values import Json
 from .workspace import APP, BOT, TEAM
 
-MOST_STACKED = 3
+MAX_STACKED = 3
 
 
 def _new_id() -> str:
@@ -22,7 +20,7 @@ def _new_id() -> str:
 class View:
     user: str
     body: Json
-    beneath: tuple[str, ...] = ()
+    parent_ids: tuple[str, ...] = ()
     id: str = field(default_factory=_new_id)
     hash: str = field(default_factory=secrets.token_hex)
     errors: dict[str, str] = field(default_factory=dict)
@@ -53,8 +51,8 @@ class View:
             "id": self.id,
             "hash": self.hash,
             "state": forms.state(self.blocks, entries or {}),
-            "root_view_id": self.beneath[0] if self.beneath else self.id,
-            "previous_view_id": self.beneath[-1] if self.beneath else None,
+            "root_view_id": self.parent_ids[0] if self.parent_ids else self.id,
+            "previous_view_id": self.parent_ids[-1] if self.parent_ids else None,
             "team_id": TEAM,
             "app_installed_team_id": TEAM,
             "app_id": APP,
@@ -75,20 +73,20 @@ class Views:
         return self._views.get(self._latest.get((user, "home"), ""))
 
     def modal(self, user: str) -> View | None:
-        """The top of the stack that this person opened last."""
+        """Returns the top open view of the modal stack that this person opened last."""
         top = self._views.get(self._latest.get((user, "modal"), ""))
-        stack = [self[view_id] for view_id in (*top.beneath, top.id)] if top else []
+        stack = [self[view_id] for view_id in (*top.parent_ids, top.id)] if top else []
         return next((view for view in reversed(stack) if not view.closed), None)
 
     def open(self, user: str, body: Any) -> View:
-        """An earlier modal stays open, out of sight, as it would on another device."""
+        # An earlier modal is hidden but not closed, as if it were open on another device.
         return self._show(View(user, accept_view(body, "modal")))
 
     def push(self, onto: View, body: Any) -> View:
-        beneath = (*onto.beneath, onto.id)
-        if len(beneath) >= MOST_STACKED:
+        parent_ids = (*onto.parent_ids, onto.id)
+        if len(parent_ids) >= MAX_STACKED:
             raise ApiError("push_limit_reached")
-        return self._show(View(onto.user, accept_view(body, "modal"), beneath))
+        return self._show(View(onto.user, accept_view(body, "modal"), parent_ids))
 
     def publish(self, user: str, body: Any, seen_hash: str | None) -> View:
         if home := self.home(user):
@@ -102,14 +100,14 @@ class Views:
         if seen_hash and seen_hash != view.hash:
             raise ApiError("hash_conflict")
         return self._save(
-            View(view.user, accept_view(body, view.body["type"]), view.beneath, view.id)
+            View(view.user, accept_view(body, view.body["type"]), view.parent_ids, view.id)
         )
 
-    def mark(self, view: View, errors: dict[str, str]) -> None:
+    def set_errors(self, view: View, errors: dict[str, str]) -> None:
         self._save(replace(self[view.id], errors=errors))
 
     def close(self, view: View, *, whole_stack: bool = False) -> None:
-        for view_id in (view.id, *view.beneath) if whole_stack else (view.id,):
+        for view_id in (view.id, *view.parent_ids) if whole_stack else (view.id,):
             self._save(replace(self[view_id], errors={}, closed=True))
 
     def _show(self, view: View) -> View:

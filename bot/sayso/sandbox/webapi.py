@@ -1,4 +1,4 @@
-"""The HTTP side of the Web API: arguments, tokens, faults and the record of calls."""
+"""Serves Slack's Web API over HTTP: checks tokens, injects faults and records each call."""
 
 import asyncio
 import json
@@ -13,9 +13,9 @@ from fastapi.responses import PlainTextResponse
 
 from .errors import ApiError
 from .faults import Fault
+from .json_values import Json, json_response
 from .methods import METHODS, respond
 from .state import APP_TOKEN, BOT_TOKEN, State
-from .wire import Json, json_response
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Call:
     method: str
     args: Json
     at: float
-    """When it arrived, by `time.monotonic`."""
+    """This is the time of arrival, by `time.monotonic`."""
     error: str | None = None
 
 
@@ -76,7 +76,7 @@ class WebApi:
 
         self.calls.append(call)
         channel = call.args.get("channel")
-        fault = next((each for each in self.faults if each.strikes(call.method, channel)), None)
+        fault = next((each for each in self.faults if each.consume(call.method, channel)), None)
         if not fault:
             return take_effect()
         call.error = fault.failure
@@ -95,7 +95,7 @@ def _check_token(method: str, token: object) -> None:
 
 
 async def _arguments(request: Request) -> Json:
-    """What cannot be parsed is left out or left as text, for the method to refuse."""
+    # Malformed input is dropped or left as text, so that the method raises Slack's error for it.
     args: Json = {name: value for name, value in request.query_params.items() if name != "token"}
     body = (await request.body()).decode(errors="replace")
     if request.headers.get("content-type", "").startswith("application/json"):

@@ -1,4 +1,4 @@
-"""Who and what is in the workspace. Any of it may change while the sandbox runs."""
+"""Holds the users, channels and groups of the workspace, which may change while it is served."""
 
 from collections.abc import Iterable
 from copy import deepcopy
@@ -38,7 +38,7 @@ class Channel:
 
     @property
     def kind(self) -> str:
-        """The word with which the scopes for this kind of conversation begin."""
+        """Returns the prefix of this conversation's OAuth scopes, as in `groups:history`."""
         if self.id.startswith("D"):
             return "im"
         return "groups" if self.private else "channels"
@@ -55,7 +55,6 @@ class Group:
 
 
 def direct_channel(user: str) -> str:
-    """The id of the conversation between the bot and this user."""
     return f"D{user}"
 
 
@@ -67,7 +66,6 @@ class Workspace:
 
     @classmethod
     def sample(cls) -> Self:
-        """Four members, a guest and an outsider, all fictional."""
         workspace = cls()
         for name in ("Sayso", "Alice", "Bob", "Carol", "Dave"):
             workspace.add_user(f"U0{name.upper()}", name)
@@ -80,7 +78,7 @@ class Workspace:
         return workspace
 
     def including(self, ids: Iterable[str]) -> Self:
-        """A copy in which each of these user, channel and group ids exists."""
+        """Returns a copy in which each of these user, channel and group ids exists."""
         copy = deepcopy(self)
         unknown = sorted(set(ids) - {*self.users, *self.channels, *self.groups})
         for user in (each for each in unknown if each.startswith(("U", "W"))):
@@ -95,7 +93,6 @@ class Workspace:
         return [user.id for user in self.users.values() if user.role == "member"]
 
     def conversation(self, channel: str) -> Channel | None:
-        """A channel, or someone's direct messages with the bot."""
         if channel.startswith("D") and (user := channel[1:]) in self.users:
             return Channel(channel, "directmessage", {user, BOT_USER}, private=True)
         return self.channels.get(channel)

@@ -1,5 +1,3 @@
-"""Payments and their refunds, whoever holds them."""
-
 from datetime import date
 from decimal import Decimal
 from typing import Protocol
@@ -12,11 +10,11 @@ class Refund(BaseModel, frozen=True):
     amount: Decimal
     made_on: date
     status: str = "succeeded"
-    """Or pending, requires_action, failed or canceled."""
+    """The other values are pending, requires_action, failed and canceled."""
     detail: str | None = None
-    """Why it is pending, or failed."""
+    """Says why the refund is pending or has failed."""
     key: str | None = None
-    """The approval that it was made for, if this agent made it."""
+    """Holds the idempotency key, if this agent made the refund."""
 
     @property
     def failed(self) -> bool:
@@ -27,7 +25,7 @@ class Payment(BaseModel, frozen=True):
     id: str
     order: str | None
     emails: tuple[str, ...]
-    """The payer's addresses, in lower case."""
+    """These are the payer's addresses, in lower case."""
     amount: Decimal
     currency: str
     paid_on: date
@@ -57,7 +55,7 @@ class Payments(Protocol):
     def for_customer(self, email: str) -> list[Payment]: ...
 
     def get(self, payment_id: str) -> Payment:
-        """The payment as it is now, with every refund and the key that each was made with."""
+        """Returns the payment as it is now, with every refund and its idempotency key."""
 
     def refund(self, payment: Payment, amount: Decimal, *, key: str, ticket_id: str) -> Refund:
-        """Pay once, however often it is called with this key."""
+        """Pays once, however often it is called with this key."""

@@ -1,4 +1,4 @@
-"""A made-up shop's payments, for trying the agent without Stripe. No money moves."""
+"""Provides a fictional shop's payments, for trying the agent without Stripe. No money moves."""
 
 from datetime import date, timedelta
 from decimal import Decimal
@@ -42,7 +42,7 @@ _ORDERS = {
 
 
 class SampleLedger:
-    """Without a database it shows the shop as new, and cannot refund."""
+    """Keeps its refunds in the database. Without one it shows the initial data and is read-only."""
 
     def __init__(self, database: Database | None, today: date) -> None:
         self._database = database
@@ -80,7 +80,7 @@ class SampleLedger:
             raise Refused("This ledger is read-only.")
         if payment.disputed:
             raise Refused("A payment cannot be refunded while it is disputed.")
-        with self._database.alone() as connection:
+        with self._database.exclusive_transaction() as connection:
             if not connection.execute(sa.select(sample_refunds).filter_by(key=key)).first():
                 row = {"payment_id": payment.id, "amount": str(amount), "made_on": self._today}
                 connection.execute(sa.insert(sample_refunds).values(key=key, **row))
@@ -90,7 +90,7 @@ class SampleLedger:
         if self._database is None:
             return []
         query = sa.select(sample_refunds).filter_by(payment_id=payment_id).order_by("made_on")
-        with self._database.read() as connection:
+        with self._database.connect() as connection:
             return [
                 Refund(
                     id=_refund_id(row.key),

@@ -1,4 +1,4 @@
-"""Payments held by Stripe. This module needs the `stripe` extra."""
+"""Finds and refunds payments in Stripe. This module needs the `stripe` extra."""
 
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -8,7 +8,7 @@ import stripe
 from sayso_triage.money import from_minor, to_minor
 from sayso_triage.payments import Payment, Refund, Refused
 
-_MOST_MATCHES = 5  # each costs two calls, and a second one already means asking a person
+_MAX_MATCHES = 5  # each costs two calls, and a second one already means asking a person
 
 
 class StripePayments:
@@ -84,10 +84,10 @@ class StripePayments:
             raise
 
     def _paid(self, charges: list[stripe.Charge]) -> list[Payment]:
-        """Search results lag behind, so each charge is read again."""
+        # Stripe's search results can be out of date, so each charge is fetched again.
         paid = {c.id: c.created for c in charges if c.status == "succeeded" and c.captured}
         newest = sorted(paid, key=paid.__getitem__, reverse=True)
-        return [self.get(charge_id) for charge_id in newest[:_MOST_MATCHES]]
+        return [self.get(charge_id) for charge_id in newest[:_MAX_MATCHES]]
 
 
 def _refund(refund: stripe.Refund) -> Refund:
@@ -103,7 +103,7 @@ def _refund(refund: stripe.Refund) -> Refund:
 
 
 def _quote(text: str) -> str:
-    """A string in Stripe's search language, which an order number cannot break out of."""
+    """Quotes text for Stripe's search language, so that it cannot change the query."""
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 

@@ -1,4 +1,4 @@
-"""What a ticket says. Nothing here is trusted: policy checks it against the payment."""
+"""Extracts a ticket's intent, amount and orders. Policy checks them against the payment."""
 
 import logging
 from decimal import Decimal
@@ -13,8 +13,8 @@ from sayso_triage.reading.orders import read_orders
 from sayso_triage.reading.quotes import own_subject, own_words
 from sayso_triage.state import Ticket
 
-_LONGEST = 50_000  # characters read
-_MOST_ORDERS = 5
+_MAX_CHARACTERS = 50_000
+_MAX_ORDERS = 5
 
 _log = logging.getLogger(__name__)
 
@@ -23,17 +23,16 @@ class Reading(BaseModel, frozen=True):
     intent: Intent
     amount: Decimal | None = None
     currencies: tuple[str, ...] = ()
-    """What the amount may be in, likeliest first: "$" is several. Empty if it is not said."""
+    """Lists the possible currencies, likeliest first: "$" has several. It is empty if unstated."""
     amount_unclear: bool = False
-    """The customer may want less than everything, and no one sum says how much."""
+    """The customer may want a partial refund, and no single amount says how much."""
     orders: tuple[str, ...] = ()
     problem: str | None = None
-    """Why the ticket could not be read."""
 
 
 def read(ticket: Ticket, model: Model | None = None) -> Reading:
     full_subject = (ticket.get("subject") or "")[:1000]
-    subject, body = own_subject(full_subject), own_words(ticket["body"][:_LONGEST])
+    subject, body = own_subject(full_subject), own_words(ticket["body"][:_MAX_CHARACTERS])
     text = f"{subject}\n\n{body}".strip()
     stated = read_amount(text)
     given = normalize("NFKC", str(ticket.get("order_id") or "")).strip().removeprefix("#")
@@ -43,17 +42,17 @@ def read(ticket: Ticket, model: Model | None = None) -> Reading:
         amount=stated.amount,
         currencies=stated.currencies,
         amount_unclear=stated.unclear,
-        orders=list(orders)[:_MOST_ORDERS],
+        orders=list(orders)[:_MAX_ORDERS],
     )
     if model:
         reading = _with_model(reading, text, model)
-    if len(ticket["body"]) > _LONGEST and reading.intent == "refund_request":
+    if len(ticket["body"]) > _MAX_CHARACTERS and reading.intent == "refund_request":
         return _unsure(reading, "The ticket is too long to be read in full.")
     return reading
 
 
 def _with_model(rules: Reading, text: str, model: Model) -> Reading:
-    """The model's word stands for the intent. Its sum and order are checked against the text."""
+    """Takes the intent from the model, and checks its amount and order against the text."""
     try:
         answer = ask_model(model, text)
     except Exception as error:  # every provider raises its own, and the text may quote the ticket

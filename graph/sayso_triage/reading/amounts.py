@@ -1,4 +1,4 @@
-"""The one sum of money that a text states. A wrong sum is worse than none, so doubt gives none."""
+"""Finds the one amount that a text states. In doubt it gives none, as a wrong one is worse."""
 
 import re
 import unicodedata
@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from text_to_num import alpha2digit
 
-from sayso_triage.money import places
-from sayso_triage.reading.currencies import CURRENCY, meanings
+from sayso_triage.money import decimal_places
+from sayso_triage.reading.currencies import CURRENCY, currency_codes
 
 
-class Stated(NamedTuple):
+class StatedAmount(NamedTuple):
     amount: Decimal | None = None
     currencies: tuple[str, ...] = ()
     unclear: bool = False
@@ -26,7 +26,7 @@ _NUMBER = r"(?>[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]{2}\b)"
 _START = r"(?<![\w\#])(?<!\d[.,/:])"
 _PERIOD = r"(?:minute|hour|day|week|month|year|time)s?\b"
 
-_SUM = _pattern(rf"""
+_AMOUNT = _pattern(rf"""
       # $20, USD 20, $20 CAD. Only a symbol or a code comes first: "Euro 2024" is no sum.
       (?![a-z]{{4}}|yen) (?P<before>{CURRENCY})
       \ ?\$?(?P<number>{_NUMBER}) (?:\ ?(?P<also>{CURRENCY})(?!\ ?\d))?
@@ -82,27 +82,26 @@ _UNREAD = _pattern(rf"""
 """)
 
 
-def read_amount(text: str) -> Stated:
+def read_amount(text: str) -> StatedAmount:
     text = _WEIGHT.sub("", _in_digits(text))
     found, position = [], 0
-    while match := _SUM.search(text, position):
-        stated, position = _read(match)
+    while match := _AMOUNT.search(text, position):
+        stated, position = _amount_and_end(match)
         found.append(stated)
     share = bool(_SHARE.search(text))
     if not found:
-        return Stated(unclear=share or bool(_UNREAD.search(text)))
+        return StatedAmount(unclear=share or bool(_UNREAD.search(text)))
     named = sorted((each.currencies for each in found if each.currencies), key=len)
     currencies = named[0] if named else ()
     agree = all(each.amount == found[0].amount for each in found)
     if agree and found[0].amount and all(currencies[0] in each for each in named):
-        return Stated(found[0].amount, currencies, unclear=share)
-    return Stated(unclear=True)
+        return StatedAmount(found[0].amount, currencies, unclear=share)
+    return StatedAmount(unclear=True)
 
 
-def _read(match: re.Match[str]) -> tuple[Stated, int]:
-    """One sum, and where it ends."""
+def _amount_and_end(match: re.Match[str]) -> tuple[StatedAmount, int]:
     names = filter(None, match.group("before", "also", "after", "code"))
-    currencies = min(map(meanings, names), key=len, default=())
+    currencies = min(map(currency_codes, names), key=len, default=())
     if match["cents"]:
         amount: Decimal | None = Decimal(match["cents"]).scaleb(-2)
     else:
@@ -118,24 +117,24 @@ def _read(match: re.Match[str]) -> tuple[Stated, int]:
         or before[-1:].isdigit()  # 12€50
         or _NUMBER_AFTER.match(text, end)
     ):
-        return Stated(), end
-    return Stated(amount, currencies), end
+        return StatedAmount(), end
+    return StatedAmount(amount, currencies), end
 
 
 def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
-    """Tells the decimal mark from the thousands mark."""
+    """Parses a number in which "." and "," may each be the decimal or the thousands separator."""
     currency = currencies[0] if currencies else "USD"
     written = re.sub("['’](?=[0-9]{3})", "", written)
     if len(written) > 15:
         return None
     if re.fullmatch(r"[0-9]{1,3}[.,][0-9]{3}", written):  # 1,200 or 1.200
-        if places(currency) == 3:
+        if decimal_places(currency) == 3:
             return Decimal(written) if "." in written else None
         if written.startswith("0") or ("." in written and currency in ("USD", "GBP")):
             return None
     for thousands, decimal in (",.", ".,"):
         whole = rf"[0-9]*|[0-9]{{1,3}}(?:[{thousands}][0-9]{{2,3}})*[{thousands}][0-9]{{3}}"
-        most = max(2, places(currency))
+        most = max(2, decimal_places(currency))
         if re.fullmatch(rf"(?:{whole})(?:[{decimal}][0-9]{{1,{most}}})?", written):
             return Decimal(written.replace(thousands, "").replace(decimal, "."))
     return None

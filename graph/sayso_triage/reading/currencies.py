@@ -1,4 +1,4 @@
-"""How people name a currency, and what each name may mean, likeliest first."""
+"""Maps the ways in which people write a currency to ISO 4217 codes, likeliest first."""
 
 import re
 
@@ -44,10 +44,9 @@ _CODES_THAT_ARE_WORDS = "TRY|RUB|RON|COP|PEN|MAD|SAR|ARS"
 CURRENCY = (
     rf"(?i-x:(?<![a-z])(?:{'|'.join(_NAMES)}|{_CODES}|(?-i:{_CODES_THAT_ARE_WORDS}))(?![a-z]))"
 )
-"""A pattern for any of them."""
 
 
-def meanings(name: str) -> tuple[str, ...]:
+def currency_codes(name: str) -> tuple[str, ...]:
     for pattern, codes in _NAMES.items():
         if re.fullmatch(pattern, name, re.IGNORECASE):
             return tuple(codes.split())

@@ -1,7 +1,7 @@
-"""Whether an English text asks for a refund, by rules that anyone can read and change.
+"""Classifies whether an English text asks for a refund, using the patterns in `phrases.py`.
 
 Each sentence is given a kind, and the kinds together give the intent. Only a plain request that
-nothing else contradicts is a `refund_request`, because that is the one that can pay unseen.
+nothing contradicts is a `refund_request`, because that intent can be paid without a review.
 """
 
 import re
@@ -55,7 +55,7 @@ def _sentence_kinds(sentence: str) -> set[_Kind]:
 
 
 def _normalise(text: str) -> str:
-    """Lower case, no contractions or hard line wraps, and one word for getting money back."""
+    """Lowers the case, undoes contractions and line wraps, and rewrites synonyms of "refund"."""
     text = re.sub(r"(?<=[^\n]{60}[a-z,])\n(?=[a-zI])", " ", text)
     text = re.sub(r"[^\S\n]+", " ", text.lower().replace("’", "'"))
     text = re.sub(r"\br[a-z]{4,13}\b", _respell, text)

@@ -1,4 +1,4 @@
-"""Reading a ticket with a chat model. It gets no tools, and never sees a payment."""
+"""Classifies a ticket with a chat model, which gets no tools and never sees a payment."""
 
 from typing import Any
 

@@ -1,5 +1,3 @@
-"""The order numbers that a text names."""
-
 import re
 from unicodedata import normalize
 

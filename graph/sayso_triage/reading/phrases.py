@@ -1,4 +1,4 @@
-"""The English that `intent.py` listens for.
+"""Holds the patterns by which `intent.py` classifies English text.
 
 The patterns see lower-case text after REWRITES, and `~N` in one is a gap of up to N words.
 """

@@ -1,4 +1,4 @@
-"""The customer's own words, without the earlier messages that an email quotes.
+"""Removes the earlier messages that an email quotes, leaving the customer's own words.
 
 email-reply-parser is not used: it drops a whole message that begins "From: ...", as contact forms
 do, and its time grows with the square of a long one.
@@ -29,5 +29,5 @@ def own_words(body: str) -> str:
 
 
 def own_subject(subject: str) -> str:
-    """A reply's subject is the earlier message's."""
+    # The subject of a reply or a forward was written by someone else.
     return "" if re.match(r"\s*(re|aw|fwd?) ?:", subject, re.IGNORECASE) else subject

@@ -1,4 +1,4 @@
-"""Passes the page's new tickets and inputs to the bot's HTTP API, whose token stays here."""
+"""Forwards new tickets and runs to the bot's HTTP API, so that the browser never sees its token."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import aiohttp
 from fastapi import Response
 
-from .wire import json_response
+from .json_values import json_response
 
 
 @dataclass(frozen=True)
@@ -16,11 +16,10 @@ class BotLink:
     graphs: Sequence[str]
     takes_tickets: bool
     notice: str = ""
-    """A sentence for the page to show, such as whether actions are real."""
+    """The page shows this sentence, which may say whether actions are real."""
 
 
 async def forward(bot: BotLink, route: str, body: bytes) -> Response:
-    """The bot's own answer, errors included."""
     headers = {"Authorization": f"Bearer {bot.api_token}", "Content-Type": "application/json"}
     url, timeout = f"{bot.api_url}/{route}", aiohttp.ClientTimeout(15)
     try:

@@ -1,5 +1,3 @@
-"""JSON as it travels."""
-
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -17,7 +15,7 @@ def json_response(
 
 
 def objects(tree: object) -> Iterator[Json]:
-    """Every object in a JSON value, parents first."""
+    """Yields every object in a JSON value, parents first."""
     if isinstance(tree, dict):
         yield tree
         tree = list(tree.values())

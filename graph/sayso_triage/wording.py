@@ -1,31 +1,31 @@
-"""What the team and the customer are told. Change the wording here."""
+"""Holds the wording of the notes to the support team and the replies to the customer."""
 
 from collections.abc import Mapping
 from datetime import date
 
-from sayso_triage.money import show
+from sayso_triage.money import format_money
 from sayso_triage.payments import Payment, Refund
-from sayso_triage.policy import Leave
+from sayso_triage.policy import NoRefund
 from sayso_triage.state import Report
 
 NO_MONEY_MOVES = "Sample ledger: no money moves."
 HOLDING_REPLY = "Thank you for your message. Someone on our team is looking at it."
-_LEFT = "Left for the support team."
+_LEFT_FOR_TEAM = "Left for the support team."
 
 
 def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
-    what = f"{show(refund.amount, payment.currency)} on {payment.name}"
+    what = f"{format_money(refund.amount, payment.currency)} on {payment.name}"
     state = ", ".join(filter(None, [refund.status, refund.detail])).replace("_", " ")
     if refund.failed:
-        note = f"The refund of {what} failed ({refund.id}: {state}), so nothing was paid. {_LEFT}"
-        return _about(payment, note)
+        note = f"The refund of {what} failed ({refund.id}: {state}), so nothing was paid."
+        return _report(payment, f"{note} {_LEFT_FOR_TEAM}")
     if refund.status != "succeeded":
-        return _about(
+        return _report(
             payment,
             f"The refund of {what} is not complete ({refund.id}: {state}). Follow it in Stripe.",
             f"We have started a refund of {what}. It is still being processed.",
         )
-    return _about(
+    return _report(
         payment,
         f"Refunded {what}{' automatically' if automatic else ''} ({refund.id}).",
         f"We have refunded {what} to your original payment method. "
@@ -34,28 +34,28 @@ def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
 
 
 def not_paid(payment: Payment, why: str) -> Report:
-    return _about(payment, f"Nothing was paid on {payment.name}. {why} {_LEFT}")
+    return _report(payment, f"Nothing was paid on {payment.name}. {why} {_LEFT_FOR_TEAM}")
 
 
 def declined(payment: Payment, *, was_requested: bool) -> Report:
     note = f"The refund on {payment.name} was declined, and nothing was paid."
     if not was_requested:  # a refusal would puzzle someone who may never have asked
-        return _about(payment, f"{note} {_LEFT}")
+        return _report(payment, f"{note} {_LEFT_FOR_TEAM}")
     reply = (
         "We have looked at your request, and we are sorry that we cannot offer a refund. "
         "Reply to this message if you would like to talk about other options."
     )
-    return _about(payment, note, reply)
+    return _report(payment, note, reply)
 
 
-def left(plan: Leave) -> Report:
+def left_for_team(plan: NoRefund) -> Report:
     found = [f"{describe_payment(p)}. Refunds: {describe_refunds(p)}." for p in plan.matches]
-    note = "\n".join([" ".join([_LEFT, *plan.reasons]), *found])
-    return _about(plan.matches[0], note) if plan.matches else {"note": note}
+    note = "\n".join([" ".join([_LEFT_FOR_TEAM, *plan.reasons]), *found])
+    return _report(plan.matches[0], note) if plan.matches else {"note": note}
 
 
 def outcome(report: Report, errors: Mapping[str, str | None] | None) -> str:
-    """`errors` says why each message was not delivered. It is None when there is no webhook."""
+    """Returns the text for Slack. `errors` has each delivery error, or is None with no webhook."""
     lines = [report["note"]]
     if reply := report.get("reply"):
         if errors is None:
@@ -74,20 +74,20 @@ def outcome(report: Report, errors: Mapping[str, str | None] | None) -> str:
 
 def describe_payment(payment: Payment) -> str:
     payer = f" by {payment.emails[0]}" if payment.emails else ""
-    paid = f"{show(payment.amount, payment.currency)} for {payment.name}"
+    paid = f"{format_money(payment.amount, payment.currency)} for {payment.name}"
     disputed = ", disputed" if payment.disputed else ""
     return f"{paid}, paid {_day(payment.paid_on)}{payer}{disputed}"
 
 
 def describe_refunds(payment: Payment) -> str:
     refunds = (
-        f"{show(refund.amount, payment.currency)} on {_day(refund.made_on)} ({refund.status})"
-        for refund in payment.refunds
+        f"{format_money(each.amount, payment.currency)} on {_day(each.made_on)} ({each.status})"
+        for each in payment.refunds
     )
     return "; ".join(refunds) or "none"
 
 
-def _about(payment: Payment, note: str, reply: str | None = None) -> Report:
+def _report(payment: Payment, note: str, reply: str | None = None) -> Report:
     # The reply says it too, in case a real help desk is connected before Stripe is.
     caveat = f" {NO_MONEY_MOVES}" if payment.sample else ""
     return {"note": note + caveat, "reply": reply + caveat} if reply else {"note": note + caveat}

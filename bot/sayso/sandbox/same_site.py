@@ -1,4 +1,4 @@
-"""Keeps other web sites out. Anyone who can use the page can approve what a real graph does."""
+"""Refuses requests from other web sites, which could otherwise approve a real graph's actions."""
 
 from ipaddress import ip_address
 from urllib.parse import urlsplit
