@@ -70,6 +70,17 @@ def test_a_post_whose_answer_was_lost_is_found_and_not_posted_again(bot, fault):
     assert len(bot.slack.messages(BOB, containing=run.id)) == 1
 
 
+def test_a_post_whose_answer_was_lost_is_retracted_if_another_replica_has_posted_it(launch_once):
+    bot = launch_once(GRAPHS)
+    bot.slack.fail("chat.postMessage", status=502, after_effect=True)
+    bot.slack.fail("conversations.history", status=502, times=None)
+    bot.start("pay")
+    (stray,) = eventually(bot.slack.messages)
+    bot.sql("UPDATE sayso_messages SET state = 'sent', ts = '1.000001'")
+    bot.slack.heal()
+    assert shows(stray, "(Posted twice.)").buttons == []
+
+
 def test_an_outage_delays_everything_and_loses_nothing(launch):
     bot = launch(GRAPHS)
     decided = bot.start("pay", {"seconds": 0.3}).approve()

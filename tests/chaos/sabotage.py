@@ -37,7 +37,7 @@ def _replay_before_resume():
 
 def _find_lost_post():
     async def find_nothing(*_):
-        return None
+        return []
 
     posts.find = find_nothing
 

@@ -1,1 +1,1 @@
-"""The use cases. Each change is one transaction, under the lock of the run it is about."""
+"""The use cases. Each is one transaction, which first locks the row of the run that it changes."""

@@ -16,12 +16,15 @@ from sayso.errors import SaysoError
 ErrorKind = Literal["busy", "unknown", "payload", "message", "token", "setup", "other"]
 
 _CODES: dict[ErrorKind, str] = {
+    # It did not take effect, and will work later.
     "busy": "ratelimited rate_limited service_unavailable request_timeout team_added_to_org "
     "org_login_required external_channel_migrating update_failed message_limit_exceeded",
     # The call may have taken effect.
     "unknown": "internal_error fatal_error no_answer",
+    # A simpler message may be accepted.
     "payload": "invalid_blocks invalid_blocks_format invalid_arguments msg_blocks_too_long "
     "msg_too_long no_text block_mismatch view_too_large",
+    # The message to update, or to reply to, is gone or closed.
     "message": "message_not_found cant_update_message edit_window_closed cannot_reply_to_message "
     "thread_not_found restricted_action_thread_locked restricted_action_non_threadable_channel",
     "token": "invalid_auth not_authed token_revoked token_expired account_inactive "

@@ -1,4 +1,8 @@
-"""Gets owed messages into Slack once, and keeps cards as their rows are, whatever Slack does."""
+"""Posts each message to Slack once, and updates a card whenever the rows that it shows change.
+
+A message's state is "owed" until Slack has it. `tried_at` is saved before each post, so that a
+later attempt knows to look for a post whose answer was lost. `client.py` explains errors' kinds.
+"""
 
 import asyncio
 import itertools
@@ -43,26 +47,32 @@ class Delivery:
     async def redraw(self, message_id: str) -> None:
         await self._keep_trying(self._redraw, message_id)
 
-    async def _keep_trying(self, step: Callable[[Rendered], Awaitable[None]], key: str) -> None:
+    async def _keep_trying(
+        self, step: Callable[[Rendered], Awaitable[None]], message_id: str
+    ) -> None:
         """Retries in place, which holds up the channel's other jobs. Slack would refuse them
         too."""
+        may_have_posted = False
         for tries in itertools.count():
-            if not (rendered := await self.renderer.render(key)):
+            if not (rendered := await self.renderer.render(message_id)):
                 return
             try:
+                if may_have_posted and rendered.message.state == "sent":
+                    await self._retract_copies(rendered)
                 return await step(rendered)
             except _StartOver:
                 await self._pause(min(tries, LONGEST_PAUSE))
             except SlackError as error:
                 message = rendered.message
+                may_have_posted |= message.state == "owed" and error.kind == "unknown"
                 about = {"thread_id": message.thread_id, "gate_id": message.gate_id}
                 log.warning("slack_refused", error=error.code, channel=message.channel, **about)
                 if is_user(message.channel) and error.kind == "setup":
                     # No such person, or they take no messages. Nobody is going to mend that.
                     return await self._save(message, state="dropped", problem=None)
                 if message.ts and not rendered.needed and error.kind == "setup":
-                    # A card that has moved on, perhaps for this very reason. A click on it is
-                    # judged against the gate as it is now, so it may stay as it is.
+                    # Its gate now has a card in another channel. A click on this one is judged
+                    # against the gate as it is now, so it is safe to leave it unchanged.
                     return await self._save(message, problem=None)
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
@@ -78,8 +88,8 @@ class Delivery:
             return await self._save(message, state="dropped", problem=None)
         rendered = await self._prepare(rendered)
         parent_ts = rendered.parent.ts if rendered.parent else None
-        found = await posts.find(self.slack, message, parent_ts) if message.tried_at else None
-        channel, ts = found or await self._send(rendered, parent_ts)
+        found = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
+        channel, ts = found[0] if found else await self._send(rendered, parent_ts)
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
         paced = time.monotonic() + self.interval.total_seconds()
         if not await asyncio.to_thread(self._mark_sent, message, ts, link):
@@ -88,6 +98,13 @@ class Delivery:
             await self._converge(message.id, None if found else rendered.content)
         if (wait := paced - time.monotonic()) > 0:
             await asyncio.sleep(wait)
+
+    async def _retract_copies(self, rendered: Rendered) -> None:
+        """Blanks a post of ours whose answer was lost, now that another replica has posted too."""
+        parent_ts = rendered.parent.ts if rendered.parent else None
+        for channel, ts in await posts.find(self.slack, rendered.message, parent_ts):
+            if ts != rendered.message.ts:
+                await self._retract(channel, ts)
 
     async def _retract(self, channel: str, ts: str) -> None:
         """Blanks a duplicate post. No row knows of it, so nothing else would remove its buttons."""
@@ -102,12 +119,12 @@ class Delivery:
     async def _prepare(self, rendered: Rendered) -> Rendered:
         """Posts a reply's card first, and makes sure that a digest's links lead somewhere."""
         first = [rendered.parent.id] if rendered.parent and rendered.parent.state == "owed" else []
-        for key in (*first, *rendered.linked):
-            other = await self.renderer.render(key)
-            if other and key in rendered.linked:
+        for message_id in (*first, *rendered.linked):
+            other = await self.renderer.render(message_id)
+            if other and message_id in rendered.linked:
                 with suppress(SlackError):  # that channel's trouble is not the digest's
                     await self._redraw(other)
-                other = await self.renderer.render(key)
+                other = await self.renderer.render(message_id)
             here = other and other.message.channel == rendered.message.channel
             if other and here and other.message.state == "owed":
                 await self._post(other)
@@ -126,7 +143,7 @@ class Delivery:
             if not (parent_ts and rendered.parent and error.kind == "message"):
                 raise
             if error.code.endswith("not_found"):
-                await asyncio.to_thread(self._owe_again, rendered.parent)
+                await asyncio.to_thread(self._requeue, rendered.parent)
             else:
                 await self._save(message, parent_id=None)  # that thread takes no replies
             raise _StartOver from error
@@ -134,15 +151,15 @@ class Delivery:
     async def _redraw(self, rendered: Rendered) -> None:
         message = rendered.message
         if message.state == "dropped" and rendered.needed and message.kind == "card":
-            return await asyncio.to_thread(self._owe_again, message)
+            return await asyncio.to_thread(self._requeue, message)
         if not message.ts or message.kind not in ("card", "failure"):
-            return  # whoever posts it looks again afterwards
+            return  # it is rendered afresh when it is posted
         try:
             await posts.update(self.slack, message.channel, message.ts, rendered.content)
         except SlackError as error:
             if error.kind != "message":
                 raise
-            return await asyncio.to_thread(self._owe_again, message)  # deleted, or past editing
+            return await asyncio.to_thread(self._requeue, message)  # deleted, or past editing
         if message.problem:
             await self._save(message, problem=None)
         await self._converge(message.id, rendered.content)
@@ -154,6 +171,7 @@ class Delivery:
             await self._redraw(rendered)
 
     async def _pause(self, seconds: float) -> None:
+        """Waits, or hands the job back to the queue if the server is stopping."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self.stopping.wait(), seconds)
             raise RetryLater
@@ -169,6 +187,6 @@ class Delivery:
         with self.database.write() as tx:
             return tx.mark_sent(message, ts, link)
 
-    def _owe_again(self, message: Message) -> None:
+    def _requeue(self, message: Message) -> None:
         with self.database.write() as tx:
             tx.requeue(message)

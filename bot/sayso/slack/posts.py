@@ -1,5 +1,6 @@
 """Posting, updating and finding one message."""
 
+import time
 from typing import Any
 
 import structlog
@@ -40,11 +41,11 @@ async def update(slack: Slack, channel: str, ts: str, content: Content) -> None:
     await _simplifying(slack, "chat.update", content, channel=channel, ts=ts)
 
 
-async def find(slack: Slack, message: Message, parent_ts: str | None) -> tuple[str, str] | None:
-    """Looks for a post whose answer was lost. Slack has no idempotency key."""
-    assert message.tried_at is not None
+async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tuple[str, str]]:
+    """Returns the channel and timestamp of each post of a message. Slack has no idempotency key."""
+    found: list[tuple[str, str]] = []
     me, marker, channel = await slack.identity(), _marker(message), message.channel
-    where: dict[str, Any] = {"oldest": f"{message.tried_at - _CLOCK_SKEW:.6f}"}
+    where: dict[str, Any] = {"oldest": f"{(message.tried_at or time.time()) - _CLOCK_SKEW:.6f}"}
     where |= {"include_all_metadata": True} | ({"ts": parent_ts} if parent_ts else {})
     method = "conversations.replies" if parent_ts else "conversations.history"
     try:
@@ -55,13 +56,13 @@ async def find(slack: Slack, message: Message, parent_ts: str | None) -> tuple[s
             marks = [block.get("block_id") for block in each.get("blocks") or []]
             marks += [(each.get("metadata") or {}).get("event_payload", {}).get("id")]
             if ours and marker in marks:
-                return channel, each["ts"]
+                found.append((channel, each["ts"]))
     except SlackError as error:
         blind = error.code == "missing_scope" or error.kind in ("message", "other")
         if not blind:
             raise
         log.warning("history_unreadable", error=error.code, channel=channel)  # twice beats never
-    return None
+    return found
 
 
 def link(me: Identity, channel: str, ts: str, parent_ts: str | None) -> str:

@@ -1,1 +1,1 @@
-"""Runs graphs in this process. No other package imports LangGraph."""
+"""Runs graphs in this process. Apart from `sayso.ask`, only this package imports LangGraph."""
