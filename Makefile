@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: dev test lint chaos bench lock
+.PHONY: agent-server dev test lint chaos bench lock
 
 dev: .venv/installed
 	@$(BIN)/sayso dev
@@ -16,6 +16,15 @@ lint: .venv/installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Its pins conflict with ours and its licence is not ours, so it has an environment of its own.
+agent-server: .venv-agent-server/installed
+
+.venv-agent-server/installed:
+	$(PYTHON) -m venv .venv-agent-server
+	.venv-agent-server/bin/pip install --quiet --disable-pip-version-check \
+		"langgraph-cli[inmem]==0.4.40" langgraph-api==0.16.7 langgraph-runtime-inmem==0.36.7 langgraph==1.3.6
+	@touch $@
 
 SEED ?= 1
 chaos: .venv/installed

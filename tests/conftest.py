@@ -155,3 +155,10 @@ def launch_replica(postgres, tmp_path):
     """Starts bots on PostgreSQL. The database is empty, so they run the migrations themselves."""
     with _launcher(postgres.new_database, tmp_path) as launch:
         yield launch
+
+
+@pytest.fixture(scope="module")
+def launch_shared_replica(new_migrated_postgres, tmp_path_factory):
+    """Starts a bot for all of a module's tests, on PostgreSQL alone."""
+    with _launcher(new_migrated_postgres, tmp_path_factory.mktemp("bot")) as launch:
+        yield launch

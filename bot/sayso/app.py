@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -16,18 +17,25 @@ import uvicorn
 from fastapi import FastAPI
 from slack_bolt.request.async_request import AsyncBoltRequest
 
-from sayso.api import monitoring, runs, web
+from sayso.api import approvals, monitoring, runs, web
+from sayso.api.tokens import Tokens
+from sayso.api.waiting import Waiters
 from sayso.domain.rules import Policy
-from sayso.errors import SaysoError, Unavailable
+from sayso.domain.run import Run, RunnerKind, Start
+from sayso.errors import Conflict, SaysoError, Unavailable
 from sayso.jobs.worker import Worker
 from sayso.periodic import PeriodicTasks
+from sayso.runners.external import Approvals
 from sayso.runners.hosted.checkpoints import Checkpoints
 from sayso.runners.hosted.graph_store import DatabaseStore
 from sayso.runners.hosted.graphs import HostedGraph, answer_warnings
 from sayso.runners.hosted.loop import GraphLoop
 from sayso.runners.hosted.runner import HostedRunner
+from sayso.runners.remote.runner import RemoteRunner
+from sayso.runners.remote.server import Server
+from sayso.runners.remote.watcher import Watcher
 from sayso.service.advance import Advancer
-from sayso.settings import BotSettings
+from sayso.settings import BotSettings, api_keys, source_tokens
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.delivery import Delivery
 from sayso.slack.directory import Directory
@@ -40,6 +48,7 @@ from sayso.store.database import Database
 from sayso.tickets import route as ticket_route
 from sayso.tickets.form import TicketForm
 from sayso.tickets.submit import ticket_graph
+from sayso.webhooks import Webhooks
 
 DRAIN_SECONDS = 20
 SLACK_TIMEOUT = aiohttp.ClientTimeout(total=20, connect=5)
@@ -56,30 +65,44 @@ class Setup:
     policy: Policy
     database: Database
 
+    @property
+    def runners(self) -> dict[str, RunnerKind]:
+        """Maps the name of each graph that can be started to what runs it."""
+        hosted: dict[str, RunnerKind] = dict.fromkeys(self.graphs, "hosted")
+        return hosted | dict.fromkeys(self.policy.remote_graphs, "remote")
+
 
 class Bot:
     def __init__(self, setup: Setup, session: aiohttp.ClientSession) -> None:
-        settings, graphs = setup.settings, setup.graphs
-        policy, database = setup.policy, setup.database
-        self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
-        self._checkpoints = Checkpoints(database, settings.concurrency)
-        hosted = HostedRunner(graphs, policy, self._checkpoints, DatabaseStore(database))
-        self._advancer = Advancer(database, policy, settings.run_timeout)
+        settings, policy, database = setup.settings, setup.policy, setup.database
         self._tasks: list[asyncio.Task[None]] = []
 
+        self._checkpoints = checkpoints = Checkpoints(database, settings.concurrency)
+        self._graph_loop = GraphLoop()
+        self._hosted = HostedRunner(setup.graphs, policy, checkpoints, DatabaseStore(database))
+        keys = api_keys(policy)
+        servers = {
+            name: Server(each, keys.get(name)) for name, each in policy.remote_graphs.items()
+        }
+        self._remote = RemoteRunner(servers, policy, lambda key: checkpoints.open(lock=key))
+        self._watchers = [Watcher(database, *each) for each in servers.items()]
+        self._advancer = advancer = Advancer(database, policy, settings.run_timeout)
+
+        self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         directory = Directory(slack, policy, database.clock)
         renderer = Renderer(database, policy, directory, settings.command)
         self._delivery = Delivery(database, slack, renderer, settings.post_interval)
-        graph_loop = GraphLoop()
+        webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
+        database.sends_webhooks = bool(settings.webhook_url)
         self._worker = database.worker = Worker(
             database.url,
             database.queue,
             {
-                "advance": lambda thread_id: graph_loop.call(
-                    self._advancer.advance(hosted, thread_id)
-                ),
+                "advance": lambda key: self._graph_loop.call(advancer.advance(self._hosted, key)),
+                "advance_remote": partial(advancer.advance, self._remote),
                 "post": self._delivery.post,
                 "redraw": self._delivery.redraw,
+                "webhook": webhooks.deliver,
             },
             settings.concurrency,
         )
@@ -96,7 +119,7 @@ class Bot:
             command=settings.command,
             on_ack=metrics.ack_seconds.observe,
         )
-        form = TicketForm(ticket_graph(graphs))
+        form = TicketForm(ticket_graph(setup.graphs))
         bolt = bolt_app(
             services,
             settings.signing_secret,
@@ -108,13 +131,17 @@ class Bot:
         async def dispatch(body: str, headers: dict[str, Any]) -> Any:
             return await bolt.async_dispatch(AsyncBoltRequest(body=body, headers=headers))
 
+        self._waiters = waiters = Waiters(database)
+        database.on_run_saved = waiters.run_saved
+        tokens = Tokens(settings.api_token, source_tokens(settings, policy))
         self.web: FastAPI = web.web_app(
             web.v1(
-                settings.api_token,
-                runs.routes(database, graphs),
+                tokens.require_full,
+                runs.routes(database, setup.runners, waiters, self._read_state),
                 ticket_route.routes(database, form.graph),
             ),
-            monitoring.routes(database, metrics, self._is_listening),
+            web.v1(tokens.scope, approvals.routes(Approvals(database, policy), tokens, waiters)),
+            monitoring.routes(database, metrics, self._is_listening, self._server_problems),
             *([] if self._socket else [web.slack_events(dispatch)]),
         )
 
@@ -128,9 +155,12 @@ class Bot:
         await asyncio.to_thread(self._periodic.digest)
         await self._worker.start(self._periodic.schedules())
         self._tasks += self._periodic.start()
+        loops = [self._waiters.poll(), *(watcher.watch() for watcher in self._watchers)]
+        self._tasks += map(asyncio.create_task, loops)
 
     async def stop(self) -> None:
         """Runs stop after their current step, and whoever serves next carries on from there."""
+        self._waiters.release_all()
         for task in self._tasks:
             task.cancel()
         if self._socket:
@@ -140,6 +170,16 @@ class Bot:
         await self._worker.stop(DRAIN_SECONDS)
         with suppress(Unavailable):
             await asyncio.to_thread(self._periodic.leave)
+
+    async def _read_state(self, run: Run, start: Start) -> Any:
+        if run.runner == "external":
+            raise Conflict("This is an approval, whose state is with its caller.")
+        if run.runner == "remote":
+            return await self._remote.state(run, start)
+        return await self._graph_loop.call(self._hosted.state(run, start))
+
+    def _server_problems(self) -> dict[str, str]:
+        return {name: each.problem for name, each in self._remote.servers.items() if each.problem}
 
     async def _is_listening(self) -> bool:
         return not self._socket or await self._socket.is_connected()

@@ -9,8 +9,20 @@ class Unavailable(SaysoError):
     """The database cannot be reached just now, so nothing was recorded."""
 
 
+class ServerDown(SaysoError):
+    """An Agent Server does not answer, or refuses our key. Its runs wait until that is mended."""
+
+
 class NotFound(SaysoError):
     """There is no such run or gate."""
+
+
+class Invalid(SaysoError):
+    """A request has a wrong value."""
+
+    def __init__(self, field: str, cause: str) -> None:
+        super().__init__(cause)
+        self.field = field
 
 
 class Conflict(SaysoError):
@@ -19,3 +31,6 @@ class Conflict(SaysoError):
 
 class RetryLater(Exception):
     """The job cannot be done here and now. It goes back on the queue, and frees its slot."""
+
+    def __init__(self, seconds: float = 1) -> None:
+        self.seconds = seconds

@@ -1,5 +1,10 @@
 """Settings, from the environment and `.env`."""
 
+import base64
+import os
+import re
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -9,12 +14,20 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from croniter import CroniterError, croniter
 from dotenv import load_dotenv
-from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from sayso.domain.callers import http_url
 from sayso.domain.durations import Duration, PositiveDuration
 from sayso.domain.rules import EVERYONE, Approvers, ChannelId, Policy, Rule
-from sayso.domain.rules_file import parse_rules
+from sayso.domain.rules_file import parse_rules, remote_tables
 from sayso.errors import SaysoError
 
 
@@ -62,11 +75,26 @@ class Settings(BaseSettings):
     takeover_after: PositiveDuration = timedelta(seconds=15)
     run_timeout: PositiveDuration = timedelta(minutes=15)
     retention: PositiveDuration | None = None
+    webhook_url: Annotated[str, AfterValidator(http_url)] | None = Field(None, repr=False)
+    webhook_secret: str | None = Field(None, repr=False)
 
     @property
     def default_rule(self) -> Rule:
         """A command that does not talk to Slack reads the rules without knowing any channel."""
         return Rule(name="", channel="C0", approvers=(EVERYONE,))
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _can_sign(cls, given: str | None, info: ValidationInfo) -> str | None:
+        if not given and not info.data.get("webhook_url"):
+            return None
+        with suppress(ValueError):
+            if len(base64.b64decode((given or "").removeprefix("whsec_"), validate=True)) >= 24:
+                return given
+        raise ValueError(
+            "must be whsec_ and the base64 of 24 random bytes or more. "
+            "Try: echo whsec_$(openssl rand -base64 32)"
+        )
 
     @field_validator("command")
     @classmethod
@@ -139,6 +167,7 @@ class BotSettings(Settings):
         return given.rstrip("/") + "/"
 
 
+T = TypeVar("T")
 S = TypeVar("S", bound=Settings)
 
 
@@ -158,25 +187,65 @@ def load_settings(kind: type[S], **overrides: Any) -> S:
         raise SaysoError("\n".join(_explain(kind, each) for each in error.errors())) from None
 
 
-def load_policy(settings: Settings, graphs: list[str]) -> Policy:
-    return replace(_read_rules(settings, graphs), strict_answers=settings.strict_answers)
+def load_policy(settings: Settings, hosted: Collection[str]) -> Policy:
+    policy = _from_rules_file(
+        settings, lambda text: parse_rules(text, settings.default_rule, hosted)
+    )
+    return replace(policy, strict_answers=settings.strict_answers)
 
 
-def _read_rules(settings: Settings, graphs: list[str]) -> Policy:
-    default = settings.default_rule
+def remote_names(settings: Settings) -> set[str]:
+    """Returns the names, ours and the server's, of the graphs that are on Agent Servers."""
+    tables = _from_rules_file(settings, remote_tables)
+    return {*tables, *(str(table["assistant"]) for table in tables.values())}
+
+
+def source_tokens(settings: Settings, policy: Policy) -> dict[str, str]:
+    """Returns the source that each scoped token is for."""
+    tokens: dict[str, str] = {}
+    for name, source in policy.sources.items():
+        if source.token_env:
+            token = secret_from(source.token_env, f"[source.{name}]: token_env")
+            if token in (*tokens, settings.api_token):
+                raise SaysoError(
+                    f"[source.{name}]: {source.token_env} must differ from every other token"
+                )
+            tokens[token] = name
+    return tokens
+
+
+def api_keys(policy: Policy) -> dict[str, str]:
+    """Returns the key of each remote graph that has one."""
+    return {
+        name: secret_from(graph.api_key_env, f"[graph.{name}]: api_key_env")
+        for name, graph in policy.remote_graphs.items()
+        if graph.api_key_env
+    }
+
+
+def secret_from(variable: str, named_by: str) -> str:
+    # The name is not quoted unless it looks like one, since it may be the secret itself.
+    if not (secret := os.environ.get(variable, "").strip()):
+        name = (
+            variable if re.fullmatch("[A-Z][A-Z0-9_]*", variable) else "the variable that it names"
+        )
+        raise SaysoError(f"{named_by}: {name} is not set")
+    return secret
+
+
+def _from_rules_file(settings: Settings, parse: Callable[[str], T]) -> T:
     file = settings.rules or Path("sayso.toml")
-    if not settings.rules and not file.exists():
-        return Policy(default)
     try:
-        return parse_rules(file.read_text(encoding="utf-8-sig"), default, graphs)
+        return parse(
+            file.read_text(encoding="utf-8-sig") if settings.rules or file.exists() else ""
+        )
     except OSError as error:
         raise SaysoError(f"SAYSO_RULES: cannot read {file}: {error.strerror}") from error
     except UnicodeError as error:
         raise SaysoError(f"{file}: this is not UTF-8 text. Save it as UTF-8.") from error
     except SaysoError as error:
-        raise SaysoError(
-            "\n".join(f"{file}: {line}" for line in str(error).splitlines())
-        ) from error
+        lines = (f"{file}: {line}" for line in str(error).splitlines())
+        raise SaysoError("\n".join(lines)) from error
 
 
 def _explain(kind: type[Settings], error: Any) -> str:

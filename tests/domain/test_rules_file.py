@@ -65,6 +65,10 @@ def test_the_first_rule_that_matches_applies_and_inherits_the_rest():
         ('[graph.legacy.gates.a]\nanswers = "text"', "gates: unknown key. Did you mean gate?"),
         ("[graph.legacy]\nanswers = { approve = 1, reject = 1 }", "a no would read as a yes"),
         ("[graph.other]\nanswers = { approve = 1, reject = 0 }", "no graph named 'other'"),
+        ('[graph.far]\nurl = "ftp://x"', "[graph.far]: url: must be a URL"),
+        ("[graph.far]\nadopt = true", "[graph.far]: url: Field required"),
+        ('[graph.agent]\nurl = "http://x"', "a hosted graph has this name"),
+        ('[source.ci]\ntoken = "x"', "[source.ci]: token: unknown key. Did you mean token_env?"),
         ("name = big", "not valid TOML"),
     ],
 )
@@ -75,7 +79,7 @@ def test_a_wrong_file_names_the_rule_and_the_key(text, problem):
 
 def test_every_recipe_in_the_docs_is_valid():
     docs = Path(__file__).parents[2] / "docs"
-    page = (docs / "rules.md").read_text() + (docs / "answers.md").read_text()
+    page = "".join(file.read_text() for file in docs.glob("*.md"))
     policies = [parse(text) for text in re.findall(r"```toml\n(.*?)```", page, re.DOTALL)]
     assert len(policies) >= 5
-    assert all(policy.rules or policy.answers for policy in policies)
+    assert all(policy.rules or policy.answers or policy.remote_graphs for policy in policies)

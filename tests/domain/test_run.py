@@ -19,6 +19,7 @@ STEPS = [
     partial(runs.fail, error="Unsafe", retryable=False),
     runs.retry,
     runs.cancel,
+    runs.adopt,
     partial(runs.next_turn, requested_by=None),
 ]
 LEADS_TO = {
@@ -27,7 +28,7 @@ LEADS_TO = {
     "waiting": {"queued", "cancelled"},
     "failed": {"queued", "cancelled"},
     "done": {"queued"},
-    "cancelled": set(),
+    "cancelled": {"queued"},
 }
 
 
@@ -40,9 +41,9 @@ def test_no_sequence_of_moves_leaves_the_legal_ones(steps):
         except Conflict:
             continue
         assert run.status in LEADS_TO[before.status]
-        assert run.turn == before.turn + (before.status == "done")
+        assert run.turn == before.turn + before.ended
         assert run.attempt == before.attempt + (run.status == "running")
         assert run.failures == before.failures + (run.status == "failed")
-        assert before.retryable or run.status == "cancelled"
+        assert before.retryable or (before.status, run.status) != ("failed", "queued")
         assert (run.outcome is not None) == (run.status == "done")
         assert run.status == "cancelled" or bool(run.error) == (run.status == "failed")

@@ -29,7 +29,7 @@ def _is_redundant(item):
 
 def _runs_alone(item):
     """Return whether any worker may take the test. The rest stay with their module's fixtures."""
-    if "launch_shared" in item.fixturenames:
+    if {"launch_shared", "launch_shared_replica"} & set(item.fixturenames):
         return False
     return bool(item.get_closest_marker("slow") or OWN_BOT & set(item.fixturenames))
 

@@ -1,14 +1,13 @@
 """What `/v1` takes and gives. Programs are written against these: add fields, never remove one."""
 
-from datetime import datetime
-from typing import Any, Self
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from sayso.domain.gate import Gate, GateStatus
-from sayso.domain.identifiers import ThreadId, UserId
+from sayso.domain.gate import GateStatus
+from sayso.domain.identifiers import SourceName, ThreadId, UserId
 from sayso.domain.question import Decision
-from sayso.domain.run import Run, RunStatus
+from sayso.domain.views import GateOut
 
 _RESERVED = ("thread_id", "run_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
 
@@ -49,60 +48,73 @@ class NewRun(BaseModel):
         return given
 
 
-class ActionOut(BaseModel):
-    name: str | None
-    args: dict[str, Any]
-
-
-class GateOut(BaseModel):
-    id: str
-    thread_id: str
-    graph: str
-    status: GateStatus
-    question: str
-    action: ActionOut | None
-    """With its arguments as they stand, edits included."""
-    rule: str | None
-    channel: str
-    requested_by: str | None
-    approvers: list[str]
-    """Who has approved so far."""
-    decision: Decision | None
-    decided_by: str | None
-    decided_at: datetime | None
-    note: str | None
-    error: str | None
-    created_at: datetime
-
-    @classmethod
-    def of(cls, gate: Gate) -> Self:
-        name = gate.question.action
-        shaped = {
-            "question": gate.question.text,
-            "action": {"name": name, "args": gate.args} if name or gate.args else None,
-            "rule": gate.rule or None,
-            "approvers": gate.approvals,
-        }
-        return cls.model_validate(vars(gate) | shaped)
-
-
-class RunOut(BaseModel):
-    thread_id: str
-    graph: str
-    status: RunStatus
-    outcome: str | None
-    error: str | None
-    requested_by: str | None
-    created_at: datetime
-    updated_at: datetime
-    gates: list[GateOut]
-
-    @classmethod
-    def of(cls, run: Run, gates: list[Gate]) -> Self:
-        return cls.model_validate(vars(run) | {"gates": list(map(GateOut.of, gates))})
-
-
 class GatePage(BaseModel):
     gates: list[GateOut]
     next: str | None
     """Pass it as `cursor` for the next page."""
+
+
+class StateOut(BaseModel):
+    values: Any
+
+
+class Action(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str | None = None
+    args: dict[str, Any] = {}
+    args_schema: Annotated[dict[str, Any] | None, Field(alias="schema")] = None
+
+
+class NewApproval(BaseModel):
+    """It has either the keys of a Sayso payload, or `interrupt`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    question: str | None = None
+    rationale: str | None = None
+    reason: str | None = None
+    summary: str | None = None
+    description: str | None = None
+    context: dict[str, Any] | None = None
+    links: dict[str, str] | None = None
+    alternatives: list[str] | None = None
+    action: Action | None = None
+    decisions: list[Decision] | None = None
+
+    interrupt: Any = None
+    response_schema: dict[str, Any] | None = None
+
+    id: Annotated[ThreadId | None, Field(coerce_numbers_to_str=True)] = None
+    source: SourceName | None = None
+    requested_by: UserId | None = None
+
+    @field_validator("action", mode="before")
+    @classmethod
+    def _may_be_a_name(cls, given: Any) -> Any:
+        return {"name": given} if isinstance(given, str) else given
+
+    def asked(self) -> dict[str, Any]:
+        """Returns what is asked, without who asks it. A null inside a value is kept."""
+        given = self.model_dump(
+            exclude={"id", "source", "requested_by"}, by_alias=True, exclude_unset=True
+        )
+        return {key: value for key, value in given.items() if value is not None}
+
+
+class NewOutcome(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    ok: bool
+    text: str = ""
+
+
+class ApprovalOut(BaseModel):
+    id: str
+    status: GateStatus
+    verdict: dict[str, Any] | None
+    resume: Any = None
+    """What to resume the `interrupt` with. It is absent when nothing may be sent."""
+    outcome: NewOutcome | None
+    gates: list[GateOut]
+    """A batch of tool calls has several."""

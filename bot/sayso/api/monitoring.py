@@ -46,6 +46,7 @@ class Metrics(Collector):
             ("oldest_gate_age_seconds", "How long the oldest pending gate has waited", age),
             ("failed_runs", "Runs that wait for Retry or Give up", health.failed_runs),
             ("undelivered_messages", "Messages that Slack has yet to take", health.undelivered),
+            ("failing_webhooks", "Webhooks whose last attempt failed", health.failing_webhooks),
             ("failed_jobs", "Jobs that ran out of attempts", len(self._database.failed_jobs())),
         ]:
             yield GaugeMetricFamily(f"sayso_{name}", meaning, value)
@@ -56,7 +57,10 @@ class Metrics(Collector):
 
 
 def routes(
-    database: Database, metrics: Metrics, is_listening: Callable[[], Awaitable[bool]]
+    database: Database,
+    metrics: Metrics,
+    is_listening: Callable[[], Awaitable[bool]],
+    server_problems: Callable[[], dict[str, str]],
 ) -> APIRouter:
     router = APIRouter()
 
@@ -71,14 +75,16 @@ def routes(
 
     @router.get("/readyz")
     async def readyz() -> JSONResponse:
-        """Answers 503 without the database. Problems with Slack are only listed."""
+        """Answers 503 without the database. Problems with Slack or Agent Servers are listed."""
         try:
             problems = await asyncio.to_thread(slack_problems)
         except Unavailable:
             return JSONResponse({"status": "unavailable", "database": "unreachable"}, 503)
         problems |= {} if await is_listening() else {"socket": "disconnected"}
-        status = "degraded" if problems else "ok"
-        return JSONResponse({"status": status, "database": "ok", "slack": problems})
+        servers = server_problems()
+        status = "degraded" if problems or servers else "ok"
+        found = {"status": status, "database": "ok", "slack": problems}
+        return JSONResponse(found | ({"agent_servers": servers} if servers else {}))
 
     @router.get("/metrics")
     def get_metrics() -> Response:

@@ -1,15 +1,22 @@
 """The routes for runs and gates."""
 
 import asyncio
-from collections.abc import Collection
-from typing import Annotated
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Request, Response
 
 from sayso.api.bodies import Problem, documented, read_model
-from sayso.api.models import GateOut, GatePage, NewRun, RunOut
+from sayso.api.models import GatePage, NewRun, StateOut
+from sayso.api.waiting import Wait, Waiters
 from sayso.domain.gate import GateStatus
-from sayso.domain.values import clean
+from sayso.domain.masking import mask
+from sayso.domain.run import Run, RunnerKind, Start
+from sayso.domain.values import clean, to_json
+from sayso.domain.views import GateOut, RunOut
+from sayso.errors import NotFound
 from sayso.service import decide
 from sayso.service.start import Submitted, submit_run
 from sayso.store import queues
@@ -31,7 +38,17 @@ def _read_run(database: Database, thread_id: str) -> RunOut:
         return RunOut.of(run, reader.gates(run.thread_id))
 
 
-def routes(database: Database, graphs: Collection[str]) -> APIRouter:
+def _read_start(database: Database, thread_id: str) -> tuple[Run, Start]:
+    with database.read() as reader:
+        return reader.run(thread_id), reader.start(thread_id)
+
+
+def routes(
+    database: Database,
+    graphs: Mapping[str, RunnerKind],
+    waiters: Waiters,
+    read_state: Callable[[Run, Start], Awaitable[Any]],
+) -> APIRouter:
     router = APIRouter()
 
     @router.post("/runs", status_code=202, openapi_extra=documented(NewRun))
@@ -45,18 +62,32 @@ def routes(database: Database, graphs: Collection[str]) -> APIRouter:
         if new.graph not in graphs:
             raise Problem(422, ("graph", f"No such graph. Loaded: {', '.join(graphs)}."))
         more = {**new.model_dump(exclude={"graph", "input"}), "idempotency_key": idempotency_key}
-        submitted = await asyncio.to_thread(submit_run, database, new.graph, new.input, **more)
+        submitted = await asyncio.to_thread(
+            submit_run, database, new.graph, new.input, runner=graphs[new.graph], **more
+        )
         return await submitted_response(database, submitted, response)
 
     @router.post("/runs/{thread_id:path}/cancel")
     def cancel_run(thread_id: str) -> RunOut:
         """Withdraws the run's pending gates and closes their cards."""
         decide.cancel(database, clean(thread_id))
-        return get_run(thread_id)
+        return _read_run(database, thread_id)
+
+    @router.get("/runs/{thread_id:path}/state")
+    async def get_state(thread_id: str) -> StateOut | RunOut:
+        """Returns the graph's state as JSON, with its secrets masked."""
+        with suppress(NotFound):  # a thread id may itself end in /state
+            return await get_run(f"{thread_id}/state")
+        values = await read_state(*await asyncio.to_thread(_read_start, database, clean(thread_id)))
+        return StateOut(values=mask(to_json(values)))
 
     @router.get("/runs/{thread_id:path}")
-    def get_run(thread_id: str) -> RunOut:
-        return _read_run(database, thread_id)
+    async def get_run(thread_id: str, wait: Wait = 0) -> RunOut:
+        """Returns the run. With `wait`, it first waits that long for it to pause or end."""
+        read = partial(_read_run, database, thread_id)
+        return await waiters.read(
+            thread_id, read, lambda run: run.status, seconds=wait, while_in=["queued", "running"]
+        )
 
     @router.get("/gates")
     def get_gates(

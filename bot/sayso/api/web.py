@@ -1,58 +1,52 @@
 """The web app that the routes go into, where every error becomes JSON with a field and a cause."""
 
 import asyncio
-import hmac
 import re
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from sayso.api.bodies import Problem, invalid, read_bytes
-from sayso.errors import Conflict, NotFound, Unavailable
+from sayso.errors import Conflict, Invalid, NotFound, ServerDown, Unavailable
 
 _AS_PROBLEM: dict[type[Exception], Callable[[Any], Problem]] = {
     Problem: lambda error: error,
     RequestValidationError: lambda error: invalid(error.errors()),
     HTTPException: lambda error: Problem(error.status_code, ("path", error.detail)),
-    NotFound: lambda error: Problem(404, ("thread_id", str(error))),
-    Conflict: lambda error: Problem(409, ("thread_id", str(error))),
+    Invalid: lambda error: Problem(422, (error.field, str(error))),
+    ServerDown: lambda error: Problem(503, ("graph", str(error))),
     Unavailable: lambda _: Problem(503, ("database", "It cannot be reached. Please try again.")),
 }
 
 _OUR_PATHS = ("/v1/", "/slack/", "/healthz", "/readyz", "/metrics", "/docs", "/openapi.json")
 
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 SlackHandler = Callable[[str, dict[str, str]], Awaitable[Any]]
 
 
 def web_app(*routers: APIRouter) -> FastAPI:
     app = FastAPI(title="Sayso", version=version("sayso"), redoc_url=None)
 
-    async def explain(_: Request, error: Exception) -> Response:
+    async def explain(request: Request, error: Exception) -> Response:
+        if isinstance(error, NotFound | Conflict):
+            field = "id" if request.url.path.startswith("/v1/approvals") else "thread_id"
+            error = Problem(404 if isinstance(error, NotFound) else 409, (field, str(error)))
         convert = next(each for kind, each in _AS_PROBLEM.items() if isinstance(error, kind))
         return convert(error).response()
 
-    for kind in _AS_PROBLEM:
+    for kind in (*_AS_PROBLEM, NotFound, Conflict):
         app.add_exception_handler(kind, explain)
     for router in routers:
         app.include_router(router)
     return app
 
 
-def v1(token: str | None, *routers: APIRouter) -> APIRouter:
-    async def authorise(given: _Bearer) -> None:
-        if not token:
-            raise Problem(401, ("Authorization", "/v1 is closed until SAYSO_API_TOKEN is set."))
-        if not given or not hmac.compare_digest(given.credentials.encode(), token.encode()):
-            raise Problem(401, ("Authorization", "Send SAYSO_API_TOKEN as a Bearer token."))
-
-    guarded = APIRouter(prefix="/v1", dependencies=[Depends(authorise)])
+def v1(check_token: Callable[..., Any], *routers: APIRouter) -> APIRouter:
+    guarded = APIRouter(prefix="/v1", dependencies=[Depends(check_token)])
     for router in routers:
         guarded.include_router(router)
     return guarded

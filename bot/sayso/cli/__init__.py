@@ -61,6 +61,47 @@ def serve(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> 
 
 
 @app.command()
+def ask(
+    question: str,
+    command: Annotated[
+        list[str] | None, typer.Argument(metavar="[-- COMMAND...]", help="To run on a yes.")
+    ] = None,
+    arg: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="An argument to show. Repeatable."),
+    ] = None,
+    action: Annotated[str | None, typer.Option(help="The action's name, for rules.")] = None,
+    rationale: Annotated[str | None, typer.Option(help="Why a person is asked.")] = None,
+    source: Annotated[str | None, typer.Option(help="Who asks, for rules.")] = None,
+    requested_by: Annotated[
+        str | None, typer.Option(help="A Slack user id, who may not approve.")
+    ] = None,
+    timeout: Annotated[
+        str | None, typer.Option(help="Withdraw it after this long: 90s, 4h.")
+    ] = None,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print the verdict, and allow edits.")
+    ] = False,
+) -> None:
+    """Ask in Slack, and wait. Exits 0 on a yes, 1 on a no and 2 on an error."""
+    from sayso.cli import asking
+
+    asking.ask(
+        asking.Ask(
+            question,
+            command or [],
+            arg or [],
+            action,
+            rationale,
+            source,
+            requested_by,
+            timeout,
+            json,
+        )
+    )
+
+
+@app.command()
 def submit(
     file: Annotated[Path, typer.Argument(help="CSV or JSON Lines.")],
     dry_run: Annotated[
@@ -123,11 +164,14 @@ def digest(dev: Dev = False) -> None:
 
 
 @app.command()
-def jobs(retry: Annotated[bool, typer.Option("--retry", help="Run them again.")] = False) -> None:
-    """List the jobs that ran out of attempts."""
+def jobs(
+    retry: Annotated[bool, typer.Option("--retry", help="Run them again.")] = False,
+    dev: Dev = False,
+) -> None:
+    """List the jobs that ran out of attempts, and the webhooks that are failing."""
     from sayso.cli import maintenance
 
-    maintenance.jobs(retry=retry)
+    maintenance.jobs(retry=retry, dev=dev)
 
 
 @app.command()

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from sayso.cli.environment import command_settings
+from sayso.cli.project import load_project
 from sayso.cli.terminal import printable
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Answers, Policy
 from sayso.domain.values import to_json
 from sayso.runners.hosted.calls import Call
-from sayso.runners.hosted.graphs import HostedGraph, answer_warnings, load_graphs
-from sayso.settings import load_policy
+from sayso.runners.hosted.graphs import HostedGraph, answer_warnings
 
 _CANCELS = "cancels the run"
 _DECLARED = {
@@ -29,11 +29,12 @@ _DECLARED = {
 
 def check(specs: list[str]) -> None:
     settings = command_settings(dev=False)
-    graphs = load_graphs(specs or settings.graphs)
-    policy = load_policy(settings, list(graphs))
+    graphs, policy = load_project(settings, specs)
     for name, hosted in graphs.items():
         for line in [f"Graph {name}", *_describe_graph(name, hosted, policy), ""]:
             print(printable(line))
+    for name in policy.remote_graphs:
+        print(printable(f"Graph {name} is on an Agent Server, so its code cannot be read."))
     for warning in answer_warnings(graphs, policy):
         print(printable(f"Warning: {warning.removesuffix(' See `sayso check`.')}"))
 

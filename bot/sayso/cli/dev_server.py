@@ -1,6 +1,7 @@
 """`sayso dev`: the real bot, pointed at a sandbox that is served on the same port."""
 
 import logging
+import os
 import secrets
 import time
 from collections.abc import Mapping
@@ -13,13 +14,14 @@ import langsmith
 from sayso import app
 from sayso.cli import server
 from sayso.cli.environment import DEV_FOLDER, prepare_environment
+from sayso.cli.project import check_secrets, load_project
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.errors import Conflict
 from sayso.logs import configure_logs
-from sayso.runners.hosted.graphs import HostedGraph, load_graphs
+from sayso.runners.hosted.graphs import HostedGraph
 from sayso.sandbox import BotLink, Sandbox, Workspace
 from sayso.service.start import submit_run
-from sayso.settings import BotSettings, load_policy, load_settings
+from sayso.settings import BotSettings, load_settings
 from sayso.slack.manifest import read_manifest
 from sayso.store.database import Database
 from sayso.store.opening import only_server, open_database
@@ -35,15 +37,26 @@ def dev(specs: list[str], host: str, port: int) -> None:
         f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{listener.getsockname()[1]}"
     )
     settings = _settings(url)
-    graphs = load_graphs(specs or settings.graphs)
+    graphs, policy = load_project(settings, specs)
+    check_secrets(settings, policy)
     if _bundled(graphs):
         langsmith.configure(enabled=False)  # a trace would send its tickets out
-    policy = _with_sample_rule(load_policy(settings, list(graphs)), graphs)
+    policy = _with_sample_rule(policy, graphs)
     database = open_database(settings.database_url)
 
     def announce() -> None:
         _submit_samples(database, graphs)
-        print(f"Sayso's sandbox is at {url}  (Ctrl+C stops it)", flush=True)
+        is_own = os.environ.get("SAYSO_API_TOKEN", "").strip()
+        token = (
+            "  # and your own SAYSO_API_TOKEN"
+            if is_own
+            else f" SAYSO_API_TOKEN={settings.api_token}"
+        )
+        print(
+            f"Sayso's sandbox is at {url}  (Ctrl+C stops it)\n"
+            f"For `sayso ask` and other programs:\n  export SAYSO_URL={url}{token}",
+            flush=True,
+        )
 
     with only_server(database):
         setup = app.Setup(settings, graphs, policy, database)
@@ -60,12 +73,22 @@ def _settings(url: str) -> BotSettings:
         channel="C0APPROVALS",
         approvers=EVERYONE,
     )
-    return settings.model_copy(update={"api_token": settings.api_token or secrets.token_hex()})
+    return settings.model_copy(update={"api_token": settings.api_token or _saved_token()})
+
+
+def _saved_token() -> str:
+    """The token outlives a restart, as the programs that wait with it do."""
+    file = DEV_FOLDER / "token"
+    if not file.exists():
+        DEV_FOLDER.mkdir(parents=True, exist_ok=True)
+        file.touch(0o600)
+        file.write_text(secrets.token_hex(16))
+    return file.read_text()
 
 
 def _sandbox(url: str, setup: app.Setup) -> Sandbox:
-    settings, graphs = setup.settings, setup.graphs
-    real = [name for name in graphs if name not in _bundled(graphs)]
+    settings, graphs = setup.settings, setup.runners
+    real = [name for name in graphs if name not in _bundled(setup.graphs)]
     notice = "The bundled graph moves no money here, and sends nothing."
     if real:
         notice = f"Only Slack is simulated: whatever {', '.join(real)} does, it does for real."

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ import aiohttp
 import sqlalchemy as sa
 
 from sayso.cli.environment import prepare_environment
+from sayso.cli.project import check_secrets
 from sayso.cli.terminal import printable
 from sayso.domain.durations import count
 from sayso.domain.rules import Policy
@@ -18,7 +20,8 @@ from sayso.errors import SaysoError, Unavailable
 from sayso.logs import configure_logs
 from sayso.runners.hosted.graphs import answer_warnings, load_graphs
 from sayso.runners.hosted.specs import find_specs
-from sayso.settings import BotSettings, Settings, load_policy, load_settings
+from sayso.runners.remote.server import Server
+from sayso.settings import BotSettings, Settings, api_keys, load_policy, load_settings, remote_names
 from sayso.slack.app_checks import check_slack
 from sayso.slack.client import Slack
 from sayso.store.database import Database
@@ -52,19 +55,35 @@ def doctor(specs: list[str]) -> None:
     configure_logs(logging.WARNING)
     report = _Report()
     bot = report.check("Settings", lambda: load_settings(BotSettings))
-    with suppress(SaysoError):  # a wrong setting has been reported just above
+    try:
         settings = bot or load_settings(Settings)
-        specs = specs or settings.graphs
+    except SaysoError:  # it has been reported just above, and the graphs to check are unknown
+        if specs:
+            report.check("Graphs", lambda: load_graphs(specs))
+    else:
         report.check("Database", lambda: _check_database(settings.database_url))
-    graphs = report.check("Graphs", lambda: load_graphs(specs))
-    if bot:
-        names = [source.name for source in find_specs(specs)]
-        policy = report.check("Rules", lambda: load_policy(bot, names))
-        for warning in answer_warnings(graphs, policy) if graphs and policy else ():
-            print(f"warn  {printable(warning)}")
-        asyncio.run(_check_slack(report, bot, policy or Policy(bot.default_rule)))
+        policy = _check_project(report, settings, specs or settings.graphs)
+        if bot:
+            asyncio.run(_check_slack(report, bot, policy))
     if report.failures:
         raise SaysoError(f"{count(report.failures, 'check')} failed.")
+
+
+def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Policy:
+    remote: set[str] = set()
+    with suppress(SaysoError):  # the check of the rules will report it
+        remote = remote_names(settings)
+    graphs = report.check("Graphs", lambda: load_graphs(specs, remote))
+    names = [spec.name for spec in find_specs(specs, remote)]
+    policy = report.check("Rules", lambda: check_secrets(settings, load_policy(settings, names)))
+    if not policy:
+        return Policy(settings.default_rule)
+    for warning in answer_warnings(graphs or {}, policy):
+        print(f"warn  {printable(warning)}")
+    for name, graph in policy.remote_graphs.items():
+        server = Server(graph, api_keys(policy).get(name))
+        report.check(f"Agent Server of {name}", partial(asyncio.run, server.check()))
+    return policy
 
 
 def _check_database(url: sa.URL) -> None:

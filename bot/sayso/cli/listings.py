@@ -5,10 +5,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from sayso.api.models import GateOut, RunOut
 from sayso.cli.environment import command_database
 from sayso.cli.terminal import print_json, print_table
 from sayso.domain.durations import count, format_duration
+from sayso.domain.views import GateOut, RunOut
 from sayso.store import queues, statistics
 from sayso.store.statistics import VERDICTS, KindStatistics
 

@@ -9,6 +9,7 @@ from sayso.domain.durations import count, format_duration
 from sayso.errors import SaysoError
 from sayso.service.digest import queue_digest
 from sayso.store.opening import open_database
+from sayso.webhooks import send_again
 
 _PATIENCE = 15
 
@@ -43,15 +44,28 @@ def digest(*, dev: bool) -> None:
         )
 
 
-def jobs(*, retry: bool) -> None:
-    database = command_database(dev=False)
+def jobs(*, retry: bool, dev: bool) -> None:
+    database = command_database(dev=dev)
     failed = database.failed_jobs()
-    if not failed:
-        return print("No job has run out of attempts.")
-    rows = ((each.job.kind, each.job.subject, each.error) for each in failed)
+    with database.read() as reader:
+        hooks = reader.failing_webhooks()
+    if not failed and not hooks:
+        return print("No job has run out of attempts, and no webhook is failing.")
+    rows = [(each.job.kind, each.job.subject, each.error) for each in failed]
+    for each in hooks:
+        fate = "will be tried again" if each.state == "owed" else "given up"
+        rows += [
+            (
+                "webhook",
+                each.id,
+                f"{each.problem}, {count(each.body['failures'], 'attempt')}; {fate}",
+            )
+        ]
     print_table(["Job", "For", "Error"], rows)
     if not retry:
         return print("\nOnce the cause is mended, `sayso jobs --retry` runs them again.")
-    for each in failed:
-        database.queue.run_again(each)
-    return print(f"\n{count(len(failed), 'job')} queued again.")
+    for job in failed:
+        database.queue.run_again(job)
+    for message in hooks:
+        send_again(database, message)
+    return print(f"\n{count(len(rows), 'job')} queued again.")

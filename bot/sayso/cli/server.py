@@ -1,8 +1,10 @@
 """`sayso serve`."""
 
 import os
+import resource
 import socket
 import sys
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import structlog
@@ -10,9 +12,9 @@ import uvloop
 
 from sayso import app
 from sayso.cli.environment import prepare_environment
+from sayso.cli.project import check_secrets, load_project
 from sayso.logs import configure_logs
-from sayso.runners.hosted.graphs import load_graphs
-from sayso.settings import BotSettings, load_policy, load_settings
+from sayso.settings import BotSettings, load_settings
 from sayso.store.opening import only_server, open_database
 
 
@@ -20,13 +22,15 @@ def serve(specs: list[str], host: str, port: int) -> None:
     prepare_environment(dev=False)
     configure_logs()
     settings = load_settings(BotSettings)
-    graphs = load_graphs(specs or settings.graphs)
-    policy = load_policy(settings, list(graphs))
+    graphs, policy = load_project(settings, specs)
+    check_secrets(settings, policy)
     database = open_database(settings.database_url)
 
     def announce() -> None:
         mode = "socket" if settings.app_token else "http"
-        structlog.get_logger().info("ready", host=host, port=port, slack=mode, graphs=list(graphs))
+        structlog.get_logger().info(
+            "ready", host=host, port=port, slack=mode, graphs=[*graphs, *policy.remote_graphs]
+        )
 
     with only_server(database):
         run(
@@ -35,6 +39,10 @@ def serve(specs: list[str], host: str, port: int) -> None:
 
 
 def run(setup: app.Setup, listener: socket.socket, **options: Any) -> NoReturn:
+    # Each waiting request holds a socket, and the usual soft limit is 1,024.
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     # It wakes for a thread's result with fewer trips through the GIL. Graphs keep asyncio's own
     # loop, which libraries such as nest_asyncio expect.
     uvloop.new_event_loop().run_until_complete(app.serve(setup, listener, **options))

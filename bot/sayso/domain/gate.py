@@ -9,7 +9,7 @@ from sayso.domain.question import Decision, Question
 from sayso.domain.rules import Audience
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
-Remark = Literal["cancelled", "changed", "unaccepted", "bypassed", "unheard"]
+Remark = Literal["cancelled", "changed", "unaccepted", "bypassed", "unheard", "elsewhere"]
 
 
 @dataclass(frozen=True)

@@ -11,3 +11,4 @@ ThreadId = Annotated[
     ),
 ]
 UserId = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[UW][A-Z0-9_]{1,30}$")]
+SourceName = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[\w./:-]{1,100}$")]

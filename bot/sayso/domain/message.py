@@ -1,6 +1,7 @@
 """An outgoing message, which is rendered from the current rows each time that it is sent."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Literal
 
 from sayso.domain.gate import Gate
@@ -17,6 +18,7 @@ Kind = Literal[
     "bypassed",
     "swallowed",
     "digest",
+    "event",
 ]
 
 
@@ -32,7 +34,7 @@ class Message:
     parent_id: str | None = None
     body: dict[str, Any] = field(default_factory=dict)
     """What the rows will no longer say by the time it is drawn."""
-    destination: Literal["slack"] = "slack"
+    destination: Literal["slack", "webhook"] = "slack"
 
     state: Literal["owed", "sent", "dropped"] = "owed"
     tried_at: float | None = None
@@ -40,7 +42,7 @@ class Message:
     ts: str | None = None
     link: str | None = None
     problem: str | None = None
-    """Slack's error, for as long as it refuses."""
+    """The destination's error, for as long as it refuses."""
 
 
 def card(gate: Gate) -> Message:
@@ -51,6 +53,12 @@ def card(gate: Gate) -> Message:
 def reply(gate: Gate, kind: Kind, key: object = "", **body: Any) -> Message:
     identity = f"{kind}:{gate.id}:{key}"
     return Message(identity, kind, gate.channel, gate.thread_id, gate.id, card(gate).id, body)
+
+
+def event(kind: str, key: str, thread_id: str, at: datetime, data: Any) -> Message:
+    """Returns a webhook. Its body is fixed now, so that every attempt sends the same."""
+    body = {"payload": {"type": kind, "timestamp": at.isoformat(), "data": data}, "failures": 0}
+    return Message(f"{kind}:{key}", "event", "", thread_id, body=body, destination="webhook")
 
 
 def failure_id(run: Run) -> str:

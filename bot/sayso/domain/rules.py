@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from sayso.domain.callers import RemoteGraph, Source
 from sayso.domain.durations import PositiveDuration
 from sayso.domain.reading import Reading
 from sayso.domain.values import fingerprint
@@ -111,6 +112,8 @@ class Policy:
     rules: tuple[Rule, ...] = ()
     answers: dict[tuple[str, str | None], Answers] = field(default_factory=dict)
     """By graph and gate. Those for all of a graph's gates have None for a gate."""
+    sources: dict[str, Source] = field(default_factory=dict)
+    remote_graphs: dict[str, RemoteGraph] = field(default_factory=dict)
     strict_answers: bool = False
 
     def answers_for(self, graph: str, names: Sequence[str]) -> Answers | None:

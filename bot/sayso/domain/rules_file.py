@@ -4,36 +4,39 @@ import difflib
 import re
 import tomllib
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
+from sayso.domain.callers import DEFAULT_SOURCE, RemoteGraph, Source
 from sayso.domain.rules import Policy, Rule
 from sayso.domain.values import fingerprint
 from sayso.errors import SaysoError
 
+M = TypeVar("M", bound=BaseModel)
+_TABLES = ("rule", "graph", "source")
 
-def parse_rules(text: str, default: Rule, graphs: Collection[str]) -> Policy:
+
+def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
     """Raises a SaysoError with one line for each problem."""
-    try:
-        document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise SaysoError(f"not valid TOML: {error}") from error
-    entries, tables = document.get("rule", []), document.get("graph", {})
-    if not isinstance(entries, list) or not all(isinstance(each, dict) for each in entries):
-        raise SaysoError("rule: start each rule with [[rule]], in double brackets")
-    if not isinstance(tables, dict):
-        raise SaysoError("graph: write [graph.NAME], or put `graph = ...` under a [[rule]]")
+    document = _document(text)
+    tables = document.get("graph", {})
+    problems = [_unknown(key, _TABLES) for key in document.keys() - set(_TABLES)]
+    sources = _models(Source, "source", document.get("source", {}), problems)
+    remote = _models(RemoteGraph, "graph", remote_tables(text), problems)
+    problems += [
+        f"[graph.{name}]: url: a hosted graph has this name" for name in remote if name in hosted
+    ]
+    graphs = [*hosted, *remote_tables(text), *document.get("source", {}), DEFAULT_SOURCE]
 
-    problems = [_unknown(key, ("rule", "graph")) for key in document.keys() - {"rule", "graph"}]
     rules: list[Rule] = []
     inherited = {"channel": default.channel, "approvers": default.approvers}
-    for number, entry in enumerate(entries, 1):
+    for number, entry in enumerate(document.get("rule", []), 1):
         causes = list(_naming_problems(entry, rules, graphs))
         try:
             rules.append(Rule.model_validate(inherited | {"name": ""} | entry))
         except ValidationError as error:
-            causes += _explain(error)
+            causes += _explain(error, Rule)
         label = f'rule "{entry["name"]}"' if entry.get("name") else f"rule {number}"
         problems += [f"{label}: {cause}" for cause in causes]
     answers: dict[tuple[str, str | None], Any] = {}
@@ -45,7 +48,43 @@ def parse_rules(text: str, default: Rule, graphs: Collection[str]) -> Policy:
             answers[name, gate] = part.get("answers")
     if problems:
         raise SaysoError("\n".join(problems))
-    return Policy(default, tuple(rules), answers)
+    return Policy(default, tuple(rules), answers, sources, remote)
+
+
+def remote_tables(text: str) -> dict[str, dict[str, Any]]:
+    """Returns the keys of each graph that is on an Agent Server, as yet unchecked."""
+    return {
+        name: {"assistant": name}
+        | {key: table[key] for key in table if key in RemoteGraph.model_fields}
+        for name, table in _document(text).get("graph", {}).items()
+        if isinstance(table, dict) and table.keys() & RemoteGraph.model_fields
+    }
+
+
+def _document(text: str) -> dict[str, Any]:
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SaysoError(f"not valid TOML: {error}") from error
+    entries = document.get("rule", [])
+    if not isinstance(entries, list) or not all(isinstance(each, dict) for each in entries):
+        raise SaysoError("rule: start each rule with [[rule]], in double brackets")
+    if not isinstance(document.get("graph", {}), dict):
+        raise SaysoError("graph: write [graph.NAME], or put `graph = ...` under a [[rule]]")
+    if not isinstance(document.get("source", {}), dict):
+        raise SaysoError("source: write [source.NAME]")
+    return document
+
+
+def _models(model: type[M], kind: str, tables: dict[str, Any], problems: list[str]) -> dict[str, M]:
+    """Returns the valid tables, and adds to `problems` for the others."""
+    valid = {}
+    for name, table in tables.items():
+        try:
+            valid[name] = model.model_validate(table)
+        except ValidationError as error:
+            problems += [f"[{kind}.{name}]: {cause}" for cause in _explain(error, model)]
+    return valid
 
 
 def _naming_problems(
@@ -65,11 +104,15 @@ def _answer_tables(table: Any) -> dict[str | None, dict[str, Any]]:
     own = dict(table) if isinstance(table, dict) else {}
     gates = own.pop("gate") if isinstance(own.get("gate"), dict) else {}
     tables = {gate: part if isinstance(part, dict) else {} for gate, part in gates.items()}
-    return tables | ({None: own} if own or not gates else {})
+    rest = {key: value for key, value in own.items() if key not in RemoteGraph.model_fields}
+    return tables | ({None: rest} if rest or not (own or gates) else {})
 
 
 def _answer_problems(table: dict[str, Any]) -> Iterator[str]:
-    yield from (_unknown(key, ["answers", "gate"]) for key in table.keys() - {"answers"})
+    yield from (
+        _unknown(key, ["answers", "gate", *RemoteGraph.model_fields])
+        for key in table.keys() - {"answers"}
+    )
     match table.get("answers"):
         case "text" | "verdict":
             pass
@@ -83,12 +126,12 @@ def _answer_problems(table: dict[str, Any]) -> Iterator[str]:
             )
 
 
-def _explain(error: ValidationError) -> Iterator[str]:
+def _explain(error: ValidationError, model: type[BaseModel]) -> Iterator[str]:
     for each in error.errors():
         key = ".".join(str(part) for part in each["loc"] if isinstance(part, str))
         cause = each["msg"].removeprefix("Value error, ")
         if each["type"] == "extra_forbidden":
-            yield _unknown(key, Rule.model_fields)
+            yield _unknown(key, model.model_fields)
         elif each["type"] == "tuple_type":
             yield f'{key}: must be a list, such as ["U0123ABCD"]'
         else:
@@ -102,4 +145,5 @@ def _unknown(key: str, known: Collection[str]) -> str:
 
 
 def _not_loaded(name: str, graphs: Collection[str]) -> str:
-    return f"no graph named {name!r} is loaded (loaded: {', '.join(graphs)})"
+    known = ", ".join(graphs)
+    return f"no graph named {name!r} is loaded, and there is no [source.{name}] (known: {known})"

@@ -8,6 +8,7 @@ from sayso.domain.rules import Audience
 from sayso.errors import Conflict
 
 RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled"]
+RunnerKind = Literal["hosted", "remote", "external"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Start:
 class Run:
     thread_id: str
     graph: str
+    """For an external run, its source."""
     created_at: datetime
     updated_at: datetime
     status: RunStatus = "queued"
@@ -30,6 +32,7 @@ class Run:
     outcome: str | None = None
     error: str | None = None
 
+    runner: RunnerKind = "hosted"
     turn: int = 1
     rounds: int = 0
     """How often it has paused with new questions, since this turn began or was last retried."""
@@ -40,7 +43,7 @@ class Run:
     retryable: bool = True
 
     checkpoint: str | None = None
-    """Where it last paused or finished."""
+    """Where it last paused or finished, in its runner's own terms."""
 
     # Where its last failure was announced, and who may retry it.
     channel: str = ""
@@ -65,6 +68,7 @@ MOVES: dict[str, tuple[set[RunStatus], RunStatus]] = {
     "retry": ({"failed"}, "queued"),
     "cancel": ({"queued", "running", "waiting", "failed"}, "cancelled"),
     "next_turn": ({"done"}, "queued"),
+    "adopt": ({"done", "cancelled"}, "queued"),  # its remote thread was carried on elsewhere
 }
 """Every change of a run's status: the statuses that it may start from, and where it leads."""
 
@@ -107,6 +111,11 @@ def next_turn(run: Run, requested_by: str | None) -> Run:
     # LangGraph would drop a waiting question without a word, and start again over its state.
     run = _move(run, "next_turn", "and only one that is done takes new input", turn=run.turn + 1)
     return replace(run, requested_by=requested_by, outcome=None, error=None, rounds=0)
+
+
+def adopt(run: Run) -> Run:
+    run = _move(run, "adopt", turn=run.turn + 1)
+    return replace(run, requested_by=None, outcome=None, error=None, rounds=0)
 
 
 def _move(run: Run, move: str, why_not: str = "which does not allow that", **changes: Any) -> Run:

@@ -114,7 +114,7 @@ def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: 
 
 def withdraw(gate: Gate, remark: Remark) -> Gate:
     """Closes a gate. Its verdict stays on record, unless its question is being asked again."""
-    void = gate.pending or remark in ("changed", "unaccepted")
+    void = gate.pending or remark in ("changed", "unaccepted", "elsewhere")
     status = "withdrawn" if void else gate.status
     return replace(gate, status=status, phase="closed", remark=remark, due_at=None)
 

@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import sqlalchemy as sa
@@ -16,9 +16,16 @@ VERSION = "jobs-1"
 SERIALIZER = DBOSPortableJSONSerializer()
 # A channel that Slack refuses holds one of these while it waits, so there are plenty.
 _SLACK_PARTITIONS = 256
+_WEBHOOKS_AT_ONCE = 16
 
-Kind = Literal["advance", "post", "redraw"]
-QUEUES: dict[Kind, str] = {"advance": "runs", "post": "slack", "redraw": "slack"}
+Kind = Literal["advance", "advance_remote", "post", "redraw", "webhook"]
+QUEUES: dict[Kind, str] = {
+    "advance": "runs",
+    "advance_remote": "remote",
+    "post": "slack",
+    "redraw": "slack",
+    "webhook": "webhooks",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Job:
     """Jobs in one partition run one at a time, across all replicas."""
     priority: int = 1
     """Within a partition, lower goes first."""
+    delay: float = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -58,12 +66,13 @@ class Queue:
 
     def declare(self, concurrency: int) -> None:
         """Registers the queues. A worker that starts after this serves them at once."""
-        for name, slots in {"runs": concurrency, "slack": _SLACK_PARTITIONS}.items():
+        sizes = {"runs": concurrency, "remote": concurrency, "slack": _SLACK_PARTITIONS}
+        for name, slots in (sizes | {"webhooks": _WEBHOOKS_AT_ONCE}).items():
             self._client.register_queue(
                 name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
             )
 
-    def add(self, connection: sa.Connection, job: Job, delay: float = 0) -> str:
+    def add(self, connection: sa.Connection, job: Job) -> str:
         """Queues the job, and returns its id."""
         # Ids break ties in the order, and older SQLite keeps only whole seconds.
         job_id = f"{time.time_ns():x}-{secrets.token_hex(4)}"
@@ -75,16 +84,16 @@ class Queue:
             "priority": job.priority,
             "app_version": VERSION,
         }
-        if delay:
-            options["delay_seconds"] = delay
+        if job.delay:
+            options["delay_seconds"] = job.delay
         self._client.enqueue_in_transaction(
             connection, options, job.kind, job.subject, job.partition, job.priority
         )
         return job_id
 
-    def put_back(self, job: Job, delay: float = 1) -> None:
+    def put_back(self, job: Job, delay: float) -> None:
         with self._transaction() as connection:
-            self.add(connection, job, delay)
+            self.add(connection, replace(job, delay=delay))
 
     def remove(self, job_ids: list[str]) -> None:
         self._client.delete_workflows(job_ids)

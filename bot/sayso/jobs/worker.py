@@ -150,8 +150,8 @@ class Worker:
         async def attempt() -> None:
             try:
                 await self._handle(job)
-            except RetryLater:
-                await asyncio.to_thread(self._queue.put_back, job)
+            except RetryLater as later:
+                await asyncio.to_thread(self._queue.put_back, job, later.seconds)
 
         await _outside_dbos(_with_retries(job.kind, attempt))
 

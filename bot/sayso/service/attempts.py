@@ -29,8 +29,10 @@ def begin(database: Database, thread_id: str) -> tuple[Run, Start, list[Gate]] |
         run = tx.lock_run(thread_id)
         if not runs.can(run, "begin_attempt"):
             return None
+        is_poll = (run.status, run.runner) == ("running", "remote")
         run = tx.save_run(runs.begin_attempt(run))
-        tx.audit("running", run, attempt=run.attempt)
+        if not is_poll:
+            tx.audit("running", run, attempt=run.attempt)
         return run, tx.start(thread_id), tx.open_gates(thread_id)
 
 
@@ -65,12 +67,20 @@ def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> R
     if report.unheard:
         return _stop(tx, run, report.unheard)
     kept = _close_gates(tx, run, report)
+    if report.deleted:
+        stopped = runs.pause(run, run.checkpoint, asked_more=False)
+        return consequences.cancel(tx, stopped, None, "elsewhere")
     _note_tool_errors(tx, run, report.tool_errors)
     new = {pause: asked for pause, asked in report.questions.items() if pause not in kept}
     if error := report.error or _over_limit(run, report, new):
-        return _fail(tx, policy, run, _for_people(error), report.retryable)
+        run = (
+            replace(run, checkpoint=report.checkpoint)
+            if report.error and report.checkpoint
+            else run
+        )
+        return _fail(tx, policy, run, for_people(error), report.retryable)
     if outcome is not None:
-        return _finish(tx, run, outcome, report.checkpoint)
+        return _finish(tx, run, outcome, report)
     for pause, asked in new.items():
         for question in asked:
             _open_gate(tx, policy, run, pause, question)
@@ -102,7 +112,9 @@ def _close_gates(tx: Transaction, run: Run, report: Report) -> dict[str, list[Ga
     for pause, gates in by_pause(tx.open_gates(run.thread_id)).items():
         asked = report.questions.get(pause)
         for gate in gates:
-            if report.asking is not None and pause not in report.asking:
+            if pause in report.answered_elsewhere:
+                consequences.withdraw(tx, gate, "elsewhere")
+            elif report.asking is not None and pause not in report.asking:
                 _move_on(tx, gate)
             elif asked and not still_asks(gates, asked):
                 consequences.withdraw(tx, gate, "changed")
@@ -124,7 +136,7 @@ def _note_tool_errors(tx: Transaction, run: Run, errors: dict[str, str]) -> None
     # Some models use a call's id again, so an error belongs to the latest gate with that id.
     latest = {gate.question.call_id: gate for gate in tx.gates_of_turn(run)} if errors else {}
     for call_id, text in errors.items():
-        gate, error = latest.get(call_id), _for_people(text)
+        gate, error = latest.get(call_id), for_people(text)
         # A no comes back as an error by design.
         if gate and (gate.status, gate.phase, gate.error) == ("approved", "closed", None):
             consequences.save_gate(tx, gate, replace(gate, error=error))
@@ -159,12 +171,14 @@ def _open_gate(tx: Transaction, policy: Policy, run: Run, pause: str, question: 
         content={name: getattr(question, name) for name in shown},
     )
     tx.post(card(gate))
+    consequences.notify(tx, "gate.opened", gate)
 
 
-def _finish(tx: Transaction, run: Run, outcome: str, checkpoint: str | None) -> Run:
+def _finish(tx: Transaction, run: Run, outcome: str, report: Report) -> Run:
     failed = [gate for gate in tx.gates_of_turn(run) if gate.error]
     error = "\n".join(f"{g.question.action or 'The tool'} failed: {g.error}" for g in failed)
-    run = tx.save_run(runs.finish(run, outcome, error or None, checkpoint))
+    error = for_people(outcome) if report.outcome_is_failure else error
+    run = tx.save_run(runs.finish(run, outcome, error or None, report.checkpoint))
     tx.audit("done", run, content={"outcome": outcome})
     consequences.announce(tx, run)
     return run
@@ -184,10 +198,10 @@ def _finished_anyway(tx: Transaction, run: Run, outcome: str) -> Run:
     return run
 
 
-def _for_people(error: str) -> str:
+def for_people(error: str, limit: int = MAX_ERROR) -> str:
     """Returns an error that is short, and has no traceback and no secret."""
     before, traced, after = clean(error).partition("Traceback (most recent call last)")
     error = before + after.strip().rpartition("\n")[2] if traced else before
     known = [value for name, value in os.environ.items() if is_secret(name) and name != "PWD"]
-    error = redact(error[: 10 * MAX_ERROR], known)
-    return error if len(error) <= MAX_ERROR else error[: MAX_ERROR - 1] + "…"
+    error = redact(error[: limit + 10_000], known)
+    return error if len(error) <= limit else error[: limit - 1] + "…"

@@ -4,22 +4,38 @@ Every function here expects the run's lock to be held.
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
 from sayso.domain.gate import Gate, Remark, answered
-from sayso.domain.message import Message, card, failure_id, reply
+from sayso.domain.message import Message, card, event, failure_id, reply
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run
+from sayso.domain.views import GateOut, RunOut
 from sayso.store.transaction import Transaction
 
 
 def save_gate(tx: Transaction, before: Gate, after: Gate) -> None:
     tx.save_gate(before, after)
     redraw(tx, before)
+    if before.pending and not after.pending:
+        notify(tx, "gate.decided", after)
     if after.channel != before.channel and not tx.post(card(after)):
         redraw(tx, after)  # it has been in that channel before
+
+
+def notify(tx: Transaction, kind: str, about: Gate | Run) -> None:
+    """Queues a webhook, if they are turned on."""
+    if not tx.sends_webhooks:
+        return
+    view: GateOut | RunOut
+    if isinstance(about, Gate):
+        key, view = about.id, GateOut.of(about)
+    else:
+        key = f"{about.thread_id}:{about.turn}:{about.failures}:{about.created_at.timestamp()}"
+        view = RunOut.of(about, tx.gates_of_turn(about))
+    tx.post(event(kind, key, about.thread_id, tx.now, view.model_dump(mode="json")))
 
 
 def redraw(tx: Transaction, gate: Gate) -> None:
@@ -50,8 +66,22 @@ def after_verdict(tx: Transaction, run: Run, gate: Gate) -> None:
     if gate.cancels_run:
         cancel(tx, run, gate.decided_by, "unheard")
     elif run.status == "waiting" and answered(tx.open_gates(run.thread_id)):
-        tx.advance(tx.save_run(runs.wake(run)))
+        if run.runner == "external":
+            _leave_to_caller(tx, run)
+        else:
+            tx.advance(tx.save_run(runs.wake(run)))
     # A run that is queued or at work finds the verdict by itself, and a failed one at its retry.
+
+
+def _leave_to_caller(tx: Transaction, run: Run) -> None:
+    """The caller fetches its verdicts itself, and is at work until it reports an outcome."""
+    gates = tx.open_gates(run.thread_id)
+    for gate in gates:
+        save_gate(tx, gate, replace(gate, phase="closed"))
+    if "interrupt" in tx.start(run.thread_id).input or not gates[0].declined:
+        tx.audit("running", tx.save_run(runs.begin_attempt(runs.wake(run))))
+    else:
+        cancel(tx, run, gates[0].decided_by, "declined")
 
 
 def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = None) -> None:
@@ -61,7 +91,9 @@ def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = No
         tx.post(reply(gate, "bypassed"))
 
 
-def cancel(tx: Transaction, run: Run, actor: str | None, cause: Remark | None = None) -> Run:
+def cancel(
+    tx: Transaction, run: Run, actor: str | None, cause: Remark | Literal["declined"] | None = None
+) -> Run:
     cancelled = tx.save_run(runs.cancel(run))
     for gate in tx.open_gates(run.thread_id):
         if gate.phase == "asked" and not gate.cancels_run:
@@ -91,6 +123,7 @@ def close_failure(tx: Transaction, run: Run, how: str, actor: str | None) -> Non
 
 def announce(tx: Transaction, run: Run, **body: Any) -> None:
     """Tells the run's cards, the thread of the last one decided, and its requester how it ended."""
+    notify(tx, f"run.{run.status}", run)
     gates = tx.gates_of_turn(run)
     for gate in gates:
         redraw(tx, gate)

@@ -17,7 +17,7 @@ def apply_retention(database: Database, keep_for: timedelta) -> int:
         for thread_id in found:
             with database.write() as tx:
                 run = tx.lock_run(thread_id)
-                if run.ended and run.updated_at <= cutoff:  # it may have begun another turn
+                if run.updated_at <= cutoff:  # it may have begun another turn
                     erasure.erase(tx, run)
                     tx.audit("erased", run)
                     erased += 1

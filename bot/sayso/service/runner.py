@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from sayso.domain.gate import Gate, Remark
 from sayso.domain.question import Question
@@ -31,6 +31,8 @@ class Report:
     questions: dict[str, list[Question]] = field(default_factory=dict)
     """By pause."""
     outcome: str | None = None
+    outcome_is_failure: bool = False
+    """Whether the outcome says that the approved action failed. The run is done all the same."""
     error: str | None = None
     retryable: bool = True
     asking: set[str] | None = None
@@ -43,14 +45,22 @@ class Report:
     """The pauses whose no cannot be given to the graph, and why. The run must stop."""
     swallowed: list[str] = field(default_factory=list)
     """The nodes that caught an `interrupt()` of their own, so that nobody was asked."""
+    answered_elsewhere: set[str] = field(default_factory=set)
+    """The pauses that another of the thread's users has answered or removed."""
+    deleted: bool = False
+    """Whether another of the thread's users has deleted it."""
 
 
 class Runner(Protocol[Lock]):
-    def lock(self, thread_id: str) -> AbstractAsyncContextManager[Lock]:
-        """Keeps every other replica off the thread, or raises RetryLater if one is on it."""
+    @property
+    def lock(self) -> Callable[[str], AbstractAsyncContextManager[Lock]]:
+        """Keeps every other replica off a thread, or raises RetryLater if one is on it."""
 
     async def advance(self, attempt: Attempt, lock: Lock) -> Report:
         """Takes the run as far as it goes with the attempt's verdicts.
 
         The run's own failure is reported. Only RetryLater and Unavailable are raised.
         """
+
+    async def state(self, run: Run, start: Start) -> Any:
+        """Returns the graph's current values."""

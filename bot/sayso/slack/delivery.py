@@ -83,7 +83,9 @@ class Delivery:
     async def _post(self, rendered: Rendered) -> None:
         message = rendered.message
         if message.state != "owed":
-            return await self._redraw(rendered)  # the last attempt may have ended before its check
+            return await self._redraw(
+                rendered
+            )  # the attempt that posted it may have died before `_converge`
         if not rendered.needed and not message.tried_at:
             return await self._save(message, state="dropped", problem=None)
         rendered = await self._prepare(rendered)

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy import exc
 
+from sayso.domain.run import Run
 from sayso.errors import Unavailable
 from sayso.jobs.queue import FailedJob, Queue
 from sayso.jobs.worker import Worker
@@ -36,6 +38,9 @@ class Database:
         self.queue = Queue(self.engine, self._transaction)
         self.worker: Worker | None = None
         """This process's, if it is a server."""
+        self.sends_webhooks = False
+        self.on_run_saved: Callable[[Run], None] = lambda run: None
+        """It is called after each commit that changed a run, in the thread that committed."""
         # SQLite's own writers wait by sleeping and trying again, which starves some under load.
         self.writers: AbstractContextManager[Any] = (
             threading.Lock() if self.is_sqlite else nullcontext()
@@ -51,14 +56,19 @@ class Database:
         """Yields a transaction, which is committed unless an exception is raised."""
         worker = self.worker
         with self._transaction() as connection:
-            transaction = Transaction(connection, self.clock())
+            transaction = Transaction(connection, self.clock(), sends_webhooks=self.sends_webhooks)
             yield transaction
             delays = {job: worker.queue_delay(job) if worker else 0 for job in transaction.jobs}
-            ids = {job: self.queue.add(connection, job, delay) for job, delay in delays.items()}
+            ids = {
+                job: self.queue.add(connection, replace(job, delay=delay or job.delay))
+                for job, delay in delays.items()
+            }
             transaction.write_tallies()
         for job, job_id in ids.items():
             if worker:
                 worker.committed(job_id, job, held_back=bool(delays[job]))
+        for run in transaction.saved_runs.values():
+            self.on_run_saved(run)
 
     @contextmanager
     def _transaction(self) -> Iterator[sa.Connection]:

@@ -22,7 +22,8 @@ def erasable(reader: Reader, cutoff: datetime) -> list[str]:
     """Returns ended runs that still have their input, and have no message waiting to be sent."""
     owed = sa.exists().where(messages.c.thread_id == runs.c.thread_id, messages.c.state == "owed")
     query = sa.select(runs.c.thread_id).join(inputs, inputs.c.thread_id == runs.c.thread_id)
-    ended = (runs.c.status.in_(["done", "cancelled"]), runs.c.updated_at <= cutoff)
+    unreported = (runs.c.runner == "external") & (runs.c.status == "running")
+    ended = (runs.c.status.in_(["done", "cancelled"]) | unreported, runs.c.updated_at <= cutoff)
     return list(reader.connection.scalars(query.where(*ended, ~owed).limit(100)))
 
 

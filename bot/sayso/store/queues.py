@@ -124,3 +124,16 @@ def all_pending(reader: Reader) -> Iterator[Gate]:
     while page := gates_page(reader, "pending", after, 500):
         yield from page
         after = page[-1].number
+
+
+def waiting_pauses(reader: Reader, graph: str, after: str) -> dict[str, set[str]]:
+    """Returns a page of a remote graph's waiting runs, in order, with the pauses of each."""
+    waiting = sa.select(runs.c.thread_id).filter_by(status="waiting", runner="remote", graph=graph)
+    page = waiting.where(runs.c.thread_id > after).order_by(runs.c.thread_id).limit(200)
+    query = sa.select(gates.c.thread_id, gates.c.interrupt_id).order_by(gates.c.thread_id)
+    found: dict[str, set[str]] = {}
+    for thread_id, pause in reader.connection.execute(
+        query.where(gates.c.thread_id.in_(page), gates.c.phase != "closed")
+    ):
+        found.setdefault(thread_id, set()).add(pause)
+    return found

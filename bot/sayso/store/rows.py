@@ -1,6 +1,6 @@
 """Reading single runs, gates and messages, and turning them into rows and back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import fields
 from itertools import chain
 from typing import Any
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
 from sayso.domain.question import Question
-from sayso.domain.run import Run, Start
+from sayso.domain.run import Run, RunStatus, Start
 from sayso.errors import NotFound
 from sayso.store.tables import gates, inputs, messages, runs
 
@@ -103,6 +103,16 @@ class Reader:
     def messages(self, ids: Collection[str]) -> dict[str, Message]:
         rows = self.connection.execute(sa.select(messages).where(messages.c.id.in_(ids)))
         return {row.id: Message(**row._asdict()) for row in rows}
+
+    def failing_webhooks(self) -> list[Message]:
+        query = sa.select(messages).where(messages.c.problem > "").filter_by(destination="webhook")
+        return [Message(**row._asdict()) for row in self.connection.execute(query.limit(10_000))]
+
+    def statuses(self, thread_ids: Sequence[str]) -> dict[str, RunStatus]:
+        query = sa.select(runs.c.thread_id, runs.c.status)
+        pages = (thread_ids[at : at + 1000] for at in range(0, len(thread_ids), 1000))
+        found = (self.connection.execute(query.where(runs.c.thread_id.in_(page))) for page in pages)
+        return {thread_id: status for rows in found for thread_id, status in rows}
 
     def owed_digests(self, channel: str) -> list[Message]:
         owed = sa.select(messages).filter_by(state="owed", kind="digest", channel=channel)

@@ -13,6 +13,7 @@ from sayso.store.tables import gates, messages, runs
 VERDICTS = ("approved", "edited", "rejected", "responded", "expired")
 
 _DECIDED = gates.c.status.in_(["approved", "rejected", "responded", "expired"])
+_WEBHOOK = messages.c.destination == "webhook"
 _KIND = (gates.c.graph, gates.c.action)
 _VERDICT = sa.case((gates.c.decision == "edit", "edited"), else_=gates.c.status).label("verdict")
 
@@ -46,6 +47,7 @@ class Health:
     oldest: datetime | None
     failed_runs: int
     undelivered: int
+    failing_webhooks: int
 
 
 def by_kind(reader: Reader) -> list[KindStatistics]:
@@ -82,13 +84,16 @@ def health(reader: Reader) -> Health:
         pending=queues.pending_by(reader).total(),
         oldest=oldest[0].created_at if oldest else None,
         failed_runs=count(reader, runs, queues.FAILED),
-        undelivered=count(reader, messages, behind),
+        undelivered=count(reader, messages, behind, ~_WEBHOOK),
+        failing_webhooks=count(reader, messages, messages.c.problem > "", _WEBHOOK),
     )
 
 
 def slack_problems(reader: Reader) -> dict[str, str]:
     """Returns Slack's error for each channel where it is refusing a message."""
-    query = sa.select(messages.c.channel, messages.c.problem).where(messages.c.problem > "")
+    query = sa.select(messages.c.channel, messages.c.problem).where(
+        messages.c.problem > "", ~_WEBHOOK
+    )
     return dict(reader.connection.execute(query).tuples().all())
 
 

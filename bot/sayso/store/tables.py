@@ -33,6 +33,7 @@ runs = Table(
     Column("requested_by", Text),
     Column("outcome", Text),
     Column("error", Text),
+    Column("runner", Text, nullable=False, server_default="hosted"),
     Column("turn", Integer, nullable=False),
     Column("rounds", Integer, nullable=False),
     Column("attempt", Integer, nullable=False),

@@ -13,7 +13,7 @@ from sayso.domain.gate import Gate
 from sayso.domain.message import Message
 from sayso.domain.run import Run, Start
 from sayso.domain.values import to_json
-from sayso.jobs.queue import Job
+from sayso.jobs.queue import Job, Kind
 from sayso.store.rows import RUN, Reader, gate_row, question_json
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
 
@@ -27,10 +27,12 @@ _ADD_AUDIT = audit.insert()
 
 
 class Transaction(Reader):
-    def __init__(self, connection: sa.Connection, now: datetime) -> None:
+    def __init__(self, connection: sa.Connection, now: datetime, *, sends_webhooks: bool) -> None:
         super().__init__(connection)
         self.now = now
+        self.sends_webhooks = sends_webhooks
         self.jobs: list[Job] = []
+        self.saved_runs: dict[str, Run] = {}
         self._tallies: Counter[tuple[str, str, bool]] = Counter()
 
     def lock_run(self, thread_id: str) -> Run:
@@ -41,7 +43,7 @@ class Transaction(Reader):
         return self._add_if_new(runs, vars(run))
 
     def save_run(self, run: Run) -> Run:
-        run = replace(run, updated_at=self.now)
+        run = self.saved_runs[run.thread_id] = replace(run, updated_at=self.now)
         row = {name: value for name, value in vars(run).items() if name != "thread_id"}
         self.connection.execute(_SAVE_RUN, row | {"key": run.thread_id})
         return run
@@ -91,7 +93,8 @@ class Transaction(Reader):
         )
 
     def advance(self, run: Run) -> None:
-        self.jobs.append(Job("advance", run.thread_id, partition=run.thread_id))
+        kind: Kind = "advance_remote" if run.runner == "remote" else "advance"
+        self.jobs.append(Job(kind, run.thread_id, partition=run.thread_id))
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
@@ -99,7 +102,9 @@ class Transaction(Reader):
             self.send(message)
         return added
 
-    def send(self, message: Message) -> None:
+    def send(self, message: Message, delay: float = 0) -> None:
+        if message.destination == "webhook":  # each has a partition, so none holds up another
+            return self.jobs.append(Job("webhook", message.id, message.id, delay=delay))
         # News of what was decided goes ahead of a backlog of new cards, and nudges go after it.
         priority = {"card": 2, "reminded": 3, "escalated": 3}.get(message.kind, 1)
         self.jobs.append(Job("post", message.id, message.channel, priority))

@@ -5,8 +5,8 @@ import asyncio
 from fastapi import APIRouter, Request, Response
 
 from sayso.api.bodies import Problem, documented, read_model
-from sayso.api.models import RunOut
 from sayso.api.runs import submitted_response
+from sayso.domain.views import RunOut
 from sayso.store.database import Database
 from sayso.tickets.submit import submit_ticket
 from sayso.tickets.ticket import Ticket

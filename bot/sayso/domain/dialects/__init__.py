@@ -57,6 +57,11 @@ def resume_value(pause: Pause, gates: Sequence[Gate]) -> Any:
     return dialect.answer(pause, verdicts)
 
 
+def live_questions(pause: Pause) -> list[Question]:
+    """Returns the questions with the graph's own values, which must not be shown or stored."""
+    return _recognise(pause)[1]
+
+
 def _recognise(pause: Pause) -> tuple[Dialect, list[Question]]:
     return next((dialect, asked) for dialect in _DIALECTS if (asked := dialect.read(pause)))
 

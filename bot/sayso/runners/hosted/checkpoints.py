@@ -155,11 +155,11 @@ class Checkpoints:
             pooled.close()
 
     @asynccontextmanager
-    async def exclusive(self, thread_id: str) -> AsyncIterator[Saver]:
+    async def open(self, *, lock: str | None) -> AsyncIterator[Saver]:
         if self._shared:
             yield self._shared
             return
-        held = self.saver(lock=thread_id)
+        held = self.saver(lock)
         saver = await asyncio.to_thread(held.__enter__)
         try:
             yield saver

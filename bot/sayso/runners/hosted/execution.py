@@ -19,8 +19,10 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 from sayso.domain.question import Conversation, Pause
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy
+from sayso.domain.run import Run, Start
 from sayso.errors import SaysoError
-from sayso.runners.hosted import calls, state, workarounds
+from sayso.runners import chat, outcome
+from sayso.runners.hosted import calls, workarounds
 from sayso.runners.hosted.checkpoints import Saver
 from sayso.runners.hosted.safety import (
     BREAKPOINT,
@@ -31,7 +33,6 @@ from sayso.runners.hosted.safety import (
     tool_node_of,
 )
 from sayso.runners.hosted.serializers import keeps_a_no, may_be_confidential, serializer_of
-from sayso.service.runner import Attempt
 
 MAX_STEPS = 1000
 _INTERRUPT = "__interrupt__"
@@ -59,15 +60,23 @@ class _Control(RunControl):
 
 
 class Execution:
-    def __init__(self, graph: Graph, saver: Saver, store: BaseStore, attempt: Attempt) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        saver: Saver,
+        store: BaseStore,
+        run: Run,
+        start: Start,
+        should_stop: Callable[[], bool] = bool,
+    ) -> None:
         self._original = graph
         # Not graph.copy(), which forgets the state's classes that strict deserialising allows.
         self._graph = copy.copy(graph)
         self._saver = saver.for_run(serializer_of(graph.checkpointer), self._hold_at_a_no)
         self._graph.checkpointer = self._saver
         self._graph.store = store if graph.store is None else graph.store
-        self._run, self._start = attempt.run, attempt.start
-        self._control = _Control(attempt.should_stop)
+        self._run, self._start = run, start
+        self._control = _Control(should_stop)
         self._snapshot: StateSnapshot
         self._chats: dict[str, Conversation] = {}
         self._inside: dict[str, str | None] = {}
@@ -103,6 +112,10 @@ class Execution:
         self._snapshot = await self._graph.aget_state(config, subgraphs=True)
 
     @property
+    def values(self) -> Any:
+        return self._snapshot.values
+
+    @property
     def checkpoint(self) -> str | None:
         return self._snapshot.config["configurable"].get("checkpoint_id")
 
@@ -114,15 +127,17 @@ class Execution:
         """Returns the waiting pauses by id. There are none only when the graph has finished."""
         if self._snapshot.tasks and not self._snapshot.interrupts:
             raise Unsafe(BREAKPOINT)
-        chat = state.conversation(self._snapshot.values)
-        return {each.id: self._pause(each, chat, policy) for each in self._snapshot.interrupts}
+        conversation = chat.conversation(self._snapshot.values)
+        return {
+            each.id: self._pause(each, conversation, policy) for each in self._snapshot.interrupts
+        }
 
     def swallowed(self) -> list[str]:
         """Returns the names of the nodes that caught an `interrupt()` of their own."""
         caught = [r for r in self._raised.values() if calls.was_swallowed(r.error.__traceback__)]
         return list(dict.fromkeys(each.names[0] for each in caught))
 
-    def _pause(self, asked: Interrupt, chat: Conversation, policy: Policy) -> Pause:
+    def _pause(self, asked: Interrupt, conversation: Conversation, policy: Policy) -> Pause:
         call = calls.Call((), Reading("unknown"))
         if raised := self._raised.get(asked.id):
             call = calls.raised_at(self._original, raised.error.__traceback__, raised.names)
@@ -134,11 +149,11 @@ class Execution:
             asked.id,
             asked.value,
             cast(Any, asked.response_schema),
-            self._chats.get(asked.id, chat),
+            self._chats.get(asked.id, conversation),
             answers if isinstance(answers, dict) else None,
             self._inside.get(asked.id),
             reading,
-            state.user_request(self._start.input),
+            chat.user_request(self._start.input),
         )
 
     async def _has_started(self) -> bool:
@@ -164,7 +179,7 @@ class Execution:
 
     def tool_errors(self) -> dict[str, str]:
         """Returns errors by call id. The state covers a crash, and the updates cover subgraphs."""
-        results = dict(state.tool_results(self._snapshot.values)) | self._tool_results
+        results = dict(chat.tool_results(self._snapshot.values)) | self._tool_results
         return {call: error for call, error in results.items() if error}
 
     async def outcome(self) -> str:
@@ -173,13 +188,13 @@ class Execution:
         if self._run.checkpoint and not before:
             before = [(await self._graph.aget_state(self._at(self._run.checkpoint))).values]
         for key in ("outcome", "structured_response"):
-            root, *inner = [state.value_of(each, key) for each in before or [None]]
-            if root is not None and root == state.value_of(values, key) and not inner:
+            root, *inner = [outcome.value_of(each, key) for each in before or [None]]
+            if root is not None and root == outcome.value_of(values, key) and not inner:
                 then, now = [
                     await self._versions(at) for at in (self._run.checkpoint, self.checkpoint)
                 ]
                 rewritten |= {key} if then.get(key) != now.get(key) else set()
-        return state.stated_outcome(values, before, rewritten) or state.account(
+        return outcome.stated_outcome(values, before, rewritten) or outcome.account(
             before,
             values,
             with_values=not may_be_confidential(self._saver.serde),
@@ -212,7 +227,7 @@ class Execution:
         )
         at_breakpoint = False
         async for namespace, update in stream:
-            self._tool_results.update(state.tool_results(update))
+            self._tool_results.update(chat.tool_results(update))
             if isinstance(update, dict) and _INTERRUPT in update:
                 asked_in.setdefault(namespace, []).extend(update[_INTERRUPT])
                 at_breakpoint |= not update[_INTERRUPT]
@@ -228,8 +243,8 @@ class Execution:
                 raise Unsafe(UNCHECKPOINTED)
             self._states_at_gate.append(saved.checkpoint["channel_values"])
             # The innermost graph that has a chat is the one whose tool call is being asked about.
-            if (chat := state.conversation(saved.checkpoint["channel_values"])) != Conversation():
-                self._chats |= {each.id: chat for each in asked_in[namespace]}
+            if (inner := chat.conversation(saved.checkpoint["channel_values"])) != Conversation():
+                self._chats |= {each.id: inner for each in asked_in[namespace]}
         await self._trace_tool_calls(self._graph, self._snapshot)
 
     async def _trace_tool_calls(self, graph: Graph, snapshot: StateSnapshot) -> None:

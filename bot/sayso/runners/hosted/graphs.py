@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import traceback
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     AbstractContextManager,
@@ -17,6 +17,7 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
+from langgraph.pregel.remote import RemoteGraph
 
 from sayso.domain.rules import Policy
 from sayso.errors import SaysoError
@@ -59,8 +60,8 @@ class HostedGraph:
         return asyncio.run(find())
 
 
-def load_graphs(given: Sequence[str]) -> dict[str, HostedGraph]:
-    specs, graphs, problems = find_specs(given), {}, []
+def load_graphs(given: Sequence[str], remote: Collection[str] = ()) -> dict[str, HostedGraph]:
+    specs, graphs, problems = find_specs(given, remote), {}, []
     set_path(specs)
     for spec in specs:
         try:
@@ -84,7 +85,7 @@ def answer_warnings(graphs: Mapping[str, HostedGraph], policy: Policy) -> Iterat
                     f"{effect}. See `sayso check`."
                 )
     for name, gate in policy.answers:
-        calls = graphs[name].calls
+        calls = graphs[name].calls if name in graphs else None
         if gate and calls is not None and not any(gate in call.names for call in calls):
             yield f"[graph.{name}.gate.{gate}]: no gate of that name was found. See `sayso check`."
 
@@ -120,6 +121,11 @@ def _parameters(factory: Any) -> list[inspect.Parameter]:
 
 def _compiled(given: Any) -> Graph:
     graph = given.compile() if isinstance(given, StateGraph) else given
+    if isinstance(graph, RemoteGraph):
+        raise SaysoError(
+            "a RemoteGraph cannot be hosted. Give its url and assistant under [graph.NAME] in "
+            "sayso.toml instead: see docs/agent-server.md"
+        )
     if not isinstance(graph, Pregel):
         raise SaysoError(f"this is a {type(graph).__name__}, not a LangGraph graph")
     refuse_unsafe_graph(graph)

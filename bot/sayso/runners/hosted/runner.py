@@ -13,7 +13,8 @@ from langgraph.store.base import BaseStore
 from sayso.domain import dialects
 from sayso.domain.gate import answered, by_pause, still_asks, unheard
 from sayso.domain.rules import Policy
-from sayso.errors import RetryLater, SaysoError, Unavailable
+from sayso.domain.run import Run, Start
+from sayso.errors import Conflict, RetryLater, SaysoError, Unavailable
 from sayso.runners.hosted.checkpoints import Checkpoints, Saver
 from sayso.runners.hosted.execution import Execution, NodeGone
 from sayso.runners.hosted.graphs import HostedGraph
@@ -33,19 +34,16 @@ class HostedRunner:
 
     @asynccontextmanager
     async def lock(self, thread_id: str) -> AsyncIterator[Saver]:
-        async with self.checkpoints.exclusive(thread_id) as saver, wait_for_threads():
+        async with self.checkpoints.open(lock=thread_id) as saver, wait_for_threads():
             yield saver
 
     async def advance(self, attempt: Attempt, lock: Saver) -> Report:
         run, start, execution = attempt.run, attempt.start, None
         if run.graph not in self.graphs:
             return Report(error=f"The graph {run.graph!r} is not loaded. Load it, then retry.")
-        config: Any = dict(start.config or {})
-        given = (start.context or {}) | config.get("configurable", {})
-        config["configurable"] = given | {"thread_id": run.thread_id}
         try:
-            async with self.graphs[run.graph].open(config) as graph:
-                execution = Execution(graph, lock, self.store, attempt)
+            async with self.graphs[run.graph].open(_factory_config(run, start)) as graph:
+                execution = Execution(graph, lock, self.store, run, start, attempt.should_stop)
                 report = await self._replay(attempt, execution) or await self._resume(
                     attempt, execution
                 )
@@ -59,6 +57,16 @@ class HostedRunner:
             log.exception("run_failed", thread_id=run.thread_id, graph=run.graph)
             report = await _failure(error, execution)
         return replace(report, swallowed=execution.swallowed() if execution else [])
+
+    async def state(self, run: Run, start: Start) -> Any:
+        if run.graph not in self.graphs:
+            raise Conflict(f"The graph {run.graph!r} is not loaded.")
+        async with (
+            self.graphs[run.graph].open(_factory_config(run, start)) as graph,
+            self.checkpoints.open(lock=None) as saver,
+        ):
+            await (execution := Execution(graph, saver, self.store, run, start)).read()
+            return execution.values
 
     async def _replay(self, attempt: Attempt, execution: Execution) -> Report | None:
         """Returns a report only if the run must stop, because a no cannot reach the graph."""
@@ -96,6 +104,12 @@ class HostedRunner:
             tool_errors=execution.tool_errors(),
             checkpoint=execution.checkpoint,
         )
+
+
+def _factory_config(run: Run, start: Start) -> Any:
+    config = start.config or {}
+    given = (start.context or {}) | config.get("configurable", {})
+    return config | {"configurable": given | {"thread_id": run.thread_id}}
 
 
 async def _failure(error: BaseException, execution: Execution | None) -> Report:

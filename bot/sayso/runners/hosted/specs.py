@@ -1,7 +1,7 @@
 """Which graphs to host."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,9 +25,16 @@ class GraphSpec:
         return f"{self.location}:{self.attribute}"
 
 
-def find_specs(given: Sequence[str]) -> list[GraphSpec]:
-    """Returns the given graphs, or else those in `langgraph.json`, or else the bundled one."""
-    specs = [_parse(each) for each in given] or _langgraph_json() or [_parse(BUNDLED)]
+def find_specs(given: Sequence[str], remote: Collection[str] = ()) -> list[GraphSpec]:
+    """Returns the given graphs, or else those in `langgraph.json`, or else the bundled one.
+
+    `remote` names graphs that an Agent Server runs, perhaps from that very `langgraph.json`.
+    """
+    specs = (
+        [_parse(each) for each in given]
+        or [each for each in _langgraph_json() if each.name not in remote]
+        or [_parse(BUNDLED)] * (not remote)
+    )
     names = [spec.name for spec in specs]
     if twice := {name for name in names if names.count(name) > 1}:
         raise SaysoError(f"Two graphs are named {min(twice)!r}. Name them, as NAME=FILE.py:ATTR.")

@@ -15,7 +15,7 @@ from langgraph.prebuilt import ToolNode
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelTask, interrupt
 
-from sayso.runners.hosted import state
+from sayso.runners.chat import conversation
 
 # A node that asks would be cached with its verdict, and the next run would get that yes unasked.
 # In the config, this turns off the subgraphs' own caches too.
@@ -77,4 +77,4 @@ def calls_given_to(
         return values
     key = tools._messages_key
     chat = values.get(key) if isinstance(values, dict) else getattr(values, key, values)
-    return state.conversation(chat).calls
+    return conversation(chat).calls

@@ -22,9 +22,15 @@ _RUN_STATES = {
     "failed": "⚠️ *The run failed.* Its notice has the error, and a way to retry.",
     "cancelled": "The run was cancelled.",
 }
+_UNHEARD = {
+    "hosted": "Reject cancels the run",
+    "remote": "Reject sends the agent nothing and leaves its thread paused",
+    "external": "Reject sends the agent nothing and leaves it paused",
+}
 _REMARKS = {
     "changed": "The question changed after this card was posted, so a new card asks again.",
     "unaccepted": "The graph did not accept the answer, so a new card asks again.",
+    "elsewhere": "Its thread was answered or deleted elsewhere.",
     "bypassed": "🚨 *The graph went on without asking.* Check what it did.",
 }
 
@@ -120,7 +126,8 @@ def _waiting(state: CardState, rule: Rule) -> list[Block]:
     if offered(gate, rule) == ["edit", "reject"] and not gate.question.form:
         facts += ["To say yes, fill in the form under Edit"]
     if "reject" not in gate.question.decisions:
-        facts += ["Reject cancels the run" + (", and so does expiry" if rule.expire_after else "")]
+        expiry = ", and so does expiry" if rule.expire_after else ""
+        facts += [_UNHEARD[state.run.runner] + expiry]
     blocks = [b.section(b.markup("\n".join(notes)))] if notes else []
     return [*blocks, b.context(b.markup("\n".join(facts)))]
 
@@ -128,6 +135,10 @@ def _waiting(state: CardState, rule: Rule) -> list[Block]:
 def _decided(gate: Gate, run: Run) -> list[Block]:
     if gate.remark in _REMARKS:
         then = _REMARKS[gate.remark]
+    elif run.runner != "hosted" and (gate.cancels_run or gate.remark == "unheard"):
+        then = "The agent was sent nothing, so its thread stays paused."
+    elif run.runner == "external":
+        then = _caller_state(gate, run)
     elif gate.error:
         then = "⚠️ *But the action failed.* The error is in the thread."
     else:
@@ -135,7 +146,20 @@ def _decided(gate: Gate, run: Run) -> list[Block]:
     blocks = [b.section(b.markup(f"{verdict_line(gate)}\n{then}"))]
     if gate.note and gate.decided_by:
         blocks += [b.rich_text([b.paragraph(b.span(b.clip(gate.note, 600)), kind="quote")])]
+    if run.runner == "external" and run.outcome:
+        blocks += [b.section(b.plain(run.outcome, 300))]
     return blocks
+
+
+def _caller_state(gate: Gate, run: Run) -> str:
+    """Sayso knows only what the caller reports."""
+    if run.status == "running":
+        return "The caller has not reported what happened."
+    if run.status == "done":
+        return "⚠️ *The caller reports that it failed:*" if run.error else "The caller reports:"
+    if run.status == "cancelled":
+        return "The caller gets a no." if gate.declined else "The request was cancelled."
+    return _RUN_STATES[run.status]
 
 
 def _footer(gate: Gate) -> Block:

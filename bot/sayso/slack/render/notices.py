@@ -58,6 +58,14 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
         )
     elif body["text"]:
         heading = "⚠️ *The run had finished before the cancellation could stop it.*"
+    elif body.get("cause") == "declined":
+        heading = "⏹️ *The answer was no*, so the caller must not go ahead."
+    elif body.get("cause") == "elsewhere":
+        heading = "⏹️ *Its thread was deleted* on the Agent Server."
+    elif body.get("cause") and run.runner != "hosted":
+        heading = (
+            "⏹️ *The agent was sent nothing*, because it may not hear a no. Its thread stays paused."
+        )
     elif body.get("cause") == "bypassed":
         heading = "⏹️ *The run was cancelled* before its next step, because the answer was no."
     elif body.get("cause") or (gate and gate.cancels_run):
@@ -67,7 +75,15 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
     if body.get("at_work"):
         heading += " The step that was at work may still take effect."
     # A tool's error is in the thread of its own card, which may be in a private channel.
-    said = "\n\n".join(filter(None, [None if message.parent_id else body["error"], body["text"]]))
+    said = "\n\n".join(
+        filter(
+            None,
+            [
+                None if message.parent_id or run.runner == "external" else body["error"],
+                body["text"],
+            ],
+        )
+    )
     blocks = [b.section(b.markup(heading)), *_words(said)]
     if not message.parent_id:  # a direct message, with no card above it
         blocks = [*_recap(run, gate), *blocks]

@@ -1,4 +1,4 @@
-"""Adds a run's config, and a message's destination."""
+"""Adds a run's runner and config, and a message's destination."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,3 +11,5 @@ def upgrade() -> None:
     op.add_column("sayso_inputs", sa.Column("config", sa.JSON))
     destination = sa.Column("destination", sa.Text, nullable=False, server_default="slack")
     op.add_column("sayso_messages", destination)
+    runner = sa.Column("runner", sa.Text, nullable=False, server_default="hosted")
+    op.add_column("sayso_runs", runner)

@@ -1,61 +1,15 @@
-"""Reading a graph's state: its chat, its tool results, and what to report as its outcome."""
+"""Finds what to report as a run's outcome in its graph's state."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
-from langchain_core.messages.utils import convert_to_messages
-
 from sayso import Verdict
 from sayso.domain.masking import mask
-from sayso.domain.question import Conversation
 from sayso.domain.values import to_json, to_text
+from sayso.runners.chat import ChatMessage, messages_in
 
 _ACCOUNT_KEYS = 8
 _ACCOUNT_WIDTH = 200
-
-
-def messages_in(state: Any) -> list[BaseMessage]:
-    given = state.get("messages") if isinstance(state, Mapping) else state
-    try:
-        # A list of plain strings would convert too, but is seldom a chat.
-        chat = isinstance(given, list) and not any(isinstance(each, str) for each in given)
-        return convert_to_messages(given) if chat else []  # type: ignore[arg-type]
-    except Exception:  # a key that is only called "messages" must not fail the run
-        return []
-
-
-def conversation(state: Any) -> Conversation:
-    request, remark = "", ""
-    calls: list[dict[str, Any]] = []
-    for message in messages_in(state):
-        if isinstance(message, HumanMessage):
-            request = str(message.text)
-        elif isinstance(message, AIMessage):
-            remark, calls = str(message.text), [dict(call) for call in message.tool_calls]
-        elif isinstance(message, ToolMessage):
-            calls = [call for call in calls if call["id"] != message.tool_call_id]
-    return Conversation(request, remark if calls else "", calls)
-
-
-def tool_results(value: Any, depth: int = 4) -> Iterator[tuple[str, str | None]]:
-    """Yields each tool call's id in a state or an update, with its error if it failed."""
-    if isinstance(value, ToolMessage):
-        yield value.tool_call_id, (str(value.text) or "error") if value.status == "error" else None
-    elif depth and isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from tool_results(part, depth - 1)
-
-
-def user_request(given: Any) -> str:
-    """Returns the user's last message in a run's input."""
-    messages = given.get("messages") if isinstance(given, Mapping) else None
-    last = (messages or [None])[-1] if isinstance(messages, list) else messages
-    return (
-        last
-        if isinstance(last, str)
-        else conversation([last] if isinstance(messages, dict) else given).request
-    )
 
 
 def stated_outcome(state: Any, before: Sequence[Any], rewritten: Collection[str]) -> str | None:
@@ -76,29 +30,29 @@ def stated_outcome(state: Any, before: Sequence[Any], rewritten: Collection[str]
 
     if isinstance(outcome := fresh("outcome"), str) and outcome.strip():
         return outcome
-    said = [each for each in _said_since(state, before) if str(each.text).strip()]
-    if said and isinstance(said[0], AIMessage):
-        return str(said[0].text)
+    said = [each for each in _said_since(state, before) if each.text.strip()]
+    if said and said[0].role == "ai":
+        return said[0].text
     if (structured := fresh("structured_response")) is not None:
         return to_text(mask(to_json(structured)), indent=2)
-    return str(said[0].text) if said else None
+    return said[0].text if said else None
 
 
 def value_of(state: Any, key: str) -> Any:
     return state.get(key) if isinstance(state, Mapping) else None
 
 
-def _said_since(state: Any, before: Sequence[Any]) -> Iterator[BaseMessage]:
+def _said_since(state: Any, before: Sequence[Any]) -> Iterator[ChatMessage]:
     """Yields the agent's messages and its tools' results, the latest first."""
 
     def identities(values: Any) -> list[Any]:
-        return [(each.id or at, str(each.text)) for at, each in enumerate(messages_in(values))]
+        return [(each.id or at, each.text) for at, each in enumerate(messages_in(values))]
 
     old = {identity for values in before for identity in identities(values)}
     for identity, message in reversed(
         list(zip(identities(state), messages_in(state), strict=True))
     ):
-        if identity in old or not isinstance(message, AIMessage | ToolMessage):
+        if identity in old or message.role not in ("ai", "tool"):
             return
         yield message
 

@@ -1,0 +1,224 @@
+"""`sayso ask`, which waits for a verdict from a server, and may then run a command."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import httpx
+from dotenv import dotenv_values
+
+from sayso.cli.terminal import printable
+from sayso.domain import durations
+from sayso.errors import Conflict, SaysoError, Unavailable
+
+YES, NO, ERROR = 0, 1, 2
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_PATIENCE = 10
+"""The seconds for which a request is tried again. Waiting for a verdict has no such limit."""
+_PATIENCE_FOR_OUTCOME = 120
+
+
+@dataclass(frozen=True)
+class Ask:
+    question: str
+    command: list[str]
+    args: list[str]
+    action: str | None
+    rationale: str | None
+    source: str | None
+    requested_by: str | None
+    timeout: str | None
+    as_json: bool
+
+
+class _Stopped(BaseException):
+    """A signal has arrived. Its number is the argument."""
+
+
+class _Api:
+    def __init__(self) -> None:
+        # Not loaded into the environment, which the command inherits.
+        settings = dotenv_values(".env", encoding="utf-8-sig") | {
+            k: v for k, v in os.environ.items() if v
+        }
+        self.url = (settings.get("SAYSO_URL") or "http://127.0.0.1:8000").strip().rstrip("/")
+        token = (settings.get("SAYSO_API_TOKEN") or "").strip()
+        if not token or not token.isascii():
+            raise SaysoError("SAYSO_API_TOKEN is not set to a token. `sayso dev` prints one.")
+        self.id = f"ask-{uuid.uuid4().hex[:16]}"
+        self._http = httpx.Client(headers={"Authorization": f"Bearer {token}"})
+
+    def call(
+        self, path: str, body: Any = None, *, wait: float = 0, patience: float = _PATIENCE
+    ) -> Any:
+        """Sends a GET, or with `body` a POST. Each is safe to repeat."""
+        give_up, told = time.monotonic() + patience, False
+        while True:
+            try:
+                response = self._http.request(
+                    "GET" if body is None else "POST",
+                    f"{self.url}/v1/approvals{path}",
+                    content=None if body is None else json.dumps(body),
+                    params={"wait": wait} if wait else None,
+                    timeout=httpx.Timeout(wait + 10, connect=3),
+                )
+                if response.status_code < 500 and response.status_code not in (408, 429):
+                    return _read(response)
+            except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
+                raise SaysoError(f"SAYSO_URL: {error}") from error
+            except httpx.TransportError:
+                pass
+            if time.monotonic() > give_up:
+                raise Unavailable(f"Sayso does not answer at {self.url}. Check SAYSO_URL.")
+            if not told:
+                _say("Sayso does not answer. Trying again…")
+                told = True
+            time.sleep(0.5)
+
+
+def ask(given: Ask) -> NoReturn:
+    try:
+        sys.exit(_ask(given))
+    except (SaysoError, UnicodeError) as error:
+        _say(str(error))
+        sys.exit(ERROR)
+
+
+def _ask(given: Ask) -> int:
+    api, body, deadline = _Api(), _body(given), _deadline(given.timeout)
+    for number in _SIGNALS:
+        signal.signal(number, _stop)
+    try:
+        approval = api.call("", body | {"id": api.id})
+        (gate,) = approval["gates"]
+        _say(
+            f"Waiting for a verdict in Slack, in {gate['channel']}, as {api.id}: {gate['question']}"
+        )
+        while approval["status"] == "pending" and (left := deadline - time.monotonic()) > 0:
+            try:
+                approval = api.call(f"/{api.id}", wait=min(left, 30), patience=left)
+            except Unavailable:
+                break
+    except _Stopped as stopped:
+        _withdraw(api, "It was interrupted")
+        return 128 + int(stopped.args[0])
+    if approval["status"] == "pending":
+        approval = _withdraw(api, f"No verdict came within {given.timeout}") or approval
+    else:
+        _say(_describe(approval))
+    if given.as_json:
+        print(json.dumps({key: approval[key] for key in ("id", "status", "verdict")}), flush=True)
+    if approval["status"] != "approved":
+        return NO
+    return _run(api, given.command) if given.command else YES
+
+
+def _body(given: Ask) -> dict[str, Any]:
+    args: dict[str, str] = {}
+    for each in given.args:
+        name, equals, value = each.partition("=")
+        if not name or not equals or name in args or (given.command and name == "command"):
+            raise SaysoError(f"--arg {name}: write NAME=VALUE, with a name of its own.")
+        args[name] = value
+    body: dict[str, Any] = {"question": given.question, "rationale": given.rationale}
+    if given.command:
+        if not shutil.which(given.command[0]):
+            raise SaysoError(f"{given.command[0]}: there is no such command.")
+        args = {"command": shlex.join(given.command)} | args
+        body["context"] = {"Runs in": f"{socket.gethostname()}:{Path.cwd()}"}
+    elif args and given.as_json:  # an edit could reach the caller in no other way
+        body["decisions"] = ["approve", "edit", "reject"]
+    if name := given.action or ("command" if given.command else ""):
+        body["action"] = {"name": name, "args": args}
+    elif args:
+        body["action"] = {"args": args}
+    return body | {"source": given.source, "requested_by": given.requested_by}
+
+
+def _deadline(timeout: str | None) -> float:
+    if timeout is None:
+        return float("inf")
+    try:
+        in_seconds = timeout.replace(".", "", 1).isdecimal()
+        return time.monotonic() + durations.parse(timeout + "s" * in_seconds).total_seconds()
+    except ValueError as error:
+        raise SaysoError(f"--timeout: {error}") from error
+
+
+def _withdraw(api: _Api, why: str) -> Any:
+    """Returns the approval if it was withdrawn. A yes that comes this late is not acted on."""
+    for number in _SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    try:
+        try:
+            approval = api.call(f"/{api.id}/cancel", {})
+        except Conflict:
+            if api.call(f"/{api.id}")["status"] == "approved":
+                api.call(f"/{api.id}/outcome", {"ok": False, "text": f"{why}, so nothing ran."})
+            _say(f"{why}, so nothing ran.")
+            return None
+    except SaysoError as error:
+        _say(f"{why}, and its card could not be withdrawn: {error}")
+        return None
+    _say(f"{why}, so its card was withdrawn.")
+    return approval
+
+
+def _run(api: _Api, command: list[str]) -> int:
+    try:
+        process = subprocess.Popen(command)
+    except OSError as error:
+        status, text = 126, f"The command could not be started: {error.strerror}."
+        _say(text)
+    else:
+        # The terminal sends Ctrl-C to the command itself, and a supervisor signals only us.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda number, _: process.send_signal(number))
+        status = code if (code := process.wait()) >= 0 else 128 - code
+        text = f"The command exited with status {status}."
+    for number in _SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    try:
+        api.call(
+            f"/{api.id}/outcome", {"ok": status == 0, "text": text}, patience=_PATIENCE_FOR_OUTCOME
+        )
+    except SaysoError as error:
+        _say(f"{text} That could not be reported: {error}")
+    return status
+
+
+def _read(response: httpx.Response) -> Any:
+    try:
+        body = response.json()
+        if response.is_success and "status" in body:
+            return body
+        causes = " ".join(f"{each['field']}: {each['cause']}" for each in body["detail"])
+    except (ValueError, LookupError, TypeError):
+        causes = f"{response.url.host} answered {response.status_code}. Check SAYSO_URL."
+    raise (Conflict if response.status_code == 409 else SaysoError)(causes)
+
+
+def _describe(approval: dict[str, Any]) -> str:
+    verdict = approval["verdict"] or {}
+    by = f" by {verdict['approver']}" if verdict.get("approver") else ""
+    note = f": {verdict['note']}" if by and verdict["note"] else "."
+    return f"{approval['status'].capitalize()}{by}{note}"
+
+
+def _say(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def _stop(number: int, _: Any) -> NoReturn:
+    raise _Stopped(number)

@@ -1,0 +1,17 @@
+"""Loads the graphs and the rules, each of which names things in the other."""
+
+from sayso.domain.rules import Policy
+from sayso.runners.hosted.graphs import HostedGraph, load_graphs
+from sayso.settings import Settings, api_keys, load_policy, remote_names, source_tokens
+
+
+def load_project(settings: Settings, specs: list[str]) -> tuple[dict[str, HostedGraph], Policy]:
+    graphs = load_graphs(specs or settings.graphs, remote_names(settings))
+    return graphs, load_policy(settings, graphs)
+
+
+def check_secrets(settings: Settings, policy: Policy) -> Policy:
+    """Raises if a variable that the rules name is not set."""
+    source_tokens(settings, policy)
+    api_keys(policy)
+    return policy

@@ -1,0 +1,38 @@
+"""The agents that Sayso does not host, as the rules file names them."""
+
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, field_validator
+
+DEFAULT_SOURCE = "api"
+
+
+class Source(BaseModel):
+    """A source is a program that asks through `/v1/approvals`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    token_env: str | None = None
+
+
+class RemoteGraph(BaseModel):
+    """This is a graph on a LangGraph Agent Server."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    url: str
+    assistant: str
+    api_key_env: str | None = None
+    adopt: bool = False
+
+    @field_validator("url")
+    @classmethod
+    def _is_http(cls, given: str) -> str:
+        return http_url(given)
+
+
+def http_url(given: str) -> str:
+    parts = urlsplit(given.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be a URL that starts with https:// or http://")
+    return given.strip()

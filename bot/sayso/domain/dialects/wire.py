@@ -1,0 +1,29 @@
+"""Pauses that arrive as JSON, from code that Sayso cannot read, and answers that leave as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sayso import Declined
+from sayso.domain import dialects
+from sayso.domain.gate import Gate
+from sayso.domain.question import Pause
+from sayso.domain.reading import Reading
+from sayso.domain.rules import Policy
+from sayso.domain.values import to_json
+
+# Nothing is known of the code, so it is sent no no, and one of the payload's options if it has any.
+_UNREAD = Reading("other", fields={(): "string"})
+
+
+def unread(pause: Pause, policy: Policy, graph: str, names: Sequence[str] = ()) -> Pause:
+    """Returns the pause with its `answers`, which alone say how a plain `interrupt()` reads."""
+    answers = policy.answers_for(graph, names)
+    literal = answers if isinstance(answers, dict) else None
+    return replace(pause, answers=literal, reading=policy.reading(_UNREAD, answers))
+
+
+def resume_value(pause: Pause, gates: Sequence[Gate]) -> Any:
+    value = dialects.resume_value(pause, gates)
+    # As JSON, Declined would be a dict with keys, which is true.
+    return False if isinstance(value, Declined) else to_json(value)

@@ -1,0 +1,230 @@
+"""Advances a run on an Agent Server, and sends each verdict exactly once.
+
+The server has no idempotency key, and a repeated resume would answer the thread's next question.
+So each of its runs that Sayso creates is tagged, and the tags are looked through first.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sayso.domain import dialects
+from sayso.domain.dialects import wire
+from sayso.domain.gate import Gate, answered, by_pause, still_asks, unheard
+from sayso.domain.question import Conversation, Pause
+from sayso.domain.rules import Policy
+from sayso.domain.run import Run, Start
+from sayso.errors import Conflict, RetryLater, SaysoError, ServerDown
+from sayso.runners import chat, outcome
+from sayso.runners.remote.server import Json, Server, Snapshot, remote_id
+from sayso.service.runner import Attempt, Report
+
+_PATIENCE = 5
+"""The seconds for which a job waits on a busy thread, before it gives up its slot for a while."""
+_RACE = (
+    "Someone else resumed this thread at the same moment, so the verdict may have answered its "
+    "next question. Check what it did."
+)
+_NO_QUESTION = (
+    "The thread has stopped without a question: at a static breakpoint, or because its run was "
+    "cancelled. Any resume would pass that point, so Sayso sends none."
+)
+
+
+class _Deleted(Exception):
+    """The server has no such thread."""
+
+
+@dataclass
+class RemoteRunner:
+    servers: Mapping[str, Server]
+    policy: Policy
+    lock: Callable[[str], AbstractAsyncContextManager[Any]]
+
+    async def advance(self, attempt: Attempt, lock: Any) -> Report:
+        if not (server := self.servers.get(attempt.run.graph)):
+            return Report(
+                error=f"The rules file has no url for {attempt.run.graph!r}. Add it, then retry."
+            )
+        try:
+            return await _Turn(server, self.policy, attempt).advance()
+        except _Deleted:
+            return Report(deleted=True, answered_elsewhere=set(by_pause(attempt.gates)))
+        except TimeoutError:
+            raise RetryLater from None
+        except ServerDown:
+            raise RetryLater(3) from None
+        except SaysoError as error:
+            return Report(error=str(error))
+        except (TypeError, AttributeError, LookupError) as error:
+            return Report(error=f"The thread's state or schema is malformed: {error!r}")
+
+    async def state(self, run: Run, start: Start) -> Any:
+        try:
+            return await self.servers[run.graph].values(remote_id(run.thread_id))
+        except ServerDown:
+            raise
+        except (KeyError, SaysoError) as error:
+            raise Conflict("The Agent Server has no such thread.") from error
+
+
+class _Turn:
+    """A remote run's `checkpoint` holds a checkpoint's id, a space, and a server run's id."""
+
+    def __init__(self, server: Server, policy: Policy, attempt: Attempt) -> None:
+        self._server, self._policy, self._attempt = server, policy, attempt
+        self._run, self._thread = attempt.run, remote_id(attempt.run.thread_id)
+        self._checkpoint, _, self._reported_run = (attempt.run.checkpoint or "").partition(" ")
+        self._now: Snapshot
+
+    async def advance(self) -> Report:
+        await self._start()
+        if self._now.status == "error" and self._now.runs[0]["run_id"] == self._reported_run:
+            await self._carry_on({})  # someone has pressed Retry
+        for key, gates in answered(self._attempt.gates).items():
+            pause = self._pauses().get(key)
+            if not pause or self._sent(gates) or self._now.status == "error":
+                continue
+            if why := unheard(gates, asked := dialects.questions(pause)):
+                return Report(unheard={key: why})
+            if still_asks(gates, asked) and await self._attempt.may_resume(gates):
+                command = {"resume": {key: wire.resume_value(pause, gates)}}
+                await self._carry_on({"sayso_gate": gates[0].id}, command=command)
+        return await self._report()
+
+    async def _start(self) -> None:
+        start, run = self._attempt.start, self._run
+        if start.input is None or self._attempt.gates:  # it was adopted, or is under way
+            return await self._read()
+        await self._server.create_thread(self._thread, {"sayso_thread_id": run.thread_id})
+        await self._read()
+        tag = f"{run.created_at.isoformat()} {run.turn}"
+        if self._tagged("sayso_start", tag):
+            return None
+        if self._now.state["interrupts"]:
+            raise SaysoError(
+                "The thread is paused on the server, and new input would drop its question."
+            )
+        config = dict(start.config or {})
+        metadata = config.pop("metadata", {}) | {"sayso_start": tag}
+        # The server refuses a context beside a configurable, and mirrors each into the other.
+        context = config.pop("configurable", {}) | (start.context or {})
+        await self._create(
+            self._server.graph.assistant,
+            input=start.input,
+            config=config,
+            context=context or None,
+            metadata=metadata,
+        )
+
+    async def _carry_on(self, tags: Json, **arguments: Any) -> None:
+        """Continues with the newest run's settings, all of which a resume would otherwise lose."""
+        newest = self._now.runs[0]
+        given = newest["kwargs"]
+        config = given.get("config") or {}
+        await self._create(
+            newest["assistant_id"],
+            config={
+                key: config[key] for key in ("tags", "recursion_limit", "run_name") if key in config
+            },
+            metadata=tags | {"sayso_after": newest["run_id"]},
+            **{
+                key: given[key]
+                for key in ("context", "webhook", "interrupt_before", "interrupt_after")
+                if given.get(key)
+            },
+            **arguments,
+        )
+
+    async def _create(self, assistant: str, **arguments: Any) -> None:
+        if self._attempt.should_stop() or not await self._server.create_run(
+            self._thread, assistant, **arguments
+        ):
+            raise RetryLater
+        await self._read()
+
+    async def _read(self) -> None:
+        if not (snapshot := await self._server.snapshot(self._thread, _PATIENCE)):
+            raise _Deleted
+        self._now = snapshot
+
+    def _tagged(self, tag: str, value: str) -> Json | None:
+        return next((run for run in self._now.runs if run["metadata"].get(tag) == value), None)
+
+    def _sent(self, gates: list[Gate]) -> Json | None:
+        return self._tagged("sayso_gate", gates[0].id)
+
+    def _raced(self, sent: Json) -> bool:
+        earlier = self._now.runs[self._now.runs.index(sent) + 1 :]
+        return bool(earlier) and earlier[0]["run_id"] != sent["metadata"]["sayso_after"]
+
+    def _pauses(self) -> dict[str, Pause]:
+        request = chat.user_request(self._attempt.start.input or self._first_input())
+        found = {
+            each["id"]: wire.unread(
+                Pause(
+                    each["id"],
+                    each["value"],
+                    each.get("response_schema"),
+                    talk,
+                    user_request=request,
+                ),
+                self._policy,
+                self._run.graph,
+                names,
+            )
+            for each, names, talk in _interrupts(self._now.state, (), Conversation())
+        }
+        return {each["id"]: found[each["id"]] for each in self._now.state["interrupts"]}
+
+    def _first_input(self) -> Any:
+        return next(filter(None, (run["kwargs"].get("input") for run in self._now.runs)), None)
+
+    async def _report(self) -> Report:
+        state, pauses, waiting = self._now.state, self._pauses(), by_pause(self._attempt.gates)
+        sent = {key: run for key, gates in waiting.items() if (run := self._sent(gates))}
+        newest = self._now.runs[0]["run_id"] if self._now.runs else ""
+        report = Report(
+            asking=set(pauses),
+            resumed=set(sent),
+            answered_elsewhere=waiting.keys() - pauses.keys() - sent.keys(),
+            tool_errors={
+                call: error for call, error in chat.tool_results(state["values"]) if error
+            },
+            checkpoint=f"{(state.get('checkpoint') or {}).get('checkpoint_id') or ''} {newest}",
+        )
+        if any(map(self._raced, sent.values())):
+            return replace(report, error=_RACE)
+        if self._now.status == "error":
+            # The state still lists a question whose node failed after it was answered.
+            errors = [str(task["error"]) for task in state["tasks"] if task.get("error")]
+            error = "\n".join(errors) or "The run failed on the Agent Server."
+            checkpoint = f"{self._checkpoint} {newest}"
+            return replace(
+                report, error=error, asking=pauses.keys() - sent.keys(), checkpoint=checkpoint
+            )
+        if pauses:
+            return replace(report, questions={k: dialects.questions(p) for k, p in pauses.items()})
+        if state["tasks"]:
+            return replace(report, error=_NO_QUESTION, retryable=False)
+        before = (
+            [await self._server.values(self._thread, self._checkpoint)] if self._checkpoint else []
+        )
+        stated = outcome.stated_outcome(state["values"], before, ())
+        return replace(
+            report, outcome=stated or outcome.account(before, state["values"], with_values=True)
+        )
+
+
+def _interrupts(
+    state: Json, outer: tuple[str, ...], conversation: Conversation
+) -> Iterator[tuple[Json, tuple[str, ...], Conversation]]:
+    """Yields each interrupt with its nodes' names and its chat, a subgraph's after its parent's."""
+    if (own := chat.conversation(state["values"])) != Conversation():
+        conversation = own
+    for task in state["tasks"]:
+        names = (task["name"], *outer)
+        yield from ((each, names, conversation) for each in task["interrupts"])
+        if task.get("state") and "tasks" in task["state"]:
+            yield from _interrupts(task["state"], names, conversation)

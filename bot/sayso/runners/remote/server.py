@@ -1,0 +1,151 @@
+"""The calls that Sayso makes to one graph's Agent Server."""
+
+import asyncio
+import uuid
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+from langgraph_sdk.client import LangGraphClient
+from langgraph_sdk.errors import APIError, ConflictError, NotFoundError
+
+from sayso.domain.callers import RemoteGraph
+from sayso.errors import SaysoError, ServerDown
+
+Json = dict[str, Any]
+
+_PAGE = 500
+_SUMMARY: Any = ["thread_id", "status", "updated_at", "metadata", "interrupts"]
+_NAMESPACE = uuid.UUID("5a750000-0000-4000-8000-000000000000")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """This is a thread while no run is at work on it."""
+
+    runs: list[Json]
+    """The newest comes first."""
+    status: str
+    state: Json
+
+
+def remote_id(thread_id: str) -> str:
+    """Returns the server's id for a thread, which must be a UUID."""
+    return thread_id if _is_uuid(thread_id) else str(uuid.uuid5(_NAMESPACE, thread_id))
+
+
+class Server:
+    def __init__(self, graph: RemoteGraph, api_key: str | None) -> None:
+        self.graph = graph
+        self.problem: str | None = None
+        """Why the last call failed, if the server is down."""
+        # Not `get_client`, which would send a LangSmith key from the environment to any URL.
+        headers = {"x-api-key": api_key} if api_key else {}
+        timeout, transport = httpx.Timeout(20, connect=3), httpx.AsyncHTTPTransport()
+        self._client: Any = LangGraphClient(
+            httpx.AsyncClient(
+                base_url=graph.url, headers=headers, timeout=timeout, transport=transport
+            )
+        )
+
+    async def check(self) -> None:
+        with self._calling():
+            if _is_uuid(assistant := self.graph.assistant):
+                await self._client.assistants.get(assistant)
+            elif not await self._client.assistants.search(graph_id=assistant, limit=1):
+                raise SaysoError(f"The Agent Server has no graph named {assistant!r}.")
+
+    async def snapshot(self, thread: str, patience: float) -> Snapshot | None:
+        """Returns None if there is no such thread. Raises TimeoutError if it stays busy."""
+        deadline = asyncio.get_running_loop().time() + patience
+        with self._calling():
+            try:
+                while True:
+                    runs = await self._runs(thread)
+                    if not any(run["status"] in ("pending", "running") for run in runs):
+                        status = (await self._client.threads.get(thread))["status"]
+                        state = await self._client.threads.get_state(thread, subgraphs=True)
+                        if _progress(runs) == _progress(await self._runs(thread)):
+                            return Snapshot(runs, status, state)
+                    if asyncio.get_running_loop().time() > deadline:
+                        raise TimeoutError
+                    await asyncio.sleep(0.2)
+            except NotFoundError:
+                return None
+
+    async def values(self, thread: str, checkpoint: str | None = None) -> Any:
+        with self._calling():
+            return (await self._client.threads.get_state(thread, checkpoint_id=checkpoint))[
+                "values"
+            ]
+
+    async def create_thread(self, thread: str, metadata: Json) -> None:
+        with self._calling():
+            await self._client.threads.create(
+                thread_id=thread, metadata=metadata, if_exists="do_nothing"
+            )
+
+    async def create_run(self, thread: str, assistant: str, **arguments: Any) -> bool:
+        """Returns False if another run is at work on the thread."""
+        with self._calling():
+            try:
+                await self._client.runs.create(
+                    thread, assistant, multitask_strategy="reject", durability="sync", **arguments
+                )
+            except ConflictError:
+                return False
+        return True
+
+    async def threads(self, ids: list[str]) -> dict[str, Json]:
+        with self._calling():
+            found = await self._client.threads.search(ids=ids, limit=len(ids), select=_SUMMARY)
+        return {each["thread_id"]: each for each in found}
+
+    async def interrupted(self) -> AsyncIterator[list[Json]]:
+        """Yields pages of the graph's paused threads. One that a page misses is seen next time."""
+        key = "assistant_id" if _is_uuid(self.graph.assistant) else "graph_id"
+        query = {"status": "interrupted", "metadata": {key: self.graph.assistant}, "limit": _PAGE}
+        offset = 0
+        while offset % _PAGE == 0:
+            with self._calling():
+                page = await self._client.threads.search(**query, offset=offset, select=_SUMMARY)
+            if not page:
+                return
+            yield page
+            offset += len(page)
+
+    async def _runs(self, thread: str) -> list[Json]:
+        runs: list[Json] = []
+        while True:
+            page = await self._client.runs.list(thread, limit=100, offset=len(runs))
+            runs += page
+            if len(page) < 100:
+                return runs
+
+    @contextmanager
+    def _calling(self) -> Iterator[None]:
+        """Raises ServerDown for an outage, and SaysoError for a request that is refused."""
+        try:
+            yield
+        except (httpx.HTTPError, ValueError) as error:  # a proxy's page is not JSON
+            status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else 0
+            if isinstance(error, APIError) and status in (400, 404, 422):
+                self.problem = None
+                raise SaysoError(f"The Agent Server refused a request: {error.message}") from error
+            self.problem = f"HTTP {status}" if status else "unreachable"
+            cure = "api_key_env" if status in (401, 403) else "its url, and that it is up"
+            raise ServerDown(f"Agent Server: {self.problem}. Check {cure}.") from error
+        self.problem = None
+
+
+def _progress(runs: list[Json]) -> list[tuple[str, str]]:
+    return [(run["run_id"], run["status"]) for run in runs]
+
+
+def _is_uuid(text: str) -> bool:
+    try:
+        return str(uuid.UUID(text)) == text
+    except ValueError:
+        return False

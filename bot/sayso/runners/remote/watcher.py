@@ -1,0 +1,112 @@
+"""Notices what others do to a graph's threads: pause them, answer them or delete them.
+
+A thread's summary can mislead, so it decides nothing here. It only has the runner look.
+"""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+
+import structlog
+
+from sayso.domain import run as runs
+from sayso.domain.run import Run, Start
+from sayso.domain.values import fingerprint
+from sayso.errors import SaysoError
+from sayso.runners.remote.server import Json, Server, remote_id
+from sayso.service.start import start_turn
+from sayso.store import queues
+from sayso.store.database import Database
+
+POLL_SECONDS = 2
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Watcher:
+    database: Database
+    name: str
+    server: Server
+    _handled: dict[str, str] = field(default_factory=dict)
+    """When each thread that was acted on had last changed, so that it is acted on once."""
+
+    async def watch(self) -> None:
+        while True:
+            began = time.monotonic()
+            try:
+                await self.server.check()
+                self._handled = await self._check_waiting() | await self._adopt_paused()
+            except SaysoError as error:
+                log.warning("agent_server_unavailable", graph=self.name, cause=str(error))
+            except Exception:
+                log.exception("watch_failed", graph=self.name)
+            # However many threads there are, this takes no more than a fifth of the time.
+            await asyncio.sleep(
+                POLL_SECONDS + 4 * (time.monotonic() - began) * (not self.server.problem)
+            )
+
+    async def _check_waiting(self) -> dict[str, str]:
+        handled, after = {}, ""
+        while waiting := await asyncio.to_thread(self._waiting_pauses, after):
+            found = await self.server.threads([remote_id(each) for each in waiting])
+            for thread_id, pauses in waiting.items():
+                thread = found.get(remote_id(thread_id))
+                if not thread or thread["status"] != "interrupted" or _pauses(thread) != pauses:
+                    handled[thread_id] = thread["updated_at"] if thread else "deleted"
+                    if self._handled.get(thread_id) != handled[thread_id]:
+                        await asyncio.to_thread(self._wake, thread_id)
+            after = list(waiting)[-1]
+        return handled
+
+    async def _adopt_paused(self) -> dict[str, str]:
+        handled: dict[str, str] = {}
+        if not self.server.graph.adopt:
+            return handled
+        async for page in self.server.interrupted():
+            paused = {_our_id(thread): thread for thread in page if _pauses(thread)}
+            statuses = await asyncio.to_thread(self._statuses, list(paused))
+            for thread_id, thread in paused.items():
+                if statuses.get(thread_id) in (None, "done", "cancelled"):
+                    handled[thread_id] = thread["updated_at"]
+                    if self._handled.get(thread_id) != handled[thread_id]:
+                        await asyncio.to_thread(self._adopt, thread_id, _pauses(thread))
+        return handled
+
+    def _waiting_pauses(self, after: str) -> dict[str, set[str]]:
+        with self.database.read() as reader:
+            return queues.waiting_pauses(reader, self.name, after)
+
+    def _statuses(self, thread_ids: list[str]) -> dict[str, runs.RunStatus]:
+        with self.database.read() as reader:
+            return reader.statuses(thread_ids)
+
+    def _wake(self, thread_id: str) -> None:
+        with self.database.write() as tx:
+            if runs.can(run := tx.lock_run(thread_id), "wake"):
+                tx.advance(tx.save_run(runs.wake(run)))
+
+    def _adopt(self, thread_id: str, pauses: set[str]) -> None:
+        with self.database.write() as tx:
+            run = Run(thread_id, self.name, tx.now, tx.now, runner="remote")
+            if not tx.add_run(run):
+                run = tx.lock_run(thread_id)
+                # A question that was refused with nothing sent stays on its thread for good.
+                is_new = pauses - {gate.interrupt_id for gate in tx.gates(thread_id)}
+                if not (is_new and run.ended and (run.graph, run.runner) == (self.name, "remote")):
+                    return
+                if tx.claim_request(fingerprint(["adopt", thread_id, pauses]), thread_id):
+                    return
+                run = tx.save_run(runs.adopt(run))
+            start_turn(tx, run, Start())
+
+
+def _pauses(thread: Json) -> set[str]:
+    return {each["id"] for listed in (thread.get("interrupts") or {}).values() for each in listed}
+
+
+def _our_id(thread: Json) -> str:
+    """Anyone can set a thread's metadata, so it counts only if it leads back to that thread."""
+    named = (thread.get("metadata") or {}).get("sayso_thread_id")
+    is_ours = isinstance(named, str) and remote_id(named) == thread["thread_id"]
+    return str(named if is_ours else thread["thread_id"])

@@ -1,0 +1,84 @@
+"""Delivers webhooks as Standard Webhooks describes them: signed, and tried again for days."""
+
+import asyncio
+import json
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import aiohttp
+import structlog
+from standardwebhooks import Webhook
+
+from sayso.domain.message import Message
+from sayso.domain.values import fingerprint
+from sayso.store.database import Database
+
+_MINUTE, _HOUR = 60, 3600
+WAITS = (1, 5, 15, _MINUTE, 5 * _MINUTE, 30 * _MINUTE, *(n * _HOUR for n in (2, 5, 10, 14, 20)))
+"""The seconds between attempts, which come to more than two days."""
+_TIMEOUT = aiohttp.ClientTimeout(total=15)
+_GONE = "HTTP 410"
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Webhooks:
+    database: Database
+    session: aiohttp.ClientSession
+    url: str | None
+    secret: str | None
+
+    async def deliver(self, message_id: str) -> None:
+        message = await asyncio.to_thread(self._read, message_id)
+        # A job from before `sayso jobs --retry` is early for the attempt that is now next.
+        if message and message.state == "owed" and message.body.get("due", 0) <= time.time() + 1:
+            await asyncio.to_thread(self._record, message, *await self._send(message))
+
+    async def _send(self, message: Message) -> tuple[str | None, float]:
+        """Returns the problem, if there was one, and how long the receiver asked us to wait."""
+        if not (self.url and self.secret):
+            return "SAYSO_WEBHOOK_URL is not set", 0
+        identity, now = f"msg_{fingerprint(message.id)}", datetime.now(UTC)
+        body = json.dumps(message.body["payload"])
+        headers = {
+            "content-type": "application/json",
+            "webhook-id": identity,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": Webhook(self.secret).sign(identity, now, body),
+        }
+        try:
+            async with self.session.post(
+                self.url, data=body, headers=headers, allow_redirects=False, timeout=_TIMEOUT
+            ) as response:
+                wait = response.headers.get("Retry-After", "")
+                problem = None if 200 <= response.status < 300 else f"HTTP {response.status}"
+                return problem, min(float(wait), WAITS[-1]) if wait.isdecimal() else 0
+        except (aiohttp.ClientError, TimeoutError) as error:
+            return type(error).__name__, 0  # its message may quote the URL, which may be secret
+
+    def _read(self, message_id: str) -> Message | None:
+        with self.database.read() as reader:
+            return reader.message(message_id)
+
+    def _record(self, message: Message, problem: str | None, asked_wait: float) -> None:
+        failures = message.body["failures"]
+        with self.database.write() as tx:
+            if not problem:
+                tx.save_message(message, state="sent", problem=None, body={})
+                return
+            log.warning("webhook_failed", error=problem, thread_id=message.thread_id)
+            body = message.body | {"failures": failures + 1}
+            if failures >= len(WAITS) or problem == _GONE:
+                tx.save_message(message, state="dropped", problem=problem, body=body)
+                return
+            wait = max(WAITS[failures], asked_wait)
+            tx.save_message(message, problem=problem, body=body | {"due": time.time() + wait})
+            tx.send(message, wait)
+
+
+def send_again(database: Database, message: Message) -> None:
+    with database.write() as tx:
+        body = message.body | {"failures": 0, "due": 0}
+        tx.send(tx.save_message(message, state="owed", body=body))

@@ -1,0 +1,140 @@
+"""Graphs on an Agent Server, against the real `langgraph dev`."""
+
+import json
+import shutil
+import uuid
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from sayso.runners.remote.server import remote_id
+from tests.support.agent_server import AgentServer
+from tests.support.bot import ALICE, EXAMPLES, GRAPHS, Run, shows
+from tests.support.processes import Process
+from tests.support.slack import eventually
+
+pytestmark = pytest.mark.slow
+CALL = {"action_requests": [{"name": "pay", "args": {"n": 1}}], "review_configs": []}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    shutil.copytree(EXAMPLES / "agent_server", folder, dirs_exist_ok=True)
+    for name in ("remote.py", "effects.py"):
+        shutil.copy(GRAPHS / name, folder)
+    config = json.loads((folder / "langgraph.json").read_text())
+    config["graphs"] |= dict.fromkeys(["plain", "literal"], "./remote.py:graph")
+    (folder / "langgraph.json").write_text(json.dumps(config))
+    with AgentServer(folder) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def bot(server, launch_shared_replica):
+    rules = (server.folder / "sayso.toml").read_text().replace("http://127.0.0.1:2024", server.url)
+    rules += f"""
+    [graph.plain]
+    url = "{server.url}"
+    adopt = true
+    [graph.words]
+    url = "{server.url}"
+    assistant = "literal"
+    [graph.words.gate.ask]
+    answers = {{ approve = "yes", reject = "no" }}
+    """
+    return launch_shared_replica([], rules=rules)
+
+
+def effects(server, run):
+    file = server.folder / "effects.jsonl"
+    rows = map(json.loads, file.read_text().splitlines() if file.exists() else [])
+    return [row["effect"] for row in rows if row["thread_id"] == remote_id(run.id)]
+
+
+def started(bot, server, graph, *switches, **more):
+    thread_id = uuid.uuid4().hex[:12]
+    for name in switches:
+        (server.folder / f"{name}-{remote_id(thread_id)}").write_text("on")
+    return bot.start(graph, {"messages": []}, thread_id=thread_id, **more)
+
+
+def paused_by_another(bot, server, graph="plain", given=None, **more):
+    thread = server.http.post("/threads", json={}).json()["thread_id"]
+    body = {"assistant_id": graph, "input": given or {"messages": []}} | more
+    server.http.post(f"/threads/{thread}/runs", json=body).raise_for_status()
+    return Run(bot, thread)
+
+
+def test_a_verdict_is_sent_once_with_its_context_though_the_bot_dies_just_after(bot, server):
+    run = started(bot, server, "words", "twice", context={"tenant": "acme"}).approve()
+    eventually(lambda: len(server.http.get(f"/threads/{remote_id(run.id)}/runs").json()) == 2)
+    bot.restart()
+    run.answer("Reject", card=run.card("Second?")).reply("Finished there.")
+    assert effects(server, run) == [["yes", "no", "acme"]]
+    assert bot.http.get(f"/v1/runs/{run.id}/state").json()["values"]["outcome"] == "Finished there."
+
+
+def test_others_threads_are_adopted_and_withdrawn_when_they_move_on(bot, server):
+    call = paused_by_another(bot, server, given={"payload": CALL}, context={"tenant": "acme"})
+    refused, answered, deleted = (paused_by_another(bot, server) for _ in range(3))
+    example = paused_by_another(bot, server, "billing", {"invoice": "A-17", "amount": 480})
+    call.approve()
+    example.approve()
+    assert "leaves its thread paused" in refused.card().words
+    refused.answer("Reject")
+    cards = [answered.card(), deleted.card()]
+    body = {"assistant_id": "plain", "command": {"resume": "theirs"}}
+    server.http.post(f"/threads/{answered.id}/runs", json=body)
+    server.http.delete(f"/threads/{deleted.id}")
+
+    assert [shows(card, "elsewhere").buttons for card in cards] == [[], []]
+    call.reply("Finished there.")
+    example.reply("Credited 480")
+    shows(refused.card(), "stays paused")
+    assert effects(server, call) == [[{"decisions": [{"type": "approve"}]}, None, "acme"]]
+    assert (effects(server, refused), len(refused.cards)) == ([], 1)
+    assert server.http.get(f"/threads/{refused.id}").json()["status"] == "interrupted"
+    assert [answered.until("done")["gates"][0]["status"], deleted.state["status"]] == [
+        "withdrawn",
+        "cancelled",
+    ]
+
+
+def test_a_failure_there_is_retried_without_sending_the_verdict_again(bot, server):
+    run = started(bot, server, "words", "broken", "twice").approve()
+    notice = run.reply("The bank is closed")
+    (server.folder / f"broken-{remote_id(run.id)}").unlink()
+    bot.slack.click(ALICE, notice, "Retry")
+    run.answer("Reject", card=run.card("Second?")).until("done")
+    assert effects(server, run) == [["yes", "no", None]]
+
+
+def test_a_server_that_is_down_is_an_outage_and_gets_no_ambient_key(launch_once):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_POST(self):
+            keys.add(self.headers["x-api-key"])
+            self.send_error(503)
+
+        def log_message(self, *_):
+            pass
+
+    keys = set()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as down:
+        Thread(target=down.serve_forever, args=[0.05], daemon=True).start()
+        rules = f'[graph.billing]\nurl = "http://127.0.0.1:{down.server_port}"'
+        bot = launch_once([], rules=rules, LANGSMITH_API_KEY="ambient")
+        run = bot.start("billing")
+        eventually(
+            lambda: bot.http.get("/readyz").json().get("agent_servers") == {"billing": "HTTP 503"}
+        )
+        assert "FAIL  Agent Server of billing" in bot.cli("doctor").out
+        assert (run.state["status"], keys) == ("running", {None})
+        down.shutdown()
+
+
+def test_a_remote_graph_cannot_be_hosted(tmp_path):
+    source = "from langgraph.pregel.remote import RemoteGraph\n"
+    (tmp_path / "g.py").write_text(source + "g = RemoteGraph('a', url='http://127.0.0.1:1')")
+    assert "[graph.NAME]" in Process(["check", "--graph", "g.py:g"], {}, tmp_path).wait().err

@@ -1,0 +1,25 @@
+"""The graphs that the Agent Server serves in the tests."""
+
+from typing import Any, TypedDict
+
+from effects import did, switch
+from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
+
+
+class State(TypedDict, total=False):
+    messages: list
+    payload: Any
+    outcome: str
+
+
+def ask(state, config):
+    first = interrupt(state.get("payload", "First?"))
+    if switch("broken"):
+        raise ConnectionError("The bank is closed")
+    second = interrupt("Second?") if switch("twice") else None
+    did([first, second, config["configurable"].get("tenant")])
+    return {"outcome": "Finished there."}
+
+
+graph = StateGraph(State).add_node(ask).add_edge(START, "ask").compile()
