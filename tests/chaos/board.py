@@ -71,7 +71,8 @@ def _post(message, thread):
         return Post(thread, "outcome")
     if "Action" in words:
         shows = _find(r"(Approved|Rejected)(?: with edits)? by", words) or "Pending"
-        return Post(thread, "card", item_of(message), live, shows.lower(), "run is done" in words)
+        says_done = "run is done" in words or "The caller reports:" in words
+        return Post(thread, "card", item_of(message), live, shows.lower(), says_done)
     return Post(thread, "failure" if "The run failed" in words else "other", buttons=live)
 
 

@@ -10,9 +10,14 @@ from tests.support.slack import eventually
 
 TAKEOVER_SECONDS = 2
 START_SECONDS = 90
+_EXTERNAL = '[source.external]\n[graph.external]\nanswers = "verdict"\n'
 GRAPHS = [
     "triage=sayso_triage.graph:graph",
-    *(f"{shape}=tests.chaos.graphs:{shape}" for shape in SHAPES if shape != "triage"),
+    *(
+        f"{shape}=tests.chaos.graphs:{shape}"
+        for shape in SHAPES
+        if shape not in ("triage", "external")
+    ),
 ]
 
 
@@ -37,7 +42,7 @@ class Server:
 class Cluster:
     def __init__(self, slack, folder, database_url, size, without):
         (folder / journal.FILE).touch()
-        (folder / "sayso.toml").write_text("".join(map(_rule, SHAPES)))
+        (folder / "sayso.toml").write_text(_EXTERNAL + "".join(map(_rule, SHAPES)))
         for shape in SHAPES:
             slack.workspace.add_channel(_channel(shape), members=slack.workspace.users)
         settings = {"SAYSO_TAKEOVER_AFTER": f"{TAKEOVER_SECONDS}s", "CHAOS_WITHOUT": without or ""}

@@ -18,10 +18,13 @@ def this_thread():
 
 
 def note(event, **facts):
-    who = {"thread": this_thread(), "worker": os.environ["CHAOS_WORKER"]}
+    write(Path(), event, thread=this_thread(), worker=os.environ["CHAOS_WORKER"], **facts)
+
+
+def write(folder, event, **facts):
     # One short write in append mode: processes do not interleave, and a kill cannot split it.
-    with Path(FILE).open("a") as file:
-        file.write(json.dumps({"event": event, "at": time.time(), **who, **facts}) + "\n")
+    with (folder / FILE).open("a") as file:
+        file.write(json.dumps({"event": event, "at": time.time(), **facts}) + "\n")
 
 
 @contextmanager

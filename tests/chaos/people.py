@@ -11,6 +11,7 @@ from random import Random
 
 import httpx
 
+from tests.chaos import journal
 from tests.chaos.board import amount_of, buttons, is_outcome, item_of
 from tests.chaos.evidence import Click, Submission
 
@@ -44,13 +45,15 @@ class Desk:
     closing: object
 
     def see_through(self, case):
-        self._random = Random(case.seed)
+        self._random, self._has_acted = Random(case.seed), False
         self._submit(case)
         first_seen, next_try = {}, {}
         for _ in range(MOST_LOOKS):
             now = [each.snapshot() for each in self.board.about(case.thread)]
             if any(map(is_outcome, now)):
                 break
+            if case.shape == "external":
+                self._be_the_caller(case)
             for message in now:
                 if time.monotonic() > next_try.get(message.words, 0) and (live := buttons(message)):
                     if message.ts not in first_seen:
@@ -61,6 +64,28 @@ class Desk:
             if self.closing.wait(LOOK_SECONDS):
                 return
         self._look_back(case, first_seen)
+
+    def _be_the_caller(self, case):
+        """Acts once on the verdict, and reports that to any server until one takes it."""
+        bot, path = self._random.choice(self.cluster.servers).bot, f"/v1/approvals/{case.thread}"
+        with suppress(httpx.TransportError):
+            approval = bot.http.get(path, params={"wait": LOOK_SECONDS}, timeout=3).json()
+            if "resume" not in approval:
+                return
+            verdict, yes = approval["verdict"], bool(approval["resume"])
+            facts = {
+                "thread": case.thread,
+                "worker": "caller",
+                "item": "a",
+                "gate": verdict["gate_id"],
+            }
+            journal.write(bot.folder, "heard", approved=yes, **facts)
+            if yes and not self._has_acted:
+                self._has_acted = True
+                journal.write(
+                    bot.folder, "paid", amount=approval["resume"]["args"]["amount"], **facts
+                )
+            bot.http.post(f"{path}/outcome", json={"ok": True, "text": "Settled."}, timeout=3)
 
     def _look_back(self, case, first_seen):
         """Someone whose screen is out of date clicks an old card, or a customer asks again."""
@@ -146,6 +171,10 @@ def _request(case):
             "body": f"Please refund order {case.order}. It arrived broken.",
             "customer_email": f"customer{case.order}@example.com",
         }
+    if case.shape == "external":
+        action = {"name": "pay", "args": {"item": "a", "amount": case.amounts["a"]}}
+        asked = {"question": "Pay a?", "action": action, "decisions": ["approve", "edit", "reject"]}
+        return "/v1/approvals", {"id": case.thread, "source": "external", "interrupt": asked}
     given = {"amounts": case.amounts}
     if case.shape in ("batched", "per_call"):
         given = {"messages": [{"role": "user", "content": json.dumps(case.amounts)}]}

@@ -17,6 +17,7 @@ SHAPES = {
     "functional": ("a",),
     "quorum": ("a",),
     "triage": ("refund",),
+    "external": ("a",),  # no graph: the people who submit it wait, act and report
 }
 SLACK_FAULTS = ("rate_limit", "server_error", "lost_reply", "lost_update", "dropped_sockets")
 FIRST_ORDER = 5000

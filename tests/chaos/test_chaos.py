@@ -20,7 +20,7 @@ def test_the_promises_hold_through_a_short_storm(load, tmp_path):
     assert evidence.faulted_calls
 
 
-def test_a_bot_that_resumes_without_settling_is_caught(tmp_path):
+def test_a_bot_that_resumes_without_a_replay_is_caught(tmp_path):
     """It needs no mishap: the one run fails between two questions, and is retried."""
     load = script.Load("sqlite", servers=1, runs=1, at_once=1)
     evidence = storm.play(load, 1, tmp_path, without="replay-before-resume")
