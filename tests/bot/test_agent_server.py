@@ -1,5 +1,6 @@
 """Graphs on an Agent Server, against the real `langgraph dev`."""
 
+import asyncio
 import json
 import shutil
 import uuid
@@ -8,7 +9,9 @@ from threading import Thread
 
 import pytest
 
-from sayso.runners.remote.server import remote_id
+from sayso.domain.callers import RemoteGraph
+from sayso.errors import ServerDown
+from sayso.runners.remote.server import Server, remote_id
 from tests.support.agent_server import AgentServer
 from tests.support.bot import ALICE, EXAMPLES, GRAPHS, Run, shows
 from tests.support.processes import Process
@@ -109,6 +112,39 @@ def test_a_failure_there_is_retried_without_sending_the_verdict_again(bot, serve
     bot.slack.click(ALICE, notice, "Retry")
     run.answer("Reject", card=run.card("Second?")).until("done")
     assert effects(server, run) == [["yes", "no", None]]
+
+
+def test_a_failed_thread_is_not_started_again_once_deleted_and_is_adopted_if_it_goes_on(
+    bot, server
+):
+    deleted, carried_on = (started(bot, server, "plain", "broken").approve() for _ in range(2))
+    notices = [run.reply("The bank is closed") for run in (deleted, carried_on)]
+    server.http.delete(f"/threads/{remote_id(deleted.id)}")
+    body = {"assistant_id": "plain", "input": {"payload": "Next?"}}
+    server.http.post(f"/threads/{remote_id(carried_on.id)}/runs", json=body)
+    bot.slack.click(ALICE, notices[0], "Retry")
+    assert len(deleted.until("cancelled")["gates"]) == 1
+    assert "Approve" in carried_on.card("Next?").buttons
+
+
+@pytest.mark.parametrize("body", [b"404 page not found", b'{"message": "no route"}'])
+def test_a_proxys_404_is_an_outage_and_not_a_deletion(body):
+    class Lost(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(404)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            self.do_GET()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Lost) as proxy:
+        Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
+        graph = RemoteGraph(url=f"http://127.0.0.1:{proxy.server_port}", assistant="a")
+        with pytest.raises(ServerDown):
+            asyncio.run(Server(graph, None).snapshot(remote_id("t"), 1))
+        proxy.shutdown()
 
 
 def test_a_server_that_is_down_is_an_outage_and_gets_no_ambient_key(launch_once):

@@ -51,6 +51,10 @@ def ask(bot, headers=None, **body):
     return Run(bot, response.json()["id"])
 
 
+def with_note(spec):
+    return {"properties": {"approved": {"type": "boolean"}, "note": spec}, "required": ["note"]}
+
+
 def get(run, wait=0):
     return run.bot.http.get(f"/v1/approvals/{run.id}", params={"wait": wait}).json()
 
@@ -70,6 +74,7 @@ def test_an_approval_is_asked_waited_for_edited_and_reported(bot):
     assert decided["verdict"]["args"] == {"amount": 80, "api_key": "hunter2-secret"}
     assert "done" not in shows(run.card(), "has not reported").words
     assert post(run, "cancel").status_code == 409
+    assert bot.http.post(f"/v1/runs/{run.id}/cancel").status_code == 409
 
     statuses = [post(run, "outcome", ok=True, text=t).status_code for t in ("Paid", "Paid", "No")]
     assert statuses == [200, 200, 409]
@@ -171,12 +176,23 @@ def test_a_sources_token_reaches_its_own_approvals_and_nothing_else(bot):
         ({"question": "?", "source": "a b"}, "source"),
         ({"action": {"args": {"a": 1}, "schema": {"type": 5}}, "decisions": ["edit"]}, "action"),
         ({"interrupt": "?", "response_schema": {"properties": 5}}, "interrupt"),
+        ({"action": {"args": {}}}, "question"),
+        *[
+            ({"interrupt": "?", "response_schema": with_note(spec)}, "response_schema")
+            for spec in ({"$ref": "#/$defs/no"}, {"type": "x"}, {"pattern": "("})
+        ],
     ],
 )
 def test_a_bad_approval_names_its_field_and_stores_nothing(bot, body, field):
     response = bot.http.post("/v1/approvals", json=body | {"id": "bad"})
     assert (response.status_code, response.json()["detail"][0]["field"]) == (422, field)
     assert bot.http.get("/v1/approvals/bad").status_code == 404
+
+
+def test_an_approval_cannot_swallow_a_ticket_of_the_same_id(launch_once):
+    bot = launch_once(GRAPHS[:1])
+    ask(bot, id="T-1", question="Go?")
+    assert bot.http.post("/v1/tickets", json={"id": "T-1", "body": "Hi"}).status_code == 409
 
 
 def test_a_run_can_be_waited_for_and_its_state_read(bot):

@@ -41,9 +41,9 @@ def test_no_sequence_of_moves_leaves_the_legal_ones(steps):
         except Conflict:
             continue
         assert run.status in LEADS_TO[before.status]
-        assert run.turn == before.turn + before.ended
+        assert run.turn == before.turn + (before.ended or step is runs.adopt)
         assert run.attempt == before.attempt + (run.status == "running")
         assert run.failures == before.failures + (run.status == "failed")
-        assert before.retryable or (before.status, run.status) != ("failed", "queued")
+        assert before.retryable or step is not runs.retry
         assert (run.outcome is not None) == (run.status == "done")
         assert run.status == "cancelled" or bool(run.error) == (run.status == "failed")

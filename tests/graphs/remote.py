@@ -13,6 +13,12 @@ class State(TypedDict, total=False):
     outcome: str
 
 
+class Context(TypedDict, total=False):
+    """With a schema, the server gives a graph only those keys of a `context` that it names."""
+
+    region: str
+
+
 def ask(state, config):
     first = interrupt(state.get("payload", "First?"))
     if switch("broken"):
@@ -22,4 +28,4 @@ def ask(state, config):
     return {"outcome": "Finished there."}
 
 
-graph = StateGraph(State).add_node(ask).add_edge(START, "ask").compile()
+graph = StateGraph(State, Context).add_node(ask).add_edge(START, "ask").compile()

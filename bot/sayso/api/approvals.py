@@ -34,6 +34,8 @@ def routes(approvals: Approvals, tokens: Tokens, waiters: Waiters) -> APIRouter:
     ) -> ApprovalOut:
         """Posts a card. A repeat gets 200, or 409 if its body differs."""
         new = await read_model(request, NewApproval)
+        if {".", ".."} & set((new.id or "").split("/")):
+            raise Problem(422, ("id", "A URL cannot hold this, so it could not be read back."))
         if scope and new.source not in (None, scope):
             raise Problem(403, ("source", f"This token is only for approvals of {scope}."))
         source, asked = scope or new.source or DEFAULT_SOURCE, _one_question(new.asked())
@@ -81,9 +83,13 @@ def _one_question(asked: dict[str, Any]) -> dict[str, Any]:
             )
     elif "response_schema" in asked:
         raise Problem(422, ("response_schema", "This goes with `interrupt`."))
-    elif not asked.get("question", "").strip() and not asked.get("action"):
+    elif not asked.get("question", "").strip() and not _names_something(asked.get("action")):
         raise Problem(422, ("question", "Send a `question`, an `action` or an `interrupt`."))
     return asked
+
+
+def _names_something(action: Any) -> bool:
+    return any(action.values()) if isinstance(action, dict) else bool(action)
 
 
 def _view(approval: Approval) -> ApprovalOut:

@@ -22,7 +22,6 @@ from sayso.domain import durations
 from sayso.errors import Conflict, SaysoError, Unavailable
 
 YES, NO, ERROR = 0, 1, 2
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _PATIENCE = 10
 """The seconds for which a request is tried again. Waiting for a verdict has no such limit."""
 _PATIENCE_FOR_OUTCOME = 120
@@ -72,7 +71,8 @@ class _Api:
                     params={"wait": wait} if wait else None,
                     timeout=httpx.Timeout(wait + 10, connect=3),
                 )
-                if response.status_code < 500 and response.status_code not in (408, 429):
+                is_proxy = wait and "json" not in response.headers.get("content-type", "")
+                if not (is_proxy or response.is_server_error or response.status_code in (408, 429)):
                     return _read(response)
             except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
                 raise SaysoError(f"SAYSO_URL: {error}") from error
@@ -96,8 +96,7 @@ def ask(given: Ask) -> NoReturn:
 
 def _ask(given: Ask) -> int:
     api, body, deadline = _Api(), _body(given), _deadline(given.timeout)
-    for number in _SIGNALS:
-        signal.signal(number, _stop)
+    _on_signals(_stop)
     try:
         approval = api.call("", body | {"id": api.id})
         (gate,) = approval["gates"]
@@ -157,8 +156,7 @@ def _deadline(timeout: str | None) -> float:
 
 def _withdraw(api: _Api, why: str) -> Any:
     """Returns the approval if it was withdrawn. A yes that comes this late is not acted on."""
-    for number in _SIGNALS:
-        signal.signal(number, signal.SIG_DFL)
+    _on_signals(signal.SIG_DFL)
     try:
         try:
             approval = api.call(f"/{api.id}/cancel", {})
@@ -182,13 +180,11 @@ def _run(api: _Api, command: list[str]) -> int:
         _say(text)
     else:
         # The terminal sends Ctrl-C to the command itself, and a supervisor signals only us.
+        _on_signals(lambda number, _: process.send_signal(number))
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda number, _: process.send_signal(number))
         status = code if (code := process.wait()) >= 0 else 128 - code
         text = f"The command exited with status {status}."
-    for number in _SIGNALS:
-        signal.signal(number, signal.SIG_DFL)
+    _on_signals(signal.SIG_DFL)
     try:
         api.call(
             f"/{api.id}/outcome", {"ok": status == 0, "text": text}, patience=_PATIENCE_FOR_OUTCOME
@@ -218,6 +214,12 @@ def _describe(approval: dict[str, Any]) -> str:
 
 def _say(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def _on_signals(handler: Any) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # under nohup
+            signal.signal(number, handler)
 
 
 def _stop(number: int, _: Any) -> NoReturn:

@@ -68,7 +68,7 @@ MOVES: dict[str, tuple[set[RunStatus], RunStatus]] = {
     "retry": ({"failed"}, "queued"),
     "cancel": ({"queued", "running", "waiting", "failed"}, "cancelled"),
     "next_turn": ({"done"}, "queued"),
-    "adopt": ({"done", "cancelled"}, "queued"),  # its remote thread was carried on elsewhere
+    "adopt": ({"done", "cancelled", "failed"}, "queued"),  # its thread was carried on elsewhere
 }
 """Every change of a run's status: the statuses that it may start from, and where it leads."""
 

@@ -111,7 +111,8 @@ class Approvals:
         try:
             questions = dialects.questions(self._pause(asked, source))
         except SaysoError as error:
-            raise Invalid(field, str(error)) from error
+            in_schema = "response_schema" in asked and "schema" in str(error)
+            raise Invalid("response_schema" if in_schema else field, str(error)) from error
         except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
             raise Invalid(field, "It, or its schema, is malformed.") from error
         if len(questions) > attempts.MAX_OPEN_GATES:

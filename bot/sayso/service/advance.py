@@ -33,9 +33,11 @@ class Advancer:
                 return
             cancelled, run = asyncio.Event(), begun[0]
             mark = partial(attempts.mark_resuming, self.database, run)
+            save = partial(attempts.save_checkpoint, self.database, thread_id)
             attempt = Attempt(
                 *begun,
                 may_resume=lambda gates: asyncio.to_thread(mark, gates),
+                save_checkpoint=lambda at: asyncio.to_thread(save, at),
                 should_stop=lambda: self.stopping or cancelled.is_set(),
             )
             work = asyncio.create_task(runner.advance(attempt, lock))

@@ -50,6 +50,11 @@ def mark_resuming(database: Database, run: Run, gates: list[Gate]) -> bool:
         return True
 
 
+def save_checkpoint(database: Database, thread_id: str, checkpoint: str) -> None:
+    with database.write() as tx:
+        tx.save_run(replace(tx.lock_run(thread_id), checkpoint=checkpoint))
+
+
 def record(database: Database, policy: Policy, attempted: Run, report: Report) -> Run:
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)

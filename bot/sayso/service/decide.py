@@ -9,6 +9,7 @@ from sayso.domain.gate import Gate
 from sayso.domain.rules import Audience, Policy
 from sayso.domain.run import Run
 from sayso.domain.transitions import Click, Refused
+from sayso.errors import Conflict
 from sayso.service import consequences
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
@@ -72,6 +73,8 @@ def give_up(database: Database, thread_id: str, failure: int, user: str) -> Run:
 def cancel(database: Database, thread_id: str) -> Run:
     with database.write() as tx:
         run = tx.lock_run(thread_id)
+        if (run.runner, run.status) == ("external", "running"):
+            raise Conflict("This approval is decided, and its caller may have acted on it.")
         return run if run.status == "cancelled" else consequences.cancel(tx, run, None)
 
 

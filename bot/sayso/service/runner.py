@@ -20,6 +20,8 @@ class Attempt:
     """Those whose pause the run is not known to have left, with any verdicts that they have."""
     may_resume: Callable[[list[Gate]], Awaitable[bool]]
     """To be awaited before a pause's verdicts are sent. If it returns False, they must not be."""
+    save_checkpoint: Callable[[str], Awaitable[None]]
+    """Stores the run's `checkpoint` at once, for what must be known even if no report follows."""
     should_stop: Callable[[], bool]
     """Once this is true, the runner stops as soon as it safely can, and raises RetryLater."""
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from sayso.domain.message import reply
 from sayso.domain.run import Run, Start
 from sayso.domain.values import clean, fingerprint
+from sayso.errors import Conflict
 from sayso.service.start import Submitted, start_turn
 from sayso.store.database import Database
 from sayso.tickets.ticket import Ticket
@@ -25,6 +26,8 @@ def submit_ticket(database: Database, graph: str, ticket: Ticket) -> Submitted:
             tx.claim_request(key, run.thread_id)
             return start_turn(tx, run, Start(ticket.as_input()))
         run = tx.lock_run(ticket.id)
+        if run.runner != "hosted":
+            raise Conflict(f"The id {ticket.id!r} is that of an approval or a remote thread.")
         waiting = [gate for gate in tx.open_gates(run.thread_id) if gate.pending]
         if waiting and not tx.claim_request(key, run.thread_id):
             # The graph will not see it, but the customer may have changed their mind.

@@ -4,11 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from referencing.exceptions import Unresolvable
+
 from sayso import Declined, Verdict
 from sayso.domain.dialects import own
 from sayso.domain.question import Decision, Pause, Question
 from sayso.domain.reading import REFUSALS, means_no
-from sayso.domain.schemas import options_of, property_of, resolve, types_of, violations
+from sayso.domain.schemas import (
+    check_schema,
+    options_of,
+    property_of,
+    resolve,
+    types_of,
+    violations,
+)
+from sayso.domain.values import to_json
+from sayso.errors import SaysoError
 
 ANSWER = "answer"
 """The field of a form whose answer is a single value."""
@@ -84,9 +95,13 @@ def _has_approved(schema: dict[str, Any]) -> bool:
 def _click_suffices(schema: dict[str, Any]) -> bool:
     """Returns whether the schema accepts both a bare yes and a bare no."""
     clicks = [Verdict(True, "approve", "U0", ["U0"]), Declined()]
-    return _has_approved(schema) and not [
-        error for each in clicks for error in violations(schema, _fill(schema, each))
-    ]
+    if not _has_approved(schema):
+        return False
+    check_schema(schema := to_json(schema))
+    try:
+        return not [error for each in clicks for error in violations(schema, _fill(schema, each))]
+    except Unresolvable as error:
+        raise SaysoError(f"The schema has a $ref that leads nowhere: {error.ref}") from error
 
 
 def _fill(schema: dict[str, Any], verdict: Verdict) -> dict[str, Any]:

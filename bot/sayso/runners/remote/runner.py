@@ -97,7 +97,9 @@ class _Turn:
         start, run = self._attempt.start, self._run
         if start.input is None or self._attempt.gates:  # it was adopted, or is under way
             return await self._read()
-        await self._server.create_thread(self._thread, {"sayso_thread_id": run.thread_id})
+        if not run.checkpoint:  # or a thread that was deleted would be started all over again
+            await self._server.create_thread(self._thread, {"sayso_thread_id": run.thread_id})
+            await self._attempt.save_checkpoint(" ")
         await self._read()
         tag = f"{run.created_at.isoformat()} {run.turn}"
         if self._tagged("sayso_start", tag):
@@ -108,13 +110,12 @@ class _Turn:
             )
         config = dict(start.config or {})
         metadata = config.pop("metadata", {}) | {"sayso_start": tag}
-        # The server refuses a context beside a configurable, and mirrors each into the other.
-        context = config.pop("configurable", {}) | (start.context or {})
+        # The server refuses a context beside a configurable, and mirrors this one into the other.
+        config["configurable"] = config.get("configurable", {}) | (start.context or {})
         await self._create(
             self._server.graph.assistant,
             input=start.input,
             config=config,
-            context=context or None,
             metadata=metadata,
         )
 
@@ -123,15 +124,17 @@ class _Turn:
         newest = self._now.runs[0]
         given = newest["kwargs"]
         config = given.get("config") or {}
+        kept = {
+            key: config[key] for key in ("tags", "recursion_limit", "run_name") if key in config
+        }
+        theirs = {k: v for k, v in newest["metadata"].items() if not k.startswith("sayso_")}
         await self._create(
             newest["assistant_id"],
-            config={
-                key: config[key] for key in ("tags", "recursion_limit", "run_name") if key in config
-            },
-            metadata=tags | {"sayso_after": newest["run_id"]},
+            config=kept | {"configurable": given.get("context") or {}},
+            metadata=theirs | tags | {"sayso_after": newest["run_id"]},
             **{
                 key: given[key]
-                for key in ("context", "webhook", "interrupt_before", "interrupt_after")
+                for key in ("webhook", "interrupt_before", "interrupt_after")
                 if given.get(key)
             },
             **arguments,

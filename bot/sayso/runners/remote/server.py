@@ -55,6 +55,7 @@ class Server:
             if _is_uuid(assistant := self.graph.assistant):
                 await self._client.assistants.get(assistant)
             elif not await self._client.assistants.search(graph_id=assistant, limit=1):
+                self.problem = "no such graph"
                 raise SaysoError(f"The Agent Server has no graph named {assistant!r}.")
 
     async def snapshot(self, thread: str, patience: float) -> Snapshot | None:
@@ -73,7 +74,10 @@ class Server:
                         raise TimeoutError
                     await asyncio.sleep(0.2)
             except NotFoundError:
-                return None
+                pass
+        if await self.threads([thread]):  # the 404 was not the server's own
+            raise TimeoutError
+        return None
 
     async def values(self, thread: str, checkpoint: str | None = None) -> Any:
         with self._calling():
@@ -99,7 +103,7 @@ class Server:
         return True
 
     async def threads(self, ids: list[str]) -> dict[str, Json]:
-        with self._calling():
+        with self._calling(refusals=(400, 422)):
             found = await self._client.threads.search(ids=ids, limit=len(ids), select=_SUMMARY)
         return {each["thread_id"]: each for each in found}
 
@@ -125,13 +129,14 @@ class Server:
                 return runs
 
     @contextmanager
-    def _calling(self) -> Iterator[None]:
+    def _calling(self, refusals: tuple[int, ...] = (400, 404, 422)) -> Iterator[None]:
         """Raises ServerDown for an outage, and SaysoError for a request that is refused."""
         try:
             yield
         except (httpx.HTTPError, ValueError) as error:  # a proxy's page is not JSON
             status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else 0
-            if isinstance(error, APIError) and status in (400, 404, 422):
+            # A proxy that has lost its route answers 404 too, but not in JSON.
+            if isinstance(error, APIError) and status in refusals and isinstance(error.body, dict):
                 self.problem = None
                 raise SaysoError(f"The Agent Server refused a request: {error.message}") from error
             self.problem = f"HTTP {status}" if status else "unreachable"

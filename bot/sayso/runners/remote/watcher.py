@@ -6,6 +6,7 @@ A thread's summary can mislead, so it decides nothing here. It only has the runn
 import asyncio
 import time
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import structlog
 
@@ -14,6 +15,7 @@ from sayso.domain.run import Run, Start
 from sayso.domain.values import fingerprint
 from sayso.errors import SaysoError
 from sayso.runners.remote.server import Json, Server, remote_id
+from sayso.service.consequences import close_failure
 from sayso.service.start import start_turn
 from sayso.store import queues
 from sayso.store.database import Database
@@ -67,10 +69,10 @@ class Watcher:
             paused = {_our_id(thread): thread for thread in page if _pauses(thread)}
             statuses = await asyncio.to_thread(self._statuses, list(paused))
             for thread_id, thread in paused.items():
-                if statuses.get(thread_id) in (None, "done", "cancelled"):
+                if statuses.get(thread_id) in (None, "done", "cancelled", "failed"):
                     handled[thread_id] = thread["updated_at"]
                     if self._handled.get(thread_id) != handled[thread_id]:
-                        await asyncio.to_thread(self._adopt, thread_id, _pauses(thread))
+                        await asyncio.to_thread(self._adopt, thread_id, thread)
         return handled
 
     def _waiting_pauses(self, after: str) -> dict[str, set[str]]:
@@ -86,17 +88,22 @@ class Watcher:
             if runs.can(run := tx.lock_run(thread_id), "wake"):
                 tx.advance(tx.save_run(runs.wake(run)))
 
-    def _adopt(self, thread_id: str, pauses: set[str]) -> None:
+    def _adopt(self, thread_id: str, thread: Json) -> None:
+        pauses = _pauses(thread)
         with self.database.write() as tx:
             run = Run(thread_id, self.name, tx.now, tx.now, runner="remote")
             if not tx.add_run(run):
                 run = tx.lock_run(thread_id)
                 # A question that was refused with nothing sent stays on its thread for good.
                 is_new = pauses - {gate.interrupt_id for gate in tx.gates(thread_id)}
-                if not (is_new and run.ended and (run.graph, run.runner) == (self.name, "remote")):
+                moved_on = datetime.fromisoformat(thread["updated_at"]) > run.updated_at
+                is_over = run.ended or (run.status == "failed" and moved_on)
+                if not (is_new and is_over and (run.graph, run.runner) == (self.name, "remote")):
                     return
                 if tx.claim_request(fingerprint(["adopt", thread_id, pauses]), thread_id):
                     return
+                if run.status == "failed":
+                    close_failure(tx, run, "retried", None)
                 run = tx.save_run(runs.adopt(run))
             start_turn(tx, run, Start())
 
