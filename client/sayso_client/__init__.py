@@ -1,0 +1,15 @@
+"""This package asks people in Slack through a Sayso server. Its other modules are private."""
+
+from sayso_client._clients import AsyncClient, Client
+from sayso_client._results import Refused, SaysoError, Stopped, TimedOut, Verdict, Withdrawn
+
+__all__ = [
+    "AsyncClient",
+    "Client",
+    "Refused",
+    "SaysoError",
+    "Stopped",
+    "TimedOut",
+    "Verdict",
+    "Withdrawn",
+]

@@ -1,0 +1,118 @@
+"""The two clients differ only in how they wait."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from sayso_client._api import Api
+from sayso_client._io import AsyncIO, BlockingIO, complete
+from sayso_client._results import Verdict
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class _Asker(TypedDict, total=False):
+    source: str | None
+    requested_by: str | None
+
+
+class _Question(_Asker, total=False):
+    rationale: str | None
+    reason: str | None
+    summary: str | None
+    description: str | None
+    context: Mapping[str, Any] | None
+    links: Mapping[str, str] | None
+    alternatives: Sequence[str] | None
+    action: Mapping[str, Any] | str | None
+    decisions: Sequence[Literal["approve", "edit", "reject", "respond"]] | None
+    id: str | None
+
+
+class _TurnOptions(_Asker, total=False):
+    context: Any
+    timeout: float | None
+
+
+class Client:
+    """This client blocks. `url` and `token` default to SAYSO_URL and SAYSO_API_TOKEN."""
+
+    def __init__(self, url: str | None = None, token: str | None = None) -> None:
+        self._api = Api(BlockingIO(), url, token)
+
+    def ask(
+        self, question: str, *, timeout: float | None = None, **keys: Unpack[_Question]
+    ) -> Verdict:
+        """Posts a card and waits for its verdict, through any outage of the server.
+
+        It takes the keys of a Sayso payload, and `id`, `source` and `requested_by`. It raises if
+        it cannot know the verdict, and withdraws the card if it stops waiting.
+        """
+        return complete(self._api.ask({"question": question, **keys}, timeout))
+
+    def report(self, id: str, *, ok: bool, text: str = "") -> None:
+        """Shows on the card, and in its thread, what came of a yes."""
+        complete(self._api.report(id, ok, text))
+
+    def cancel(self, id: str) -> None:
+        """Withdraws a card, or raises `Refused` if it is already decided."""
+        complete(self._api.cancel(id))
+
+    def run_graph(
+        self,
+        graph: Any,
+        input: Any,
+        config: Mapping[str, Any],
+        *,
+        turn: str,
+        **options: Unpack[_TurnOptions],
+    ) -> Any:
+        """Invokes a LangGraph graph, asks about each interrupt, and returns its final output.
+
+        `turn` names this input among those of its thread. A call with the same thread and turn
+        goes on from where the last one stopped, and does not apply the input again.
+        """
+        return complete(_run_graph(self._api, graph, input, config, turn, options))
+
+
+class AsyncClient:
+    """This has the methods of `Client`, for asyncio."""
+
+    def __init__(self, url: str | None = None, token: str | None = None) -> None:
+        self._api = Api(AsyncIO(), url, token)
+
+    async def ask(
+        self, question: str, *, timeout: float | None = None, **keys: Unpack[_Question]
+    ) -> Verdict:
+        """Does what `Client.ask` does, and withdraws the card if the task is cancelled."""
+        return await self._api.ask({"question": question, **keys}, timeout)
+
+    async def report(self, id: str, *, ok: bool, text: str = "") -> None:
+        """Shows on the card, and in its thread, what came of a yes."""
+        await self._api.report(id, ok, text)
+
+    async def cancel(self, id: str) -> None:
+        """Withdraws a card, or raises `Refused` if it is already decided."""
+        await self._api.cancel(id)
+
+    async def run_graph(
+        self,
+        graph: Any,
+        input: Any,
+        config: Mapping[str, Any],
+        *,
+        turn: str,
+        **options: Unpack[_TurnOptions],
+    ) -> Any:
+        """Does what `Client.run_graph` does, with `ainvoke` and an async checkpointer."""
+        return await _run_graph(self._api, graph, input, config, turn, options)
+
+
+async def _run_graph(
+    api: Api, graph: Any, given: Any, config: Mapping[str, Any], turn: str, options: _TurnOptions
+) -> Any:
+    from sayso_client._turn import Turn  # it imports LangGraph, which is not a dependency
+
+    return await Turn(api, graph, config, turn, **options).run(given)

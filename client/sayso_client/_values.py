@@ -1,0 +1,42 @@
+"""These functions turn a program's values into JSON that the server accepts."""
+
+import dataclasses
+import hashlib
+import json
+import math
+from collections.abc import Mapping, Set
+from datetime import date, time
+from enum import Enum
+from typing import Any
+
+
+def to_json(value: Any) -> Any:
+    """Converts any value. What JSON has no type for, such as a Decimal, becomes text."""
+    match value:
+        case Enum():
+            return to_json(value.value)
+        case None | str():
+            return value
+        case int() if -(2**63) <= value < 2**63:
+            return value
+        case float() if math.isfinite(value):
+            return value
+        case date() | time():
+            return value.isoformat()
+        case Mapping():
+            return {str(key): to_json(part) for key, part in value.items()}
+        case list() | tuple():
+            return [to_json(part) for part in value]
+        case Set():  # its order differs between processes, and a repeated request must not
+            return sorted(map(to_json, value), key=repr)
+        case _ if hasattr(type(value), "model_dump"):
+            return to_json(dict(value))
+        case _ if dataclasses.is_dataclass(value):
+            return to_json({f.name: getattr(value, f.name) for f in dataclasses.fields(value)})
+        case _:
+            return str(value)
+
+
+def fingerprint(value: Any) -> str:
+    """Returns a hash of the value. It is stored, so it must be the same in every release."""
+    return hashlib.sha256(json.dumps(to_json(value), sort_keys=True).encode()).hexdigest()[:24]
