@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: agent-server dev test lint chaos bench lock
+.PHONY: agent-server langgraph-1.0 dev test lint chaos bench lock
 
 dev: .venv/installed
 	@$(BIN)/sayso dev
@@ -24,6 +24,15 @@ agent-server: .venv-agent-server/installed
 	$(PYTHON) -m venv .venv-agent-server
 	.venv-agent-server/bin/pip install --quiet --disable-pip-version-check \
 		"langgraph-cli[inmem]==0.4.40" langgraph-api==0.16.7 langgraph-runtime-inmem==0.36.7 langgraph==1.3.6
+	@touch $@
+
+# The client must work without Sayso, beside a LangGraph that is too old for the bot.
+langgraph-1.0: .venv-langgraph-1.0/installed
+
+.venv-langgraph-1.0/installed: client/pyproject.toml
+	$(PYTHON) -m venv .venv-langgraph-1.0
+	.venv-langgraph-1.0/bin/pip install --quiet --disable-pip-version-check \
+		-e ./client langgraph==1.0.10 langgraph-checkpoint==4.4.2 langgraph-checkpoint-sqlite==3.1.2
 	@touch $@
 
 SEED ?= 1

@@ -7,11 +7,13 @@ import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
+import httpx
 import pytest
 
 from sayso.domain.callers import RemoteGraph
 from sayso.errors import ServerDown
 from sayso.runners.remote.server import Server, remote_id
+from tests.client.dev import approve, sayso_dev
 from tests.support.agent_server import AgentServer
 from tests.support.bot import ALICE, EXAMPLES, GRAPHS, Run, shows
 from tests.support.processes import Process
@@ -145,6 +147,22 @@ def test_a_proxys_404_is_an_outage_and_not_a_deletion(body):
         with pytest.raises(ServerDown):
             asyncio.run(Server(graph, None).snapshot(remote_id("t"), 1))
         proxy.shutdown()
+
+
+@pytest.mark.usefixtures("bot")  # which keeps it on the worker that has the Agent Server
+def test_the_example_works_against_sayso_dev(server, tmp_path):
+    shutil.copytree(EXAMPLES / "agent_server", tmp_path, dirs_exist_ok=True)
+    rules = tmp_path / "sayso.toml"
+    rules.write_text(rules.read_text().replace("http://127.0.0.1:2024", server.url))
+    with sayso_dev(tmp_path) as printed:
+        runs = f"{printed['SAYSO_URL']}/v1/runs"
+        headers = {"Authorization": f"Bearer {printed['SAYSO_API_TOKEN']}"}
+        with httpx.Client(headers=headers, trust_env=False) as http:
+            body = {"graph": "billing", "input": {"invoice": "B-42", "amount": 90}}
+            http.post(runs, json=body | {"thread_id": "from-dev"}).raise_for_status()
+            approve(printed, "B-42")
+            outcome = eventually(lambda: http.get(f"{runs}/from-dev").json()["outcome"])
+    assert outcome == "Credited 90 on B-42."
 
 
 def test_a_server_that_is_down_is_an_outage_and_gets_no_ambient_key(launch_once):
