@@ -1,8 +1,10 @@
 """The logic is written once, as coroutines that do all their I/O through one of these classes."""
 
 import asyncio
+import ssl
 import time
 from collections.abc import Coroutine
+from functools import cache
 from typing import Any, TypeVar
 
 import httpx
@@ -10,11 +12,16 @@ import httpx
 T = TypeVar("T")
 
 
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
 class AsyncIO:
     def __init__(self) -> None:
         # Each request has its own connection, so a client has nothing to close and belongs to no
         # thread or event loop. Only the certificates are slow to load.
-        self._certificates = httpx.create_ssl_context()
+        self._certificates = _certificates()
 
     async def request(self, method: str, url: str, **options: Any) -> httpx.Response:
         async with httpx.AsyncClient(verify=self._certificates) as http:

@@ -17,6 +17,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, TypedDict
 
+import httpx
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.func import entrypoint, task
@@ -174,7 +176,10 @@ def call_in(folder, **job):
 
 
 if __name__ == "__main__":
-    chain(conclude).compile().invoke({"heard": []})  # for what LangGraph imports on first use
+    # These load what LangGraph and httpx would otherwise load in every child.
+    chain(conclude).compile(InMemorySaver()).invoke({"heard": []}, {"thread_id": "1"})
+    httpx.Client().close()
+    Client()
     gc.freeze()
     for line in sys.stdin:
         if not (child := os.fork()):

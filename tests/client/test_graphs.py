@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,7 @@ class Thread:
                 if label and approval.id not in self.answered:
                     self.answered.add(approval.id)
                     approval.approve() if label == "Approve" else approval.answer(label)
-            return select.select([self.caller.stdout], [], [], 0.03)[0]
+            return select.select([self.caller.stdout], [], [], 0.05)[0]
 
         eventually(has_ended, 40)
         code, self.pid = int(self.caller.stdout.readline()), None
@@ -75,7 +76,8 @@ class Thread:
         return self.result(answers)
 
     def kill(self):
-        os.kill(self.pid, signal.SIGKILL)
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGKILL)
         self.result()
 
     @property
