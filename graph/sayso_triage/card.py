@@ -27,8 +27,8 @@ def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
         "context": {label: value for label, value in context.items() if value},
         "links": {"Payment in Stripe": payment.url} if payment.url else None,
         "alternatives": [
-            "Edit the amount, to refund a different part of the payment",
-            "Reject, and offer a replacement or store credit from the help desk",
+            "Edit the amount",
+            "Reject, and offer a replacement",
         ],
         "action": _action(plan),
         "decisions": ["approve", "edit", "reject"],

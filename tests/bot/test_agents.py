@@ -30,7 +30,7 @@ def test_a_tool_call_is_shown_with_its_reasons_and_runs_when_approved(bot, graph
     card = run.card("Run refund?")
     for words in ["order: 0042", "amount: 120", "Please sort this out.", "I will see to it."]:
         assert words in card.words
-    assert card.buttons == ["Approve", "Edit", "Reject", "Respond"]
+    assert card.buttons == ["Approve", "Edit", "Reject", "Respond", "Approve with note"]
     run.approve().reply("Results: ['refunded 120']")
     assert run.effects == [{"order": "0042", "amount": 120, "api_key": ""}]
 
@@ -46,7 +46,7 @@ def test_an_edit_keeps_types_and_secrets(bot, graph):
     bot.slack.submit(ALICE, {"amount": "80"}, form)
     run.until("done")
     assert run.effects == [{"order": "0042", "amount": 80, "api_key": "hunter2-secret"}]
-    assert "amount: 80  (edited; was 120)" in shows(run.card(), "Approved with edits").words
+    assert "amount: 80 (edited; was 120)" in shows(run.card(), "Approved with edits").words
     (edit,) = [row["detail"] for row in bot.audit("--thread", run.id) if row["event"] == "edited"]
     assert (edit["before"], edit["after"]) == ({"amount": 120}, {"amount": 80})
     assert "hunter2" not in run.card().words
@@ -88,7 +88,7 @@ def test_each_call_has_its_own_card_and_verdict(bot, graph):
 def test_reject_cancels_the_run_of_an_agent_that_cannot_hear_a_no(bot, graph):
     run = calling(bot, graph, ["wipe", {"disk": "a"}], REFUND)
     card = run.card("Run wipe?")
-    assert card.buttons == ["Approve", "Reject"]
+    assert card.buttons == ["Approve", "Reject", "Approve with note"]
     run.answer("Reject", card=card).reply("no way to hear a no")
     assert run.state["status"] == "cancelled"
     assert sorted(gate["status"] for gate in run.gates) == ["rejected", "withdrawn"]
@@ -166,4 +166,4 @@ def test_the_fan_out_example_is_decided_in_any_order(bot):
     shows(run.card("bucket a"), "waiting for another decision")
     assert run.state["status"] == "waiting"
     run.approve(card=run.card("bucket b")).reply("a: kept\nb: deleted\nc: deleted")
-    assert [shows(card, "The run is done").buttons for card in run.cards] == [[], [], []]
+    assert [shows(card, "The run is done").buttons for card in run.cards] == [["Show all"]] * 3

@@ -138,7 +138,7 @@ def test_a_schemas_defaults_are_shown_before_they_are_accepted(bot):
 
 def test_an_mcp_servers_questions_are_answered_in_its_own_shape(bot):
     run = calling(bot, "tooled", ["book", {"city": "Oslo"}])
-    assert "seats: 2" in run.card("How many?").words
+    assert "seats (proposed): 2" in run.card("How many?").words
     assert run.card("Sign in").links == ["https://air.example/in"]
     run.answer("Answer", {"seats": "3"}, card=run.card("How many?"))
     run.answer("Reject", card=run.card("Sign in")).until("done")

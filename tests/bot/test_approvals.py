@@ -259,7 +259,11 @@ def asking(bot, *arguments, **env):
 def test_a_command_runs_only_on_a_yes_and_reports_its_status(bot):
     command = ["--", "sh", "-c", "echo ran; exit 3"]
     (yes, approved), (no, rejected) = asking(bot, "--json", *command), asking(bot, *command)
-    assert approved.card("sh -c 'echo ran; exit 3'").buttons == ["Approve", "Reject"]
+    assert approved.card("sh -c 'echo ran; exit 3'").buttons == [
+        "Approve",
+        "Reject",
+        "Approve with note",
+    ]
     approved.approve().reply("exited with status 3")
     rejected.answer("Reject", {"Note": "Not today"})
     assert (yes.wait().code, yes.out.splitlines()[-1]) == (3, "ran")

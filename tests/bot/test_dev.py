@@ -74,7 +74,7 @@ def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, browser, t
         form = page.get_by_role("dialog", name="Edit")
         form.get_by_label("amount").fill("451")
         press(form, "Save and approve")
-        expect(form).to_contain_text("greater than the maximum of 450")
+        expect(form).to_contain_text("It can be at most 450.")
         form.get_by_label("amount").fill("450.00")
         press(form, "Save and approve")
         expect(large).to_contain_text("The run is done")

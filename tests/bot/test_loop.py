@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from sayso.sandbox import reading
 from tests.support.bot import ALICE, BOB, GUEST, OUTSIDER, graphs_in, shows
 from tests.support.slack import eventually
 
@@ -41,7 +42,7 @@ def test_a_card_shows_all_that_is_needed_to_decide(bot):
         assert words in card.words
     for words in ["issue_refund", "Send a replacement", "Payment (pay.example)"]:
         assert words in card.words
-    assert card.buttons == ["Approve", "Reject"]
+    assert card.buttons == ["Approve", "Reject", "Approve with note"]
     assert card.links == ["https://pay.example/1"]
     assert not card.unfurls
 
@@ -181,12 +182,12 @@ def test_what_does_not_fit_is_named_and_can_be_read_in_full(bot):
         "action": {"name": "send", "args": {"b": text}},
     }
     run = bot.start("pay", {"payload": payload})
-    assert "Shortened to fit: rationale, arguments" in run.card().words
+    assert "This is not all of it" in run.card().words
     view, seen = run.form("Show all"), ""
-    for page in range(1, 6):
-        shows(view, f"Page {page} of 5")
-        seen += "".join(b["text"]["text"] for b in view.blocks if b["type"] == "section")
-        if page < 5:
+    for page in range(1, 5):
+        shows(view, f"Page {page} of 4")
+        seen += reading.words([b for b in view.shown if b["type"] == "rich_text"]).replace("\n", "")
+        if page < 4:
             assert bot.slack.click(ALICE, view, "Next").ok
     assert seen.count(text) == 2
 

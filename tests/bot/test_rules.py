@@ -45,7 +45,10 @@ def bot(launch_shared):
 def test_a_quorum_takes_two_different_people_of_the_rule(bot):
     run = bot.start("echo", {"amount": "450.00"})
     card = run.card("rule: large")
-    assert (card.channel, card.buttons) == (FINANCE, ["Approve", "Edit", "Reject"])
+    assert (card.channel, card.buttons) == (
+        FINANCE,
+        ["Approve", "Edit", "Reject", "Approve with note"],
+    )
     assert "S0FINANCE" in card.pings
     run.approve(DAVE).approve(ALICE).approve(ALICE)
     bot.told(DAVE, "not allowed to decide")

@@ -80,7 +80,7 @@ def test_agent_inbox_gets_its_own_shapes_back(bot, label, values, resumed_with):
 @pytest.mark.one_database
 def test_a_graph_can_be_given_the_literals_it_expects(bot):
     yes, no = bot.start("legacy"), bot.start("legacy")
-    assert yes.card().buttons == ["Approve", "Reject"]
+    assert yes.card().buttons == ["Approve", "Reject", "Approve with note"]
     yes.approve().until("done")
     no.answer("Reject").until("done")
     assert (yes.effects, no.effects) == (["yes"], ["no"])

@@ -37,9 +37,13 @@ def thread_of(message):
 
 
 def buttons(message):
-    """What each is about, by its action."""
+    """What each button that decides is about, by its action."""
     found = reading.buttons([block for block in message.blocks if block["type"] == "actions"])
-    return {button["action_id"]: json.loads(button["value"]) for _, button in found}
+    return {
+        button["action_id"]: json.loads(button["value"])
+        for _, button in found
+        if button["action_id"] not in ("show_all", "open_approve")
+    }
 
 
 def item_of(card):

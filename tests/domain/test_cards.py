@@ -10,17 +10,20 @@ from hypothesis import example, given, settings
 
 from sayso.domain import dialects
 from sayso.domain.gate import Gate
-from sayso.domain.question import Pause
+from sayso.domain.question import DECISIONS, Pause
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy, Rule
 from sayso.domain.run import Run
 from sayso.domain.transitions import rule_for
+from sayso.sandbox import reading
 from sayso.sandbox.blockkit import accept_blocks, accept_view
-from sayso.slack.render import cards, details, forms
+from sayso.slack.render import cards, forms, pages
+from sayso.slack.render.text import height
 from tests.support.strategies import payloads
 
 HEARS = Reading("verdict")
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
+RUN = Run("t", "graph", NOW, NOW)
 APPROVERS = [f"U{number:010}" for number in range(40)]
 RULE = Rule(name="r" * 100, channel="C1", approvers=APPROVERS, quorum=20, expire_after="1d")
 LONG = "🎉" * 4000
@@ -31,6 +34,7 @@ FULLEST["links"] = dict.fromkeys(ROWS, "https://x.example/")
 
 _JUDGES = {
     **dict.fromkeys(["plain_text", "mrkdwn"], blockkit.Text),
+    "datepicker": blockkit.DatePicker,
     "text": blockkit.RichTextEl,
     "link": blockkit.RichLinkEl,
 }
@@ -64,14 +68,15 @@ def test_any_payload_gives_valid_cards_and_forms(payload):
     pending = Gate("g", "t" * 200, 1, "graph", "id", question, NOW, "U1", approvals=APPROVERS[:19])
     decided = replace(pending, status="approved", decided_by="U2", decided_at=NOW, note=LONG)
     for gate in (pending, replace(decided, edits=dict.fromkeys(question.args, LONG))):
-        card = cards.card(cards.CardState(gate, Run("t", "graph", NOW, NOW), Policy(RULE), True))
+        card = cards.card(cards.CardState(gate, RUN, Policy(RULE), True))
         for blocks in (card.blocks, card.simpler):
             blockkit.Message(blocks=judged(blocks)).build()
             accept_blocks(blocks)
+        assert height(reading.words(reading.drawn(card.blocks))) <= cards.MOST_LINES
         assert "<!channel>" not in markup_in(card.blocks) + card.text
         assert "x.example" not in markup_in(card.blocks)
-    views = [forms.verdict_form(pending, each, 0, from_list=False) for each in ("edit", "reject")]
-    for view in [*views, details.in_full(pending, 0)]:
+    views = [forms.verdict_form(pending, each, 0, from_list=False) for each in DECISIONS]
+    for view in [*views, pages.whole_gate(pending, RUN, 0)]:
         judged(view).build()
         accept_view(view, "modal")
 

@@ -1,12 +1,18 @@
 """Types survive an edit, and a wrong value is named."""
 
 import json
+from datetime import date
+from http import HTTPMethod
 
 import pytest
 from hypothesis import given
 
+from sayso.domain import dialects
+from sayso.domain.credentials import is_secret_name
 from sayso.domain.edits import WrongValues, fields, overlay, read_form
-from sayso.domain.masking import MASK, is_secret, mask
+from sayso.domain.masking import MASK, mask
+from sayso.domain.question import Pause
+from sayso.domain.reading import Reading
 from sayso.domain.values import to_json
 from tests.support.strategies import arguments
 
@@ -14,15 +20,19 @@ MONEY = {"type": "number", "exclusiveMinimum": 0, "maximum": 120.0, "multipleOf"
 HOSTS = [{"host": host, "token": MASK} for host in ("prod", "vendor")]
 
 
-def edit(value, typed, **spec):
-    return read_form({"properties": {"x": spec}}, {"x": value}, {"x": typed})["x"]
+def edit(value, typed, name="x", **spec):
+    return read_form({"properties": {name: spec}}, {name: value}, {name: typed})[name]
 
 
 @pytest.mark.parametrize(
     ("value", "typed", "spec", "expected"),
     [
         (120, "80", {}, 80),
-        (120, " 79.5 ", {}, 79.5),
+        (120, " 79.5 ", {"name": "amount"}, 79.5),
+        (120, "79.5", {"type": "number"}, 79.5),
+        (1, "1234567890123456789", {}, 1234567890123456789),
+        ({"id": 2**63 + 1}, f'{{"id": {2**63 + 1}, "a": 0.1}}', {}, {"id": 2**63 + 1, "a": 0.1}),
+        ("2027-01-01", "2027-02-28", {"format": "date"}, "2027-02-28"),
         (120.0, "80", {}, 80.0),
         ("0042", "0043", {}, "0043"),
         ("true", "false", {}, "false"),
@@ -44,10 +54,10 @@ def test_a_value_keeps_its_type(value, typed, spec, expected):
     [
         *[(120, text, {}, "Enter a number") for text in ("1,200", "$5", "NaN", "", "9" * 30)],
         (120, "1.5", {"type": "integer"}, "whole number"),
-        ("120.00", "120.01", MONEY, "120.01 is greater than the maximum of 120"),
-        ("120.00", "0", MONEY, "less than or equal to the minimum"),
-        (120, "1.005", MONEY, "not a multiple of 0.01"),
-        ("ab", "a", {"minLength": 2}, "too short"),
+        ("120.00", "120.01", MONEY, "It can be at most 120"),
+        ("120.00", "0", MONEY, "must be more than 0"),
+        (120, "1.005", MONEY, "must be a multiple of 0.01"),
+        ("ab", "a", {"minLength": 2}, "needs at least 2 characters"),
         ([1], "[1,", {}, "not JSON"),
         ([1], "[NaN]", {}, "not a number that can be stored"),
         ([1], "{}", {}, "must stay a JSON list"),
@@ -55,7 +65,16 @@ def test_a_value_keeps_its_type(value, typed, spec, expected):
         ([{"token": MASK}], json.dumps([{}, {"token": MASK}]), {}, "cannot be moved"),
         (HOSTS, json.dumps(HOSTS[::-1]), {}, "stay in place"),
         ([{"to": HOSTS}], json.dumps([{"to": HOSTS[::-1]}]), {}, "stay in place"),
-        ({"a": 1}, "{}", {"required": ["a"]}, "'a' is a required property"),
+        ({"a": 1}, "{}", {"required": ["a"]}, "It needs a"),
+        (2, "2.5", {}, "whole number"),
+        (2, str(2**64), {}, "too many digits"),
+        (0.5, "1234567890123456789", {}, "too many digits"),
+        ([1], "[0.12345678901234567891]", {}, "too many digits"),
+        ([1], "[1, 2.5]", {"items": {"type": "integer"}}, "In item 2: Enter a whole number"),
+        ("a@b.example", "kim@", {"format": "email"}, "an e-mail address"),
+        ("", "example.com", {"anyOf": [{"type": "null"}, {"format": "uri"}]}, "a whole address"),
+        ("", "tomorrow", {"format": "date-time"}, "a date and a time"),
+        ("2027-01-01", "2027-02-30", {"format": "date"}, "Enter a date"),
         (1, "2", {"$ref": "https://127.0.0.1:1/schema"}, "cannot be checked"),
     ],
 )
@@ -68,6 +87,17 @@ def test_an_item_that_is_edited_in_place_keeps_its_secret():
     live = [{"host": "prod", "token": "one"}, {"host": "vendor", "token": "two"}]
     edited = edit(HOSTS, json.dumps([HOSTS[0], HOSTS[1] | {"host": "backup"}]))
     assert overlay(live, HOSTS, edited) == [live[0], {"host": "backup", "token": "two"}]
+
+
+def test_a_date_and_an_enum_get_pickers_and_come_back_as_themselves():
+    live = {"on": date(2027, 1, 1), "method": HTTPMethod.GET}
+    payload = {"action": {"args": live}, "decisions": ["edit"]}
+    (asked,) = dialects.questions(Pause("id", payload, reading=Reading("verdict")))
+    assert [field.kind for field in fields(asked.schema, asked.args)] == ["date", "choice"]
+    edited = read_form(asked.schema, asked.args, {"on": "2027-03-04", "method": "PUT"})
+    assert repr(overlay(live, asked.args, edited)) == repr(
+        {"on": date(2027, 3, 4), "method": HTTPMethod.PUT}
+    )
 
 
 def test_fixed_hidden_and_overlong_values_are_not_offered():
@@ -86,5 +116,5 @@ def test_an_untouched_form_gives_the_graph_its_own_values(live):
 
 def test_secrets_are_known_by_their_keys():
     secret = ["password", "API_KEY", "apiKey", "x-api-key", "accessToken", "Authorization"]
-    assert all(map(is_secret, [*secret, "client_secret", "db_password_hash", "private_key"]))
-    assert not any(map(is_secret, ["max_tokens", "secretary", "author", "key", "passenger"]))
+    assert all(map(is_secret_name, [*secret, "client_secret", "db_password_hash", "private_key"]))
+    assert not any(map(is_secret_name, ["max_tokens", "secretary", "author", "key", "passenger"]))

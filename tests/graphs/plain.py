@@ -84,6 +84,19 @@ def act_on_first(state):
 two_gates = chain(first, second, act_on_first).compile()
 
 
+def asks_and_fails(state):
+    if interrupt("Second?"):
+        raise RuntimeError("No answer from the bank")
+
+
+def third(state):
+    if interrupt("Third?"):
+        did("third")
+
+
+in_turn = chain(first, asks_and_fails).add_node(third).add_edge("first", "third")
+
+
 def both(state):
     one, two = interrupt("First?"), interrupt("Second?")
     did([bool(one), bool(two)])

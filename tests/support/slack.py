@@ -88,6 +88,7 @@ class View(_Handle):
         """By label: the initial text, the label of the initial option, or ""."""
         return {
             label: block["element"].get("initial_value")
+            or block["element"].get("initial_date")
             or _label(block["element"].get("initial_option", {}).get("text"))
             for label, block in self.inputs.items()
         }

@@ -16,19 +16,21 @@ from sayso.store.statistics import VERDICTS, KindStatistics
 def pending(*, as_json: bool, dev: bool) -> None:
     database = command_database(dev=dev)
     with database.read() as reader:
-        gates = [GateOut.of(gate) for gate in queues.all_pending(reader)]
+        gates = list(queues.all_pending(reader))
         _, failures = queues.failed_runs(reader, sa.true(), None)
         problems = statistics.slack_problems(reader)
     if as_json:
         runs = [RunOut.of(run, []).model_dump(exclude={"gates"}) for run in failures]
-        return print_json({"gates": gates, "failed": runs, "undelivered": problems})
+        return print_json(
+            {"gates": list(map(GateOut.of, gates)), "failed": runs, "undelivered": problems}
+        )
 
     def age(since: datetime) -> str:
         return format_duration(database.clock() - since)
 
     if gates:
         print(f"{len(gates):,} waiting, the oldest for {age(gates[0].created_at)}\n")
-        rows = ((age(g.created_at), g.thread_id, g.channel, g.question[:200]) for g in gates)
+        rows = ((age(g.created_at), g.thread_id, g.channel, g.title[:200]) for g in gates)
         print_table(["Waiting", "Thread", "Channel", "Question"], rows)
     else:
         print("Nothing is waiting.")

@@ -3,15 +3,20 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
+from enum import Enum
 from typing import Any, Literal, NoReturn
 
 from referencing.exceptions import Unresolvable
 
-from sayso.domain.masking import MASK, is_secret
+from sayso.domain.credentials import is_secret_name, snake_case
+from sayso.domain.masking import MASK
 from sayso.domain.question import Question
-from sayso.domain.schemas import Schema, exact, options_of, property_of, types_of, violations
+from sayso.domain.schemas import Schema, branches, exact, options_of, property_of, types_of
+from sayso.domain.validation import in_plain_words, is_iso_date, violations
 from sayso.domain.values import clean, to_json, to_text
 from sayso.errors import SaysoError
 
@@ -20,8 +25,11 @@ MAX_CHOICES, MAX_TAPS = 100, 5
 # In UTF-16 units. Slack limits each field, and the size of the whole form.
 MAX_FIELD_LENGTH, MAX_FORM_LENGTH = 3000, 20_000
 
-Kind = Literal["string", "integer", "number", "choice", "json"]
-_NUMBER = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]{0,9})?|\.[0-9]{1,9})")
+Kind = Literal["string", "integer", "number", "choice", "date", "json"]
+_NUMBER = re.compile(r"[-+]?([0-9]{1,28}(\.[0-9]{0,18})?|\.[0-9]{1,18})")
+_STORABLE = range(-(2**63), 2**64)  # by LangGraph's checkpoints
+# JSON does not tell 120 from 120.0, so without a schema only a name says that cents are allowed.
+_MONEY = re.compile(r"(^|_)(amount|price|total|cost|fee|refund|discount|budget|usd|eur|gbp)$")
 
 
 class WrongValues(SaysoError):
@@ -114,6 +122,11 @@ def overlay(live: Any, shown: Any, edited: Any) -> Any:
         return [overlay(*parts) for parts in zip(live, shown, edited, strict=True)]
     if isinstance(live, Decimal) and _NUMBER.fullmatch(str(edited)):
         return Decimal(str(edited))
+    with suppress(TypeError, ValueError):  # an emptied field stays None
+        if isinstance(live, Enum):
+            return type(live)(edited)
+        if type(live) is date:
+            return date.fromisoformat(edited)
     return edited
 
 
@@ -127,6 +140,11 @@ def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
     types = types_of(spec, schema)
     options = options_of(spec, schema)
     kind = _kind(types - {"null"}, value)
+    if not types and type(value) is int and not _MONEY.search(snake_case(name)):
+        kind = "integer"
+    is_date = any(each.get("format") == "date" for each in [spec, *branches(spec, schema)])
+    if is_date and (value is None or is_iso_date(value)):
+        kind = "date"
     if kind == "choice":
         options = [True, False]
     initial = "" if value is None else to_text(value, indent=2)
@@ -136,7 +154,7 @@ def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
     # Beyond this Slack has no menu for it, and the schema checks what is typed.
     if 0 < len(choices) <= MAX_CHOICES:
         kind = "choice"
-    if value == MASK or is_secret(name):
+    if MASK in value if isinstance(value, str) else value is None and is_secret_name(name):
         locked = "hidden"
     elif spec.get("readOnly") or ("const" in spec and name in args):
         locked = "fixed"
@@ -160,7 +178,7 @@ def _kind(types: set[str], value: Any) -> Kind:
 def _read(field: Field, text: str, current: Any) -> Any:
     if not text.strip() and field.nullable:
         return None
-    if field.kind == "string":
+    if field.kind in ("string", "date"):
         return text
     if field.kind == "json":
         return _read_json(text, current)
@@ -176,18 +194,29 @@ def _read(field: Field, text: str, current: Any) -> Any:
     if isinstance(current, str):  # a Decimal, or a number that the graph keeps as text
         return f"{number:f}"
     whole = number == int(number) and (field.kind == "integer" or not isinstance(current, float))
-    return int(number) if whole else float(number)
+    return _storable(number, whole=whole)
+
+
+def _storable(number: Decimal, *, whole: bool) -> int | float:
+    """Returns the number as an int or a float, or raises if that would change it."""
+    if whole and int(number) in _STORABLE:
+        return int(number)
+    if whole or Decimal(repr(float(number))) != number:
+        raise ValueError(f"{str(number)[:30]} has too many digits to be kept exactly.")
+    return float(number)
 
 
 def _read_json(text: str, current: Any) -> Any:
     def refuse(word: str) -> NoReturn:
         raise ValueError(f"{word[:30]} is not a number that can be stored.")
 
-    def integer(digits: str) -> int:
-        return int(digits) if _NUMBER.fullmatch(digits) else refuse(digits)
+    def number(digits: str) -> int | float:
+        return _storable(Decimal(digits), whole=digits.lstrip("-").isdigit())
 
     try:
-        value = to_json(json.loads(text, parse_constant=refuse, parse_int=integer))
+        value = to_json(
+            json.loads(text, parse_constant=refuse, parse_int=number, parse_float=number)
+        )
     except json.JSONDecodeError as error:
         raise ValueError(f"This is not JSON: {error.msg}, on line {error.lineno}.") from error
     except (RecursionError, SaysoError) as error:
@@ -227,5 +256,5 @@ def _schema_causes(
         name = error.absolute_path[0] if error.absolute_path else next(iter(changed), None)
         was_there = not error.absolute_path and error.validator == "required"
         if name in changed and not was_there and error.instance != MASK:
-            causes.setdefault(str(name), re.sub(r"Decimal\('(.*?)'\)", r"\1", error.message))
+            causes.setdefault(str(name), in_plain_words(error))
     return causes

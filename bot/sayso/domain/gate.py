@@ -5,11 +5,15 @@ from datetime import datetime
 from typing import Any, Literal
 
 from sayso import Declined, Verdict
+from sayso.domain.masking import mask
 from sayso.domain.question import Decision, Question
 from sayso.domain.rules import Audience
+from sayso.domain.values import to_text
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
-Remark = Literal["cancelled", "changed", "unaccepted", "bypassed", "unheard", "elsewhere"]
+Remark = Literal[
+    "cancelled", "changed", "unaccepted", "bypassed", "unheard", "elsewhere", "cut_short"
+]
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,11 @@ class Gate:
     phase: Literal["asked", "handed", "closed"] = "asked"
     """The graph's side: it waits for the verdict, may have been given it, or has moved on."""
     remark: Remark | None = None
-    """Why no verdict took effect, if none did."""
+    """Why no verdict took effect, or with "cut_short", why that is not known."""
+    ran: bool = False
+    """Whether the approved tool call is known to have come back without an error."""
+    retried: bool = False
+    """Whether its run has been retried since it was asked."""
     error: str | None = None
     """What the approved tool call came back with, if it failed."""
 
@@ -64,6 +72,22 @@ class Gate:
         return self.question.args | self.edits
 
     @property
+    def shown_edits(self) -> dict[str, Any]:
+        """Returns the edits with any credential that a reviewer typed hidden."""
+        return mask(self.edits, self.question.schema)  # type: ignore[no-any-return]
+
+    @property
+    def title(self) -> str:
+        """Returns the question or, since that may quote a value that was edited, the new values."""
+        question = self.question
+        replaced = [question.args[name] for name in self.edits if name in question.args]
+        if not self.edits or (question.form and all(isinstance(v, str | bool) for v in replaced)):
+            return question.text
+        values = self.shown_edits | {k: v for k, v in self.args.items() if k not in self.edits}
+        listed = ", ".join(f"{name} {_brief(value)}" for name, value in values.items())
+        return f"Edited {question.action or 'values'}: {listed}"
+
+    @property
     def audience(self) -> Audience:
         return Audience(self.rule, self.escalated)
 
@@ -85,6 +109,11 @@ class Gate:
             args=args,
             gate_id=self.id,
         )
+
+
+def _brief(value: Any) -> str:
+    text = " ".join(to_text(value)[:1000].split())
+    return text if len(text) <= 60 else text[:59] + "…"
 
 
 def by_pause(gates: list[Gate]) -> dict[str, list[Gate]]:
@@ -129,6 +158,7 @@ def _still_asks(gate: Gate, now: Question) -> bool:
     return (
         shown.fingerprint == now.fingerprint
         and (not shown.form or shown.schema == now.schema)
-        and shown.defaults in ({}, now.defaults)  # a card of format 0001 shows none
+        and shown.defaults in ({}, now.defaults)  # a card of format 0001 shows none of these
+        and shown.extras in ({}, now.extras)
         and (gate.decision != "edit" or "edit" in now.decisions)
     )

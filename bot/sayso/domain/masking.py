@@ -1,67 +1,158 @@
-"""Keeps credentials off cards, out of error messages and out of Sayso's own tables."""
+"""Keeps credentials off cards, out of outcomes and errors, and out of Sayso's own tables."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
+from sayso.domain.credentials import is_public, is_secret_name, looks_random, snake_case, spans_in
+from sayso.domain.schemas import Schema, branches, resolve
 from sayso.domain.values import to_json, to_text
 
 MASK = "••••••"
 
-_SECRET_KEY = re.compile(
+_NAMES_SOMETHING = re.compile(
+    r"(^|_)(name|id|arn|user|username|email|host|url|path|file|type|region|namespace)$"
+)
+_NAME_OF_PAIR = re.compile(r"(^|_)(name|key|variable|var|header|setting|field)$")
+# A command substitution, or a separator and then a command.
+_COULD_RUN = re.compile(
+    r"\$\(|`.+`|[<>]\(|&&|\|\||\|(ba|z)?sh\b|[;|&] +[\w./-]+(?![\w./=-])"
+    r"|[;|&\n][A-Za-z./][\w./-]{0,100} +\S"
+)
+_REST_OF_QUOTE = re.compile(rf"""(["']){MASK}[^"'\n]{{1,200}}\1""")
+_KEY_OF_FORMAT_0001 = re.compile(
     r"pass(word|wd|phrase)|secrets?($|_)|credential|(api|access|private|signing)_?key"
     r"|token$|(^|_)(pwd|authorization|cookie|cvv|cvc)$"
 )
-_SECRET_TEXT = re.compile(
-    r"\b(xox[a-z]|xapp)-[\w-]+|\b([sr]k_(live|test)|whsec|gh[pousr])_[\w+/=*]+|\bsk-[\w-]{8,}"
-    r"|\bAKIA[0-9A-Z]{16}|(?<=\bBearer )[\w.~+/=-]+"
-)
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]*:)[^\s/]+(?=@)")
-_ASSIGNMENT = re.compile(r"""\b([\w-]{1,40})(["']?\s?[=:]\s?)(?=("[^"]*"|'[^']*'|[^\s&,;)}]+))""")
 
 
-def is_secret(key: str) -> bool:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", key).strip("_").lower()
-    return _SECRET_KEY.search(words) is not None
+class Masker:
+    """Masks JSON values, and keeps what it hid, so that text which quotes that can hide it too."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self.hidden = set(known)
+
+    def value(self, value: Any, schema: Schema | None = None) -> Any:
+        """Returns the value masked. Its JSON Schema can mark any part as secret, or as not."""
+        return self._walk(value, "", False, schema or {}, schema or {})
+
+    def prose(self, text: str) -> str:
+        """Masks a text that is only ever read, so that a whole quoted value can be hidden."""
+        for secret in sorted(self.hidden, key=len, reverse=True)[:1000]:
+            if len(secret) >= 6:  # anything shorter turns up inside ordinary words and amounts
+                text = text.replace(secret, MASK)
+        return _REST_OF_QUOTE.sub(rf"\1{MASK}\1", self._within(text))
+
+    def _walk(self, value: Any, name: str, secret: bool, spec: Schema, root: Schema) -> Any:
+        specs = [spec, *branches(spec, root)] if spec else []
+        marks = [mark for each in specs if (mark := _mark(each)) is not None]
+        if marks and not marks[0]:
+            return value
+        if marks:
+            name, secret = "", True
+
+        def inner(keyword: str, key: str | None = None) -> Schema:
+            found = (each.get(keyword) for each in specs if isinstance(each.get(keyword), dict))
+            given: Any = next(found, {})
+            return resolve(given if key is None else given.get(key), root)
+
+        if isinstance(value, dict):
+            secrets = _secret_keys(value, inside_secret=secret)
+            return {
+                key: self._walk(part, key, key in secrets, inner("properties", key), root)
+                for key, part in value.items()
+            }
+        if isinstance(value, list):
+            return [
+                self._walk(part, name, secret or _follows_name(before, part), inner("items"), root)
+                for before, part in zip([None, *value], value, strict=False)
+            ]
+        if not isinstance(value, str):
+            return MASK if secret and not isinstance(value, bool | None) else value
+        if secret and not is_public(name, value):
+            end = found.start() if (found := _COULD_RUN.search(value)) else len(value)
+            self.hidden.add(value[:end])
+            return MASK * bool(end) + self._within(value[end:])
+        if value.startswith("AKIA") and value.isalnum() and snake_case(name).endswith("_id"):
+            return value
+        return self._within(value)
+
+    def _within(self, text: str) -> str:
+        parts, at = [], 0
+        for start, end in sorted(spans_in(text)):
+            if start >= at:
+                parts += [text[at:start], MASK]
+                self.hidden |= {text[start:end]} if looks_random(text[start:end]) else set()
+            at = max(at, end)
+        return "".join(parts) + text[at:]
+
+    def repeats(self, value: Any) -> Any:
+        """Masks further copies of the hidden values that cannot be a word or a command."""
+        secrets = [s for s in self.hidden if re.fullmatch(r"[\w!@#%+=-]{8,200}", s)]
+        secrets = sorted(filter(looks_random, secrets), key=len, reverse=True)[:100]
+
+        def replace(part: Any) -> Any:
+            if isinstance(part, dict):
+                return {key: replace(each) for key, each in part.items()}
+            if isinstance(part, list):
+                return list(map(replace, part))
+            for secret in secrets if isinstance(part, str) else ():
+                part = part.replace(secret, MASK)
+            return part
+
+        return replace(value) if secrets else value
 
 
-def _hides(key: str, value: Any) -> bool:
-    return is_secret(key) and not isinstance(value, bool | None)
-
-
-def mask(value: Any) -> Any:
-    """Hides the values under keys such as `password`, at any depth."""
-    if isinstance(value, dict):
-        return {key: MASK if _hides(key, part) else mask(part) for key, part in value.items()}
-    return [mask(part) for part in value] if isinstance(value, list) else value
-
-
-def masked_text(value: Any) -> str:
-    """Masks an object before turning it into text, which has no keys to mask by."""
-    return to_text(mask(to_json(value)))
-
-
-def secrets_in(value: Any) -> Iterator[str]:
-    """Yields the texts that `mask` hides, so that prose which quotes them can hide them too."""
-    if isinstance(value, dict):
-        for key, part in value.items():
-            yield from [part] if isinstance(part, str) and is_secret(key) else secrets_in(part)
-    elif isinstance(value, list):
-        for part in value:
-            yield from secrets_in(part)
-
-
-def without(secrets: Iterable[str], text: str) -> str:
-    for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= 6:  # anything shorter turns up inside ordinary words and amounts
-            text = text.replace(secret, MASK)
-    return text
+def mask(value: Any, schema: Schema | None = None) -> Any:
+    return Masker().value(value, schema)
 
 
 def redact(text: str, known: Iterable[str] = ()) -> str:
-    """Removes the `known` secrets, and anything shaped like one, from an error message."""
-    text = _URL_PASSWORD.sub(rf"\1{MASK}", _SECRET_TEXT.sub(MASK, without(known, text)))
-    for match in reversed(list(_ASSIGNMENT.finditer(text))):
-        if is_secret(match[1]):
-            text = text[: match.start(3)] + MASK + text[match.end(3) :]
-    return text
+    """Hides the `known` secrets, and anything shaped like one, in an error or an outcome."""
+    return Masker(known).prose(text)
+
+
+def masked_text(value: Any) -> str:
+    """Returns a question or an action's name as text, which has no keys left to mask by.
+
+    The result is fingerprinted, so it must stay as format 0001 made it. A `Masker` comes after.
+    """
+
+    def by_key(part: Any) -> Any:
+        if isinstance(part, dict):
+            hidden = {key for key in part if _KEY_OF_FORMAT_0001.search(snake_case(key))}
+            return {
+                key: MASK if key in hidden and not isinstance(each, bool | None) else by_key(each)
+                for key, each in part.items()
+            }
+        return list(map(by_key, part)) if isinstance(part, list) else part
+
+    return to_text(by_key(to_json(value)))
+
+
+def _mark(spec: Schema) -> bool | None:
+    if isinstance(spec.get("secret"), bool):
+        return bool(spec["secret"])
+    return True if spec.get("writeOnly") is True or spec.get("format") == "password" else None
+
+
+def _secret_keys(value: dict[str, Any], *, inside_secret: bool) -> set[str]:
+    words = {key: snake_case(key[-100:]) for key in value}
+    if inside_secret:
+        return {key for key in value if not _NAMES_SOMETHING.search(words[key])}
+    is_pair = any(
+        isinstance(part, str) and (is_secret_name(part) or words[key].startswith("secret_"))
+        for key, part in value.items()
+        if _NAME_OF_PAIR.search(words[key])
+    )
+    return {
+        key for key in value if is_secret_name(key) or (is_pair and words[key].endswith("value"))
+    }
+
+
+def _follows_name(before: Any, item: Any) -> bool:
+    """Returns whether a list's item is the value of the one before, as in a command's arguments."""
+    if not (isinstance(before, str) and isinstance(item, str) and is_secret_name(before)):
+        return False
+    is_option = re.fullmatch(r"--[\w-]+", before) and before != "--secret"
+    return bool(looks_random(item) or (is_option and item.isalnum()))

@@ -13,6 +13,7 @@ Kind = Literal[
     "outcome",
     "reminded",
     "escalated",
+    "seconded",
     "ticket_changed",
     "tool_failed",
     "bypassed",

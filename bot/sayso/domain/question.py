@@ -37,6 +37,8 @@ class Pause:
     """How the code takes the answer. It matters only where the payload does not say."""
     user_request: str = ""
     """The user's message in the run's input."""
+    tool_schemas: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The JSON Schemas of the tools that the conversation's calls name."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,13 @@ class Question:
     args: dict[str, Any] = field(default_factory=dict)
     fixed_args: dict[str, Any] = field(default_factory=dict)
     """The action's own arguments, where `args` are the fields of a form that answers it."""
+    extras: dict[str, Any] = field(default_factory=dict)
+    """The action's other values, such as a null, which are shown but are not in a verdict."""
+    loose: list[str] = field(default_factory=list)
+    """The labels in `context` that were keys of the payload itself, if it has no arguments.
+
+    They may be what the action will be given, so they are shown as its arguments.
+    """
     schema: dict[str, Any] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
     """What the graph can hear. Without "reject", a no cancels the run."""

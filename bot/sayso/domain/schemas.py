@@ -1,12 +1,10 @@
-"""The little of JSON Schema that forms need, and exact validation."""
+"""The little of JSON Schema that forms need."""
 
 import json
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from jsonschema import Draft202012Validator, SchemaError, ValidationError
-from referencing import Registry
+from jsonschema import Draft202012Validator, SchemaError
 
 from sayso.errors import SaysoError
 
@@ -61,8 +59,3 @@ def options_of(schema: Any, root: Schema) -> list[Any]:
 def exact(value: Any) -> Any:
     """Returns the value with Decimals for floats, so that 19.99 is a multiple of 0.01."""
     return json.loads(json.dumps(value), parse_float=Decimal)
-
-
-def violations(schema: Schema, value: Any) -> Iterator[ValidationError]:
-    # An empty registry: a `$ref` to a URL is an error, not a download.
-    return Draft202012Validator(exact(schema), registry=Registry()).iter_errors(value)

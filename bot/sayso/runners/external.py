@@ -83,11 +83,12 @@ class Approvals:
             return self._read(reader, identity, scope)
 
     def report(self, identity: str, scope: str | None, *, ok: bool, text: str) -> Approval:
-        text = attempts.for_people(text, attempts.MAX_OUTCOME).strip() or (
-            "Done." if ok else "It failed."
-        )
         with self.database.write() as tx:
             run = _checked(tx.lock_run(identity), scope)
+            asked = tx.start(identity).input
+            secrets = dialects.secrets(self._pause(asked, run.graph)) if asked else set()
+            text = attempts.for_people(text, secrets, attempts.MAX_OUTCOME).strip()
+            text = text or ("Done." if ok else "It failed.")
             if run.status == "running":
                 attempts.apply_report(
                     tx, self.policy, run, Report(outcome=text, outcome_is_failure=not ok)

@@ -93,6 +93,7 @@ _FIELD = by_type(
         placeholder=_plain(150),
         focus_on_load=boolean,
     ),
+    datepicker=record(action_id=_ID, initial_date=string(10, least=10), placeholder=_plain(150)),
     radio_buttons=record(
         {"options": array(_RADIO, 10)}, action_id=_ID, initial_option=_RADIO, focus_on_load=boolean
     ),

@@ -1,5 +1,6 @@
 """Reads and validates the input blocks of a modal, as Slack's client does before it submits."""
 
+import re
 from collections.abc import Mapping
 
 from .json_values import Json
@@ -27,7 +28,7 @@ def state(blocks: list[Json], entries: Entries) -> Json:
         value: Json = (
             {"selected_option": _option(element, entry)}
             if "options" in element
-            else {"value": entry or None}
+            else {"selected_date" if element["type"] == "datepicker" else "value": entry or None}
         )
         values[block["block_id"]] = {element["action_id"]: {"type": element["type"], **value}}
     return {"values": values}
@@ -35,7 +36,8 @@ def state(blocks: list[Json], entries: Entries) -> Json:
 
 def _entry(block: Json, entries: Entries) -> str:
     element = block["element"]
-    initial = element.get("initial_value") or element.get("initial_option", {}).get("value")
+    initial = element.get("initial_value") or element.get("initial_date")
+    initial = initial or element.get("initial_option", {}).get("value")
     return entries.get(block["block_id"], initial) or ""
 
 
@@ -49,6 +51,8 @@ def _problem(block: Json, entry: str) -> str | None:
         return None if block.get("optional") else "Please complete this required field."
     if "options" in element:
         return None if _option(element, entry) else "Please choose one of the options."
+    if element["type"] == "datepicker" and not re.fullmatch(r"\d{4}-\d\d-\d\d", entry):
+        return "Please choose a date."
     if length(entry) < (least := element.get("min_length", 0)):
         return f"Please enter at least {least} characters."
     if length(entry) > (most := element.get("max_length", 3000)):

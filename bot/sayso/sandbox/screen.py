@@ -81,7 +81,7 @@ def _conversation(state: State, user: User, focus: Focus) -> Json:
     thread = [parent, *merged(history.replies(parent.ts), parent.ts)] if parent else []
     return {
         "earlier": start,
-        "messages": [_message(state, each) for each in timeline[start:]],
+        "messages": [_in_channel(_message(state, each)) for each in timeline[start:]],
         "thread": [_message(state, each) for each in thread],
     }
 
@@ -109,6 +109,12 @@ def _message(state: State, message: Message) -> Json:
         "replies": len(replies),
         "latest_reply": replies[-1].ts if replies else "",
     }
+
+
+def _in_channel(message: Json) -> Json:
+    """Slack shows a reply that was also sent to the channel without its buttons."""
+    blocks = [each for each in message["blocks"] if each["type"] != "actions"]
+    return message | {"blocks": blocks} if message["thread_ts"] else message
 
 
 def _view(view: View | None) -> Json | None:

@@ -2,13 +2,15 @@
 
 import os
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
+from sayso.domain.credentials import is_secret_name
 from sayso.domain.gate import Gate, Remark, answered, by_pause, still_asks
-from sayso.domain.masking import is_secret, redact
-from sayso.domain.message import Message, card, reply
+from sayso.domain.masking import redact
+from sayso.domain.message import Message, card, failure_id, reply
 from sayso.domain.question import Question
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
@@ -64,7 +66,7 @@ def record(database: Database, policy: Policy, attempted: Run, report: Report) -
 
 
 def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> Run:
-    outcome = report.outcome and clean(report.outcome)[:MAX_OUTCOME]
+    outcome = report.outcome and _redacted(clean(report.outcome), report.secrets, MAX_OUTCOME)
     for node in report.swallowed:
         _announce_swallowed(tx, policy, run, node)
     if run.status == "cancelled":
@@ -75,7 +77,7 @@ def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> R
     if report.deleted:
         stopped = runs.pause(run, run.checkpoint, asked_more=False)
         return consequences.cancel(tx, stopped, None, "elsewhere")
-    _note_tool_errors(tx, run, report.tool_errors)
+    _note_tool_results(tx, run, report)
     new = {pause: asked for pause, asked in report.questions.items() if pause not in kept}
     if error := report.error or _over_limit(run, report, new):
         run = (
@@ -83,7 +85,7 @@ def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> R
             if report.error and report.checkpoint
             else run
         )
-        return _fail(tx, policy, run, for_people(error), report.retryable)
+        return _fail(tx, policy, run, for_people(error, report.secrets), report.retryable)
     if outcome is not None:
         return _finish(tx, run, outcome, report)
     for pause, asked in new.items():
@@ -137,16 +139,26 @@ def _move_on(tx: Transaction, gate: Gate) -> None:
         consequences.save_gate(tx, gate, replace(gate, phase="closed"))
 
 
-def _note_tool_errors(tx: Transaction, run: Run, errors: dict[str, str]) -> None:
-    # Some models use a call's id again, so an error belongs to the latest gate with that id.
-    latest = {gate.question.call_id: gate for gate in tx.gates_of_turn(run)} if errors else {}
-    for call_id, text in errors.items():
-        gate, error = latest.get(call_id), for_people(text)
+def _note_tool_results(tx: Transaction, run: Run, report: Report) -> None:
+    # Some models use a call's id again, so a result belongs to the latest gate with that id.
+    gates = tx.gates_of_turn(run) if report.tool_results else []
+    for call_id, gate in {gate.question.call_id: gate for gate in gates}.items():
         # A no comes back as an error by design.
-        if gate and (gate.status, gate.phase, gate.error) == ("approved", "closed", None):
+        awaited = (gate.status, gate.phase, gate.error, gate.ran) == (
+            "approved",
+            "closed",
+            None,
+            False,
+        )
+        if not awaited or call_id not in report.tool_results:
+            continue
+        if text := report.tool_results[call_id]:
+            error = for_people(text, report.secrets)
             consequences.save_gate(tx, gate, replace(gate, error=error))
             tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
             tx.post(reply(gate, "tool_failed"))
+        else:
+            consequences.save_gate(tx, gate, replace(gate, ran=True))
 
 
 def _over_limit(run: Run, report: Report, new: dict[str, list[Question]]) -> str | None:
@@ -186,6 +198,9 @@ def _finish(tx: Transaction, run: Run, outcome: str, report: Report) -> Run:
     run = tx.save_run(runs.finish(run, outcome, error or None, report.checkpoint))
     tx.audit("done", run, content={"outcome": outcome})
     consequences.announce(tx, run)
+    if run.failures and (notice := tx.message(failure_id(run))) and not notice.body.get("ended"):
+        tx.save_message(notice, body=notice.body | {"ended": True})
+        tx.redraw(notice.id, notice.channel)
     return run
 
 
@@ -203,10 +218,14 @@ def _finished_anyway(tx: Transaction, run: Run, outcome: str) -> Run:
     return run
 
 
-def for_people(error: str, limit: int = MAX_ERROR) -> str:
+def for_people(error: str, known: Iterable[str] = (), limit: int = MAX_ERROR) -> str:
     """Returns an error that is short, and has no traceback and no secret."""
     before, traced, after = clean(error).partition("Traceback (most recent call last)")
     error = before + after.strip().rpartition("\n")[2] if traced else before
-    known = [value for name, value in os.environ.items() if is_secret(name) and name != "PWD"]
-    error = redact(error[: limit + 10_000], known)
-    return error if len(error) <= limit else error[: limit - 1] + "…"
+    return _redacted(error, known, limit)
+
+
+def _redacted(text: str, known: Iterable[str], limit: int) -> str:
+    ours = [os.environ[name] for name in os.environ if name != "PWD" and is_secret_name(name)]
+    text = redact(text[: limit + 10_000], [*known, *ours])
+    return text if len(text) <= limit else text[: limit - 1] + "…"

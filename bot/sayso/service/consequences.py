@@ -99,7 +99,8 @@ def cancel(
         if gate.phase == "asked" and not gate.cancels_run:
             withdraw(tx, gate, "cancelled", actor)
         else:
-            tx.save_gate(gate, replace(gate, phase="closed"))
+            remark: Remark | None = "cut_short" if gate.status == "approved" else None
+            tx.save_gate(gate, replace(gate, phase="closed", remark=remark))
     if run.status == "failed":
         close_failure(tx, run, "cancelled", actor)
     tx.audit("cancelled", run, actor)

@@ -1,11 +1,13 @@
 """What people do: decide a gate, retry a failed run, cancel a run."""
 
 from collections.abc import Set
+from dataclasses import replace
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
 from sayso.domain.edits import same
 from sayso.domain.gate import Gate
+from sayso.domain.message import reply
 from sayso.domain.rules import Audience, Policy
 from sayso.domain.run import Run
 from sayso.domain.transitions import Click, Refused
@@ -59,7 +61,7 @@ def retry(database: Database, thread_id: str, failure: int, user: str) -> Run:
         tx.audit("retried", run, user)
         consequences.close_failure(tx, run, "retried", user)
         for gate in tx.gates_of_turn(run):
-            consequences.redraw(tx, gate)
+            consequences.save_gate(tx, gate, replace(gate, retried=True))
         run = tx.save_run(runs.retry(run))
         tx.advance(run)
         return run
@@ -104,4 +106,7 @@ def _record(tx: Transaction, run: Run, before: Gate, after: Gate, click: Click) 
         )
         consequences.after_verdict(tx, run, after)
     elif click.user in after.approvals:
-        tx.audit("seconded", after, click.user, args=after.args, rule=after.rule)
+        tx.audit("seconded", after, click.user, args=after.args, rule=after.rule, note=click.note)
+        if click.note:
+            key = f"{click.user}:{after.revision}"
+            tx.post(reply(after, "seconded", key, by=click.user, text=click.note))

@@ -40,8 +40,10 @@ class Report:
     asking: set[str] | None = None
     """The pauses that still wait, if that is known."""
     resumed: set[str] = field(default_factory=set)
-    tool_errors: dict[str, str] = field(default_factory=dict)
-    """By tool call."""
+    tool_results: dict[str, str | None] = field(default_factory=dict)
+    """The tool calls that have come back, each with its error if it failed."""
+    secrets: set[str] = field(default_factory=set, repr=False)
+    """The values that were hidden on its cards, which its outcome or errors may quote."""
     checkpoint: str | None = None
     unheard: dict[str, Remark] = field(default_factory=dict)
     """The pauses whose no cannot be given to the graph, and why. The run must stop."""

@@ -52,11 +52,13 @@ class Renderer:
                 state = cards.CardState(gate, run, self.policy)
                 return Rendered(message, cards.card(state)), state
             parent = reader.message(message.parent_id) if message.parent_id else None
-            return replace(self._notice(message, run, gate), parent=parent), None
+            return replace(self._notice(message, run, gate, parent), parent=parent), None
 
-    def _notice(self, message: Message, run: Run, gate: Gate | None) -> Rendered:
+    def _notice(
+        self, message: Message, run: Run, gate: Gate | None, parent: Message | None
+    ) -> Rendered:
         if message.kind == "failure":
-            content = notices.failure(message, run, gate, self.policy)
+            content = notices.failure(message, run, gate, self.policy, parent)
             # One that Slack has been refusing would block its partition for a failure that is over.
             return Rendered(message, content, not (message.problem and "closed" in message.body))
         if message.kind == "outcome":
@@ -66,7 +68,7 @@ class Renderer:
         assert gate is not None
         if message.kind == "card":
             return Rendered(message, cards.moved(gate), needed=False)
-        notice = notices.about_gate(message, gate, self.policy)
+        notice = notices.about_gate(message, gate, self.policy, parent)
         needed = notice is not None and message.channel == gate.channel
         return Rendered(message, notice or Content("", []), needed)
 

@@ -38,7 +38,7 @@ def erase(tx: Transaction, run: Run) -> None:
     gone = dict.fromkeys(["outcome", "error", "checkpoint"])
     execute(runs.update().where(runs.c.thread_id == thread_id).values(gone))
     for gate in tx.gates(thread_id):
-        bare = replace(gate.question, rationale="", context={}, links={}, alternatives=[])
+        bare = replace(gate.question, rationale="", context={}, loose=[], links={}, alternatives=[])
         execute(
             gates.update()
             .where(gates.c.id == gate.id)

@@ -80,6 +80,8 @@ gates = Table(
     Column("status", Text, nullable=False),
     Column("phase", Text, nullable=False),
     Column("remark", Text),
+    Column("ran", Boolean, nullable=False, server_default=sa.false()),
+    Column("retried", Boolean, nullable=False, server_default=sa.false()),
     Column("error", Text),
     Column("edited_by", Text),
     Column("revision", Integer, nullable=False),

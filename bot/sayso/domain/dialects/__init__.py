@@ -7,14 +7,16 @@ A dialect is a module with `read(pause)`, which gives None for a payload that is
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from datetime import date
 from decimal import Decimal
+from enum import Enum
 from typing import Any, Protocol
 
 from sayso import Verdict
 from sayso.domain.dialects import batched, elicitation, inbox, literal, per_call, plain, typed
 from sayso.domain.edits import overlay
 from sayso.domain.gate import Gate
-from sayso.domain.masking import mask, secrets_in, without
+from sayso.domain.masking import Masker
 from sayso.domain.question import Pause, Question
 from sayso.domain.schemas import check_schema
 from sayso.domain.values import fingerprint, to_json
@@ -30,6 +32,7 @@ class Dialect(Protocol):
 
 
 _DIALECTS: tuple[Dialect, ...] = (batched, per_call, inbox, elicitation, literal, typed, plain)
+_OTHER_VALUES = ("fixed_args", "extras", "defaults", "context")
 _TITLE_KEYS = ("message", "instruction", "instructions", "prompt", "title", "task")
 
 
@@ -62,6 +65,15 @@ def live_questions(pause: Pause) -> list[Question]:
     return _recognise(pause)[1]
 
 
+def secrets(pause: Pause) -> set[str]:
+    """Returns the texts that the pause's cards hide, so that an outcome can hide them too."""
+    masker = Masker()
+    for live in live_questions(pause):
+        masker.value(to_json(live.args), to_json(live.schema))
+        masker.value(to_json([getattr(live, part) for part in _OTHER_VALUES]))
+    return masker.hidden
+
+
 def _recognise(pause: Pause) -> tuple[Dialect, list[Question]]:
     return next((dialect, asked) for dialect in _DIALECTS if (asked := dialect.read(pause)))
 
@@ -83,7 +95,18 @@ def _explained(call: Question, pause: Pause) -> Question:
         "The agent was told": chat.request if chat.request != pause.user_request else "",
         "The agent said": chat.model_text,
     }
-    return replace(call, context={label: text for label, text in why.items() if text})
+    return replace(
+        call,
+        context={label: text for label, text in why.items() if text},
+        schema=call.schema or _tool_schema(call, pause),
+    )
+
+
+def _tool_schema(call: Question, pause: Pause) -> dict[str, Any]:
+    """Returns what the tool itself declares of the arguments that the call has."""
+    schema = pause.tool_schemas.get(call.action or "", {})
+    known = {name: spec for name, spec in schema.get("properties", {}).items() if name in call.args}
+    return {"properties": known, "$defs": schema.get("$defs", {})} if known else {}
 
 
 def _claim(question: Question, calls: list[dict[str, Any]]) -> str | None:
@@ -99,28 +122,34 @@ def _showable(live: Question) -> Question:
     shown = Question(**to_json(vars(live) | {"schema": {}}))
     if len(json.dumps(asdict(shown), ensure_ascii=False)) > MAX_QUESTION_SIZE:
         raise SaysoError(f"The interrupt's payload is over {MAX_QUESTION_SIZE:,} characters.")
-    # With neither a question nor an action, the context is all that a reviewer decides on.
-    subject = [shown.text, shown.action, shown.args]
-    fixed: list[Any] = [subject if any(subject) else [shown.rationale, shown.context]]
-    fixed += [shown.listed or shown.decisions]
-    hidden = list(secrets_in([shown.args, shown.context]))
-    shown = _titled(shown)
+    identity, shown = _fingerprint(shown), _titled(shown)
+    masker, schema = Masker(), to_json(live.schema, decimals=float)
+    masked = {
+        "args": masker.value(shown.args, schema),
+        **{part: masker.value(getattr(shown, part)) for part in _OTHER_VALUES},
+    }
+    has_arguments = shown.fixed_args or (shown.args and not shown.form)
     return replace(
         shown,
-        text=without(hidden, shown.text).strip(),
-        rationale=without(hidden, shown.rationale),
-        alternatives=[without(hidden, each) for each in shown.alternatives],
-        context={
-            label: without(hidden, value) if isinstance(value, str) else value
-            for label, value in mask(shown.context).items()
-        },
+        **masker.repeats(masked),
+        text=masker.prose(shown.text).strip(),
+        rationale=masker.prose(shown.rationale),
+        alternatives=list(map(masker.prose, shown.alternatives)),
+        loose=[] if has_arguments else [each for each in shown.loose if each in shown.context],
         listed=None,
-        args=mask(shown.args),
-        fixed_args=mask(shown.fixed_args),
-        defaults=mask(shown.defaults),
-        schema=_edit_schema(live) if "edit" in live.decisions else {},
-        fingerprint=fingerprint([*fixed, shown.fixed_args]),
+        schema=_edit_schema(live, schema) if "edit" in live.decisions else {},
+        fingerprint=identity,
     )
+
+
+def _fingerprint(asked: Question) -> str:
+    """Returns the fingerprint that format 0001 gave a question, whatever is masked or shown now."""
+    context = {k: v for k, v in asked.context.items() if v is not None or k not in asked.loose}
+    context |= {"Arguments": asked.fixed_args} if asked.fixed_args else {}
+    subject = [asked.text, asked.action, asked.args]
+    # With neither a question nor an action, the context is all that a reviewer decides on.
+    subject = subject if any(subject) else [asked.rationale, context]
+    return fingerprint([subject, asked.listed or asked.decisions, asked.fixed_args])
 
 
 def _titled(question: Question) -> Question:
@@ -138,15 +167,17 @@ def _titled(question: Question) -> Question:
     return replace(question, text=text)
 
 
-def _edit_schema(live: Question) -> dict[str, Any]:
-    """Returns the graph's schema, with what a form must know of values that JSON has no type
-    for."""
-    schema: dict[str, Any] = to_json(live.schema, decimals=float)
+def _edit_schema(live: Question, schema: dict[str, Any]) -> dict[str, Any]:
+    """Adds to the graph's schema what a form must know of values that JSON has no type for."""
     check_schema(schema)
     properties = dict(schema.get("properties", {}))
     for name, value in live.args.items():
         if isinstance(value, Decimal):
             extra: dict[str, Any] = {"type": "number"}
+        elif isinstance(value, Enum):
+            extra = {"enum": to_json(list(type(value)))}
+        elif type(value) is date:
+            extra = {"type": "string", "format": "date"}
         elif not isinstance(value, str | int | float | list | dict | None):
             extra = {"readOnly": True}
         else:

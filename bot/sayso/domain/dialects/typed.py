@@ -16,8 +16,8 @@ from sayso.domain.schemas import (
     property_of,
     resolve,
     types_of,
-    violations,
 )
+from sayso.domain.validation import violations
 from sayso.domain.values import to_json
 from sayso.errors import SaysoError
 
@@ -99,7 +99,8 @@ def _click_suffices(schema: dict[str, Any]) -> bool:
         return False
     check_schema(schema := to_json(schema))
     try:
-        return not [error for each in clicks for error in violations(schema, _fill(schema, each))]
+        filled = [_fill(schema, each) for each in clicks]
+        return not [error for each in filled for error in violations(schema, each, formats=False)]
     except Unresolvable as error:
         raise SaysoError(f"The schema has a $ref that leads nowhere: {error.ref}") from error
 
@@ -121,14 +122,13 @@ def _without_approved(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def as_form(question: Question, schema: dict[str, Any]) -> Question:
-    """Makes the schema's fields the arguments, and moves the action's own into the context."""
+    """Makes the schema's fields the arguments, and keeps the action's own apart."""
     if not schema.get("properties"):
         defs = schema.get("$defs", {})
         schema = {"properties": {ANSWER: schema}, "required": [ANSWER], "$defs": defs}
     specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
     return replace(
         question,
-        context=question.context | ({"Arguments": question.args} if question.args else {}),
         args={name: spec["default"] for name, spec in specs.items() if "default" in spec},
         schema=schema,
         decisions=["edit"],

@@ -16,6 +16,7 @@ from langgraph.runtime import RunControl
 from langgraph.store.base import BaseStore
 from langgraph.types import Command, Interrupt, StateSnapshot
 
+from sayso.domain import dialects
 from sayso.domain.question import Conversation, Pause
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy
@@ -33,6 +34,7 @@ from sayso.runners.hosted.safety import (
     tool_node_of,
 )
 from sayso.runners.hosted.serializers import keeps_a_no, may_be_confidential, serializer_of
+from sayso.runners.hosted.tools import tool_schemas
 
 MAX_STEPS = 1000
 _INTERRUPT = "__interrupt__"
@@ -84,6 +86,7 @@ class Execution:
         self._raised: dict[str, workarounds.Raised] = {}
         self._declined: set[str] = set()
         self._states_at_gate: list[Any] = []
+        self.secrets: set[str] = set()
 
     async def replay(self, waiting: Collection[str], declined: Collection[str] = ()) -> set[str]:
         """Starts the turn, unless an earlier attempt has.
@@ -104,6 +107,7 @@ class Execution:
         return self._not_asked_again() or await self.replay(waiting)
 
     async def resume(self, pause: Pause, value: Any) -> None:
+        self.secrets |= dialects.secrets(pause)
         # By id, one at a time: a bare value would answer whichever question came next.
         await self._invoke(Command(resume={pause.id: value}), "resume")
 
@@ -145,15 +149,17 @@ class Execution:
         reading = policy.reading(call.reading, answers)
         if reading.kind in ("verdict", "unknown") and not keeps_a_no(self._saver.serde):
             reading = Reading("other")
+        conversation = self._chats.get(asked.id, conversation)
         return Pause(
             asked.id,
             asked.value,
             cast(Any, asked.response_schema),
-            self._chats.get(asked.id, conversation),
+            conversation,
             answers if isinstance(answers, dict) else None,
             self._inside.get(asked.id),
             reading,
             chat.user_request(self._start.input),
+            tool_schemas(self._original, {each["name"] for each in conversation.calls}),
         )
 
     async def _has_started(self) -> bool:
@@ -177,10 +183,9 @@ class Execution:
         }
         return self._declined - asked
 
-    def tool_errors(self) -> dict[str, str]:
-        """Returns errors by call id. The state covers a crash, and the updates cover subgraphs."""
-        results = dict(chat.tool_results(self._snapshot.values)) | self._tool_results
-        return {call: error for call, error in results.items() if error}
+    def tool_results(self) -> dict[str, str | None]:
+        """Reads the state, which covers a crash, and the updates, which cover subgraphs."""
+        return dict(chat.tool_results(self._snapshot.values)) | self._tool_results
 
     async def outcome(self) -> str:
         """Returns what the graph has said or done since its last gate, or else its last turn."""

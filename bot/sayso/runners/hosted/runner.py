@@ -56,7 +56,9 @@ class HostedRunner:
                 raise
             log.exception("run_failed", thread_id=run.thread_id, graph=run.graph)
             report = await _failure(error, execution)
-        return replace(report, swallowed=execution.swallowed() if execution else [])
+        if not execution:
+            return report
+        return replace(report, swallowed=execution.swallowed(), secrets=execution.secrets)
 
     async def state(self, run: Run, start: Start) -> Any:
         if run.graph not in self.graphs:
@@ -101,7 +103,7 @@ class HostedRunner:
             outcome=None if pauses else await execution.outcome(),
             asking=set(pauses),
             resumed=resumed,
-            tool_errors=execution.tool_errors(),
+            tool_results=execution.tool_results(),
             checkpoint=execution.checkpoint,
         )
 
@@ -123,5 +125,5 @@ async def _failure(error: BaseException, execution: Execution | None) -> Report:
     if execution and not isinstance(error, NodeGone):
         with suppress(Exception):  # the state may be the very thing that cannot be read
             await execution.read()
-            return replace(report, asking=execution.asking, tool_errors=execution.tool_errors())
+            return replace(report, asking=execution.asking, tool_results=execution.tool_results())
     return report

@@ -77,6 +77,7 @@ class _Turn:
         self._run, self._thread = attempt.run, remote_id(attempt.run.thread_id)
         self._checkpoint, _, self._reported_run = (attempt.run.checkpoint or "").partition(" ")
         self._now: Snapshot
+        self._secrets: set[str] = set()
 
     async def advance(self) -> Report:
         await self._start()
@@ -89,6 +90,7 @@ class _Turn:
             if why := unheard(gates, asked := dialects.questions(pause)):
                 return Report(unheard={key: why})
             if still_asks(gates, asked) and await self._attempt.may_resume(gates):
+                self._secrets |= dialects.secrets(pause)
                 command = {"resume": {key: wire.resume_value(pause, gates)}}
                 await self._carry_on({"sayso_gate": gates[0].id}, command=command)
         return await self._report()
@@ -192,9 +194,8 @@ class _Turn:
             asking=set(pauses),
             resumed=set(sent),
             answered_elsewhere=waiting.keys() - pauses.keys() - sent.keys(),
-            tool_errors={
-                call: error for call, error in chat.tool_results(state["values"]) if error
-            },
+            tool_results=dict(chat.tool_results(state["values"])),
+            secrets=self._secrets,
             checkpoint=f"{(state.get('checkpoint') or {}).get('checkpoint_id') or ''} {newest}",
         )
         if any(map(self._raced, sent.values())):

@@ -24,9 +24,15 @@ export function newInput() {
   const hint = "The JSON that you would pass to graph.invoke().";
   const fields = [
     { name: "graph", label: "Graph", control: h("select", {}, graphs) },
-    { name: "input", label: "Input", control: h("textarea.code", {}, "{}"), hint, read: JSON.parse },
+    { name: "input", label: "Input", control: h("textarea.code", {}, "{}"), hint, read: asTyped },
   ];
   ask("New input", "runs", fields);
+}
+
+/** Checks JSON, and returns it as text: a JavaScript number would round a long id. */
+function asTyped(json) {
+  JSON.parse(json);
+  return json;
 }
 
 function ask(title, route, fields) {
@@ -34,15 +40,15 @@ function ask(title, route, fields) {
   const name = session.screen.names[focus.user];
 
   async function onsubmit() {
-    const body = asMe.checked ? { requested_by: focus.user } : {};
-    for (const { name, control, optional, read = String } of fields) {
+    const members = asMe.checked ? [`"requested_by": ${JSON.stringify(focus.user)}`] : [];
+    for (const { name, control, optional, read = JSON.stringify } of fields) {
       try {
-        if (control.value || !optional) body[name] = read(control.value);
+        if (control.value || !optional) members.push(`"${name}": ${read(control.value)}`);
       } catch (error) {
         return refuse([{ field: name, cause: error.message }], fields);
       }
     }
-    const { ok, status, answer } = await post(`new/${route}`, body);
+    const { ok, status, answer } = await post(`new/${route}`, `{${members}}`);
     if (!ok) return refuse(answer.detail, fields);
     dialog.close();
     byId("messages").lastChild.scrollIntoView({ block: "end" });

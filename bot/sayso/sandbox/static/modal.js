@@ -57,7 +57,7 @@ function input(view, data) {
   const { element, label, hint, optional, block_id } = data;
   const key = keyOf(view, data);
   if (!entered.has(key)) {
-    entered.set(key, element.initial_value ?? element.initial_option?.value ?? "");
+    entered.set(key, element.initial_value ?? element.initial_date ?? element.initial_option?.value ?? "");
   }
   const control = CONTROLS[element.type](element, entered.get(key), key);
   control.addEventListener("input", ({ target }) => entered.set(key, target.value));
@@ -69,6 +69,8 @@ const CONTROLS = {
     const attributes = { placeholder: placeholder?.text };
     return multiline ? h("textarea", attributes, value) : h("input", { ...attributes, value });
   },
+
+  datepicker: (_, value) => h("input", { type: "date", value }),
 
   static_select({ options, placeholder }, chosen) {
     const choices = options.map(({ text, value }) =>

@@ -59,12 +59,12 @@ export function followPermalink(url) {
   return true;
 }
 
-export async function post(route, body) {
+export async function post(route, json) {
   try {
     const response = await fetch(`/sandbox/page/${route}`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
+      body: json,
     });
     const answer = await response.json().catch(() => ({ detail: `HTTP ${response.status}` }));
     return { status: response.status, ok: response.ok, answer };
@@ -75,7 +75,7 @@ export async function post(route, body) {
 
 /** Does something as the current person. Gives what went wrong, if anything did. */
 export async function act(route, details) {
-  const { ok, answer } = await post(route, { user: focus.user, ...details });
+  const { ok, answer } = await post(route, JSON.stringify({ user: focus.user, ...details }));
   if (!ok) return String(answer.detail);
   return answer.error && `That did not go through: ${ACK_ERRORS[answer.error] ?? answer.error}.`;
 }

@@ -21,7 +21,8 @@ from sayso.slack.listeners.request import Listener, Request, Services
 _BUTTONS: dict[str, Listener] = {
     "approve": verdicts.approve,
     **{f"choose_{place}": verdicts.choose for place in range(MAX_TAPS)},
-    **dict.fromkeys(["edit", "reject", "respond"], verdicts.open_form),
+    **dict.fromkeys(["open_approve", "edit", "reject", "respond"], verdicts.open_form),
+    **dict.fromkeys(["form_earlier", "form_later"], verdicts.open_form),
     **dict.fromkeys(["retry", "give_up"], failures.retry_or_give_up),
     **dict.fromkeys(["show_all", "show_earlier", "show_later"], browsing.show_all),
     **dict.fromkeys(["review", "review_failure"], browsing.review),

@@ -1,9 +1,12 @@
 """Looking without deciding: pages of the queue, a whole card, and text that a card shortened."""
 
 from sayso.domain.message import card, failure_id
+from sayso.errors import NotFound
 from sayso.service.review import Position
 from sayso.slack.listeners.request import Request
-from sayso.slack.render import details
+from sayso.slack.render import notices, pages
+from sayso.slack.render.blocks import Block
+from sayso.store.rows import Reader
 
 
 async def open_home(request: Request) -> None:
@@ -36,6 +39,14 @@ async def review(request: Request) -> None:
 
 
 async def show_all(request: Request) -> None:
-    gate = await request.read(lambda reader: reader.gate(request.value["gate"]))
-    on_top = request.action["action_id"] == "show_all"
-    await request.show(details.in_full(gate, request.value["page"]), on_top=on_top)
+    about = request.value
+
+    def view(reader: Reader) -> Block:
+        if "gate" in about:
+            gate = reader.gate(about["gate"])
+            return pages.whole_gate(gate, reader.run(gate.thread_id), about["page"])
+        if not (found := reader.message_about(about["message"])):
+            raise NotFound(about["message"])
+        return pages.whole_text(about["message"], notices.quoted_text(*found), about["page"])
+
+    await request.show(await request.read(view), on_top=request.action["action_id"] == "show_all")

@@ -10,7 +10,7 @@ from sayso.domain.transitions import Refused
 from sayso.service.decide import record_refusal
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import blocks as b
-from sayso.slack.render.cards import verdict_line
+from sayso.slack.render.endings import verdict_line
 from sayso.slack.render.notices import REFUSALS
 
 log = structlog.get_logger()

@@ -15,13 +15,17 @@ from sayso.service.decide import audiences_for, decide
 from sayso.slack.listeners.refusals import refuse
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import forms
+from sayso.slack.render.details import was_cut_in_format_0001
 
 log = structlog.get_logger()
 
 
 async def approve(request: Request) -> None:
-    click = Click(request.user, "approve", request.value["revision"])
-    await _decide(request, await _gate(request), click, show_card=request.in_modal)
+    gate, about = await _gate(request), request.value
+    if not about.get("whole") and was_cut_in_format_0001(gate):
+        return await open_form(request)
+    click = Click(request.user, "approve", about["revision"])
+    await _decide(request, gate, click, show_card=request.in_modal)
 
 
 async def choose(request: Request) -> None:
@@ -33,11 +37,14 @@ async def choose(request: Request) -> None:
 
 async def open_form(request: Request) -> None:
     """Opens the form without checking who asks, since a trigger lasts three seconds."""
-    gate, decision = await _gate(request), request.action["action_id"]
+    gate, about = await _gate(request), request.value
+    decision = about.get("decision") or request.action["action_id"].removeprefix("open_")
     if not gate.pending:
         return await refuse(request, gate, decision, Refused("closed", gate))
-    revision = request.value["revision"]
-    await request.show(forms.verdict_form(gate, decision, revision, from_list=request.in_modal))
+    place = {"from_list": about.get("from_list", request.in_modal), "page": about.get("page", 0)}
+    await request.show(
+        await asyncio.to_thread(forms.verdict_form, gate, decision, about["revision"], **place)
+    )
 
 
 async def submit_form(request: Request) -> None:

@@ -5,20 +5,18 @@ our own words, ids and dates.
 """
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sayso.domain.rules import EVERYONE, is_user
+from sayso.slack.render.text import visible
 
 Block = dict[str, Any]
 
 TEXT_LIMIT = 3000
 MAX_MENTIONS = 10
-# Control characters, and the marks that make text read in another order than it is stored in.
-_DECEPTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
@@ -37,24 +35,23 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def visible(text: str) -> str:
-    return _DECEPTIVE.sub("\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))
-
-
 def clip(text: str, limit: int) -> str:
     text = visible(text)
     return text if length(text) <= limit else _head(text, limit - 1) + "…"
 
 
 def one_line(text: str, limit: int) -> str:
-    return clip(" ".join(text.split()), limit)
+    return clip(" ".join(visible(text[: 100 * limit]).split()), limit)
 
 
 def pieces(text: str) -> Iterator[str]:
     """Yields all of the text, in parts that each fit a text object."""
     text, at = visible(text), 0
     while at < len(text):
-        yield (piece := _head(text[at : at + TEXT_LIMIT], TEXT_LIMIT))
+        piece = _head(text[at : at + TEXT_LIMIT], TEXT_LIMIT)
+        if at + len(piece) < len(text) and (end := piece.rfind("\n")) > TEXT_LIMIT // 2:
+            piece = piece[: end + 1]
+        yield piece
         at += len(piece)
 
 
@@ -80,7 +77,10 @@ def header(text: str) -> Block:
 
 
 def section(text: Block, accessory: Block | None = None) -> Block:
-    return {"type": "section", "text": text} | ({"accessory": accessory} if accessory else {})
+    # Without `expand`, Slack may fold a section behind "see more".
+    return {"type": "section", "text": text, "expand": True} | (
+        {"accessory": accessory} if accessory else {}
+    )
 
 
 def context(*elements: Block) -> Block:

@@ -1,5 +1,6 @@
 """A gate's card, in each of its states."""
 
+import re
 from dataclasses import dataclass
 
 from sayso.domain.edits import one_tap_options
@@ -10,28 +11,16 @@ from sayso.domain.run import Run
 from sayso.domain.transitions import offered
 from sayso.domain.values import to_text
 from sayso.slack.render import blocks as b
+from sayso.slack.render import details, endings
 from sayso.slack.render.blocks import Block, Content
-from sayso.slack.render.details import Body, arguments
+from sayso.slack.render.text import head, height, visible
 
-_STYLES = {"approve": "primary", "reject": "danger"}
-_RUN_STATES = {
-    "queued": "The run is going on…",
-    "running": "The run is going on…",
-    "waiting": "The run is waiting for another decision.",
-    "done": "The run is done.",
-    "failed": "⚠️ *The run failed.* Its notice has the error, and a way to retry.",
-    "cancelled": "The run was cancelled.",
-}
+MOST_LINES = 40
+_FRAME_LINES = 8  # the sender's name, the buttons, and the line on what was shortened
 _UNHEARD = {
     "hosted": "Reject cancels the run",
     "remote": "Reject sends the agent nothing and leaves its thread paused",
     "external": "Reject sends the agent nothing and leaves it paused",
-}
-_REMARKS = {
-    "changed": "The question changed after this card was posted, so a new card asks again.",
-    "unaccepted": "The graph did not accept the answer, so a new card asks again.",
-    "elsewhere": "Its thread was answered or deleted elsewhere.",
-    "bypassed": "🚨 *The graph went on without asking.* Check what it did.",
 }
 
 
@@ -47,71 +36,67 @@ class CardState:
 
 
 def card(state: CardState) -> Content:
-    gate = state.gate
-    body, rule = Body(gate), state.policy.named(gate.rule)
-    buttons = [each for decision in offered(gate, rule) for each in _buttons(gate, decision)]
-    show_all = [b.button("Show all", "show_all", {"gate": gate.id, "page": 0})]
-    status = _waiting(state, rule) if gate.pending else _decided(gate, state.run)
-    blocks = list(body.blocks)
-    if body.shortened:
-        cut = f"✂️ Shortened to fit: {', '.join(body.shortened)}. Show all has the full text."
-        blocks.append(b.context(b.plain(cut)))
-    blocks += status + b.actions(buttons + show_all * bool(body.shortened)) + [_footer(gate)]
-    summary = _summary(gate)
-    word = "Approval needed" if gate.pending else gate.status.capitalize()
-    simpler = [
-        b.section(b.plain(summary, 2500)),
-        *status,
-        *b.actions(buttons + show_all),
-        _footer(gate),
-    ]
-    return Content(b.escape(f"{word}: {gate.question.text}"), blocks, simpler)
-
-
-def _buttons(gate: Gate, decision: Decision) -> list[Block]:
-    value = {"gate": gate.id, "revision": gate.revision}
-    if decision != "edit" or not gate.question.form:
-        return [b.button(decision.capitalize(), decision, value, _STYLES.get(decision))]
-    choices = [
-        b.button(to_text(*option.values()), f"choose_{place}", value | {"option": place})
-        for place, option in enumerate(one_tap_options(gate.question))
-    ]
-    return choices or [b.button("Answer", "edit", value, None if gate.revision else "primary")]
+    return _pending(state) if state.gate.pending else _decided(state.gate, state.run)
 
 
 def moved(gate: Gate) -> Content:
     """Returns what is left in a channel that the gate has moved from."""
     words = f"Moved to <#{gate.channel}>, because another rule applies to it now."
-    question = b.rich_text([b.paragraph(b.span(b.clip(gate.question.text, 300), "strike"))])
+    question = b.rich_text([b.paragraph(b.span(b.one_line(gate.title, 80), "strike"))])
     return Content(words, [question, b.section(b.markup(f"↪️ {words}"))])
 
 
-def verdict_line(gate: Gate) -> str:
-    """Returns markup that says who decided the gate, how and when."""
-    at = f" · {b.when(gate.decided_at)}" if gate.decided_at else ""
-    by = b.mention(gate.decided_by) if gate.decided_by else ""
-    match gate.status:
-        case "approved":
-            how = "Approved with edits" if gate.edits and gate.question.args else "Approved"
-            how = "Answered" if gate.question.form else how
-            return f"✅ *{how}* by {b.mentions(gate.approvals, 'and')}{at}"
-        case "rejected":
-            own = ", who had requested it" if gate.decided_by == gate.requested_by else ""
-            return f"🚫 *Rejected* by {by}{own}{at}"
-        case "responded":
-            return f"💬 *Responded* by {by}, in place of the action{at}"
-        case "expired":
-            return f"⌛ *Expired* with no decision, which counts as a no{at}"
-        case _:
-            return "↩️ *Withdrawn*" + (f": the verdict of {by} was not applied" if by else "")
-
-
-def _waiting(state: CardState, rule: Rule) -> list[Block]:
+def _pending(state: CardState) -> Content:
     gate = state.gate
-    who = b.mentions(state.policy.approvers(gate.audience))
-    notes, facts = [], [f"Who can decide: {who}"]
+    rule = state.policy.named(gate.rule)
+    notes, facts = _notes(state, rule), _facts(state, rule)
+    # A mention or a date is drawn shorter than its markup.
+    status_lines = height(re.sub("<.*?>", "@somebody", "\n".join([*notes, *facts, _origin(gate)])))
+    shown = details.details(gate, MOST_LINES - _FRAME_LINES - status_lines)
+    if not shown.shows_action:
+        notes.insert(0, "✂️ *This is not all of it.* Open it in full to say yes.")
+    elif shown.shortened:
+        facts.insert(0, f"✂️ Shortened to fit: {', '.join(shown.shortened)}")
+    status = [b.section(b.markup("\n".join(notes)))] * bool(notes)
+    status += [b.context(b.markup("\n".join(facts)))]
+    decisions = offered(gate, rule)
+    buttons = [each for one in decisions for each in _buttons(gate, one, shown.shows_action)]
+    if "approve" in decisions and shown.shows_action:
+        buttons += [b.button("Approve with note", "open_approve", _about(gate))]
+    ending = [*status, *b.actions(buttons + _show_all(gate) * bool(shown.shortened)), _footer(gate)]
+    simpler = [b.section(b.plain(shown.plain)), *ending]
+    return Content(b.escape(f"Approval needed: {gate.title}"), shown.blocks + ending, simpler)
+
+
+def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
+    about = _about(gate)
+    if decision == "approve" and shows_action:
+        return [b.button("Approve", "approve", about | {"whole": True}, "primary")]
+    if decision == "approve":
+        return [b.button("Review in full", "open_approve", about, "primary")]
+    if decision != "edit" or not gate.question.form:
+        return [
+            b.button(decision.capitalize(), decision, about, {"reject": "danger"}.get(decision))
+        ]
+    choices = [
+        b.button(to_text(*option.values()), f"choose_{place}", about | {"option": place})
+        for place, option in enumerate(one_tap_options(gate.question) if shows_action else [])
+    ]
+    return choices or [b.button("Answer", "edit", about, None if gate.revision else "primary")]
+
+
+def _about(gate: Gate) -> dict[str, object]:
+    return {"gate": gate.id, "revision": gate.revision}
+
+
+def _show_all(gate: Gate) -> list[Block]:
+    return [b.button("Show all", "show_all", {"gate": gate.id, "page": 0})]
+
+
+def _notes(state: CardState, rule: Rule) -> list[str]:
+    gate, notes = state.gate, []
     if rule.quorum > 1:
-        so_far = f", from {b.mentions(gate.approvals, 'and')}" if gate.approvals else ""
+        so_far = f", from {b.mentions(gate.approvals, 'and', 4)}" if gate.approvals else ""
         notes += [f"👥 *{len(gate.approvals)} of {rule.quorum} approvals* so far{so_far}"]
     if gate.edited_by:
         notes += [f"✏️ Edited by {b.mention(gate.edited_by)}. Approvals before that do not count."]
@@ -119,6 +104,12 @@ def _waiting(state: CardState, rule: Rule) -> list[Block]:
         notes += ["⚠️ *Too few approvers*: nobody may approve their own request."]
     if state.run.status == "failed":
         notes += ["⚠️ The run failed in another step. A verdict takes effect once it is retried."]
+    return notes
+
+
+def _facts(state: CardState, rule: Rule) -> list[str]:
+    gate = state.gate
+    facts = [f"Who can decide: {b.mentions(state.policy.approvers(gate.audience), most=6)}"]
     if gate.requested_by:
         facts += [f"Requested by {b.mention(gate.requested_by)}, who can only withdraw it (Reject)"]
     if rule.expire_after:
@@ -128,47 +119,34 @@ def _waiting(state: CardState, rule: Rule) -> list[Block]:
     if "reject" not in gate.question.decisions:
         expiry = ", and so does expiry" if rule.expire_after else ""
         facts += [_UNHEARD[state.run.runner] + expiry]
-    blocks = [b.section(b.markup("\n".join(notes)))] if notes else []
-    return [*blocks, b.context(b.markup("\n".join(facts)))]
+    return facts
 
 
-def _decided(gate: Gate, run: Run) -> list[Block]:
-    if gate.remark in _REMARKS:
-        then = _REMARKS[gate.remark]
-    elif run.runner != "hosted" and (gate.cancels_run or gate.remark == "unheard"):
-        then = "The agent was sent nothing, so its thread stays paused."
-    elif run.runner == "external":
-        then = _caller_state(gate, run)
-    elif gate.error:
-        then = "⚠️ *But the action failed.* The error is in the thread."
-    else:
-        then = _RUN_STATES[run.status if run.turn == gate.turn else "done"]
-    blocks = [b.section(b.markup(f"{verdict_line(gate)}\n{then}"))]
-    if gate.note and gate.decided_by:
-        blocks += [b.rich_text([b.paragraph(b.span(b.clip(gate.note, 600)), kind="quote")])]
-    if run.runner == "external" and run.outcome:
-        blocks += [b.section(b.plain(run.outcome, 300))]
-    return blocks
+def _decided(gate: Gate, run: Run) -> Content:
+    icon, then = endings.ending(gate, run)
+    status = b.section(b.markup(f"{endings.verdict_line(gate, icon)}\n{then}"))
+    title, (action, is_whole) = head(visible(gate.title), 2), details.summary(gate, 2)
+    said = [run.runner == "external" and run.outcome, gate.decided_by and gate.note]
+    quotes = [visible(each) for each in said if each]
+    heading = [b.paragraph(b.span(title, "bold")), *[b.paragraph(b.span(action))] * bool(action)]
+    quoted = [b.paragraph(b.span(head(each, 3)), kind="quote") for each in quotes]
+
+    rest = [*details.why_rows(gate), *details.alternative_rows(gate)]
+    is_whole &= title == visible(gate.title) and all(height(each) <= 3 for each in quotes)
+    is_whole &= not rest and not next(details.evidence_rows(gate), None)
+    ending = [*b.actions(_show_all(gate) * (not is_whole)), _footer(gate)]
+    blocks = [b.rich_text(heading), status, *[b.rich_text(quoted)] * bool(quoted), *ending]
+    simpler = [b.section(b.plain(f"{title}\n{action}")), status, *ending]
+    word = gate.status.capitalize()
+    if gate.status == "approved" and icon in (endings.IN_DOUBT, endings.NOT_DONE):
+        word = "Approved, but not completed"
+    return Content(b.escape(f"{word}: {gate.title}"), blocks, simpler)
 
 
-def _caller_state(gate: Gate, run: Run) -> str:
-    """Sayso knows only what the caller reports."""
-    if run.status == "running":
-        return "The caller has not reported what happened."
-    if run.status == "done":
-        return "⚠️ *The caller reports that it failed:*" if run.error else "The caller reports:"
-    if run.status == "cancelled":
-        return "The caller gets a no." if gate.declined else "The request was cancelled."
-    return _RUN_STATES[run.status]
+def _origin(gate: Gate) -> str:
+    parts = [gate.graph, f"thread {gate.thread_id}", gate.rule and f"rule: {gate.rule}"]
+    return b.clip(" · ".join(filter(None, parts)), 240)
 
 
 def _footer(gate: Gate) -> Block:
-    parts = [gate.graph, f"thread {gate.thread_id}", gate.rule and f"rule: {gate.rule}"]
-    return b.context(b.plain(" · ".join(filter(None, parts)), 400))
-
-
-def _summary(gate: Gate) -> str:
-    args = [f"{name}: {b.one_line(text, 200)}" for name, text in arguments(gate).items()]
-    action = gate.question.action and f"Action: {gate.question.action}"
-    lines = [b.clip(gate.question.text, 300), action, *args, b.clip(gate.question.rationale, 500)]
-    return "\n".join(filter(None, lines))
+    return b.context(b.plain(_origin(gate)))

@@ -1,167 +1,152 @@
-"""The body of a card: what is asked and why, cut to fit, and the same again in full."""
+"""What a gate says: the action, why, and the evidence. All lengths here are a phone's lines."""
 
-import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
 from urllib.parse import urlsplit
 
 from sayso.domain.gate import Gate
 from sayso.domain.values import to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
+from sayso.slack.render.rows import Row, diff_rows, fit, one_line_value, paragraphs, rows_of
+from sayso.slack.render.text import COLUMNS, head, height, visible
 
-# Slack refuses a message at an undocumented size, reported from about 11,000 characters.
-_QUESTION, _RATIONALE, _ARGUMENTS, _CONTEXT, _ALTERNATIVES, _LINKS = 500, 900, 2000, 2200, 500, 1200
-_ROWS, _LABEL, _INLINE = 15, 60, 72
-_PIECES_A_PAGE = 12  # a view may have 250 kB, and JSON can take six bytes for a character
+_TITLE_LINES = 4
+_WHOLE_ACTION_LINES = 18
+_CUT_ACTION_LINES = 10
+"""An action that is too long to be whole gets less, since it is read elsewhere anyway."""
+_RATIONALE_LINES, _EVIDENCE_LINES = 8, 15
+_ORDINARY_LINES = 22
+"""With its buttons, a card whose details keep to this fits one screen."""
 
 
-class Body:
-    """This holds a card's `blocks`, and the names of the parts that were `shortened` in them."""
+@dataclass(frozen=True)
+class Details:
+    """This is as much of a gate as fits its card."""
 
-    def __init__(self, gate: Gate) -> None:
-        self.shortened: list[str] = []
-        question = gate.question
-        paragraphs: list[Block] = []
-        fits_header = b.length(question.text) <= 150 and "\n" not in question.text
-        if not fits_header:
-            paragraphs += [
-                b.paragraph(b.span(self._cut(question.text, _QUESTION, "question"), "bold"))
-            ]
-        if question.rationale.strip():
-            paragraphs += [
-                b.paragraph(b.span(self._cut(question.rationale, _RATIONALE, "rationale")))
-            ]
-        context = self._rows(_texts(question.context), _CONTEXT, "context")
-        groups = [paragraphs, context + self._links(question.links)]
-        # The question and its rationale still speak of the old values, so an edit goes above them.
-        groups.insert(0 if gate.edits else 2, self._action(gate))
-        groups.append(self._alternatives(question.alternatives))
+    title: str
+    groups: list[list[Row]]
+    shortened: list[str]
+    """The names of the parts that were cut."""
+    shows_action: bool
+    """Whether all that a yes would allow is shown. If not, the card must offer no yes."""
+
+    @property
+    def blocks(self) -> list[Block]:
+        is_short = "\n" not in self.title and height(self.title) <= 2
+        groups = [paragraphs(group) for group in self.groups if group]
+        if not is_short:
+            groups.insert(0, [b.paragraph(b.span(self.title, "bold"))])
         # Slack will not let an update take a message's rich text away, so every card has some.
-        groups = [group for group in groups if group] or [
-            [b.paragraph(b.span("No details given.", "italic"))]
-        ]
-        self.blocks = [b.header(question.text)] * fits_header + list(map(b.rich_text, groups))
+        groups = groups or [[b.paragraph(b.span("No details given.", "italic"))]]
+        return [b.header(self.title)] * is_short + list(map(b.rich_text, groups))
 
-    def _cut(self, text: str, limit: int, part: str) -> str:
-        if b.length(b.visible(text)) > limit:
-            self._note(part)
-        return b.clip(text, limit)
-
-    def _note(self, part: str) -> None:
-        if part not in self.shortened:
-            self.shortened.append(part)
-
-    def _action(self, gate: Gate) -> list[Block]:
-        name, args = gate.question.action, arguments(gate)
-        if not name and not args:
-            return []
-        label = "✏️ Action, as edited: " if gate.edits else "Action: "
-        title = [b.span(label, "bold"), b.span(self._cut(name or "", 100, "action"), "code")]
-        heading = b.paragraph(*title) if name else b.paragraph(b.span("Values", "bold"))
-        if gate.question.form and not name:
-            heading = b.paragraph(b.span("Given" if gate.revision else "Proposed", "bold"))
-        return [heading, *self._rows(args, _ARGUMENTS, "arguments")]
-
-    def _rows(self, rows: dict[str, str], budget: int, part: str) -> list[Block]:
-        if len(rows) > _ROWS:
-            self._note(part)
-        shown = list(rows.items())[:_ROWS]
-        limit = _fair_share([b.length(text) for _, text in shown], budget)
-        paragraphs = []
-        for label, text in shown:
-            name = b.span(self._cut(" ".join(label.split()), _LABEL, part) + ": ", "bold")
-            value = b.span(self._cut(text, limit, part))
-            if "\n" in text or len(text) > _INLINE:  # set apart, so it cannot pose as more rows
-                paragraphs += [b.paragraph(name), b.paragraph(value, kind="quote")]
-            else:
-                paragraphs += [b.paragraph(name, value)]
-        return paragraphs
-
-    def _links(self, links: dict[str, str]) -> list[Block]:
-        paragraphs: list[Block] = []
-        room = _LINKS
-        for label, url in links.items():
-            name, host = b.one_line(label, _LABEL) or "Link", f" ({urlsplit(url).hostname})"
-            if (room := room - b.length(name + host + url)) < 0 or len(paragraphs) == _ROWS:
-                self._note("links")
-                break
-            paragraphs += [b.paragraph({"type": "link", "url": url, "text": name}, b.span(host))]
-        return paragraphs
-
-    def _alternatives(self, alternatives: list[str]) -> list[Block]:
-        if not alternatives:
-            return []
-        if len(alternatives) > 5:
-            self._note("alternatives")
-        limit = _fair_share(list(map(b.length, alternatives[:5])), _ALTERNATIVES)
-        items = [
-            b.paragraph(b.span(self._cut(each, limit, "alternatives"))) for each in alternatives[:5]
-        ]
-        bullets = {"type": "rich_text_list", "style": "bullet", "elements": items}
-        return [b.paragraph(b.span("Alternatives", "bold")), bullets]
+    @property
+    def plain(self) -> str:
+        return "\n".join([self.title, *(row.plain for row in chain(*self.groups))])
 
 
-def arguments(gate: Gate) -> dict[str, str]:
-    """Returns the arguments as text. Edits come first, new value before old, so no cut hides
-    one."""
-    shown, original = _texts(gate.args), _texts(gate.question.args)
-    edited = {
-        name: shown[name] + (f"  (edited; was {original[name]})" if name in original else "")
-        for name in gate.edits
-    }
-    defaults = {f"{name} (default)": text for name, text in _texts(gate.question.defaults).items()}
-    return edited | {name: text for name, text in shown.items() if name not in edited} | defaults
+def details(gate: Gate, most_lines: int) -> Details:
+    whole_lines = min(_WHOLE_ACTION_LINES, most_lines - _TITLE_LINES)
+    action, is_whole = fit(action_rows(gate), whole_lines)
+    if not is_whole:
+        action, _ = fit(action_rows(gate), _CUT_ACTION_LINES)
+    used, asked = sum(row.height for row in action), visible(gate.title)
+    # With no arguments, the question itself says what a yes allows.
+    is_subject = not (gate.question.args or gate.question.fixed_args or gate.edits)
+    title = head(asked, _TITLE_LINES + max(whole_lines - used, 0) * is_subject)
+    used += height(title)
+    shortened = ["question"] * (title != asked and not gate.edits) + ["arguments"] * (not is_whole)
+
+    room = min(most_lines - used, max(_ORDINARY_LINES - used, 6))
+    has_evidence = next(evidence_rows(gate), None) is not None
+    groups = [action]
+    for part, rows, limit in [
+        ("rationale", why_rows(gate), min(_RATIONALE_LINES, room // 2) if has_evidence else room),
+        ("context", evidence_rows(gate), _EVIDENCE_LINES),
+        ("alternatives", alternative_rows(gate), room),
+    ]:
+        shown, fits = fit(rows, min(limit, room))
+        groups += [shown if fits or part != "alternatives" else []]
+        shortened += [part] * (not fits)
+        room -= sum(row.height for row in groups[-1])
+    return Details(title, groups, shortened, is_whole and (title == asked or not is_subject))
 
 
-def in_full(gate: Gate, page: int) -> Block:
-    """Returns a modal with nothing left out, and the arguments first."""
-    parts = list(_all_pieces(gate))
-    pages = [parts[at : at + _PIECES_A_PAGE] for at in range(0, len(parts), _PIECES_A_PAGE)]
-    page = min(page, len(pages) - 1)
-    turns = [("Previous", "show_earlier", page - 1), ("Next", "show_later", page + 1)]
-    buttons = [
-        b.button(label, action_id, {"gate": gate.id, "page": to})
-        for label, action_id, to in turns
-        if 0 <= to < len(pages)
-    ]
-    blocks = [block for part in pages[page] for block in part]
-    footer = [b.context(b.plain(f"Page {page + 1} of {len(pages)}"))] if buttons else []
-    return b.modal("In full", blocks + footer + b.actions(buttons))
-
-
-def _all_pieces(gate: Gate) -> Iterator[list[Block]]:
+def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
+    """Yields all that a yes allows, other than the arguments named in `without`. Edits lead."""
     question = gate.question
-    rows = [
-        ("Question", question.text),
-        *([("Action", question.action)] if question.action else []),
-        *((f"Argument: {name}", text) for name, text in arguments(gate).items()),
-        *([("Rationale", question.rationale)] if question.rationale else []),
-        *_texts(question.context).items(),
-        *question.links.items(),
-        *(("Alternative", each) for each in question.alternatives),
-    ]
-    for label, text in rows:
-        for number, piece in enumerate([*b.pieces(label), *b.pieces(text or " ")]):
-            kind = b.context if number == 0 else b.section
-            yield [kind(b.plain(piece))]
+    if question.action:
+        yield Row(
+            "Action, as edited" if gate.edits else "Action", visible(question.action, exact=True)
+        )
+    loose = {label: question.context[label] for label in question.loose}
+    if question.form:
+        yield from rows_of(question.fixed_args | question.extras | loose, exact=True)
+    args = {name: value for name, value in gate.args.items() if name not in without}
+    for name, value in gate.shown_edits.items():
+        yield from _edited(name, question.args, value) if name in args else ()
+    unedited = {name: value for name, value in args.items() if name not in gate.edits}
+    if question.form:
+        yield from rows_of(_labelled(unedited, "proposed"), exact=True)
+    else:
+        for values in (unedited, question.extras, loose):
+            yield from rows_of(values, exact=True)
+    yield from rows_of(_labelled(question.defaults, "default"), exact=True)
 
 
-def _texts(values: dict[str, Any]) -> dict[str, str]:
-    def text(value: Any) -> str:
-        if isinstance(value, str) and not value.strip():
-            return json.dumps(value)  # or it would look as if it were missing
-        compact = to_text(value)
-        return compact if len(compact) <= _INLINE else to_text(value, indent=2)
-
-    return {label: text(value) for label, value in values.items()}
+def why_rows(gate: Gate) -> Iterator[Row]:
+    question = gate.question
+    if gate.title != question.text:
+        yield Row("Asked before the edit", visible(f"{question.text} {question.rationale}".strip()))
+    elif question.rationale.strip():
+        yield Row("", visible(question.rationale.strip()))
 
 
-def _fair_share(lengths: list[int], budget: int) -> int:
-    """Returns the longest that a value may be, so that short ones stay whole and all fit the
-    budget."""
-    for done, length in enumerate(sorted(lengths)):
-        if length > (share := budget // (len(lengths) - done)):
-            return share
-        budget -= length
-    return max(lengths, default=0)
+def evidence_rows(gate: Gate) -> Iterator[Row]:
+    question = gate.question
+    # Format 0001 kept a copy of `fixed_args` under this label.
+    shown = {*question.loose, *["Arguments"] * bool(question.fixed_args)}
+    yield from rows_of({k: v for k, v in question.context.items() if k not in shown}, exact=False)
+    for label, url in question.links.items():
+        yield Row(b.one_line(label, 60) or "Link", f"({urlsplit(url).hostname})", url=url)
+
+
+def alternative_rows(gate: Gate) -> Iterator[Row]:
+    for each in gate.question.alternatives:
+        yield Row("Or", visible(each))
+
+
+def summary(gate: Gate, lines: int) -> tuple[str, bool]:
+    """Returns the action run together in a few lines, and whether that leaves nothing out."""
+    text = ""
+    for row in action_rows(gate):
+        text += " · " * bool(text) + " ".join(
+            replace(row, text=row.added or row.text).plain.split()
+        )
+        if height(text) > lines or row.added:
+            return head(text, lines), False
+    return text, True
+
+
+def was_cut_in_format_0001(gate: Gate) -> bool:
+    """Returns whether a card of that release may have cut the arguments, with Approve on offer."""
+    values = [*gate.args.values(), *(gate.question.args.get(name, "") for name in gate.edits)]
+    return len(gate.args) > 15 or sum(len(to_text(each, indent=2)) for each in values) > 2000
+
+
+def _labelled(values: dict[str, object], remark: str) -> dict[str, object]:
+    return {f"{name} ({remark})": value for name, value in values.items()}
+
+
+def _edited(name: str, original: dict[str, object], value: object) -> Iterator[Row]:
+    if name not in original:
+        yield from rows_of({name: value}, exact=True)
+        return
+    new, old = one_line_value(value), one_line_value(original[name])
+    if len(new + old) <= COLUMNS and "\n" not in new + old:
+        yield Row(visible(name, exact=True), visible(f"{new} (edited; was {old})", exact=True))
+    else:
+        texts = (to_text(each, indent=2) for each in (original[name], value))
+        yield from diff_rows(f"{name} (edited)", *texts)

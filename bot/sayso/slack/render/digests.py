@@ -61,7 +61,7 @@ def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) 
             b.mentions(policy.approvers(gate.audience), most=4) if gate.pending else gate.status,
             link_or_problem(listed.messages.get(card(gate).id), "Open card"),
         ]
-        blocks += _row(gate.question.text, facts)
+        blocks += _row(gate.title, facts)
     return blocks
 
 

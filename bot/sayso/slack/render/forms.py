@@ -4,35 +4,60 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from sayso.domain.edits import MAX_FIELDS, Field, fields
+from sayso.domain.edits import Field, fields
 from sayso.domain.gate import Gate
 from sayso.domain.question import Decision
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
+from sayso.slack.render.details import action_rows
+from sayso.slack.render.pages import paged
+from sayso.slack.render.rows import Row
+from sayso.slack.render.text import head, height, visible
 
 NOTE = "note"
 
 
-def verdict_form(gate: Gate, decision: Decision, revision: int, *, from_list: bool) -> Block:
-    title = decision.capitalize()
-    if decision == "edit":
+def verdict_form(
+    gate: Gate, decision: Decision, revision: int, *, from_list: bool, page: int = 0
+) -> Block:
+    """Returns the form. One that says yes shows the whole action, and ends on its last page."""
+    title, rows = decision.capitalize(), [Row("", head(visible(gate.title), 6))]
+    if decision in ("approve", "edit"):
         # The form shows the arguments as they are now, whatever the clicked card showed.
-        inputs, revision = _edit_inputs(gate), gate.revision
+        page, revision = page if revision == gate.revision else 0, gate.revision
+        rows = [Row("", visible(gate.title)), *action_rows(gate, _plain_in_fields(gate, decision))]
+    if decision == "edit":
+        inputs = _edit_inputs(gate)
         title, submit = ("Answer", "Send") if gate.question.form else (title, "Save and approve")
     elif decision == "respond":
         hint = "The action will not run. The agent will take this text as its result."
         inputs, submit = [b.field(NOTE, "Response", b.text_box(), hint)], "Send"
     else:
-        hint = _fate_of_note(gate)
-        inputs, submit = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)], "Reject"
+        hint = _fate_of_note(gate) if decision == "reject" else "For the card and the audit trail."
+        inputs, submit = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)], title
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
+    blocks, is_last = paged(rows, page, "form", about)
+    if not is_last:
+        return b.modal(title, blocks)
     return b.modal(
         title,
-        [b.section(b.plain(gate.question.text, 500)), *inputs],
+        blocks + inputs,
         callback_id="verdict",
         submit=b.plain(submit),
         private_metadata=b.pack(about),
     )
+
+
+def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
+    """Returns the arguments that a field shows whole, with nothing invisible or scrolled away."""
+    form = fields(gate.question.schema, gate.args) if decision == "edit" else []
+    return {
+        field.name
+        for field in form
+        if not field.locked
+        and visible(field.initial, exact=True) == field.initial
+        and (height(field.initial) <= 12 or gate.question.form)
+    }
 
 
 def _fate_of_note(gate: Gate) -> str:
@@ -50,7 +75,9 @@ def notice(title: str, words: str) -> Block:
 def entries(view: Mapping[str, Any]) -> dict[str, str]:
     """Returns what was typed or chosen, by block id."""
     return {
-        block_id: entry.get("value") or (entry.get("selected_option") or {}).get("value") or ""
+        block_id: (entry.get("selected_option") or entry).get("value")
+        or entry.get("selected_date")
+        or ""
         for block_id, by_action in view["state"]["values"].items()
         for entry in by_action.values()
     }
@@ -64,17 +91,11 @@ def block_ids(gate: Gate) -> dict[str, str]:
 
 def _edit_inputs(gate: Gate) -> list[Block]:
     form, ids = fields(gate.question.schema, gate.args), block_ids(gate)
-    blocks = [b.context(b.plain(f"Action: {gate.question.action}", 200))] * bool(
-        gate.question.action
-    )
+    kept = [f"{b.one_line(field.name, 40)} ({field.locked})" for field in form if field.locked]
+    blocks = [b.context(b.plain(f"Kept as it is: {', '.join(kept)}", 300))] * bool(kept)
     for field in (field for field in form if not field.locked):
         blocks += [*_long_choices(field), _argument(ids[field.name], field)]
-    kept = [
-        f"{b.one_line(field.name, 40)}: {b.one_line(field.initial, 40)} ({field.locked})"
-        for field in form[: MAX_FIELDS + 5]
-        if field.locked
-    ]
-    return blocks + [b.context(b.plain("\n".join(["Kept as it is:", *kept])))] * bool(kept)
+    return blocks
 
 
 def _numbered(field: Field, label: str) -> str:
@@ -96,6 +117,10 @@ def _argument(block_id: str, field: Field) -> Block:
         }
         element: Block = {"type": "static_select", "options": list(options.values())}
         element |= {"initial_option": options[field.initial]} if field.initial in options else {}
+    elif field.kind == "date":
+        element = {"type": "datepicker"} | (
+            {"initial_date": field.initial} if field.initial else {}
+        )
     else:
         long = field.kind == "json" or "\n" in field.initial or len(field.initial) > 60
         element = b.text_box(multiline=long) | (

@@ -53,14 +53,14 @@ def _gate_row(gate: Gate, page: Page, user: str) -> list[Block]:
         format_duration(page.now - gate.created_at),
         link_or_problem(page.messages.get(card(gate).id), "Open card"),
     ]
-    if gate.edits:
-        facts += ["✏️ edited since"]
+    if gate.edited_by:
+        facts += [f"✏️ edited by {b.mention(gate.edited_by)}"]
     if gate.approvals:
         facts += [f"approved so far by {b.mentions(gate.approvals, 'and', most=3)}"]
     if gate.requested_by == user:
         facts += ["your request"]
     review = b.button("Review", "review", {"gate": gate.id})
-    question = b.plain(b.one_line(gate.question.text, 200))
+    question = b.plain(b.one_line(gate.title, 200))
     return [b.section(question, review), b.context(b.markup(" · ".join(facts)))]
 
 

@@ -1,8 +1,5 @@
 """What is said in a card's thread, to a requester, and when a run fails."""
 
-from dataclasses import replace
-from itertools import islice
-
 from sayso.domain.durations import format_duration
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
@@ -10,7 +7,8 @@ from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
-from sayso.slack.render.cards import verdict_line
+from sayso.slack.render.endings import ending, verdict_line
+from sayso.slack.render.text import head, visible
 
 REFUSALS = {
     "not_member": "You are not allowed to do this: only full members of this workspace can.",
@@ -20,20 +18,28 @@ REFUSALS = {
     "stale": "This was edited since you opened it, so nothing was recorded. Look at it again.",
     "closed": "That failure has already been dealt with, so nothing happened.",
 }
-_MAX_PIECES = 3
+_QUOTED_LINES, _OUTCOME_LINES = 10, 25
 
 
-def failure(message: Message, run: Run, gate: Gate | None, policy: Policy) -> Content:
-    body = message.body
+def failure(
+    message: Message, run: Run, gate: Gate | None, policy: Policy, card: Message | None
+) -> Content:
+    body, closed = message.body, message.body.get("closed")
     went = "after a verdict" if gate and gate.decision else "before any verdict"
-    # It shows in the channel too, away from its card.
-    about = [b.one_line(gate.question.text, 200)] if gate and message.parent_id else []
+    heading = f"⚠️ *The run failed* {went}."
+    if body.get("ended"):
+        heading = "✅ *The retry succeeded.* The run had failed with:"
+    elif not closed and card and card.link and card.ts:
+        # It shows in the channel too, where Slack leaves out its buttons.
+        thread = f"{card.link.partition('?')[0]}?thread_ts={card.ts}&cid={card.channel}"
+        heading += f" {b.link(thread, 'Open its thread')} to decide what happens next."
+    about = [b.one_line(gate.title, 200)] if gate and message.parent_id else []
     blocks = [
-        b.section(b.markup(f"⚠️ *The run failed* {went}.")),
-        b.section(b.plain(body["error"])),
+        b.section(b.markup(heading)),
+        *_words(message, body["error"], _QUOTED_LINES),
         b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.thread_id}"]))),
     ]
-    if closed := body.get("closed"):
+    if closed:
         by = f" by {b.mention(body['by'])}" if body["by"] else ""
         words = f"🔁 Retried{by}." if closed == "retried" else f"⏹️ Given up{by}: it is cancelled."
         blocks += [b.section(b.markup(words))]
@@ -44,7 +50,20 @@ def failure(message: Message, run: Run, gate: Gate | None, policy: Policy) -> Co
         who = b.mentions(policy.approvers(run.audience))
         blocks += [b.context(b.markup(f"{hint}Who can decide: {who}"))]
         blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
-    return Content(b.escape(f"The run failed: {body['error']}"), blocks, broadcast=True)
+    text = "The retry succeeded." if body.get("ended") else f"The run failed: {body['error']}"
+    return Content(b.escape(text), blocks, broadcast=True)
+
+
+def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
+    """Returns all of the words of other people or programs that a notice quotes."""
+    body = message.body
+    if message.kind == "tool_failed":
+        return (gate and gate.error) or ""
+    # A tool's error is in the thread of its own card, which may be in a private channel.
+    in_thread = message.kind == "outcome" and (
+        message.parent_id or (run and run.runner == "external")
+    )
+    return "\n\n".join(filter(None, [None if in_thread else body.get("error"), body.get("text")]))
 
 
 def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
@@ -74,17 +93,8 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
         heading = f"⏹️ *The run was cancelled*{by}."
     if body.get("at_work"):
         heading += " The step that was at work may still take effect."
-    # A tool's error is in the thread of its own card, which may be in a private channel.
-    said = "\n\n".join(
-        filter(
-            None,
-            [
-                None if message.parent_id or run.runner == "external" else body["error"],
-                body["text"],
-            ],
-        )
-    )
-    blocks = [b.section(b.markup(heading)), *_words(said)]
+    said = quoted_text(message, run, gate)
+    blocks = [b.section(b.markup(heading)), *_words(message, said, _OUTCOME_LINES)]
     if not message.parent_id:  # a direct message, with no card above it
         blocks = [*_recap(run, gate), *blocks]
     return Content(b.escape(said, 700) or heading.replace("*", ""), blocks)
@@ -96,13 +106,16 @@ def swallowed(message: Message, run: Run) -> Content:
         "so it went on without asking anyone. Check what it did, and let `GraphInterrupt` pass."
     )
     where = f"In {message.body['node']} · {run.graph} · thread {run.thread_id}"
-    notice = _notice(words)
-    return replace(notice, blocks=[*notice.blocks, b.context(b.plain(where, 500))])
+    return Content(
+        words.replace("*", ""), [b.section(b.markup(words)), b.context(b.plain(where, 500))]
+    )
 
 
-def about_gate(message: Message, gate: Gate, policy: Policy) -> Content | None:
+def about_gate(
+    message: Message, gate: Gate, policy: Policy, card: Message | None
+) -> Content | None:
     """Returns None for a reminder or an escalation that is no longer needed."""
-    rule = policy.named(gate.rule)
+    rule, broadcast = policy.named(gate.rule), False
     if message.kind in ("reminded", "escalated") and not gate.pending:
         return None
     match message.kind:
@@ -110,45 +123,46 @@ def about_gate(message: Message, gate: Gate, policy: Policy) -> Content | None:
             left = [each for each in policy.approvers(gate.audience) if each not in gate.approvals]
             named = [each for each in left if each not in (EVERYONE, gate.requested_by)]
             waited = f" after {format_duration(rule.remind_after)}" if rule.remind_after else ""
-            words = f"⏰ Reminder: this is still waiting{waited}."
+            words, broadcast = f"⏰ Reminder: this is still waiting{waited}.", EVERYONE in left
             words += f" {b.mentions(named, most=50)}, please take a look." if named else ""
-            return _notice(words, broadcast=EVERYONE in left)
         case "escalated":
-            who = b.mentions(rule.escalate_to, "and", most=50)
+            who, broadcast = (
+                b.mentions(rule.escalate_to, "and", most=50),
+                EVERYONE in rule.escalate_to,
+            )
             words = f"📣 Escalated to {who}, who can now decide this too."
-            return _notice(words, broadcast=EVERYONE in rule.escalate_to)
+        case "seconded":
+            words = f"👍 {b.mention(message.body['by'])} approved, with a note:"
         case "ticket_changed":
             words = "📝 *The ticket has changed* since this was asked. The agent has not seen this:"
-            return _notice(words, message.body["text"] or " ")
         case "tool_failed":
-            return _notice("⚠️ *The approved action failed.* The agent was told:", gate.error or "")
+            words = "⚠️ *The approved action failed.* The agent was told:"
         case _:
+            broadcast = True
             words = (
                 "🚨 *The graph went on without asking.* The step that asked has run again without "
                 "asking, so no verdict reached it. It may have acted: check what it did."
             )
-            return _notice(words, broadcast=True)
+    if broadcast and card and card.link:
+        words += f" {b.link(card.link, 'Open the card')}"
+    quoted = quoted_text(message, None, gate)
+    blocks = [b.section(b.markup(words)), *_words(message, quoted, _OUTCOME_LINES)]
+    return Content(
+        f"{words.replace('*', '')} {b.escape(quoted)}".strip(), blocks, broadcast=broadcast
+    )
 
 
-def _notice(words: str, quoted: str = "", *, broadcast: bool = False) -> Content:
-    text = f"{words.replace('*', '')} {b.escape(quoted)}".strip()
-    return Content(text, [b.section(b.markup(words)), *_words(quoted)], broadcast=broadcast)
-
-
-def _words(text: str) -> list[Block]:
-    parts = list(islice(b.pieces(text), _MAX_PIECES + 1))
-    blocks = [b.section(b.plain(part)) for part in parts[:_MAX_PIECES]]
-    if len(parts) > _MAX_PIECES:
-        blocks += [b.context(b.plain(f"✂️ Shortened to fit, from {len(text):,} characters."))]
-    return blocks
+def _words(message: Message, text: str, lines: int) -> list[Block]:
+    if not (whole := visible(text).strip("\n")).strip():
+        return []
+    shown = head(whole, lines)
+    show_all = b.button("Show all", "show_all", {"message": message.id, "page": 0})
+    return [b.section(b.plain(shown)), *b.actions([show_all] * (shown != whole))]
 
 
 def _recap(run: Run, gate: Gate | None) -> list[Block]:
     about = b.context(b.plain(f"Your request · {run.graph} · thread {run.thread_id}"))
     if not gate:
         return [about]
-    return [
-        about,
-        b.section(b.plain(gate.question.text, 300)),
-        b.context(b.markup(verdict_line(gate))),
-    ]
+    verdict = verdict_line(gate, ending(gate, run)[0])
+    return [about, b.section(b.plain(gate.title, 300)), b.context(b.markup(verdict))]

@@ -1,4 +1,4 @@
-"""Adds a run's runner and config, and a message's destination."""
+"""Adds a run's runner and config, a message's destination, and what became of a gate's action."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,3 +13,6 @@ def upgrade() -> None:
     op.add_column("sayso_messages", destination)
     runner = sa.Column("runner", sa.Text, nullable=False, server_default="hosted")
     op.add_column("sayso_runs", runner)
+    for name in ("ran", "retried"):
+        flag = sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+        op.add_column("sayso_gates", flag)

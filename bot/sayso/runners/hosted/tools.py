@@ -1,0 +1,21 @@
+"""Finds the types that a graph's tools declare, which an edit of a call must keep to."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+from langchain_core.utils.function_calling import convert_to_json_schema
+from langgraph.prebuilt import ToolNode
+
+from sayso.runners.hosted.nodes import nodes_of
+from sayso.runners.hosted.safety import Graph
+
+
+def tool_schemas(graph: Graph, names: Collection[str]) -> dict[str, dict[str, Any]]:
+    schemas = {}
+    for node in nodes_of(graph) if names else ():
+        tools = node.runnable.tools_by_name if isinstance(node.runnable, ToolNode) else {}
+        for name in tools.keys() & set(names):
+            with suppress(Exception):  # a type that has no JSON Schema is edited by its value
+                schemas[name] = convert_to_json_schema(tools[name])
+    return schemas

@@ -1,0 +1,90 @@
+"""Shows the difference between two texts."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import takewhile
+
+from sayso.slack.render.text import COLUMNS, visible
+
+Change = tuple[int, int, int, int]
+"""Where a changed part starts and ends in the old sequence, and then in the new one."""
+
+_MOST_COMPARED = 3000  # difflib's time grows with the square of this
+_CONTEXT_LINES, _CONTEXT_WORDS = 2, 8
+
+
+def whole_diff(old: str, new: str) -> str:
+    """Returns every line of both texts, the changed ones marked with - and +."""
+    before, after = old.split("\n"), new.split("\n")
+    lines, at = [], 0
+    for start, end, new_start, new_end in _changes(before, after):
+        lines += _marked(" ", before[at:start]) + _marked("-", before[start:end])
+        lines += _marked("+", after[new_start:new_end])
+        at = end
+    return "\n".join(lines + _marked(" ", before[at:]))
+
+
+def short_diff(old: str, new: str) -> str:
+    """Returns only the changes, with a little of what is around them, even within a long line."""
+    before, after = old.split("\n"), new.split("\n")
+    lines: list[str] = []
+    at = 0
+    for start, end, new_start, new_end in _changes(before, after):
+        lines += _unchanged(before[at:start], leads=bool(at or lines), trails=True)
+        removed, added = before[start:end], after[new_start:new_end]
+        if removed and added and max(map(len, removed + added)) > 2 * COLUMNS:
+            lines += _within_lines("\n".join(removed), "\n".join(added))
+        else:
+            lines += _marked("-", removed) + _marked("+", added)
+        at = end
+    return "\n".join(lines + _unchanged(before[at:], leads=True, trails=False))
+
+
+def _marked(sign: str, lines: list[str]) -> list[str]:
+    return [f"{sign} {visible(line, exact=True)}" for line in lines]
+
+
+def _unchanged(lines: list[str], *, leads: bool, trails: bool) -> list[str]:
+    """Keeps the short lines next to a change, and counts the others."""
+
+    def nearest(side: list[str]) -> list[str]:
+        return list(takewhile(lambda line: len(line) <= 2 * COLUMNS, side[:_CONTEXT_LINES]))
+
+    first = nearest(lines) if leads else []
+    last = nearest(lines[len(first) :][::-1])[::-1] if trails else []
+    left_out = len(lines) - len(first) - len(last)
+    count = f"⟨{left_out:,} unchanged line{'s' * (left_out > 1)}⟩"
+    return _marked(" ", first) + [count] * bool(left_out) + _marked(" ", last)
+
+
+def _within_lines(old: str, new: str) -> Iterator[str]:
+    before, after = (re.findall(r"\w{1,12}|\s+|.", text) for text in (old, new))
+    merged: list[Change] = []
+    for change in _changes(before, after):
+        if merged and change[0] - merged[-1][1] <= 2 * _CONTEXT_WORDS:
+            merged[-1] = merged[-1][0], change[1], merged[-1][2], change[3]
+        else:
+            merged.append(change)
+    for change in merged:
+        for sign, words, (start, end) in (("-", before, change[:2]), ("+", after, change[2:])):
+            start, end = max(0, start - _CONTEXT_WORDS), end + _CONTEXT_WORDS
+            part = "…" * bool(start) + "".join(words[start:end]) + "…" * (end < len(words))
+            yield from _marked(sign, part.split("\n"))
+
+
+def _changes(old: list[str], new: list[str]) -> list[Change]:
+    def common(one: list[str], other: list[str]) -> int:
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
+
+    start = common(old, new)
+    end = common(old[start:][::-1], new[start:][::-1])
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    if max(len(old), len(new)) <= _MOST_COMPARED:
+        steps = SequenceMatcher(None, old, new).get_opcodes()
+        found = [(a, b, c, d) for step, a, b, c, d in steps if step != "equal"]
+    elif len(old) == len(new):
+        found = [(at, at + 1, at, at + 1) for at in range(len(old)) if old[at] != new[at]]
+    else:
+        found = [(0, len(old), 0, len(new))]
+    return [(start + a, start + b, start + c, start + d) for a, b, c, d in found]

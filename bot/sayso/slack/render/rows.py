@@ -1,0 +1,201 @@
+"""Turns named values into rows, each shown as what it is: a fact, a text, code or a diff."""
+
+import json
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice
+from typing import Any, Literal
+
+from sayso.domain.credentials import snake_case
+from sayso.domain.values import to_text
+from sayso.slack.render import blocks as b
+from sayso.slack.render.blocks import Block
+from sayso.slack.render.diffs import short_diff, whole_diff
+from sayso.slack.render.text import COLUMNS, head, height, visible
+
+_SHORT_VALUE = 2 * COLUMNS
+_SHORT_DIFF_LINES = 12
+_CODE_NAME = re.compile(
+    r"(^|_)(commands?|cmd|script|sql|query|shell|bash|python|patch|diff|source_code|file_text)$"
+    r"|^(code|program|statement|expression)$"
+)
+_CODE_TEXT = re.compile(
+    r"^(#!|SELECT |INSERT |UPDATE |DELETE |DROP |ALTER |CREATE |TRUNCATE |(def|class) \w+[(:])"
+    r"|&&|\$\(|[{:]\n[ \t]+\S"
+)
+_OLD_WORDS = {"old", "before", "original", "current", "previous", "search", "find"}
+_NEW_WORDS = {
+    "new",
+    "after",
+    "updated",
+    "modified",
+    "revised",
+    "proposed",
+    "replace",
+    "replacement",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row's texts have been made visible. One without a label is a paragraph."""
+
+    label: str
+    text: str
+    style: Literal["section", "quote", "preformatted"] = "section"
+    is_repeat: bool = False
+    """Whether it gives in full what the row before it gives in short."""
+    url: str | None = None
+    added: str = ""
+    """For a diff, its new lines alone."""
+
+    @property
+    def inline(self) -> bool:
+        return self.style == "section"
+
+    @property
+    def plain(self) -> str:
+        return (
+            f"{self.label}:{' ' if self.inline else chr(10)}{self.text}"
+            if self.label
+            else self.text
+        )
+
+    @property
+    def height(self) -> int:
+        return height(self.plain) + (self.style == "preformatted")  # for the frame around it
+
+    def paragraphs(self) -> list[Block]:
+        if self.url:
+            link = {"type": "link", "url": self.url, "text": self.label}
+            return [b.paragraph(link, b.span(f" {self.text}"))]
+        label = [b.span(f"{self.label}: ", "bold")] * bool(self.label)
+        if self.inline:
+            return [b.paragraph(*label, b.span(self.text))]
+        return [*map(b.paragraph, label), b.paragraph(b.span(self.text), kind=self.style)]
+
+
+def rows_of(values: dict[str, Any], *, exact: bool, prefix: str = "") -> Iterator[Row]:
+    """Yields rows that leave nothing out. `exact` is for values that a program will be given."""
+    pairs = _pairs(values)
+    is_file = any(snake_case(key) in ("path", "file", "file_path", "filename") for key in values)
+    for name, value in values.items():
+        if name in pairs:
+            yield from diff_rows(f"{prefix}{name} → {pairs[name]}", value, values[pairs[name]])
+        elif name not in pairs.values():
+            is_code = is_file and snake_case(name) in ("content", "contents", "text")
+            yield from _rows(prefix + name, value, exact=exact, is_code=is_code)
+
+
+def diff_rows(label: str, old: str, new: str) -> Iterator[Row]:
+    label, whole = _label(label), whole_diff(old, new)
+    added = " ".join(line for line in whole.split("\n") if line.startswith("+")) or "…"
+    if old == new:
+        yield Row(f"{label} (no change, unless in a hidden value)", whole, "preformatted")
+    elif height(whole) <= min(_SHORT_DIFF_LINES, 2 * len(whole.split("\n"))):
+        yield Row(label, whole, "preformatted", added=added)
+    else:
+        yield Row(label, short := short_diff(old, new), "preformatted", added=added)
+        if short != whole:
+            yield Row("In full", whole, "preformatted", is_repeat=True)
+
+
+def fit(rows: Iterable[Row], lines: int) -> tuple[list[Row], bool]:
+    """Returns the rows within that many lines, and whether that left all of them whole.
+
+    The longest rows are cut first, and only then are the last ones left out.
+    """
+    given = list(islice(rows, max(lines, 0) + 1))
+    if sum(row.height for row in given) <= lines:
+        return given, True
+    given = [row for row in given if not row.is_repeat]
+    least = list(accumulate(_cut(row, 2).height for row in given))
+    more = [Row("", "…")] * (least[-1] > lines)
+    kept = given[: max(bisect(least, lines - len(more)), 1)]
+    more *= len(kept) < len(given)
+    for most in range(lines, 0, -1):
+        kept = [_cut(row, most) for row in kept]
+        if sum(row.height for row in kept + more) <= lines:
+            return kept + more, False
+    return [], False
+
+
+def paragraphs(rows: Iterable[Row]) -> list[Block]:
+    return [paragraph for row in rows for paragraph in row.paragraphs()]
+
+
+def one_line_value(value: Any) -> str:
+    """Returns a value as text. It has quotes where it would otherwise pass for another."""
+    is_misleading = isinstance(value, str) and (
+        value != value.strip() or value in ("", "null", "true", "false")
+    )
+    return json.dumps(value, ensure_ascii=False) if is_misleading else to_text(value)
+
+
+def _rows(name: str, value: Any, *, exact: bool, is_code: bool = False) -> Iterator[Row]:
+    if _needs_own_rows(value):
+        if isinstance(value, dict):
+            yield from rows_of(value, exact=exact, prefix=f"{name}.")
+        for place, item in enumerate(value if isinstance(value, list) else ()):
+            yield from _rows(f"{name}[{place}]", item, exact=exact)
+        return
+    label, text = _label(name), to_text(value)
+    if isinstance(value, str | list) and text.strip() and (is_code or _is_code(name, text)):
+        yield Row(label, visible(text, exact=True), "preformatted")
+    elif "\n" in text.strip() or len(text) > 4 * COLUMNS:  # set apart, so it cannot pose as rows
+        yield Row(label, visible(text), "quote" if isinstance(value, str) else "preformatted")
+    else:
+        yield Row(label, visible(one_line_value(value), exact=exact))
+
+
+def _needs_own_rows(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_needs_own_rows, value)) or (
+            any(isinstance(each, dict | list) for each in value)
+            and len(to_text(value)) > _SHORT_VALUE
+        )
+    return isinstance(value, dict) and bool(
+        _pairs(value)
+        or len(to_text(value)) > _SHORT_VALUE
+        or any(_CODE_NAME.search(snake_case(key)) for key in value)
+    )
+
+
+def _is_code(name: str, text: str) -> bool:
+    by_name = _CODE_NAME.search(snake_case(name.rpartition(".")[2][-100:]))
+    return bool(by_name or _CODE_TEXT.search(text[:2000]))
+
+
+def _pairs(values: dict[str, Any]) -> dict[str, str]:
+    """Maps the name of each old text to that of the new text which replaces it."""
+
+    def by_subject(words: set[str]) -> dict[tuple[str, ...], str]:
+        texts = {key: snake_case(key[:100]).split("_") for key in values}
+        return {
+            tuple(word for word in parts if word not in words): key
+            for key, parts in texts.items()
+            if isinstance(values[key], str) and len(words & set(parts)) == 1
+        }
+
+    old, new = by_subject(_OLD_WORDS), by_subject(_NEW_WORDS)
+    return {
+        old[subject]: new[subject]
+        for subject in old.keys() & new.keys()
+        # `before` and `after`, with no subject and no space, are more likely bounds than texts.
+        if subject or old[subject] != "before" or re.search(r"\s", values["before"])
+    }
+
+
+def _label(name: str) -> str:
+    return " ".join(visible(name, exact=True).split()) or '""'
+
+
+def _cut(row: Row, lines: int) -> Row:
+    """Returns a row whose text takes no more than that many lines."""
+    label = head(row.label, 1)
+    if row.inline and label:
+        whole = head(f"{label}: {row.text}", max(lines, 2))
+        return replace(row, label=label, text=whole[len(label) + 2 :] or "…")
+    return replace(row, label=label, text=head(row.text, lines))

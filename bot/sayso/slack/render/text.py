@@ -1,0 +1,78 @@
+"""Makes every character of a text visible, and measures text in the lines that a phone shows."""
+
+import math
+from bisect import bisect
+
+import regex
+
+COLUMNS = 40
+"""A phone shows a few more characters in a line. The rest allows for wrapping between words."""
+
+_EMOJI = r"\p{Extended_Pictographic}"
+# Emoji and some scripts are written with invisible characters, one at a time and in set places.
+_ORDINARY = "|".join(
+    [
+        rf"(?<={_EMOJI}[\p{{Emoji_Modifier}}\ufe0f]?)\u200d(?={_EMOJI})",
+        rf"(?<={_EMOJI})[\ufe0e\ufe0f]|(?<=[0-9#*])\ufe0f(?=\u20e3)",
+        r"(?<=\U0001f3f4)\U000e0067\U000e0062(?:\U000e0065\U000e006e\U000e0067"  # England
+        r"|\U000e0073\U000e0063\U000e0074|\U000e0077\U000e006c\U000e0073)\U000e007f",
+        r"(?<=\p{Canonical_Combining_Class=Virama})[\u200c\u200d]",
+        r"(?<=\p{L})[\u200c\u200d](?=\p{Canonical_Combining_Class=Virama})",
+        r"(?<=[\p{Joining_Type=D}\p{Joining_Type=R}]\p{Mn}{0,3})[\u200c\u200d](?=\p{L})",
+    ]
+)
+_INVISIBLE = (
+    r"[[\p{Default_Ignorable_Code_Point}\p{C}\p{Zl}\p{Zp}\N{BRAILLE PATTERN BLANK}]"
+    r"--[\n\t\p{Prepended_Concatenation_Mark}]]"
+)
+_UNSEEN = regex.compile(
+    rf"(?V1)(?=[^\x20-\x7e\n\t])(?:(?P<ordinary>{_ORDINARY})"
+    # A pile of marks is drawn over the lines around it.
+    rf"|(?P<unseen>{_INVISIBLE}|(?<=\p{{M}}{{6}})\p{{M}})(?P=unseen)*+)"
+)
+_ODD_SPACE = regex.compile(r"(?V1)(?P<unseen>[\p{Zs}--\x20])(?P=unseen)*+")
+_BLANK_LINES = regex.compile(r"\n(?:[\p{Zs}\t]*+\n){3,}+")
+_SPACES = regex.compile(r"[\p{Zs}\t]{7,}+")
+_WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
+_MOST_INDENT = 24
+
+
+def visible(text: str, *, exact: bool = False) -> str:
+    """Names invisible characters and counts long blanks. `exact` also names odd kinds of space."""
+    if text.isascii() and text.isprintable() and " " * 7 not in text:
+        return text
+    text = text.replace("\r\n", "\n")
+    text = _BLANK_LINES.sub(lambda run: f"\n⟨{run[0].count(chr(10)) - 1:,} blank lines⟩\n", text)
+    text = _UNSEEN.sub(
+        lambda found: found["ordinary"] or _named(found), _SPACES.sub(_counted, text)
+    )
+    return _ODD_SPACE.sub(_named, text) if exact else text
+
+
+def height(text: str) -> int:
+    return sum(math.ceil(_width(line) / COLUMNS) or 1 for line in text.split("\n"))
+
+
+def head(text: str, lines: int) -> str:
+    """Returns as much of a visible text as fits, with an ellipsis if that is not all of it."""
+    lines = max(lines, 1)
+    start = text[: lines * (COLUMNS + 1)]
+    if start == text and height(text) <= lines:
+        return text
+    too_long = bisect(range(len(start) + 1), lines, key=lambda end: height(start[:end] + "…"))
+    return start[: too_long - 1].rstrip() + "…"
+
+
+def _width(line: str) -> int:
+    return len(line.expandtabs(4)) + (0 if line.isascii() else len(_WIDE.findall(line)))
+
+
+def _named(found: regex.Match[str]) -> str:
+    times = f" ×{len(found[0]):,}" if len(found[0]) > 1 else ""
+    return f"⟨U+{ord(found['unseen']):04X}{times}⟩"
+
+
+def _counted(run: regex.Match[str]) -> str:
+    if _width(run[0]) <= _MOST_INDENT:
+        return run[0]
+    return f" ⟨{len(run[0]):,} {'spaces' if set(run[0]) == {' '} else 'blanks'}⟩ "
