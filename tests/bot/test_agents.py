@@ -92,7 +92,7 @@ def test_reject_cancels_the_run_of_an_agent_that_cannot_hear_a_no(bot, graph):
     run.answer("Reject", card=card).reply("no way to hear a no")
     assert run.state["status"] == "cancelled"
     assert sorted(gate["status"] for gate in run.gates) == ["rejected", "withdrawn"]
-    assert shows(run.card("Run refund?"), "Withdrawn").buttons == []
+    assert shows(run.card("Run refund?"), "Withdrawn").buttons == ["Show all"]
     assert run.effects == []
 
 

@@ -85,7 +85,7 @@ def test_an_edit_cannot_slip_past_a_stricter_rule(bot):
     run.answer("Edit", {"amount": "5000"}, BOB)
     assert (first.channel, shows(first, f"Moved to <#{FINANCE}>").buttons) == (APPROVALS, [])
     card = run.card("0 of 2 approvals")
-    assert "amount: 5000  (edited; was 150)" in card.words
+    assert "amount: 5000 (edited; was 150)" in card.words
     run.approve(ALICE, card).approve(CAROL, card).reply("Paid.", card)
     assert run.effects == [{"paid": 5000}]
 
