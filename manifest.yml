@@ -10,7 +10,7 @@ features:
   app_home:
     home_tab_enabled: true
     messages_tab_enabled: true
-    messages_tab_read_only_enabled: true
+    messages_tab_read_only_enabled: false
   slash_commands:
     - command: /triage # if you rename it, set SAYSO_COMMAND to match
       description: See and decide what is waiting for you
@@ -20,6 +20,7 @@ oauth_config:
   scopes:
     bot:
       - chat:write # cards, outcomes and private replies
+      - app_mentions:read # start a run from a mention
       - commands # /triage
       - users:read # tell full members from guests and outsiders
       - usergroups:read # approver groups
@@ -33,6 +34,8 @@ settings:
   event_subscriptions:
     bot_events:
       - app_home_opened
+      - app_mention
+      - message.im
   interactivity:
     is_enabled: true
   socket_mode_enabled: true

@@ -35,7 +35,9 @@ from sayso.runners.remote.runner import RemoteRunner
 from sayso.runners.remote.server import Server
 from sayso.runners.remote.watcher import Watcher
 from sayso.service.advance import Advancer
+from sayso.service.chat import Chat
 from sayso.settings import BotSettings, api_keys, source_tokens
+from sayso.slack.approvers import AbsentApprovers
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.delivery import Delivery
 from sayso.slack.directory import Directory
@@ -71,6 +73,12 @@ class Setup:
         hosted: dict[str, RunnerKind] = dict.fromkeys(self.graphs, "hosted")
         return hosted | dict.fromkeys(self.policy.remote_graphs, "remote")
 
+    @property
+    def form_graph(self) -> str | None:
+        """Returns the graph that the form for a new ticket starts, if one can take a ticket."""
+        name = ticket_graph(self.graphs)
+        return name if name and (name == "triage" or self.graphs[name].takes_tickets) else None
+
 
 class Bot:
     def __init__(self, setup: Setup, session: aiohttp.ClientSession) -> None:
@@ -102,12 +110,14 @@ class Bot:
                 "advance_remote": partial(advancer.advance, self._remote),
                 "post": self._delivery.post,
                 "redraw": self._delivery.redraw,
+                "find_approvers": AbsentApprovers(database, policy, directory).send_copies,
                 "webhook": webhooks.deliver,
             },
             settings.concurrency,
         )
         self._periodic = PeriodicTasks(database, policy, settings, self._worker)
 
+        self._home = Home(database, slack, directory)
         metrics = monitoring.Metrics(database)
         services = Services(
             database=database,
@@ -115,14 +125,17 @@ class Bot:
             slack=slack,
             directory=directory,
             renderer=renderer,
-            home=Home(database, slack, directory),
+            home=self._home,
             command=settings.command,
             on_ack=metrics.ack_seconds.observe,
         )
-        form = TicketForm(ticket_graph(setup.graphs))
+        form = TicketForm(setup.form_graph)
         bolt = bolt_app(
             services,
             settings.signing_secret,
+            chat=Chat(database, name, setup.runners[name])
+            if (name := settings.chat_graph)
+            else None,
             subcommands={"new": form.open},
             forms={"ticket": form.submit},
         )
@@ -138,7 +151,7 @@ class Bot:
             web.v1(
                 tokens.require_full,
                 runs.routes(database, setup.runners, waiters, self._read_state),
-                ticket_route.routes(database, form.graph),
+                ticket_route.routes(database, ticket_graph(setup.graphs)),
             ),
             web.v1(tokens.scope, approvals.routes(Approvals(database, policy), tokens, waiters)),
             monitoring.routes(database, metrics, self._is_listening, self._server_problems),
@@ -155,7 +168,11 @@ class Bot:
         await asyncio.to_thread(self._periodic.digest)
         await self._worker.start(self._periodic.schedules())
         self._tasks += self._periodic.start()
-        loops = [self._waiters.poll(), *(watcher.watch() for watcher in self._watchers)]
+        loops = [
+            self._waiters.poll(),
+            self._home.keep_true(),
+            *(watcher.watch() for watcher in self._watchers),
+        ]
         self._tasks += map(asyncio.create_task, loops)
 
     async def stop(self) -> None:

@@ -63,6 +63,7 @@ class Settings(BaseSettings):
     )
     api_token: str | None = Field(None, repr=False)
     graphs: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
+    chat_graph: str | None = None
     concurrency: int = Field(16, ge=1, le=1000)
     rules: Path | None = None
     strict_answers: bool = False
@@ -191,6 +192,10 @@ def load_policy(settings: Settings, hosted: Collection[str]) -> Policy:
     policy = _from_rules_file(
         settings, lambda text: parse_rules(text, settings.default_rule, hosted)
     )
+    graphs = [*hosted, *policy.remote_graphs]
+    if settings.chat_graph and settings.chat_graph not in graphs:
+        cause = f"no graph named {settings.chat_graph!r} is loaded (known: {', '.join(graphs)})"
+        raise SaysoError(f"SAYSO_CHAT_GRAPH: {cause}")
     return replace(policy, strict_answers=settings.strict_answers)
 
 

@@ -11,6 +11,7 @@ from sayso_triage.state import Report
 NO_MONEY_MOVES = "Sample ledger: no money moves."
 HOLDING_REPLY = "Thank you for your message. Someone on our team is looking at it."
 _LEFT_FOR_TEAM = "Left for the support team."
+_NOBODY_TOLD = "It needs a person, and no help desk has been told."
 
 
 def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
@@ -56,7 +57,8 @@ def left_for_team(plan: NoRefund) -> Report:
 
 def outcome(report: Report, errors: Mapping[str, str | None] | None) -> str:
     """Returns the text for Slack. `errors` has each delivery error, or is None with no webhook."""
-    lines = [report["note"]]
+    is_told = errors is not None and not errors["internal note"]
+    lines = [report["note"] if is_told else report["note"].replace(_LEFT_FOR_TEAM, _NOBODY_TOLD)]
     if reply := report.get("reply"):
         if errors is None:
             lines.append(f"Draft reply (not sent): {reply}")

@@ -3,6 +3,7 @@
 import select
 import signal
 import socket
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -26,8 +27,8 @@ def browser():
 def dev(tmp_path):
     port, started = free_port(), []
 
-    def start(*flags):
-        process = Process(["dev", "--port", port, *flags], {}, tmp_path)
+    def start(*flags, **settings):
+        process = Process(["dev", "--port", port, *flags], settings, tmp_path)
         started.append(process)
         eventually(lambda: process.out or process.code is not None, 60)
         assert f"http://127.0.0.1:{port}" in process.out, process.err
@@ -83,7 +84,38 @@ def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, browser, t
         page.keyboard.press("Enter")
         expect(card(page, "1 waiting")).to_contain_text("Refund $35.00")
     assert "1 waiting" in Process(["pending", "--dev"], {}, tmp_path).wait().out
+    (tmp_path / ".env").unlink()
+    assert "add --dev" in Process(["pending"], {}, tmp_path).wait().err
     assert not (tmp_path / ".sayso/sayso.db").exists()
+
+
+def test_a_job_is_asked_for_decided_in_two_clicks_and_followed_up_across_a_restart(dev, browser):
+    start = partial(
+        dev, "--graph", f"{EXAMPLES}/chat_agent.py:agent", SAYSO_CHAT_GRAPH="chat_agent"
+    )
+    first = start()
+    with new_page(browser) as page:
+        page.goto(f"{dev.url}?user=U0ALICE")
+        page.get_by_label("Message or slash command").fill("@Sayso clean up the stale branches")
+        page.keyboard.press("Enter")
+        card(page, "clean up").get_by_role("button", name="6 replies").click()
+        thread = page.locator("#thread")
+        first.kill()
+        start()
+        page.reload()
+        expect(page.locator("#status")).to_have_text("Bot connected")
+        page.get_by_label("Acting as").select_option("U0BOB")
+        thread.get_by_role("button", name="Review all").first.click()
+        form = page.get_by_role("dialog", name="Review all")
+        expect(form).to_contain_text("try-redis")
+        press(form, "Decide 5")
+        expect(form).to_contain_text("Approved by")
+
+        page.get_by_label("Acting as").select_option("U0ALICE", force=True)
+        expect(thread.locator("li", has_text="Deleted")).to_have_count(5)
+        thread.get_by_label("Reply", exact=True).fill("@Sayso how many was that?")
+        press(thread, "Send reply")
+        expect(thread).to_contain_text("I have deleted 5 so far")
 
 
 def test_a_graph_of_ones_own_takes_input_from_the_page_and_its_text_stays_text(dev, browser):
@@ -94,6 +126,10 @@ def test_a_graph_of_ones_own_takes_input_from_the_page_and_its_text_stays_text(d
         expect(card(page, "dark mode")).to_be_visible()
         press(page, "New input")
         dialog = page.get_by_role("dialog")
+        dialog.get_by_label("Input").fill('{"topic": 1234567890123456789}')
+        dialog.locator("button[type=submit]").click()
+        expect(card(page, "1234567890123456789")).to_be_visible()
+        press(page, "New input")
         dialog.get_by_label("Input").fill('{"topic": "<img src=x> <https://x.example|y> @here"}')
         dialog.locator("button[type=submit]").click()
         expect(card(page, "<img src=x> <https://x.example|y> @here")).to_be_visible()

@@ -29,7 +29,11 @@ def test_the_manifest_and_the_sandbox_have_what_the_bot_uses_and_no_more():
         re.findall(r'"((?:apps|auth|chat|conversations|users\w*|user\w+|views)\.[\w.]+)"', source)
     )
     assert used == set(METHODS)
-    needed = {"commands", *(scope for method in used for scope in SCOPES.get(method, []))}
+    needed = {
+        "commands",
+        "app_mentions:read",
+        *(scope for method in used for scope in SCOPES.get(method, [])),
+    }
     assert set(read_manifest()["oauth_config"]["scopes"]["bot"]) == needed
 
 

@@ -8,6 +8,7 @@ import re
 import pytest
 import sqlalchemy as sa
 
+from sayso.store.statistics import KindStatistics
 from tests.support.bot import (
     ALICE,
     BOB,
@@ -120,10 +121,11 @@ def test_a_ticket_filed_in_slack_is_never_refunded_automatically(launch_once):
     bot = launch_once([], SAYSO_COMMAND="/triage")
     values = {"What does the customer ask for?": "Please refund order 6002."}
     values["Customer email"] = "customer6002@example.com"
-    for user, answer in [(GUEST, "only full members"), (BOB, "direct message")]:
-        bot.slack.command(user, "new")
-        bot.slack.submit(user, values)
-        shows(bot.slack.modal(user), answer)
+    assert "only full members" in bot.ask(GUEST, "new").words
+    assert not bot.slack.modal(GUEST)
+    bot.slack.command(BOB, "new")
+    bot.slack.submit(BOB, values)
+    shows(bot.slack.modal(BOB), "direct message")
     (gate,) = eventually(lambda: bot.http.get("/v1/gates").json()["gates"])
     assert gate["requested_by"] == BOB
     Run(bot, gate["thread_id"]).approve()
@@ -198,3 +200,8 @@ def test_a_private_turn_or_failure_stays_private_when_the_thread_or_the_rules_mo
     bot.restart()
     eventually(lambda: "private fault" in bot.ask(ALICE, "pending").words)
     assert "private fault" not in bot.ask(BOB, "pending").words
+
+
+def test_a_share_is_never_rounded_to_none_or_all():
+    shares = KindStatistics("g", None, {"approved": 204, "rejected": 1}, 0, 0).percentages
+    assert (shares["approved"], shares["rejected"], shares["expired"]) == ("99.5%", "0.5%", "0%")

@@ -161,3 +161,17 @@ def test_new_rules_apply_to_cards_that_are_already_posted(launch):
     bot.told(ALICE, "not allowed to decide")
     assert "1 waiting" in bot.ask(CAROL, "pending").words
     assert "Nothing is waiting" in bot.ask(ALICE, "pending").words
+
+
+def test_an_edit_that_would_expire_its_gate_is_warned_of_and_refused(launch_once):
+    rules = '[[rule]]\nname = "large"\nabove = { amount = 200 }\n'
+    bot = launch_once(
+        graphs_in("plain.py", "pay"), rules=f'{rules}[[rule]]\nname = "small"\nexpire_after = "1h"'
+    )
+    run = bot.start("pay", {"amount": 450})
+    run.card()
+    bot.travel(2 * HOUR)
+    assert "would have expired" in (form := run.form("Edit")).words
+    bot.slack.submit(ALICE, {"amount": "100"})
+    assert "would have expired" in form.errors["amount"]
+    assert run.gates[0]["action"]["args"] == {"amount": 450}

@@ -14,7 +14,6 @@ from sayso.domain.question import DECISIONS, Pause
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy, Rule
 from sayso.domain.run import Run
-from sayso.domain.transitions import rule_for
 from sayso.sandbox import reading
 from sayso.sandbox.blockkit import accept_blocks, accept_view
 from sayso.slack.render import cards, forms, pages
@@ -68,7 +67,7 @@ def test_any_payload_gives_valid_cards_and_forms(payload):
     pending = Gate("g", "t" * 200, 1, "graph", "id", question, NOW, "U1", approvals=APPROVERS[:19])
     decided = replace(pending, status="approved", decided_by="U2", decided_at=NOW, note=LONG)
     for gate in (pending, replace(decided, edits=dict.fromkeys(question.args, LONG))):
-        card = cards.card(cards.CardState(gate, RUN, Policy(RULE), True))
+        card = cards.card(cards.CardState(gate, RUN, Policy(RULE), True, True))
         for blocks in (card.blocks, card.simpler):
             blockkit.Message(blocks=judged(blocks)).build()
             accept_blocks(blocks)
@@ -108,8 +107,8 @@ def test_a_forms_defaults_cannot_hide_an_amount_from_the_rules():
         payload = {"action": {"name": "pay", "args": {"amount": amount}}}
         (question,) = dialects.questions(Pause("id", payload, schema))
         gate = Gate("g", "t", 1, "graph", "id", question, NOW)
-        assert rule_for(gate, Policy(RULE, (large,))).name == rule
-        assert rule_for(replace(gate, edits={"amount": 900}), Policy(RULE, (large,))) == large
+        assert Policy(RULE, (large,)).match(gate.case).name == rule
+        assert Policy(RULE, (large,)).match(replace(gate, edits={"amount": 900}).case) == large
 
 
 def test_decisions_in_other_words_leave_the_usual_buttons():

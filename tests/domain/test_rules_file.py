@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sayso.domain.rules import Rule
+from sayso.domain.rules import Case, Rule
 from sayso.domain.rules_file import parse_rules
 from sayso.errors import SaysoError
 
@@ -27,7 +27,7 @@ def parse(text):
 )
 def test_doubt_about_an_amount_goes_the_strict_way(amount, above):
     policy = parse(RULE + "above = { amount = 200 }")
-    assert bool(policy.match("triage", "pay", {"amount": amount}).name) == above
+    assert bool(policy.match(Case("triage", "pay", [{"amount": amount}])).name) == above
 
 
 def test_the_first_rule_that_matches_applies_and_inherits_the_rest():
@@ -35,9 +35,9 @@ def test_the_first_rule_that_matches_applies_and_inherits_the_rest():
         RULE + 'graph = "triage"\naction = "Pay"\nquorum = "1"\nabove = { amount = 200 }\n'
         '[[rule]]\nname = "any"\nchannel = "C0OTHER"'
     )
-    missing = policy.match("triage", "pay", {})
+    missing = policy.match(Case("triage", "pay"))
     assert (missing.name, missing.channel, missing.approvers) == ("big", "C0DEFAULT", ("U0A",))
-    assert policy.match("legacy", "pay", {}).name == policy.match("triage", None, {}).name == "any"
+    assert policy.match(Case("legacy", "pay")).name == policy.match(Case("triage")).name == "any"
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
 """No sequence of clicks, edits and deadlines reaches a yes without the people it needs."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.domain.gate import Gate
+from sayso.domain.gate import Gate, with_others
 from sayso.domain.question import DECISIONS, Question
 from sayso.domain.rules import Audience, Policy, Rule
 from sayso.domain.transitions import Click, Refused, catch_up, decide, route
@@ -98,3 +99,25 @@ def test_an_edit_cannot_approve_under_a_rule_whose_deadline_has_passed():
         now = START + timedelta(hours=hours)
         after = decide(gate, click, set(AUDIENCES), policy, now)
         assert catch_up(after, policy, now)[0].status == status
+
+
+def test_a_renamed_rule_keeps_its_approvals_and_its_escalation_unless_its_people_change():
+    gate = play(450, None, [("UB", "approve", 0, 0, 11)])
+    for changes, kept in [({}, (["UB"], True)), ({"approvers": ("UC", "UD")}, ([], False))]:
+        renamed = POLICY.rules[1].model_dump() | {"name": "big"} | changes
+        after = route(gate, Policy(POLICY.default, (Rule(**renamed),)))
+        assert (after.rule, after.approvals, after.escalated) == ("big", *kept)
+
+
+def test_a_total_counts_what_is_approved_or_pending_and_no_negative_value():
+    total = Rule(name="total", total_above={"n": 200}, channel="C2", approvers=["UC"])
+
+    def rule_with(*others):
+        of_run = [
+            replace(play(n, None, []), id=f"{at}", status=s) for at, (n, s) in enumerate(others)
+        ]
+        return route(with_others(play(90, None, []), of_run), Policy(POLICY.default, (total,))).rule
+
+    assert rule_with((90, "approved"), (90, "rejected"), (20, "pending")) == ""
+    assert rule_with((90, "approved"), (90, "pending"), (-500, "approved")) == "total"
+    assert rule_with(("1,0", "approved")) == "total"

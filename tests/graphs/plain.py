@@ -84,6 +84,13 @@ def act_on_first(state):
 two_gates = chain(first, second, act_on_first).compile()
 
 
+def ask_each(state):
+    did([bool(interrupt({"action": name})) for name in state["items"]])
+
+
+steps = chain(ask_each)
+
+
 def asks_and_fails(state):
     if interrupt("Second?"):
         raise RuntimeError("No answer from the bank")

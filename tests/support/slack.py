@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 import yaml
 
-from sayso.sandbox import Sandbox, Workspace, forms, reading
+from sayso.sandbox import Sandbox, Workspace, forms, payloads, reading
 from sayso.sandbox.errors import NotPossible
 from sayso.sandbox.faults import Fault
 from sayso.sandbox.workspace import direct_channel
@@ -209,6 +209,17 @@ class Slack:
         if not text.startswith("/"):
             text = f"{self.sandbox.state.manifest.commands[0]['command']} {text}"
         return self._run(self.sandbox.client.command, user, channel, text)
+
+    def say(self, user, text, channel="C0APPROVALS", thread=None):
+        """Returns the message. A user id stands for that person's direct messages."""
+        channel = direct_channel(channel) if channel in self.workspace.users else channel
+        ack = self._run(self.sandbox.client.say, user, channel, text, thread and thread.ts)
+        assert ack.ok, ack.error
+        listed = self.thread(thread) if thread else self.messages(channel)
+        return [each for each in listed if each.user == user][-1]
+
+    def event(self, **fields):
+        return self._run(self.sandbox.delivery.send, "events_api", payloads.event(**fields))
 
     def fail(
         self,

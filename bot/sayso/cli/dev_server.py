@@ -25,7 +25,6 @@ from sayso.settings import BotSettings, load_settings
 from sayso.slack.manifest import read_manifest
 from sayso.store.database import Database
 from sayso.store.opening import only_server, open_database
-from sayso.tickets.submit import ticket_graph
 
 
 def dev(specs: list[str], host: str, port: int) -> None:
@@ -104,7 +103,7 @@ def _sandbox(url: str, setup: app.Setup) -> Sandbox:
             api_url=f"{url}/v1",
             api_token=settings.api_token or "",
             graphs=list(graphs),
-            takes_tickets=ticket_graph(graphs) not in (None, *(set(real) - {"triage"})),
+            takes_tickets=setup.form_graph is not None,
             notice=notice,
         ),
     )

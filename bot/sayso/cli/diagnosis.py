@@ -107,5 +107,7 @@ async def _check_slack(report: _Report, settings: BotSettings, policy: Policy) -
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(10)) as session:
         slack = Slack(session, settings.bot_token, settings.api_url)
         more = [settings.digest_channel] if settings.digest_channel else []
-        async for subject, problem in check_slack(slack, settings.app_token, policy, more):
+        async for subject, problem in check_slack(
+            slack, settings.app_token, policy, more, chat=bool(settings.chat_graph)
+        ):
             report.add(subject, problem)

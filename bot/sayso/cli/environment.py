@@ -2,8 +2,10 @@
 
 import logging
 import os
+import sys
 from pathlib import Path
 
+from sayso.errors import SaysoError
 from sayso.logs import configure_logs
 from sayso.settings import Settings, load_settings, read_dotenv
 from sayso.store.database import Database
@@ -31,4 +33,10 @@ def command_settings(*, dev: bool) -> Settings:
 
 
 def command_database(*, dev: bool) -> Database:
-    return open_database(command_settings(dev=dev).database_url)
+    url = command_settings(dev=dev).database_url
+    is_missing = url.get_backend_name() == "sqlite" and not Path(url.database).exists()
+    if is_missing and not dev and (DEV_FOLDER / "sayso.db").exists():
+        raise SaysoError(f"There is no database at {url.database}. For `sayso dev`'s, add --dev.")
+    if is_missing:
+        print(f"There was no database at {url.database}, so this one is new.", file=sys.stderr)
+    return open_database(url)

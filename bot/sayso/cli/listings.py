@@ -32,10 +32,10 @@ def pending(*, as_json: bool, dev: bool) -> None:
         print(f"{len(gates):,} waiting, the oldest for {age(gates[0].created_at)}\n")
         rows = ((age(g.created_at), g.thread_id, g.channel, g.title[:200]) for g in gates)
         print_table(["Waiting", "Thread", "Channel", "Question"], rows)
-    else:
+    elif not failures:
         print("Nothing is waiting.")
     if failures:
-        print(f"\n{count(len(failures), 'failed run')}\n")
+        print("\n" * bool(gates) + f"{count(len(failures), 'failed run')}\n")
         failed = ((age(run.updated_at), run.thread_id, (run.error or "")[:200]) for run in failures)
         print_table(["Since", "Thread", "Error"], failed)
     for channel, problem in problems.items():
@@ -77,6 +77,6 @@ def _as_json(kind: KindStatistics) -> dict[str, Any]:
 
 
 def _as_row(kind: KindStatistics) -> list[Any]:
-    shares = [f"{share:.0%}" for share in kind.shares.values()]
+    shares = kind.percentages.values()
     waits = [format_duration(timedelta(seconds=wait)) for wait in (kind.median_wait, kind.p90_wait)]
     return [kind.graph, kind.action, kind.count, *shares, *waits, "!" * kind.rubber_stamped]

@@ -8,7 +8,6 @@ from sayso.cli.terminal import print_table
 from sayso.domain.durations import count, format_duration
 from sayso.errors import SaysoError
 from sayso.service.digest import queue_digest
-from sayso.store.opening import open_database
 from sayso.webhooks import send_again
 
 _PATIENCE = 15
@@ -16,7 +15,7 @@ _PATIENCE = 15
 
 def digest(*, dev: bool) -> None:
     settings = command_settings(dev=dev)
-    database = open_database(settings.database_url)
+    database = command_database(dev=dev)
     owed = queue_digest(database, uuid.uuid4().hex, settings.stale_after, settings.digest_channel)
     if not owed:
         stale = format_duration(settings.stale_after)

@@ -1,13 +1,13 @@
 """A gate: one question that a paused run asks, and what has become of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
 from sayso import Declined, Verdict
 from sayso.domain.masking import mask
 from sayso.domain.question import Decision, Question
-from sayso.domain.rules import Audience
+from sayso.domain.rules import Audience, Case, same_action
 from sayso.domain.values import to_text
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
@@ -26,6 +26,8 @@ class Gate:
     question: Question
     created_at: datetime
     requested_by: str | None = None
+    conversation: str | None = None
+    """The Slack channel in which its requester is talking to the agent."""
     number: int = 0
     """Given by the database, in the order in which gates open."""
 
@@ -50,14 +52,24 @@ class Gate:
     decided_by: str | None = None
     decided_at: datetime | None = None
     note: str | None = None
+    allowed_by: list[str] = field(default_factory=list)
+    """Whose "Allow for this run" is in force, of those that were given on it or that covered it."""
+    by_allowance: bool = False
+    """Whether an approval of it came from that, and not from a click."""
 
     policy: str = ""
     rule: str = ""
+    terms: str = ""
     channel: str = ""
+    """Where its card is: a channel, or the user who decides it in a direct message."""
+    copied_to: list[str] = field(default_factory=list)
+    """The approvers who are not in that channel, and have the card as a direct message."""
     reminded: bool = False
     escalated: bool = False
     due_at: datetime | None = None
     """When its next reminder, escalation or expiry falls due."""
+    others: tuple[dict[str, Any], ...] = field(default=(), compare=False)
+    """What `total_above` adds to its arguments. It is looked up when needed, and not stored."""
 
     @property
     def pending(self) -> bool:
@@ -72,9 +84,20 @@ class Gate:
         return self.question.args | self.edits
 
     @property
+    def case(self) -> Case:
+        """Has a form's values and its action's arguments both, so that neither hides the other."""
+        fixed, has_requester = self.question.fixed_args, bool(self.requested_by)
+        readings = (fixed | self.args, self.args | fixed)
+        return Case(self.graph, self.question.action, readings, self.others, has_requester)
+
+    @property
     def shown_edits(self) -> dict[str, Any]:
         """Returns the edits with any credential that a reviewer typed hidden."""
         return mask(self.edits, self.question.schema)  # type: ignore[no-any-return]
+
+    @property
+    def shown_args(self) -> dict[str, Any]:
+        return self.question.args | self.shown_edits
 
     @property
     def title(self) -> str:
@@ -114,6 +137,17 @@ class Gate:
 def _brief(value: Any) -> str:
     text = " ".join(to_text(value)[:1000].split())
     return text if len(text) <= 60 else text[:59] + "…"
+
+
+def with_others(gate: Gate, of_run: list[Gate]) -> Gate:
+    counted = [
+        each.args | each.question.fixed_args
+        for each in of_run
+        if each.id != gate.id
+        and each.status in ("pending", "approved")
+        and same_action(each.question.action, gate.question.action)
+    ]
+    return replace(gate, others=tuple(counted))
 
 
 def by_pause(gates: list[Gate]) -> dict[str, list[Gate]]:

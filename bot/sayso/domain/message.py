@@ -1,6 +1,6 @@
 """An outgoing message, which is rendered from the current rows each time that it is sent."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -19,6 +19,10 @@ Kind = Literal[
     "bypassed",
     "swallowed",
     "digest",
+    "conversation",
+    "chat_notice",
+    "asking",
+    "answer",
     "event",
 ]
 
@@ -48,7 +52,23 @@ class Message:
 
 def card(gate: Gate) -> Message:
     """Returns the gate's card in its current channel. A gate that moves gets another there."""
-    return Message(f"card:{gate.id}:{gate.channel}", "card", gate.channel, gate.thread_id, gate.id)
+    parent = conversation_id(gate.thread_id) if gate.channel == gate.conversation else None
+    return replace(card_copy(gate, gate.channel), parent_id=parent)
+
+
+def card_copy(gate: Gate, to: str) -> Message:
+    return Message(f"card:{gate.id}:{to}", "card", to, gate.thread_id, gate.id)
+
+
+def conversation_id(thread_id: str) -> str:
+    """Returns the id of the person's own message that a chat's replies go under."""
+    return f"conversation:{thread_id}"
+
+
+def chat_reply(thread_id: str, channel: str, kind: Kind, key: str, **body: Any) -> Message:
+    return Message(
+        f"{kind}:{key}", kind, channel, thread_id, None, conversation_id(thread_id), body
+    )
 
 
 def reply(gate: Gate, kind: Kind, key: object = "", **body: Any) -> Message:

@@ -16,7 +16,12 @@ from sayso.domain.values import fingerprint
 
 EVERYONE = "channel"
 """As an approver: the full members of our workspace who are in the card's channel."""
+REQUESTER = "requester"
+"""As an approver: the run's `requested_by`, who may otherwise never approve it."""
 
+Args = dict[str, Any]
+
+_LATER_KEYS = ("total_above", "allow_for_run")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
@@ -30,13 +35,15 @@ def _channel(given: str) -> str:
 
 
 def _approvers(given: tuple[str, ...]) -> tuple[str, ...]:
-    names = [EVERYONE if each.strip().lower() == EVERYONE else each.strip() for each in given]
+    words = (EVERYONE, REQUESTER)
+    names = [word if (word := each.strip().lower()) in words else each.strip() for each in given]
     if not names:
         raise ValueError("is empty, so nobody could decide")
     for name in names:
-        if name != EVERYONE and not re.fullmatch(r"[UWS][A-Z0-9_]+", name):
+        if name not in words and not re.fullmatch(r"[UWS][A-Z0-9_]+", name):
             raise ValueError(
-                f'{name!r} is not a user id (U0123ABCD), a group id (S0123ABCD) or "channel". '
+                f'{name!r} is not a user id (U0123ABCD), a group id (S0123ABCD), "channel" '
+                'or "requester". '
                 "In Slack, open the profile or group, then ⋮ and Copy member ID or Copy group ID"
             )
     return tuple(dict.fromkeys(names))
@@ -57,6 +64,7 @@ class Rule(BaseModel):
     graph: str | None = None
     action: str | None = None
     above: dict[str, Decimal] = Field(default_factory=dict)
+    total_above: dict[str, Decimal] = Field(default_factory=dict)
     channel: ChannelId
     approvers: Approvers
     quorum: int = Field(1, ge=1, le=20)
@@ -64,11 +72,12 @@ class Rule(BaseModel):
     escalate_after: PositiveDuration | None = None
     escalate_to: Approvers = ()
     expire_after: PositiveDuration | None = None
+    allow_for_run: bool = False
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
         people = {*self.approvers, *self.escalate_to}
-        if all(map(is_user, people)) and len(people) < self.quorum:
+        if all(is_user(each) or each == REQUESTER for each in people) and len(people) < self.quorum:
             raise ValueError(f"quorum: needs {self.quorum} people, but names {len(people)}")
         if bool(self.escalate_after) != bool(self.escalate_to):
             raise ValueError("escalate_after and escalate_to: give both or neither")
@@ -77,22 +86,60 @@ class Rule(BaseModel):
                 raise ValueError(f"{key}: must be shorter than expire_after")
         return self
 
-    def matches(self, graph: str, action: str | None, args: dict[str, Any]) -> bool:
+    @cached_property
+    def terms(self) -> str:
+        """Returns a fingerprint of who decides, by which a rule that was renamed is recognised."""
+        return fingerprint([self.channel, self.approvers, self.escalate_to, self.quorum])
+
+    def channel_for(self, requester: str | None, conversation: str | None) -> str:
+        """Returns where a card goes. A requester decides where they asked, or else in private."""
+        if requester and REQUESTER in self.approvers and EVERYONE not in self.approvers:
+            return conversation or requester
+        return self.channel
+
+    def matches(self, case: "Case") -> bool:
         return (
-            self.graph in (None, graph)
+            self.graph in (None, case.graph)
             # Actions are not known at start-up, so a slip in letter case could not be reported.
-            and (self.action is None or self.action.strip().casefold() == (action or "").casefold())
-            and all(_is_above(args.get(name), limit) for name, limit in self.above.items())
+            and (self.action is None or same_action(self.action, case.action))
+            and (case.has_requester or self.approvers != (REQUESTER,))
+            and any(self._exceeded(args, case.others) for args in case.readings)
+        )
+
+    def _exceeded(self, args: Args, others: Sequence[Args]) -> bool:
+        return all(_is_above([args.get(name)], most) for name, most in self.above.items()) and all(
+            _is_above([each.get(name) for each in (args, *others)], most)
+            for name, most in self.total_above.items()
         )
 
 
-def _is_above(value: Any, limit: Decimal) -> bool:
-    """Returns True unless the value is plainly a number within the limit."""
-    plain = type(value) in (int, float) or _PLAIN_NUMBER.fullmatch(str(value).strip())
-    if not plain:
+class Case(NamedTuple):
+    """A case is all that rules are matched against."""
+
+    graph: str
+    action: str | None = None
+    readings: Sequence[Args] = ({},)
+    """The versions of the arguments. A rule applies if it matches any."""
+    others: Sequence[Args] = ()
+    """The arguments of the run's other approved or pending gates of this action."""
+    has_requester: bool = False
+
+
+def same_action(one: str | None, other: str | None) -> bool:
+    return (one or "").strip().casefold() == (other or "").strip().casefold()
+
+
+def _is_above(values: list[Any], limit: Decimal) -> bool:
+    """Returns True unless the values are plainly numbers whose sum is within the limit."""
+    texts = [str(each).strip() for each in values]
+    pairs = zip(values, texts, strict=True)
+    if not all(type(each) in (int, float) or _PLAIN_NUMBER.fullmatch(text) for each, text in pairs):
         return True
-    number = Decimal(str(value))
-    return not number.is_finite() or number > limit
+    numbers = list(map(Decimal, texts))
+    if not all(each.is_finite() for each in numbers):
+        return True
+    # A negative value must not make room for the others.
+    return (sum(max(each, Decimal(0)) for each in numbers) if values[1:] else numbers[0]) > limit
 
 
 Answers = dict[str, Any] | Literal["text", "verdict"]
@@ -135,22 +182,40 @@ class Policy:
             else found
         )
 
-    def match(self, graph: str, action: str | None, *readings: dict[str, Any]) -> Rule:
-        """Returns the first rule that matches any of these versions of the arguments."""
-        found = (r for r in self.rules for args in readings if r.matches(graph, action, args))
-        return next(found, self.default)
+    def match(self, case: Case) -> Rule:
+        return next((rule for rule in self.rules if rule.matches(case)), self.default)
+
+    @cached_property
+    def has_totals(self) -> bool:
+        return any(rule.total_above for rule in self.rules)
 
     def named(self, name: str) -> Rule:
         return next((rule for rule in self.rules if rule.name == name), self.default)
 
-    def approvers(self, audience: Audience) -> tuple[str, ...]:
+    def approvers(self, audience: Audience, requester: str | None = None) -> tuple[str, ...]:
+        """Returns who may decide, with `requester`, or else nobody, in place of that word."""
+        named = (requester if each == REQUESTER else each for each in self._named_in(audience))
+        return tuple(dict.fromkeys(filter(None, named)))
+
+    def trusts_requester(self, audience: Audience) -> bool:
+        return REQUESTER in self._named_in(audience)
+
+    def _named_in(self, audience: Audience) -> tuple[str, ...]:
         rule = self.named(audience.rule)
         if rule.name != audience.rule:
             return ()  # its rule is gone, and the default's people may never have seen it
-        added = rule.escalate_to if audience.escalated else ()
-        return tuple(dict.fromkeys(rule.approvers + added))
+        return rule.approvers + (rule.escalate_to if audience.escalated else ())
 
     @cached_property
     def version(self) -> str:
         """Returns a fingerprint that each gate keeps, to find those that other rules routed."""
-        return fingerprint([self.default, self.rules])
+
+        def keys(rule: Rule) -> dict[str, Any]:
+            # Without the later keys that it does not use, so that an upgrade redraws no card.
+            return {
+                key: value
+                for key in Rule.model_fields
+                if (value := getattr(rule, key)) or key not in _LATER_KEYS
+            }
+
+        return fingerprint([keys(self.default), list(map(keys, self.rules))])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 
-from sayso.domain.rules import Audience
+from sayso.domain.rules import Audience, Case
 from sayso.errors import Conflict
 
 RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled"]
@@ -31,6 +31,8 @@ class Run:
     requested_by: str | None = None
     outcome: str | None = None
     error: str | None = None
+    conversation: str | None = None
+    """The Slack channel whose message started this turn, if one did."""
 
     runner: RunnerKind = "hosted"
     turn: int = 1
@@ -53,6 +55,11 @@ class Run:
     @property
     def audience(self) -> Audience:
         return Audience(self.rule, self.escalated)
+
+    @property
+    def case(self) -> Case:
+        """Returns what rules are matched against while it has no gate."""
+        return Case(self.graph, has_requester=bool(self.requested_by))
 
     @property
     def ended(self) -> bool:
@@ -107,15 +114,16 @@ def cancel(run: Run) -> Run:
     return _move(run, "cancel", "so there is nothing left to cancel")
 
 
-def next_turn(run: Run, requested_by: str | None) -> Run:
+def next_turn(run: Run, requested_by: str | None, conversation: str | None = None) -> Run:
     # LangGraph would drop a waiting question without a word, and start again over its state.
     run = _move(run, "next_turn", "and only one that is done takes new input", turn=run.turn + 1)
-    return replace(run, requested_by=requested_by, outcome=None, error=None, rounds=0)
+    run = replace(run, requested_by=requested_by, conversation=conversation)
+    return replace(run, outcome=None, error=None, rounds=0)
 
 
 def adopt(run: Run) -> Run:
     run = _move(run, "adopt", turn=run.turn + 1)
-    return replace(run, requested_by=None, outcome=None, error=None, rounds=0)
+    return replace(run, requested_by=None, conversation=None, outcome=None, error=None, rounds=0)
 
 
 def _move(run: Run, move: str, why_not: str = "which does not allow that", **changes: Any) -> Run:

@@ -32,6 +32,8 @@ class Click:
     note: str | None = None
     args: dict[str, Any] | None = None
     """All the arguments, as an Edit form left them."""
+    for_run: bool = False
+    """With a yes, allows the action for the rest of the turn. With a no, stops the run."""
 
 
 def offered(gate: Gate, rule: Rule) -> list[Decision]:
@@ -44,21 +46,41 @@ def offered(gate: Gate, rule: Rule) -> list[Decision]:
     return [each for each in DECISIONS if each in allowed and gate.pending]
 
 
-def rule_for(gate: Gate, policy: Policy) -> Rule:
-    """Matches a form's values and its action's arguments both, so that neither hides the other."""
-    fixed = gate.question.fixed_args
-    return policy.match(gate.graph, gate.question.action, fixed | gate.args, gate.args | fixed)
+def may_allow_for_run(gate: Gate, rule: Rule) -> bool:
+    """Returns whether a yes to this gate may also stand for later ones, which start unescalated."""
+    is_plain = gate.question.action and not gate.edits and not gate.escalated
+    return bool(rule.allow_for_run and is_plain and "approve" in offered(gate, rule))
 
 
 def route(gate: Gate, policy: Policy) -> Gate:
     """Puts a pending gate under the rule that its current arguments match."""
     if not gate.pending:
         return gate
-    rule = rule_for(gate, policy)
-    if rule.name != gate.rule:
-        gate = replace(gate, approvals=[], reminded=False, escalated=False)
-    due_at = min(_steps_left(gate, rule).values(), default=None)
-    return replace(gate, policy=policy.version, rule=rule.name, channel=rule.channel, due_at=due_at)
+    rule = policy.match(gate.case)
+    is_renamed = rule.terms == gate.terms and policy.named(gate.rule).name != gate.rule
+    if rule.name != gate.rule and not is_renamed:
+        gate = replace(gate, approvals=[], reminded=False, escalated=False, copied_to=[])
+        gate = replace(gate, allowed_by=[], by_allowance=False)
+    channel = rule.channel_for(gate.requested_by, gate.conversation)
+    if (gate.policy, gate.rule) != (policy.version, rule.name):
+        gate = replace(gate, policy=policy.version, rule=rule.name, terms=rule.terms)
+    return replace(
+        gate, channel=channel, due_at=min(_steps_left(gate, rule).values(), default=None)
+    )
+
+
+def overdue_rules(gate: Gate, policy: Policy, now: datetime) -> list[Rule]:
+    """Returns the rules that an edit could bring in, and whose deadline the gate has passed."""
+    if not any(rule.above or rule.total_above for rule in policy.rules):
+        return []
+    unlimited: dict[str, Any] = {"above": {}, "total_above": {}}
+    return [
+        rule
+        for rule in (*policy.rules, policy.default)
+        if rule.expire_after
+        and gate.created_at + rule.expire_after <= now
+        and rule.model_copy(update=unlimited).matches(gate.case)
+    ]
 
 
 def catch_up(gate: Gate, policy: Policy, now: datetime) -> tuple[Gate, Step | None]:
@@ -81,7 +103,17 @@ def edited(gate: Gate, args: dict[str, Any], policy: Policy) -> Gate:
     """Applies new arguments. Nobody has approved them yet, and another rule may match them."""
     original = gate.question.args
     edits = {k: v for k, v in args.items() if k not in original or not same(v, original[k])}
-    return route(replace(gate, edits=edits, revision=gate.revision + 1, approvals=[]), policy)
+    return route(
+        replace(
+            gate,
+            edits=edits,
+            revision=gate.revision + 1,
+            approvals=[],
+            allowed_by=[],
+            by_allowance=False,
+        ),
+        policy,
+    )
 
 
 def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: datetime) -> Gate:
@@ -89,7 +121,7 @@ def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: 
     own_request = click.user == gate.requested_by
     if not gate.pending:
         raise Refused("closed", gate)
-    if own_request and click.decision != "reject":
+    if own_request and click.decision != "reject" and not policy.trusts_requester(gate.audience):
         raise Refused("own_request", gate)
     if not own_request and gate.audience not in among:
         raise Refused("not_approver", gate)
@@ -105,11 +137,23 @@ def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: 
         not same(click.args, gate.args) or "approve" not in offered(gate, policy.named(gate.rule))
     ):
         gate = replace(edited(gate, click.args, policy), edited_by=click.user)
-        if gate.audience not in among:
+        if not (policy.trusts_requester(gate.audience) if own_request else gate.audience in among):
             return gate  # the edit stands, but it is for the new rule's people to approve
         if catch_up(gate, policy, now)[1] == "expired":
             return gate  # too late under the new rule, so the next sweep closes it
+    if click.for_run:
+        if not may_allow_for_run(gate, policy.named(gate.rule)):
+            raise Refused("stale", gate)
+        gate = replace(gate, allowed_by=[*gate.allowed_by, click.user])
     return _approve(gate, click, policy.named(gate.rule), now)
+
+
+def apply_allowance(gate: Gate, user: str, policy: Policy, now: datetime) -> Gate:
+    """Approves a new gate in the name of someone who has allowed its action for the run."""
+    if not may_allow_for_run(gate, rule := policy.named(gate.rule)):
+        return gate
+    gate = replace(gate, allowed_by=[*gate.allowed_by, user], by_allowance=True)
+    return _approve(gate, Click(user, "approve"), rule, now)
 
 
 def withdraw(gate: Gate, remark: Remark) -> Gate:

@@ -40,7 +40,7 @@ class GateOut(BaseModel):
         name = gate.question.action
         shaped = {
             "question": gate.question.text,
-            "action": {"name": name, "args": gate.args} if name or gate.args else None,
+            "action": {"name": name, "args": gate.shown_args} if name or gate.args else None,
             "rule": gate.rule or None,
             "approvers": gate.approvals,
         }

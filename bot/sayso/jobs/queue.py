@@ -18,12 +18,13 @@ SERIALIZER = DBOSPortableJSONSerializer()
 _SLACK_PARTITIONS = 256
 _WEBHOOKS_AT_ONCE = 16
 
-Kind = Literal["advance", "advance_remote", "post", "redraw", "webhook"]
+Kind = Literal["advance", "advance_remote", "post", "redraw", "find_approvers", "webhook"]
 QUEUES: dict[Kind, str] = {
     "advance": "runs",
     "advance_remote": "remote",
     "post": "slack",
     "redraw": "slack",
+    "find_approvers": "slack",
     "webhook": "webhooks",
 }
 
@@ -32,7 +33,7 @@ QUEUES: dict[Kind, str] = {
 class Job:
     kind: Kind
     subject: str
-    """A thread id, or a message id."""
+    """The id of a thread, a message or a gate."""
     partition: str
     """Jobs in one partition run one at a time, across all replicas."""
     priority: int = 1

@@ -71,6 +71,7 @@ _RICH_TEXT = by_type(
             "elements": array(by_type(rich_text_section=_PARAGRAPH)),
         },
         indent=integer(0, 8),
+        offset=integer(0, 10**9),
     ),
 )
 

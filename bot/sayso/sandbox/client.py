@@ -1,5 +1,7 @@
 """Performs a person's actions in Slack's client, for both the web page and the tests."""
 
+import html
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -11,6 +13,7 @@ from .message import Message
 from .methods import reply
 from .state import State
 from .views import View
+from .workspace import BOT_USER
 
 
 class Client:
@@ -69,6 +72,25 @@ class Client:
 
         payload = payloads.command(self._state, person, channel, name, text.strip())
         return _apply_ack(await self._send("slash_commands", payload), show)
+
+    async def say(self, user: str, channel_id: str, typed: str, thread_ts: str | None) -> Ack:
+        """Posts a person's message, and tells the bot if it is addressed and has subscribed."""
+        manifest, history = self._state.manifest, self._state.history
+        is_direct = channel_id.startswith("D")
+        if is_direct and not manifest.takes_messages:
+            raise NotPossible("Sending messages to this app has been turned off.")
+        mention = f"<@{BOT_USER}>"
+        text = re.sub(
+            rf"(?i)@{re.escape(manifest.name)}\b", mention, html.escape(typed, quote=False)
+        )
+        message = history.save(
+            Message(channel_id, history.next_ts(), thread_ts, text=text, user=user)
+        )
+        if is_direct and "message.im" in manifest.events:
+            return await self._send("events_api", payloads.said("message", message))
+        if not is_direct and mention in text and "app_mention" in manifest.events:
+            return await self._send("events_api", payloads.said("app_mention", message))
+        return Ack(0)
 
     async def open_home(self, user: str) -> Ack:
         if "app_home_opened" not in self._state.manifest.events:

@@ -13,6 +13,7 @@ class Manifest:
     events: list[str]
     has_home: bool
     has_messages_tab: bool
+    takes_messages: bool
 
     @classmethod
     def read(cls, manifest: Json) -> Self:
@@ -26,6 +27,7 @@ class Manifest:
             events=subscriptions.get("bot_events", []),
             has_home=tabs.get("home_tab_enabled", False),
             has_messages_tab=tabs.get("messages_tab_enabled", False),
+            takes_messages=not tabs.get("messages_tab_read_only_enabled", True),
         )
 
     def require(self, scope: str) -> None:

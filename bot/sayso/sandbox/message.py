@@ -31,6 +31,7 @@ class Message:
     unfurl: bool = True
     edited: bool = False
     deleted: bool = False
+    user: str = BOT_USER
 
     def with_content(self, args: Json) -> Self:
         text, blocks = args.get("text") or "", accept_blocks(args.get("blocks") or [])
@@ -99,9 +100,9 @@ class Message:
             subtype="thread_broadcast" if self.broadcast else None,
             ts=self.ts,
             thread_ts=self.thread_ts,
-            user=BOT_USER,
-            bot_id=BOT,
-            app_id=APP,
+            user=self.user,
+            bot_id=BOT if self.user == BOT_USER else None,
+            app_id=APP if self.user == BOT_USER else None,
             team=TEAM,
             text=self.text,
             blocks=self.blocks or None,

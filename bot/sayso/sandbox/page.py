@@ -42,6 +42,7 @@ class ActionRequest(BaseModel):
     entries: dict[str, str | None] = {}
     channel: str = ""
     text: str = ""
+    thread: str | None = None
 
 
 class Page:
@@ -53,7 +54,7 @@ class Page:
 
     def routes(self) -> APIRouter:
         controls = APIRouter(prefix="/sandbox/page", dependencies=[Depends(_json_only)])
-        for control in (self.click, self.submit, self.dismiss, self.command, self.home):
+        for control in (self.click, self.submit, self.dismiss, self.command, self.say, self.home):
             controls.post(f"/{control.__name__}")(control)
         controls.post("/new/{route}")(self.new)
         router = APIRouter()
@@ -97,10 +98,14 @@ class Page:
         return json_response({})
 
     async def command(self, action: ActionRequest) -> Response:
-        channels = conversations(self._state, self._user(action))
-        if all(each.id != action.channel for each in channels):
-            raise HTTPException(404, "That channel is not open to you.")
-        return await _ack_response(self._client.command(action.user, action.channel, action.text))
+        channel = self._channel(action)
+        return await _ack_response(self._client.command(action.user, channel, action.text))
+
+    async def say(self, action: ActionRequest) -> Response:
+        channel = self._channel(action)
+        return await _ack_response(
+            self._client.say(action.user, channel, action.text, action.thread)
+        )
 
     async def home(self, action: ActionRequest) -> Response:
         return await _ack_response(self._client.open_home(self._user(action).id))
@@ -122,6 +127,13 @@ class Page:
         if not user or user.deactivated:
             raise HTTPException(404, "There is no such person.")
         return user
+
+    def _channel(self, action: ActionRequest) -> str:
+        if all(
+            each.id != action.channel for each in conversations(self._state, self._user(action))
+        ):
+            raise HTTPException(404, "That channel is not open to you.")
+        return action.channel
 
     def _target(self, action: ActionRequest) -> Message | View:
         state = self._state

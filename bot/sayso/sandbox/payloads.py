@@ -48,6 +48,17 @@ def command(state: State, user: User, channel: Channel, name: str, text: str) ->
 
 def home_opened(state: State, user: User) -> Json:
     home = state.views.home(user.id)
+    channel, view = direct_channel(user.id), home and home.to_wire()
+    return event(type="app_home_opened", user=user.id, channel=channel, tab="home", view=view)
+
+
+def said(kind: str, message: Message) -> Json:
+    channel_type = "im" if kind == "message" else None
+    wire = message.to_wire() | {"type": kind}
+    return event(**wire, channel=message.channel, channel_type=channel_type)
+
+
+def event(**fields: object) -> Json:
     return {
         "type": "event_callback",
         "api_app_id": APP,
@@ -57,14 +68,7 @@ def home_opened(state: State, user: User) -> Json:
         "authorizations": [
             {"team_id": TEAM, "user_id": BOT_USER, "is_bot": True, "is_enterprise_install": False}
         ],
-        "event": without_none(
-            type="app_home_opened",
-            user=user.id,
-            channel=direct_channel(user.id),
-            tab="home",
-            view=home and home.to_wire(),
-            event_ts=f"{time.time():.6f}",
-        ),
+        "event": without_none(**fields, event_ts=f"{time.time():.6f}"),
     }
 
 

@@ -7,7 +7,7 @@ from .json_values import Json
 from .message import Message
 from .state import State
 from .views import View
-from .workspace import Channel, Group, User, direct_channel
+from .workspace import BOT_USER, Channel, Group, User, direct_channel
 
 
 class Focus(BaseModel):
@@ -103,6 +103,7 @@ def _message(state: State, message: Message) -> Json:
     return {
         "ts": message.ts,
         "thread_ts": message.thread_ts,
+        "author": None if message.user == BOT_USER else message.user,
         "blocks": message.shown,
         "ephemeral": bool(message.only_for),
         "edited": message.edited,

@@ -8,14 +8,14 @@ from dataclasses import replace
 from sayso.domain import run as runs
 from sayso.domain import transitions
 from sayso.domain.credentials import is_secret_name
-from sayso.domain.gate import Gate, Remark, answered, by_pause, still_asks
+from sayso.domain.gate import Gate, Remark, answered, by_pause, still_asks, with_others
 from sayso.domain.masking import redact
 from sayso.domain.message import Message, card, failure_id, reply
 from sayso.domain.question import Question
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.domain.values import clean
-from sayso.service import consequences
+from sayso.service import allowances, consequences
 from sayso.service.runner import Report
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
@@ -88,11 +88,10 @@ def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> R
         return _fail(tx, policy, run, for_people(error, report.secrets), report.retryable)
     if outcome is not None:
         return _finish(tx, run, outcome, report)
-    for pause, asked in new.items():
-        for question in asked:
-            _open_gate(tx, policy, run, pause, question)
     run = runs.pause(run, report.checkpoint, asked_more=bool(new))
-    if answered([gate for gates in kept.values() for gate in gates]):  # while it was at work
+    waiting = [gate for gates in kept.values() for gate in gates]
+    opened = _open_gates(tx, policy, run, new, beside=waiting)
+    if answered(waiting + opened):  # while it was at work, or by an allowance
         tx.advance(run := runs.wake(run))
     tx.audit(run.status, run)
     return tx.save_run(run)
@@ -169,12 +168,32 @@ def _over_limit(run: Run, report: Report, new: dict[str, list[Question]]) -> str
     return None
 
 
-def _open_gate(tx: Transaction, policy: Policy, run: Run, pause: str, question: Question) -> None:
-    identity = f"gate_{secrets.token_hex(12)}"
-    gate = Gate(
-        identity, run.thread_id, run.turn, run.graph, pause, question, tx.now, run.requested_by
-    )
-    gate = transitions.route(gate, policy)
+def _open_gates(
+    tx: Transaction, policy: Policy, run: Run, new: dict[str, list[Question]], beside: list[Gate]
+) -> list[Gate]:
+    of_run = (run.thread_id, run.turn, run.graph)
+    asker = (run.requested_by, run.conversation)
+    gates = [
+        Gate(f"gate_{secrets.token_hex(12)}", *of_run, pause, question, tx.now, *asker)
+        for pause, asked in new.items()
+        for question in asked
+    ]
+    if gates and policy.has_totals:
+        counted = tx.gates(run.thread_id) + gates
+        gates = [with_others(gate, counted) for gate in gates]
+    is_one_of_several = len(gates) + sum(gate.pending for gate in beside) > 1
+    opened = []
+    for gate in gates:
+        _open_gate(tx, gate := transitions.route(gate, policy), is_one_of_several)
+        opened.append(gate := allowances.apply(tx, policy, gate))
+        consequences.tell_who_is_asked(tx, run, gate, policy)
+    if gates and beside:
+        consequences.update_totals(tx, run.thread_id, policy)
+    return opened
+
+
+def _open_gate(tx: Transaction, gate: Gate, is_one_of_several: bool) -> None:
+    question = gate.question
     tx.add_gate(gate)
     shown = ("rationale", "context", "links", "alternatives")
     tx.audit(
@@ -187,7 +206,7 @@ def _open_gate(tx: Transaction, policy: Policy, run: Run, pause: str, question: 
         channel=gate.channel,
         content={name: getattr(question, name) for name in shown},
     )
-    tx.post(card(gate))
+    tx.post(replace(card(gate), body={"one_of_several": True} if is_one_of_several else {}))
     consequences.notify(tx, "gate.opened", gate)
 
 

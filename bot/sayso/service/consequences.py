@@ -8,11 +8,23 @@ from typing import Any, Literal
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
-from sayso.domain.gate import Gate, Remark, answered
-from sayso.domain.message import Message, card, event, failure_id, reply
-from sayso.domain.rules import Policy
+from sayso.domain.edits import same
+from sayso.domain.gate import Gate, Remark, answered, with_others
+from sayso.domain.message import (
+    Message,
+    card,
+    card_copy,
+    chat_reply,
+    conversation_id,
+    event,
+    failure_id,
+    reply,
+)
+from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
+from sayso.domain.transitions import Click
 from sayso.domain.views import GateOut, RunOut
+from sayso.store.rows import Reader
 from sayso.store.transaction import Transaction
 
 
@@ -23,6 +35,19 @@ def save_gate(tx: Transaction, before: Gate, after: Gate) -> None:
         notify(tx, "gate.decided", after)
     if after.channel != before.channel and not tx.post(card(after)):
         redraw(tx, after)  # it has been in that channel before
+
+
+def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> None:
+    """Tells approvers who cannot see a gate's card, and a chat that the card is not in."""
+    if not gate.pending:
+        return
+    if set(policy.approvers(gate.audience)) - {EVERYONE}:
+        tx.find_approvers(gate)
+    if gate.conversation and gate.conversation != gate.channel:
+        key = f"{run.thread_id}:{run.turn}:{run.rounds}:{gate.rule}"
+        tx.post(
+            replace(chat_reply(run.thread_id, gate.conversation, "asking", key), gate_id=gate.id)
+        )
 
 
 def notify(tx: Transaction, kind: str, about: Gate | Run) -> None:
@@ -39,17 +64,35 @@ def notify(tx: Transaction, kind: str, about: Gate | Run) -> None:
 
 
 def redraw(tx: Transaction, gate: Gate) -> None:
-    tx.redraw(card(gate).id, gate.channel)
+    for place in (gate.channel, *gate.copied_to):
+        tx.redraw(card_copy(gate, place).id, place)
+
+
+def with_totals(reader: Reader, gate: Gate, policy: Policy) -> Gate:
+    return with_others(gate, reader.gates(gate.thread_id)) if policy.has_totals else gate
+
+
+def update_totals(tx: Transaction, thread_id: str, policy: Policy) -> None:
+    """Matches a run's pending gates against the rules again, now that their total has changed."""
+    of_run = tx.gates(thread_id) if policy.has_totals else []
+    for gate in (each for each in of_run if each.pending):
+        _reroute(tx, gate, transitions.route(with_others(gate, of_run), policy), policy)
+
+
+def _reroute(tx: Transaction, before: Gate, after: Gate, policy: Policy) -> None:
+    if after == before:
+        return
+    save_gate(tx, before, after)
+    if (after.rule, after.channel) != (before.rule, before.channel):
+        tx.audit("rerouted", after, rule=after.rule, channel=after.channel)
+    if (after.audience, after.terms) != (before.audience, before.terms):
+        tell_who_is_asked(tx, tx.run(after.thread_id), after, policy)
 
 
 def catch_up(tx: Transaction, gate: Gate, policy: Policy) -> Gate:
     """Applies the current rules to a gate, and whatever has fallen due under them."""
-    current, step = transitions.catch_up(gate, policy, tx.now)
-    if current == gate:
-        return gate
-    save_gate(tx, gate, current)
-    if (current.rule, current.channel) != (gate.rule, gate.channel):
-        tx.audit("rerouted", current, rule=current.rule, channel=current.channel)
+    current, step = transitions.catch_up(with_totals(tx, gate, policy), policy, tx.now)
+    _reroute(tx, gate, current, policy)
     if step == "reminded" and current.escalated and not gate.escalated:
         # It is not announced, but it widens who decides.
         tx.audit("escalated", current, rule=current.rule)
@@ -57,9 +100,28 @@ def catch_up(tx: Transaction, gate: Gate, policy: Policy) -> Gate:
         tx.audit(step, current, rule=current.rule)
     if step == "expired":
         after_verdict(tx, tx.run(gate.thread_id), current)
+        update_totals(tx, gate.thread_id, policy)
     elif step:
         tx.post(reply(current, step, current.rule))
     return current
+
+
+def record_click(tx: Transaction, before: Gate, after: Gate, click: Click, **detail: Any) -> None:
+    """Saves and audits what a click did to a gate."""
+    save_gate(tx, before, after)
+    if after.revision != before.revision:
+        changed = [k for k in after.args if not same(before.args.get(k), after.args[k])]
+        old, new = ({k: gate.shown_args.get(k) for k in changed} for gate in (before, after))
+        tx.audit("edited", after, click.user, before=old, after=new, rule=after.rule)
+    detail |= {"args": after.shown_args, "rule": after.rule, "note": click.note}
+    if not after.pending:
+        detail |= {"approvers": after.approvals if after.status == "approved" else []}
+        tx.audit(after.status, after, click.user, action=after.question.action, **detail)
+    elif click.user in after.approvals:
+        tx.audit("seconded", after, click.user, **detail)
+        if click.note:
+            key = f"{click.user}:{after.revision}"
+            tx.post(reply(after, "seconded", key, by=click.user, text=click.note))
 
 
 def after_verdict(tx: Transaction, run: Run, gate: Gate) -> None:
@@ -92,7 +154,10 @@ def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = No
 
 
 def cancel(
-    tx: Transaction, run: Run, actor: str | None, cause: Remark | Literal["declined"] | None = None
+    tx: Transaction,
+    run: Run,
+    actor: str | None,
+    cause: Remark | Literal["declined", "stopped"] | None = None,
 ) -> Run:
     cancelled = tx.save_run(runs.cancel(run))
     for gate in tx.open_gates(run.thread_id):
@@ -111,9 +176,10 @@ def cancel(
 def routed(tx: Transaction, run: Run, policy: Policy) -> Run:
     """Returns the run under the rule of its last gate, or else the one that its graph matches."""
     last = last_decided(tx.gates_of_turn(run))
-    rule = transitions.rule_for(last, policy) if last else policy.match(run.graph, None, {})
+    rule = policy.match(with_totals(tx, last, policy).case if last else run.case)
     escalated = bool(last and last.escalated and last.rule == rule.name)
-    return replace(run, channel=rule.channel, rule=rule.name, escalated=escalated)
+    channel = rule.channel_for(run.requested_by, run.conversation)
+    return replace(run, channel=channel, rule=rule.name, escalated=escalated)
 
 
 def close_failure(tx: Transaction, run: Run, how: str, actor: str | None) -> None:
@@ -131,18 +197,25 @@ def announce(tx: Transaction, run: Run, **body: Any) -> None:
     last = last_decided(gates)
     body |= {"status": run.status, "text": run.outcome, "error": run.error}
     key = f"{run.turn}:{run.status}:{run.failures}:{run.outcome is None}"
+    told_in = run.channel if run.status == "failed" else last and last.channel
     if run.status == "failed":
-        gate_id = last.id if last else None
         parent = card(last).id if last and last.channel == run.channel else None
+        parent = parent or (conversation_id(run.thread_id) if told_in == run.conversation else None)
         body |= {"number": run.failures}
+        gate_id = last.id if last else None
         tx.post(
             Message(failure_id(run), "failure", run.channel, run.thread_id, gate_id, parent, body)
         )
-    elif last:
+    elif last and told_in != run.conversation:
         tx.post(reply(last, "outcome", key, **body))
-    if run.requested_by:
-        identity = f"requester:{run.thread_id}:{key}"
-        gate_id = last.id if last else None
+    # The requester hears of a no rather than of the last yes, since it explains the outcome.
+    about = last_decided([gate for gate in gates if gate.declined]) or last
+    key, gate_id = f"{run.thread_id}:{key}", about.id if about else None
+    if run.conversation and not (run.status == "failed" and told_in == run.conversation):
+        answer = chat_reply(run.thread_id, run.conversation, "answer", key, **body)
+        tx.post(replace(answer, gate_id=gate_id))
+    elif run.requested_by and not run.conversation and told_in != run.requested_by:
+        identity = f"requester:{key}"
         tx.post(Message(identity, "outcome", run.requested_by, run.thread_id, gate_id, body=body))
 
 

@@ -1,13 +1,12 @@
 """What people do: decide a gate, retry a failed run, cancel a run."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import replace
+from datetime import datetime
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
-from sayso.domain.edits import same
 from sayso.domain.gate import Gate
-from sayso.domain.message import reply
 from sayso.domain.rules import Audience, Policy
 from sayso.domain.run import Run
 from sayso.domain.transitions import Click, Refused
@@ -17,40 +16,71 @@ from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
 
-def audiences_for(database: Database, policy: Policy, gate: Gate, click: Click) -> list[Audience]:
+def audiences_for(policy: Policy, now: datetime, gate: Gate, click: Click) -> list[Audience]:
     """Returns the audiences that `decide` will check: the gate's, and after an edit its next one.
 
     It is looked up beforehand, because no lock may be held while Slack is asked.
     """
-    gate, _ = transitions.catch_up(gate, policy, database.clock())
+    gate, _ = transitions.catch_up(gate, policy, now)
     after = gate if click.args is None else transitions.edited(gate, click.args, policy)
     return list(dict.fromkeys([gate.audience, after.audience]))
 
 
 def decide(
-    database: Database, policy: Policy, seen: Gate, click: Click, among: Set[Audience]
-) -> Gate:
-    """Raises Refused, once whatever had fallen due before the click is recorded."""
+    database: Database,
+    policy: Policy,
+    thread_id: str,
+    clicks: Mapping[str, Click],
+    among: Set[Audience],
+) -> dict[str, Gate | Refused]:
+    """Applies one person's clicks to a run's gates, by id, each under its own rule."""
+    results: dict[str, Gate | Refused] = {}
     with database.write() as tx:
-        run = tx.lock_run(seen.thread_id)
-        before = consequences.catch_up(tx, tx.gate(seen.id), policy)
-        try:
-            after = transitions.decide(before, click, among, policy, tx.now)
-        except Refused as error:
-            refusal = error
-        else:
-            _record(tx, run, before, after, click)
-            return after
-    raise refusal
+        run = tx.lock_run(thread_id)
+        # A no can cancel the run, or move the other gates to another rule, so those come last.
+        for gate_id in sorted(clicks, key=lambda each: clicks[each].decision == "reject"):
+            run, click = tx.saved_runs.get(thread_id, run), clicks[gate_id]
+            before = consequences.catch_up(tx, tx.gate(gate_id), policy)
+            try:
+                results[gate_id] = after = transitions.decide(before, click, among, policy, tx.now)
+            except Refused as refusal:
+                results[gate_id] = refusal
+                _record_refusal(tx, before, click.user, click.decision, refusal)
+            else:
+                _apply(tx, policy, run, before, after, click)
+    return results
+
+
+def _apply(
+    tx: Transaction, policy: Policy, run: Run, before: Gate, after: Gate, click: Click
+) -> None:
+    consequences.record_click(tx, before, after, click)
+    if click.for_run and click.decision == "approve":
+        tx.audit("allowed", after, click.user, action=after.question.action, rule=after.rule)
+    if click.for_run and click.decision == "reject":
+        consequences.save_gate(tx, after, replace(after, phase="closed"))
+        consequences.cancel(tx, run, click.user, "stopped")
+    elif not after.pending:
+        consequences.after_verdict(tx, run, after)
+    if after.rule != before.rule:
+        consequences.tell_who_is_asked(tx, run, after, policy)
+    if after.revision != before.revision or after.declined:
+        consequences.update_totals(tx, run.thread_id, policy)
 
 
 def record_refusal(
     database: Database, about: Gate | Run, user: str, attempted: str, refusal: Refused
 ) -> None:
     with database.write() as tx:
-        tx.audit("refused", about, user, attempted=attempted, cause=refusal.reason)
-        if refusal.gate and refusal.reason in ("closed", "stale"):
-            consequences.redraw(tx, refusal.gate)  # they clicked a button that should not be there
+        _record_refusal(tx, about, user, attempted, refusal)
+
+
+def _record_refusal(
+    tx: Transaction, about: Gate | Run, user: str, attempted: str, refusal: Refused
+) -> None:
+    tx.audit("refused", about, user, attempted=attempted, cause=refusal.reason)
+    if refusal.gate and refusal.reason in ("closed", "stale"):
+        consequences.redraw(tx, refusal.gate)  # they clicked a button that should not be there
 
 
 def retry(database: Database, thread_id: str, failure: int, user: str) -> Run:
@@ -85,28 +115,3 @@ def _still_failed(tx: Transaction, thread_id: str, failure: int) -> Run:
     if run.status != "failed" or run.failures != failure:
         raise Refused("closed")
     return run
-
-
-def _record(tx: Transaction, run: Run, before: Gate, after: Gate, click: Click) -> None:
-    consequences.save_gate(tx, before, after)
-    if after.revision != before.revision:
-        changed = [k for k in after.args if not same(before.args.get(k), after.args[k])]
-        old, new = ({k: gate.args.get(k) for k in changed} for gate in (before, after))
-        tx.audit("edited", after, click.user, before=old, after=new, rule=after.rule)
-    if not after.pending:
-        tx.audit(
-            after.status,
-            after,
-            click.user,
-            action=after.question.action,
-            args=after.args,
-            approvers=after.approvals if after.status == "approved" else [],
-            rule=after.rule,
-            note=after.note,
-        )
-        consequences.after_verdict(tx, run, after)
-    elif click.user in after.approvals:
-        tx.audit("seconded", after, click.user, args=after.args, rule=after.rule, note=click.note)
-        if click.note:
-            key = f"{click.user}:{after.revision}"
-            tx.post(reply(after, "seconded", key, by=click.user, text=click.note))

@@ -6,6 +6,7 @@ from datetime import datetime
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message, card, failure_id
 from sayso.domain.run import Run
+from sayso.domain.values import fingerprint
 from sayso.store import queues
 from sayso.store.database import Database
 from sayso.store.queues import Viewer
@@ -35,6 +36,19 @@ class Page:
     failures: list[Run]
     failures_skipped: int
     messages: dict[str, Message]
+
+    @property
+    def position(self) -> Position:
+        is_first = not self.gates or self.gates[0] == self.oldest
+        return Position(0 if is_first else self.gates[0].number - 1, False, self.failures_skipped)
+
+    @property
+    def fingerprint(self) -> str:
+        """Returns what changes when the page does, other than by the passing of time."""
+        gates = [(gate.id, gate.revision, gate.approvals) for gate in self.gates]
+        links = sorted((key, each.link, each.problem) for key, each in self.messages.items())
+        failures = [(run.thread_id, run.failures) for run in self.failures]
+        return fingerprint([self.waiting, self.failed, gates, failures, links])
 
 
 def page(database: Database, viewer: Viewer, place: Position) -> Page:

@@ -38,17 +38,17 @@ def submit_run(
             return Submitted(tx.run(first), started=False)
         run = Run(thread_id, graph, tx.now, tx.now, requested_by=requested_by, runner=runner)
         if not tx.add_run(run):
-            run = _next_turn(tx, tx.lock_run(thread_id), run)
+            run = next_turn(tx, tx.lock_run(thread_id), run)
             earlier = tx.start(thread_id)
             context = earlier.context if context is None else context
             config = earlier.config if config is None else config
         return start_turn(tx, run, Start(given, context, config))
 
 
-def _next_turn(tx: Transaction, run: Run, new: Run) -> Run:
+def next_turn(tx: Transaction, run: Run, new: Run) -> Run:
     if (run.graph, run.runner) != (new.graph, new.runner):
         raise Conflict(f"This thread belongs to the {run.runner} graph {run.graph!r}.")
-    return tx.save_run(runs.next_turn(run, new.requested_by))
+    return tx.save_run(runs.next_turn(run, new.requested_by, new.conversation))
 
 
 def start_turn(tx: Transaction, run: Run, start: Start) -> Submitted:

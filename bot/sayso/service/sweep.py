@@ -22,8 +22,12 @@ def reroute(database: Database, policy: Policy) -> None:
         )
     for run in failed:
         with database.write() as tx:
-            run = tx.save_run(consequences.routed(tx, tx.lock_run(run.thread_id), policy))
-            tx.audit("rerouted", run, channel=run.channel, rule=run.rule, escalated=run.escalated)
+            before = tx.lock_run(run.thread_id)
+            if (run := consequences.routed(tx, before, policy)) != before:
+                tx.save_run(run)
+                tx.audit(
+                    "rerouted", run, channel=run.channel, rule=run.rule, escalated=run.escalated
+                )
 
 
 def _catch_up(database: Database, policy: Policy, query: sa.Executable) -> None:

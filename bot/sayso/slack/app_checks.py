@@ -12,6 +12,11 @@ Finding = tuple[str, str | None]
 """What was checked and, if it failed, the cause and the cure."""
 
 _INVITE = "Type /invite @Sayso in the channel."
+_CHAT_SCOPE = "app_mentions:read"
+_FOR_CHAT = (
+    f"It needs the scope {_CHAT_SCOPE}, the events app_mention and message.im, and a Messages tab "
+    "that takes messages. Paste manifest.yml over the app's manifest, and reinstall the app."
+)
 _CURES = {
     "channel_not_found": f"Check the id. If the channel is private: {_INVITE}",
     "not_in_channel": _INVITE,
@@ -24,7 +29,7 @@ _CURES = {
 
 
 async def check_slack(
-    slack: Slack, app_token: str | None, policy: Policy, more_channels: list[str]
+    slack: Slack, app_token: str | None, policy: Policy, more_channels: list[str], *, chat: bool
 ) -> AsyncIterator[Finding]:
     try:
         granted = (await slack.call("auth.test")).headers.get("x-oauth-scopes")
@@ -40,9 +45,14 @@ async def check_slack(
             yield "SLACK_APP_TOKEN", f"{_cure(error)} It needs the scope connections:write."
     if granted is not None:
         needed = read_manifest()["oauth_config"]["scopes"]["bot"]
-        missing = ", ".join(sorted(set(needed) - set(granted.replace(" ", "").split(","))))
+        lacking = set(needed) - set(granted.replace(" ", "").split(","))
+        missing = ", ".join(sorted(lacking - {_CHAT_SCOPE}))
         cure = f"Missing {missing}. Add them under OAuth & Permissions, and reinstall the app."
         yield "Scopes", cure if missing else None
+        if _CHAT_SCOPE not in lacking:
+            yield f"Chat is {'on' if chat else 'off: SAYSO_CHAT_GRAPH turns it on'}", None
+        else:
+            yield ("Chat", _FOR_CHAT) if chat else (f"Chat is off. {_FOR_CHAT}", None)
 
     directory, rules = Directory(slack, policy, wall_clock), [policy.default, *policy.rules]
     for channel in dict.fromkeys([*(rule.channel for rule in rules), *more_channels]):
@@ -71,8 +81,11 @@ async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> s
                 await directory.members(approver)
             elif not await directory.is_member(approver):
                 return f"{approver} is not an active full member of this workspace. Check the id."
-        approver = EVERYONE
-        if not await directory.has_enough(Audience(rule, escalated=False), quorum, None):
+        if empty := await directory.refused_among(named):
+            return f"{empty[0]} has no full member, so nobody in it could decide."
+        approver, audience = EVERYONE, Audience(rule)
+        needed = quorum - policy.trusts_requester(audience)
+        if needed and not await directory.has_enough(audience, needed, None):
             return (
                 f"They come to fewer than {quorum} full member(s). Add people, or lower the quorum."
             )

@@ -11,6 +11,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
+from sayso.domain.rules import is_user
 from sayso.errors import SaysoError
 
 ErrorKind = Literal["busy", "unknown", "payload", "message", "token", "setup", "other"]
@@ -62,6 +63,7 @@ class Slack:
         if urlsplit(api_url).hostname in ("127.0.0.1", "localhost", "::1"):
             self.web.proxy = None  # the SDK takes HTTPS_PROXY for every host
         self._identity: Identity | None = None
+        self._direct: dict[str, str] = {}
         self._not_before: dict[str, float] = {}
 
     async def call(self, method: str, **arguments: Any) -> Any:
@@ -90,6 +92,13 @@ class Slack:
             url = me.get("url") or "https://slack.com/"
             self._identity = Identity(me["team_id"], me["user_id"], me.get("bot_id"), url)
         return self._identity
+
+    async def channel_of(self, place: str) -> str:
+        """Returns the id of a channel, or for a user, of their direct messages with us."""
+        if is_user(place) and place not in self._direct:
+            opened = await self.call("conversations.open", users=place)
+            self._direct[place] = opened["channel"]["id"]
+        return self._direct.get(place, place)
 
     async def respond(self, url: str, *, replace: bool = False, **message: Any) -> None:
         """Answers privately through a response_url, which by default would overwrite the card."""

@@ -89,7 +89,7 @@ class Delivery:
         if not rendered.needed and not message.tried_at:
             return await self._save(message, state="dropped", problem=None)
         rendered = await self._prepare(rendered)
-        parent_ts = rendered.parent.ts if rendered.parent else None
+        parent_ts = rendered.thread_ts
         found = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
         channel, ts = found[0] if found else await self._send(rendered, parent_ts)
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
@@ -103,8 +103,7 @@ class Delivery:
 
     async def _retract_copies(self, rendered: Rendered) -> None:
         """Blanks a post of ours whose answer was lost, now that another replica has posted too."""
-        parent_ts = rendered.parent.ts if rendered.parent else None
-        for channel, ts in await posts.find(self.slack, rendered.message, parent_ts):
+        for channel, ts in await posts.find(self.slack, rendered.message, rendered.thread_ts):
             if ts != rendered.message.ts:
                 await self._retract(channel, ts)
 
@@ -144,7 +143,8 @@ class Delivery:
                 await self._save(message, tried_at=None)
             if not (parent_ts and rendered.parent and error.kind == "message"):
                 raise
-            if error.code.endswith("not_found"):
+            is_ours = rendered.parent.kind == "card" and rendered.parent.ts == parent_ts
+            if error.code.endswith("not_found") and is_ours:
                 await asyncio.to_thread(self._requeue, rendered.parent)
             else:
                 await self._save(message, parent_id=None)  # that thread takes no replies

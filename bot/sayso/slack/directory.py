@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from sayso.domain.rules import EVERYONE, Audience, Policy, is_user
+from sayso.domain.rules import EVERYONE, REQUESTER, Audience, Policy, is_user
 from sayso.slack.client import Slack, SlackError
 from sayso.store.database import Clock
 
@@ -40,13 +40,22 @@ class Directory:
 
     async def has_enough(self, audience: Audience, needed: int, without: str | None) -> bool:
         """Returns whether that many members could approve, leaving one person out."""
-        people: set[str] = set()
-        for approver in self._policy.approvers(audience):
-            is_one = is_user(approver)
-            people |= {approver} if is_one else await self.members(self._place(approver, audience))
-        for person in people - {without}:
-            needed -= await self.is_member(person)
-            if needed <= 0:
+        places = [self._place(each, audience) for each in self._policy.approvers(audience)]
+        return await self._has_members(await self.people(places) - {without}, needed)
+
+    async def refused_among(self, approvers: Iterable[str]) -> tuple[str, ...]:
+        """Returns the users who are no full members, and the groups that have none."""
+        named = [each for each in approvers if each not in (EVERYONE, REQUESTER)]
+        return tuple([e for e in named if not await self._has_members(await self.people([e]), 1)])
+
+    async def people(self, places: Iterable[str]) -> set[str]:
+        """Returns these users, and the members of these groups and channels."""
+        found = [{each} if is_user(each) else await self.members(each) for each in places]
+        return set().union(*found)
+
+    async def _has_members(self, people: set[str], needed: int) -> bool:
+        for person in sorted(people):
+            if (needed := needed - await self.is_member(person)) <= 0:
                 return True
         return False
 

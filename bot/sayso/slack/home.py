@@ -1,22 +1,35 @@
-"""Each person's own queue, and App Home, which shows it."""
+"""Each person's own queue, in App Home and in a private message, kept true while it is open."""
 
 import asyncio
-from dataclasses import dataclass, field
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from datetime import timedelta
+from typing import Any
 
 import structlog
 
 from sayso.domain.rules import Audience
-from sayso.errors import SaysoError
+from sayso.errors import SaysoError, Unavailable
 from sayso.service import review
 from sayso.service.review import Position
-from sayso.slack.client import Slack
+from sayso.slack.client import Slack, SlackError
 from sayso.slack.directory import Directory
 from sayso.slack.render import lists
 from sayso.slack.render.blocks import Content
-from sayso.store import queues
+from sayso.store import open_lists, queues
 from sayso.store.database import Database
+from sayso.store.open_lists import OpenList
 
+OPEN_FOR = timedelta(minutes=30)
+"""Slack does not say when a list is closed. This is also how long a `response_url` works."""
 _DEBOUNCE_SECONDS = 0.3
+_LOOK_SECONDS = 3
+# A card's link, and a slower transaction's change, can arrive after the latest audit row.
+_LOOKS_AFTER_A_CHANGE = 3
+_UPDATES_A_MINUTE = 75  # of the 100 that Slack allows, which leaves some for opening Home
 
 log = structlog.get_logger()
 
@@ -26,36 +39,99 @@ class Home:
     database: Database
     slack: Slack
     directory: Directory
-    _soon: dict[str, asyncio.Task[None]] = field(default_factory=dict)
+    _soon: set[str] = field(default_factory=set)
+    _tasks: set[asyncio.Task[None]] = field(default_factory=set)
+    _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_A_MINUTE))
 
-    async def queue(self, user: str, place: Position) -> Content:
+    async def queue(self, user: str, place: Position) -> tuple[Content, str]:
+        """Returns a page of the person's queue, and its fingerprint."""
         among, doubt = await self.directory.audiences_with(
             user, await asyncio.to_thread(self._audiences)
         )
         page = await asyncio.to_thread(
             review.page, self.database, queues.Viewer(user, among), place
         )
-        return lists.queue(page, user, incomplete=doubt)
+        return lists.queue(page, user, incomplete=doubt), page.fingerprint
 
     async def publish(self, user: str, place: Position) -> None:
-        """Publishes Home. A failure is only logged, since Home is drawn again whenever it is
-        opened."""
+        """Publishes Home. A failure is only logged, since it is drawn whenever it is opened."""
         try:
-            view = {"type": "home", "blocks": (await self.queue(user, place)).blocks}
-            await self.slack.call("views.publish", user_id=user, view=view)
+            content, shown = await self.queue(user, place)
+            await self.note_open(user, place, None, shown)
+            await self._publish(user, content)
         except SaysoError as error:
             log.warning("home_not_published", user=user, cause=str(error))
 
+    async def note_open(self, user: str, place: Position, url: str | None, shown: str = "") -> None:
+        """Notes that someone is looking at Home or, with its `url`, at a private message."""
+        now = self.database.clock()
+        opened = OpenList(user, "message" if url else "home", asdict(place), url, shown, now)
+        await asyncio.to_thread(self._write, open_lists.save, opened)
+
     def refresh_soon(self, user: str) -> None:
-        """Publishes Home after a short wait, so that a burst of verdicts costs one call."""
+        """Redraws a person's lists after a short wait, so that many verdicts cost one call."""
 
         async def refresh() -> None:
             await asyncio.sleep(_DEBOUNCE_SECONDS)
-            await self.publish(user, Position())
+            self._soon.remove(user)
+            with suppress(Unavailable):
+                for opened in (await asyncio.to_thread(self._open_lists, user_id=user))[0]:
+                    await self._refresh(opened)
 
-        if earlier := self._soon.get(user):
-            earlier.cancel()
-        self._soon[user] = asyncio.create_task(refresh())
+        if user not in self._soon:
+            self._soon.add(user)
+            task = asyncio.create_task(refresh())
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def keep_true(self) -> None:
+        """Redraws each open Home that has changed, within Slack's rate limit."""
+        latest, looks_left = 0, 0
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            with suppress(Unavailable):
+                homes, change = await asyncio.to_thread(self._open_lists, surface="home")
+                looks_left = _LOOKS_AFTER_A_CHANGE if change != latest else looks_left - 1
+                latest = change
+                for opened in homes if looks_left > 0 else ():
+                    if len(self._updated_at) == _UPDATES_A_MINUTE:
+                        await asyncio.sleep(self._updated_at[0] + 60 - time.monotonic())
+                    looks_left += not await self._refresh(opened)
+
+    async def _refresh(self, opened: OpenList) -> bool:
+        """Returns False if the list could not be redrawn, and that is worth another try."""
+        content, shown = await self.queue(opened.user_id, Position(**opened.position))
+        claim = (open_lists.replace_shown, opened, shown)
+        if shown == opened.shown or not await asyncio.to_thread(self._write, *claim):
+            return True
+        try:
+            if opened.response_url:
+                await self.slack.respond(
+                    opened.response_url, replace=True, text=content.text, blocks=content.blocks
+                )
+            else:
+                await self._publish(opened.user_id, content)
+        except SlackError as error:
+            log.warning("list_not_redrawn", user=opened.user_id, cause=error.code)
+            if error.transient:
+                undo = (open_lists.replace_shown, replace(opened, shown=shown), "")
+                await asyncio.to_thread(self._write, *undo)
+            return not error.transient
+        return True
+
+    async def _publish(self, user: str, content: Content) -> None:
+        self._updated_at.append(time.monotonic())
+        view = {"type": "home", "blocks": content.blocks}
+        await self.slack.call("views.publish", user_id=user, view=view)
+
+    def _open_lists(self, **where: str) -> tuple[list[OpenList], int]:
+        with self.database.read() as reader:
+            found = open_lists.seen_since(reader, self.database.clock() - OPEN_FOR, **where)
+            return found, open_lists.latest_change(reader) if found else 0
+
+    def _write(self, change: Callable[..., Any], *arguments: Any) -> Any:
+        with self.database.write() as tx:
+            return change(tx, *arguments)
 
     def _audiences(self) -> set[Audience]:
         with self.database.read() as reader:

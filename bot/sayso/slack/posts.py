@@ -6,7 +6,6 @@ from typing import Any
 import structlog
 
 from sayso.domain.message import Message
-from sayso.domain.rules import is_user
 from sayso.domain.values import fingerprint
 from sayso.slack.client import Identity, Slack, SlackError
 from sayso.slack.render.blocks import Content
@@ -25,7 +24,7 @@ async def post(
         "chat.postMessage",
         content,
         marker=_marker(message),
-        channel=message.channel,
+        channel=await slack.channel_of(message.channel) if parent_ts else message.channel,
         thread_ts=parent_ts,
         reply_broadcast=(content.broadcast and bool(parent_ts)) or None,
         metadata={"event_type": "sayso_message", "event_payload": {"id": _marker(message)}},
@@ -38,7 +37,9 @@ async def post(
 
 
 async def update(slack: Slack, channel: str, ts: str, content: Content) -> None:
-    await _simplifying(slack, "chat.update", content, channel=channel, ts=ts)
+    await _simplifying(
+        slack, "chat.update", content, channel=await slack.channel_of(channel), ts=ts
+    )
 
 
 async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tuple[str, str]]:
@@ -49,8 +50,7 @@ async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tu
     where |= {"include_all_metadata": True} | ({"ts": parent_ts} if parent_ts else {})
     method = "conversations.replies" if parent_ts else "conversations.history"
     try:
-        if is_user(channel):
-            channel = (await slack.call("conversations.open", users=channel))["channel"]["id"]
+        channel = await slack.channel_of(channel)
         async for each in slack.pages(method, "messages", channel=channel, **where):
             ours = each.get("user") == me.user or (me.bot and each.get("bot_id") == me.bot)
             marks = [block.get("block_id") for block in each.get("blocks") or []]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message, card, failure_id
-from sayso.domain.rules import Policy
+from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
 from sayso.slack.client import SlackError
 from sayso.slack.directory import Directory
-from sayso.slack.render import cards, digests, notices
+from sayso.slack.render import cards, conversation, digests, notices
 from sayso.slack.render.blocks import Content
 from sayso.store.database import Database
 from sayso.store.rows import Reader
@@ -23,6 +23,8 @@ class Rendered:
     needed: bool = True
     """False if events have overtaken it, so that it is not worth posting."""
     parent: Message | None = None
+    thread_ts: str | None = None
+    """The Slack thread that it goes in: its parent's, or the one that its parent is in."""
     linked: tuple[str, ...] = ()
     """The messages that it links to."""
 
@@ -36,8 +38,10 @@ class Renderer:
 
     async def render(self, message_id: str) -> Rendered | None:
         rendered, state = await asyncio.to_thread(self._read, message_id)
-        if rendered and state and await self._too_few_approvers(state.gate):
-            return replace(rendered, content=cards.card(replace(state, too_few_approvers=True)))
+        if rendered and state and state.gate.pending:
+            with suppress(SlackError):  # a card without the warning is better than no card
+                if (checked := await self._check_approvers(state)) != state:
+                    return replace(rendered, content=cards.card(checked))
         return rendered
 
     def _read(self, message_id: str) -> tuple[Rendered | None, cards.CardState | None]:
@@ -47,28 +51,57 @@ class Renderer:
             message, run, gate = found
             if message.kind == "digest":
                 return self._digest(reader, message), None
-            assert run is not None
-            if gate and message.id == card(gate).id:
-                state = cards.CardState(gate, run, self.policy)
-                return Rendered(message, cards.card(state)), state
             parent = reader.message(message.parent_id) if message.parent_id else None
-            return replace(self._notice(message, run, gate, parent), parent=parent), None
+            root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
+            thread_ts, state = root.ts if root else None, None
+            if (
+                run
+                and gate
+                and message.kind == "card"
+                and message.channel in (gate.channel, *gate.copied_to)
+            ):
+                state = cards.CardState(gate, run, self.policy, "one_of_several" in message.body)
+                is_needed = gate.pending or message.channel == gate.channel
+                rendered = Rendered(message, cards.card(state), is_needed)
+            elif message.kind in ("chat_notice", "asking", "answer") or not message.parent_id:
+                its_card = reader.message(card(gate).id) if gate else None
+                rendered = self._notice(message, run, gate, its_card, None)
+            else:
+                rendered = self._notice(message, run, gate, parent, thread_ts)
+            return replace(rendered, parent=parent, thread_ts=thread_ts), state
 
     def _notice(
-        self, message: Message, run: Run, gate: Gate | None, parent: Message | None
+        self,
+        message: Message,
+        run: Run | None,
+        gate: Gate | None,
+        above: Message | None,
+        thread_ts: str | None,
     ) -> Rendered:
-        if message.kind == "failure":
-            content = notices.failure(message, run, gate, self.policy, parent)
-            # One that Slack has been refusing would block its partition for a failure that is over.
-            return Rendered(message, content, not (message.problem and "closed" in message.body))
-        if message.kind == "outcome":
-            return Rendered(message, notices.outcome(message, run, gate))
-        if message.kind == "swallowed":
-            return Rendered(message, notices.swallowed(message, run))
+        """`above` is the message that it replies to, or else its gate's card."""
+        link = above.link if above else None
+        if message.kind == "chat_notice":
+            return Rendered(message, conversation.notice(message))
+        assert run is not None
+        match message.kind:
+            case "failure":
+                content = notices.failure(message, run, gate, self.policy, link, thread_ts)
+                # One that Slack has been refusing would block its channel for a past failure.
+                return Rendered(
+                    message, content, not (message.problem and "closed" in message.body)
+                )
+            case "outcome":
+                return Rendered(message, notices.outcome(message, run, gate, link))
+            case "answer":
+                return Rendered(message, conversation.answer(message, run, gate, link))
+            case "swallowed":
+                return Rendered(message, notices.swallowed(message, run))
         assert gate is not None
         if message.kind == "card":
             return Rendered(message, cards.moved(gate), needed=False)
-        notice = notices.about_gate(message, gate, self.policy, parent)
+        if message.kind == "asking":
+            return Rendered(message, conversation.asking(gate, self.policy, link), gate.pending)
+        notice = notices.about_gate(message, gate, self.policy, link)
         needed = notice is not None and message.channel == gate.channel
         return Rendered(message, notice or Content("", []), needed)
 
@@ -87,9 +120,20 @@ class Renderer:
             message, content, latest and digests.has_news(parts, listed), linked=tuple(ids)
         )
 
-    async def _too_few_approvers(self, gate: Gate) -> bool:
-        if gate.pending and gate.requested_by:
-            quorum = self.policy.named(gate.rule).quorum
-            with suppress(SlackError):  # a card without the warning is better than no card
-                return not await self.directory.has_enough(gate.audience, quorum, gate.requested_by)
-        return False
+    async def _check_approvers(self, state: cards.CardState) -> cards.CardState:
+        gate, rule = state.gate, self.policy.named(state.gate.rule)
+        if self.policy.trusts_requester(gate.audience):
+            needed = rule.quorum - bool(gate.requested_by)
+        else:
+            needed = rule.quorum
+        is_sure = needed < 1 or (needed, gate.requested_by, rule.approvers) == (
+            1,
+            None,
+            (EVERYONE,),
+        )
+        return replace(
+            state,
+            too_few_approvers=not is_sure
+            and not await self.directory.has_enough(gate.audience, needed, gate.requested_by),
+            refused=await self.directory.refused_among(rule.escalate_to),
+        )

@@ -1,6 +1,6 @@
 """Reading the audit trail."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from sayso.store.database import Database
+from sayso.store.rows import Reader
 from sayso.store.tables import audit
 
 
@@ -20,6 +21,14 @@ class Entry:
     gate_id: str | None
     actor: str | None
     detail: dict[str, Any]
+
+
+def count_recent(reader: Reader, actor: str, events: Collection[str], since: datetime) -> int:
+    """Counts a person's events since a moment, among their latest few hundred."""
+    latest = sa.select(audit.c.event, audit.c.at).filter_by(actor=actor)
+    rows = latest.order_by(audit.c.number.desc()).limit(300).subquery()
+    query = sa.select(sa.func.count()).where(rows.c.event.in_(events), rows.c.at >= since)
+    return reader.connection.scalar(query) or 0
 
 
 def entries(

@@ -43,7 +43,9 @@ def gate_row(gate: Gate) -> dict[str, Any]:
     """Returns the row without its question, which is written once, and its generated number."""
     waited = gate.decided_at and (gate.decided_at - gate.created_at).total_seconds()
     row = vars(gate) | {"action": gate.question.action, "waited": waited}
-    return {name: value for name, value in row.items() if name not in ("number", "question")}
+    return {
+        name: value for name, value in row.items() if name not in ("number", "question", "others")
+    }
 
 
 def question_json(question: Question) -> dict[str, Any]:

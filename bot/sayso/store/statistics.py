@@ -37,6 +37,16 @@ class KindStatistics:
         return {verdict: self.verdicts.get(verdict, 0) / self.count for verdict in VERDICTS}
 
     @property
+    def percentages(self) -> dict[str, str]:
+        """Returns the shares as text, with decimals where rounding would give none or all."""
+
+        def text(share: float) -> str:
+            digits = next(n for n in range(12) if share in (0, 1) or 0 < round(share, 2 + n) < 1)
+            return f"{share:.{digits}%}"
+
+        return {verdict: text(share) for verdict, share in self.shares.items()}
+
+    @property
     def rubber_stamped(self) -> bool:
         return self.count >= 100 and 100 * self.verdicts.get("approved", 0) > 99 * self.count
 

@@ -33,6 +33,7 @@ runs = Table(
     Column("requested_by", Text),
     Column("outcome", Text),
     Column("error", Text),
+    Column("conversation", Text),
     Column("runner", Text, nullable=False, server_default="hosted"),
     Column("turn", Integer, nullable=False),
     Column("rounds", Integer, nullable=False),
@@ -99,6 +100,11 @@ gates = Table(
     # These two repeat other columns, in the form that the figures are grouped and sorted by.
     Column("action", Text),
     Column("waited", Float),
+    Column("conversation", Text),
+    Column("terms", Text, nullable=False, server_default=""),
+    Column("by_allowance", Boolean, nullable=False, server_default=sa.false()),
+    Column("allowed_by", Json, nullable=False, server_default="[]"),
+    Column("copied_to", Json, nullable=False, server_default="[]"),
     Column("approvals", Json, nullable=False),
     Column("edits", Json, nullable=False),
     Column("question", Json, nullable=False),
@@ -157,6 +163,18 @@ audit = Table(
     Index("sayso_audit_by_run", "thread_id", "number"),
     Index("sayso_audit_by_actor", "actor", "number"),
     Index("sayso_audit_by_time", "at"),
+)
+
+# The lists that people have open in Slack, which any replica may have to bring up to date.
+open_lists = Table(
+    "sayso_open_lists",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("surface", Text, primary_key=True),
+    Column("position", Json, nullable=False),
+    Column("response_url", Text),
+    Column("shown", Text, nullable=False),
+    Column("seen_at", Moment, nullable=False),
 )
 
 replicas = Table(

@@ -50,7 +50,7 @@ class Transaction(Reader):
 
     def save_start(self, run: Run, start: Start) -> None:
         row = {"thread_id": run.thread_id, **to_json(start)}
-        self.connection.execute(_upsert(self.connection.dialect.name, inputs), row)
+        self.connection.execute(upsert(self.connection.dialect.name, inputs), row)
 
     def claim_request(self, key: str, thread_id: str) -> str | None:
         """Returns None if the request is new, or else the thread that it was first made for."""
@@ -98,7 +98,7 @@ class Transaction(Reader):
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
-        if added := self._add_if_new(messages, vars(message)):
+        if (added := self._add_if_new(messages, vars(message))) and message.state == "owed":
             self.send(message)
         return added
 
@@ -108,6 +108,9 @@ class Transaction(Reader):
         # News of what was decided goes ahead of a backlog of new cards, and nudges go after it.
         priority = {"card": 2, "reminded": 3, "escalated": 3}.get(message.kind, 1)
         self.jobs.append(Job("post", message.id, message.channel, priority))
+
+    def find_approvers(self, gate: Gate) -> None:
+        self.jobs.append(Job("find_approvers", gate.id, partition="approvers"))
 
     def redraw(self, message_id: str, channel: str) -> None:
         # Slack paces posts, not updates, so these have a partition of their own.
@@ -137,7 +140,7 @@ class Transaction(Reader):
         for (channel, rule, escalated), change in sorted(self._tallies.items()):
             if change:
                 row = {"channel": channel, "rule": rule, "escalated": escalated, "pending": change}
-                self.connection.execute(_upsert(self.connection.dialect.name, tallies), row)
+                self.connection.execute(upsert(self.connection.dialect.name, tallies), row)
 
     def _tally(self, gate: Gate, change: int) -> None:
         if gate.pending:
@@ -158,7 +161,7 @@ def _insert_if_new(dialect: str, table: sa.Table) -> sa.Executable:
 
 
 @cache
-def _upsert(dialect: str, table: sa.Table) -> sa.Executable:
+def upsert(dialect: str, table: sa.Table) -> sa.Executable:
     """Replaces an existing row's values, except that a tally is added to."""
     insert = _insert(dialect, table)
     new: dict[str, Any] = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}

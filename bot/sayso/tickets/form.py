@@ -23,8 +23,9 @@ class TicketForm:
 
     async def open(self, request: Request) -> None:
         if not self.graph:
-            words = "No graph takes tickets here: none is named `triage`."
+            words = "No graph takes tickets here."
             return await request.answer(command_answers.words(words))
+        await request.require_member()
         blocks = [
             b.field(name, label, b.text_box(multiline=name == "body"), optional=name != "body")
             for name, label in _FIELDS.items()

@@ -52,6 +52,15 @@ class HostedGraph:
                 made = stack.enter_context(made)
             yield _compiled(made)
 
+    @property
+    def takes_tickets(self) -> bool:
+        """Returns False if its input is known to have no place for a ticket's text."""
+        schema = getattr(getattr(self.target, "builder", None), "input_schema", None)
+        keys = {
+            key for each in getattr(schema, "__mro__", ()) for key in inspect.get_annotations(each)
+        }
+        return not keys or "body" in keys
+
     def find_calls(self, config: RunnableConfig) -> tuple[Call, ...]:
         async def find() -> tuple[Call, ...]:
             async with self.open(config) as graph:

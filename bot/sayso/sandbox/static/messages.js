@@ -79,7 +79,8 @@ async function click(details) {
 }
 
 function message(data) {
-  const { ts, ephemeral, inThread } = data;
+  const { ts, ephemeral, inThread, author } = data;
+  const name = author ? session.screen.names[author] : session.screen.app;
   const openThread = () => look({ thread: ts });
   const press = async (ids) => {
     if ((await click({ ts, ...ids })) && !ephemeral && !inThread) openThread();
@@ -91,15 +92,15 @@ function message(data) {
     "article.message",
     { class: classes, "data-ts": ts },
     ephemeral && h("p.aside", {}, "Only visible to you"),
-    appIcon(),
+    author ? h("span.avatar.person", {}, [...name][0]) : appIcon(),
     h(
       "div",
       {},
       h(
         "p.byline",
         {},
-        h("b", {}, session.screen.app),
-        h("span.badge", {}, "APP"),
+        h("b", {}, name),
+        !author && h("span.badge", {}, "APP"),
         ephemeral ? time : h("a", { href: permalink }, time),
         data.edited && h("span", {}, "(edited)"),
       ),

@@ -16,17 +16,21 @@ byId("user").onchange = ({ target }) => {
   look({ user: target.value, ...(inApp && { channel: `D${target.value}`, thread: null }) });
   if (focus.home) refreshHome();
 };
-byId("composer").onsubmit = async (event) => {
+byId("composer").onsubmit = (event) => send(event, null);
+byId("thread-composer").onsubmit = (event) => send(event, session.screen.thread[0].ts);
+
+async function send(event, thread) {
   event.preventDefault();
-  const input = byId("command");
+  const input = event.target.querySelector("input");
   const text = input.value.trim();
-  if (!text.startsWith("/")) return toast("The sandbox takes slash commands only.");
+  if (!text) return;
   input.value = "";
-  const problem = await act("command", { channel: focus.channel, text });
+  const isCommand = text.startsWith("/") && !thread;
+  const problem = await act(isCommand ? "command" : "say", { channel: focus.channel, text, thread });
   if (!problem) return;
   toast(problem);
   input.value ||= text;
-};
+}
 
 export async function refreshHome() {
   const problem = await act("home");
@@ -43,7 +47,7 @@ export function drawNavigation(channel) {
   byId("home").hidden = !focus.home;
   byId("messages").hidden = focus.home;
   byId("composer").hidden = focus.home || channel.archived || !commands.length;
-  byId("command").placeholder = `Type a command, such as ${commands[0]?.command} help`;
+  byId("command").placeholder = `Message @${app}, or type ${commands[0]?.command} help`;
   const usage = ({ command, usage_hint }) => h("span", {}, h("b", {}, command), " ", usage_hint);
   patch(byId("usage"), commands.map((each) => [each, usage]));
 }

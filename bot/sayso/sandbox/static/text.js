@@ -31,6 +31,7 @@ function paragraph(element) {
   }
   const items = element.elements.map((item) => h("li", {}, item.elements.map(styled)));
   const list = h(element.style === "ordered" ? "ol" : "ul", {}, items);
+  list.start = (element.offset ?? 0) + 1;
   list.style.marginLeft = `${(element.indent ?? 0) * 24}px`;
   return list;
 }

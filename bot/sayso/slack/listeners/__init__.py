@@ -9,17 +9,22 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from sayso.domain.edits import MAX_TAPS
-from sayso.slack.listeners import browsing, commands, failures, verdicts
+from sayso.service.chat import Chat
+from sayso.slack.listeners import browsing, commands, failures, messages, together, verdicts
 from sayso.slack.listeners.request import Listener, Request, Services
 
 # Posted cards carry these ids for as long as they exist, so none may change.
 _BUTTONS: dict[str, Listener] = {
-    "approve": verdicts.approve,
+    **dict.fromkeys(["approve", "allow"], verdicts.approve),
+    "revoke": verdicts.revoke,
+    "stop_run": verdicts.stop_run,
+    "review_all": together.open_view,
     **{f"choose_{place}": verdicts.choose for place in range(MAX_TAPS)},
     **dict.fromkeys(["open_approve", "edit", "reject", "respond"], verdicts.open_form),
     **dict.fromkeys(["form_earlier", "form_later"], verdicts.open_form),
@@ -28,12 +33,14 @@ _BUTTONS: dict[str, Listener] = {
     **dict.fromkeys(["review", "review_failure"], browsing.review),
     **dict.fromkeys(["turn_previous", "turn_next", "turn_earlier", "turn_more"], browsing.turn),
 }
+_FORMS: dict[str, Listener] = {"verdict": verdicts.submit_form, "review_all": together.submit}
 
 
 def bolt_app(
     services: Services,
     signing_secret: str | None,
     *,
+    chat: Chat | None,
     subcommands: Mapping[str, Listener],
     forms: Mapping[str, Listener],
 ) -> AsyncApp:
@@ -58,9 +65,19 @@ def bolt_app(
 
         return listen
 
+    @app.middleware
+    async def hear(
+        body: dict[str, Any], next_: Callable[[], Awaitable[None]]
+    ) -> BoltResponse | None:
+        """Takes messages here, since Bolt would acknowledge them before a listener stored them."""
+        if (event := body.get("event") or {}).get("type") not in messages.EVENTS:
+            await next_()
+            return None
+        return BoltResponse(status=200 if await messages.hear(services, chat, event) else 503)
+
     for action_id, listener in _BUTTONS.items():
         app.action(action_id)(bound(listener))
-    for callback_id, listener in {"verdict": verdicts.submit_form, **forms}.items():
+    for callback_id, listener in (_FORMS | dict(forms)).items():
         app.view(callback_id)(bound(listener))
     app.command(services.command)(bound(partial(commands.dispatch, subcommands)))
     app.event("app_home_opened")(bound(browsing.open_home))

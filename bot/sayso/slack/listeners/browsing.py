@@ -21,7 +21,7 @@ async def turn(request: Request) -> None:
     if request.view:
         await home.publish(request.user, place)
     else:
-        await request.answer(await home.queue(request.user, place), replace=True)
+        await request.answer((await home.queue(request.user, place))[0], replace=True)
 
 
 async def review(request: Request) -> None:
@@ -36,6 +36,9 @@ async def review(request: Request) -> None:
             )
         )
     )
+    # Only a click's own URL can replace a private message, so this one is kept for the verdict.
+    url = None if request.view else request.body.get("response_url")
+    await request.services.home.note_open(request.user, Position(**about.get("at", {})), url)
 
 
 async def show_all(request: Request) -> None:

@@ -9,7 +9,7 @@ from sayso.errors import NotFound
 from sayso.service.review import Position
 from sayso.slack.listeners.request import Listener, Request
 from sayso.slack.render import command_answers, notices
-from sayso.slack.render.blocks import Content
+from sayso.slack.render.blocks import Content, unescape
 from sayso.store import audit_trail, statistics
 from sayso.store.queues import Viewer
 
@@ -18,19 +18,19 @@ async def dispatch(added: Mapping[str, Listener], request: Request) -> None:
     """Answers the command. `added` are the subcommands that other packages bring."""
     await request.ack()
     services = request.services
-    word, thread_id, *_ = [*clean(request.body.get("text", "")).split(maxsplit=1), "", ""]
+    word, thread_id, *_ = [*unescape(clean(request.body.get("text", ""))).split(maxsplit=1), "", ""]
     match word.lower():
         case name if name in added:
             return await added[name](request)
         case "pending":
-            answer = await services.home.queue(request.user, Position())
+            answer, _ = await services.home.queue(request.user, Position())
         case "status" if thread_id:
-            answer = await _status(request, _as_typed(thread_id))
+            answer = await _status(request, thread_id.strip().strip("`"))
         case "stats":
             await request.require_member()
             answer = command_answers.stats(await request.read(statistics.by_kind))
         case _:
-            answer = command_answers.help_text(services.command)
+            answer = command_answers.help_text(services.command, word)
     await request.answer(answer)
 
 
@@ -42,7 +42,7 @@ async def _status(request: Request, thread_id: str) -> Content:
         run, gates = await request.read(lambda rows: (rows.run(thread_id), rows.gates(thread_id)))
     except NotFound:
         return unknown
-    ungated = Audience(services.policy.match(run.graph, None, {}).name)
+    ungated = Audience(services.policy.match(run.case).name)
     audiences = {gate.audience for gate in gates} or {ungated}
     among, doubt = await services.directory.audiences_with(request.user, audiences)
     visible: set[str | None] = {gate.id for gate in gates if Viewer(request.user, among).sees(gate)}
@@ -55,8 +55,3 @@ async def _status(request: Request, thread_id: str) -> Content:
     )
     shown = [e for e in entries if e.gate_id in visible and e.event not in ("running", "waiting")]
     return command_answers.timeline(run, shown)
-
-
-def _as_typed(text: str) -> str:
-    """Undoes Slack's escaping, and drops the backticks of an id that was copied from a message."""
-    return text.strip().strip("`").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")

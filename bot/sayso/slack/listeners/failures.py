@@ -13,10 +13,12 @@ async def retry_or_give_up(request: Request) -> None:
     thread_id, failure = request.value["thread"], request.value["failure"]
     attempted = request.action["action_id"]
     run = await request.read(lambda reader: reader.run(thread_id))
-    withdrawing = attempted == "give_up" and request.user == run.requested_by
+    is_trusted = attempted == "give_up" or request.services.policy.trusts_requester(run.audience)
     use_case = decide.retry if attempted == "retry" else decide.give_up
     try:
-        if not await request.audiences_among([run.audience]) and not withdrawing:
+        if not await request.audiences_among([run.audience]) and not (
+            is_trusted and request.user == run.requested_by
+        ):
             raise Refused("not_approver")
         await asyncio.to_thread(
             use_case, request.services.database, thread_id, failure, request.user

@@ -5,6 +5,7 @@ import asyncio
 import structlog
 
 from sayso.domain.gate import Gate
+from sayso.domain.rules import Policy
 from sayso.domain.run import Run
 from sayso.domain.transitions import Refused
 from sayso.service.decide import record_refusal
@@ -17,19 +18,24 @@ log = structlog.get_logger()
 
 
 async def refuse(request: Request, about: Gate | Run, attempted: str, refusal: Refused) -> None:
-    services = request.services
-    await asyncio.to_thread(
-        record_refusal, services.database, about, request.user, attempted, refusal
-    )
+    database = request.services.database
+    await asyncio.to_thread(record_refusal, database, about, request.user, attempted, refusal)
+    await explain(request, about, refusal)
+
+
+async def explain(request: Request, about: Gate | Run, refusal: Refused) -> None:
     gate_id = about.id if isinstance(about, Gate) else None
     log.info("refused", cause=refusal.reason, thread_id=about.thread_id, gate_id=gate_id)
+    words = in_words(refusal, about, request.services.policy)
+    await request.tell(words, again=refusal.reason == "unverified")
+
+
+def in_words(refusal: Refused, about: Gate | Run, policy: Policy) -> str:
     if refusal.reason == "not_approver":
-        who = b.mentions(services.policy.approvers((refusal.gate or about).audience))
-        words = f"You are not allowed to decide this. Who can: {who}."
-    elif refusal.reason == "closed" and refusal.gate:
-        words = (
+        who = b.mentions(policy.approvers((refusal.gate or about).audience, about.requested_by))
+        return f"You are not allowed to decide this. Who can: {who}."
+    if refusal.reason == "closed" and refusal.gate:
+        return (
             f"This is already closed, so your click changed nothing.\n{verdict_line(refusal.gate)}"
         )
-    else:
-        words = REFUSALS[refusal.reason]
-    await request.tell(words, again=refusal.reason == "unverified")
+    return REFUSALS[refusal.reason]

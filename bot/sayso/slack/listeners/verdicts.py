@@ -1,18 +1,22 @@
-"""Approve, Edit, Reject and Respond."""
+"""The buttons and forms that decide one gate."""
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 import structlog
 
 from sayso.domain.edits import WrongValues, one_tap_options, read_form
 from sayso.domain.gate import Gate
 from sayso.domain.message import card
-from sayso.domain.transitions import Click, Refused
+from sayso.domain.rules import Rule
+from sayso.domain.transitions import Click, Refused, edited, overdue_rules
 from sayso.domain.values import clean
 from sayso.errors import Unavailable
+from sayso.service import allowances
+from sayso.service.consequences import with_totals
 from sayso.service.decide import audiences_for, decide
-from sayso.slack.listeners.refusals import refuse
+from sayso.slack.listeners.refusals import explain, refuse
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import forms
 from sayso.slack.render.details import was_cut_in_format_0001
@@ -24,7 +28,8 @@ async def approve(request: Request) -> None:
     gate, about = await _gate(request), request.value
     if not about.get("whole") and was_cut_in_format_0001(gate):
         return await open_form(request)
-    click = Click(request.user, "approve", about["revision"])
+    for_run = request.action["action_id"] == "allow"
+    click = Click(request.user, "approve", about["revision"], for_run=for_run)
     await _decide(request, gate, click, show_card=request.in_modal)
 
 
@@ -42,6 +47,9 @@ async def open_form(request: Request) -> None:
     if not gate.pending:
         return await refuse(request, gate, decision, Refused("closed", gate))
     place = {"from_list": about.get("from_list", request.in_modal), "page": about.get("page", 0)}
+    place["overdue"] = overdue_rules(
+        gate, request.services.policy, request.services.database.clock()
+    )
     await request.show(
         await asyncio.to_thread(forms.verdict_form, gate, decision, about["revision"], **place)
     )
@@ -60,8 +68,39 @@ async def submit_form(request: Request) -> None:
     except WrongValues as wrong:
         errors = {ids[name]: cause[:300] for name, cause in wrong.causes.items()}
         return await request.ack(response_action="errors", errors=errors)
+    if args is not None and (rule := await _overdue_rule(request, gate, args)):
+        return await request.tell(forms.too_late(rule), again=True)
     click = Click(request.user, about["decision"], about["revision"], note, args)
     await _decide(request, gate, click, show_card=about["from_list"])
+
+
+async def stop_run(request: Request) -> None:
+    note = clean(forms.entries(request.view).get(forms.NOTE, "")).strip() or None
+    click = Click(request.user, "reject", note=note, for_run=True)
+    await _decide(request, await _gate(request), click, show_card=True)
+
+
+async def revoke(request: Request) -> None:
+    gate = await _gate(request)
+    is_involved = request.user in (gate.requested_by, *gate.allowed_by)
+    try:
+        if not await request.audiences_among([gate.audience]) and not is_involved:
+            raise Refused("not_approver")
+    except Refused as refusal:
+        return await refuse(request, gate, "revoke", refusal)
+    await asyncio.to_thread(allowances.revoke, request.services.database, gate, request.user)
+    if request.in_modal:
+        await request.show_message(card(gate).id)
+
+
+async def _overdue_rule(request: Request, gate: Gate, args: dict[str, Any]) -> Rule | None:
+    """Returns the rule that an edit would bring in, if that would expire the gate at once."""
+    policy = request.services.policy
+    if overdue := overdue_rules(gate, policy, request.services.database.clock()):
+        gate = await request.read(lambda reader: with_totals(reader, gate, policy))
+        name = edited(gate, args, policy).rule
+        return next((rule for rule in overdue if rule.name == name != gate.rule), None)
+    return None
 
 
 async def _gate(request: Request) -> Gate:
@@ -70,12 +109,19 @@ async def _gate(request: Request) -> Gate:
 
 async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool) -> None:
     database, policy = request.services.database, request.services.policy
+    if policy.has_totals:
+        gate = await request.read(lambda reader: with_totals(reader, gate, policy))
     try:
-        among = await request.audiences_among(audiences_for(database, policy, gate, click))
-        gate = await asyncio.to_thread(decide, database, policy, gate, click, among)
+        among = await request.audiences_among(audiences_for(policy, database.clock(), gate, click))
     except Refused as refusal:
         return await refuse(request, gate, click.decision, refusal)
-    log.info("decided", thread_id=gate.thread_id, gate_id=gate.id, status=gate.status)
+    clicks = {gate.id: click}
+    (result,) = (
+        await asyncio.to_thread(decide, database, policy, gate.thread_id, clicks, among)
+    ).values()
+    if isinstance(result, Refused):
+        return await explain(request, gate, result)
+    log.info("decided", thread_id=gate.thread_id, gate_id=gate.id, status=result.status)
     request.services.home.refresh_soon(request.user)
     if show_card:
         with suppress(Unavailable):  # it is recorded, so nobody may be told that it was not

@@ -63,6 +63,10 @@ def escape(text: str, limit: int = 300) -> str:
     return clip(text, limit).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def unescape(text: str) -> str:
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
 def plain(text: str, limit: int = TEXT_LIMIT) -> Block:
     shown = clip(text, limit)
     return {"type": "plain_text", "text": shown if shown.strip() else "(empty)", "emoji": False}
@@ -141,6 +145,11 @@ def mention(approver: str) -> str:
     if approver == EVERYONE:
         return "any member of the card's channel"
     return f"<@{approver}>" if is_user(approver) else f"<!subteam^{approver}>"
+
+
+def place(channel: str) -> str:
+    is_private = is_user(channel) or channel.startswith("D")
+    return "a direct message" if is_private else f"<#{channel}>"
 
 
 def mentions(approvers: Iterable[str], joined_by: str = "or", most: int = MAX_MENTIONS) -> str:

@@ -1,5 +1,6 @@
 """The slash command's other answers: help, figures, and a run's timeline."""
 
+import difflib
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -13,7 +14,36 @@ from sayso.store.statistics import KindStatistics
 
 TIMELINE_LENGTH = 20
 _KINDS = 15
-_EVENTS = {"seconded": "approved, with more approvals needed", "refused": "click refused"}
+_EVENTS = {
+    "seconded": "approved, with more approvals needed",
+    "refused": "click refused",
+    "allowed": "allowed for this run",
+    "revoked": "no longer allowed for this run",
+    "rerouted": "moved to another rule",
+    "bypassed": "went on without asking",
+    "swallowed": "skipped a gate",
+    "queued": "ready to go on",
+    "tool_failed": "the action failed",
+}
+_CAUSES = {
+    "closed": "It was already decided.",
+    "not_member": "They are not a full member of this workspace.",
+    "not_approver": "They are not one of its approvers.",
+    "unverified": "Slack could not confirm who they were.",
+    "own_request": "It was their own request.",
+    "repeated": "They had already approved it.",
+    "stale": "It had been edited since they saw it.",
+    "cancelled": "The run was cancelled.",
+    "changed": "The question had changed.",
+    "unaccepted": "The graph did not accept the answer.",
+    "bypassed": "The step ran again without asking.",
+    "unheard": "The graph has no way to hear a no.",
+    "elsewhere": "It was answered or deleted elsewhere.",
+    "empty": "It had no text.",
+    **dict.fromkeys(["queued", "running"], "The run was still at work."),
+    "waiting": "The run was waiting for a decision.",
+    "failed": "The run had failed.",
+}
 
 
 def words(text: str) -> Content:
@@ -21,7 +51,7 @@ def words(text: str) -> Content:
     return Content(text, [b.section(b.markup(text))])
 
 
-def help_text(command: str) -> Content:
+def help_text(command: str, typed: str = "") -> Content:
     lines = {
         "pending": "what is waiting for you, oldest first",
         "status THREAD_ID": "one run's timeline",
@@ -29,7 +59,15 @@ def help_text(command: str) -> Content:
         "new": "submit a ticket in your own name",
         "help": "this list",
     }
-    return words("\n".join(f"`{command} {word}`  {meaning}" for word, meaning in lines.items()))
+    listed = words("\n".join(f"`{command} {word}`  {meaning}" for word, meaning in lines.items()))
+    if typed.lower() in ("", "help"):
+        return listed
+    close = difflib.get_close_matches(typed.lower()[:40], [each.split()[0] for each in lines], n=1)
+    cause = f'There is no "{b.one_line(typed, 40)}".' + "".join(
+        f" Did you mean {c}?" for c in close
+    )
+    cause = "Add a thread id after status." if typed.lower() == "status" else cause
+    return Content(b.escape(cause), [b.section(b.plain(cause)), *listed.blocks])
 
 
 def stats(kinds: Sequence[KindStatistics]) -> Content:
@@ -37,7 +75,7 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
         return words("No gate has been decided yet.")
     blocks = [b.header("Gates by kind")]
     for kind in kinds[:_KINDS]:
-        shares = [f"{share:.0%} {name}" for name, share in kind.shares.items() if share]
+        shares = [f"{share} {name}" for name, share in kind.percentages.items() if share != "0%"]
         median, p90 = (
             format_duration(timedelta(seconds=s)) for s in (kind.median_wait, kind.p90_wait)
         )
@@ -75,5 +113,7 @@ def _what_was_said(entry: Entry) -> str:
     detail = entry.detail
     if entry.event == "edited":
         return f"{to_text(detail['before'])} → {to_text(detail['after'])}"
-    keys = ("question", "note", "outcome", "error", "cause")
-    return next((str(detail[key]) for key in keys if detail.get(key)), "")
+    if detail.get("by_allowance"):
+        return "Not asked, because they had allowed it for this run."
+    said = (str(detail[key]) for key in ("question", "note", "outcome", "error") if detail.get(key))
+    return next(said, _CAUSES.get(detail.get("cause", ""), ""))

@@ -8,7 +8,7 @@ from typing import Any
 from sayso.domain.durations import count, format_duration
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message, card, failure_id
-from sayso.domain.rules import Policy
+from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
@@ -30,8 +30,17 @@ class Listed:
 def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Content:
     now, parts = datetime.fromisoformat(message.body["at"]), message.body["parts"]
     oldest = min((datetime.fromisoformat(p["oldest"]) for p in parts if p["oldest"]), default=None)
-    title = headline(sum(part["waiting"] for part in parts), oldest, now)
+    title = headline(
+        sum(part["waiting"] for part in parts), oldest, sum(part["failed"] for part in parts), now
+    )
     blocks = [b.header(title)]
+    here = [
+        gate for gate in listed.gates.values() if gate.pending and gate.channel == message.channel
+    ]
+    awaited = (who for gate in here for who in policy.approvers(gate.audience, gate.requested_by))
+    named = [who for who in dict.fromkeys(awaited) if who != EVERYONE]
+    call = f"Waiting for {b.mentions(named, 'and', most=30)}" if named else ""
+    blocks += [b.section(b.markup(call))] * bool(call)
     for part in parts:
         if part["channel"] == message.channel:
             blocks += _stale(part, listed, policy, now) + _failed(part, listed, now)
@@ -43,7 +52,7 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
     closing = (
         f"{_last_day(message.body['last_day'])}\n`{command} pending` lists what you can decide."
     )
-    return Content(title, [*blocks, b.context(b.markup(closing))])
+    return Content(f"{title}. {call}" if call else title, [*blocks, b.context(b.markup(closing))])
 
 
 def has_news(parts: list[dict[str, Any]], listed: Listed) -> bool:
@@ -58,7 +67,9 @@ def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) 
     for gate in (listed.gates[each] for each in part["gates"]):
         facts = [
             format_duration(now - gate.created_at),
-            b.mentions(policy.approvers(gate.audience), most=4) if gate.pending else gate.status,
+            b.mentions(policy.approvers(gate.audience, gate.requested_by), most=4)
+            if gate.pending
+            else gate.status,
             link_or_problem(listed.messages.get(card(gate).id), "Open card"),
         ]
         blocks += _row(gate.title, facts)
@@ -90,7 +101,7 @@ def _elsewhere(part: dict[str, Any], listed: Listed) -> str:
     urls = [found.link for each in ids if (found := listed.messages.get(each)) and found.link]
     links = [b.link(url, f"open {n}") for n, url in enumerate(urls[:_LINKS_EACH], 1)]
     counts = f"{part['waiting']:,} waiting, {part['stale']:,} stale, {part['failed']:,} failed"
-    return " · ".join([f"<#{part['channel']}>: {counts}", *links])
+    return " · ".join([f"{b.place(part['channel'])}: {counts}", *links])
 
 
 def _last_day(figures: dict[str, Any]) -> str:

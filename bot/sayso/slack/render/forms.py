@@ -1,12 +1,13 @@
 """The modals that people fill in, and reading what they filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 from sayso.domain.edits import Field, fields
 from sayso.domain.gate import Gate
 from sayso.domain.question import Decision
+from sayso.domain.rules import Rule
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
 from sayso.slack.render.details import action_rows
@@ -18,7 +19,13 @@ NOTE = "note"
 
 
 def verdict_form(
-    gate: Gate, decision: Decision, revision: int, *, from_list: bool, page: int = 0
+    gate: Gate,
+    decision: Decision,
+    revision: int,
+    *,
+    from_list: bool,
+    page: int = 0,
+    overdue: Sequence[Rule] = (),
 ) -> Block:
     """Returns the form. One that says yes shows the whole action, and ends on its last page."""
     title, rows = decision.capitalize(), [Row("", head(visible(gate.title), 6))]
@@ -27,7 +34,8 @@ def verdict_form(
         page, revision = page if revision == gate.revision else 0, gate.revision
         rows = [Row("", visible(gate.title)), *action_rows(gate, _plain_in_fields(gate, decision))]
     if decision == "edit":
-        inputs = _edit_inputs(gate)
+        inputs = [b.section(b.plain(f"⚠️ {too_late(rule)}")) for rule in overdue[:3]]
+        inputs += _edit_inputs(gate)
         title, submit = ("Answer", "Send") if gate.question.form else (title, "Save and approve")
     elif decision == "respond":
         hint = "The action will not run. The agent will take this text as its result."
@@ -36,6 +44,11 @@ def verdict_form(
         hint = _fate_of_note(gate) if decision == "reject" else "For the card and the audit trail."
         inputs, submit = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)], title
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
+    if decision == "reject":
+        stop = b.button("Stop run", "stop_run", about, "danger")
+        inputs += [
+            b.section(b.plain("Or reject it and end the run, so that nothing more is asked."), stop)
+        ]
     blocks, is_last = paged(rows, page, "form", about)
     if not is_last:
         return b.modal(title, blocks)
@@ -46,6 +59,11 @@ def verdict_form(
         submit=b.plain(submit),
         private_metadata=b.pack(about),
     )
+
+
+def too_late(rule: Rule) -> str:
+    name = f'the rule "{rule.name}"' if rule.name else "the default rule"
+    return f"Under {name} this would have expired, so it cannot take values that fall under it."
 
 
 def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:

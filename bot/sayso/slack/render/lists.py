@@ -12,25 +12,27 @@ from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
 
 
-def headline(waiting: int, oldest: datetime | None, now: datetime) -> str:
-    return (
-        f"{waiting:,} waiting, the oldest for {format_duration(now - oldest)}"
-        if oldest
-        else "Nothing is waiting"
-    )
+def headline(waiting: int, oldest: datetime | None, failed: int, now: datetime) -> str:
+    if oldest:
+        return f"{waiting:,} waiting, the oldest for {format_duration(now - oldest)}"
+    return f"{count(failed, 'failed run')} to look at" if failed else "Nothing is waiting"
 
 
 def link_or_problem(message: Message | None, label: str) -> str:
     """Returns a link to a card or a notice, and what keeps it from Slack, if anything does."""
     parts = [b.link(message.link, label)] if message and message.link else []
     if message and message.problem:
-        parts += [f"⚠️ not delivered to <#{message.channel}>: `{b.escape(message.problem, 60)}`"]
+        parts += [
+            f"⚠️ not delivered to {b.place(message.channel)}: `{b.escape(message.problem, 60)}`"
+        ]
     return " · ".join(parts) or "not posted yet"
 
 
 def queue(page: Page, user: str, *, incomplete: bool) -> Content:
-    title = headline(page.waiting, page.oldest.created_at if page.oldest else None, page.now)
-    blocks = [b.header(title if page.oldest else f"{title} for you")]
+    title = headline(
+        page.waiting, page.oldest.created_at if page.oldest else None, page.failed, page.now
+    )
+    blocks = [b.header(title if page.oldest or page.failed else f"{title} for you")]
     if incomplete:
         doubt = "⚠️ Slack could not say which groups or channels you are in, so some may be missing."
         blocks += [b.context(b.markup(doubt))]
@@ -59,14 +61,16 @@ def _gate_row(gate: Gate, page: Page, user: str) -> list[Block]:
         facts += [f"approved so far by {b.mentions(gate.approvals, 'and', most=3)}"]
     if gate.requested_by == user:
         facts += ["your request"]
-    review = b.button("Review", "review", {"gate": gate.id})
+    review = b.button("Review", "review", {"gate": gate.id, "at": asdict(page.position)})
     question = b.plain(b.one_line(gate.title, 200))
     return [b.section(question, review), b.context(b.markup(" · ".join(facts)))]
 
 
 def _failure_row(run: Run, page: Page) -> list[Block]:
     notice = link_or_problem(page.messages.get(failure_id(run)), "Open notice")
-    review = b.button("Review", "review_failure", {"thread": run.thread_id})
+    review = b.button(
+        "Review", "review_failure", {"thread": run.thread_id, "at": asdict(page.position)}
+    )
     words = b.plain(f"{b.clip(run.thread_id, 60)}: {b.one_line(run.error or '', 160)}")
     age = f"{format_duration(page.now - run.updated_at)} ago"
     return [b.section(words, review), b.context(b.markup(f"{age} · {notice}"))]

@@ -3,7 +3,7 @@
 from sayso.domain.durations import format_duration
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
-from sayso.domain.rules import EVERYONE, Policy
+from sayso.domain.rules import EVERYONE, REQUESTER, Policy
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
@@ -22,21 +22,28 @@ _QUOTED_LINES, _OUTCOME_LINES = 10, 25
 
 
 def failure(
-    message: Message, run: Run, gate: Gate | None, policy: Policy, card: Message | None
+    message: Message,
+    run: Run,
+    gate: Gate | None,
+    policy: Policy,
+    card_link: str | None,
+    thread_ts: str | None,
 ) -> Content:
     body, closed = message.body, message.body.get("closed")
     went = "after a verdict" if gate and gate.decision else "before any verdict"
     heading = f"⚠️ *The run failed* {went}."
     if body.get("ended"):
         heading = "✅ *The retry succeeded.* The run had failed with:"
-    elif not closed and card and card.link and card.ts:
+    elif not closed and card_link and thread_ts:
         # It shows in the channel too, where Slack leaves out its buttons.
-        thread = f"{card.link.partition('?')[0]}?thread_ts={card.ts}&cid={card.channel}"
+        address = card_link.partition("?")[0]
+        thread = f"{address}?thread_ts={thread_ts}&cid={address.split('/')[-2]}"
         heading += f" {b.link(thread, 'Open its thread')} to decide what happens next."
+    approvers = policy.approvers(run.audience, run.requested_by)
     about = [b.one_line(gate.title, 200)] if gate and message.parent_id else []
     blocks = [
         b.section(b.markup(heading)),
-        *_words(message, body["error"], _QUOTED_LINES),
+        *quote(message, body["error"], _QUOTED_LINES),
         b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.thread_id}"]))),
     ]
     if closed:
@@ -47,11 +54,13 @@ def failure(
         value = {"thread": run.thread_id, "failure": body["number"]}
         retry = [b.button("Retry", "retry", value, "primary")] * run.retryable
         hint = "Retry goes on from the last finished step. " * run.retryable
-        who = b.mentions(policy.approvers(run.audience))
-        blocks += [b.context(b.markup(f"{hint}Who can decide: {who}"))]
+        who = b.mentions(approvers)
+        blocks += [b.section(b.markup(f"{hint}Who can decide: {who}"))]
         blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
     text = "The retry succeeded." if body.get("ended") else f"The run failed: {body['error']}"
-    return Content(b.escape(text), blocks, broadcast=True)
+    named = [each for each in approvers if each != EVERYONE and not closed]
+    call = f" ({b.mentions(named, most=50)})" if named else ""
+    return Content(b.escape(text) + call, blocks, broadcast=message.channel != run.conversation)
 
 
 def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
@@ -66,7 +75,22 @@ def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
     return "\n\n".join(filter(None, [None if in_thread else body.get("error"), body.get("text")]))
 
 
-def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
+def outcome(message: Message, run: Run, gate: Gate | None, card_link: str | None) -> Content:
+    heading, said = how_it_ended(message, run, gate), quoted_text(message, run, gate)
+    blocks = [b.section(b.markup(heading)), *quote(message, said, _OUTCOME_LINES)]
+    text = b.escape(said, 700) or heading.replace("*", "")
+    if message.parent_id:
+        return Content(text, blocks)
+    # It is a direct message to the requester, with no card above it.
+    about = b.context(b.plain(f"Your request · {run.graph} · thread {run.thread_id}"))
+    if not gate:
+        return Content(text, [about, *blocks])
+    return Content(
+        f"{b.escape(gate.title, 150)} · {text}", [about, *recap(run, gate, card_link), *blocks]
+    )
+
+
+def how_it_ended(message: Message, run: Run, gate: Gate | None) -> str:
     body = message.body
     by = f" by {b.mention(body['by'])}" if body.get("by") else ""
     if body["status"] == "failed":
@@ -77,6 +101,8 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
         )
     elif body["text"]:
         heading = "⚠️ *The run had finished before the cancellation could stop it.*"
+    elif body.get("cause") == "stopped":
+        heading = f"⏹️ *The run was stopped*{by}."
     elif body.get("cause") == "declined":
         heading = "⏹️ *The answer was no*, so the caller must not go ahead."
     elif body.get("cause") == "elsewhere":
@@ -93,11 +119,7 @@ def outcome(message: Message, run: Run, gate: Gate | None) -> Content:
         heading = f"⏹️ *The run was cancelled*{by}."
     if body.get("at_work"):
         heading += " The step that was at work may still take effect."
-    said = quoted_text(message, run, gate)
-    blocks = [b.section(b.markup(heading)), *_words(message, said, _OUTCOME_LINES)]
-    if not message.parent_id:  # a direct message, with no card above it
-        blocks = [*_recap(run, gate), *blocks]
-    return Content(b.escape(said, 700) or heading.replace("*", ""), blocks)
+    return heading
 
 
 def swallowed(message: Message, run: Run) -> Content:
@@ -112,7 +134,7 @@ def swallowed(message: Message, run: Run) -> Content:
 
 
 def about_gate(
-    message: Message, gate: Gate, policy: Policy, card: Message | None
+    message: Message, gate: Gate, policy: Policy, card_link: str | None
 ) -> Content | None:
     """Returns None for a reminder or an escalation that is no longer needed."""
     rule, broadcast = policy.named(gate.rule), False
@@ -122,14 +144,14 @@ def about_gate(
         case "reminded":
             left = [each for each in policy.approvers(gate.audience) if each not in gate.approvals]
             named = [each for each in left if each not in (EVERYONE, gate.requested_by)]
+            if gate.requested_by and policy.trusts_requester(gate.audience):
+                named += [gate.requested_by] * (gate.requested_by not in gate.approvals)
             waited = f" after {format_duration(rule.remind_after)}" if rule.remind_after else ""
             words, broadcast = f"⏰ Reminder: this is still waiting{waited}.", EVERYONE in left
             words += f" {b.mentions(named, most=50)}, please take a look." if named else ""
         case "escalated":
-            who, broadcast = (
-                b.mentions(rule.escalate_to, "and", most=50),
-                EVERYONE in rule.escalate_to,
-            )
+            added = [gate.requested_by if each == REQUESTER else each for each in rule.escalate_to]
+            who, broadcast = b.mentions(filter(None, added), "and", most=50), EVERYONE in added
             words = f"📣 Escalated to {who}, who can now decide this too."
         case "seconded":
             words = f"👍 {b.mention(message.body['by'])} approved, with a note:"
@@ -143,16 +165,16 @@ def about_gate(
                 "🚨 *The graph went on without asking.* The step that asked has run again without "
                 "asking, so no verdict reached it. It may have acted: check what it did."
             )
-    if broadcast and card and card.link:
-        words += f" {b.link(card.link, 'Open the card')}"
+    if broadcast and card_link:
+        words += f" {b.link(card_link, 'Open the card')}"
     quoted = quoted_text(message, None, gate)
-    blocks = [b.section(b.markup(words)), *_words(message, quoted, _OUTCOME_LINES)]
+    blocks = [b.section(b.markup(words)), *quote(message, quoted, _OUTCOME_LINES)]
     return Content(
         f"{words.replace('*', '')} {b.escape(quoted)}".strip(), blocks, broadcast=broadcast
     )
 
 
-def _words(message: Message, text: str, lines: int) -> list[Block]:
+def quote(message: Message, text: str, lines: int) -> list[Block]:
     if not (whole := visible(text).strip("\n")).strip():
         return []
     shown = head(whole, lines)
@@ -160,9 +182,11 @@ def _words(message: Message, text: str, lines: int) -> list[Block]:
     return [b.section(b.plain(shown)), *b.actions([show_all] * (shown != whole))]
 
 
-def _recap(run: Run, gate: Gate | None) -> list[Block]:
-    about = b.context(b.plain(f"Your request · {run.graph} · thread {run.thread_id}"))
-    if not gate:
-        return [about]
+def recap(run: Run, gate: Gate, card_link: str | None) -> list[Block]:
+    """Returns what was asked, its verdict and its note, for someone who is not at the card."""
     verdict = verdict_line(gate, ending(gate, run)[0])
-    return [about, b.section(b.plain(gate.title, 300)), b.context(b.markup(verdict))]
+    link = f" · {b.link(card_link, 'Open the card')}" if card_link else ""
+    blocks = [b.section(b.plain(gate.title, 300)), b.context(b.markup(verdict + link))]
+    if gate.note and gate.decided_by:
+        blocks += [b.rich_text([b.paragraph(b.span(head(visible(gate.note), 15)), kind="quote")])]
+    return blocks

@@ -21,7 +21,7 @@ def paged(
     rows: Iterable[Row], page: int, turn: str, about: dict[str, Any]
 ) -> tuple[list[Block], bool]:
     """Returns a page, and whether it is the last. `turn` starts the ids of its buttons."""
-    pages = _grouped(map(b.rich_text, _grouped(_paragraphs(rows), _BYTES_A_BLOCK, 50)))
+    pages = _grouped(whole(rows))
     page = min(page, len(pages) - 1)
     turns = [("Previous", "earlier", page - 1), ("Next", "later", page + 1)]
     buttons = [
@@ -31,6 +31,10 @@ def paged(
     ]
     place = [b.context(b.plain(f"Page {page + 1} of {len(pages)}"))] if buttons else []
     return (pages[page] if pages else []) + place + b.actions(buttons), page == len(pages) - 1
+
+
+def whole(rows: Iterable[Row]) -> list[Block]:
+    return list(map(b.rich_text, _grouped(_paragraphs(rows), _BYTES_A_BLOCK, 50)))
 
 
 def whole_gate(gate: Gate, run: Run, page: int) -> Block:

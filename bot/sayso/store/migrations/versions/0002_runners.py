@@ -1,4 +1,4 @@
-"""Adds a run's runner and config, a message's destination, and what became of a gate's action."""
+"""Adds runners, webhooks, chats, allowances, open lists, and what became of an action."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,20 @@ def upgrade() -> None:
     op.add_column("sayso_messages", destination)
     runner = sa.Column("runner", sa.Text, nullable=False, server_default="hosted")
     op.add_column("sayso_runs", runner)
-    for name in ("ran", "retried"):
+    for name in ("ran", "retried", "by_allowance"):
         flag = sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
         op.add_column("sayso_gates", flag)
+    for name in ("allowed_by", "copied_to"):
+        op.add_column("sayso_gates", sa.Column(name, sa.JSON, nullable=False, server_default="[]"))
+    op.add_column("sayso_gates", sa.Column("terms", sa.Text, nullable=False, server_default=""))
+    for table in ("sayso_gates", "sayso_runs"):
+        op.add_column(table, sa.Column("conversation", sa.Text))
+    op.create_table(
+        "sayso_open_lists",
+        sa.Column("user_id", sa.Text, primary_key=True),
+        sa.Column("surface", sa.Text, primary_key=True),
+        sa.Column("position", sa.JSON, nullable=False),
+        sa.Column("response_url", sa.Text),
+        sa.Column("shown", sa.Text, nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+    )

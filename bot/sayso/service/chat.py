@@ -1,0 +1,73 @@
+"""Turns a person's message in Slack into a run's next turn, or a reply that says why not."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from sayso.domain.message import Message, chat_reply, conversation_id
+from sayso.domain.run import Run, RunnerKind, Start
+from sayso.domain.values import fingerprint
+from sayso.errors import Conflict
+from sayso.service.start import next_turn, start_turn
+from sayso.store import audit_trail
+from sayso.store.database import Database
+from sayso.store.transaction import Transaction
+
+MESSAGES_A_MINUTE = 20
+
+
+@dataclass(frozen=True)
+class Said:
+    user: str
+    channel: str
+    ts: str
+    thread_ts: str
+    text: str
+
+    @property
+    def thread_id(self) -> str:
+        return f"slack-{self.channel}-{self.thread_ts}"
+
+
+@dataclass(frozen=True)
+class Chat:
+    database: Database
+    graph: str
+    runner: RunnerKind
+
+    def hear(self, said: Said, *, is_member: bool) -> None:
+        """Acts once on a message, however often Slack delivers it."""
+        with self.database.write() as tx:
+            if tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id):
+                return
+            since, events = tx.now - timedelta(minutes=1), ("submitted", "message_refused")
+            # These two are said once a minute, so that a flood gets no flood of replies.
+            key = f"{said.user}:{tx.now:%Y-%m-%dT%H:%M}"
+            if not is_member:
+                notice = "not_member"
+            elif audit_trail.count_recent(tx, said.user, events, since) >= MESSAGES_A_MINUTE:
+                notice = "too_fast"
+            else:
+                notice, key = self._start(tx, said), f"{said.channel}:{said.ts}"
+            theirs = Message(conversation_id(said.thread_id), "conversation", said.channel)
+            tx.post(replace(theirs, thread_id=said.thread_id, state="sent", ts=said.thread_ts))
+            tx.post(chat_reply(said.thread_id, said.channel, "chat_notice", key, notice=notice))
+
+    def _start(self, tx: Transaction, said: Said) -> str:
+        """Returns "started", or the reason why not."""
+        run = Run(said.thread_id, self.graph, tx.now, tx.now, runner=self.runner)
+        run = replace(run, requested_by=said.user, conversation=said.channel)
+        if not said.text:
+            return _refuse(tx, run, said, "empty")
+        if not tx.add_run(run):
+            earlier = tx.lock_run(run.thread_id)
+            try:
+                run = next_turn(tx, earlier, run)
+            except Conflict:
+                return _refuse(tx, run, said, "cancelled" if earlier.ended else earlier.status)
+        start_turn(tx, run, Start({"messages": [{"role": "user", "content": said.text}]}))
+        return "started"
+
+
+def _refuse(tx: Transaction, run: Run, said: Said, cause: str) -> str:
+    tx.audit("message_refused", run, said.user, cause=cause)
+    return cause

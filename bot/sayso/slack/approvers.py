@@ -1,0 +1,59 @@
+"""Sends a card by direct message to each approver who is not in its channel."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+import structlog
+
+from sayso.domain.gate import Gate
+from sayso.domain.message import card, card_copy
+from sayso.domain.rules import EVERYONE, Policy, is_user
+from sayso.errors import RetryLater
+from sayso.slack.client import SlackError
+from sayso.slack.directory import Directory
+from sayso.store.database import Database
+
+MOST_COPIES = 50
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class AbsentApprovers:
+    database: Database
+    policy: Policy
+    directory: Directory
+
+    async def send_copies(self, gate_id: str) -> None:
+        gate = await asyncio.to_thread(self._gate, gate_id)
+        try:
+            absent = await self._find(gate) if gate.pending else []
+        except SlackError as error:
+            log.warning("approvers_not_found", error=error.code, gate_id=gate_id)
+            if error.transient:
+                raise RetryLater(error.retry_after or 10) from error
+            return  # the card itself meets the same problem, and `sayso doctor` names it
+        if set(absent) - set(gate.copied_to):
+            await asyncio.to_thread(self._save, gate, absent)
+
+    async def _find(self, gate: Gate) -> list[str]:
+        named = await self.directory.people(set(self.policy.approvers(gate.audience)) - {EVERYONE})
+        is_private = is_user(gate.channel) or gate.channel.startswith("D")
+        present = set() if is_private else await self.directory.members(gate.channel)
+        absent = sorted(named - present - {gate.requested_by})[:MOST_COPIES]
+        return [user for user in absent if await self.directory.is_member(user)]
+
+    def _gate(self, gate_id: str) -> Gate:
+        with self.database.read() as reader:
+            return reader.gate(gate_id)
+
+    def _save(self, seen: Gate, absent: list[str]) -> None:
+        with self.database.write() as tx:
+            tx.lock_run(seen.thread_id)
+            gate = tx.gate(seen.id)
+            if gate.pending and gate.rule == seen.rule:
+                tx.save_gate(gate, replace(gate, copied_to=sorted({*gate.copied_to, *absent})))
+                body = its_card.body if (its_card := tx.message(card(gate).id)) else {}
+                for user in absent:
+                    if not tx.post(copy := replace(card_copy(gate, user), body=body)):
+                        tx.redraw(copy.id, user)

@@ -1,0 +1,58 @@
+"""What Sayso says in the thread where someone is talking to the agent."""
+
+from sayso.domain.gate import Gate
+from sayso.domain.message import Message
+from sayso.domain.rules import EVERYONE, Policy
+from sayso.domain.run import Run
+from sayso.service.chat import MESSAGES_A_MINUTE
+from sayso.slack.render import blocks as b
+from sayso.slack.render import markdown, notices
+from sayso.slack.render.blocks import Content
+from sayso.slack.render.text import visible
+
+_ANSWER_LENGTH = 6000
+_AT_WORK = "I am still working on the last message, so I did not take this one. Send it again"
+_NOTICES = {
+    "started": "⏳ Working on it…",
+    "queued": f"{_AT_WORK} once I have answered.",
+    "running": f"{_AT_WORK} once I have answered.",
+    "waiting": "I am waiting for a decision on a card, and a message never counts as one. "
+    "I did not take this: send it again once I have answered.",
+    "failed": "This run has failed, so I did not take that. "
+    "Its approvers can retry it, or you can start a new thread.",
+    "cancelled": "This conversation has ended, so I did not take that. Start a new thread.",
+    "empty": "Tell me in words what you need. I cannot read files.",
+    "not_member": "Only full members of this workspace can ask me for things.",
+    "too_fast": f"That is more than {MESSAGES_A_MINUTE} messages in a minute, so I did not take "
+    "this one, and will not take others until you slow down.",
+}
+
+
+def notice(message: Message) -> Content:
+    words = _NOTICES[message.body["notice"]]
+    return Content(words, [b.section(b.markup(words))])
+
+
+def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:
+    """Says who is being asked. It leaves out the arguments, since their channel may be private."""
+    named = [each for each in policy.approvers(gate.audience) if each != EVERYONE]
+    who = b.mentions(named, most=6) if named else "the people"
+    link = f" {b.link(card_link, 'Open the card')}" if card_link else ""
+    words = f"✋ This needs approval, so I have asked {who} in {b.place(gate.channel)}.{link}"
+    # In a context block, so that the approvers are not notified twice.
+    return Content("This needs approval, which I have asked for.", [b.context(b.markup(words))])
+
+
+def answer(message: Message, run: Run, gate: Gate | None, card_link: str | None) -> Content:
+    body, said = message.body, notices.quoted_text(message, run, gate)
+    blocks = notices.recap(run, gate, card_link) if gate and gate.declined else []
+    heading = notices.how_it_ended(message, run, gate)
+    if body["status"] != "done" or body["error"]:
+        blocks += [b.section(b.markup(heading))]
+    if said.strip():
+        blocks += [markdown.rich_text(shown := b.clip(said, _ANSWER_LENGTH))]
+        show_all = b.button("Show all", "show_all", {"message": message.id, "page": 0})
+        blocks += b.actions([show_all] * (shown != visible(said)))
+    simpler = [b.section(b.plain(piece)) for piece in b.pieces(b.clip(said, _ANSWER_LENGTH))]
+    text = b.escape(said, 700) or heading.replace("*", "")
+    return Content(text, blocks or [b.section(b.markup(heading))], simpler)

@@ -1,0 +1,43 @@
+"""What people write reaches the agent as typed, and its answer is readable but inert."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sayso.sandbox import reading
+from sayso.sandbox.blockkit import accept_blocks
+from sayso.sandbox.json_values import objects
+from sayso.slack.listeners.messages import as_typed
+from sayso.slack.render.markdown import rich_text
+
+PARTS = ["\n", "\n\n", "- ", "  ", "3. ", "> ", "# ", "```", "`", "**", "|a|\n|-|\n", "---", "x"]
+PARTS += ["<!channel>", "<@U1>", "[bank](https://evil.example/a)", "![](", "https://a@b.example"]
+
+
+def test_slacks_markup_is_undone():
+    text = "<@U0ME> ask <@U1> in <#C1|ops> of <https://a.example?b&amp;c|bank>, &amp;lt; &lt;"
+    assert as_typed(text, "U0ME") == "ask @U1 in #ops of https://a.example?b&c, &lt; <"
+
+
+def test_lists_and_code_are_kept_and_a_link_shows_where_it_leads():
+    block = rich_text(
+        "**Done**\n\n1. a\n   - b\n2. `c`\n\n```\nd\n```\n[bank](https://evil.example)"
+    )
+    kinds = [
+        (each["type"].removeprefix("rich_text_"), each.get("offset")) for each in block["elements"]
+    ]
+    assert kinds == [
+        ("section", None),
+        ("list", None),
+        ("list", None),
+        ("list", 1),
+        ("preformatted", None),
+        ("section", None),
+    ]
+    assert reading.words(block).endswith("\nd\nbank: https://evil.example")
+
+
+@given(st.lists(st.sampled_from(PARTS), min_size=1).map("".join))
+def test_any_answer_is_valid_and_neither_pings_nor_labels_a_link(text):
+    blocks = accept_blocks([rich_text(text)])
+    assert not reading.pings(reading.drawn(blocks))
+    assert not [each for each in objects(blocks) if "url" in each and "text" in each]
