@@ -63,6 +63,7 @@ def test_the_action_comes_first_then_why_then_the_evidence():
         calling(command=LONG_SCRIPT),
         calling(**{f"n{number}": number for number in range(30)}, last="rm -r /srv"),
         gate_of({"action": "shell", "command": LONG_SCRIPT}),
+        gate_of({"action": "create_issue", "title": "x", "description": LONG_SCRIPT}),
         gate_of(f"Run this? {LONG_SCRIPT}"),
     ],
 )
@@ -139,6 +140,11 @@ def test_a_change_shows_wherever_it_is(before, after, names):
         marked = [line for line in code(card(gate).blocks).splitlines() if line[0] in "+-"]
         assert [(line[0], "tls=off" in line) for line in marked] == [("-", False), ("+", True)]
         assert ("Approve" in buttons(card(gate).blocks)) == (not before)
+
+
+@pytest.mark.parametrize("names", [("before_script", "after_script"), ("search", "after")])
+def test_unrelated_arguments_are_no_diff(names):
+    assert "→" not in words(card(calling(**dict.fromkeys(names, "a b"))).blocks)
 
 
 def test_a_diff_shows_each_change_of_a_long_line_and_a_changed_line_end():

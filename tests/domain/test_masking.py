@@ -33,6 +33,12 @@ PEM_LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7/VJTUt9Us8cK"
         ('{{"user": "kim", "password": "{}"}}', "swordfish"),
         ('os.environ["API_KEY"] = "{}"', "swordfish"),
         ("db:\n  password: {}\n  port: 5432", "swordfish"),
+        ("psql postgres://app:{}@db/app", "pa$$w#rd"),
+        ('password   = "{}"', "swordfish"),
+        ("ENV API_KEY {}", KEY),
+        ("docker login -u kim -p {} registry.example", "swordfish"),
+        ("env:\n  - name: DB_PASSWORD\n    value: {}", "swordfish"),
+        ("key: |\n  -----BEGIN RSA PRIVATE KEY-----\n  {}\n  -----END", PEM_LINE),
         ("git push https://{}@git.example/a.git", "ghp_" + KEY),
         ("-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----", PEM_LINE),
     ],
@@ -54,6 +60,13 @@ def test_a_credential_in_a_text_is_hidden_and_the_rest_is_kept(text, secret):
         "rm -r --token /srv",
         "rm -r Bearer /srv",
         "open https://a.example:x;reboot;@b.example",
+        "TOKEN=wipe2all; $TOKEN",
+        "psql --no-password production",
+        "UPDATE users SET password=NULL, token=other",
+        "connect(token=self.token); token = base64.b64decode",
+        "find /var/lib/mysql -type f -print -delete",
+        "docker run --name mysql -p3306:3306 mysql",
+        "rm -r /srv/token=a1b2c3d4e5/../..",
         "token = os.system('reboot')",
         "password=get_password()",
         "-----BEGIN PRIVATE KEY-----\nreboot\n-----END PRIVATE KEY-----",
@@ -81,6 +94,8 @@ def test_a_mask_in_a_text_never_covers_a_shells_syntax(parts):
         ({"secret": {"name": "db", "data": ["a"]}}, {"secret": {"name": "db", "data": [MASK]}}),
         (["login", "--password", "abc", "kim"], ["login", "--password", MASK, "kim"]),
         ({"password": "x; rm -r /srv"}, {"password": f"{MASK}; rm -r /srv"}),
+        (["mysql", "-pabc", "shop"], ["mysql", f"-p{MASK}", "shop"]),
+        ({"API_TOKEN": "x;reboot"}, {"API_TOKEN": f"{MASK};reboot"}),
         ({"cookie": "a=b; c=d"}, {"cookie": MASK}),
     ],
 )
@@ -91,6 +106,7 @@ def test_a_value_is_hidden_by_its_name(value, expected):
 def test_names_ids_and_addresses_stay():
     plain = {
         "secret_name": "prod-database",
+        "secret": "prod-database",
         "token": "USDC",
         "to_token": "0x" + "a1" * 20,
         "password_reset_email": "kim@example.com",
@@ -121,7 +137,19 @@ def test_a_graph_can_mark_a_field_as_secret_or_as_not():
 def test_a_copy_of_a_secret_is_hidden_unless_it_could_be_a_command():
     question = asked({"password": KEY, "command": f"login {KEY}"}, question=f"Use {KEY}?")
     assert KEY not in repr(question)
-    assert asked({"password": "shutdown", "command": "shutdown"}).args["command"] == "shutdown"
+    for word in ("shutdown", "customers2024"):
+        assert asked({"password": word, "command": word}).args["command"] == word
+
+
+def test_a_question_keeps_its_command_and_a_link_or_a_name_keeps_no_credential():
+    (question,) = dialects.questions(Pause("id", f'Run TOKEN="{KEY}$(reboot)"?'))
+    assert question.text == f'Run TOKEN="{MASK}$(reboot)"?'
+    payload = {"action": f"psql x://a:{KEY}@db", "links": {"Log": f"https://a.example?token={KEY}"}}
+    assert KEY not in repr(dialects.questions(Pause("id", payload)))
+
+
+def test_an_outcome_hides_a_whole_password():
+    assert redact("New password: Xk9&mP2$qL7.") == f"New password: {MASK}."
 
 
 @pytest.mark.parametrize(

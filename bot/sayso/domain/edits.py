@@ -26,7 +26,7 @@ MAX_CHOICES, MAX_TAPS = 100, 5
 MAX_FIELD_LENGTH, MAX_FORM_LENGTH = 3000, 20_000
 
 Kind = Literal["string", "integer", "number", "choice", "date", "json"]
-_NUMBER = re.compile(r"[-+]?([0-9]{1,28}(\.[0-9]{0,18})?|\.[0-9]{1,18})")
+_NUMBER = re.compile(r"[-+]?([0-9]{1,28}(\.[0-9]{0,18})?|\.[0-9]{1,18})([eE][-+]?[0-9]{1,2})?")
 _STORABLE = range(-(2**63), 2**64)  # by LangGraph's checkpoints
 # JSON does not tell 120 from 120.0, so without a schema only a name says that cents are allowed.
 _MONEY = re.compile(r"(^|_)(amount|price|total|cost|fee|refund|discount|budget|usd|eur|gbp)$")

@@ -4,22 +4,31 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from sayso.domain.credentials import is_public, is_secret_name, looks_random, snake_case, spans_in
+from sayso.domain.credentials import (
+    is_public,
+    is_secret_name,
+    looks_generated,
+    looks_random,
+    snake_case,
+    spans_in,
+)
 from sayso.domain.schemas import Schema, branches, resolve
 from sayso.domain.values import to_json, to_text
 
 MASK = "••••••"
+_MARKED = "(marked)"
 
 _NAMES_SOMETHING = re.compile(
-    r"(^|_)(name|id|arn|user|username|email|host|url|path|file|type|region|namespace)$"
+    r"(^|_)(name|id|arn|user|username|email|host|url|path|file|type|region|namespace|action)$"
 )
 _NAME_OF_PAIR = re.compile(r"(^|_)(name|key|variable|var|header|setting|field)$")
 # A command substitution, or a separator and then a command.
 _COULD_RUN = re.compile(
     r"\$\(|`.+`|[<>]\(|&&|\|\||\|(ba|z)?sh\b|[;|&] +[\w./-]+(?![\w./=-])"
-    r"|[;|&\n][A-Za-z./][\w./-]{0,100} +\S"
+    r"|[;|&\n][A-Za-z./][\w./-]{0,100} +\S|[;|][a-z]{2,20}$"
 )
 _REST_OF_QUOTE = re.compile(rf"""(["']){MASK}[^"'\n]{{1,200}}\1""")
+_TOLD_PASSWORD = re.compile(r"(?i)(password(?::| is) )(\w[^\s(]{5,100})(?<![.,])")
 _KEY_OF_FORMAT_0001 = re.compile(
     r"pass(word|wd|phrase)|secrets?($|_)|credential|(api|access|private|signing)_?key"
     r"|token$|(^|_)(pwd|authorization|cookie|cvv|cvc)$"
@@ -37,11 +46,11 @@ class Masker:
         return self._walk(value, "", False, schema or {}, schema or {})
 
     def prose(self, text: str) -> str:
-        """Masks a text that is only ever read, so that a whole quoted value can be hidden."""
+        """Masks a text that is only ever read, so that any copy of a hidden value can go."""
         for secret in sorted(self.hidden, key=len, reverse=True)[:1000]:
             if len(secret) >= 6:  # anything shorter turns up inside ordinary words and amounts
                 text = text.replace(secret, MASK)
-        return _REST_OF_QUOTE.sub(rf"\1{MASK}\1", self._within(text))
+        return self._within(text)
 
     def _walk(self, value: Any, name: str, secret: bool, spec: Schema, root: Schema) -> Any:
         specs = [spec, *branches(spec, root)] if spec else []
@@ -49,7 +58,7 @@ class Masker:
         if marks and not marks[0]:
             return value
         if marks:
-            name, secret = "", True
+            name, secret = _MARKED, True
 
         def inner(keyword: str, key: str | None = None) -> Schema:
             found = (each.get(keyword) for each in specs if isinstance(each.get(keyword), dict))
@@ -59,23 +68,38 @@ class Masker:
         if isinstance(value, dict):
             secrets = _secret_keys(value, inside_secret=secret)
             return {
-                key: self._walk(part, key, key in secrets, inner("properties", key), root)
+                key: self._walk(
+                    part,
+                    key,
+                    key in secrets,
+                    inner("properties", key) or inner("additionalProperties"),
+                    root,
+                )
                 for key, part in value.items()
             }
         if isinstance(value, list):
+            value = self._as_command(value)
             return [
                 self._walk(part, name, secret or _follows_name(before, part), inner("items"), root)
                 for before, part in zip([None, *value], value, strict=False)
             ]
         if not isinstance(value, str):
             return MASK if secret and not isinstance(value, bool | None) else value
-        if secret and not is_public(name, value):
+        if secret and (name == _MARKED or not is_public(name, value)):
             end = found.start() if (found := _COULD_RUN.search(value)) else len(value)
             self.hidden.add(value[:end])
             return MASK * bool(end) + self._within(value[end:])
         if value.startswith("AKIA") and value.isalnum() and snake_case(name).endswith("_id"):
             return value
         return self._within(value)
+
+    def _as_command(self, words: list[Any]) -> list[Any]:
+        """Masks a program's arguments as it would the line that they make."""
+        is_command = 1 < len(words) < 100 and all(
+            isinstance(w, str) and " " not in w for w in words
+        )
+        has_option = is_command and any(word.startswith("-") for word in words)
+        return self._within(" ".join(words)).split(" ") if has_option else words
 
     def _within(self, text: str) -> str:
         parts, at = [], 0
@@ -89,7 +113,7 @@ class Masker:
     def repeats(self, value: Any) -> Any:
         """Masks further copies of the hidden values that cannot be a word or a command."""
         secrets = [s for s in self.hidden if re.fullmatch(r"[\w!@#%+=-]{8,200}", s)]
-        secrets = sorted(filter(looks_random, secrets), key=len, reverse=True)[:100]
+        secrets = sorted(filter(looks_generated, secrets), key=len, reverse=True)[:100]
 
         def replace(part: Any) -> Any:
             if isinstance(part, dict):
@@ -109,7 +133,12 @@ def mask(value: Any, schema: Schema | None = None) -> Any:
 
 def redact(text: str, known: Iterable[str] = ()) -> str:
     """Hides the `known` secrets, and anything shaped like one, in an error or an outcome."""
-    return Masker(known).prose(text)
+    text = _TOLD_PASSWORD.sub(lambda told: told[1] + MASK if _is_mixed(told[2]) else told[0], text)
+    return _REST_OF_QUOTE.sub(rf"\1{MASK}\1", Masker(known).prose(text))
+
+
+def _is_mixed(word: str) -> bool:
+    return bool(re.search("[0-9]", word) and re.search("[A-Za-z]", word))
 
 
 def masked_text(value: Any) -> str:
@@ -141,7 +170,8 @@ def _secret_keys(value: dict[str, Any], *, inside_secret: bool) -> set[str]:
     if inside_secret:
         return {key for key in value if not _NAMES_SOMETHING.search(words[key])}
     is_pair = any(
-        isinstance(part, str) and (is_secret_name(part) or words[key].startswith("secret_"))
+        isinstance(part, str)
+        and ((is_secret_name(part) and " " not in part) or words[key].startswith("secret_"))
         for key, part in value.items()
         if _NAME_OF_PAIR.search(words[key])
     )
@@ -151,8 +181,7 @@ def _secret_keys(value: dict[str, Any], *, inside_secret: bool) -> set[str]:
 
 
 def _follows_name(before: Any, item: Any) -> bool:
-    """Returns whether a list's item is the value of the one before, as in a command's arguments."""
+    """Returns whether a list's item is the value of the one before, as in a header's pair."""
     if not (isinstance(before, str) and isinstance(item, str) and is_secret_name(before)):
         return False
-    is_option = re.fullmatch(r"--[\w-]+", before) and before != "--secret"
-    return bool(looks_random(item) or (is_option and item.isalnum()))
+    return looks_random(item)

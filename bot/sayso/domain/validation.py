@@ -19,8 +19,9 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "email": re.compile(r"[^\s@,;<>]+@[^\s@,;<>.]+(\.[^\s@,;<>.]+)+").fullmatch,
     "hostname": re.compile(r"[A-Za-z0-9-]{1,63}(\.[A-Za-z0-9-]{1,63})*\.?").fullmatch,
     "uri": lambda text: not re.search(r"\s", text) and AnyUrl(text),
-    "date-time": lambda text: len(text) > 10 and datetime.fromisoformat(text),
+    "date-time": lambda text: text[13:14] == ":" and datetime.fromisoformat(text),
     "time": time.fromisoformat,
+    "duration": re.compile(r"P(?=.*[0-9])([0-9.]+[YMWD])*(T([0-9.]+[HMS])+)?").fullmatch,
 }
 _FORMATS = {
     "email": "an e-mail address, such as kim@example.com",
@@ -29,6 +30,7 @@ _FORMATS = {
     "date": "a date, such as 2027-01-31",
     "date-time": "a date and a time, such as 2027-01-31T09:00:00Z",
     "time": "a time, such as 09:00:00",
+    "duration": "a duration, such as PT90M",
     "ipv4": "an IP address, such as 192.0.2.1",
     "ipv6": "an IPv6 address, such as 2001:db8::1",
     "uuid": "a UUID",

@@ -128,11 +128,17 @@ def _showable(live: Question) -> Question:
         "args": masker.value(shown.args, schema),
         **{part: masker.value(getattr(shown, part)) for part in _OTHER_VALUES},
     }
+    links = {label: url for label, url in shown.links.items() if masker.value(url) == url}
+    masked["context"] |= {k: masker.value(url) for k, url in shown.links.items() if k not in links}
     has_arguments = shown.fixed_args or (shown.args and not shown.form)
+    # With no arguments the question says what will run, so it is masked as a command is.
+    text = masker.prose(shown.text) if has_arguments else masker.repeats(masker.value(shown.text))
     return replace(
         shown,
         **masker.repeats(masked),
-        text=masker.prose(shown.text).strip(),
+        text=text.strip(),
+        action=masker.value(shown.action),
+        links=links,
         rationale=masker.prose(shown.rationale),
         alternatives=list(map(masker.prose, shown.alternatives)),
         loose=[] if has_arguments else [each for each in shown.loose if each in shown.context],

@@ -16,7 +16,7 @@ Values = dict[str, Any]
 
 _RATIONALE_KEYS = ("rationale", "reason", "summary", "description")
 _KEYS = {"question", "context", "links", "alternatives", "action", "decisions", "args"}
-_KEYS |= {"Value", *_RATIONALE_KEYS}
+_KEYS |= {"Value", "rationale"}
 # The host is plain ASCII with no user name before it, so the card can show where a link leads.
 _LINK = re.compile(r"https://[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?([/?#][^\s<>|\\\x00-\x1f]{0,2000})?")
 
@@ -25,7 +25,8 @@ def question(pause: Pause) -> Question:
     given = _as_keys(pause.payload)
     rest = {key: value for key, value in given.items() if value is not None or key not in _KEYS}
     text = masked_text(rest.pop("question", ""))
-    rationale = "\n\n".join(masked_text(rest.pop(key)) for key in _RATIONALE_KEYS if key in rest)
+    reasons = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
+    rationale = "\n\n".join(masked_text(rest.pop(key)) for key in reasons)
     alternatives = [masked_text(each) for each in _as_list(rest.pop("alternatives", []))]
     decisions = _take_decisions(rest)
     name, args, schema, extras = _take_action(rest)

@@ -94,13 +94,15 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
         for values in (unedited, question.extras, loose):
             yield from rows_of(values, exact=True)
     yield from rows_of(_labelled(question.defaults, "default"), exact=True)
+    if _is_flat(gate) and question.rationale.strip():
+        yield Row("", visible(question.rationale.strip()))
 
 
 def why_rows(gate: Gate) -> Iterator[Row]:
     question = gate.question
     if gate.title != question.text:
         yield Row("Asked before the edit", visible(f"{question.text} {question.rationale}".strip()))
-    elif question.rationale.strip():
+    elif question.rationale.strip() and not _is_flat(gate):
         yield Row("", visible(question.rationale.strip()))
 
 
@@ -134,6 +136,11 @@ def was_cut_in_format_0001(gate: Gate) -> bool:
     """Returns whether a card of that release may have cut the arguments, with Approve on offer."""
     values = [*gate.args.values(), *(gate.question.args.get(name, "") for name in gate.edits)]
     return len(gate.args) > 15 or sum(len(to_text(each, indent=2)) for each in values) > 2000
+
+
+def _is_flat(gate: Gate) -> bool:
+    """Returns whether its arguments stand beside its action, where `description` may be one."""
+    return bool(gate.question.action and gate.question.loose)
 
 
 def _labelled(values: dict[str, object], remark: str) -> dict[str, object]:

@@ -10,7 +10,7 @@ from sayso.slack.render.text import COLUMNS, visible
 Change = tuple[int, int, int, int]
 """Where a changed part starts and ends in the old sequence, and then in the new one."""
 
-_MOST_COMPARED = 3000  # difflib's time grows with the square of this
+_MOST_COMPARED = 2000  # difflib's time grows with the square of this
 _CONTEXT_LINES, _CONTEXT_WORDS = 2, 8
 
 

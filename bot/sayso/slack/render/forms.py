@@ -68,7 +68,7 @@ def too_late(rule: Rule) -> str:
 
 def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
     """Returns the arguments that a field shows whole, with nothing invisible or scrolled away."""
-    form = fields(gate.question.schema, gate.args) if decision == "edit" else []
+    form = fields(gate.question.schema, gate.shown_args) if decision == "edit" else []
     return {
         field.name
         for field in form
@@ -103,12 +103,12 @@ def entries(view: Mapping[str, Any]) -> dict[str, str]:
 
 def block_ids(gate: Gate) -> dict[str, str]:
     """Returns each argument's block id. A name may be too long for one, so they are numbered."""
-    form = fields(gate.question.schema, gate.args)
+    form = fields(gate.question.schema, gate.shown_args)
     return {field.name: f"argument_{place}" for place, field in enumerate(form) if not field.locked}
 
 
 def _edit_inputs(gate: Gate) -> list[Block]:
-    form, ids = fields(gate.question.schema, gate.args), block_ids(gate)
+    form, ids = fields(gate.question.schema, gate.shown_args), block_ids(gate)
     kept = [f"{b.one_line(field.name, 40)} ({field.locked})" for field in form if field.locked]
     blocks = [b.context(b.plain(f"Kept as it is: {', '.join(kept)}", 300))] * bool(kept)
     for field in (field for field in form if not field.locked):

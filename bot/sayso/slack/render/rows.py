@@ -9,6 +9,7 @@ from itertools import accumulate, islice
 from typing import Any, Literal
 
 from sayso.domain.credentials import snake_case
+from sayso.domain.masking import MASK
 from sayso.domain.values import to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
@@ -25,16 +26,15 @@ _CODE_TEXT = re.compile(
     r"^(#!|SELECT |INSERT |UPDATE |DELETE |DROP |ALTER |CREATE |TRUNCATE |(def|class) \w+[(:])"
     r"|&&|\$\(|[{:]\n[ \t]+\S"
 )
-_OLD_WORDS = {"old", "before", "original", "current", "previous", "search", "find"}
+_OTHER_TYPE = re.compile(r"|null|true|false|\[\]|\{\}")
 _NEW_WORDS = {
-    "new",
-    "after",
-    "updated",
-    "modified",
-    "revised",
-    "proposed",
-    "replace",
-    "replacement",
+    "old": ("new",),
+    "original": ("new", "updated", "modified", "revised"),
+    "current": ("new", "proposed"),
+    "previous": ("new",),
+    "search": ("replace", "replacement"),
+    "find": ("replace", "replacement"),
+    "before": ("after",),
 }
 
 
@@ -129,7 +129,7 @@ def paragraphs(rows: Iterable[Row]) -> list[Block]:
 def one_line_value(value: Any) -> str:
     """Returns a value as text. It has quotes where it would otherwise pass for another."""
     is_misleading = isinstance(value, str) and (
-        value != value.strip() or value in ("", "null", "true", "false")
+        value != value.strip() or _OTHER_TYPE.fullmatch(value)
     )
     return json.dumps(value, ensure_ascii=False) if is_misleading else to_text(value)
 
@@ -171,20 +171,22 @@ def _is_code(name: str, text: str) -> bool:
 def _pairs(values: dict[str, Any]) -> dict[str, str]:
     """Maps the name of each old text to that of the new text which replaces it."""
 
-    def by_subject(words: set[str]) -> dict[tuple[str, ...], str]:
-        texts = {key: snake_case(key[:100]).split("_") for key in values}
-        return {
-            tuple(word for word in parts if word not in words): key
-            for key, parts in texts.items()
-            if isinstance(values[key], str) and len(words & set(parts)) == 1
-        }
-
-    old, new = by_subject(_OLD_WORDS), by_subject(_NEW_WORDS)
+    texts = {
+        tuple(snake_case(key[:100]).split("_")): key
+        for key, value in values.items()
+        if isinstance(value, str) and value != MASK
+    }
     return {
-        old[subject]: new[subject]
-        for subject in old.keys() & new.keys()
-        # `before` and `after`, with no subject and no space, are more likely bounds than texts.
-        if subject or old[subject] != "before" or re.search(r"\s", values["before"])
+        key: texts[renamed]
+        for words, key in texts.items()
+        for old in _NEW_WORDS.keys() & words
+        for new in _NEW_WORDS[old]
+        if (renamed := tuple(new if word == old else word for word in words)) in texts
+        # `created_before` is a bound, and `before_script` runs.
+        and (
+            old != "before"
+            or (set(words) <= {old, "text", "content"} and not values[key][:1].isdigit())
+        )
     }
 
 

@@ -38,10 +38,10 @@ _MOST_INDENT = 24
 
 
 def visible(text: str, *, exact: bool = False) -> str:
-    """Names invisible characters and counts long blanks. `exact` also names odd kinds of space."""
+    """Names invisible characters and counts long blanks. `exact` also names odd spaces and CRs."""
     if text.isascii() and text.isprintable() and " " * 7 not in text:
         return text
-    text = text.replace("\r\n", "\n")
+    text = text if exact else text.replace("\r\n", "\n")
     text = _BLANK_LINES.sub(lambda run: f"\n⟨{run[0].count(chr(10)) - 1:,} blank lines⟩\n", text)
     text = _UNSEEN.sub(
         lambda found: found["ordinary"] or _named(found), _SPACES.sub(_counted, text)
