@@ -29,14 +29,14 @@ from sayso.runners.external import Approvals
 from sayso.runners.hosted.checkpoints import Checkpoints
 from sayso.runners.hosted.graph_store import DatabaseStore
 from sayso.runners.hosted.graphs import HostedGraph, answer_warnings
-from sayso.runners.hosted.loop import GraphLoop
 from sayso.runners.hosted.runner import HostedRunner
 from sayso.runners.remote.runner import RemoteRunner
 from sayso.runners.remote.server import Server
 from sayso.runners.remote.watcher import Watcher
+from sayso.service import workspace
 from sayso.service.advance import Advancer
 from sayso.service.chat import Chat
-from sayso.settings import BotSettings, api_keys, source_tokens
+from sayso.settings import BotSettings, api_keys, misspelt_settings, source_tokens
 from sayso.slack.approvers import AbsentApprovers
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.delivery import Delivery
@@ -45,6 +45,7 @@ from sayso.slack.home import Home
 from sayso.slack.listeners import bolt_app
 from sayso.slack.listeners.request import Services
 from sayso.slack.renderer import Renderer
+from sayso.slack.retired import Retired
 from sayso.slack.socket import Socket
 from sayso.store.database import Database
 from sayso.tickets import route as ticket_route
@@ -83,10 +84,10 @@ class Setup:
 class Bot:
     def __init__(self, setup: Setup, session: aiohttp.ClientSession) -> None:
         settings, policy, database = setup.settings, setup.policy, setup.database
+        self._claim_database = partial(workspace.claim, database, settings.bot_token)
         self._tasks: list[asyncio.Task[None]] = []
 
         self._checkpoints = checkpoints = Checkpoints(database, settings.concurrency)
-        self._graph_loop = GraphLoop()
         self._hosted = HostedRunner(setup.graphs, policy, checkpoints, DatabaseStore(database))
         keys = api_keys(policy)
         servers = {
@@ -99,14 +100,20 @@ class Bot:
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         directory = Directory(slack, policy, database.clock)
         renderer = Renderer(database, policy, directory, settings.command)
-        self._delivery = Delivery(database, slack, renderer, settings.post_interval)
+        self._delivery = Delivery(
+            database,
+            slack,
+            renderer,
+            settings.post_interval,
+            Retired(database, policy, settings.digest_channel),
+        )
         webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
         database.sends_webhooks = bool(settings.webhook_url)
         self._worker = database.worker = Worker(
             database.url,
             database.queue,
             {
-                "advance": lambda key: self._graph_loop.call(advancer.advance(self._hosted, key)),
+                "advance": partial(advancer.advance, self._hosted),
                 "advance_remote": partial(advancer.advance, self._remote),
                 "post": self._delivery.post,
                 "redraw": self._delivery.redraw,
@@ -160,7 +167,8 @@ class Bot:
 
     async def start(self) -> None:
         await asyncio.to_thread(self._checkpoints.set_up)
-        await _unless_slack_is_down("SLACK_BOT_TOKEN", self._slack.identity)
+        me = await _unless_slack_is_down("SLACK_BOT_TOKEN", self._slack.identity)
+        await asyncio.to_thread(self._claim_database, me.team if me else None)
         if self._socket:
             await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
             self._tasks.append(asyncio.create_task(self._socket.keep_open()))
@@ -193,7 +201,7 @@ class Bot:
             raise Conflict("This is an approval, whose state is with its caller.")
         if run.runner == "remote":
             return await self._remote.state(run, start)
-        return await self._graph_loop.call(self._hosted.state(run, start))
+        return await self._hosted.state(run, start)
 
     def _server_problems(self) -> dict[str, str]:
         return {name: each.problem for name, each in self._remote.servers.items() if each.problem}
@@ -229,6 +237,9 @@ async def serve(
     async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
         for warning in answer_warnings(setup.graphs, setup.policy):
             log.warning("check_answers", cause=warning)
+        for warning in misspelt_settings(setup.policy):
+            log.warning("unknown_setting", cause=warning)
+        log.info("rules_loaded", rules=[rule.name for rule in setup.policy.rules])
         bot = Bot(setup, session)
         lifecycle = web.LifecycleMiddleware(bot.web, beside)
         config = uvicorn.Config(
@@ -264,13 +275,13 @@ class _Server(uvicorn.Server):
         yield  # `serve` has them, since it must stop more than the web server
 
 
-async def _unless_slack_is_down(setting: str, call: Callable[[], Any]) -> None:
+async def _unless_slack_is_down(setting: str, call: Callable[[], Any]) -> Any:
     """Stops start-up for a wrong token, but not for an outage, during which runs can be taken."""
     try:
-        await call()
+        return await call()
     except SlackError as error:
         if not error.transient:
             raise SaysoError(
                 f"{setting}: {error}. Copy it again from the Slack app's page."
             ) from error
-        log.warning("slack_unreachable", error=error.code)
+        log.warning("slack_unreachable", error=error.code, detail=error.detail)

@@ -18,6 +18,7 @@ from sayso.store import heartbeats
 from sayso.store.database import Database
 
 SWEEP_SECONDS = 1
+ORPHAN_SECONDS = 5
 TIDY_SECONDS = 600
 
 log = structlog.get_logger()
@@ -40,6 +41,7 @@ class PeriodicTasks:
         """Starts the tasks that run on every replica."""
         loops = {
             self._sweep: SWEEP_SECONDS,
+            self._find_orphans: ORPHAN_SECONDS,
             self._tidy: min(TIDY_SECONDS, self._retention_seconds()),
         }
         if not self.database.is_sqlite:
@@ -67,6 +69,11 @@ class PeriodicTasks:
 
     def _sweep(self) -> None:
         sweep.sweep(self.database, self.policy)
+
+    def _find_orphans(self) -> None:
+        for thread_id in sweep.requeue_orphans(self.database):
+            log.warning("run_requeued", thread_id=thread_id)
+        self.worker.requeue_dropped()
 
     def _retention_seconds(self) -> float:
         return self.settings.retention.total_seconds() if self.settings.retention else TIDY_SECONDS

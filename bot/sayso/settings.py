@@ -1,9 +1,10 @@
 """Settings, from the environment and `.env`."""
 
 import base64
+import difflib
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -199,6 +200,17 @@ def load_policy(settings: Settings, hosted: Collection[str]) -> Policy:
     return replace(policy, strict_answers=settings.strict_answers)
 
 
+def misspelt_settings(policy: Policy) -> Iterator[str]:
+    known = {_variable(BotSettings, name) for name in BotSettings.model_fields}
+    known |= {"SAYSO_URL", "SAYSO_SANDBOX"}
+    named = {each.token_env for each in policy.sources.values()}
+    named |= {each.api_key_env for each in policy.remote_graphs.values()}
+    for name in sorted(os.environ.keys() - named):
+        if name.upper().startswith("SAYSO_") and name.upper() not in known:
+            close = difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.7)
+            yield f"{name} is not a setting." + "".join(f" Did you mean {each}?" for each in close)
+
+
 def remote_names(settings: Settings) -> set[str]:
     """Returns the names, ours and the server's, of the graphs that are on Agent Servers."""
     tables = _from_rules_file(settings, remote_tables)
@@ -253,10 +265,14 @@ def _from_rules_file(settings: Settings, parse: Callable[[str], T]) -> T:
         raise SaysoError("\n".join(lines)) from error
 
 
+def _variable(kind: type[Settings], field: str) -> str:
+    return str(kind.model_fields[field].validation_alias or f"SAYSO_{field.upper()}")
+
+
 def _explain(kind: type[Settings], error: Any) -> str:
     name = str(error["loc"][0])
     if name in kind.model_fields:
-        name = str(kind.model_fields[name].validation_alias or f"SAYSO_{name}")
+        name = _variable(kind, name)
     cause = (
         "is not set" if error["type"] == "missing" else error["msg"].removeprefix("Value error, ")
     )

@@ -1,3 +1,4 @@
+import difflib
 import os
 import re
 from decimal import Decimal
@@ -27,6 +28,16 @@ def environment() -> dict[str, str]:
     if "SAYSO_DATABASE_URL" in given:
         given.setdefault("TRIAGE_DATABASE_URL", given["SAYSO_DATABASE_URL"])
     return given
+
+
+def misspelt_names() -> list[str]:
+    """Returns a warning for each TRIAGE_ variable that is no setting."""
+    known = [str(field.alias) for field in Settings.model_fields.values()]
+    return [
+        f"{name} is not a setting. Did you mean {difflib.get_close_matches(name, known, 1, 0)[0]}?"
+        for name in sorted(os.environ.keys() - set(known))
+        if name.startswith("TRIAGE_")
+    ]
 
 
 def _parse_amounts(text: str) -> dict[str, Decimal]:

@@ -1,5 +1,6 @@
 """Creates and caches the clients that the settings call for. Importing opens nothing."""
 
+import logging
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.util import find_spec
@@ -9,7 +10,7 @@ from sayso_triage.helpdesk import HelpDesk
 from sayso_triage.payments import Payments
 from sayso_triage.payments.sample import SampleLedger
 from sayso_triage.reading.model import Model, open_model
-from sayso_triage.settings import Settings, environment
+from sayso_triage.settings import Settings, environment, misspelt_names
 
 _database = lru_cache(maxsize=1)(Database)
 _help_desk = lru_cache(maxsize=1)(HelpDesk)
@@ -50,6 +51,8 @@ def _stripe(key: str, url: str, order_field: str) -> Payments:
 def check() -> None:
     """Raises ValueError with a line for each wrong setting or missing library. It works offline."""
     given, problems = environment(), []
+    for warning in misspelt_names():
+        logging.getLogger(__name__).warning(warning)
     try:
         Settings.load()
     except ValueError as error:

@@ -12,6 +12,7 @@ from tests.support.processes import Process
 
 ROOT = Path(__file__).parents[2]
 PATCHES = """
+import asyncio, contextlib
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
@@ -36,12 +37,29 @@ workarounds.record_interrupts()
 workarounds.raised.set(raised := {})
 run(lambda state: interrupt("Go?"))
 print([each.names for each in raised.values()])
+
+async def fail(state):
+    raise ValueError
+
+async def finish(state):
+    await asyncio.sleep(0.1)
+    print("finished")
+
+both = StateGraph(dict).add_node(fail).add_node(finish)
+both = both.add_edge(START, "fail").add_edge(START, "finish").compile()
+workarounds.let_answered_tasks_finish()
+for several in (False, True):
+    workarounds.answering_several.set(several)
+    with contextlib.suppress(ValueError):
+        asyncio.run(both.ainvoke({}))
 """
 
 
 def test_each_patch_is_needed_and_takes_effect():
     result = subprocess.run([sys.executable, "-c", PATCHES], capture_output=True, text=True)
-    assert result.stdout.splitlines() == ["needed, and works", "[('n',)]"], result.stderr
+    assert result.stdout.splitlines() == ["needed, and works", "[('n',)]", "finished"], (
+        result.stderr
+    )
 
 
 def test_every_package_that_is_imported_is_declared():

@@ -94,6 +94,18 @@ def action_without_yes(evidence):
             yield f"{paid['thread']}: paid {paid['amount']} for {paid['item']} with no yes to that"
 
 
+def repeated_past_the_bound(evidence):
+    """An action runs at most three times, and three more after each Retry."""
+    retries = _grouped(evidence.entries("retried"), "thread")
+    times = Counter(
+        (row["thread"], row["item"], sum(each.at <= row["at"] for each in retries[row["thread"],]))
+        for row in evidence.noted("paid")
+    )
+    for (thread, item, _), number in times.items():
+        if number > 3:
+            yield f"{thread}: {item} was paid {number} times with no Retry between"
+
+
 def wrong_question(evidence):
     """What a graph hears is the verdict of the gate that asked that very question."""
     asked, verdicts = _asked(evidence), _verdicts(evidence)
@@ -181,6 +193,7 @@ RULES = [
     one_verdict,
     verdict_without_click,
     action_without_yes,
+    repeated_past_the_bound,
     wrong_question,
     one_refund,
     stale_card,

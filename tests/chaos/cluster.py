@@ -1,10 +1,12 @@
 """The servers: real processes that share one database and one Slack."""
 
+import threading
 import time
+from contextlib import contextmanager
 from itertools import count
 
 from tests.chaos import journal
-from tests.chaos.script import SHAPES
+from tests.chaos.script import KILLED_ITSELF, SHAPES
 from tests.support.bot import Bot
 from tests.support.slack import eventually
 
@@ -40,23 +42,37 @@ class Server:
 
 
 class Cluster:
-    def __init__(self, slack, folder, database_url, size, without):
+    def __init__(self, slack, folder, database_url, load, without):
         (folder / journal.FILE).touch()
         (folder / "sayso.toml").write_text(_EXTERNAL + "".join(map(_rule, SHAPES)))
         for shape in SHAPES:
             slack.workspace.add_channel(_channel(shape), members=slack.workspace.users)
         settings = {"SAYSO_TAKEOVER_AFTER": f"{TAKEOVER_SECONDS}s", "CHAOS_WITHOUT": without or ""}
+        settings["CHAOS_KILLERS"] = str(load.killers)
         names = (f"worker-{number}" for number in count(1))
-        self.deaths = {}
+        self.database_url, self.deaths = database_url, {}
         """By worker: a moment just before it was killed."""
         self.servers = [
-            Server(Bot(slack, folder, database_url, GRAPHS, **settings), names) for _ in range(size)
+            Server(Bot(slack, folder, database_url, GRAPHS, **settings), names)
+            for _ in range(load.servers)
         ]
 
     def __enter__(self):
+        self._lock, self._closing = threading.RLock(), threading.Event()
+        self._supervisor = threading.Thread(target=self._supervise)
+        self._supervisor.start()
         return self
 
+    def _supervise(self):
+        while not self._closing.wait(0.1):
+            for server in self.servers:
+                with self._lock:
+                    if server.process.code == KILLED_ITSELF:
+                        self.kill(server)
+
     def __exit__(self, *_):
+        self._closing.set()
+        self._supervisor.join()
         for server in self.servers:
             self.deaths[server.worker] = time.time()
             server.bot.close()
@@ -66,8 +82,11 @@ class Cluster:
 
         def enough():
             for server in self.servers:
-                code = server.process.code
-                assert code is None, f"A server exited with {code}:\n{server.process.err[-4000:]}"
+                with self._lock:
+                    code = server.process.code
+                assert code in (None, KILLED_ITSELF), (
+                    f"A server exited with {code}:\n{server.process.err[-4000:]}"
+                )
             found = [each for each in self.servers if each.started and not each.frozen]
             return len(found) >= at_least and found
 
@@ -77,9 +96,20 @@ class Cluster:
         return self.awake(len(self.servers))
 
     def kill(self, server):
-        self.deaths[server.worker] = time.time()
-        server.process.kill()
-        server.start()
+        with self._lock:
+            self.deaths[server.worker] = time.time()
+            server.process.kill()
+            server.start()
+
+    @contextmanager
+    def none_starting(self):
+        """A server that starts without its database rightly exits, so none may during an outage."""
+        while True:
+            self.whole()
+            with self._lock:
+                if all(each.started for each in self.servers):
+                    yield
+                    return
 
 
 def _channel(shape):

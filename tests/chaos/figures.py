@@ -19,11 +19,14 @@ def count(evidence, violations):
         "kills": len(evidence.deaths) - load.servers,
         "  inside a node": len(cut_short),
         "freezes": load.freezes,
-        "database restarts": len(evidence.database_down),
+        "database outages": len(evidence.database_down),
         "Slack faults": load.faults + load.outages,
         "  calls that failed": evidence.faulted_calls,
         "actions": len(paid),
         "  repeats": len(paid) - len({(row["thread"], row["item"]) for row in paid}),
+        "stopped at the bound": sum(
+            "cut short" in e.detail["error"] for e in evidence.entries("failed")
+        ),
         "posts retracted": sum(post.kind == "retracted" for post in evidence.posts),
         "violations": sum(map(len, violations.values())),
         "seconds": round(evidence.seconds),

@@ -18,6 +18,7 @@ from langgraph.types import Send, interrupt
 
 from tests.chaos import sabotage
 from tests.chaos.journal import WORK_SECONDS, inside, note, this_thread
+from tests.chaos.script import KILLED_ITSELF, SHAPES
 
 # Only servers import this module, so the process that checks them is never patched.
 if safeguard := os.environ.get("CHAOS_WITHOUT"):
@@ -81,6 +82,24 @@ def stumble(state):
     act("b", second)
 
 
+@inside("pay_and_harm")
+def pay_and_harm(state):
+    """Does harm after it has acted. It stops only when the test's reviewers press Retry."""
+    act("a", state["verdict"])
+    number = int(this_thread().rpartition("-")[2]) // len(SHAPES)
+    if not state["verdict"] or Path(f"retried-{this_thread()}").exists():
+        return
+    if number < int(os.environ["CHAOS_KILLERS"]):
+        note("exit")
+        os._exit(KILLED_ITSELF)
+    raise (Unprintable, KeyboardInterrupt, BaseException)[number % 3]
+
+
+class Unprintable(Exception):
+    def __str__(self):
+        raise ValueError("No words")
+
+
 def branch(state):
     with inside(f"branch_{state['item']}"):
         act(state["item"], ask(state, state["item"]))
@@ -91,6 +110,7 @@ def spread(state):
 
 
 linear, quorum = chain(ask_a, pay_a), chain(ask_a, pay_a)
+harmful = chain(ask_a, pay_and_harm)
 two_gates = chain(ask_a, settle_b, pay_a)
 one_node = chain(both)
 flaky = chain(stumble)

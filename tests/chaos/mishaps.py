@@ -18,7 +18,7 @@ class Mishaps:
         self._folder, self._random = folder, random
         self._timers = []
         self.database_down = []
-        """When each restart began and ended."""
+        """When each outage of the database began and ended."""
 
     def kill(self):
         """Half are aimed inside a node. The rest land wherever the server happens to be."""
@@ -36,15 +36,31 @@ class Mishaps:
         self._later(FREEZE_SECONDS, thaw)
 
     def restart(self):
-        """With every server up, since one that starts without its database rightly exits."""
-        self._cluster.whole()
-        began = time.time()
-        self._postgres.stop()
-        # The word that a click was not recorded can itself go astray.
-        self._slack.fail("response_url", status=503, times=2)
-        time.sleep(DOWN_SECONDS)
-        self._postgres.start()
-        self.database_down.append((began, time.time()))
+        with self._cluster.none_starting():
+            began = time.time()
+            self._postgres.stop()
+            # The word that a click was not recorded can itself go astray.
+            self._slack.fail("response_url", status=503, times=2)
+            time.sleep(DOWN_SECONDS)
+            self._postgres.start()
+            self.database_down.append((began, time.time()))
+
+    def failover(self):
+        """The database answers, but takes no writes."""
+        with self._cluster.none_starting():
+            began = time.time()
+            self._postgres.set_read_only(self._cluster.database_url, True)
+            time.sleep(DOWN_SECONDS)
+            self._postgres.set_read_only(self._cluster.database_url, False)
+            self.database_down.append((began, time.time()))
+
+    def drop(self):
+        """Every connection is closed, while a node is at work if one is."""
+        self._victim(aimed=True)
+        with self._cluster.none_starting():
+            began = time.time()
+            self._postgres.disconnect(self._cluster.database_url)
+            self.database_down.append((began, time.time()))
 
     def outage(self):
         self._slack.fail("*", status=503, times=None)

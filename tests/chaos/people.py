@@ -98,6 +98,7 @@ class Desk:
     def _deal_with(self, case, message, live):
         """Whether a member's click seemed to be taken."""
         if "retry" in live:
+            (self.cluster.servers[0].bot.folder / f"retried-{case.thread}").touch()
             move = [("retry", 0), ("retry", 1)][: self._random.choice([1, 2])]
         else:
             (move,) = self._random.choices(list(MOVES), list(MOVES.values()))
@@ -116,7 +117,7 @@ class Desk:
             return None
         for _ in range(20):
             form = self.slack.modal(user)
-            if form and form.id != before:
+            if form and form.id != before and form.body["private_metadata"]:
                 about = json.loads(form.body["private_metadata"])
                 if (about["gate"], about["decision"]) == (_gate(message), decision):
                     return partial(self._send_form, case, message, decision, user, form)

@@ -29,7 +29,7 @@ def _replay_before_resume():
             if gates[0].phase == "handed" and thread.asking:
                 pauses = thread.pauses(self.policy)
                 pause = pauses.get(pause_id) or replace(next(iter(pauses.values())), id=pause_id)
-                await thread.resume(pause, dialects.resume_value(pause, gates))
+                await thread.resume([(pause, dialects.resume_value(pause, gates))])
         return await replay(self, attempt, thread)
 
     HostedRunner._replay = send_again

@@ -16,11 +16,13 @@ SHAPES = {
     "per_call": ("a", "b"),
     "functional": ("a",),
     "quorum": ("a",),
+    "harmful": ("a",),
     "triage": ("refund",),
     "external": ("a",),  # no graph: the people who submit it wait, act and report
 }
 SLACK_FAULTS = ("rate_limit", "server_error", "lost_reply", "lost_update", "dropped_sockets")
 FIRST_ORDER = 5000
+KILLED_ITSELF = 13
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,43 @@ class Load:
     restarts: int = 0
     faults: int = 0
     outages: int = 0
+    failovers: int = 0
+    drops: int = 0
+    killers: int = 0
+    """How many runs kill their server each time that they act, until a person retries them."""
 
 
 FULL = (
-    Load("postgres", 3, 700, 30, kills=70, freezes=8, restarts=1, faults=60, outages=2),
-    Load("sqlite", 1, 300, 20, kills=32, freezes=2, faults=25, outages=1),
+    Load(
+        "postgres",
+        3,
+        700,
+        30,
+        kills=70,
+        freezes=8,
+        restarts=1,
+        faults=60,
+        outages=2,
+        failovers=2,
+        drops=6,
+        killers=3,
+    ),
+    Load("sqlite", 1, 300, 20, kills=32, freezes=2, faults=25, outages=1, killers=2),
 )
 SHORT = (
-    Load("postgres", 3, 44, 12, kills=6, freezes=1, restarts=1, faults=10, outages=1),
+    Load(
+        "postgres",
+        3,
+        44,
+        12,
+        kills=6,
+        freezes=1,
+        restarts=1,
+        faults=10,
+        outages=1,
+        failovers=1,
+        drops=1,
+    ),
     Load("sqlite", 1, 22, 8, kills=3, faults=5),
 )
 
@@ -71,7 +102,7 @@ def write(load, seed):
     ]
     random.shuffle(cases)
     mishaps = ["kill"] * load.kills + ["freeze"] * load.freezes + ["outage"] * load.outages
-    mishaps += ["restart"] * load.restarts
+    mishaps += ["restart"] * load.restarts + ["failover"] * load.failovers + ["drop"] * load.drops
     mishaps += [SLACK_FAULTS[each % len(SLACK_FAULTS)] for each in range(load.faults)]
     random.shuffle(mishaps)
     ahead = load.at_once

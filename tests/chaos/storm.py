@@ -30,7 +30,7 @@ def play(load, seed, folder, without=None):
         slack = stack.enter_context(Slack())
         for user in (user for team in teams for user in team):
             slack.workspace.add_user(user, guest=user in evidence.guests)
-        with Cluster(slack, folder, url, load.servers, without) as cluster:
+        with Cluster(slack, folder, url, load, without) as cluster:
             cluster.whole()
             mishaps = Mishaps(cluster, slack, postgres, folder, Random(seed))
             shared = (slack, board.Board(slack), cluster, evidence)
@@ -42,7 +42,8 @@ def play(load, seed, folder, without=None):
         evidence.posts, evidence.notices = board.posts(slack), records.notices(slack)
         evidence.faulted_calls = sum(call.error is not None for call in slack.calls())
     evidence.journal = journal.read(folder)
-    evidence.deaths, evidence.database_down = cluster.deaths, mishaps.database_down
+    exits = {row["worker"]: row["at"] for row in evidence.noted("exit")}
+    evidence.deaths, evidence.database_down = cluster.deaths | exits, mishaps.database_down
     evidence.seconds = time.monotonic() - began
     return evidence
 

@@ -112,6 +112,10 @@ BREACHES = [
     ("action_without_yes", change("audit", 2, event="rejected")),
     ("action_without_yes", change("journal", 2, amount=999)),
     ("action_without_yes", change("journal", 2, at=3)),
+    (
+        "repeated_past_the_bound",
+        lambda evidence: evidence.journal.extend([evidence.journal[2]] * 3),
+    ),
     ("wrong_question", change("journal", 1, item="b")),
     ("wrong_question", change("journal", 1, approved=False)),
     ("one_refund", drop("refunds", 0)),

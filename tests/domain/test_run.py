@@ -14,6 +14,7 @@ STEPS = [
     *[runs.begin_attempt] * 3,
     partial(runs.pause, checkpoint="c", asked_more=True),
     runs.wake,
+    runs.set_aside,
     partial(runs.finish, outcome="Done.", error=None, checkpoint="c"),
     partial(runs.fail, error="Broken", retryable=True),
     partial(runs.fail, error="Unsafe", retryable=False),
@@ -23,8 +24,8 @@ STEPS = [
     partial(runs.next_turn, requested_by=None),
 ]
 LEADS_TO = {
-    "queued": {"running", "cancelled"},
-    "running": {"running", "waiting", "done", "failed", "cancelled"},
+    "queued": {"running", "failed", "cancelled"},
+    "running": {"queued", "running", "waiting", "done", "failed", "cancelled"},
     "waiting": {"queued", "cancelled"},
     "failed": {"queued", "cancelled"},
     "done": {"queued"},

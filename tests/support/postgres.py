@@ -58,10 +58,27 @@ class Postgres:
         """Return the URL of a new database: empty, or a copy of the one at the URL `copy_of`."""
         template = copy_of.rpartition("/")[2] if copy_of else "template1"
         name = f"test_{uuid.uuid4().hex}"
-        server = f"postgresql://sayso@127.0.0.1:{self.port}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
-        return f"{server}/{name}"
+        self._administer(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return f"postgresql://sayso@127.0.0.1:{self.port}/{name}"
+
+    def set_read_only(self, url, value):
+        """As in a failover, the connections that are opened meanwhile stay read-only for good."""
+        name = url.rpartition("/")[2]
+        self._administer(f"ALTER DATABASE {name} SET default_transaction_read_only = {value}")
+        if value:
+            self.disconnect(url)
+
+    def disconnect(self, url):
+        name = url.rpartition("/")[2]
+        self._administer(
+            f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
+        )
+
+    def _administer(self, statement):
+        with psycopg.connect(
+            f"postgresql://sayso@127.0.0.1:{self.port}/postgres", autocommit=True
+        ) as connection:
+            connection.execute(statement)
 
     def _run(self, program, *arguments):
         command = [self.programs / program, "-D", self.folder / "data", *arguments]

@@ -174,3 +174,12 @@ def test_a_huge_ticket_is_read_quickly_and_never_taken_as_sure(filler):
     got = reading("Please refund me. " + filler * 200_000)
     assert time.process_time() - started < 3
     assert got.intent == "unsure"
+
+
+@pytest.mark.parametrize(
+    "text", ["a" + "\u0315\u0300" * 100_000, "\ufdfa" * 50_000], ids=["marks", "wide"]
+)
+def test_no_field_takes_long_to_read(text):
+    began = time.process_time()
+    read({"ticket_id": "1", "body": text, "subject": text, "order_id": text})
+    assert time.process_time() - began < 1

@@ -1,6 +1,7 @@
 """`/healthz`, `/readyz` and `/metrics`. They need no token, so they give counts and ids only."""
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable, Iterator
 
 from fastapi import APIRouter, Response
@@ -10,7 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from sayso.errors import Unavailable
-from sayso.store import statistics
+from sayso.store import install, statistics
 from sayso.store.database import Database
 
 
@@ -38,7 +39,7 @@ class Metrics(Collector):
 
     def _measure(self) -> Iterator[Metric]:
         with self._database.read() as reader:
-            health, counts = statistics.health(reader), statistics.verdict_counts(reader)
+            health, counts = statistics.health(reader), statistics.verdicts_given(reader)
         now = self._database.clock()
         age = (now - (health.oldest or now)).total_seconds()
         for name, meaning, value in [
@@ -65,8 +66,9 @@ def routes(
     router = APIRouter()
 
     def slack_problems() -> dict[str, str]:
-        with database.read() as reader:
-            return statistics.slack_problems(reader)
+        with database.write() as tx:  # a standby, or a full disk, still answers reads
+            install.put(tx.connection, "probe", secrets.token_hex(2000))
+            return statistics.slack_problems(tx)
 
     @router.get("/healthz")
     async def healthz() -> dict[str, str]:
@@ -75,10 +77,10 @@ def routes(
 
     @router.get("/readyz")
     async def readyz() -> JSONResponse:
-        """Answers 503 without the database. Problems with Slack or Agent Servers are listed."""
+        """Answers 503 unless the database takes writes. Lists Slack's and others' problems."""
         try:
-            problems = await asyncio.to_thread(slack_problems)
-        except Unavailable:
+            problems = await asyncio.wait_for(asyncio.to_thread(slack_problems), 2)
+        except (Unavailable, TimeoutError):
             return JSONResponse({"status": "unavailable", "database": "unreachable"}, 503)
         problems |= {} if await is_listening() else {"socket": "disconnected"}
         servers = server_problems()

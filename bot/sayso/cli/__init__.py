@@ -175,6 +175,14 @@ def jobs(
 
 
 @app.command()
+def cancel(thread_id: str, dev: Dev = False) -> None:
+    """Cancel a run. It needs no server, so it can stop a run that kills them."""
+    from sayso.cli import maintenance
+
+    maintenance.cancel(thread_id, dev=dev)
+
+
+@app.command()
 def check(graph: Graphs = None) -> None:
     """List a graph's gates, and what a yes and a no will do. Runs no node."""
     from sayso.cli import answers

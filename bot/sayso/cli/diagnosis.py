@@ -21,7 +21,15 @@ from sayso.logs import configure_logs
 from sayso.runners.hosted.graphs import answer_warnings, load_graphs
 from sayso.runners.hosted.specs import find_specs
 from sayso.runners.remote.server import Server
-from sayso.settings import BotSettings, Settings, api_keys, load_policy, load_settings, remote_names
+from sayso.settings import (
+    BotSettings,
+    Settings,
+    api_keys,
+    load_policy,
+    load_settings,
+    misspelt_settings,
+    remote_names,
+)
 from sayso.slack.app_checks import check_slack
 from sayso.slack.client import Slack
 from sayso.store.database import Database
@@ -73,12 +81,16 @@ def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Pol
     remote: set[str] = set()
     with suppress(SaysoError):  # the check of the rules will report it
         remote = remote_names(settings)
-    graphs = report.check("Graphs", lambda: load_graphs(specs, remote))
-    names = [spec.name for spec in find_specs(specs, remote)]
+    names: list[str] = []
+    with suppress(SaysoError):  # and this, the check of the graphs
+        names = [spec.name for spec in find_specs(specs, remote)]
+    subject = f"Graphs: {', '.join(names)}" if names else "Graphs"
+    graphs = report.check(subject, lambda: load_graphs(specs, remote))
     policy = report.check("Rules", lambda: check_secrets(settings, load_policy(settings, names)))
     if not policy:
         return Policy(settings.default_rule)
-    for warning in answer_warnings(graphs or {}, policy):
+    print(f"      {printable(', '.join(rule.name for rule in policy.rules)) or 'There are none.'}")
+    for warning in (*answer_warnings(graphs or {}, policy), *misspelt_settings(policy)):
         print(f"warn  {printable(warning)}")
     for name, graph in policy.remote_graphs.items():
         server = Server(graph, api_keys(policy).get(name))

@@ -1,4 +1,4 @@
-"""`sayso digest` and `sayso jobs`. Both leave the work itself to a running server."""
+"""`sayso cancel`, `sayso digest` and `sayso jobs`. They leave what follows to a server."""
 
 import time
 import uuid
@@ -6,11 +6,20 @@ import uuid
 from sayso.cli.environment import command_database, command_settings
 from sayso.cli.terminal import print_table
 from sayso.domain.durations import count, format_duration
+from sayso.domain.values import clean
 from sayso.errors import SaysoError
+from sayso.service import decide
 from sayso.service.digest import queue_digest
 from sayso.webhooks import send_again
 
 _PATIENCE = 15
+
+
+def cancel(thread_id: str, *, dev: bool) -> None:
+    database = command_database(dev=dev)
+    database.sends_webhooks = bool(command_settings(dev=dev).webhook_url)
+    decide.cancel(database, clean(thread_id))
+    print("It is cancelled. A step that is at work may still take effect.")
 
 
 def digest(*, dev: bool) -> None:

@@ -21,7 +21,7 @@ REQUESTER = "requester"
 
 Args = dict[str, Any]
 
-_LATER_KEYS = ("total_above", "allow_for_run")
+_LATER_KEYS = ("total_above", "allow_for_run", "at_most_once")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
@@ -73,6 +73,7 @@ class Rule(BaseModel):
     escalate_to: Approvers = ()
     expire_after: PositiveDuration | None = None
     allow_for_run: bool = False
+    at_most_once: bool = False
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:

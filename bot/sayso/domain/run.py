@@ -43,6 +43,12 @@ class Run:
     failures: int = 0
     """Numbers its failure notices, so that the Retry on an old one does nothing."""
     retryable: bool = True
+    unreported: int = 0
+    """How many attempts in a row ended with no report, as when a process dies."""
+    stalls: int = 0
+    """How many of those ended at the step that it is at now."""
+    progress: str | None = None
+    """What tells that step from others, in its runner's own terms."""
 
     checkpoint: str | None = None
     """Where it last paused or finished, in its runner's own terms."""
@@ -69,9 +75,10 @@ class Run:
 MOVES: dict[str, tuple[set[RunStatus], RunStatus]] = {
     "begin_attempt": ({"queued", "running"}, "running"),  # running, if the last attempt died
     "pause": ({"running"}, "waiting"),
+    "set_aside": ({"running"}, "queued"),  # between two steps, because its server is stopping
     "wake": ({"waiting"}, "queued"),
     "finish": ({"running"}, "done"),
-    "fail": ({"running"}, "failed"),
+    "fail": ({"queued", "running"}, "failed"),
     "retry": ({"failed"}, "queued"),
     "cancel": ({"queued", "running", "waiting", "failed"}, "cancelled"),
     "next_turn": ({"done"}, "queued"),
@@ -85,7 +92,19 @@ def can(run: Run, move: str) -> bool:
 
 
 def begin_attempt(run: Run) -> Run:
+    if run.status == "queued":
+        run = replace(run, unreported=0, stalls=0, progress=None)
     return _move(run, "begin_attempt", attempt=run.attempt + 1)
+
+
+def cut_short(run: Run, progress: str | None) -> Run:
+    """Counts an attempt that ended with no report, having got as far as `progress`."""
+    stalls = run.stalls + 1 if progress == run.progress else 1
+    return replace(run, unreported=run.unreported + 1, stalls=stalls, progress=progress)
+
+
+def set_aside(run: Run) -> Run:
+    return _move(run, "set_aside")
 
 
 def pause(run: Run, checkpoint: str | None, *, asked_more: bool) -> Run:

@@ -27,6 +27,9 @@ QUEUES: dict[Kind, str] = {
     "find_approvers": "slack",
     "webhook": "webhooks",
 }
+AFTER_VERDICT = 0
+"""The priority of a run that someone is waiting for. It has a queue and the next free slot."""
+RUN_QUEUES = ("runs", "verdicts", "remote")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ class Job:
     """Within a partition, lower goes first."""
     delay: float = field(default=0, compare=False)
 
+    @property
+    def queue(self) -> str:
+        is_urgent = (self.kind, self.priority) == ("advance", AFTER_VERDICT)
+        return "verdicts" if is_urgent else QUEUES[self.kind]
+
 
 @dataclass(frozen=True)
 class FailedJob:
@@ -48,17 +56,23 @@ class FailedJob:
     error: str
 
 
-def migrate(engine: sa.Engine) -> None:
-    DBOS.migrate(engine.url.render_as_string(hide_password=False))
+def migrate(engine: sa.Engine, schema: str) -> None:
+    DBOS.migrate(engine.url.render_as_string(hide_password=False), schema=schema)
 
 
 class Queue:
     def __init__(
-        self, engine: sa.Engine, transaction: Callable[[], AbstractContextManager[sa.Connection]]
+        self,
+        engine: sa.Engine,
+        worker_engine: sa.Engine | None,
+        schema: str,
+        transaction: Callable[[], AbstractContextManager[sa.Connection]],
     ) -> None:
+        self.worker_engine, self.schema = worker_engine, schema
         self._transaction = transaction
         self._client = DBOSClient(
             system_database_engine=engine,
+            dbos_system_schema=schema,
             serializer=SERIALIZER,
             application_name=APPLICATION,
             retry_connection_errors=False,
@@ -67,7 +81,7 @@ class Queue:
 
     def declare(self, concurrency: int) -> None:
         """Registers the queues. A worker that starts after this serves them at once."""
-        sizes = {"runs": concurrency, "remote": concurrency, "slack": _SLACK_PARTITIONS}
+        sizes = dict.fromkeys(RUN_QUEUES, concurrency) | {"slack": _SLACK_PARTITIONS}
         for name, slots in (sizes | {"webhooks": _WEBHOOKS_AT_ONCE}).items():
             self._client.register_queue(
                 name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
@@ -80,9 +94,9 @@ class Queue:
         options: EnqueueOptions = {
             "workflow_name": "job",
             "workflow_id": job_id,
-            "queue_name": QUEUES[job.kind],
+            "queue_name": job.queue,
             "queue_partition_key": job.partition,
-            "priority": job.priority,
+            "priority": max(job.priority, 1),
             "app_version": VERSION,
         }
         if job.delay:
@@ -98,6 +112,15 @@ class Queue:
 
     def remove(self, job_ids: list[str]) -> None:
         self._client.delete_workflows(job_ids)
+
+    def threads_with_jobs(self) -> set[str]:
+        live = self._client.list_workflows(
+            queue_name=list(RUN_QUEUES),
+            status=["DELAYED", "ENQUEUED", "PENDING"],
+            load_input=False,
+            load_output=False,
+        )
+        return {each.queue_partition_key or "" for each in live}
 
     def failed(self) -> list[FailedJob]:
         """Returns the jobs that ran out of attempts."""

@@ -20,7 +20,8 @@ from dbos import DBOS
 
 from sayso.errors import RetryLater, SaysoError, Unavailable
 from sayso.jobs.early_start import QUEUE_DELAY, EarlyStart, can_start_early
-from sayso.jobs.queue import APPLICATION, QUEUES, SERIALIZER, VERSION, Job, Kind, Queue
+from sayso.jobs.queue import APPLICATION, QUEUES, RUN_QUEUES, SERIALIZER, VERSION, Job, Kind, Queue
+from sayso.jobs.slots import Slots
 
 ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
@@ -51,9 +52,11 @@ class Worker:
         self._loop = asyncio.get_running_loop()
         self._running = False
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._run_slots = asyncio.Semaphore(concurrency)
+        self._run_slots = Slots(concurrency)
         self._subjects: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
-        self._busy = Counter[str]()
+        self._busy = Counter[tuple[str, int]]()
+        self._held: set[str] = set()
+        self._dropped: set[str] = set()
         self._early = EarlyStart(self._handle, queue.remove, self._spawn)
         # On SQLite this process is the only one, and under a fixed id DBOS recovers its
         # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
@@ -65,20 +68,25 @@ class Worker:
             config={
                 "name": APPLICATION,
                 "system_database_url": self._url.render_as_string(hide_password=False),
+                "system_database_engine": self._queue.worker_engine,
+                "dbos_system_schema": self._queue.schema,
                 "application_version": VERSION,
                 "executor_id": self.id,
                 "serializer": SERIALIZER,
                 "run_migrations": False,
                 "enable_otlp": False,
                 "sys_db_pool_size": 8,
-                "sys_db_idle_transaction_timeout_sec": 10,
                 "notification_listener_polling_interval_sec": 60,  # no job waits for a message
             }
         )
 
         @DBOS.workflow(name="job")
         async def run_job(kind: str, subject: str, partition: str, priority: int) -> None:
-            await self._run(Job(kind, subject, partition, priority))  # type: ignore[arg-type]
+            self._held.add(job_id := DBOS.workflow_id or "")
+            try:
+                await self._run(Job(kind, subject, partition, priority))  # type: ignore[arg-type]
+            finally:
+                self._held.discard(job_id)
 
         @DBOS.workflow(name="tick")
         async def run_tick(when: datetime, name: Any) -> None:
@@ -94,7 +102,7 @@ class Worker:
     def queue_delay(self, job: Job) -> float:
         """Returns how long the queue should hold back a job, because it is about to start here."""
         ours = self._running and can_start_early(job)
-        return QUEUE_DELAY if ours and self._busy[job.kind] < self._concurrency else 0
+        return QUEUE_DELAY if ours and self._busy[job.kind, job.priority] < self._concurrency else 0
 
     def committed(self, job_id: str, job: Job, *, held_back: bool) -> None:
         """Starts a job that was just committed, or wakes its queue. Any thread may call this."""
@@ -110,8 +118,24 @@ class Worker:
 
     def take_over(self, dead: set[str]) -> None:
         DBOS.recover_workflows(sorted(dead))
-        for queue in set(QUEUES.values()):
+        for queue in {*QUEUES.values(), *RUN_QUEUES}:
             DBOS.wake_queue(queue)
+
+    def requeue_dropped(self) -> None:
+        """Queues again each job that was taken in our name, and twice found not to be at work.
+
+        An outage can make DBOS lose one, which then blocks its partition.
+        """
+        taken = DBOS.list_workflows(name="job", status="PENDING", executor_id=self.id)
+        idle = {
+            each.workflow_id: each.input for each in taken if each.workflow_id not in self._held
+        }
+        for job_id in idle.keys() & self._dropped:
+            if given := idle[job_id]:
+                log.warning("job_requeued", kind=given["args"][0])
+                self._queue.put_back(Job(*given["args"]), delay=0)
+                self._queue.remove([job_id])
+        self._dropped = set(idle)
 
     def prune(self) -> None:
         """Forgets finished jobs. Failed ones stay until they are run again."""
@@ -137,7 +161,7 @@ class Worker:
 
     def _wake(self, job: Job) -> None:
         if self._running and job.kind in QUEUES:
-            DBOS.wake_queue(QUEUES[job.kind])
+            DBOS.wake_queue(job.queue)
 
     async def _run(self, job: Job) -> None:
         task = asyncio.current_task()
@@ -161,14 +185,16 @@ class Worker:
         # The queue may hand over a job that was started early and is still at work.
         alone = self._subjects.setdefault((job.kind, job.subject), asyncio.Lock())
         async with alone:
-            self._busy[job.kind] += 1
+            self._busy[job.kind, job.priority] += 1
             try:
-                async with self._run_slots if job.kind == "advance" else nullcontext():
+                async with (
+                    self._run_slots.take(job.priority) if job.kind == "advance" else nullcontext()
+                ):
                     if not self._running:
                         raise RetryLater
                     await self._handlers[job.kind](job.subject)
             finally:
-                self._busy[job.kind] -= 1
+                self._busy[job.kind, job.priority] -= 1
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         self._track(_outside_dbos(work))

@@ -1,8 +1,9 @@
 """Has a runner take a run to its next questions, its end or a failure, and records that."""
 
 import asyncio
-from contextlib import suppress
-from dataclasses import dataclass
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -11,10 +12,15 @@ import structlog
 
 from sayso.domain.durations import format_duration
 from sayso.domain.rules import Policy
-from sayso.errors import Unavailable
+from sayso.domain.run import Run
+from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
+from sayso.service.repeats import Repeats
 from sayso.service.runner import Attempt, Report, Runner
 from sayso.store.database import Database
+
+_RECONNECT_SECONDS = 1.5
+"""How long a repeat waits for a replica that has only lost its connection to take its lock back."""
 
 log = structlog.get_logger()
 
@@ -26,43 +32,94 @@ class Advancer:
     time_limit: timedelta
     stopping: bool = False
     """Once this is set, each run stops after its current step, and its job is queued again."""
+    _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
+    _repeats: Repeats = field(default_factory=Repeats)
+    _found_unlocked: dict[str, float] = field(default_factory=dict)
 
     async def advance(self, runner: Runner[Any], thread_id: str) -> None:
+        """Returns once the attempt is over, or once its run has timed out or been cancelled.
+
+        A step that cannot be stopped then goes on with the thread's lock, but with no slot.
+        """
+        if thread_id in self._at_work:
+            raise RetryLater(1)
+        given_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        task = asyncio.create_task(self._attempt(runner, thread_id, given_up))
+        self._at_work[thread_id] = task
+        task.add_done_callback(lambda _: self._at_work.pop(thread_id))
+        await asyncio.wait([task, given_up], return_when=asyncio.FIRST_COMPLETED)
+        if not given_up.done():
+            return task.result()
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+
+    async def _attempt(
+        self, runner: Runner[Any], thread_id: str, given_up: asyncio.Future[None]
+    ) -> None:
         async with runner.lock(thread_id) as lock:
-            if not (begun := await asyncio.to_thread(attempts.begin, self.database, thread_id)):
-                return
-            cancelled, run = asyncio.Event(), begun[0]
-            mark = partial(attempts.mark_resuming, self.database, run)
-            save = partial(attempts.save_checkpoint, self.database, thread_id)
-            attempt = Attempt(
-                *begun,
-                may_resume=lambda gates: asyncio.to_thread(mark, gates),
-                save_checkpoint=lambda at: asyncio.to_thread(save, at),
-                should_stop=lambda: self.stopping or cancelled.is_set(),
-            )
-            work = asyncio.create_task(runner.advance(attempt, lock))
-            report = await self._supervise(work, thread_id, cancelled)
-            run = await asyncio.to_thread(attempts.record, self.database, self.policy, run, report)
-            log.info("run_advanced", thread_id=thread_id, graph=run.graph, status=run.status)
+            with ExitStack() as admission:
+                admit = partial(self._admit_repeat, admission)
+                begun = await asyncio.to_thread(
+                    attempts.begin, self.database, self.policy, thread_id, admit
+                )
+                self._found_unlocked.pop(thread_id, None)
+                if not begun:
+                    return
+                mark = partial(attempts.mark_resuming, self.database, run := begun[0])
+                save = partial(attempts.save_checkpoint, self.database, thread_id)
+                attempt = Attempt(
+                    *begun,
+                    may_resume=lambda gates: asyncio.to_thread(mark, gates),
+                    save_checkpoint=lambda at: asyncio.to_thread(save, at),
+                    should_stop=lambda: self.stopping or given_up.done(),
+                )
+                work = asyncio.create_task(runner.advance(attempt, lock))
+                try:
+                    report = await self._supervise(work, thread_id, given_up)
+                    await self._record(run, report)
+                except RetryLater:
+                    await asyncio.to_thread(attempts.set_aside, self.database, run)
+                    raise
+            if work.cancelling() or work.cancelled():
+                if not given_up.done():
+                    given_up.set_result(None)
+                await asyncio.wait([work])
+
+    def _admit_repeat(self, admission: ExitStack, run: Run) -> None:
+        if not self.database.is_sqlite:
+            since = self._found_unlocked.setdefault(run.thread_id, time.monotonic())
+            if time.monotonic() - since < _RECONNECT_SECONDS:
+                raise RetryLater(_RECONNECT_SECONDS)
+        admission.enter_context(self._repeats.admitted(run))
 
     async def _supervise(
-        self, work: asyncio.Task[Report], thread_id: str, cancelled: asyncio.Event
+        self, work: asyncio.Task[Report], thread_id: str, given_up: asyncio.Future[None]
     ) -> Report:
-        """Holds the work to its time limit, and sets `cancelled` if someone cancels the run."""
+        """Holds the work to its time limit, and gives it up if someone cancels the run."""
         try:
             async with asyncio.timeout(self.time_limit.total_seconds()):
                 while not (await asyncio.wait([work], timeout=1))[0]:
-                    if await asyncio.to_thread(self._is_cancelled, thread_id):
-                        cancelled.set()
+                    if not given_up.done() and await asyncio.to_thread(
+                        self._is_cancelled, thread_id
+                    ):
+                        given_up.set_result(None)
         except TimeoutError:
+            work.cancel()
             return Report(
                 error=f"The run passed its time limit of {format_duration(self.time_limit)}. "
                 "The step that was at work may still take effect."
             )
-        finally:
-            work.cancel()
-            await asyncio.wait([work])
         return work.result()
+
+    async def _record(self, run: Run, report: Report) -> None:
+        """Waits out an outage, so that a finished attempt is not taken for a crash."""
+        while True:
+            with suppress(Unavailable):
+                run = await asyncio.to_thread(
+                    attempts.record, self.database, self.policy, run, report
+                )
+                break
+            await asyncio.sleep(0.5)
+        log.info("run_advanced", thread_id=run.thread_id, graph=run.graph, status=run.status)
 
     def _is_cancelled(self, thread_id: str) -> bool:
         with suppress(Unavailable), self.database.read() as reader:

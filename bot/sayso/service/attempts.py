@@ -2,8 +2,9 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
@@ -15,8 +16,10 @@ from sayso.domain.question import Question
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.domain.values import clean
-from sayso.service import allowances, consequences
+from sayso.errors import RetryLater
+from sayso.service import allowances, consequences, repeats
 from sayso.service.runner import Report
+from sayso.store import checkpoint_tables
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
@@ -25,17 +28,55 @@ MAX_OPEN_GATES = 1000
 MAX_ERROR = 1500
 MAX_OUTCOME = 100_000
 
+_MANY_GATES = 4
+_QUIET, _LONGEST_WAIT = timedelta(seconds=1), timedelta(seconds=10)
+_FOREIGN_THREAD = (
+    "Another application has checkpoints under this thread id in the same database, so nothing "
+    "was run. Use another id, or give Sayso a schema of its own."
+)
 
-def begin(database: Database, thread_id: str) -> tuple[Run, Start, list[Gate]] | None:
+
+def begin(
+    database: Database, policy: Policy, thread_id: str, admit_repeat: Callable[[Run], None]
+) -> tuple[Run, Start, list[Gate]] | None:
+    """Returns None if there is nothing to attempt. `admit_repeat` may raise RetryLater."""
     with database.write() as tx:
         run = tx.lock_run(thread_id)
         if not runs.can(run, "begin_attempt"):
             return None
+        gates = tx.open_gates(thread_id)
+        if run.status == "queued" and _verdicts_are_arriving(gates, tx.now):
+            raise RetryLater(_QUIET.total_seconds())
+        if run.runner == "hosted" and not run.attempt and checkpoint_tables.progress(tx, thread_id):
+            _fail(tx, policy, run, _FOREIGN_THREAD, retryable=False)
+            return None
+        if (run.runner, run.status) == ("hosted", "running"):
+            run = runs.cut_short(run, checkpoint_tables.progress(tx, thread_id))
+            if error := repeats.why_not_again(run, tx.gates_of_turn(run), policy):
+                _fail(tx, policy, run, error, retryable=True)
+                return None
+            admit_repeat(run)
         is_poll = (run.status, run.runner) == ("running", "remote")
         run = tx.save_run(runs.begin_attempt(run))
         if not is_poll:
             tx.audit("running", run, attempt=run.attempt)
-        return run, tx.start(thread_id), tx.open_gates(thread_id)
+        return run, tx.start(thread_id), gates
+
+
+def _verdicts_are_arriving(gates: list[Gate], now: datetime) -> bool:
+    """Returns whether to wait for more. Each resume runs every branch that waits once again."""
+    given = [gate.decided_at for gate in gates if gate.decided_at and gate.phase == "asked"]
+    if not given or sum(gate.pending for gate in gates) < _MANY_GATES:
+        return False
+    return timedelta() <= now - max(given) < _QUIET and now - min(given) < _LONGEST_WAIT
+
+
+def set_aside(database: Database, attempted: Run) -> None:
+    """Notes that an attempt has stopped between two steps, so that it is not taken for a crash."""
+    with database.write() as tx:
+        run = tx.lock_run(attempted.thread_id)
+        if (run.runner, run.status, run.attempt) == ("hosted", "running", attempted.attempt):
+            tx.save_run(runs.set_aside(run))
 
 
 def mark_resuming(database: Database, run: Run, gates: list[Gate]) -> bool:

@@ -7,6 +7,7 @@ from croniter import croniter
 
 from sayso.domain.message import Message
 from sayso.store import backlog
+from sayso.store.connections import without_time_limit
 from sayso.store.database import Database
 
 
@@ -26,7 +27,7 @@ def queue_digest(
     """Queues the digests for the occasion `name`, once. There are none if nothing is stale or
     failed."""
     now = database.clock()
-    with database.read() as reader:
+    with without_time_limit(), database.read() as reader:
         parts = [backlog.backlog(reader, at, now - stale_after) for at in backlog.channels(reader)]
         plan = {only_channel: parts} if only_channel else {p["channel"]: [p] for p in parts}
         digests = [

@@ -1,16 +1,34 @@
-"""Applies time, and changed rules, to the gates that nobody is clicking."""
+"""Applies time and changed rules to gates, and finds the runs that nothing is carrying on."""
+
+from datetime import timedelta
 
 import sqlalchemy as sa
 
 from sayso.domain.rules import Policy
 from sayso.service import consequences
 from sayso.store import queues
+from sayso.store.connections import outages_translated
 from sayso.store.database import Database
 
 
 def sweep(database: Database, policy: Policy) -> None:
     """Applies what has fallen due. Replicas may do so at once, since each locks the gate's run."""
     _catch_up(database, policy, queues.due(database.clock()))
+
+
+def requeue_orphans(database: Database) -> list[str]:
+    """Queues a job for each run that is queued or running without one, and returns their ids."""
+    with database.read() as reader:
+        stale = queues.at_work_since(reader, database.clock() - timedelta(seconds=5))
+    with outages_translated():
+        covered = database.queue.threads_with_jobs() if stale else set()
+    orphans = []
+    for seen in (run for run in stale if run.thread_id not in covered):
+        with database.write() as tx:
+            if tx.lock_run(seen.thread_id) == seen:
+                tx.advance(seen)
+                orphans.append(seen.thread_id)
+    return orphans
 
 
 def reroute(database: Database, policy: Policy) -> None:

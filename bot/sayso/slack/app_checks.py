@@ -24,6 +24,7 @@ _CURES = {
     "no_such_subteam": "Check the group's id: open the group in Slack, then ⋮ and Copy group ID.",
     "plan_upgrade_required": "User groups need a paid plan. List user ids instead.",
     "missing_scope": "Add the scopes of manifest.yml, and reinstall the app.",
+    "tls_error": "If a proxy inspects TLS, set SSL_CERT_FILE to its certificate authority's file.",
     "no_answer": "Check the network, and SLACK_API_URL.",
 }
 

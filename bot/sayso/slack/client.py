@@ -19,7 +19,8 @@ ErrorKind = Literal["busy", "unknown", "payload", "message", "token", "setup", "
 _CODES: dict[ErrorKind, str] = {
     # It did not take effect, and will work later.
     "busy": "ratelimited rate_limited service_unavailable request_timeout team_added_to_org "
-    "org_login_required external_channel_migrating update_failed message_limit_exceeded",
+    "org_login_required external_channel_migrating update_failed message_limit_exceeded "
+    "tls_error",
     # The call may have taken effect.
     "unknown": "internal_error fatal_error no_answer",
     # A simpler message may be accepted.
@@ -40,9 +41,11 @@ _KIND_OF = {code: kind for kind, codes in _CODES.items() for code in codes.split
 
 
 class SlackError(SaysoError):
-    def __init__(self, method: str, code: str, retry_after: float = 0) -> None:
-        super().__init__(f"Slack answered {method} with {code}")
-        self.code = code
+    def __init__(self, method: str, code: str, retry_after: float = 0, detail: str = "") -> None:
+        what = f"Slack answered {method} with {code}"
+        what = f"TLS failed on the way to Slack's {method}" if code == "tls_error" else what
+        super().__init__(f"{what} ({detail})" if detail else what)
+        self.method, self.code, self.detail = method, code, detail
         self.retry_after = retry_after
         self.kind: ErrorKind = _KIND_OF.get(code, "other")
         self.transient = self.kind in ("busy", "unknown")
@@ -74,6 +77,9 @@ class Slack:
             return await getattr(self.web, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
             raise self._explain(method, error.response) from None
+        except aiohttp.ClientSSLError as error:
+            cause = getattr(error, "certificate_error", None) or error.os_error
+            raise SlackError(method, "tls_error", detail=str(cause)[:300]) from None
         except (aiohttp.ClientError, TimeoutError, ConnectionError):
             raise SlackError(method, "no_answer") from None
 
@@ -118,8 +124,16 @@ class Slack:
         data = getattr(response, "data", None)
         code = data.get("error") if isinstance(data, dict) and status < 500 else None
         if status != 429 and _KIND_OF.get(code or "") != "busy":
-            return SlackError(method, code or "no_answer")
+            return SlackError(method, code or "no_answer", detail=_detail(data))
         header = str(response.headers.get("Retry-After", ""))
         wait = float(header) if header.isdigit() else 1
         self._not_before[method] = time.monotonic() + (wait if header or status == 429 else 0)
         return SlackError(method, "ratelimited" if status == 429 else str(code), wait)
+
+
+def _detail(data: Any) -> str:
+    """Returns what Slack adds to an error: the block at fault, or the scope that it needs."""
+    data = data if isinstance(data, dict) else {}
+    messages = (data.get("response_metadata") or {}).get("messages") or []
+    needed = [f"needs {data['needed']}"] if data.get("needed") else []
+    return "; ".join(map(str, [*needed, *messages[:3]]))[:500]

@@ -22,9 +22,11 @@ from sayso.slack import posts
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.render.blocks import Content
 from sayso.slack.renderer import Rendered, Renderer
+from sayso.slack.retired import Retired
 from sayso.store.database import Database
 
 LONGEST_PAUSE = 10
+_CLOSED = ("is_archived", "is_inactive", "channel_not_found", "not_in_channel")
 
 log = structlog.get_logger()
 
@@ -39,6 +41,7 @@ class Delivery:
     slack: Slack
     renderer: Renderer
     interval: timedelta
+    retired: Retired
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def post(self, message_id: str) -> None:
@@ -66,7 +69,13 @@ class Delivery:
                 message = rendered.message
                 may_have_posted |= message.state == "owed" and error.kind == "unknown"
                 about = {"thread_id": message.thread_id, "gate_id": message.gate_id}
-                log.warning("slack_refused", error=error.code, channel=message.channel, **about)
+                log.warning(
+                    "slack_refused",
+                    error=error.code,
+                    detail=error.detail,
+                    channel=message.channel,
+                    **about,
+                )
                 if is_user(message.channel) and error.kind == "setup":
                     # No such person, or they take no messages. Nobody is going to mend that.
                     return await self._save(message, state="dropped", problem=None)
@@ -74,6 +83,8 @@ class Delivery:
                     # Its gate now has a card in another channel. A click on this one is judged
                     # against the gate as it is now, so it is safe to leave it unchanged.
                     return await self._save(message, problem=None)
+                if error.code in _CLOSED and self.retired.has(message.channel):
+                    return await asyncio.to_thread(self.retired.clear, message.id)
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
                 if error.kind in ("other", "payload", "message"):

@@ -89,5 +89,10 @@ async def _simplifying(
         except SlackError as error:
             if error.kind != "payload":
                 raise
-            log.warning("blocks_refused", error=error.code, channel=arguments["channel"])
+            log.warning(
+                "blocks_refused",
+                error=error.code,
+                detail=error.detail,
+                channel=arguments["channel"],
+            )
     return await slack.call(method, blocks=[], **arguments)

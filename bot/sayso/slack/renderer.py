@@ -114,7 +114,8 @@ class Renderer:
         content = digests.digest(message, listed, self.policy, self.command)
         # After an outage of the channel, only the latest is posted, if it still has news.
         latest = all(
-            d.body["at"] <= message.body["at"] for d in reader.owed_digests(message.channel)
+            d.body["at"] <= message.body["at"]
+            for d in reader.owed_messages(kind="digest", channel=message.channel)
         )
         return Rendered(
             message, content, latest and digests.has_news(parts, listed), linked=tuple(ids)

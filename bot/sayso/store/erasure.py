@@ -6,16 +6,10 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from sayso.domain.run import Run
+from sayso.store import checkpoint_tables
 from sayso.store.rows import Reader, question_json
 from sayso.store.tables import audit, gates, inputs, messages, runs
 from sayso.store.transaction import Transaction
-
-# LangGraph's `delete_thread` would use a connection of its own. These go in our transaction, under
-# the run's lock, so that a new turn can never start on half of a thread.
-_CHECKPOINT_TABLES = {
-    "sqlite": ("checkpoints", "writes"),
-    "postgresql": ("checkpoints", "checkpoint_blobs", "checkpoint_writes"),
-}
 
 
 def erasable(reader: Reader, cutoff: datetime) -> list[str]:
@@ -29,9 +23,8 @@ def erasable(reader: Reader, cutoff: datetime) -> list[str]:
 
 def erase(tx: Transaction, run: Run) -> None:
     execute, thread_id = tx.connection.execute, run.thread_id
-    for name in _CHECKPOINT_TABLES[tx.connection.dialect.name]:
-        table = sa.table(name, sa.column("thread_id"))
-        execute(table.delete().where(table.c.thread_id == thread_id))
+    if run.runner == "hosted" and run.attempt:  # or else any checkpoints are another program's
+        checkpoint_tables.delete(tx.connection, thread_id)
     execute(inputs.delete().where(inputs.c.thread_id == thread_id))
     execute(messages.delete().where(messages.c.thread_id == thread_id))
     execute(audit.update().where(audit.c.thread_id == thread_id).values(content=None))

@@ -14,6 +14,8 @@ from filelock import FileLock
 
 from sayso.errors import SaysoError
 from sayso.jobs import queue
+from sayso.store import install
+from sayso.store.connections import without_time_limit
 from sayso.store.database import Database
 
 VERSION_TABLE = "sayso_version"
@@ -27,7 +29,12 @@ def migrate(database: Database) -> None:
             refuse_newer(transaction.connection)
             config.attributes["connection"] = transaction.connection
             command.upgrade(config, "head")
-        queue.migrate(database.engine)
+            chosen = install.choose_job_schema(transaction.connection)
+        queue.migrate(database.engine, database.queue.schema)
+        if chosen not in (None, install.SHARED_JOB_SCHEMA):
+            with database.write() as transaction:  # their jobs were left in the shared schema
+                for message in transaction.owed_messages():
+                    transaction.send(message)
 
 
 def refuse_newer(connection: sa.Connection) -> None:
@@ -48,7 +55,7 @@ def _config() -> Config:
 
 @contextmanager
 def migration_lock(database: Database) -> Iterator[None]:
-    with database.read() as reader:
+    with without_time_limit(), database.read() as reader:
         connection = reader.connection.execution_options(isolation_level="AUTOCOMMIT")
         if database.is_sqlite:
             with FileLock(Path(f"{database.url.database}.migrating")):

@@ -137,3 +137,10 @@ def waiting_pauses(reader: Reader, graph: str, after: str) -> dict[str, set[str]
     ):
         found.setdefault(thread_id, set()).add(pause)
     return found
+
+
+def at_work_since(reader: Reader, before: datetime) -> list[Run]:
+    """Returns the runs that should have a job, and have not changed since then."""
+    where = (runs.c.status.in_(["queued", "running"]), runs.c.runner != "external")
+    query = RUNS.where(*where, runs.c.updated_at < before).limit(5000)
+    return [Run(*row) for row in reader.connection.execute(query)]

@@ -116,8 +116,8 @@ class Reader:
         found = (self.connection.execute(query.where(runs.c.thread_id.in_(page))) for page in pages)
         return {thread_id: status for rows in found for thread_id, status in rows}
 
-    def owed_digests(self, channel: str) -> list[Message]:
-        owed = sa.select(messages).filter_by(state="owed", kind="digest", channel=channel)
+    def owed_messages(self, **where: str) -> list[Message]:
+        owed = sa.select(messages).filter_by(state="owed", **where)
         return [Message(**row._asdict()) for row in self.connection.execute(owed)]
 
     def _run(self, query: sa.Executable, thread_id: str) -> Run:

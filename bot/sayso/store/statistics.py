@@ -7,6 +7,7 @@ from statistics import mean
 import sqlalchemy as sa
 
 from sayso.store import queues
+from sayso.store.connections import without_time_limit
 from sayso.store.rows import Reader
 from sayso.store.tables import gates, messages, runs
 
@@ -72,7 +73,8 @@ def by_kind(reader: Reader) -> list[KindStatistics]:
     ]
     counts = [sa.func.count(sa.case((ranked.c.verdict == each, 1))) for each in VERDICTS]
     kind = (ranked.c.graph, ranked.c.action)
-    rows = reader.connection.execute(sa.select(*kind, *waits, *counts).group_by(*kind))
+    with without_time_limit():
+        rows = reader.connection.execute(sa.select(*kind, *waits, *counts).group_by(*kind))
     found = [
         KindStatistics(
             graph, action, dict(zip(VERDICTS, tally, strict=True)), mean([low, high]), p90
@@ -85,6 +87,19 @@ def by_kind(reader: Reader) -> list[KindStatistics]:
 def verdict_counts(reader: Reader, *where: sa.ColumnElement[bool]) -> dict[str, int]:
     query = sa.select(gates.c.status, sa.func.count()).where(_DECIDED, *where)
     return dict(reader.connection.execute(query.group_by(gates.c.status)).tuples().all())
+
+
+def verdicts_given(reader: Reader) -> dict[str, int]:
+    """Counts every verdict, even one that was later withdrawn, so that no count can fall."""
+    status = sa.case(
+        (gates.c.decision == "respond", "responded"),
+        (gates.c.decision != "reject", "approved"),
+        (gates.c.decided_by.is_(None), "expired"),
+        else_="rejected",
+    ).label("verdict")
+    query = sa.select(status, sa.func.count()).where(gates.c.decision.is_not(None))
+    with without_time_limit():
+        return dict(reader.connection.execute(query.group_by(status)).tuples().all())
 
 
 def health(reader: Reader) -> Health:

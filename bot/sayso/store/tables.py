@@ -34,6 +34,9 @@ runs = Table(
     Column("outcome", Text),
     Column("error", Text),
     Column("conversation", Text),
+    Column("stalls", Integer, nullable=False, server_default="0"),
+    Column("unreported", Integer, nullable=False, server_default="0"),
+    Column("progress", Text),
     Column("runner", Text, nullable=False, server_default="hosted"),
     Column("turn", Integer, nullable=False),
     Column("rounds", Integer, nullable=False),
@@ -175,6 +178,13 @@ open_lists = Table(
     Column("response_url", Text),
     Column("shown", Text, nullable=False),
     Column("seen_at", Moment, nullable=False),
+)
+
+install = Table(
+    "sayso_install",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
 )
 
 replicas = Table(

@@ -13,7 +13,7 @@ from sayso.domain.gate import Gate
 from sayso.domain.message import Message
 from sayso.domain.run import Run, Start
 from sayso.domain.values import to_json
-from sayso.jobs.queue import Job, Kind
+from sayso.jobs.queue import AFTER_VERDICT, Job, Kind
 from sayso.store.rows import RUN, Reader, gate_row, question_json
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
 
@@ -94,7 +94,8 @@ class Transaction(Reader):
 
     def advance(self, run: Run) -> None:
         kind: Kind = "advance_remote" if run.runner == "remote" else "advance"
-        self.jobs.append(Job(kind, run.thread_id, partition=run.thread_id))
+        priority = AFTER_VERDICT if run.rounds or run.failures else 1
+        self.jobs.append(Job(kind, run.thread_id, run.thread_id, priority))
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""

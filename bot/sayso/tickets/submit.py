@@ -26,8 +26,10 @@ def submit_ticket(database: Database, graph: str, ticket: Ticket) -> Submitted:
             tx.claim_request(key, run.thread_id)
             return start_turn(tx, run, Start(ticket.as_input()))
         run = tx.lock_run(ticket.id)
-        if run.runner != "hosted":
-            raise Conflict(f"The id {ticket.id!r} is that of an approval or a remote thread.")
+        given = tx.start(ticket.id).input
+        is_ticket = run.graph == graph or (isinstance(given, dict) and "ticket_id" in given)
+        if run.runner != "hosted" or not is_ticket:
+            raise Conflict(f"The id {ticket.id!r} is already that of a thread of {run.graph!r}.")
         waiting = [gate for gate in tx.open_gates(run.thread_id) if gate.pending]
         if waiting and not tx.claim_request(key, run.thread_id):
             # The graph will not see it, but the customer may have changed their mind.

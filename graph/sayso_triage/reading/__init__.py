@@ -2,7 +2,6 @@
 
 import logging
 from decimal import Decimal
-from unicodedata import normalize
 
 from pydantic import BaseModel
 
@@ -11,6 +10,7 @@ from sayso_triage.reading.intent import Intent, read_intent
 from sayso_triage.reading.model import Model, ask_model
 from sayso_triage.reading.orders import read_orders
 from sayso_triage.reading.quotes import own_subject, own_words
+from sayso_triage.reading.text import normalised
 from sayso_triage.state import Ticket
 
 _MAX_CHARACTERS = 50_000
@@ -31,11 +31,14 @@ class Reading(BaseModel, frozen=True):
 
 
 def read(ticket: Ticket, model: Model | None = None) -> Reading:
-    full_subject = (ticket.get("subject") or "")[:1000]
-    subject, body = own_subject(full_subject), own_words(ticket["body"][:_MAX_CHARACTERS])
+    full_subject = normalised(ticket.get("subject") or "", 1000)
+    subject, body = (
+        own_subject(full_subject),
+        own_words(normalised(ticket["body"], _MAX_CHARACTERS)),
+    )
     text = f"{subject}\n\n{body}".strip()
     stated = read_amount(text)
-    given = normalize("NFKC", str(ticket.get("order_id") or "")).strip().removeprefix("#")
+    given = normalised(str(ticket.get("order_id") or ""), 200).strip().removeprefix("#")
     orders = dict.fromkeys(filter(None, [given, *read_orders(f"{full_subject}\n\n{body}")]))
     reading = Reading(
         intent=read_intent(subject, body),

@@ -1,7 +1,6 @@
 """Finds the one amount that a text states. In doubt it gives none, as a wrong one is worse."""
 
 import re
-import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -143,7 +142,7 @@ def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
 def _in_digits(text: str) -> str:
     """Writes "1 200,50", "1.5k", "3 thousand", "a dollar" and "forty-five" as plain numbers."""
     text = re.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))", "", text)
-    text = re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text))
+    text = re.sub(r"[^\S\n]+", " ", text)
     text = re.sub(
         r"(?<![\w#.,])\d{1,3}(?:(?: \d{3}){1,3}(?=,\d\d\b)|(?: \d{3})?(?: 0\d\d\b){1,3})",
         lambda match: match[0].replace(" ", ""),

@@ -1,5 +1,4 @@
 import re
-from unicodedata import normalize
 
 from sayso_triage.reading.currencies import CURRENCY
 
@@ -22,7 +21,6 @@ _NAMED = re.compile(
 
 
 def read_orders(text: str) -> list[str]:
-    text = normalize("NFKC", text)  # no-break spaces and full-width digits
     named = (
         match["listed"] or match["hashed"] or match["charge"] for match in _NAMED.finditer(text)
     )

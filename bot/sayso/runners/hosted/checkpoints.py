@@ -2,10 +2,17 @@
 
 import asyncio
 import copy
-import hashlib
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
+from contextlib import (
+    AbstractContextManager,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -16,16 +23,24 @@ from langgraph.checkpoint.postgres import PostgresSaver
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from sayso.errors import RetryLater, Unavailable
+from sayso.errors import Unavailable
 from sayso.runners.hosted.serializers import DEFAULT, may_be_confidential
-from sayso.store.database import Database, postgres_engine
+from sayso.runners.hosted.thread_lock import OUTAGE_SECONDS, ThreadLock
+from sayso.store.connections import postgres_engine
+from sayso.store.database import Database
 from sayso.store.migrate import migration_lock
 
-_OUTAGES = (sqlite3.OperationalError, psycopg.OperationalError, sa.exc.OperationalError)
+_OUTAGES = (
+    sqlite3.OperationalError,
+    psycopg.OperationalError,
+    psycopg.errors.ReadOnlySqlTransaction,
+    sa.exc.OperationalError,
+)
 # A machine that vanishes closes no socket, and by default would keep its locks for hours.
 _NOTICE_DEAD_PEERS = (
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
+_WRITE_SECONDS = 10
 
 
 class Saver(BaseCheckpointSaver[str]):
@@ -49,29 +64,41 @@ class Saver(BaseCheckpointSaver[str]):
     def put(self, config: Any, checkpoint: Checkpoint, metadata: Any, new_versions: Any) -> Any:
         if self.before_checkpoint:
             self.before_checkpoint()
-        return super().put(config, checkpoint, metadata, new_versions)
+        return self._guarded(self.writers, super().put, config, checkpoint, metadata, new_versions)
+
+    def get_tuple(self, config: Any) -> CheckpointTuple | None:
+        return self._guarded(nullcontext(), super().get_tuple, config)  # type: ignore[no-any-return]
+
+    def put_writes(self, *arguments: Any, **options: Any) -> None:
+        self._guarded(self.writers, super().put_writes, *arguments, **options)
 
     async def aget_tuple(self, config: Any) -> CheckpointTuple | None:
-        return await self._call(nullcontext(), self.get_tuple, config)  # type: ignore[no-any-return]
+        return await asyncio.to_thread(self.get_tuple, config)
 
     async def aput(self, *arguments: Any, **options: Any) -> Any:
-        return await self._call(self.writers, self.put, *arguments, **options)
+        return await asyncio.to_thread(self.put, *arguments, **options)
 
     async def aput_writes(self, *arguments: Any, **options: Any) -> None:
-        await self._call(self.writers, self.put_writes, *arguments, **options)
+        await asyncio.to_thread(self.put_writes, *arguments, **options)
 
     async def aget_delta_channel_history(self, **options: Any) -> Any:
-        return await self._call(nullcontext(), self.get_delta_channel_history, **options)
+        history = self.get_delta_channel_history
+        return await asyncio.to_thread(self._guarded, nullcontext(), history, **options)
 
-    @staticmethod
-    async def _call(
-        lock: AbstractContextManager[Any], method: Callable[..., Any], *args: Any, **options: Any
+    def _guarded(
+        self,
+        lock: AbstractContextManager[Any],
+        method: Callable[..., Any],
+        *args: Any,
+        **options: Any,
     ) -> Any:
-        def call() -> Any:
-            with outages_translated(), lock:
+        """Waits out an outage, since giving up would lose a finished node's result."""
+        give_up = time.monotonic() + OUTAGE_SECONDS
+        while time.monotonic() < give_up:
+            with suppress(sqlite3.OperationalError), lock:
                 return method(*args, **options)
-
-        return await asyncio.to_thread(call)
+            time.sleep(0.25)
+        raise Unavailable("The checkpoints' database is not available.")
 
 
 class _Sqlite(Saver, SqliteSaver):
@@ -85,6 +112,21 @@ class _NotInline:
 
 class _Postgres(Saver, PostgresSaver):
     """PostgresSaver stores text and numbers as JSON, which no serializer would encrypt."""
+
+    held: ThreadLock
+
+    def _guarded(
+        self,
+        lock: AbstractContextManager[Any],
+        method: Callable[..., Any],
+        *args: Any,
+        **options: Any,
+    ) -> Any:
+        def call(connection: Any) -> Any:
+            self.conn = connection
+            return method(*args, **options)
+
+        return self.held.use(call)
 
     def put(self, config: Any, checkpoint: Checkpoint, metadata: Any, new_versions: Any) -> Any:
         if may_be_confidential(self.serde):
@@ -117,6 +159,7 @@ class Checkpoints:
         self._engine = postgres_engine(
             database.url,
             _NOTICE_DEAD_PEERS,
+            _WRITE_SECONDS,
             isolation_level="AUTOCOMMIT",
             pool_size=concurrency,
             max_overflow=-1,  # the worker bounds how many runs are at work
@@ -136,23 +179,10 @@ class Checkpoints:
         if self._shared:
             yield self._shared
             return
-        with outages_translated():
-            pooled = self._engine.connect()
-        connection: Any = pooled.connection.driver_connection
-        try:
-            if lock is not None:
-                key = int.from_bytes(hashlib.sha256(lock.encode()).digest()[:8], signed=True)
-                with outages_translated():
-                    taken = connection.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone()
-                if not taken[0]:
-                    raise RetryLater
-            yield _Postgres(connection, serde=DEFAULT)
-        finally:
-            try:
-                connection.execute("SELECT pg_advisory_unlock_all()")
-            except psycopg.Error:
-                pooled.invalidate()  # its locks went with it
-            pooled.close()
+        with closing(ThreadLock(self._engine, lock)) as held:
+            saver = held.use(lambda connection: _Postgres(connection, serde=DEFAULT))
+            saver.held = held
+            yield saver
 
     @asynccontextmanager
     async def open(self, *, lock: str | None) -> AsyncIterator[Saver]:

@@ -6,7 +6,7 @@ resume comes after one.
 """
 
 import copy
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
@@ -106,10 +106,17 @@ class Execution:
         # The step that was held may have been another branch's, which a crash had left behind.
         return self._not_asked_again() or await self.replay(waiting)
 
-    async def resume(self, pause: Pause, value: Any) -> None:
-        self.secrets |= dialects.secrets(pause)
-        # By id, one at a time: a bare value would answer whichever question came next.
-        await self._invoke(Command(resume={pause.id: value}), "resume")
+    async def resume(self, answers: Sequence[tuple[Pause, Any]]) -> None:
+        for pause, _ in answers:
+            self.secrets |= dialects.secrets(pause)
+        workarounds.answering_several.set(len(answers) > 1)
+        # By id: a bare value would answer whichever question came next.
+        await self._invoke(Command(resume={pause.id: value for pause, value in answers}), "resume")
+
+    @property
+    def takes_several_answers(self) -> bool:
+        """Returns False for the functional API, whose tasks can race to `interrupt()`."""
+        return hasattr(self._graph, "builder")
 
     async def read(self) -> None:
         config: RunnableConfig = {"configurable": {"thread_id": self._run.thread_id}}

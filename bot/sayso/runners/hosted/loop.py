@@ -1,16 +1,21 @@
-"""An event loop for graphs alone, so that a node which blocks its loop cannot delay an ack."""
+"""Event loops for graphs alone, so that a node which blocks its loop cannot delay an ack."""
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine
+import time
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
-from sayso.runners.hosted.workarounds import allow_subgraphs_without_checkpoints, record_interrupts
+from sayso.errors import RetryLater
+from sayso.runners.hosted import workarounds
 
 T = TypeVar("T")
+
+_BLOCKED_SECONDS = 1
 
 _started: ContextVar[set[Future[Any]]] = ContextVar("started")
 
@@ -24,35 +29,91 @@ class _Threads(ThreadPoolExecutor):
         return future
 
 
-class GraphLoop:
-    def __init__(self) -> None:
-        allow_subgraphs_without_checkpoints()
-        record_interrupts()
-        self._loop = asyncio.new_event_loop()
-        # Sync nodes and savers share this pool. Its threads are made as needed, and asyncio's
-        # default of a handful would queue a quick run behind slow ones.
-        self._loop.set_default_executor(_Threads(1024, thread_name_prefix="node"))
+class _Loop:
+    def __init__(self, threads: _Threads) -> None:
+        self.loop = asyncio.new_event_loop()
+        self.loop.set_default_executor(threads)
+        self._tick()
         threading.Thread(target=self._run, name="graphs", daemon=True).start()
 
-    async def call(self, coroutine: Coroutine[Any, Any, T]) -> T:
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(coroutine, self._loop))
+    @property
+    def is_blocked(self) -> bool:
+        return time.monotonic() - self._ticked_at > _BLOCKED_SECONDS
+
+    def _tick(self) -> None:
+        self._ticked_at = time.monotonic()
+        self.loop.call_later(_BLOCKED_SECONDS / 4, self._tick)
 
     def _run(self) -> None:
         while True:
-            with suppress(SystemExit):  # a node's sys.exit() fails its own run, not the others
-                self._loop.run_forever()
+            with suppress(BaseException):  # a node's sys.exit() fails its own run, not the others
+                self.loop.run_forever()
 
 
-@asynccontextmanager
-async def wait_for_threads() -> AsyncIterator[None]:
-    """On leaving, waits for the threads that were started inside.
+class GraphLoops:
+    """Graphs share one loop, since the async clients that they keep work only on one.
 
-    Cancelling a graph does not stop a sync node, and a retry must not run beside one.
+    Another is used only while a node blocks that one.
     """
-    started: set[Future[Any]] = set()
-    token = _started.set(started)
+
+    def __init__(self) -> None:
+        workarounds.allow_subgraphs_without_checkpoints()
+        workarounds.record_interrupts()
+        workarounds.let_answered_tasks_finish()
+        # Sync nodes and savers share this pool. Its threads are made as needed, and asyncio's
+        # default of a handful would queue a quick run behind slow ones.
+        self._threads = _Threads(1024, thread_name_prefix="node")
+        self._loops = [_Loop(self._threads)]
+
+    async def call(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Returns, even if it is cancelled, only once the work and its threads have ended.
+
+        Cancelling a graph does not stop a sync node, and a retry must not run beside one.
+        """
+        started: set[Future[Any]] = set()
+        result: Future[T] = Future()
+        task, loop = await self._start(partial(_deliver, work, started, result))
+        try:
+            return await asyncio.shield(asyncio.wrap_future(result))
+        except asyncio.CancelledError:
+            loop.call_soon_threadsafe(task.cancel)
+            raise
+        finally:
+            while left := [each for each in (result, *started.copy()) if not each.done()]:
+                await asyncio.wait(list(map(asyncio.wrap_future, left)))
+
+    async def _start(
+        self, work: Callable[[], Coroutine[Any, Any, None]]
+    ) -> tuple[asyncio.Task[None], asyncio.AbstractEventLoop]:
+        """Offers the work to each loop in turn, until one that is not blocked has begun it."""
+        while True:
+            if not (free := [each for each in self._loops if not each.is_blocked]):
+                self._loops += (free := [_Loop(self._threads)])
+            offer: Future[asyncio.Task[None]] = Future()
+            free[0].loop.call_soon_threadsafe(_accept, offer, work)
+            taken = asyncio.wrap_future(offer)
+            while not (await asyncio.wait([taken], timeout=0.1))[0]:
+                if free[0].is_blocked and offer.cancel():
+                    break
+            else:
+                return taken.result(), free[0].loop
+
+
+def _accept(
+    offer: Future[asyncio.Task[None]], work: Callable[[], Coroutine[Any, Any, None]]
+) -> None:
+    if offer.set_running_or_notify_cancel():
+        offer.set_result(asyncio.create_task(work()))
+
+
+async def _deliver(
+    work: Callable[[], Coroutine[Any, Any, T]], started: set[Future[Any]], result: Future[T]
+) -> None:
+    _started.set(started)
+    result.set_running_or_notify_cancel()
     try:
-        yield
-    finally:
-        _started.reset(token)
-        await asyncio.gather(*map(asyncio.wrap_future, started.copy()), return_exceptions=True)
+        result.set_result(await work())
+    except asyncio.CancelledError:
+        result.set_exception(RetryLater())
+    except Exception as error:
+        result.set_exception(error)

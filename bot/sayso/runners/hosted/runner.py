@@ -1,9 +1,10 @@
 """Advances a hosted graph: replays it, compares what it asks with the cards, and resumes it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import structlog
@@ -18,7 +19,7 @@ from sayso.errors import Conflict, RetryLater, SaysoError, Unavailable
 from sayso.runners.hosted.checkpoints import Checkpoints, Saver
 from sayso.runners.hosted.execution import Execution, NodeGone
 from sayso.runners.hosted.graphs import HostedGraph
-from sayso.runners.hosted.loop import wait_for_threads
+from sayso.runners.hosted.loop import GraphLoops
 from sayso.runners.hosted.safety import Unsafe
 from sayso.service.runner import Attempt, Report
 
@@ -31,13 +32,18 @@ class HostedRunner:
     policy: Policy
     checkpoints: Checkpoints
     store: BaseStore
+    loops: GraphLoops = field(default_factory=GraphLoops)
 
-    @asynccontextmanager
-    async def lock(self, thread_id: str) -> AsyncIterator[Saver]:
-        async with self.checkpoints.open(lock=thread_id) as saver, wait_for_threads():
-            yield saver
+    def lock(self, thread_id: str) -> AbstractAsyncContextManager[Saver]:
+        return self.checkpoints.open(lock=thread_id)
 
     async def advance(self, attempt: Attempt, lock: Saver) -> Report:
+        return await self.loops.call(partial(self._advance, attempt, lock))
+
+    async def state(self, run: Run, start: Start) -> Any:
+        return await self.loops.call(partial(self._state, run, start))
+
+    async def _advance(self, attempt: Attempt, lock: Saver) -> Report:
         run, start, execution = attempt.run, attempt.start, None
         if run.graph not in self.graphs:
             return Report(error=f"The graph {run.graph!r} is not loaded. Load it, then retry.")
@@ -51,7 +57,7 @@ class HostedRunner:
             raise RetryLater from error
         except Unavailable:
             raise
-        except (Exception, SystemExit, asyncio.CancelledError) as error:
+        except BaseException as error:  # a node can raise anything, KeyboardInterrupt included
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
             log.exception("run_failed", thread_id=run.thread_id, graph=run.graph)
@@ -60,7 +66,7 @@ class HostedRunner:
             return report
         return replace(report, swallowed=execution.swallowed(), secrets=execution.secrets)
 
-    async def state(self, run: Run, start: Start) -> Any:
+    async def _state(self, run: Run, start: Start) -> Any:
         if run.graph not in self.graphs:
             raise Conflict(f"The graph {run.graph!r} is not loaded.")
         async with (
@@ -82,17 +88,23 @@ class HostedRunner:
         return None
 
     async def _resume(self, attempt: Attempt, execution: Execution) -> Report:
-        resumed = set()
-        for key, gates in answered(attempt.gates).items():
-            pause = execution.pauses(self.policy).get(key)
-            if not pause or not still_asks(gates, dialects.questions(pause)):
+        resumed: set[str] = set()
+        ready = list(answered(attempt.gates).items())
+        for group in [ready] if execution.takes_several_answers else [[each] for each in ready]:
+            pauses = execution.pauses(self.policy)
+            asked = {
+                key: gates
+                for key, gates in group
+                if key in pauses and still_asks(gates, dialects.questions(pauses[key]))
+            }
+            if not asked:
                 continue
-            value = dialects.resume_value(pause, gates)
-            if not await attempt.may_resume(gates):
+            answers = [(pauses[k], dialects.resume_value(pauses[k], asked[k])) for k in asked]
+            if not await attempt.may_resume([gate for gates in asked.values() for gate in gates]):
                 break
-            resumed.add(key)
+            resumed |= asked.keys()
             try:
-                await execution.resume(pause, value)
+                await execution.resume(answers)
             except Exception as error:
                 if not is_invalid_resume(error):
                     raise
@@ -120,7 +132,9 @@ async def _failure(error: BaseException, execution: Execution | None) -> Report:
     elif isinstance(error, GraphRecursionError):
         cause = "The run passed its step limit without pausing or finishing."
     else:
-        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        cause = type(error).__name__
+        with suppress(Exception):  # its __str__ may raise
+            cause = f"{cause}: {error}".removesuffix(": ")
     report = Report(error=cause, retryable=not isinstance(error, Unsafe) or error.retryable)
     if execution and not isinstance(error, NodeGone):
         with suppress(Exception):  # the state may be the very thing that cannot be read

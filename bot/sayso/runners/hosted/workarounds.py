@@ -12,6 +12,7 @@ from langgraph.checkpoint.base import Checkpoint
 from langgraph.config import get_config
 from langgraph.errors import GraphInterrupt
 from langgraph.prebuilt import ToolNode
+from langgraph.pregel import _runner
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelTask, interrupt
 
@@ -65,6 +66,23 @@ def record_interrupts() -> None:
             record[interrupts[0].id] = Raised(error, names)
 
     GraphInterrupt.__init__ = recording  # type: ignore[assignment]
+
+
+answering_several = ContextVar("answering_several", default=False)
+
+
+@cache
+def let_answered_tasks_finish() -> None:
+    """LangGraph cancels a step's other tasks when one fails, and then runs them again on a retry.
+
+    Where several were given a yes at once, that would repeat actions which had not failed.
+    """
+    should_stop = _runner._should_stop_others
+
+    def unless_answering(*arguments: Any, **options: Any) -> bool:
+        return not answering_several.get() and should_stop(*arguments, **options)
+
+    _runner._should_stop_others = unless_answering
 
 
 def calls_given_to(

@@ -11,6 +11,7 @@ from sayso.store.rows import Reader
 
 async def open_home(request: Request) -> None:
     event = request.body["event"]
+    await request.ack()
     if event.get("tab") == "home":
         await request.services.home.publish(event["user"], Position())
 

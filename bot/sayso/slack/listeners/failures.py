@@ -25,6 +25,7 @@ async def retry_or_give_up(request: Request) -> None:
         )
     except Refused as refusal:
         return await refuse(request, run, attempted, refusal)
+    request.lift_deadline()
     request.services.home.refresh_soon(request.user)
     if request.in_modal:
         await request.show_message(failure_id(run))

@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -20,10 +21,10 @@ from sayso.slack.render import forms
 from sayso.slack.render.blocks import Block, Content
 from sayso.slack.render.notices import REFUSALS
 from sayso.slack.renderer import Renderer
-from sayso.store.database import Database
+from sayso.store.database import Database, commit_by
 from sayso.store.rows import Reader
 
-LOOKUP_SECONDS = 2  # of Slack's three
+LOOKUP_SECONDS, _COMMIT_SECONDS = 2, 2.3  # of Slack's three
 NOT_RECORDED = "That was not recorded, because Sayso cannot reach its database. Please try again."
 
 T = TypeVar("T")
@@ -46,6 +47,7 @@ class Request:
     def __init__(self, services: Services, body: dict[str, Any], ack: Callable[..., Any]) -> None:
         self.services, self.body = services, body
         self._ack, self._acked, self._started = ack, False, time.monotonic()
+        self._deadline: asyncio.Timeout | None = None
         self.user: str = body.get("user_id") or (body.get("user") or {}).get("id", "")
         self.view: dict[str, Any] = body.get("view") or {}
         self.is_form = body.get("type") == "view_submission"
@@ -61,21 +63,47 @@ class Request:
     async def handle(self, listener: "Listener") -> None:
         try:
             try:
-                await listener(self)
-            except Unavailable:
+                await self._in_time(listener)
+            except (Unavailable, TimeoutError):
                 await self.tell(NOT_RECORDED, again=True)
             except Refused as refusal:
                 await self.tell(REFUSALS[refusal.reason], again=refusal.reason == "unverified")
             except NotFound:
                 await self.tell("Sayso has no record of that, so nothing happened.")
         except SlackError as error:
-            log.warning("reply_failed", error=error.code, user=self.user)
+            log.warning("reply_failed", error=error.code, detail=error.detail, user=self.user)
+            if error.method.startswith("views."):
+                with suppress(SlackError):
+                    await self._say_not_shown(error)
         else:
             await self.ack()
+
+    async def _in_time(self, listener: "Listener") -> None:
+        """Gives up on a stalled database while there is still time to say so."""
+        commit_by.set(self._started + _COMMIT_SECONDS)
+        try:
+            async with asyncio.timeout(_COMMIT_SECONDS + 0.25) as self._deadline:
+                await listener(self)
+        finally:
+            self._deadline = None
+
+    async def _say_not_shown(self, error: SlackError) -> None:
+        words = f"Slack did not open that (`{b.escape(error.code, 60)}`). Please try again."
+        if "response_url" in self.body:
+            await self._respond(Content(words, [b.section(b.markup(words))]))
+        else:
+            await self._show(forms.notice("Not opened", words))
+
+    def lift_deadline(self) -> None:
+        """Once something is recorded or acknowledged, it must not be reported as not recorded."""
+        commit_by.set(float("inf"))
+        if self._deadline and not self._deadline.expired():
+            self._deadline.reschedule(None)
 
     async def ack(self, **response: Any) -> None:
         if not self._acked:
             self._acked = True
+            self.lift_deadline()
             await self._ack(**response)
             self.services.on_ack(time.monotonic() - self._started)
 
@@ -107,6 +135,7 @@ class Request:
 
         The ack then follows the words, so that if they are lost, Slack shows its own warning.
         """
+        self.lift_deadline()
         inputs = list(forms.entries(self.view)) if self.is_form else []
         if again and inputs:
             return await self.ack(response_action="errors", errors={inputs[0]: words})

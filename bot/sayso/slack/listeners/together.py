@@ -38,6 +38,7 @@ async def submit(request: Request) -> None:
     results = await asyncio.to_thread(
         decide, services.database, services.policy, request.value["thread"], clicks, among
     )
+    request.lift_deadline()
     services.home.refresh_soon(request.user)
 
     def words(gate: Gate, result: Gate | Refused) -> str:

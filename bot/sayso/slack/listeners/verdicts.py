@@ -119,6 +119,7 @@ async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool
     (result,) = (
         await asyncio.to_thread(decide, database, policy, gate.thread_id, clicks, among)
     ).values()
+    request.lift_deadline()
     if isinstance(result, Refused):
         return await explain(request, gate, result)
     log.info("decided", thread_id=gate.thread_id, gate_id=gate.id, status=result.status)

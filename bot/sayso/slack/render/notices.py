@@ -3,7 +3,7 @@
 from sayso.domain.durations import format_duration
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
-from sayso.domain.rules import EVERYONE, REQUESTER, Policy
+from sayso.domain.rules import EVERYONE, REQUESTER, Policy, is_user
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
@@ -81,8 +81,9 @@ def outcome(message: Message, run: Run, gate: Gate | None, card_link: str | None
     text = b.escape(said, 700) or heading.replace("*", "")
     if message.parent_id:
         return Content(text, blocks)
-    # It is a direct message to the requester, with no card above it.
-    about = b.context(b.plain(f"Your request · {run.graph} · thread {run.thread_id}"))
+    # It has no card above it: it goes to the requester, or its card's channel is closed.
+    whose = "Your request · " * is_user(message.channel)
+    about = b.context(b.plain(f"{whose}{run.graph} · thread {run.thread_id}"))
     if not gate:
         return Content(text, [about, *blocks])
     return Content(

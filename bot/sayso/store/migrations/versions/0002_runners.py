@@ -1,4 +1,4 @@
-"""Adds runners, webhooks, chats, allowances, open lists, and what became of an action."""
+"""Adds runners, webhooks, chats, allowances, open lists, and the bound on repeats."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -29,4 +29,12 @@ def upgrade() -> None:
         sa.Column("response_url", sa.Text),
         sa.Column("shown", sa.Text, nullable=False),
         sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+    )
+    for name in ("stalls", "unreported"):
+        op.add_column("sayso_runs", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
+    op.add_column("sayso_runs", sa.Column("progress", sa.Text))
+    op.create_table(
+        "sayso_install",
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("value", sa.Text, nullable=False),
     )

@@ -1,0 +1,24 @@
+"""Ties a database to one Slack workspace, so that another's install cannot take over its gates."""
+
+from sayso.domain.values import fingerprint
+from sayso.errors import SaysoError
+from sayso.store import install
+from sayso.store.database import Database
+
+
+def claim(database: Database, token: str, team: str | None) -> None:
+    """`team` is None while Slack is down. Only a token that has been seen before will do then."""
+    with database.write() as tx:
+        owner = install.get(tx.connection, "slack_team")
+        is_known = install.get(tx.connection, "slack_token") == fingerprint(token)
+        if team and owner in (None, team):
+            install.put(tx.connection, "slack_team", team)
+            install.put(tx.connection, "slack_token", fingerprint(token))
+        elif team:
+            raise SaysoError(
+                f"SLACK_BOT_TOKEN is for the workspace {team}, but this database is {owner}'s. "
+                "Give each install its own database or schema. To move this one on purpose, run: "
+                "DELETE FROM sayso_install WHERE key = 'slack_team'"
+            )
+        elif owner and not is_known:
+            raise SaysoError("SLACK_BOT_TOKEN is new, and Slack is not there to say whose it is.")

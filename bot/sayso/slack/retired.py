@@ -1,0 +1,34 @@
+"""What becomes of a message that is owed to a channel which is closed, and which no rule names."""
+
+from dataclasses import dataclass
+
+from sayso.domain.rules import Policy
+from sayso.service.consequences import with_totals
+from sayso.store.database import Database
+
+_WORTH_MOVING = ("outcome", "failure", "tool_failed", "bypassed", "swallowed")
+
+
+@dataclass(frozen=True)
+class Retired:
+    database: Database
+    policy: Policy
+    digest_channel: str | None
+
+    def has(self, channel: str) -> bool:
+        rules = (self.policy.default, *self.policy.rules)
+        return channel not in (self.digest_channel, *(rule.channel for rule in rules))
+
+    def clear(self, message_id: str) -> None:
+        """Moves news to the channel that its rule has now, and drops anything else."""
+        with self.database.write() as tx:
+            if not (found := tx.message_about(message_id)):
+                return
+            message, run, gate = found
+            if not run or message.kind not in _WORTH_MOVING:
+                tx.save_message(message, problem=None, state="sent" if message.ts else "dropped")
+                return
+            case = with_totals(tx, gate, self.policy).case if gate else run.case
+            unsent = dict.fromkeys(["parent_id", "problem", "ts", "link", "tried_at"])
+            moved = {"channel": self.policy.match(case).channel, "state": "owed"}
+            tx.send(tx.save_message(message, **unsent, **moved))

@@ -1,0 +1,32 @@
+"""The little that Sayso does to LangGraph's tables itself, inside its own transactions."""
+
+import sqlalchemy as sa
+
+from sayso.store.rows import Reader
+
+_TABLES = {
+    "sqlite": ("checkpoints", "writes"),
+    "postgresql": ("checkpoints", "checkpoint_writes", "checkpoint_blobs"),
+}
+
+
+def progress(reader: Reader, thread_id: str) -> str | None:
+    """Returns a value that changes whenever a step or a task of the thread is stored.
+
+    It is None for a thread that has no checkpoint.
+    """
+    steps, writes, *_ = _TABLES[reader.connection.dialect.name]
+    # Interrupts, errors and resume values are written with a negative index.
+    query = sa.text(
+        f"SELECT (SELECT max(checkpoint_id) FROM {steps} WHERE thread_id = :id), "
+        f"(SELECT count(*) FROM {writes} WHERE thread_id = :id AND idx >= 0)"
+    )
+    latest, written = reader.connection.execute(query, {"id": thread_id}).one()
+    return latest and f"{latest} {written}"
+
+
+def delete(connection: sa.Connection, thread_id: str) -> None:
+    """Deletes under the run's lock, as LangGraph would not, so no turn starts on half a thread."""
+    for name in _TABLES[connection.dialect.name]:
+        table = sa.table(name, sa.column("thread_id"))
+        connection.execute(table.delete().where(table.c.thread_id == thread_id))

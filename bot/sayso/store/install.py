@@ -1,0 +1,40 @@
+"""What tells this install from others that share its PostgreSQL server or its database."""
+
+import sqlalchemy as sa
+
+from sayso.store.tables import install
+from sayso.store.transaction import upsert
+
+SHARED_JOB_SCHEMA = "dbos"
+_OTHER_INSTALLS = sa.text(
+    "SELECT count(*) FROM pg_tables WHERE tablename = 'sayso_runs' "
+    "AND schemaname != current_schema()"
+)
+
+
+def get(connection: sa.Connection, key: str) -> str | None:
+    value: str | None = connection.scalar(sa.select(install.c.value).filter_by(key=key))
+    return value
+
+
+def put(connection: sa.Connection, key: str, value: str) -> None:
+    connection.execute(upsert(connection.dialect.name, install), {"key": key, "value": value})
+
+
+def job_schema(connection: sa.Connection) -> str:
+    is_migrated = sa.inspect(connection).has_table(install.name)
+    return (get(connection, "job_schema") if is_migrated else None) or SHARED_JOB_SCHEMA
+
+
+def choose_job_schema(connection: sa.Connection) -> str | None:
+    """Returns the schema for this install's jobs, or None if one was chosen before.
+
+    Installs in two schemas would take each other's jobs if they shared DBOS's usual one.
+    """
+    if get(connection, "job_schema"):
+        return None
+    schema = SHARED_JOB_SCHEMA
+    if connection.dialect.name == "postgresql" and connection.scalar(_OTHER_INSTALLS):
+        schema = f"dbos_{connection.scalar(sa.select(sa.func.current_schema()))}"
+    put(connection, "job_schema", schema)
+    return schema

@@ -1,0 +1,114 @@
+"""No action repeats without end, and no run holds up another."""
+
+import time
+
+import pytest
+
+from tests.support.bot import ALICE, graphs_in
+from tests.support.slack import eventually
+
+GRAPHS = graphs_in("harmful.py", "harmful", "blocking", "slow", "wide")
+RULES = '[[rule]]\nname = "once"\naction = "once"\nat_most_once = true'
+
+
+@pytest.fixture(scope="module")
+def bot(launch_shared):
+    return launch_shared(GRAPHS, SAYSO_CONCURRENCY="2", SAYSO_RUN_TIMEOUT="4s")
+
+
+def supervise(bot, until):
+    """Starts the server again whenever it has died, and returns how often it had."""
+    for deaths in range(6):
+        eventually(lambda: bot.process.code is not None or until(), 40)
+        if bot.process.code is None:
+            return deaths
+        bot.spawn()
+    raise AssertionError("It goes on dying")
+
+
+def status(run):
+    return run.bot.sql(f"SELECT status FROM sayso_runs WHERE thread_id = '{run.id}'")[0][0]
+
+
+@pytest.mark.slow
+def test_a_step_that_kills_its_server_gets_three_attempts_and_others_are_not_blamed(launch_once):
+    bot = launch_once(GRAPHS, rules=RULES)
+    innocent = bot.start("harmful", {"seconds": 2.5})
+    killer = bot.start("harmful", {"harm": "exit", "seconds": 0.3})
+    killer.card()
+    innocent.approve()
+    eventually(lambda: innocent.effects)
+    killer.approve()
+    assert supervise(bot, lambda: (status(killer), status(innocent)) == ("failed", "done")) == 3
+    assert killer.effects == ["paid"] * 3
+
+    once = bot.start("harmful", {"harm": "once", "seconds": 0.1}).approve()
+    assert (supervise(bot, lambda: status(once) == "failed"), once.effects) == (1, ["paid"])
+    assert "at_most_once" in once.reply("may have happened").words
+    (bot.folder / f"mended-{killer.id}").write_text("yes")
+    bot.ready().slack.click(ALICE, killer.reply("may have happened"), "Retry")
+    killer.until("done")
+
+    bot.process.kill()
+    assert (bot.cli("cancel", once.id).code, status(once)) == (0, "cancelled")
+    assert "no run" in bot.cli("cancel", "nothing").err
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize(
+    ("harm", "error"), [("str", "Unprintable"), ("base", "BaseException"), ("ctrl-c", "Keyboard")]
+)
+def test_whatever_a_node_raises_fails_its_run_once(bot, harm, error):
+    run = bot.start("harmful", {"harm": harm}).approve()
+    assert error in run.until("failed")["error"]
+    assert run.effects == ["paid"]
+    bot.start("harmful").approve().until("done")
+
+
+@pytest.mark.one_database
+def test_hung_and_blocking_nodes_hold_up_no_other_run(bot):
+    cancelled, timed_out = (bot.start("slow", {"seconds": 60}) for _ in range(2))
+    cancelled.until("running")
+    bot.http.post(f"/v1/runs/{cancelled.id}/cancel")
+    blocker = bot.start("blocking", {"seconds": 12})
+    eventually(lambda: (bot.folder / f"blocking-{blocker.id}").exists(), 3.5)
+    bot.start("harmful").approve().until("done", 9)
+    assert "time limit" in timed_out.until("failed")["error"]
+    assert "time limit" in blocker.until("failed")["error"]
+
+
+@pytest.mark.one_database
+def test_a_run_whose_job_is_lost_is_found(bot):
+    run = bot.start("harmful")
+    run.card()
+    its = f"WHERE thread_id = '{run.id}'"
+    bot.sql(f"UPDATE sayso_gates SET status = 'approved', decision = 'approve' {its}")
+    bot.sql(f"UPDATE sayso_runs SET status = 'queued', updated_at = '2020-01-01' {its}")
+    assert run.until("done")
+
+
+def test_a_verdict_goes_ahead_of_runs_that_have_not_started(launch_once):
+    bot = launch_once(GRAPHS, SAYSO_CONCURRENCY="2")
+    approved = bot.start("harmful")
+    approved.card()
+    waiting = [bot.start("slow", {"seconds": 0.7}) for _ in range(60)]
+    began = time.monotonic()
+    approved.approve().until("done")
+    assert (time.monotonic() - began < 5, waiting[-1].state["status"]) == (True, "queued")
+
+
+def test_verdicts_that_arrive_together_are_sent_together_and_a_failure_repeats_no_other(
+    launch_once,
+):
+    bot = launch_once(GRAPHS)
+    run = bot.start("wide", {"branches": 30})
+    (bot.folder / f"broken-{run.id}").write_text("yes")
+    run.card(number=29)
+    for card in run.cards[::-1]:
+        run.approve(card=card)
+    notice = run.reply("The bank is closed")
+    assert run.effects.count("asked") <= 10 * 30
+    (bot.folder / f"broken-{run.id}").unlink()
+    bot.slack.click(ALICE, notice, "Retry")
+    run.until("done")
+    assert sorted(each for each in run.effects if each != "asked") == list(range(30))
