@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TESTS ?= -m "not storm"
 
-.PHONY: agent-server langgraph-1.0 dev test lint chaos bench lock
+.PHONY: agent-server langgraph-1.0 dev test storms lint chaos bench lock
 
 dev: .venv/installed
 	@$(BIN)/sayso dev
@@ -9,7 +10,11 @@ dev: .venv/installed
 # Libraries bring pytest plugins that no test uses, and loading them costs each worker seconds.
 test: .venv/installed
 	$(BIN)/pytest --disable-plugin-autoload -p xdist -p timeout \
-		-n 3 --dist loadgroup --no-loadscope-reorder -o tmp_path_retention_policy=failed
+		-n 3 --dist loadgroup --no-loadscope-reorder -o tmp_path_retention_policy=failed \
+		$(TESTS)
+
+storms: .venv/installed
+	$(MAKE) test TESTS="-m storm"
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -220,3 +220,20 @@ def test_open_lists_follow_verdicts(bot):
 def test_a_mistyped_command_is_named_and_no_ticket_is_taken_without_a_graph_for_it(bot):
     assert 'There is no "pendng". Did you mean pending?' in bot.ask(ALICE, "pendng").words
     assert "No graph takes tickets" in bot.ask(ALICE, "new").words
+
+
+@pytest.mark.one_database
+def test_a_private_no_stays_private_and_a_message_under_a_card_starts_nothing(bot):
+    said, run = chat(bot, DAVE, script(refund(900)))
+    card = run.card("amount: 900")
+    bot.slack.say(CAROL, "@Sayso yes", FINANCE, thread=card)
+    replies(bot, card, "use the card's buttons")
+    run.form("Reject", CAROL, card)
+    bot.slack.submit(CAROL, {})
+    assert "Run refund?" not in replies(bot, said, "Rejected by")[0].words
+
+
+@pytest.mark.one_database
+def test_a_card_for_a_requester_who_cannot_decide_goes_to_its_rules_channel(bot):
+    run = bot.start("pay", {"payload": {"action": "wipe"}}, requested_by=GUEST)
+    assert "Too few approvers" in eventually(lambda: bot.slack.messages(APPROVALS, run.id))[0].words

@@ -8,7 +8,7 @@ from tests.support.postgres import find_programs
 pytestmark = pytest.mark.timeout(400)
 
 
-@pytest.mark.slow
+@pytest.mark.storm
 @pytest.mark.parametrize("load", script.SHORT, ids=lambda load: load.database)
 def test_the_promises_hold_through_a_short_storm(load, tmp_path):
     if load.database == "postgres" and not find_programs():

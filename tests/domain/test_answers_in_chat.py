@@ -41,3 +41,10 @@ def test_any_answer_is_valid_and_neither_pings_nor_labels_a_link(text):
     blocks = accept_blocks([rich_text(text)])
     assert not reading.pings(reading.drawn(blocks))
     assert not [each for each in objects(blocks) if "url" in each and "text" in each]
+
+
+def test_a_link_is_whole_or_absent_and_deep_emphasis_is_plain_text():
+    block = rich_text("https://bücher.de (https://a.example/b_(c)) https://a.example/d.")
+    links = [each["url"] for each in objects(block) if "url" in each]
+    assert links == ["https://a.example/b_(c)", "https://a.example/d"]
+    assert "x" in reading.words(rich_text("**" * 500 + "x" + "**" * 500))

@@ -63,7 +63,7 @@ class Gate:
     channel: str = ""
     """Where its card is: a channel, or the user who decides it in a direct message."""
     copied_to: list[str] = field(default_factory=list)
-    """The approvers who are not in that channel, and have the card as a direct message."""
+    """The users and channels that have a copy, because its approvers there cannot see the card."""
     reminded: bool = False
     escalated: bool = False
     due_at: datetime | None = None

@@ -57,6 +57,11 @@ def is_user(approver: str) -> bool:
     return approver.startswith(("U", "W"))
 
 
+def is_direct(channel: str) -> bool:
+    """Returns whether a message to this user or channel is a direct message."""
+    return is_user(channel) or channel.startswith("D")
+
+
 class Rule(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 

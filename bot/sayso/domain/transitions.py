@@ -62,7 +62,7 @@ def route(gate: Gate, policy: Policy) -> Gate:
         gate = replace(gate, approvals=[], reminded=False, escalated=False, copied_to=[])
         gate = replace(gate, allowed_by=[], by_allowance=False)
     channel = rule.channel_for(gate.requested_by, gate.conversation)
-    if (gate.policy, gate.rule) != (policy.version, rule.name):
+    if (gate.policy, gate.rule, gate.terms) != (policy.version, rule.name, rule.terms):
         gate = replace(gate, policy=policy.version, rule=rule.name, terms=rule.terms)
     return replace(
         gate, channel=channel, due_at=min(_steps_left(gate, rule).values(), default=None)

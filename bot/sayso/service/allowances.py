@@ -15,7 +15,9 @@ def apply(tx: Transaction, policy: Policy, gate: Gate) -> Gate:
     """Gives a new gate the approval of each person whose allowance covers it."""
     if not policy.named(gate.rule).allow_for_run:
         return gate
-    for user in dict.fromkeys(user for each in _alike(tx, gate) for user in each.allowed_by):
+    # An allowance ends if the rule's approvers change.
+    earlier = [each for each in _alike(tx, gate) if each.terms == gate.terms]
+    for user in dict.fromkeys(user for each in earlier for user in each.allowed_by):
         before, gate = gate, transitions.apply_allowance(gate, user, policy, tx.now)
         if gate != before:
             consequences.record_click(tx, before, gate, Click(user, "approve"), by_allowance=True)

@@ -58,6 +58,8 @@ class Chat:
         run = replace(run, requested_by=said.user, conversation=said.channel)
         if not said.text:
             return _refuse(tx, run, said, "empty")
+        if said.thread_ts != said.ts and tx.has_card_at(said.thread_ts):
+            return _refuse(tx, run, said, "under_card")
         if not tx.add_run(run):
             earlier = tx.lock_run(run.thread_id)
             try:

@@ -33,15 +33,17 @@ def save_gate(tx: Transaction, before: Gate, after: Gate) -> None:
     redraw(tx, before)
     if before.pending and not after.pending:
         notify(tx, "gate.decided", after)
-    if after.channel != before.channel and not tx.post(card(after)):
-        redraw(tx, after)  # it has been in that channel before
+    if after.channel != before.channel:
+        body = earlier.body if (earlier := tx.message(card(before).id)) else {}
+        if not tx.post(replace(card(after), body=body)):
+            redraw(tx, after)  # it has been in that channel before
 
 
 def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> None:
     """Tells approvers who cannot see a gate's card, and a chat that the card is not in."""
     if not gate.pending:
         return
-    if set(policy.approvers(gate.audience)) - {EVERYONE}:
+    if set(policy.approvers(gate.audience, gate.requested_by)) - {EVERYONE}:
         tx.find_approvers(gate)
     if gate.conversation and gate.conversation != gate.channel:
         key = f"{run.thread_id}:{run.turn}:{run.rounds}:{gate.rule}"
@@ -102,7 +104,10 @@ def catch_up(tx: Transaction, gate: Gate, policy: Policy) -> Gate:
         after_verdict(tx, tx.run(gate.thread_id), current)
         update_totals(tx, gate.thread_id, policy)
     elif step:
-        tx.post(reply(current, step, current.rule))
+        tx.post(nudge := reply(current, step, current.rule))
+        for place in current.copied_to:
+            under = card_copy(current, place).id
+            tx.post(replace(nudge, id=f"{nudge.id}:{place}", channel=place, parent_id=under))
     return current
 
 

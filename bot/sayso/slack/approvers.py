@@ -1,4 +1,4 @@
-"""Sends a card by direct message to each approver who is not in its channel."""
+"""Sends a card to each approver who cannot see it where it is."""
 
 import asyncio
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ import structlog
 
 from sayso.domain.gate import Gate
 from sayso.domain.message import card, card_copy
-from sayso.domain.rules import EVERYONE, Policy, is_user
+from sayso.domain.rules import EVERYONE, Policy, is_direct
 from sayso.errors import RetryLater
 from sayso.slack.client import SlackError
 from sayso.slack.directory import Directory
@@ -37,11 +37,21 @@ class AbsentApprovers:
             await asyncio.to_thread(self._save, gate, absent)
 
     async def _find(self, gate: Gate) -> list[str]:
-        named = await self.directory.people(set(self.policy.approvers(gate.audience)) - {EVERYONE})
-        is_private = is_user(gate.channel) or gate.channel.startswith("D")
-        present = set() if is_private else await self.directory.members(gate.channel)
-        absent = sorted(named - present - {gate.requested_by})[:MOST_COPIES]
-        return [user for user in absent if await self.directory.is_member(user)]
+        """Returns the people, and the channel, that may decide the gate but cannot see its card."""
+        requester, is_member = gate.requested_by, self.directory.is_member
+        approvers = set(self.policy.approvers(gate.audience, requester))
+        named = await self.directory.people(approvers - {EVERYONE})
+        if not self.policy.trusts_requester(gate.audience):
+            named -= {requester}
+        private = is_direct(gate.channel)
+        present = {requester} if private else await self.directory.members(gate.channel)
+        absent = [user for user in sorted(named - present)[:MOST_COPIES] if await is_member(user)]
+        channel = self.policy.named(gate.rule).channel
+        if channel != gate.channel and (
+            EVERYONE in approvers or not await is_member(requester or "")
+        ):
+            absent.append(channel)
+        return absent
 
     def _gate(self, gate_id: str) -> Gate:
         with self.database.read() as reader:

@@ -16,7 +16,7 @@ from typing import Any
 import structlog
 
 from sayso.domain.message import Message
-from sayso.domain.rules import is_user
+from sayso.domain.rules import is_direct
 from sayso.errors import RetryLater
 from sayso.slack import posts
 from sayso.slack.client import Slack, SlackError
@@ -26,7 +26,6 @@ from sayso.slack.retired import Retired
 from sayso.store.database import Database
 
 LONGEST_PAUSE = 10
-_CLOSED = ("is_archived", "is_inactive", "channel_not_found", "not_in_channel")
 
 log = structlog.get_logger()
 
@@ -76,14 +75,14 @@ class Delivery:
                     channel=message.channel,
                     **about,
                 )
-                if is_user(message.channel) and error.kind == "setup":
+                if is_direct(message.channel) and error.kind == "setup":
                     # No such person, or they take no messages. Nobody is going to mend that.
                     return await self._save(message, state="dropped", problem=None)
                 if message.ts and not rendered.needed and error.kind == "setup":
                     # Its gate now has a card in another channel. A click on this one is judged
                     # against the gate as it is now, so it is safe to leave it unchanged.
                     return await self._save(message, problem=None)
-                if error.code in _CLOSED and self.retired.has(message.channel):
+                if error.kind == "setup" and self.retired.has(message.channel):
                     return await asyncio.to_thread(self.retired.clear, message.id)
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
@@ -94,9 +93,8 @@ class Delivery:
     async def _post(self, rendered: Rendered) -> None:
         message = rendered.message
         if message.state != "owed":
-            return await self._redraw(
-                rendered
-            )  # the attempt that posted it may have died before `_converge`
+            # The attempt that posted it may have died before `_converge`.
+            return await self._redraw(rendered)
         if not rendered.needed and not message.tried_at:
             return await self._save(message, state="dropped", problem=None)
         rendered = await self._prepare(rendered)

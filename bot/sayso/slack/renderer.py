@@ -102,7 +102,7 @@ class Renderer:
         if message.kind == "asking":
             return Rendered(message, conversation.asking(gate, self.policy, link), gate.pending)
         notice = notices.about_gate(message, gate, self.policy, link)
-        needed = notice is not None and message.channel == gate.channel
+        needed = notice is not None and message.channel in (gate.channel, *gate.copied_to)
         return Rendered(message, notice or Content("", []), needed)
 
     def _digest(self, reader: Reader, message: Message) -> Rendered:
@@ -123,10 +123,9 @@ class Renderer:
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:
         gate, rule = state.gate, self.policy.named(state.gate.rule)
-        if self.policy.trusts_requester(gate.audience):
-            needed = rule.quorum - bool(gate.requested_by)
-        else:
-            needed = rule.quorum
+        needed = rule.quorum
+        if gate.requested_by and self.policy.trusts_requester(gate.audience):
+            needed -= await self.directory.is_member(gate.requested_by)
         is_sure = needed < 1 or (needed, gate.requested_by, rule.approvers) == (
             1,
             None,

@@ -1,4 +1,4 @@
-"""What becomes of a message that is owed to a channel which is closed, and which no rule names."""
+"""What becomes of a message that is owed to a channel which refuses it, and which no rule names."""
 
 from dataclasses import dataclass
 

@@ -89,6 +89,10 @@ class Reader:
         row = self.connection.execute(_MESSAGE, {"key": message_id}).first()
         return Message(**row._asdict()) if row else None
 
+    def has_card_at(self, ts: str) -> bool:
+        cards = sa.select(messages.c.id).filter_by(ts=ts, kind="card")
+        return self.connection.execute(cards).first() is not None
+
     def message_about(self, message_id: str) -> tuple[Message, Run | None, Gate | None] | None:
         """Returns a message with its run and its gate, all as they were at one moment."""
         row = self.connection.execute(_MESSAGE_ABOUT, {"key": message_id}).first()

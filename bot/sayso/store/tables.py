@@ -149,6 +149,7 @@ messages = Table(
     Index("sayso_messages_by_run", "thread_id"),
     Index("sayso_messages_by_state", "state"),
     Index("sayso_messages_by_problem", "problem"),
+    Index("sayso_messages_by_ts", "ts"),
 )
 
 # Triggers refuse every change to a row here, except that retention may erase its `content`.

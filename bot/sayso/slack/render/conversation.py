@@ -2,7 +2,7 @@
 
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
-from sayso.domain.rules import EVERYONE, Policy
+from sayso.domain.rules import EVERYONE, Policy, is_direct
 from sayso.domain.run import Run
 from sayso.service.chat import MESSAGES_A_MINUTE
 from sayso.slack.render import blocks as b
@@ -21,6 +21,8 @@ _NOTICES = {
     "failed": "This run has failed, so I did not take that. "
     "Its approvers can retry it, or you can start a new thread.",
     "cancelled": "This conversation has ended, so I did not take that. Start a new thread.",
+    "under_card": "A message never counts as a verdict, so use the card's buttons. "
+    "To ask me for something else, start a new thread.",
     "empty": "Tell me in words what you need. I cannot read files.",
     "not_member": "Only full members of this workspace can ask me for things.",
     "too_fast": f"That is more than {MESSAGES_A_MINUTE} messages in a minute, so I did not take "
@@ -46,6 +48,8 @@ def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:
 def answer(message: Message, run: Run, gate: Gate | None, card_link: str | None) -> Content:
     body, said = message.body, notices.quoted_text(message, run, gate)
     blocks = notices.recap(run, gate, card_link) if gate and gate.declined else []
+    if gate and gate.channel != message.channel and not is_direct(message.channel):
+        blocks = blocks[1:2]  # the question and the note may be from a private channel
     heading = notices.how_it_ended(message, run, gate)
     if body["status"] != "done" or body["error"]:
         blocks += [b.section(b.markup(heading))]

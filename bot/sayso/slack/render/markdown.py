@@ -13,12 +13,16 @@ from sayso.slack.render.blocks import Block
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
 _URL = re.compile(
-    r"(https?://[A-Za-z0-9.:-]{1,260}+(?!@)(?:[/?#][!-;=?-~]{0,1500}[\w/=])?)", re.ASCII
+    r"(https?://[A-Za-z0-9.:-]{1,260}+(?![@\w])(?:[/?#](?:[!-'*-;=?-~]|\([!-'*-;=?-~]*\)){0,1500}"
+    r"(?<=[A-Za-z0-9_/=)]))?)"
 )
 
 
 def rich_text(text: str) -> Block:
-    paragraphs = list(_paragraphs(SyntaxTreeNode(_PARSER.parse(text)), 0))
+    try:
+        paragraphs = list(_paragraphs(SyntaxTreeNode(_PARSER.parse(text)), 0))
+    except RecursionError:  # emphasis can be nested without limit
+        paragraphs = []
     for before, after in itertools.pairwise(paragraphs):
         if before["type"] == after["type"] == "rich_text_section":
             before["elements"].append(b.span("\n\n"))

@@ -24,7 +24,7 @@ def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int)
     for gate in gates:
         rule = policy.named(gate.rule)
         own_evidence = [*details.why_rows(gate), *details.evidence_rows(gate)]
-        rows = [Row("", visible(gate.title)), *details.action_rows(gate)]
+        rows = [Row("", f"{shown + 1}. {visible(gate.title)}"), *details.action_rows(gate)]
         part = pages.whole(rows + [row for row in own_evidence if row not in evidence])
         part += [_choice(gate, shown + 1, rule.quorum)]
         fits = len(blocks + part) <= _MOST_BLOCKS and len(json.dumps(blocks + part)) <= _MOST_BYTES

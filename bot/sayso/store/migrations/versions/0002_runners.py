@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("sayso_inputs", sa.Column("config", sa.JSON))
     destination = sa.Column("destination", sa.Text, nullable=False, server_default="slack")
     op.add_column("sayso_messages", destination)
+    op.create_index("sayso_messages_by_ts", "sayso_messages", ["ts"])
     runner = sa.Column("runner", sa.Text, nullable=False, server_default="hosted")
     op.add_column("sayso_runs", runner)
     for name in ("ran", "retried", "by_allowance"):
