@@ -50,7 +50,7 @@ from sayso.slack.socket import Socket
 from sayso.store.database import Database
 from sayso.tickets import route as ticket_route
 from sayso.tickets.form import TicketForm
-from sayso.tickets.submit import ticket_graph
+from sayso.tickets.submit import Intake
 from sayso.webhooks import Webhooks
 
 DRAIN_SECONDS = 20
@@ -75,10 +75,8 @@ class Setup:
         return hosted | dict.fromkeys(self.policy.remote_graphs, "remote")
 
     @property
-    def form_graph(self) -> str | None:
-        """Returns the graph that the form for a new ticket starts, if one can take a ticket."""
-        name = ticket_graph(self.graphs)
-        return name if name and (name == "triage" or self.graphs[name].takes_tickets) else None
+    def intake(self) -> Intake | None:
+        return Intake.for_graphs(self.database, self.graphs)
 
 
 class Bot:
@@ -106,6 +104,7 @@ class Bot:
             renderer,
             settings.post_interval,
             Retired(database, policy, settings.digest_channel),
+            retract_after=4 * settings.takeover_after.total_seconds(),
         )
         webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
         database.sends_webhooks = bool(settings.webhook_url)
@@ -117,12 +116,14 @@ class Bot:
                 "advance_remote": partial(advancer.advance, self._remote),
                 "post": self._delivery.post,
                 "redraw": self._delivery.redraw,
+                "retract": self._delivery.retract,
                 "find_approvers": AbsentApprovers(database, policy, directory).send_copies,
                 "webhook": webhooks.deliver,
             },
             settings.concurrency,
         )
-        self._periodic = PeriodicTasks(database, policy, settings, self._worker)
+        intake = setup.intake
+        self._periodic = PeriodicTasks(database, policy, settings, self._worker, intake)
 
         self._home = Home(database, slack, directory)
         metrics = monitoring.Metrics(database)
@@ -136,7 +137,7 @@ class Bot:
             command=settings.command,
             on_ack=metrics.ack_seconds.observe,
         )
-        form = TicketForm(setup.form_graph)
+        form = TicketForm(intake)
         bolt = bolt_app(
             services,
             settings.signing_secret,
@@ -158,10 +159,11 @@ class Bot:
             web.v1(
                 tokens.require_full,
                 runs.routes(database, setup.runners, waiters, self._read_state),
-                ticket_route.routes(database, ticket_graph(setup.graphs)),
+                ticket_route.routes(database, intake),
             ),
             web.v1(tokens.scope, approvals.routes(Approvals(database, policy), tokens, waiters)),
             monitoring.routes(database, metrics, self._is_listening, self._server_problems),
+            *([web.hooks(intake.extension.routes())] if intake else []),
             *([] if self._socket else [web.slack_events(dispatch)]),
         )
 
@@ -239,7 +241,6 @@ async def serve(
             log.warning("check_answers", cause=warning)
         for warning in misspelt_settings(setup.policy):
             log.warning("unknown_setting", cause=warning)
-        log.info("rules_loaded", rules=[rule.name for rule in setup.policy.rules])
         bot = Bot(setup, session)
         lifecycle = web.LifecycleMiddleware(bot.web, beside)
         config = uvicorn.Config(
@@ -255,6 +256,7 @@ async def serve(
         serving = asyncio.create_task(server.serve([listener]))
         try:
             await bot.start()
+            log.info("rules_loaded", rules=[rule.name for rule in setup.policy.rules])
             await asyncio.to_thread(on_ready)
             # What is loaded by now lives for good, and full collections need not walk it again.
             gc.freeze()

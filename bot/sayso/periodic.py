@@ -11,11 +11,14 @@ import structlog
 from sayso.domain.rules import Policy
 from sayso.errors import Unavailable
 from sayso.jobs.worker import Schedule, Worker
-from sayso.service import digest, sweep
+from sayso.service import sweep
+from sayso.service.digest import Digests
 from sayso.service.retention import apply_retention
 from sayso.settings import Settings
 from sayso.store import heartbeats
 from sayso.store.database import Database
+from sayso.tickets.extension import Extension
+from sayso.tickets.submit import Intake
 
 SWEEP_SECONDS = 1
 ORPHAN_SECONDS = 5
@@ -30,6 +33,7 @@ class PeriodicTasks:
     policy: Policy
     settings: Settings
     worker: Worker
+    intake: Intake | None
     _in_touch_since: float | None = None
     _last_beat: float = 0
 
@@ -41,6 +45,7 @@ class PeriodicTasks:
         """Starts the tasks that run on every replica."""
         loops = {
             self._sweep: SWEEP_SECONDS,
+            self._tick_extension: SWEEP_SECONDS,
             self._find_orphans: ORPHAN_SECONDS,
             self._tidy: min(TIDY_SECONDS, self._retention_seconds()),
         }
@@ -49,8 +54,7 @@ class PeriodicTasks:
         return [asyncio.create_task(_every(seconds, task)) for task, seconds in loops.items()]
 
     def join(self) -> None:
-        """Records that this replica is alive. Until then, others would take over any job that it
-        took."""
+        """Records that this replica is alive, so that others leave it the jobs that it takes."""
         if not self.database.is_sqlite:
             heartbeats.beat(self.database, self.worker.id, None)
 
@@ -60,15 +64,17 @@ class PeriodicTasks:
             heartbeats.leave(self.database, self.worker.id)
 
     def digest(self, tick: datetime | None = None) -> None:
-        """Queues the digest that is due, which at start-up is one that was missed while no server
-        ran."""
-        settings, now = self.settings, self.database.clock()
+        """Queues the digest that is due, which at start-up is one that was missed."""
+        schedule, now = digests(self.database, self.settings, self.intake), self.database.clock()
         # The replica that saw the tick may have a clock that is ahead of ours.
-        name = digest.occasion(max(now, tick or now), settings.digest_cron, settings.timezone)
-        digest.queue_digest(self.database, name, settings.stale_after, settings.digest_channel)
+        schedule.queue(schedule.occasion(max(now, tick or now)))
 
     def _sweep(self) -> None:
         sweep.sweep(self.database, self.policy)
+
+    def _tick_extension(self) -> None:
+        if self.intake:
+            self.intake.tick(self.policy)
 
     def _find_orphans(self) -> None:
         for thread_id in sweep.requeue_orphans(self.database):
@@ -85,8 +91,7 @@ class PeriodicTasks:
             apply_retention(self.database, self.settings.retention)
 
     def _take_over(self) -> None:
-        """Takes over silent replicas' jobs. Silence counts only while the database could be
-        reached."""
+        """Takes over silent replicas' jobs. Silence during an outage does not count."""
         limit, now = self.settings.takeover_after, time.monotonic()
         if self._in_touch_since is None or now - self._last_beat > limit.total_seconds() / 2:
             self._in_touch_since = now
@@ -97,6 +102,18 @@ class PeriodicTasks:
         if dead := owners - heartbeats.alive(self.database):
             log.warning("taking_over", replicas=sorted(dead))
             self.worker.take_over(dead)
+
+
+def digests(database: Database, settings: Settings, intake: Intake | None) -> Digests:
+    return Digests(
+        database,
+        settings.digest_cron,
+        settings.timezone,
+        settings.stale_after,
+        settings.digest_channel,
+        settings.channel,
+        (intake.extension if intake else Extension()).digest_line,
+    )
 
 
 async def _every(seconds: float, task: Callable[[], None]) -> None:

@@ -72,6 +72,7 @@ class Settings(BaseSettings):
     stale_after: Duration = timedelta(hours=24)
     digest_cron: str = "0 9 * * *"
     timezone: str = "UTC"
+    channel: str | None = None
     digest_channel: ChannelId | None = None
     post_interval: Duration = timedelta(seconds=1)
     takeover_after: PositiveDuration = timedelta(seconds=15)

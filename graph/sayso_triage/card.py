@@ -3,23 +3,58 @@
 from typing import Any
 
 from sayso_triage.money import format_money, smallest_refund
-from sayso_triage.policy import Proposal, requester
-from sayso_triage.state import Ticket
+from sayso_triage.policy import Proposal, Search, requester
+from sayso_triage.state import Ticket, messages
 from sayso_triage.wording import NO_MONEY_MOVES, describe_payment, describe_refunds
 
 
-def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
+def card(ticket: Ticket, plan: Proposal | Search) -> dict[str, Any]:
     """Returns the keyword arguments for `sayso.ask()`."""
-    payment = plan.payment
-    context = {
-        "Customer wrote": ticket["body"],
+    return _refund_card(ticket, plan) if isinstance(plan, Proposal) else _search_card(ticket, plan)
+
+
+def _conversation(ticket: Ticket) -> dict[str, str | None]:
+    first, *later = messages(ticket)
+    return {
+        "New message": later[-1] if later else None,
+        "Earlier messages": "\n\n".join(reversed(later[-10:-1])),
+        "Customer wrote": first,
         "Subject": ticket.get("subject"),
         "From": requester(ticket),
+    }
+
+
+def _search_card(ticket: Ticket, plan: Search) -> dict[str, Any]:
+    return {
+        "question": "This may be a refund request, but no payment was found. Look again?",
+        "rationale": " ".join([*plan.reasons, "A yes pays nothing: a payment gets its own card."]),
+        "context": {label: value for label, value in _conversation(ticket).items() if value},
+        "alternatives": [
+            "Edit, to give the order or a payment's id",
+            "Reject, to leave it to the team",
+        ],
+        "action": {
+            "name": "find_payment",
+            "args": {"order": plan.order},
+            "schema": {
+                "type": "object",
+                "properties": {"order": {"type": "string", "maxLength": 200}},
+            },
+        },
+        "decisions": ["approve", "edit", "reject"],
+    }
+
+
+def _refund_card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
+    payment = plan.payment
+    context = _conversation(ticket) | {
         "Payment": describe_payment(payment),
         "Earlier refunds": describe_refunds(payment),
         "Still refundable": format_money(payment.refundable, payment.currency),
-        "Also matches": "\n".join(map(describe_payment, plan.other_matches)),
-        "Ledger": payment.sample and NO_MONEY_MOVES,
+        "Also matches": "\n".join(
+            f"{each.id}: {describe_payment(each)}" for each in plan.other_matches
+        ),
+        "Ledger": NO_MONEY_MOVES if payment.sample else None,
     }
     return {
         "question": f"Refund {format_money(plan.amount, payment.currency)} on {payment.name}?",
@@ -27,7 +62,7 @@ def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
         "context": {label: value for label, value in context.items() if value},
         "links": {"Payment in Stripe": payment.url} if payment.url else None,
         "alternatives": [
-            "Edit the amount",
+            "Edit the amount or the payment" if len(plan.choices) > 1 else "Edit the amount",
             "Reject, and offer a replacement",
         ],
         "action": _action(plan),
@@ -36,7 +71,15 @@ def card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
 
 
 def _action(plan: Proposal) -> dict[str, Any]:
-    payment = plan.payment
+    payment, choices = plan.payment, plan.choices
+    limits = [
+        {
+            "if": {"properties": {"payment": {"const": each.id}}},
+            "then": {"properties": {"amount": {"maximum": each.refundable}}},
+        }
+        for each in choices.values()
+    ]
+    choice = {"enum": list(choices)} if len(choices) > 1 else {"readOnly": True}
     return {
         "name": "issue_refund",
         "args": {"amount": plan.amount, "currency": payment.currency, "payment": payment.id},
@@ -47,11 +90,12 @@ def _action(plan: Proposal) -> dict[str, Any]:
                 "amount": {
                     "type": "number",
                     "exclusiveMinimum": 0,
-                    "maximum": payment.refundable,
+                    "maximum": max(each.refundable for each in choices.values()),
                     "multipleOf": smallest_refund(payment.currency),
                 },
                 "currency": {"type": "string", "readOnly": True},
-                "payment": {"type": "string", "readOnly": True},
+                "payment": {"type": "string", **choice},
             },
+            **({"allOf": limits} if len(choices) > 1 else {}),
         },
     }

@@ -38,6 +38,33 @@ sample_refunds = sa.Table(
     sa.Column("made_on", sa.Date, nullable=False),
 )
 
+register = sa.Table(
+    "triage_register",
+    _tables,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("at", sa.Float, nullable=False, index=True),
+    *(sa.Column(name, sa.Text) for name in ("ticket", "order", "payment", "refund", "status")),
+    *(sa.Column(name, sa.Text) for name in ("amount", "currency", "approved_by", "rule")),
+)
+
+tasks = sa.Table(
+    "triage_tasks",
+    _tables,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("ticket_id", sa.Text, nullable=False, index=True),
+    sa.Column("help_desk", sa.Text, nullable=False),
+    sa.Column("email", sa.Text),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("created_at", sa.Float, nullable=False, index=True),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("due_at", sa.Float, index=True),
+    sa.Column("problem", sa.Text),
+    sa.Column("copies_before", sa.Integer),
+    sa.Column("is_announced", sa.Boolean, nullable=False),
+)
+
 
 class Database:
     def __init__(self, address: str) -> None:

@@ -1,8 +1,9 @@
-"""Builds the triage graph, and exports the samples, preview and settings check that Sayso uses.
+"""Builds the triage graph, and exports the names beside it that Sayso looks for.
 
                                                   ┌ act ───────┐
     classify → check_policy → acknowledge → gate ─┼ decline ───┼→ reply
-                                                  └ hand_over ─┘
+                                             ↕    └ hand_over ─┘
+                                           search
 
 Every run passes the gate, and only `act` moves money.
 """
@@ -12,20 +13,23 @@ from typing import Any, Literal
 from langgraph.graph import END, START, StateGraph
 
 from sayso_triage import nodes, wiring
+from sayso_triage.extension import Extension
 from sayso_triage.reading import read
 from sayso_triage.samples import SAYSO_SAMPLES
 from sayso_triage.settings import Settings
 from sayso_triage.state import State, Ticket
 
-__all__ = ["SAYSO_SAMPLES", "graph", "preview", "sayso_check"]
+__all__ = ["SAYSO_SAMPLES", "graph", "preview", "sayso_check", "sayso_extension"]
 
 
-def _after_gate(state: State) -> Literal["act", "decline", "hand_over"]:
+def _after_gate(state: State) -> Literal["act", "decline", "hand_over", "search"]:
     match state["approval"]["status"]:
         case "automatic" | "approved":
             return "act"
         case "rejected":
             return "decline"
+        case "search":
+            return "search"
         case _:
             return "hand_over"
 
@@ -34,12 +38,14 @@ def _after_gate(state: State) -> Literal["act", "decline", "hand_over"]:
 graph = (
     StateGraph(State, input_schema=Ticket)
     .add_sequence([nodes.classify, nodes.check_policy, nodes.acknowledge, nodes.gate])
+    .add_node(nodes.search)
     .add_node(nodes.act)
     .add_node(nodes.decline)
     .add_node(nodes.hand_over)
     .add_node(nodes.reply)
     .add_edge(START, "classify")
     .add_conditional_edges("gate", _after_gate)
+    .add_edge("search", "gate")
     .add_edge("act", "reply")
     .add_edge("decline", "reply")
     .add_edge("hand_over", "reply")
@@ -48,6 +54,7 @@ graph = (
 )
 
 sayso_check = wiring.check
+sayso_extension = Extension()
 
 
 def preview(ticket: Ticket) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Converts and formats amounts. They are Decimals in major units, except in calls to Stripe."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 
 # Stripe's own lists (docs.stripe.com/currencies), which differ from ISO 4217.
@@ -41,3 +42,7 @@ def from_minor(amount: int, currency: str) -> Decimal:
 def format_money(amount: Decimal, currency: str) -> str:
     number = f"{amount:,.{decimal_places(currency)}f}"
     return _SYMBOLS[currency] + number if currency in _SYMBOLS else f"{number} {currency}"
+
+
+def format_sums(by_currency: Mapping[str, Decimal]) -> str:
+    return " and ".join(format_money(total, currency) for currency, total in by_currency.items())

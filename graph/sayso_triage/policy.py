@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal, InvalidOperation
+from textwrap import shorten
 from typing import Literal
 
 from pydantic import BaseModel
@@ -22,6 +23,14 @@ class NoRefund(BaseModel, frozen=True):
     matches: tuple[Payment, ...] = ()
 
 
+class Search(BaseModel, frozen=True):
+    """No payment was found, so a person is asked for the order."""
+
+    decision: Literal["ask"] = "ask"
+    reasons: tuple[str, ...]
+    order: str
+
+
 class Proposal(BaseModel, frozen=True):
     decision: Literal["automatic", "ask"]
     reasons: tuple[str, ...]
@@ -29,30 +38,43 @@ class Proposal(BaseModel, frozen=True):
     amount: Decimal
     other_matches: tuple[Payment, ...] = ()
 
+    @property
+    def choices(self) -> dict[str, Payment]:
+        """Returns the payments that a reviewer may refund, by id."""
+        same = (each for each in self.other_matches if each.currency == self.payment.currency)
+        return {each.id: each for each in (self.payment, *same) if each.refundable > 0}
 
-Plan = NoRefund | Proposal
+
+Plan = NoRefund | Search | Proposal
 
 
 def decide(
     ticket: Ticket, reading: Reading, matches: Sequence[Payment], settings: Settings, today: date
 ) -> Plan:
     """Applies every rule but the caps, which depend on other tickets: see `reservations.py`."""
-    if reading.intent == "other":
+    paid = [each for each in matches if each.amount]
+    refundable = [each for each in paid if each.refundable > 0]
+    if reading.intent == "other" and not (reading.problem and refundable):
         return NoRefund(reasons=["It does not ask for a refund."])
-    if reading.intent == "refund_status":
-        return NoRefund(reasons=["It is about an earlier refund."], matches=matches)
-    if not matches:
-        return NoRefund(reasons=[_why_no_match(ticket, reading)])
-    if not (refundable := [each for each in matches if each.refundable > 0]):
-        return NoRefund(reasons=["Everything has been refunded already."], matches=matches)
+    is_refunded = any(not refund.failed for each in paid for refund in each.refunds)
+    if reading.intent == "refund_status" and is_refunded:
+        return NoRefund(reasons=["It is about an earlier refund."], matches=paid)
+    if not paid and any(requester(ticket).lower() in each.emails for each in matches):
+        return NoRefund(reasons=[_why_no_match(ticket, reading), "Nothing was ever paid for it."])
+    if not paid:
+        return Search(reasons=[_why_no_match(ticket, reading)], order=", ".join(reading.orders[:1]))
+    if not refundable:
+        return NoRefund(reasons=["Everything has been refunded already."], matches=paid)
 
     payment = max(refundable, key=lambda each: (each.amount == reading.amount, each.paid_on))
-    others = [each for each in matches if each is not payment]
+    others = [each for each in paid if each is not payment]
     amount = _stated_amount(reading, payment) or payment.refundable
     reasons = [
+        *_doubts_about_the_words(ticket, reading),
         *_limits_exceeded(amount, payment, settings, today),
-        *_doubts_about_the_ticket(ticket, reading, payment),
-        *_doubts_about_the_payment(payment, others),
+        *_doubts_about_the_sum(reading, payment),
+        *_doubts_about_the_sender(ticket, payment),
+        *_doubts_about_the_payment(reading, payment, others),
     ]
     return Proposal(
         decision="ask" if reasons else "automatic",
@@ -111,15 +133,34 @@ def _limits_exceeded(
         yield f"The payment is {age} days old, and the refund window is {settings.window_days}."
 
 
-def _doubts_about_the_ticket(ticket: Ticket, reading: Reading, payment: Payment) -> Iterator[str]:
-    if reading.intent == "unsure":
-        yield reading.problem or "It is not clear that the customer is asking for a refund."
-    if reading.amount_unclear:
+def _doubts_about_the_words(ticket: Ticket, reading: Reading) -> Iterator[str]:
+    if ticket.get("follow_ups"):
+        yield "The customer has written again: read the new message first."
+    if reading.problem:
+        yield reading.problem
+    elif reading.intent == "refund_status":
+        yield "It is about an earlier refund, but none has been made."
+    elif reading.intent != "refund_request":
+        yield "It is not clear that the customer is asking for a refund."
+    if reading.unrecognised:
+        sentence = shorten(reading.unrecognised[:1000], 200, placeholder="…")
+        yield f"This needs a person to read it: “{sentence}”"
+    if "needs_person" in ticket:
+        yield ticket["needs_person"]
+
+
+def _doubts_about_the_sum(reading: Reading, payment: Payment) -> Iterator[str]:
+    if reading.amount_unclear or (reading.amount_is_aside and reading.amount != payment.refundable):
         yield "It is not clear how much the customer wants back."
     elif reading.amount is not None and not _stated_amount(reading, payment):
         yield f"The sum in the ticket is not one in {payment.currency}, the payment's currency."
-    if len(reading.orders) > 1:
-        yield f"The ticket names several orders: {', '.join(reading.orders)}."
+    elif reading.amount is not None and reading.amount > payment.refundable:
+        yield "The ticket asks for more than can be refunded."
+    elif reading.is_about_a_part and reading.amount in (None, payment.refundable):
+        yield "It may be only a part of the order that is at fault."
+
+
+def _doubts_about_the_sender(ticket: Ticket, payment: Payment) -> Iterator[str]:
     if ticket.get("requested_by"):
         yield "A colleague filed it on the customer's behalf."
     if not requester(ticket):
@@ -128,7 +169,13 @@ def _doubts_about_the_ticket(ticket: Ticket, reading: Reading, payment: Payment)
         yield "The ticket does not come from the payer's email address."
 
 
-def _doubts_about_the_payment(payment: Payment, others: Sequence[Payment]) -> Iterator[str]:
+def _doubts_about_the_payment(
+    reading: Reading, payment: Payment, others: Sequence[Payment]
+) -> Iterator[str]:
+    if len(reading.orders) > 1:
+        yield f"The ticket names several orders: {', '.join(reading.orders)}."
+    if payment.doubt:
+        yield payment.doubt
     if others:
         yield "More than one payment matches."
     if payment.disputed:

@@ -17,7 +17,13 @@ from pydantic import (
 )
 
 # Whatever .env holds, the sandbox moves no money and sends nothing.
-_IGNORED_IN_SANDBOX = ("STRIPE_", "TRIAGE_WEBHOOK_", "TRIAGE_MODEL", "TRIAGE_DATABASE_URL")
+_IGNORED_IN_SANDBOX = (
+    "STRIPE_",
+    "ZENDESK_",
+    "TRIAGE_WEBHOOK_",
+    "TRIAGE_MODEL",
+    "TRIAGE_DATABASE_URL",
+)
 
 
 def environment() -> dict[str, str]:
@@ -68,6 +74,11 @@ class Settings(BaseModel):
     stripe_key: str | None = Field(None, alias="STRIPE_API_KEY", repr=False)
     stripe_url: HttpUrl = Field(HttpUrl("https://api.stripe.com"), alias="STRIPE_API_URL")
     stripe_order_field: str = Field("order_id", alias="STRIPE_ORDER_FIELD")
+    zendesk_client_id: str = Field("", alias="ZENDESK_CLIENT_ID")
+    zendesk_client_secret: str = Field("", alias="ZENDESK_CLIENT_SECRET", repr=False)
+    zendesk_webhook_secret: str = Field("", alias="ZENDESK_WEBHOOK_SECRET", repr=False)
+    zendesk_url: HttpUrl | None = Field(None, alias="ZENDESK_URL")
+    zendesk_order_field: int | None = Field(None, alias="ZENDESK_ORDER_FIELD")
 
     @classmethod
     def load(cls) -> Self:
@@ -105,6 +116,14 @@ class Settings(BaseModel):
                 "make one with: echo whsec_$(openssl rand -base64 32)"
             )
         return secret
+
+    @field_validator("zendesk_url")
+    @classmethod
+    def _has_credentials(cls, url: HttpUrl | None, info: ValidationInfo) -> HttpUrl | None:
+        needed = ("zendesk_client_id", "zendesk_client_secret", "zendesk_webhook_secret")
+        if url and (missing := [name.upper() for name in needed if not info.data.get(name)]):
+            raise ValueError(f"set {' and '.join(missing)} too")
+        return url
 
     @field_validator("stripe_key")
     @classmethod

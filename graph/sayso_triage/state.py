@@ -10,13 +10,27 @@ class Ticket(TypedDict):
     customer_email: NotRequired[str]
     order_id: NotRequired[str]
     requested_by: NotRequired[str]
+    follow_ups: NotRequired[list[str]]
+    """The customer's later messages. Sayso starts the graph again for each, as it has this key."""
+    help_desk: NotRequired[str]
+    needs_person: NotRequired[str]
+
+
+def messages(ticket: Ticket) -> list[str]:
+    return [ticket["body"], *ticket.get("follow_ups", [])]
 
 
 class Approval(TypedDict):
     """Records the gate's result. It omits the reviewer's note, so that no reply can quote it."""
 
-    status: Literal["automatic", "approved", "rejected", "withdrawn", "expired", "not_asked"]
+    status: Literal[
+        "automatic", "approved", "rejected", "withdrawn", "expired", "not_asked", "search"
+    ]
     amount: NotRequired[str]
+    payment: NotRequired[str]
+    order: NotRequired[str]
+    """The order to search for."""
+    approvers: NotRequired[list[str]]
     gate_id: NotRequired[str]
 
 
@@ -24,6 +38,7 @@ class Report(TypedDict):
     note: str
     """The note goes to the support team, and the reply to the customer."""
     reply: NotRequired[str]
+    paid: NotRequired[bool]
 
 
 class State(Ticket):
@@ -31,7 +46,11 @@ class State(Ticket):
     """Holds a `reading.Reading` as JSON."""
     plan: dict[str, Any]
     """Holds a `policy.Plan` as JSON."""
-    holding_error: str | None
+    handled: NotRequired[int]
+    """How many of the customer's messages earlier turns have dealt with."""
+    is_unmet: NotRequired[bool]
+    """Whether the last of those turns left a request unpaid."""
+    is_acknowledged: NotRequired[bool]
     approval: Approval
     report: Report
     outcome: str

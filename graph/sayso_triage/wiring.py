@@ -4,16 +4,26 @@ import logging
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from sayso_triage.database import Database
-from sayso_triage.helpdesk import HelpDesk
+from sayso_triage.desks import Failed
+from sayso_triage.desks.tasks import Task, Tasks
+from sayso_triage.desks.webhook import WebhookDesk
+from sayso_triage.desks.zendesk import NAME as ZENDESK
+from sayso_triage.desks.zendesk import Zendesk
 from sayso_triage.payments import Payments
 from sayso_triage.payments.sample import SampleLedger
 from sayso_triage.reading.model import Model, open_model
 from sayso_triage.settings import Settings, environment, misspelt_names
+from sayso_triage.state import Ticket
+
+if TYPE_CHECKING:
+    from sayso_triage.payments.stripe import StripePayments
 
 _database = lru_cache(maxsize=1)(Database)
-_help_desk = lru_cache(maxsize=1)(HelpDesk)
+_webhook = lru_cache(maxsize=1)(WebhookDesk)
+_zendesk = lru_cache(maxsize=1)(Zendesk)
 _model = lru_cache(maxsize=1)(open_model)
 
 
@@ -29,20 +39,48 @@ def model(settings: Settings) -> Model | None:
     return _model(settings.model) if settings.model else None
 
 
-def help_desk(settings: Settings) -> HelpDesk | None:
-    url = settings.webhook_url
-    return _help_desk(str(url), settings.webhook_secret) if url else None
+def tasks(settings: Settings) -> Tasks:
+    return Tasks(database(settings), lambda: now().timestamp())
+
+
+def help_desk_for(ticket: Ticket, settings: Settings) -> str | None:
+    """Only a ticket from Zendesk is answered there: any other id could be a stranger's."""
+    if ticket.get("help_desk") == ZENDESK:
+        return ZENDESK
+    return "webhook" if settings.webhook_url else None
+
+
+def zendesk(settings: Settings) -> Zendesk:
+    if not settings.zendesk_url:
+        raise Failed("ZENDESK_URL is not set")
+    client = (settings.zendesk_client_id, settings.zendesk_client_secret)
+    return _zendesk(str(settings.zendesk_url), *client)
+
+
+def post(settings: Settings, task: Task) -> None:
+    if task.help_desk == ZENDESK:
+        zendesk(settings).post(
+            task, lambda copies: tasks(settings).save(task, copies_before=copies)
+        )
+    elif settings.webhook_url:
+        _webhook(str(settings.webhook_url), settings.webhook_secret).post(task)
+    else:
+        raise Failed("TRIAGE_WEBHOOK_URL is not set")
 
 
 def payments(settings: Settings, *, dry_run: bool = False) -> Payments:
     if settings.stripe_key:
-        url = str(settings.stripe_url).rstrip("/")
-        return _stripe(settings.stripe_key, url, settings.stripe_order_field)
+        return stripe(settings)
     return SampleLedger(None if dry_run else database(settings), now().date())
 
 
+def stripe(settings: Settings) -> "StripePayments":
+    url = str(settings.stripe_url).rstrip("/")
+    return _stripe(settings.stripe_key, url, settings.stripe_order_field)
+
+
 @lru_cache(maxsize=1)
-def _stripe(key: str, url: str, order_field: str) -> Payments:
+def _stripe(key: str, url: str, order_field: str) -> "StripePayments":
     from sayso_triage.payments.stripe import StripePayments  # an optional extra
 
     return StripePayments(key, url, order_field)

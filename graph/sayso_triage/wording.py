@@ -3,15 +3,23 @@
 from collections.abc import Mapping
 from datetime import date
 
+from sayso_triage.desks.tasks import DAY, GIVE_UP_AFTER, Kind, Task
 from sayso_triage.money import format_money
 from sayso_triage.payments import Payment, Refund
-from sayso_triage.policy import NoRefund
+from sayso_triage.policy import NoRefund, Search
 from sayso_triage.state import Report
 
 NO_MONEY_MOVES = "Sample ledger: no money moves."
 HOLDING_REPLY = "Thank you for your message. Someone on our team is looking at it."
 _LEFT_FOR_TEAM = "Left for the support team."
 _NOBODY_TOLD = "It needs a person, and no help desk has been told."
+_NAMES = {"reply": "reply", "note": "internal note"}
+_REPLY_STATES = {
+    "draft": "Draft reply (not sent)",
+    "done": "Reply sent to the help desk",
+    "owed": "Reply not sent yet, and still being tried",
+    "failed": "Please send the customer this reply yourself",
+}
 
 
 def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
@@ -21,12 +29,12 @@ def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
         note = f"The refund of {what} failed ({refund.id}: {state}), so nothing was paid."
         return _report(payment, f"{note} {_LEFT_FOR_TEAM}")
     if refund.status != "succeeded":
-        return _report(
+        return _paid(
             payment,
             f"The refund of {what} is not complete ({refund.id}: {state}). Follow it in Stripe.",
             f"We have started a refund of {what}. It is still being processed.",
         )
-    return _report(
+    return _paid(
         payment,
         f"Refunded {what}{' automatically' if automatic else ''} ({refund.id}).",
         f"We have refunded {what} to your original payment method. "
@@ -49,29 +57,42 @@ def declined(payment: Payment, *, was_requested: bool) -> Report:
     return _report(payment, note, reply)
 
 
-def left_for_team(plan: NoRefund) -> Report:
+def left_for_team(plan: NoRefund | Search) -> Report:
+    if isinstance(plan, Search):
+        return {"note": " ".join([_LEFT_FOR_TEAM, *plan.reasons])}
     found = [f"{describe_payment(p)}. Refunds: {describe_refunds(p)}." for p in plan.matches]
     note = "\n".join([" ".join([_LEFT_FOR_TEAM, *plan.reasons]), *found])
     return _report(plan.matches[0], note) if plan.matches else {"note": note}
 
 
-def outcome(report: Report, errors: Mapping[str, str | None] | None) -> str:
-    """Returns the text for Slack. `errors` has each delivery error, or is None with no webhook."""
-    is_told = errors is not None and not errors["internal note"]
+def outcome(report: Report, sent: Mapping[Kind, Task]) -> str:
+    """Returns the text for Slack. `sent` has a task for each part, unless there is no help desk."""
+    note, reply = sent.get("note"), sent.get("reply")
+    is_told = note and note.state == "done"
     lines = [report["note"] if is_told else report["note"].replace(_LEFT_FOR_TEAM, _NOBODY_TOLD)]
-    if reply := report.get("reply"):
-        if errors is None:
-            lines.append(f"Draft reply (not sent): {reply}")
-        elif errors["reply"]:
-            lines.append(f"Please send the customer this reply yourself: {reply}")
-        else:
-            lines.append(f"Reply sent to the help desk: {reply}")
+    if "reply" in report:
+        lines.append(f"{_REPLY_STATES[reply.state if reply else 'draft']}: {report['reply']}")
     lines += [
-        f"The help desk did not confirm the {message}: {error}."
-        for message, error in (errors or {}).items()
-        if error
+        f"The help desk did not confirm the {_NAMES[task.kind]}: {task.problem}."
+        for task in sent.values()
+        if task.problem
     ]
     return "\n\n".join(lines)
+
+
+def task_notice(task: Task) -> str | None:
+    """Returns what Slack is told of a task that has long failed, or has worked at last."""
+    if task.kind == "holding_reply" or (task.state == "done" and task.kind != "reply"):
+        return None
+    if task.state == "done":
+        return f"Ticket {task.ticket_id}: the reply has now reached the help desk."
+    what = f"take this {_NAMES[task.kind]}" if task.text else "let Sayso read its new message"
+    then = (
+        f"Sayso keeps trying for {GIVE_UP_AFTER // DAY} days."
+        if task.state == "owed"
+        else "Sayso has stopped trying, so please see to it yourself."
+    )
+    return f"⚠️ Ticket {task.ticket_id}: the help desk did not {what} ({task.problem}). {then}"
 
 
 def describe_payment(payment: Payment) -> str:
@@ -93,6 +114,10 @@ def _report(payment: Payment, note: str, reply: str | None = None) -> Report:
     # The reply says it too, in case a real help desk is connected before Stripe is.
     caveat = f" {NO_MONEY_MOVES}" if payment.sample else ""
     return {"note": note + caveat, "reply": reply + caveat} if reply else {"note": note + caveat}
+
+
+def _paid(payment: Payment, note: str, reply: str) -> Report:
+    return {**_report(payment, note, reply), "paid": True}
 
 
 def _day(day: date) -> str:

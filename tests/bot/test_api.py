@@ -49,8 +49,8 @@ def test_a_ticket_that_changes_while_it_waits_is_posted_once_in_the_thread(bot):
     for body in ["It has turned up, <!channel>", given["body"], "It has turned up, <!channel>"]:
         assert bot.http.post("/v1/tickets", json=given | {"body": body}).status_code == 200
     assert not run.reply("It has turned up, <!channel>").pings
-    run.answer("Reject").reply("Outcome")
-    assert len(bot.slack.thread(card)) == 2
+    run.answer("Reject", card=run.card("New message")).reply("Outcome")
+    assert len(bot.slack.thread(card)) == 1
 
 
 @pytest.mark.parametrize("noise", ["x" * 60_000, "\x00", "🎉" * 5000], ids=["long", "nul", "emoji"])

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from croniter import croniter
 
-from sayso.service.digest import occasion
+from sayso.service.digest import Digests
 from tests.support.bot import APPROVALS, DAY, FINANCE, graphs_in
 from tests.support.polling import poll
 from tests.support.seeding import seed_gates
@@ -115,9 +115,10 @@ def test_digests_that_a_channel_refused_do_not_pile_up(launch_once, cancelled):
 @pytest.mark.parametrize("start", ["2026-03-27", "2026-10-23"])
 def test_there_is_one_digest_a_day_when_the_clocks_change(cron, start):
     first = datetime.fromisoformat(start).replace(tzinfo=ZoneInfo("Europe/Paris"))
+    digests = Digests(None, cron, "Europe/Paris", None, None, None, None)
     schedule, names = croniter(cron, first, second_at_beginning=True), set()
     while (tick := schedule.get_next(datetime)) < first + timedelta(days=5):
-        names.add(occasion(tick.astimezone(UTC), cron, "Europe/Paris"))
+        names.add(digests.occasion(tick.astimezone(UTC)))
     assert sorted(name[:10] for name in names) == [
         str((first + timedelta(days=n)).date()) for n in range(5)
     ]

@@ -4,6 +4,7 @@ import time
 from itertools import pairwise
 
 import pytest
+from slack_sdk import WebClient
 
 from tests.support.bot import ALICE, APPROVALS, BOB, FINANCE, graphs_in, shows
 from tests.support.polling import poll
@@ -79,6 +80,18 @@ def test_a_post_whose_answer_was_lost_is_retracted_if_another_replica_has_posted
     bot.sql("UPDATE sayso_messages SET state = 'sent', ts = '1.000001'")
     bot.slack.heal()
     assert shows(stray, "(Posted twice.)").buttons == []
+
+
+def test_a_copy_whose_poster_has_died_is_retracted(launch_once):
+    bot = launch_once(GRAPHS)
+    bot.slack.fail("chat.postMessage", status=502)
+    card = bot.start("pay").card()
+    first_attempt = bot.slack.calls("chat.postMessage")[0].args
+    WebClient(bot.slack.sandbox.bot_token, bot.slack.sandbox.api_url).chat_postMessage(
+        **first_attempt
+    )
+    assert shows(bot.slack.messages()[1], "(Posted twice.)").buttons == []
+    assert "Approve" in card.buttons
 
 
 def test_an_outage_delays_everything_and_loses_nothing(launch):

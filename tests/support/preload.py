@@ -16,6 +16,7 @@ LIBRARIES = [
     "langgraph.cache.memory",
     "langgraph.func",
     "langgraph.store.memory",
+    "sayso_triage.graph",
     "slack_bolt.listener_matcher.async_builtins",
     "sqlalchemy.dialects.postgresql.psycopg",
     "uvicorn.lifespan.off",

@@ -12,7 +12,7 @@ from pathlib import Path
 
 _FORK = multiprocessing.get_context("forkserver")
 _FORK.set_forkserver_preload([__name__, "tests.support.preload"])
-_OURS = ("SAYSO_", "SLACK_", "TRIAGE_", "STRIPE_", "LANGSMITH_", "LANGCHAIN_")
+_OURS = ("SAYSO_", "SLACK_", "TRIAGE_", "STRIPE_", "ZENDESK_", "LANGSMITH_", "LANGCHAIN_")
 
 
 def clean_environment():
@@ -27,6 +27,7 @@ def _shifted_clock(file):
 def _main(arguments, env, folder, out, err):
     from sayso import cli
     from sayso.store import opening
+    from sayso_triage import wiring
 
     os.chdir(folder)
     os.environ.clear()
@@ -34,7 +35,8 @@ def _main(arguments, env, folder, out, err):
     for file, stream in ((out, 1), (err, 2)):
         os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), stream)
     faulthandler.enable()
-    opening.open_database.__defaults__ = (partial(_shifted_clock, Path("clock").resolve()),)
+    wiring.now = clock = partial(_shifted_clock, Path("clock").resolve())
+    opening.open_database.__defaults__ = (clock,)
     sys.argv = ["sayso", *arguments]
     cli.main()
 

@@ -1,12 +1,14 @@
+import json
+
 import pytest
 
 from sayso.errors import SaysoError
 from sayso.tickets.files import read_tickets
-from sayso.tickets.ticket import Ticket
+from sayso.tickets.ticket import DeskTicket
 
 TICKETS = [
-    Ticket(id="1001", body='Refund $1,200; it\'s "broken"', customer_email="zoë@example.com"),
-    Ticket(id="1002", body="Two\nlines"),
+    DeskTicket(id="1001", body='Refund $1,200; it\'s "broken"', customer_email="zoë@example.com"),
+    DeskTicket(id="1002", body="Two\nlines"),
 ]
 CSV = """\
 Ticket ID|Description|Requester email|Status
@@ -26,7 +28,7 @@ JSONL = """\
 def read(tmp_path):
     def read(content, name="tickets.csv"):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_tickets(tmp_path / name)
+        return read_tickets(tmp_path / name).tickets
 
     return read
 
@@ -52,6 +54,12 @@ SAVED = {
     "empty columns": CLEAN.replace("Status", "Status,,").replace("open", "open,,"),
     "other headers": CLEAN.replace("Ticket ID,Description", " ticket_id , BODY "),
     "two exports joined": CLEAN + CLEAN,
+    "Jira's headers": CLEAN.replace("Ticket ID", "Issue key").replace(
+        "Requester email", "Reporter"
+    ),
+    "a name with the address": CLEAN.replace("zoë@example.com", '"Lee, Zoë <zoë@example.com>"'),
+    "N/A for an order": CLEAN.replace("Status", "Order").replace("open", "N/A"),
+    "HTML": CLEAN.replace("Two\nlines", "<style>p {}</style><p>Two</p>\n<div>&#108;ines</div>"),
 }
 
 
@@ -63,6 +71,25 @@ def test_a_csv_gives_the_same_tickets_however_it_was_saved(read, how):
 @pytest.mark.parametrize("name", ["tickets.jsonl", "tickets.txt"])
 def test_json_lines_give_the_same_tickets(read, name):
     assert read("\ufeff" + JSONL, name) == TICKETS
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("wrap", [list, lambda rows: {"tickets": rows, "next_page": None}])
+def test_a_json_array_gives_the_same_tickets(read, wrap, indent):
+    rows = [json.loads(line) for line in JSONL.splitlines() if line]
+    assert read(json.dumps(wrap(rows), indent=indent), "export.json") == TICKETS
+
+
+def test_history_and_empty_rows_are_skipped_and_an_unknown_status_needs_a_person(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("id,body,status\n1,Hi,SOLVED\n2,Hi,Closed\n3,<p> </p>,new\n4,Hi,Erledigt")
+    export = read_tickets(path)
+    assert export.skipped == [
+        "t.csv, line 4: skipped 3, which has no body",
+        "Skipped 2 closed or solved tickets.",
+    ]
+    (ticket,) = export.tickets
+    assert "Erledigt" in ticket.needs_person
 
 
 def test_the_most_exact_header_wins(read):
@@ -77,7 +104,7 @@ def test_a_long_email_is_read(read):
 def test_every_bad_row_is_named_by_the_line_that_it_starts_on(problems):
     rows = ["Title", "id,body,requested_by", '1,"Two\nlines"', ",Hi", "3,", "4,a,b,c", "1,Other"]
     rows += ["1.23457E+11,Hi", "8,Hi,Ada", '9,"Never closed', "10,Hi"]
-    causes = {5: "no id", 6: "no body", 7: "more cells", 8: "on line 3 too", 9: "as a number"}
+    causes = {5: "no id", 7: "more cells", 8: "on line 3 too", 9: "as a number"}
     causes |= {10: "Slack user id", 11: "never closed"}
     for problem, (line, cause) in zip(problems("\n".join(rows)), causes.items(), strict=True):
         assert problem.startswith(f"tickets.csv, line {line}: ")
@@ -86,7 +113,7 @@ def test_every_bad_row_is_named_by_the_line_that_it_starts_on(problems):
 
 def test_bad_json_lines_are_named_too(problems):
     rows = ['{"id": 0, "body": "Hi"}', "{oops", "[1]", '{"id": 4}', '{"id": 5, "body": ["a"]}']
-    causes = ["2: not valid JSON", "3: not a JSON object", "4: the ticket has no body", "5: body"]
+    causes = ["2: not valid JSON", "3: not a JSON object", "5: body"]
     for problem, cause in zip(problems("\n".join(rows), "t.jsonl"), causes, strict=True):
         assert problem.startswith(f"t.jsonl, line {cause}")
 
@@ -101,7 +128,7 @@ def test_bad_json_lines_are_named_too(problems):
         ("id;body\n1.001;Hi", "t.csv", "format its column as text"),
         (CLEAN.encode("cp1252"), "t.csv", "not UTF-8"),
         (CLEAN.encode("utf-16"), "t.csv", "not UTF-8"),
-        ('[{"id": 1, "body": "Hi"}]', "t.json", "one whole ticket on each line"),
+        ('[{"id": 1, "body": "Hi"},\n{]', "t.json", "line 2: not valid JSON"),
     ],
     ids=range(8),
 )

@@ -59,7 +59,9 @@ class Run:
 def env(monkeypatch, tmp_path):
     """Clears the settings, and gives a function that sets some."""
     for name in list(os.environ):
-        if name.startswith(("TRIAGE_", "STRIPE_", "SAYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
+        if name.startswith(
+            ("TRIAGE_", "STRIPE_", "ZENDESK_", "SAYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
 

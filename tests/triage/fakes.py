@@ -33,7 +33,7 @@ class Server:
                     self.end_headers()
                     self.wfile.write(json.dumps(answer[1]).encode())
 
-            do_GET = do_POST = handle_any  # noqa: N815
+            do_GET = do_POST = do_PUT = handle_any  # noqa: N815
 
             def log_message(self, *_):
                 pass
@@ -51,6 +51,8 @@ class Server:
 class FakeStripe(Server):
     def __init__(self):
         self.charges, self.refunds, self.customers = {}, [], {}
+        self.intents, self.sessions = {}, []
+        self.forbidden = set()  # the kinds of object that the key may not read
         self.keys = {}  # clear it to let idempotency keys expire
         self.calls = []
         self.next_refund = {}  # fields of the next refund, such as its status
@@ -61,6 +63,7 @@ class FakeStripe(Server):
         charge = {
             "object": "charge",
             "id": f"ch_{len(self.charges):010}",
+            "amount": amount,
             "amount_captured": amount,
             "currency": currency,
             "created": int(time.time()) - days_ago * 86400,
@@ -75,6 +78,19 @@ class FakeStripe(Server):
         } | more
         self.charges[charge["id"]] = charge
         return charge
+
+    def intent(self, charge, **metadata):
+        intent = {"object": "payment_intent", "id": f"pi_{len(self.intents):010}"}
+        self.intents[intent["id"]] = intent | {"latest_charge": charge["id"], "metadata": metadata}
+        return intent["id"]
+
+    def checkout(self, amount, email, **session):
+        """Makes a guest's payment, whose order and address are on its Checkout Session alone."""
+        charge = self.charge("", amount, customer=None, metadata={})
+        paid = {"payment_status": "paid", "payment_intent": self.intent(charge)}
+        self.sessions.append(
+            {"object": "checkout.session", "customer_details": {"email": email}} | paid | session
+        )
 
     def refund(self, charge, amount, **more):
         refund = {
@@ -96,6 +112,10 @@ class FakeStripe(Server):
 
     def answer(self, method, url, headers, body):
         self.calls.append((method, url.path))
+        if "_wrong" in headers["authorization"]:
+            return error(401, "Invalid API Key provided")
+        if url.path.split("/")[2] in self.forbidden:
+            return error(403, "The provided key does not have the required permissions")
         if method == "POST":
             key = headers["idempotency-key"]
             if key not in self.keys:
@@ -103,14 +123,23 @@ class FakeStripe(Server):
             return self.after_refunding.pop() if self.after_refunding else self.keys[key]
         query = dict(parse_qsl(url.query))
         match url.path.split("/")[2:]:
-            case ["charges", "search"]:
+            case ["charges" | "payment_intents" as kind, "search"]:
                 text = r"'((?:[^'\\]|\\.)*)'"
                 field, value = re.fullmatch(rf"metadata\[{text}\]:{text}", query["query"]).groups()
                 value = re.sub(r"\\(.)", r"\1", value)
-                found = [c for c in self.charges.values() if c["metadata"].get(field) == value]
+                objects = self.charges if kind == "charges" else self.intents
+                found = [c for c in objects.values() if c["metadata"].get(field) == value]
                 return _list(found, "search_result")
             case ["charges"]:
-                return _list(c for c in self.charges.values() if c["customer"] == query["customer"])
+                charges = self.charges.values()
+                return _list(c for c in charges if query.get("customer") in (None, c["customer"]))
+            case ["payment_intents", intent_id] if intent_id in self.intents:
+                return 200, self.intents[intent_id]
+            case ["checkout", "sessions"]:
+                email = query.get("customer_details[email]")
+                return _list(
+                    s for s in self.sessions if email in (None, s["customer_details"]["email"])
+                )
             case ["charges", charge_id] if charge := self.charges.get(charge_id):
                 if query.get("expand[0]") == "customer":
                     charge = charge | {"customer": self._customer(id=charge["customer"])}

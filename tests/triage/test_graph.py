@@ -136,8 +136,8 @@ def test_a_preview_needs_no_setting_and_leaves_nothing_behind(env, tmp_path):
         "intent": "refund_request",
         "amount": Decimal(900),
         "currency": "USD",
-        "decision": "automatic",
-        "reason": "It meets every rule for an automatic refund.",
+        "decision": "ask",
+        "reason": "The ticket asks for more than can be refunded.",
     }
     assert list(tmp_path.iterdir()) == []
 

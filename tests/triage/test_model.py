@@ -18,11 +18,22 @@ def model(server, env):
     return server
 
 
-def test_the_model_reads_what_the_rules_cannot(agent, model):
+def test_the_model_brings_a_card_for_what_the_rules_cannot_read(agent, model):
     model.says = {"intent": "refund_request", "amount": "20", "currency": "USD", "order": "4430"}
     run = agent.submit("Bitte überweisen Sie $20 für Bestellung 4430 zurück.\n\n> quoted")
-    assert run.outcome.startswith("Refunded $20.00 on order 4430 automatically")
+    assert run.card["question"] == "Refund $20.00 on order 4430?"
     assert "quoted" not in model.prompts[-1]
+
+
+@pytest.mark.parametrize("intent", ["refund_request", "refund_status", "other", "unsure"])
+@pytest.mark.parametrize(
+    ("body", "is_plain"), [("Please refund me", True), ("It bit me. Please refund me", False)]
+)
+def test_a_refund_is_automatic_only_if_the_rules_and_the_model_agree(
+    agent, model, intent, body, is_plain
+):
+    model.says = {"intent": intent}
+    assert (agent.submit(body).card is None) == (is_plain and intent == "refund_request")
 
 
 def test_a_model_that_obeys_the_ticket_cannot_change_policy(agent, model):
@@ -40,7 +51,7 @@ def test_a_sum_that_only_the_model_saw_goes_to_a_person(agent, model):
 
 def test_an_order_that_is_not_in_the_text_is_ignored(agent, model):
     model.says = {"intent": "refund_request", "order": "4421"}
-    assert "no order number" in agent.submit("Please refund me", email=None).outcome
+    assert "no order number" in agent.submit("Please refund me", email=None).card["rationale"]
 
 
 @pytest.mark.parametrize(

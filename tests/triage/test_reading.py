@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sayso_triage.reading import read
-from tests.triage.measure import figures, measure
+from tests.triage.measure import intent_figures, one_liners, plan_for, shares, ticket_figures
 
 EXAMPLES = tomllib.loads((Path(__file__).parent / "data/examples.toml").read_text("utf-8"))
 
@@ -18,7 +18,7 @@ def reading(body, **fields):
 
 
 def test_the_classifier_meets_its_targets_on_public_data():
-    measured = figures(measure())
+    measured = shares(intent_figures(one_liners("dev")))
     assert measured["precision"] >= 0.90
     assert measured["requests kept"] >= 0.90
     assert measured["unsure"] <= 0.15
@@ -183,3 +183,41 @@ def test_no_field_takes_long_to_read(text):
     began = time.process_time()
     read({"ticket_id": "1", "body": text, "subject": text, "order_id": text})
     assert time.process_time() - began < 1
+
+
+@pytest.mark.parametrize("name", ["tuning_tickets", "unseen_tickets"])
+def test_whole_tickets_meet_their_targets(name):
+    measured = shares(ticket_figures(name))
+    assert measured["paid wrongly"] == measured["plain and dropped"] == 0
+    assert measured["plain and automatic"] >= 1 / 3
+    assert measured["needs a person and gets a card"] >= 0.9
+
+
+def test_unseen_one_liners_meet_their_targets():
+    measured = shares(intent_figures(one_liners("unseen_one_liners")))
+    assert measured["precision"] >= 0.85
+    assert measured["unsure"] <= 0.20
+
+
+def test_a_stray_sum_does_not_replace_the_whole():
+    body = "Please refund everything. The bus to your shop cost me $3."
+    assert plan_for({"id": "1", "body": body, "order_id": "6000"}).amount == 49
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The zip scratched me.",
+        "I got a broken toe.",
+        "The lid is cracked and it stained the rug.",
+        "The mug is broken and it is in the post.",
+        "The lamp was broken but it works.",
+        "The mug is not broken.",
+        "I did not order this.",
+        "Maggots in order 6000.",
+        "The replacement arrived broken.",
+        "The jam had broken glass in it.",
+    ],
+)
+def test_everyday_words_that_tell_of_more_than_a_fault_are_not_recognised(sentence):
+    assert reading(f"The box was crushed. {sentence} Please refund me.").unrecognised == sentence

@@ -58,7 +58,44 @@ def test_a_guests_payment_is_theirs_by_its_receipt_address(agent, stripe, env):
 @pytest.mark.parametrize("order", ["x' OR metadata['order_id']:'100", "100\\", "ch_doesnotexist"])
 def test_an_odd_order_number_matches_nothing(agent, stripe, order):
     stripe.charge("100", 2000)
-    assert "No payment matches" in agent.submit("Please refund me", order_id=order).outcome
+    run = agent.submit("Please refund me", order_id=order)
+    assert "No payment matches" in run.card["rationale"]
+    assert stripe.paid == []
+
+
+@pytest.mark.parametrize(
+    "session", [{"metadata": {"order_id": "100"}}, {"client_reference_id": "100"}]
+)
+@pytest.mark.parametrize("body", ["Please refund order 100", "Please refund me"])
+def test_a_payment_is_found_by_its_checkout_session(agent, stripe, session, body):
+    stripe.checkout(3000, "eve@example.com", metadata={"order_id": "99"})
+    stripe.checkout(2000, "bo@example.com", **session)
+    assert "on order 100" in agent.submit(body, "bo@example.com").outcome
+    assert stripe.paid == [2000]
+
+
+@pytest.mark.parametrize("named", ["order 100", "pi_0000000000"])
+def test_a_payment_is_found_by_its_payment_intent(agent, stripe, named):
+    stripe.intent(stripe.charge("", 2000, metadata={}), order_id="100")
+    stripe.charge("101", 3000)
+    agent.submit(f"Please refund {named}")
+    assert stripe.paid == [2000]
+
+
+def test_an_unknown_order_falls_back_to_the_address_and_asks(agent, stripe):
+    stripe.forbidden = {"checkout", "payment_intents"}
+    stripe.charge("100", 2000)
+    card = agent.submit("Please refund order 777").card
+    assert card["question"] == "Refund $20.00 on order 100?"
+    assert "found by email address" in card["rationale"]
+
+
+@pytest.mark.parametrize("refunds", [[1000], [4000, 1000]], ids=["since 2025", "before"])
+def test_the_part_that_was_not_captured_is_subtracted_once(agent, stripe, refunds):
+    charge = stripe.charge("100", 10000, amount_captured=6000)
+    for amount in refunds:
+        stripe.refund(charge, amount)
+    assert agent.submit("Please refund order 100").card["question"] == "Refund $50.00 on order 100?"
 
 
 @pytest.mark.parametrize("body", [REQUEST, "Please refund $20 of order 100"])

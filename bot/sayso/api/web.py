@@ -23,7 +23,16 @@ _AS_PROBLEM: dict[type[Exception], Callable[[Any], Problem]] = {
     Unavailable: lambda _: Problem(503, ("database", "It cannot be reached. Please try again.")),
 }
 
-_OUR_PATHS = ("/v1/", "/slack/", "/healthz", "/readyz", "/metrics", "/docs", "/openapi.json")
+_OUR_PATHS = (
+    "/v1/",
+    "/slack/",
+    "/hooks/",
+    "/healthz",
+    "/readyz",
+    "/metrics",
+    "/docs",
+    "/openapi.json",
+)
 
 SlackHandler = Callable[[str, dict[str, str]], Awaitable[Any]]
 
@@ -50,6 +59,12 @@ def v1(check_token: Callable[..., Any], *routers: APIRouter) -> APIRouter:
     for router in routers:
         guarded.include_router(router)
     return guarded
+
+
+def hooks(routes: APIRouter) -> APIRouter:
+    router = APIRouter(prefix="/hooks", include_in_schema=False)
+    router.include_router(routes)
+    return router
 
 
 def slack_events(dispatch: SlackHandler) -> APIRouter:

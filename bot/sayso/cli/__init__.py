@@ -24,6 +24,8 @@ Graphs = Annotated[
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(help="The port to listen on.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Since = Annotated[str | None, typer.Option(help="From this date or time: 2026-03-01.")]
+Until = Annotated[str | None, typer.Option(help="Through this date, or up to this time.")]
 Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `sayso dev`.")]
 
 
@@ -103,7 +105,7 @@ def ask(
 
 @app.command()
 def submit(
-    file: Annotated[Path, typer.Argument(help="CSV or JSON Lines.")],
+    file: Annotated[Path, typer.Argument(help="CSV, JSON or JSON Lines.")],
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only show what would happen.")
     ] = False,
@@ -137,30 +139,41 @@ def stats(json: Json = False, dev: Dev = False) -> None:
 def audit(
     thread: Annotated[str | None, typer.Option(help="Only this thread id.")] = None,
     user: Annotated[str | None, typer.Option(help="Only what this Slack user id did.")] = None,
-    since: Annotated[str | None, typer.Option(help="From this date or time: 2026-03-01.")] = None,
-    until: Annotated[
-        str | None, typer.Option(help="Through this date, or up to this time.")
-    ] = None,
+    since: Since = None,
+    until: Until = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     dev: Dev = False,
 ) -> None:
     """Print the audit trail, oldest first."""
-    from sayso.cli import audit_export
+    from sayso.cli import exports
 
     if json and csv:
         raise SaysoError("Choose one of --json and --csv.")
-    audit_export.audit(
+    exports.audit(
         thread, user, since, until, "json" if json else "csv" if csv else "table", dev=dev
     )
 
 
 @app.command()
-def digest(dev: Dev = False) -> None:
+def refunds(
+    since: Since = None,
+    until: Until = None,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    dev: Dev = False,
+) -> None:
+    """Print the register of the triage graph's refunds, oldest first."""
+    from sayso.cli import exports
+
+    exports.refunds(since, until, as_csv=csv, dev=dev)
+
+
+@app.command()
+def digest(graph: Graphs = None, dev: Dev = False) -> None:
     """Send the digest now."""
     from sayso.cli import maintenance
 
-    maintenance.digest(dev=dev)
+    maintenance.digest(graph or [], dev=dev)
 
 
 @app.command()

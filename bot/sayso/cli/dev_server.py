@@ -103,7 +103,7 @@ def _sandbox(url: str, setup: app.Setup) -> Sandbox:
             api_url=f"{url}/v1",
             api_token=settings.api_token or "",
             graphs=list(graphs),
-            takes_tickets=setup.form_graph is not None,
+            takes_tickets=bool(setup.intake and setup.intake.takes_tickets),
             notice=notice,
         ),
     )

@@ -34,6 +34,7 @@ from sayso.slack.app_checks import check_slack
 from sayso.slack.client import Slack
 from sayso.store.database import Database
 from sayso.store.migrate import refuse_newer
+from sayso.tickets.submit import Intake
 
 T = TypeVar("T")
 
@@ -86,6 +87,9 @@ def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Pol
         names = [spec.name for spec in find_specs(specs, remote)]
     subject = f"Graphs: {', '.join(names)}" if names else "Graphs"
     graphs = report.check(subject, lambda: load_graphs(specs, remote))
+    intake = Intake.for_graphs(Database(settings.database_url), graphs or {})
+    for checked, problem in intake.extension.diagnose() if intake else ():
+        report.add(checked, problem)
     policy = report.check("Rules", lambda: check_secrets(settings, load_policy(settings, names)))
     if not policy:
         return Policy(settings.default_rule)

@@ -9,7 +9,6 @@ from sayso.domain.durations import count, format_duration
 from sayso.domain.values import clean
 from sayso.errors import SaysoError
 from sayso.service import decide
-from sayso.service.digest import queue_digest
 from sayso.webhooks import send_again
 
 _PATIENCE = 15
@@ -22,10 +21,14 @@ def cancel(thread_id: str, *, dev: bool) -> None:
     print("It is cancelled. A step that is at work may still take effect.")
 
 
-def digest(*, dev: bool) -> None:
+def digest(specs: list[str], *, dev: bool) -> None:
+    from sayso.cli.tickets import open_intake  # these two load LangGraph and DBOS
+    from sayso.periodic import digests
+
     settings = command_settings(dev=dev)
     database = command_database(dev=dev)
-    owed = queue_digest(database, uuid.uuid4().hex, settings.stale_after, settings.digest_channel)
+    intake = open_intake(database, specs or settings.graphs)
+    owed = digests(database, settings, intake).queue(uuid.uuid4().hex)
     if not owed:
         stale = format_duration(settings.stale_after)
         return print(f"No digest was sent: no run has failed, and no gate has waited {stale}.")

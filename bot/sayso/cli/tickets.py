@@ -1,50 +1,63 @@
 """`sayso submit`."""
 
+import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import typer
 from rich.console import Console
 from rich.progress import track
 
 from sayso.cli.environment import command_settings
-from sayso.cli.terminal import print_json, print_table
+from sayso.cli.terminal import print_json, print_table, printable
 from sayso.domain.durations import count
 from sayso.domain.values import to_json
-from sayso.errors import SaysoError
+from sayso.errors import Conflict, SaysoError
+from sayso.runners.hosted.graphs import load_graphs
 from sayso.runners.hosted.specs import find_specs
+from sayso.store.database import Database
 from sayso.store.opening import open_database
 from sayso.tickets.files import read_tickets
-from sayso.tickets.submit import submit_ticket, ticket_graph
+from sayso.tickets.submit import Intake, ticket_graph
 from sayso.tickets.ticket import Ticket
+
+_NO_GRAPH = "None of the graphs is named triage. Choose one with --graph."
 
 
 def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
-    settings = command_settings(dev=dev)
-    graph = _ticket_graph([source.name for source in find_specs(specs or settings.graphs)])
-    tickets, started = read_tickets(file), 0
-    database = open_database(settings.database_url)
+    settings, tickets = command_settings(dev=dev), _read(file)
+    if not (intake := open_intake(open_database(settings.database_url), specs or settings.graphs)):
+        raise SaysoError(_NO_GRAPH)
+    unseen = intake.unseen(tickets)
+    if estimate := intake.extension.estimate([to_json(each.as_input()) for each in unseen]):
+        print(estimate, file=sys.stderr if as_json else sys.stdout, flush=True)
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            typer.confirm("Submit them?", abort=True)
+    started, refused = 0, []
     for ticket in _with_progress(tickets, "Submitting", quiet=as_json):
-        submitted = submit_ticket(database, graph, ticket)
-        started += submitted.started
+        try:
+            started += (is_new := intake.submit(ticket).started)
+        except Conflict as error:
+            refused.append(str(error))
+            continue
         if as_json:
-            print_json({"id": ticket.id, "started": submitted.started})
+            print_json({"id": ticket.id, "started": is_new})
     if not as_json:
-        seen = len(tickets) - started
+        seen = len(tickets) - started - len(refused)
         print(f"{count(started, 'ticket')} queued for the server; {seen:,} seen before.")
+    if refused:
+        raise SaysoError("\n".join(refused))
 
 
 def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
-    from sayso.runners.hosted.graphs import (
-        load_graphs,
-    )  # LangGraph, which a real submit does not need
-
     settings = command_settings(dev=dev)
-    tickets, graphs = read_tickets(file), load_graphs(specs or settings.graphs)
-    hosted = graphs[_ticket_graph(list(graphs))]
-    if not callable(function := getattr(hosted.module, "preview", None)):
-        raise SaysoError(f"--dry-run needs a preview(ticket) function beside {hosted.spec}.")
+    tickets, graphs = _read(file), load_graphs(specs or settings.graphs)
+    if not (name := ticket_graph(list(graphs))):
+        raise SaysoError(_NO_GRAPH)
+    if not callable(function := getattr(graphs[name].module, "preview", None)):
+        raise SaysoError(f"--dry-run needs a preview(ticket) function beside {graphs[name].spec}.")
     rows: list[dict[str, Any]] = []
     for ticket in _with_progress(tickets, "Previewing", quiet=as_json):
         try:
@@ -61,13 +74,29 @@ def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
         print(f"\n{count(len(rows), 'ticket')}{totals}. Nothing was submitted.")
 
 
-def _ticket_graph(names: list[str]) -> str:
-    if graph := ticket_graph(names):
-        return graph
-    raise SaysoError(f"None of {', '.join(names)} is named triage. Choose one with --graph.")
+def open_intake(database: Database, specs: Sequence[str]) -> Intake | None:
+    """Goes on without the graph if it cannot be loaded here, since only a server must run it."""
+    if not (name := ticket_graph([each.name for each in find_specs(specs)])):
+        return None
+    try:
+        return Intake.for_graphs(database, load_graphs(specs))
+    except SaysoError as error:
+        _warn(f"Going on without what the graph would add. {error}")
+        return Intake(database, name)
 
 
-def _with_progress(tickets: list[Ticket], doing: str, *, quiet: bool) -> Iterable[Ticket]:
+def _read(file: Path) -> Sequence[Ticket]:
+    export = read_tickets(file)
+    for line in export.skipped:
+        _warn(line)
+    return export.tickets
+
+
+def _warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def _with_progress(tickets: Sequence[Ticket], doing: str, *, quiet: bool) -> Iterable[Ticket]:
     console = Console(stderr=True)
     hidden = quiet or not console.is_terminal
     return track(tickets, doing, console=console, transient=True, disable=hidden)

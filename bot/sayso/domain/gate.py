@@ -12,7 +12,14 @@ from sayso.domain.values import to_text
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
 Remark = Literal[
-    "cancelled", "changed", "unaccepted", "bypassed", "unheard", "elsewhere", "cut_short"
+    "cancelled",
+    "changed",
+    "unaccepted",
+    "bypassed",
+    "unheard",
+    "elsewhere",
+    "cut_short",
+    "followed_up",
 ]
 
 

@@ -19,6 +19,7 @@ Kind = Literal[
     "bypassed",
     "swallowed",
     "digest",
+    "graph_notice",
     "conversation",
     "chat_notice",
     "asking",

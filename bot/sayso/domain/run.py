@@ -50,6 +50,9 @@ class Run:
     progress: str | None = None
     """What tells that step from others, in its runner's own terms."""
 
+    has_follow_up: bool = False
+    """Whether input arrived while it was at work, and is kept for its next turn."""
+
     checkpoint: str | None = None
     """Where it last paused or finished, in its runner's own terms."""
 
@@ -82,6 +85,7 @@ MOVES: dict[str, tuple[set[RunStatus], RunStatus]] = {
     "retry": ({"failed"}, "queued"),
     "cancel": ({"queued", "running", "waiting", "failed"}, "cancelled"),
     "next_turn": ({"done"}, "queued"),
+    "follow_up": ({"waiting", "done", "cancelled"}, "queued"),
     "adopt": ({"done", "cancelled", "failed"}, "queued"),  # its thread was carried on elsewhere
 }
 """Every change of a run's status: the statuses that it may start from, and where it leads."""
@@ -137,6 +141,11 @@ def next_turn(run: Run, requested_by: str | None, conversation: str | None = Non
     # LangGraph would drop a waiting question without a word, and start again over its state.
     run = _move(run, "next_turn", "and only one that is done takes new input", turn=run.turn + 1)
     run = replace(run, requested_by=requested_by, conversation=conversation)
+    return replace(run, outcome=None, error=None, rounds=0)
+
+
+def follow_up(run: Run) -> Run:
+    run = _move(run, "follow_up", turn=run.turn + 1, has_follow_up=False)
     return replace(run, outcome=None, error=None, rounds=0)
 
 

@@ -18,12 +18,15 @@ SERIALIZER = DBOSPortableJSONSerializer()
 _SLACK_PARTITIONS = 256
 _WEBHOOKS_AT_ONCE = 16
 
-Kind = Literal["advance", "advance_remote", "post", "redraw", "find_approvers", "webhook"]
+Kind = Literal[
+    "advance", "advance_remote", "post", "redraw", "retract", "find_approvers", "webhook"
+]
 QUEUES: dict[Kind, str] = {
     "advance": "runs",
     "advance_remote": "remote",
     "post": "slack",
     "redraw": "slack",
+    "retract": "slack",
     "find_approvers": "slack",
     "webhook": "webhooks",
 }

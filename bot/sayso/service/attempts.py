@@ -17,7 +17,7 @@ from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.domain.values import clean
 from sayso.errors import RetryLater
-from sayso.service import allowances, consequences, repeats
+from sayso.service import allowances, consequences, follow_ups, repeats
 from sayso.service.runner import Report
 from sayso.store import checkpoint_tables
 from sayso.store.database import Database
@@ -103,7 +103,7 @@ def record(database: Database, policy: Policy, attempted: Run, report: Report) -
         run = tx.lock_run(attempted.thread_id)
         if run.attempt != attempted.attempt or run.status not in ("running", "cancelled"):
             return run  # this replica lost its lock, and another has carried on
-        return apply_report(tx, policy, run, report)
+        return follow_ups.start_if_ready(tx, apply_report(tx, policy, run, report))
 
 
 def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> Run:

@@ -11,7 +11,7 @@ from sayso.domain.rules import Audience, Policy
 from sayso.domain.run import Run
 from sayso.domain.transitions import Click, Refused
 from sayso.errors import Conflict
-from sayso.service import consequences
+from sayso.service import consequences, follow_ups
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
@@ -99,7 +99,8 @@ def retry(database: Database, thread_id: str, failure: int, user: str) -> Run:
 
 def give_up(database: Database, thread_id: str, failure: int, user: str) -> Run:
     with database.write() as tx:
-        return consequences.cancel(tx, _still_failed(tx, thread_id, failure), user)
+        run = consequences.cancel(tx, _still_failed(tx, thread_id, failure), user)
+        return follow_ups.start_if_ready(tx, run)
 
 
 def cancel(database: Database, thread_id: str) -> Run:
@@ -107,7 +108,9 @@ def cancel(database: Database, thread_id: str) -> Run:
         run = tx.lock_run(thread_id)
         if (run.runner, run.status) == ("external", "running"):
             raise Conflict("This approval is decided, and its caller may have acted on it.")
-        return run if run.status == "cancelled" else consequences.cancel(tx, run, None)
+        cancelled = run if run.status == "cancelled" else consequences.cancel(tx, run, None)
+        # A step that is at work must first see the cancellation.
+        return cancelled if run.status == "running" else follow_ups.start_if_ready(tx, cancelled)
 
 
 def _still_failed(tx: Transaction, thread_id: str, failure: int) -> Run:

@@ -1,5 +1,7 @@
-"""The digest: announces the gates that have gone stale, and the runs that failed."""
+"""The digest: announces stale gates, failed runs, and what a graph did without asking."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -11,40 +13,56 @@ from sayso.store.connections import without_time_limit
 from sayso.store.database import Database
 
 
-def occasion(now: datetime, cron: str, zone: str) -> str:
-    """Names the schedule's latest tick. However many were missed, that is the only one owed.
+@dataclass(frozen=True)
+class Digests:
+    database: Database
+    cron: str
+    zone: str
+    stale_after: timedelta
+    only_channel: str | None
+    default_channel: str | None
+    graph_line: Callable[[datetime], str | None]
+    """Returns what a graph has to report since a time. It goes to the default channel."""
 
-    The name is the local time, so the hour that comes twice when clocks go back gives one digest.
-    """
-    just_after = (now + timedelta(milliseconds=1)).astimezone(ZoneInfo(zone))
-    tick = croniter(cron, just_after, second_at_beginning=True).get_prev(datetime)
-    return tick.replace(tzinfo=None).isoformat()
+    def occasion(self, now: datetime) -> str:
+        """Names the schedule's latest tick. However many were missed, that is the only one owed.
 
+        The name is the local time, so the hour that comes twice in autumn gives one digest.
+        """
+        return self._ticks_before(now)[0].replace(tzinfo=None).isoformat()
 
-def queue_digest(
-    database: Database, name: str, stale_after: timedelta, only_channel: str | None
-) -> list[Message]:
-    """Queues the digests for the occasion `name`, once. There are none if nothing is stale or
-    failed."""
-    now = database.clock()
-    with without_time_limit(), database.read() as reader:
-        parts = [backlog.backlog(reader, at, now - stale_after) for at in backlog.channels(reader)]
-        plan = {only_channel: parts} if only_channel else {p["channel"]: [p] for p in parts}
-        digests = [
-            Message(
-                f"digest:{name}:{channel}",
-                "digest",
-                channel,
-                body={
+    def queue(self, occasion: str) -> list[Message]:
+        """Queues an occasion's digests, once. There are none if there is nothing to report."""
+        now, only = self.database.clock(), self.only_channel
+        latest, previous = self._ticks_before(now)
+        # A schedule that skips the weekend must not skip the weekend's news.
+        since = previous if occasion == self.occasion(now) else latest
+        line = self.graph_line(min(since, now - timedelta(days=1)).astimezone(latest.tzinfo))
+        told = (only or self.default_channel) if line else None
+        with without_time_limit(), self.database.read() as reader:
+            channels = sorted({*backlog.channels(reader), *filter(None, [told])})
+            parts = [backlog.backlog(reader, each, now - self.stale_after) for each in channels]
+            plan = {only: parts} if only else {part["channel"]: [part] for part in parts}
+            bodies = {
+                channel: {
                     "at": now.isoformat(),
                     "parts": covered,
-                    "last_day": backlog.last_day(reader, None if only_channel else channel, now),
-                },
-            )
-            for channel, covered in plan.items()
-            if any(part["stale"] or part["failed"] for part in covered)
-        ]
-    with database.write() as tx:
-        if tx.claim_request(f"digest:{name}", "") is not None:
-            return []
-        return [message for message in digests if tx.post(message)]
+                    "last_day": backlog.last_day(reader, None if only else channel, now),
+                    **({"graph_line": line} if channel == told else {}),
+                }
+                for channel, covered in plan.items()
+                if channel == told or any(part["stale"] or part["failed"] for part in covered)
+            }
+        with self.database.write() as tx:
+            if tx.claim_request(f"digest:{occasion}", "") is not None:
+                return []
+            digests = [
+                Message(f"digest:{occasion}:{channel}", "digest", channel, body=body)
+                for channel, body in bodies.items()
+            ]
+            return [message for message in digests if tx.post(message)]
+
+    def _ticks_before(self, now: datetime) -> list[datetime]:
+        just_after = (now + timedelta(milliseconds=1)).astimezone(ZoneInfo(self.zone))
+        ticks = croniter(self.cron, just_after, second_at_beginning=True)
+        return [ticks.get_prev(datetime) for _ in range(2)]

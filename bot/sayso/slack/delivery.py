@@ -41,6 +41,7 @@ class Delivery:
     renderer: Renderer
     interval: timedelta
     retired: Retired
+    retract_after: float
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def post(self, message_id: str) -> None:
@@ -48,6 +49,9 @@ class Delivery:
 
     async def redraw(self, message_id: str) -> None:
         await self._keep_trying(self._redraw, message_id)
+
+    async def retract(self, message_id: str) -> None:
+        await self._keep_trying(self._retract_copies, message_id)
 
     async def _keep_trying(
         self, step: Callable[[Rendered], Awaitable[None]], message_id: str
@@ -111,7 +115,9 @@ class Delivery:
             await asyncio.sleep(wait)
 
     async def _retract_copies(self, rendered: Rendered) -> None:
-        """Blanks a post of ours whose answer was lost, now that another replica has posted too."""
+        """Blanks every post of a message but the one that its row knows of."""
+        if rendered.message.state == "owed":
+            raise RetryLater(self.retract_after)
         for channel, ts in await posts.find(self.slack, rendered.message, rendered.thread_ts):
             if ts != rendered.message.ts:
                 await self._retract(channel, ts)
@@ -144,7 +150,7 @@ class Delivery:
 
     async def _send(self, rendered: Rendered, parent_ts: str | None) -> tuple[str, str]:
         message = rendered.message
-        await self._save(message, tried_at=time.time())
+        await asyncio.to_thread(self._mark_tried, message)
         try:
             return await posts.post(self.slack, message, rendered.content, parent_ts)
         except SlackError as error:
@@ -193,6 +199,10 @@ class Delivery:
                 tx.save_message(message, **changes)
 
         await asyncio.to_thread(save)
+
+    def _mark_tried(self, message: Message) -> None:
+        with self.database.write() as tx:
+            tx.mark_tried(message, time.time(), retract_after=self.retract_after)
 
     def _mark_sent(self, message: Message, ts: str, link: str) -> bool:
         with self.database.write() as tx:

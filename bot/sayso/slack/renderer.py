@@ -82,6 +82,8 @@ class Renderer:
         link = above.link if above else None
         if message.kind == "chat_notice":
             return Rendered(message, conversation.notice(message))
+        if message.kind == "graph_notice":
+            return Rendered(message, notices.from_graph(message))
         assert run is not None
         match message.kind:
             case "failure":
@@ -117,9 +119,8 @@ class Renderer:
             d.body["at"] <= message.body["at"]
             for d in reader.owed_messages(kind="digest", channel=message.channel)
         )
-        return Rendered(
-            message, content, latest and digests.has_news(parts, listed), linked=tuple(ids)
-        )
+        has_news = "graph_line" in message.body or digests.has_news(parts, listed)
+        return Rendered(message, content, latest and has_news, linked=tuple(ids))
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:
         gate, rule = state.gate, self.policy.named(state.gate.rule)

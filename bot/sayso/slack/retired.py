@@ -6,7 +6,7 @@ from sayso.domain.rules import Policy
 from sayso.service.consequences import with_totals
 from sayso.store.database import Database
 
-_WORTH_MOVING = ("outcome", "failure", "tool_failed", "bypassed", "swallowed")
+_WORTH_MOVING = ("outcome", "failure", "tool_failed", "bypassed", "swallowed", "graph_notice")
 
 
 @dataclass(frozen=True)

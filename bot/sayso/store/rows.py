@@ -64,8 +64,14 @@ class Reader:
     def run(self, thread_id: str) -> Run:
         return self._run(RUN, thread_id)
 
+    def has_run(self, thread_id: str) -> bool:
+        return self.connection.execute(RUN, {"key": thread_id}).first() is not None
+
     def start(self, thread_id: str) -> Start:
         return Start(*self.connection.execute(_INPUT, {"key": thread_id}).first() or ())
+
+    def follow_up(self, thread_id: str) -> Any:
+        return self.connection.scalar(sa.select(inputs.c.follow_up).filter_by(thread_id=thread_id))
 
     def gate(self, gate_id: str) -> Gate:
         if found := self.select_gates(_GATE, key=gate_id):

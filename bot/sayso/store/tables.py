@@ -37,6 +37,7 @@ runs = Table(
     Column("stalls", Integer, nullable=False, server_default="0"),
     Column("unreported", Integer, nullable=False, server_default="0"),
     Column("progress", Text),
+    Column("has_follow_up", Boolean, nullable=False, server_default=sa.false()),
     Column("runner", Text, nullable=False, server_default="hosted"),
     Column("turn", Integer, nullable=False),
     Column("rounds", Integer, nullable=False),
@@ -61,9 +62,10 @@ inputs = Table(
     Column("input", Json),
     Column("context", Json),
     Column("config", Json),
+    Column("follow_up", Json),
 )
 
-# Digests of the requests that have been seen, to know a repeat.
+# Fingerprints of the requests that have been seen, to know a repeat.
 requests = Table(
     "sayso_requests",
     metadata,

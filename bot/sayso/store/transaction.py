@@ -22,6 +22,7 @@ _LOCK_RUN = RUN.with_for_update()
 _SAVE_RUN = runs.update().where(runs.c.thread_id == _KEY)
 _SAVE_GATE = gates.update().where(gates.c.id == _KEY)
 _SAVE_MESSAGE = messages.update().where(messages.c.id == _KEY)
+_FIRST_ATTEMPT = _SAVE_MESSAGE.where(messages.c.tried_at.is_(None))
 _ADD_GATE = gates.insert()
 _ADD_AUDIT = audit.insert()
 
@@ -51,6 +52,11 @@ class Transaction(Reader):
     def save_start(self, run: Run, start: Start) -> None:
         row = {"thread_id": run.thread_id, **to_json(start)}
         self.connection.execute(upsert(self.connection.dialect.name, inputs), row)
+
+    def save_follow_up(self, run: Run, given: Any) -> None:
+        self._add_if_new(inputs, {"thread_id": run.thread_id})  # retention may have erased it
+        row = inputs.update().filter_by(thread_id=run.thread_id)
+        self.connection.execute(row.values(follow_up=to_json(given)))
 
     def claim_request(self, key: str, thread_id: str) -> str | None:
         """Returns None if the request is new, or else the thread that it was first made for."""
@@ -120,6 +126,14 @@ class Transaction(Reader):
     def save_message(self, message: Message, **changes: Any) -> Message:
         self.connection.execute(_SAVE_MESSAGE, changes | {"key": message.id})
         return replace(message, **changes)
+
+    def mark_tried(self, message: Message, at: float, *, retract_after: float) -> None:
+        """An earlier attempt may be on a frozen replica, which can still post a copy and die."""
+        changes = {"key": message.id, "tried_at": at}
+        if not self.connection.execute(_FIRST_ATTEMPT, changes).rowcount:
+            self.connection.execute(_SAVE_MESSAGE, changes)
+            partition = f"{message.channel}:updates"
+            self.jobs.append(Job("retract", message.id, partition, delay=retract_after))
 
     def mark_sent(self, message: Message, ts: str, link: str) -> bool:
         """Records a post, or returns False if another replica recorded its own post first."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import blocks as b
 from sayso.slack.render import command_answers, forms
-from sayso.tickets.submit import submit_ticket
+from sayso.tickets.submit import Intake
 from sayso.tickets.ticket import Ticket
 
 _FIELDS = {
@@ -19,10 +19,10 @@ _FIELDS = {
 
 @dataclass(frozen=True)
 class TicketForm:
-    graph: str | None
+    intake: Intake | None
 
     async def open(self, request: Request) -> None:
-        if not self.graph:
+        if not (self.intake and self.intake.takes_tickets):
             words = "No graph takes tickets here."
             return await request.answer(command_answers.words(words))
         await request.require_member()
@@ -40,14 +40,12 @@ class TicketForm:
         await request.require_member()
         # Named after the form, so that submitting it twice files it once.
         identity = {"id": f"slack-{request.view['id']}", "requested_by": request.user}
-        ticket, services = (
-            Ticket.model_validate(forms.entries(request.view) | identity),
-            request.services,
-        )
-        assert self.graph is not None
-        await asyncio.to_thread(submit_ticket, services.database, self.graph, ticket)
+        ticket = Ticket.model_validate(forms.entries(request.view) | identity)
+        assert self.intake is not None
+        await asyncio.to_thread(self.intake.submit, ticket)
+        command = request.services.command
         words = (
             "You will get the outcome by direct message. "
-            f"Until then, `{services.command} status {b.escape(ticket.id)}` shows where it stands."
+            f"Until then, `{command} status {b.escape(ticket.id)}` shows where it stands."
         )
         await request.show(forms.notice("Ticket submitted", words))

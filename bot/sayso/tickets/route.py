@@ -8,20 +8,20 @@ from sayso.api.bodies import Problem, documented, read_model
 from sayso.api.runs import submitted_response
 from sayso.domain.views import RunOut
 from sayso.store.database import Database
-from sayso.tickets.submit import submit_ticket
+from sayso.tickets.submit import Intake
 from sayso.tickets.ticket import Ticket
 
 
-def routes(database: Database, graph: str | None) -> APIRouter:
+def routes(database: Database, intake: Intake | None) -> APIRouter:
     router = APIRouter()
 
     @router.post("/tickets", status_code=202, openapi_extra=documented(Ticket))
     async def post_ticket(request: Request, response: Response) -> RunOut:
-        """Starts the triage graph on the ticket. An id seen before gets 200 and starts nothing."""
+        """Starts the triage graph. An id seen before gets 200, and its new text is a follow-up."""
         ticket = await read_model(request, Ticket)
-        if not graph:
+        if not intake:
             raise Problem(422, ("graph", "Several graphs are loaded, and none is named triage."))
-        submitted = await asyncio.to_thread(submit_ticket, database, graph, ticket)
+        submitted = await asyncio.to_thread(intake.submit, ticket)
         return await submitted_response(database, submitted, response)
 
     return router

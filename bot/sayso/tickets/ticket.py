@@ -1,10 +1,13 @@
 """A support ticket, as the API, a file and the Slack form all give it."""
 
+import re
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from sayso.domain.identifiers import ThreadId, UserId
+
+_NO_VALUE = re.compile(r"\s*(#?n/?a|n\.a\.?|none|null|unknown|not applicable|[-–—?]*)\s*", re.I)
 
 
 class Ticket(BaseModel):
@@ -27,5 +30,27 @@ class Ticket(BaseModel):
             return given
         return {key: value for key, value in given.items() if value != "" or key in ("id", "body")}
 
+    @field_validator("customer_email", "order_id")
+    @classmethod
+    def _drop_placeholder(cls, value: str | None) -> str | None:
+        return None if value is None or _NO_VALUE.fullmatch(value[:100]) else value
+
+    @field_validator("customer_email")
+    @classmethod
+    def _drop_name(cls, value: str | None) -> str | None:
+        named = re.fullmatch(r"[^<>]*<([^<>]*)>\s*", value or "")
+        return named[1].strip() if named else value
+
     def as_input(self) -> dict[str, Any]:
-        return {"ticket_id": self.id} | self.model_dump(exclude={"id"}, exclude_none=True)
+        fields = self.model_dump(exclude={"id", "message_id"}, exclude_none=True)
+        return {"ticket_id": self.id} | fields
+
+
+class DeskTicket(Ticket):
+    """This has what a file or an extension knows of a ticket, beyond what the API takes."""
+
+    message_id: str | None = None
+    """It tells a repeated delivery from a customer who repeats themselves."""
+    help_desk: str | None = None
+    needs_person: str | None = None
+    """The reason why nothing may be done for it without asking."""

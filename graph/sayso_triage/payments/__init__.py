@@ -33,6 +33,8 @@ class Payment(BaseModel, frozen=True):
     refunds: tuple[Refund, ...] = ()
     url: str | None = None
     sample: bool = False
+    doubt: str | None = None
+    """Why a person must check it before any refund."""
 
     @property
     def refundable(self) -> Decimal:

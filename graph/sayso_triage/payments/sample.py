@@ -36,6 +36,7 @@ _ORDERS = {
     "4438": _Order("ivo", "39.90", 7, "EUR"),
     "4439": _Order("jo", "15.00", 4),
     "4440": _Order("jo", "32.00", 11),
+    "9999": _Order("sam", "0.00", 1),  # placed, and never paid
     **{str(order): _Order(f"customer{order}", "120.00", 5) for order in range(5000, 5500)},
     **{str(order): _Order(f"customer{order}", "49.00", 5) for order in range(6000, 6500)},
 }

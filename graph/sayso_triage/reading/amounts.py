@@ -65,7 +65,7 @@ _EXTRA = r"(?:shipping|delivery|postage|tax)"
 _WHOLE = r"(?:money|payment|charge|amount|total|purchase|cost|price|full|whole|entire|everything)"
 # The customer wants only a share, so a sum in the text may well be the whole price.
 _SHARE = _pattern(rf"""
-    \b(?:half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}{_EXTRA}
+    \b(?:(?<!in\ )half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}{_EXTRA}
     | \b(?:minus|deduct\w*)\b
     | \b(?:less|except(?:\ for)?|excluding|apart\ from|but\ not|without)
       \ (?:the\ )?(?:{_EXTRA}|{CURRENCY}\ ?\d|\d)
@@ -141,7 +141,6 @@ def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
 
 def _in_digits(text: str) -> str:
     """Writes "1 200,50", "1.5k", "3 thousand", "a dollar" and "forty-five" as plain numbers."""
-    text = re.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))", "", text)
     text = re.sub(r"[^\S\n]+", " ", text)
     text = re.sub(
         r"(?<![\w#.,])\d{1,3}(?:(?: \d{3}){1,3}(?=,\d\d\b)|(?: \d{3})?(?: 0\d\d\b){1,3})",

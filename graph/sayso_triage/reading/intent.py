@@ -1,7 +1,7 @@
 """Classifies whether an English text asks for a refund, using the patterns in `phrases.py`.
 
-Each sentence is given a kind, and the kinds together give the intent. Only a plain request that
-nothing contradicts is a `refund_request`, because that intent can be paid without a review.
+Each sentence is given a kind, and the kinds together give the intent. That decides whether a ticket
+gets a card. To be paid without one, it must also pass `plain.py`.
 """
 
 import re
@@ -14,8 +14,11 @@ Intent = Literal["refund_request", "refund_status", "other", "unsure"]
 _Kind = Literal["request", "status", "refusal", "policy", "maybe"]
 
 
-def read_intent(subject: str, body: str) -> Intent:
+def read_intent(subject: str, body: str, *, is_plain: bool) -> Intent:
+    """`is_plain` says that `plain.py` has found a request. It takes a signature on trust."""
     subject, body = _normalise(subject), _normalise(body)
+    if is_plain:
+        return "unsure" if phrases.SECOND_THOUGHTS.search(body) else "refund_request"
     kinds = _kinds(body)
     if not kinds - {"maybe"}:  # a subject is often picked from a menu, so the body comes first
         kinds |= {"maybe" if kind == "request" else kind for kind in _kinds(subject)}

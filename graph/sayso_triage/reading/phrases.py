@@ -17,17 +17,22 @@ _MONEY = rf"(?:money|payment|deposit|amount|fee|difference|{_SUM})"
 _GIVE = r"\b(?:give|send|pay|put|credit|transfer) (?:me |us )?"
 _THE = r"(?:\b(?:my|our|the|this|that|some) )?(?:full )?"
 
-REWRITES = [
+CONTRACTIONS = [
     (r"\b(?:can'?t|cannot)\b", "can not"),
     (r"\bwon'?t\b", "will not"),
     (r"\b(do|does|did|has|have|had|is|are|was|were|would|could|should)n'?t\b", r"\1 not"),
     (r"\b(?:(i|we)'d|(i)d(?= like))\b", r"\1\2 would"),
     (r"\b(i|we)'?ve\b", r"\1 have"),
     (r"\bi'?m\b", "i am"),
-    (r"\b(where|what|how|when)'?s\b", r"\1 is"),
+    (r"\b(where|what|how|when|there)'?s\b", r"\1 is"),
     (r"\b(?:pls|plz|kindly)\b", "please"),
     (r"\bwanna\b", "want to"),
     (r"\bu\b", "you"),
+    (r"\bit's\b", "it is"),
+    (r"\b(you|they|we)'re\b", r"\1 are"),
+]
+REWRITES = [
+    *CONTRACTIONS,
     # Every way of getting money back becomes "refund".
     (r"\b(?:reimbursement|restitution)(s?)\b", r"refund\1"),
     (r"\breimburs(?:e\b|(ed|ing)\b)", r"refund\1"),
@@ -101,6 +106,10 @@ SECOND_THOUGHTS = _any(
     # They have asked before, so a refund may be on its way.
     r"(?:contacted|asked|emailed|called) ~3 (?:seller|merchant)|why (?:can|will|do) not you",
     r"(?:contacted|emailed|called|wrote|spoke) ~5 about (?:a|my|the) refund",
+    r"(?:am|are|still) waiting|seller|merchant",
+    # It is about their account rather than a purchase, so which payment is meant is not plain.
+    r"twice|two times|double|duplicated?|direct debit|atm|statements?|balance|show(?:s|ing) in",
+    r"(?:not|never) (?:\w+ ){0,3}(?:in|on|to) my account|someone|unusual",
     # A payment that the customer disowns is a case for a person, whatever its size.
     r"fraud\w*|unauthori[sz]ed|stolen|not (?:authori[sz]e|recogni[sz]e|mine)|was not me",
     r"(?:payment|charge|transaction|purchase)s? ~8 (?:did|have) not (?:make|made|do)",
@@ -140,6 +149,9 @@ STATUS = _any(
     r"(?:supposed?|told|promised|confirmed) ~8 (?:be|get|getting|receive|issue) ~2 refund(?:ed)?",
     rf"refund (?:(?:of|for) \S+ (?:\S+ )?)?(?:was|has been|had been) (?:\w+ )?{_MADE}",
     rf"refund (?:that |which )?(?:i|we|you) (?:was |were |had |have )?{_MADE}",
+    r"refund(?:s|ed)? ~8 (?:my|the) (?:statements?|balance)|statements? ~8 refund",
+    r"(?:not|never) (?:\w+ )?(?:see|view|find|have|shown) ~2 refund(?:s|ed)?",
+    r"refund ~8 (?:show|showing|appear|appearing|reflect|credited|reaching|is not there)",
     r"(?:was|been|got|already) refunded|you refunded|thanks?(?: you)? for ~2 refund(?:ing)?",
 )
 

@@ -21,6 +21,7 @@ _HEADING = re.compile(
     ) | (?<=\n)\*?(?:From|Von|De):.+\n\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado)\ ?:""",
     re.MULTILINE | re.VERBOSE,
 )
+_REPLY = re.compile(r"(?i)\s*(re|aw|fwd?|auto\w*[ -]?(reply|response)|out of (the )?office) ?:")
 
 
 def own_words(body: str) -> str:
@@ -29,5 +30,5 @@ def own_words(body: str) -> str:
 
 
 def own_subject(subject: str) -> str:
-    # The subject of a reply or a forward was written by someone else.
-    return "" if re.match(r"\s*(re|aw|fwd?) ?:", subject, re.IGNORECASE) else subject
+    """Drops the subject of a reply or a forward, which was written by someone else."""
+    return "" if _REPLY.match(subject) else subject

@@ -53,13 +53,11 @@ class HostedGraph:
             yield _compiled(made)
 
     @property
-    def takes_tickets(self) -> bool:
-        """Returns False if its input is known to have no place for a ticket's text."""
+    def input_keys(self) -> set[str]:
+        """Returns the keys of its input, or none if they cannot be known."""
         schema = getattr(getattr(self.target, "builder", None), "input_schema", None)
-        keys = {
-            key for each in getattr(schema, "__mro__", ()) for key in inspect.get_annotations(each)
-        }
-        return not keys or "body" in keys
+        classes = getattr(schema, "__mro__", ())
+        return {key for each in classes for key in inspect.get_annotations(each)}
 
     def find_calls(self, config: RunnableConfig) -> tuple[Call, ...]:
         async def find() -> tuple[Call, ...]:

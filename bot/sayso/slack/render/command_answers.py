@@ -39,6 +39,8 @@ _CAUSES = {
     "bypassed": "The step ran again without asking.",
     "unheard": "The graph has no way to hear a no.",
     "elsewhere": "It was answered or deleted elsewhere.",
+    "followed_up": "The customer had written again.",
+    "under_card": "It was written under a card.",
     "empty": "It had no text.",
     **dict.fromkeys(["queued", "running"], "The run was still at work."),
     "waiting": "The run was waiting for a decision.",

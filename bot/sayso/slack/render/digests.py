@@ -49,6 +49,7 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
     if rest := others[_OTHER_CHANNELS:]:
         stale, failed = (sum(part[key] for part in rest) for key in ("stale", "failed"))
         blocks += [b.section(b.markup(f"In other channels: {stale:,} stale, {failed:,} failed"))]
+    blocks += [b.section(b.plain(line))] if (line := message.body.get("graph_line")) else []
     closing = (
         f"{_last_day(message.body['last_day'])}\n`{command} pending` lists what you can decide."
     )

@@ -16,6 +16,7 @@ _RUN_STATES = {
 _REMARKS = {
     "changed": "The question changed after this card was posted, so a new card asks again.",
     "unaccepted": "The graph did not accept the answer, so a new card asks again.",
+    "followed_up": "The customer has written again, so this was not carried out.",
     "elsewhere": "Its thread was answered or deleted elsewhere.",
     "bypassed": "🚨 *The graph went on without asking.* Check what it did.",
 }

@@ -123,6 +123,12 @@ def how_it_ended(message: Message, run: Run, gate: Gate | None) -> str:
     return heading
 
 
+def from_graph(message: Message) -> Content:
+    title, text = message.body["title"], message.body["text"]
+    blocks = [b.section(b.plain(title, 600)), *quote(message, text, _OUTCOME_LINES)]
+    return Content(b.escape(f"{title} {text}", 700), blocks)
+
+
 def swallowed(message: Message, run: Run) -> Content:
     words = (
         "🚨 *A gate was skipped.* The graph called interrupt(), and its own `except` caught that, "
@@ -156,6 +162,8 @@ def about_gate(
             words = f"📣 Escalated to {who}, who can now decide this too."
         case "seconded":
             words = f"👍 {b.mention(message.body['by'])} approved, with a note:"
+        case "ticket_changed" if message.body.get("is_follow_up"):
+            words = "📝 *The customer has written again:*"
         case "ticket_changed":
             words = "📝 *The ticket has changed* since this was asked. The agent has not seen this:"
         case "tool_failed":

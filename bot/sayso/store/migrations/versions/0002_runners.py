@@ -1,4 +1,4 @@
-"""Adds runners, webhooks, chats, allowances, open lists, and the bound on repeats."""
+"""Adds runners, webhooks, chats, allowances, open lists, follow-ups and the bound on repeats."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -34,6 +34,9 @@ def upgrade() -> None:
     for name in ("stalls", "unreported"):
         op.add_column("sayso_runs", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
     op.add_column("sayso_runs", sa.Column("progress", sa.Text))
+    op.add_column("sayso_inputs", sa.Column("follow_up", sa.JSON))
+    flag = sa.Column("has_follow_up", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("sayso_runs", flag)
     op.create_table(
         "sayso_install",
         sa.Column("key", sa.Text, primary_key=True),

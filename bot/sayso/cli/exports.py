@@ -1,14 +1,14 @@
-"""`sayso audit`. Each format prints a row as it is read, so the trail may be of any length."""
+"""`sayso audit` and `sayso refunds`. The audit trail is printed as it is read, at any length."""
 
 import csv
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sayso.cli.environment import command_settings
-from sayso.cli.terminal import print_json, printable
+from sayso.cli.terminal import print_json, print_table, printable
 from sayso.domain.values import to_text
 from sayso.errors import SaysoError
 from sayso.store.audit_trail import Entry, entries
@@ -28,9 +28,7 @@ def audit(
 ) -> None:
     settings = command_settings(dev=dev)
     zone = ZoneInfo(settings.timezone)
-    start, end = _moment("--since", since, zone), _moment("--until", until, zone)
-    if end and until and len(until.strip()) <= len("2026-03-01"):
-        end += timedelta(days=1)
+    start, end = _period(since, until, zone)
     database = open_database(settings.database_url)
     found = entries(
         database, thread_id=thread, actor=user and user.upper(), since=start, before=end
@@ -42,6 +40,28 @@ def audit(
         _print_csv(found)
     else:
         _print_table(found, zone)
+
+
+def refunds(since: str | None, until: str | None, *, as_csv: bool, dev: bool) -> None:
+    from sayso_triage import register, wiring
+    from sayso_triage.settings import Settings
+
+    zone = ZoneInfo(command_settings(dev=dev).timezone)
+    try:
+        database = wiring.database(Settings.load())
+    except ValueError as error:
+        raise SaysoError(str(error)) from error
+    rows = register.rows(database, *_period(since, until, zone), zone)
+    (_write_csv if as_csv else print_table)(register.COLUMNS, rows)
+
+
+def _period(
+    since: str | None, until: str | None, zone: ZoneInfo
+) -> tuple[datetime | None, datetime | None]:
+    start, end = _moment("--since", since, zone), _moment("--until", until, zone)
+    if end and until and len(until.strip()) <= len("2026-03-01"):
+        end += timedelta(days=1)
+    return start, end
 
 
 def _moment(flag: str, given: str | None, zone: ZoneInfo) -> datetime | None:
@@ -58,12 +78,19 @@ def _moment(flag: str, given: str | None, zone: ZoneInfo) -> datetime | None:
 
 
 def _print_csv(found: Iterable[Entry]) -> None:
-    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL)
-    writer.writerow(["at", "event", "thread_id", "gate_id", "actor", *_TEXT_COLUMNS, "detail"])
-    for entry in found:
+    def row(entry: Entry) -> list[str | None]:
         texts = [entry.detail.get(name) for name in _TEXT_COLUMNS]
         cells = [entry.at.isoformat(), entry.event, entry.thread_id, entry.gate_id, entry.actor]
-        writer.writerow(_inert(cell or "") for cell in [*cells, *texts, json.dumps(entry.detail)])
+        return [*cells, *texts, json.dumps(entry.detail)]
+
+    header = ["at", "event", "thread_id", "gate_id", "actor", *_TEXT_COLUMNS, "detail"]
+    _write_csv(header, map(row, found))
+
+
+def _write_csv(header: Sequence[str], rows: Iterable[Sequence[str | None]]) -> None:
+    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL)
+    writer.writerow(header)
+    writer.writerows((_inert(cell or "") for cell in row) for row in rows)
 
 
 def _inert(cell: str) -> str:

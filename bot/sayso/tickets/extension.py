@@ -1,0 +1,38 @@
+"""What a ticket graph may add to the bot, as `sayso_extension` in its module.
+
+It keeps help desks and payments out of the bot's core. This class does nothing, and stands in for
+a graph that adds nothing.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from fastapi import APIRouter
+
+Submit = Callable[[Sequence[Mapping[str, Any]]], object]
+Notify = Callable[[str, str, str, str], None]
+
+
+class Extension:
+    def routes(self) -> APIRouter:
+        """Returns routes to serve under `/hooks`. They check their callers themselves."""
+        return APIRouter()
+
+    def tick(self, submit: Submit, notify: Notify) -> None:
+        """Does work in the background. Each server calls it once a second, in a thread.
+
+        `submit` takes a ticket's messages, oldest first. `notify(ticket_id, key, title, text)`
+        posts in Slack, once for each key.
+        """
+
+    def digest_line(self, since: datetime) -> str | None:
+        return None
+
+    def estimate(self, tickets: Sequence[Mapping[str, Any]]) -> str | None:
+        """Says what importing these tickets could do without asking anyone."""
+        return None
+
+    def diagnose(self) -> Iterable[tuple[str, str | None]]:
+        """Yields what `sayso doctor` has checked, each with its problem or None."""
+        return ()

@@ -1,0 +1,34 @@
+"""Sends replies and notes to any help desk as Standard Webhooks (standardwebhooks.com)."""
+
+import json
+from datetime import UTC, datetime
+
+import httpx
+from standardwebhooks import Webhook
+
+from sayso_triage.desks import require_success, send
+from sayso_triage.desks.tasks import Task
+
+
+class WebhookDesk:
+    def __init__(self, url: str, secret: str) -> None:
+        self._url, self._signer = url, Webhook(secret)
+        self._http = httpx.Client(timeout=10)
+
+    def post(self, task: Task) -> None:
+        """Every attempt has the task's id, by which the receiver can drop a repeat."""
+        data = {
+            "ticket_id": task.ticket_id,
+            "customer_email": task.email,
+            "public": task.kind != "note",
+            "text": task.text,
+        }
+        body, now = json.dumps({"type": f"ticket.{task.kind}", "data": data}), datetime.now(UTC)
+        headers = {
+            "content-type": "application/json",
+            "webhook-id": task.id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": self._signer.sign(task.id, now, body),
+        }
+        request = self._http.build_request("POST", self._url, content=body, headers=headers)
+        require_success(send(self._http, request))

@@ -1,0 +1,158 @@
+"""Reads a Zendesk ticket's comments and writes to it, as an OAuth client."""
+
+import base64
+import hmac
+import json
+import re
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import httpx
+
+from sayso_triage.desks import Failed, require_success, send
+from sayso_triage.desks.tasks import Task
+
+NAME = "zendesk"
+_MOST_PAGES = 20
+_MACHINE_GENERATED = 4
+
+
+def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
+    """Its age is not checked: a delivery only prompts a fetch, so a replayed one does nothing."""
+    timestamp = headers.get("x-zendesk-webhook-signature-timestamp", "").encode()
+    expected = base64.b64encode(hmac.digest(secret.encode(), timestamp + body, "sha256"))
+    return hmac.compare_digest(expected, headers.get("x-zendesk-webhook-signature", "").encode())
+
+
+def ticket_named_in(body: bytes) -> str | None:
+    """Returns the id in a ticket event, or in a trigger's `{"ticket_id": ...}`."""
+    try:
+        given = json.loads(body)
+        is_event = str(given.get("type")).startswith("zen:event-type:")
+        named = given.get("subject") if is_event else given.get("ticket_id", given.get("id"))
+    except (ValueError, AttributeError, RecursionError):
+        return None
+    found = re.fullmatch(r"(?:zen:ticket:)?([0-9]{1,20})", str(named))
+    return found[1] if found else None
+
+
+class Zendesk:
+    def __init__(self, url: str, client_id: str, client_secret: str) -> None:
+        self._http = httpx.Client(base_url=url, timeout=10)
+        self._client = {"client_id": client_id, "client_secret": client_secret}
+        self._token, self._renew_at = "", 0.0
+
+    @cached_property
+    def own_id(self) -> int:
+        return int(self._call("GET", "/api/v2/users/me")["user"]["id"])
+
+    def customer_messages(self, ticket_id: str, order_field: int | None) -> list[dict[str, Any]]:
+        """Returns what the requester has written in public, oldest first, as tickets."""
+        ticket = self._call("GET", f"/api/v2/tickets/{ticket_id}")["ticket"]
+        comments = [each for each in self._comments(ticket_id) if each["author_id"] != self.own_id]
+        theirs = [
+            each
+            for each in comments
+            if each["public"]
+            and each["author_id"] == ticket["requester_id"]
+            and _MACHINE_GENERATED not in _flags(each)
+        ]
+        if not theirs or (ticket["status"] in ("solved", "closed") and len(theirs) == 1):
+            return []
+        requester = self._call("GET", f"/api/v2/users/{ticket['requester_id']}")["user"]
+        custom = {each["id"]: each["value"] for each in ticket.get("custom_fields") or []}
+        common = {
+            "id": ticket_id,
+            "help_desk": NAME,
+            "subject": ticket.get("subject"),
+            "customer_email": requester.get("email"),
+            "order_id": custom.get(order_field),
+            "needs_person": _doubt(ticket, requester, theirs, comments),
+        }
+        return [common | {"message_id": str(each["id"]), "body": _text(each)} for each in theirs]
+
+    def post(self, task: Task, save_count: Callable[[int], object]) -> None:
+        """Adds a comment once. Zendesk has no idempotency key for that, so it looks first.
+
+        The write names the ticket's version as it was before that look, so an earlier attempt that
+        lands in between makes this one fail with 409.
+        """
+        path = f"/api/v2/tickets/{task.ticket_id}"
+        ticket = self._call("GET", path)["ticket"]
+        ours = [each for each in self._comments(task.ticket_id) if each["author_id"] == self.own_id]
+        copies = sum(_letters(_text(each)) == _letters(task.text) for each in ours)
+        if task.copies_before is None:
+            save_count(copies)
+        elif copies > task.copies_before:
+            return
+        if ticket["status"] == "closed":
+            raise Failed("the ticket is closed", is_final=True)
+        # Zendesk would fill in a {{placeholder}} that a customer's words brought into a note.
+        comment = {"body": re.sub(r"\{(?=[{%])", "{ ", task.text), "public": task.kind != "note"}
+        update = {"comment": comment, "safe_update": True, "updated_stamp": ticket["updated_at"]}
+        self._call("PUT", path, json={"ticket": update})
+
+    def _comments(self, ticket_id: str) -> list[dict[str, Any]]:
+        path, comments = f"/api/v2/tickets/{ticket_id}/comments", []
+        query: Any = {"page[size]": 100}
+        for _ in range(_MOST_PAGES):
+            page = self._call("GET", path, params=query)
+            comments += page["comments"]
+            if not page.get("meta", {}).get("has_more"):
+                return comments
+            # Only its query is used, so that the token goes to no other host.
+            query = httpx.URL(page["links"]["next"]).params
+        raise Failed(f"the ticket has over {len(comments):,} comments", is_final=True)
+
+    def _call(self, method: str, path: str, **options: Any) -> Any:
+        for is_stale in (time.monotonic() > self._renew_at, True):
+            if is_stale:
+                self._renew_token()
+            headers = {"authorization": f"Bearer {self._token}"}
+            response = send(
+                self._http, self._http.build_request(method, path, headers=headers, **options)
+            )
+            if response.status_code != 401:
+                break
+        if response.status_code == 404:
+            raise Failed("Zendesk has no such ticket", is_final=True)
+        require_success(response)
+        return response.json()
+
+    def _renew_token(self) -> None:
+        grant = self._client | {"grant_type": "client_credentials", "scope": "read tickets:write"}
+        response = send(self._http, self._http.build_request("POST", "/oauth/tokens", json=grant))
+        if not response.is_success:
+            raise Failed(f"no OAuth token was granted (HTTP {response.status_code})")
+        granted = response.json()
+        self._token = granted["access_token"]
+        self._renew_at = time.monotonic() + 0.8 * (granted.get("expires_in") or 1800)
+
+
+def _doubt(ticket: Any, requester: Any, theirs: list[Any], comments: list[Any]) -> str | None:
+    if ticket["status"] not in ("new", "open"):
+        return f"The ticket is {ticket['status']} in Zendesk."
+    if requester.get("role") != "end-user":
+        return "Its requester is a member of staff."
+    if any(map(_flags, theirs)):
+        return "Zendesk could not confirm who wrote it."
+    if len(comments) > len(theirs):
+        return "The ticket has other comments in Zendesk."
+    if any(each.get("attachments") for each in theirs):
+        return "It has an attachment, which was not read."
+    return None
+
+
+def _flags(comment: Any) -> list[int]:
+    return (comment.get("metadata") or {}).get("flags") or []
+
+
+def _text(comment: Any) -> str:
+    return str(comment.get("body") or comment.get("plain_body") or "")
+
+
+def _letters(text: str) -> str:
+    """Zendesk may change a comment's spacing and markup."""
+    return re.sub(r"[\W_]", "", text)

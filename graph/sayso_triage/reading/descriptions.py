@@ -1,0 +1,126 @@
+"""Recognises a clause that only describes the goods, such as "the lid came with a crack in it".
+
+Set phrases are taken out, and then every word that is left must be in `vocabulary.py`.
+"""
+
+import re
+from typing import Literal
+
+from sayso_triage.reading.vocabulary import FAULTS, FUNCTIONS, GOODS, LINKS, PARTS
+
+Description = Literal["detail", "fault", "undelivered", "part"]
+
+
+def _phrases(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns)})\b")
+
+
+_COUNT = r"(?:about |just |only )?(?:an?|a few|a couple of|one|two|three|five|ten|\d\d?)"
+_NOT = r"(?:(?:do|does|did|will|would|can|could) )?(?:not|never|no longer|barely)"
+_STEMS = "|".join(verb.removesuffix("e") for verb in sorted(FUNCTIONS))
+_DOES = rf"(?:{_STEMS})(?:e|e?s|[a-z]?(?:ed|ing))?"
+
+_UNDELIVERED = _phrases(
+    rf"(?:(?:i|we) )?(?:still )?(?:(?:has|have) )?(?:still )?{_NOT} "
+    r"(?:arrived?|came|come|(?:show|turn)(?:ed)? up|(?:been )?delivered|received?|got)",
+    r"nothing (?:has )?(?:arrived|came|come)|lost in the (?:post|mail)",
+)
+_LEFT_OUT = _phrases(r"missing|without|not (?:in|inside|included)|^not(?= the)")
+_FAILURES = _phrases(
+    rf"(?:{_NOT}(?: even| really| be)?|stopped|stops|quit|(?:refuses|fails|failed) to) {_DOES}"
+    r"(?: (?:(?:a|any|its) charge|at all|properly|anything|any ?more|me|lit|closed))*",
+    rf"(?:i|we) can not (?:even )?(?:put|{_DOES})|can not be put|no (?:use|good)",
+    r"(?:not|nothing like) (?:as (?:described|pictured|shown|advertised)|the right)",
+    r"(?:not|nothing like) (?:in )?the (?:photos?|pictures?|listing)|(?:poor|bad) quality",
+    r"not (?:what|the quality) (?:i|we) (?:ordered|expected|was expecting|hoped for)",
+    r"no (?:sound|power|light|suction|scent|heat)|nothing (?:happens|gets|comes)",
+    r"too(?= [a-z])|runs? (?:\w+ )?(?:small|big|large)|keeps?(?= \w+ing)|only(?= \w+s )",
+    rf"(?:in|to|into) (?:{_COUNT} |several )?(?:pieces|bits)|in (?:half|two)\b(?! \w+s\b)",
+    r"(?:fell|falls|falling|fallen|came|comes|coming|come|popped|hanging) "
+    r"(?:right |straight )?(?:apart|off|undone|away|out(?! of the))",
+)
+# A customer who ordered one thing and got another has a fault, though no word of it says so.
+_MIX_UP = _phrases(
+    r"you sent|^(?:i |we )?(?:was|were) sent|^(?:got|received)",
+    r"says?|said|(?:described|advertised|listed|sold) as",
+)
+_HANDLED = (
+    r"(?:ordered|bought|purchased|received|got(?! \w+ed\b)|opened|unboxed|unpacked|unwrapped|tried"
+    r"|used?|wore|washed|filled|closed?|noticed|found|followed|expected|wanted|chose|picked"
+    r"|(?:took|pulled)(?= .*out)|(?:plugged|turned|switched|charged) (?:it|them))"
+)
+_CIRCUMSTANCES = _phrases(
+    # What the customer and the shop ordinarily do.
+    r"(?:(?:as soon as|the (?:first time|moment|minute)|before|after) )?(?:i|we)"
+    rf"(?: (?:have|had|just|first|even|recently))* {_HANDLED}|^(?:just )?{_HANDLED}",
+    r"when (?:you|i) (?:pull|press|push|use|open|close|fill|turn|plug|pour|wear)|no matter how",
+    r"(?:was|were) sent|you (?:sent|shipped)(?: me| us)?|(?<=[a-z] )sent$|from you",
+    rf"(?:showed|turned) up|even with|{_COUNT} different|your(?= (?:site|page|p\w+s))",
+    # When and where.
+    r"today|yesterday|this (?:morning|afternoon|evening|week)|last (?:week|night)|right away",
+    rf"on [a-z]{{3,6}}day|{_COUNT} days? ago|(?:from|since) day one|every few|by the time",
+    rf"(?:after|within|in|on|during|from|for) (?:{_COUNT}|(?:the |its )?(?:very )?first) "
+    r"(?:second|minute|hour|day|week|use|wash|wear|time|try)(?:e?s)?(?: of use)?",
+    r"(?:during|upon) (?:shipping|delivery|transit|arrival)|on the way here",
+    r"(?:(?<=ed )|(?<=broken ))in the (?:post|mail)|over(?= the (?:inside|box|packaging))",
+    # Words that are harmless only here.
+    r"one(?= (?:side|end|corner|edge|lens|wheel|leg|arm|ear|earbud|handle|strap|sleeve|hinge)\b)",
+    r"(?<=[a-z]{3} )ones?$|(?<=the )glass|glass(?= (?:jar|lid|vase|bottle|bowl|top))|power bank",
+    r"(?<=the )SUM(?= [a-z])|\d+(?:st|nd|rd|th)|ORDER",
+)
+_ALSO_OF_A_BODY = _phrases(r"(?:leg|arm|face|ear|head|neck|foot|feet|toe|heel|shoulder|chest)s?")
+_OWN_BODY = _phrases("my|our|me|got")
+_THE_REST = re.compile(
+    r"(?:everything else|(?:the )?(?:rest|others?)(?: \w+)?|(?:two|three|four|five) [\w ]+) "
+    r"(?:is|are|was|were|arrived) (?:all )?(?:fine|great|good|ok|okay|perfect|lovely|safely)"
+)
+# Whatever arrives broken, or comes from an order, is goods, even if the vocabulary lacks its name.
+_DELIVERED = re.compile(
+    r"(?:(?:the|my|our) )?((?:[a-z-]+ ){1,3}?)"
+    r"(?=(?:arrived|came) (?:broken|damaged|cracked|with a)|from ORDER|i (?:ordered|bought))"
+)
+_NOT_A_NAME = _phrases(r"re\w+(?:ed|ment|turn)|refund|second|last|if|no\w*", *LINKS, *PARTS)
+# Without "not", the others say that all is well, or tell of money or an injury.
+_MOVEMENTS = FUNCTIONS - {"work", "function", "fit", "charge", "cut"}
+_INITIAL_OR_COUNT = re.compile(r"\d\d?|[a-hj-z]")
+
+
+def describe(clause: str) -> set[Description]:
+    """Returns what the clause tells of, which is nothing if any of it is not recognised."""
+    if _THE_REST.fullmatch(clause):
+        words = clause.removeprefix("everything else").split()[:-1]
+        return {"part"} if all(map(_is_known, words)) else set()
+    name = _DELIVERED.match(clause)
+    if name and not _NOT_A_NAME.search(name[1]):
+        found = _describe(f"it {clause[name.end() :]}")
+        if found and "detail" not in found:
+            return found
+    return _describe(clause)
+
+
+def _describe(clause: str) -> set[Description]:
+    rest, undelivered = _UNDELIVERED.subn("", clause.replace("'s ", " "))
+    rest, left_out = _LEFT_OUT.subn("", rest)
+    rest, failures = _FAILURES.subn("", rest)
+    rest = _CIRCUMSTANCES.sub("", rest)
+    words = (rest if _OWN_BODY.search(clause) else _ALSO_OF_A_BODY.sub("", rest)).split()
+    faults = [at for at, word in enumerate(words) if _singulars(word) & FAULTS]
+    # "It stained the carpet" tells of damage that the goods did, not damage to them.
+    did_damage = any({*words[at + 1 : at + 2]} & {"the", "my", "our", "me"} for at in faults)
+    if did_damage or not all(map(_is_known, words)):
+        return set()
+    has_fault = failures or faults or left_out or _MIX_UP.search(clause)
+    found: set[Description] = {"undelivered" if undelivered else "fault" if has_fault else "detail"}
+    return found | {"part"} if left_out or PARTS.intersection(words) else found
+
+
+def _is_known(word: str) -> bool:
+    forms = _singulars(word)
+    stem = re.sub("(?:ed|ing)$", "", word)
+    verbs = forms if stem == word else {stem, f"{stem}e", stem[:-1]}
+    is_listed = word in LINKS or word in PARTS or forms & GOODS or forms & FAULTS
+    return bool(is_listed or verbs & _MOVEMENTS or _INITIAL_OR_COUNT.fullmatch(word))
+
+
+def _singulars(word: str) -> set[str]:
+    return {word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)}

@@ -1,0 +1,41 @@
+"""Looks for signs that a ticket which names no refund may still be about getting money back.
+
+A sign is too weak to be an intent. It brings a card only if the customer has a payment to refund.
+"""
+
+import re
+
+_SIGN = re.compile(
+    r"""\b(?:
+        money | cash | funds | sum | owed? | repa(?:y|id)\w* | credit(?:ed)?\b(?!\ card) | charged
+      | overcharg\w+ | overpa\w+ | billed | debit\w* | charges | twice | duplicat\w+ | revers\w+
+      | (?:the|a|this|that|second|extra)\ charge | undo | void | cancel\w* | return(?:s|ed|ing)?
+      | (?:send|sending|sent|take|put|give|pay|post|posted|mail|mailed|ship|shipped|want|like|get
+          |have)(?:\ \S+){1,5}\ back\b(?!\ in\ stock)
+      | back\ (?:on|onto|to|in|into)\ (?:me|(?:my|our|the)\ (?:card|account|bank|paypal|visa))
+      | (?:out\ of|from|off)\ (?:my|our)\ (?:card|account|bank|pocket) | out\ of\ pocket
+      | (?:not|\w+n't|never|refuse\ to)\ (?:be\ |have\ to\ )?pay(?:ing)? | paid | rma | price
+      | (?:make\ (?:it|this|me|things)|made)\ (?:right|whole|good)
+      | difference | (?:discount|coupon|code)\ (?:\w+\ )?(?:not|didn't|wasn't|never)
+      | disput\w+ | my\ bank | lawyer | solicitor | attorney | legal | small\ claims
+      | trading\ standards | injur\w+ | hospital | scam\w* | fraud\w*
+    )\b | [$€£]\ ?\d[\d.,]*(?<![.,])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Common in English, and rare in the other languages that are written in Latin letters.
+_ENGLISH = re.compile(
+    "the|and|you|your|my|it|is|are|this|that|to|of|with|have|has|not|can|could|would|please|what"
+    "|when|where|how|why|does|did|from|thanks|thank|they|there|been|be|i'm|i'd|i've|it's|don't"
+    "|any|our|we|need|want|just|get|out|very|all|about|it'll"
+)
+
+
+def hint(text: str) -> str | None:
+    """Returns why a person should look at the ticket, if there is a sign."""
+    words = re.findall(r"[^\W\d]+(?:'\w+)?", text.lower().replace("’", "'"))
+    is_long_enough = len(words) > 3 or not "".join(words).isascii()
+    if is_long_enough and len(list(filter(_ENGLISH.fullmatch, words))) < 0.12 * len(words):
+        return "It does not seem to be in English, so it was not understood."
+    if sign := _SIGN.search(text.replace("’", "'")):
+        return f"It names no refund, but may be about one: it says “{sign[0]}”."
+    return None

@@ -1,0 +1,63 @@
+"""Keeps the register of refunds, for finance and for the digest."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, tzinfo
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sa
+
+from sayso_triage.database import Database, register
+from sayso_triage.money import format_sums
+
+COLUMNS = (
+    "at",
+    "ticket",
+    "order",
+    "payment",
+    "refund",
+    "status",
+    "amount",
+    "currency",
+    "approved_by",
+    "rule",
+)
+
+
+def record(database: Database, key: str, now: datetime, **row: str | None) -> None:
+    """Adds or completes a refund's row. It is first recorded before the provider is called."""
+    with database.exclusive_transaction() as connection:
+        if not connection.execute(register.update().filter_by(key=key).values(**row)).rowcount:
+            connection.execute(register.insert().values(key=key, at=now.timestamp(), **row))
+
+
+def remove(database: Database, key: str) -> None:
+    with database.exclusive_transaction() as connection:
+        connection.execute(register.delete().filter_by(key=key))
+
+
+def rows(
+    database: Database, since: datetime | None, before: datetime | None, zone: tzinfo
+) -> Iterator[list[str | None]]:
+    for row in _between(database, since, before):
+        at = datetime.fromtimestamp(row.at, zone).isoformat(timespec="seconds")
+        yield [at, *(getattr(row, name) for name in COLUMNS[1:])]
+
+
+def summary(database: Database, since: datetime) -> str | None:
+    """Counts and sums the automatic refunds that have not failed."""
+    number, sums = 0, defaultdict[str, Decimal](Decimal)
+    for row in _between(database, since, None):
+        if row.rule and row.status not in ("failed", "canceled"):
+            number += 1
+            sums[row.currency] += Decimal(row.amount)
+    counted = f"{number:,} automatic refund{'s' * (number > 1)}"
+    return f"{counted} since {since:%a %H:%M}: {format_sums(sums)} in all." if number else None
+
+
+def _between(database: Database, since: datetime | None, before: datetime | None) -> Iterator[Any]:
+    period = [register.c.at >= since.timestamp()] if since else []
+    period += [register.c.at < before.timestamp()] if before else []
+    with database.connect() as connection:
+        yield from connection.execute(sa.select(register).where(*period).order_by(register.c.at))
