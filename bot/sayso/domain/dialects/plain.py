@@ -10,7 +10,7 @@ from sayso.domain.dialects import own
 from sayso.domain.dialects.typed import ANSWER, as_form
 from sayso.domain.edits import MAX_FIELD_LENGTH, same
 from sayso.domain.question import Decision, Pause, Question
-from sayso.domain.reading import REFUSALS, Reading, means_no, means_yes, shaped
+from sayso.domain.reading import REJECT_WORDS, Reading, means_no, means_yes, shaped
 from sayso.domain.values import to_json
 
 # The words in a payload's key that mark its text as the thing to correct, the likeliest first.
@@ -56,7 +56,7 @@ def _options(asked: Question, reading: Reading) -> list[Any]:
         return []
     if reading.kind != "content" and any(map(means_yes, given)):
         return []  # they are a yes and a no, and the code was not seen to look for the yes
-    return [each for each in given if not means_no(each, REFUSALS)]  # Reject stands for those
+    return [each for each in given if not means_no(each, REJECT_WORDS)]  # Reject stands for those
 
 
 def _as_text_form(asked: Question, reading: Reading) -> Question:

@@ -9,7 +9,7 @@ from referencing.exceptions import Unresolvable
 from sayso import Declined, Verdict
 from sayso.domain.dialects import own
 from sayso.domain.question import Decision, Pause, Question
-from sayso.domain.reading import REFUSALS, means_no
+from sayso.domain.reading import REJECT_WORDS, means_no
 from sayso.domain.schemas import (
     check_schema,
     options_of,
@@ -71,7 +71,7 @@ def _refusal(form: Question) -> str | None:
     """Returns the option that means Reject, if the form is one choice among others and that."""
     specs = list(form.schema["properties"].values())
     options = options_of(specs[0], form.schema) if len(specs) == 1 else []
-    refusals = [each for each in options if means_no(each, REFUSALS)]
+    refusals = [each for each in options if means_no(each, REJECT_WORDS)]
     return refusals[0] if len(refusals) == 1 < len(options) else None
 
 

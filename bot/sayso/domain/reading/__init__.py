@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-Path = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 """The keys that lead from the answer to one part of it. The whole answer's path is empty."""
 
 # Where code compares with several, the earliest here is the one that is sent.
@@ -16,8 +16,8 @@ YES_WORDS = (
     *("approve", "approved", "accept", "accepted", "yes", "y", "confirm", "confirmed"),
     *("ok", "okay", "proceed", "continue", "allow", "allowed", "go", "lgtm", "true"),
 )
-REFUSALS = ("reject", "rejected", "deny", "denied", "decline", "declined")
-NO_WORDS = (*REFUSALS, "no", "n", "cancel", "abort", "stop", "false")
+REJECT_WORDS = ("reject", "rejected", "deny", "denied", "decline", "declined")
+NO_WORDS = (*REJECT_WORDS, "no", "n", "cancel", "abort", "stop", "false")
 
 UseKind = Literal[
     "hears",  # a branch that a yes and every no take differently
@@ -39,7 +39,7 @@ UseKind = Literal[
 @dataclass(frozen=True)
 class Use:
     kind: UseKind
-    path: Path = ()
+    path: KeyPath = ()
     detail: Any = None
 
 
@@ -48,10 +48,11 @@ class Reading:
     kind: Literal["verdict", "word", "content", "other", "unknown"]
     word: Any = None
     """For "word": the value that means yes, in the shape that the code expects."""
-    fields: dict[Path, str] = field(default_factory=dict)
+    fields: dict[KeyPath, str] = field(default_factory=dict)
     """For "content": the JSON type of each part of the answer that is used. For "other" and
     "unknown": the one part that is used, which can take one of the payload's options."""
     hears_response: bool = True
+    """For "verdict": whether the code takes a response for a no, as it does a rejection."""
 
 
 def conclude(uses: Collection[Use]) -> Reading:
@@ -87,7 +88,7 @@ def _relevant(uses: Collection[Use]) -> list[Use]:
 
 
 def _looks_for_a_yes(use: Use) -> bool:
-    """`reply["cancel"] is True` does not, although `reply["confirm"] is True` does."""
+    """Returns True for `reply["confirm"] is True`, but not for `reply["cancel"] is True`."""
     is_flag = use.path and _plain(use.detail) == "true"
     return (
         use.kind == "compared"
@@ -114,7 +115,7 @@ def means_no(word: Any, among: Collection[str] = NO_WORDS) -> bool:
     return isinstance(word, str | bool) and _plain(word) in among
 
 
-def shaped(path: Path, value: Any) -> Any:
+def shaped(path: KeyPath, value: Any) -> Any:
     """Returns the smallest answer that has `value` at `path`."""
     for key in reversed(path):
         value = {key: value} if isinstance(key, str) else [value]
@@ -125,13 +126,13 @@ def _plain(word: str | bool) -> str:
     return str(word).strip().lower()
 
 
-def _only_part(uses: Collection[Use]) -> dict[Path, str]:
+def _only_part(uses: Collection[Use]) -> dict[KeyPath, str]:
     paths = {use.path for use in uses if use.kind not in ("in_loop", "escaped_inside")}
     is_verdict = any(use.kind == "verdict_key" for use in uses)
     return dict.fromkeys(paths, "string") if len(paths) == 1 and not is_verdict else {}
 
 
-def _content(uses: Collection[Use]) -> dict[Path, str]:
+def _content(uses: Collection[Use]) -> dict[KeyPath, str]:
     """Returns the parts that are content, or nothing if the answer is, or may be, a decision."""
     kinds = {use.kind for use in uses}
     if kinds & {"hears", "hears_reject", "compared", "tested"}:

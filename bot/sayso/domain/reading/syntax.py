@@ -1,4 +1,4 @@
-"""Questions about Python syntax trees that have nothing to do with gates."""
+"""Inspects Python syntax trees. Nothing here knows about gates."""
 
 import ast
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -9,7 +9,7 @@ from operator import is_not
 from typing import Any
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp)
 
 UNKNOWN: Any = object()
 """What an expression resolves to when only running the code would tell."""
@@ -19,7 +19,7 @@ _LOG_METHODS = {"print", "pprint", "debug", "info", "warning", "error", "excepti
 
 @dataclass(frozen=True)
 class Function:
-    """This is a function whose source can be read."""
+    """Describes a function whose source can be read."""
 
     tree: Definition
     resolve: Callable[[ast.expr], Any]
@@ -50,7 +50,7 @@ class Function:
 
 @dataclass(frozen=True)
 class Builtin:
-    """This is a class, or a function of the standard library or LangGraph, known only by name."""
+    """Stands for a class, or a library's function, that is known only by its name."""
 
     name: str
 
@@ -171,7 +171,7 @@ def _following(child: ast.AST, above: ast.AST) -> list[ast.AST]:
     if isinstance(above, ast.If | ast.While | ast.IfExp) and child is above.test:
         # Each branch is wrapped, so that a `return` in one does not hide the other.
         return [ast.If(ast.Constant(True), listed(above.body), listed(above.orelse))]
-    if isinstance(above, COMPREHENSIONS):
+    if isinstance(above, _COMPREHENSIONS):
         return [each for each in ast.iter_child_nodes(above) if each is not child]
     if isinstance(above, ast.comprehension) and child not in above.ifs:
         return list(above.ifs)

@@ -8,13 +8,12 @@ from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
 from langchain_core.tools import BaseTool
-from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.types import interrupt
 
 from sayso import ask
 from sayso.domain.reading import Reading, dataflow
-from sayso.domain.reading.dataflow import Scope, State
+from sayso.domain.reading.scopes import Downstream, Scope
 from sayso.domain.reading.syntax import Builtin, Function, callee_name, enclosing_function
 from sayso.runners.hosted.functions import Namespace, call_in, function_of, is_framework, unwrap
 from sayso.runners.hosted.nodes import Node, nodes_of
@@ -24,16 +23,16 @@ Chain = Sequence[tuple[Function, ast.expr]]
 """A call of `interrupt()`, then the call that led to its function, and so on outwards."""
 
 _MAX_CHAIN = 8
-_known: "WeakKeyDictionary[Graph, dict[Any, Call]]" = WeakKeyDictionary()
+_calls_by_graph: "WeakKeyDictionary[Graph, dict[Any, Call]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Call:
     names: tuple[str, ...]
-    """Of the tool, task and nodes that it is in, innermost first."""
+    """The names of the tool, task and nodes that it is in, innermost first."""
     reading: Reading
     location: str = ""
-    """Its file and line. Only `calls_in` gives this and what follows."""
+    """Its file and line. Only `calls_in` sets this field and those below."""
     declared_by: Literal["ask", "middleware", "payload", "schema"] | None = None
     """What says how it is answered, if its code need not be read."""
     has_options: bool = False
@@ -41,32 +40,32 @@ class Call:
 
 def raised_at(graph: Graph, traceback: TracebackType | None, names: tuple[str, ...]) -> Call:
     """Returns the call that raised. `names` are its checkpoint namespace's, innermost first."""
-    steps = list(reversed(_steps(traceback)))[1:]  # from the caller of interrupt() outwards
-    key = (names, *_tool_names(steps), *((s.tb_frame.f_code, s.tb_lasti) for s in steps))
-    known = _known.setdefault(graph, {})
+    entries = list(reversed(_entries(traceback)))[1:]  # from the caller of interrupt() outwards
+    key = (names, *_tool_names(entries), *((e.tb_frame.f_code, e.tb_lasti) for e in entries))
+    known = _calls_by_graph.setdefault(graph, {})
     if key not in known:
-        known[key] = _from_steps(graph, steps, names)
+        known[key] = _from_traceback(graph, entries, names)
     return known[key]
 
 
-def _from_steps(graph: Graph, steps: list[TracebackType], names: tuple[str, ...]) -> Call:
-    if steps and steps[0].tb_frame.f_code is ask.__code__:
-        return Call((*_tool_names(steps), *names), Reading("verdict"))
-    made_at_run_time = [each for each in _instances(steps) if isinstance(each, Pregel)]
+def _from_traceback(graph: Graph, entries: list[TracebackType], names: tuple[str, ...]) -> Call:
+    if entries and entries[0].tb_frame.f_code is ask.__code__:
+        return Call((*_tool_names(entries), *names), Reading("verdict"))
+    made_at_run_time = [each for each in _instances(entries) if isinstance(each, Pregel)]
     nodes = [n for each in [graph, *made_at_run_time] for n in nodes_of(each) if n.name in names]
     nodes.sort(key=lambda node: node.names != names)
     chain: list[tuple[Function, ast.expr]] = []
     end: Node | BaseTool | None = None
     direct = True
-    for step, instance in zip(steps, _instances(steps), strict=True):
-        frame = step.tb_frame
+    for entry, instance in zip(entries, _instances(entries), strict=True):
+        frame = entry.tb_frame
         if is_framework(frame.f_globals.get("__name__", "")):
             if isinstance(instance, BaseTool | Pregel) or not chain:
                 end = instance if isinstance(instance, BaseTool) else None
                 break
             direct = False
             continue
-        found = call_in(frame, step.tb_lasti)
+        found = call_in(frame, entry.tb_lasti)
         if found and chain and found[0].tree is chain[-1][0].tree:
             found = found[0], chain.pop()[1]  # the frame before was a comprehension's
         elif not found or (chain and not _gives_the_result(*found, direct=direct)):
@@ -75,7 +74,7 @@ def _from_steps(graph: Graph, steps: list[TracebackType], names: tuple[str, ...]
         direct = True
         if end := next((node for node in nodes if _code(node) is frame.f_code), None):
             break
-    return Call((*_tool_names(steps), *names), _read(chain, end))
+    return Call((*_tool_names(entries), *names), _read(chain, end))
 
 
 def was_swallowed(traceback: TracebackType | None) -> bool:
@@ -87,8 +86,7 @@ def was_swallowed(traceback: TracebackType | None) -> bool:
 def calls_in(graph: Graph) -> Iterator[Call]:
     """Yields the calls that the graph's source shows, and none in code that it looks up later."""
     for node in nodes_of(graph):
-        tools = node.runnable.tools_by_name.values() if isinstance(node.runnable, ToolNode) else ()
-        for tool in tools:
+        for tool in node.tools.values():
             yield from _calls_from(tool, [], tool, (tool.name, *node.names))
         for name in getattr(unwrap(node.runnable)[2], "interrupt_on", ()):
             yield Call((name,), Reading("verdict"), declared_by="middleware")
@@ -115,7 +113,7 @@ def _calls_from(
         receiver = function.resolve.value(getattr(call.func, "value", call))
         if callee is interrupt or callee is ask:
             location = f"{function.resolve.code.co_filename}:{call.lineno}"
-            words = _words_in(function.tree)
+            words = _literals_and_keywords(function.tree)
             declared_by = "ask" if callee is ask else _declared_by(call, words)
             has_options = bool(words & {"options", "choices"})
             yield Call(names, _read(chain, end), location, declared_by, has_options)
@@ -127,7 +125,7 @@ def _calls_from(
                 yield from _calls_from(inner, chain, end, (*task, *names))
 
 
-def _words_in(tree: ast.AST) -> set[Any]:
+def _literals_and_keywords(tree: ast.AST) -> set[Any]:
     return {
         getattr(n, "arg", getattr(n, "value", None))
         for n in ast.walk(tree)
@@ -149,20 +147,20 @@ def _read(chain: Chain, end: Node | BaseTool | None) -> Reading:
     scope = Scope(function, role=role)
     for function, inner_call in reversed(inner):
         scope, call = Scope(function, (scope, call)), inner_call
-    return dataflow.read(call, scope, end.state if isinstance(end, Node) else State())
+    return dataflow.read(call, scope, end.downstream if isinstance(end, Node) else Downstream())
 
 
-def _steps(traceback: TracebackType | None) -> list[TracebackType]:
-    return [traceback, *_steps(traceback.tb_next)] if traceback else []
+def _entries(traceback: TracebackType | None) -> list[TracebackType]:
+    return [traceback, *_entries(traceback.tb_next)] if traceback else []
 
 
-def _instances(steps: list[TracebackType]) -> list[Any]:
-    return [step.tb_frame.f_locals.get("self") for step in steps]
+def _instances(entries: list[TracebackType]) -> list[Any]:
+    return [entry.tb_frame.f_locals.get("self") for entry in entries]
 
 
-def _tool_names(steps: list[TracebackType]) -> list[str]:
+def _tool_names(entries: list[TracebackType]) -> list[str]:
     return list(
-        dict.fromkeys(each.name for each in _instances(steps) if isinstance(each, BaseTool))
+        dict.fromkeys(each.name for each in _instances(entries) if isinstance(each, BaseTool))
     )
 
 
@@ -173,7 +171,7 @@ def _code(node: Node) -> Any:
 def _gives_the_result(function: Function, call: ast.expr, *, direct: bool) -> bool:
     """Returns whether `call` gives just what the function that asked returns.
 
-    `list(map(ask, items))` does not, and a call through a library is known to only for a task.
+    `list(map(ask, items))` does not. Of the calls that pass through a library, only a task's does.
     """
     call = getattr(call, "value", call)  # what is awaited
     if not isinstance(call, ast.Call):

@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, Literal
 
+from langchain_core.tools import BaseTool
 from langgraph.channels.binop import BinaryOperatorAggregate
 from langgraph.graph import StateGraph
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from pydantic import BaseModel
 
-from sayso.domain.reading.dataflow import Scope, State
+from sayso.domain.reading.scopes import Downstream, Scope
 from sayso.domain.reading.syntax import UNKNOWN, Function
 from sayso.runners.hosted.functions import function_of, is_framework, unwrap
 from sayso.runners.hosted.safety import Graph
@@ -31,6 +33,10 @@ class Node:
         return self.graph.nodes[self.name].bound
 
     @property
+    def tools(self) -> dict[str, BaseTool]:
+        return self.runnable.tools_by_name if isinstance(self.runnable, ToolNode) else {}
+
+    @property
     def names(self) -> tuple[str, ...]:
         """Returns its own name, then those of the nodes that it is inside."""
         return self.name, *(self.parent.names if self.parent else ())
@@ -40,15 +46,15 @@ class Node:
         return "node" if _builder(self.graph) else "entrypoint"
 
     @cached_property
-    def state(self) -> State:
+    def downstream(self) -> Downstream:
         if not (builder := _builder(self.graph)):
-            return State(is_last=True)
+            return Downstream(is_last=True)
         hints = [(schema, *hint) for schema in builder.schemas for hint in _hints(schema).items()]
         channels = builder.channels.items()
-        return State(
+        return Downstream(
             readers=cache(self._readers),
             is_last=not _later_nodes(builder, self.name, None)
-            and (not self.parent or self.parent.state.is_last),
+            and (not self.parent or self.parent.downstream.is_last),
             types={key: _type_name(hint) for _, key, hint in hints},
             validated=frozenset(
                 key
@@ -65,10 +71,10 @@ class Node:
         later = _later_nodes(builder, self.name, key)
         keeping = [name for name in later if not _overwrites(builder, name, key)]
         readers = [*_routers(builder, [self.name, *keeping])]
-        readers += [each for name in later for each in _readers(builder.nodes[name].runnable)]
+        readers += [each for name in later for each in _scopes_in(builder.nodes[name].runnable)]
         if self.parent and self.parent.runnable is not self.graph:
             return [*readers, None]  # a function takes the subgraph's result
-        return [*readers, *(self.parent.state.readers(key) if self.parent else ())]
+        return [*readers, *(self.parent.downstream.readers(key) if self.parent else ())]
 
 
 def nodes_of(graph: Graph, parent: Node | None = None) -> Iterator[Node]:
@@ -139,12 +145,12 @@ def _words_in(runnable: Any) -> Iterator[Any]:
                 yield from each.constants(part)
 
 
-def _readers(runnable: Any) -> Iterator[Scope | None]:
-    """Yields None for code that has no source, and nothing for the frameworks' own nodes."""
+def _scopes_in(runnable: Any) -> Iterator[Scope | None]:
+    """Yields a node's functions, None for one with no source, and nothing for a framework's."""
     if builder := _builder(runnable):
         yield from _routers(builder, list(builder.branches))
         for spec in builder.nodes.values():
-            yield from _readers(spec.runnable)
+            yield from _scopes_in(spec.runnable)
     elif not is_framework(getattr(unwrap(runnable)[0] or runnable, "__module__", None) or ""):
         function = function_of(runnable)
         yield Scope(function, role="node") if function else None
@@ -153,7 +159,7 @@ def _readers(runnable: Any) -> Iterator[Scope | None]:
 def _routers(builder: StateGraph[Any], names: list[str]) -> Iterator[Scope | None]:
     for branch in (each for name in names for each in builder.branches.get(name, {}).values()):
         routes = tuple(branch.ends or [UNKNOWN])
-        for reader in _readers(branch.path):
+        for reader in _scopes_in(branch.path):
             yield reader and replace(reader, role="router", routes=routes)
 
 

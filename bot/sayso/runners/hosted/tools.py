@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 from langchain_core.utils.function_calling import convert_to_json_schema
-from langgraph.prebuilt import ToolNode
 
 from sayso.runners.hosted.nodes import nodes_of
 from sayso.runners.hosted.safety import Graph
@@ -14,8 +13,7 @@ from sayso.runners.hosted.safety import Graph
 def tool_schemas(graph: Graph, names: Collection[str]) -> dict[str, dict[str, Any]]:
     schemas = {}
     for node in nodes_of(graph) if names else ():
-        tools = node.runnable.tools_by_name if isinstance(node.runnable, ToolNode) else {}
-        for name in tools.keys() & set(names):
+        for name in node.tools.keys() & set(names):
             with suppress(Exception):  # a type that has no JSON Schema is edited by its value
-                schemas[name] = convert_to_json_schema(tools[name])
+                schemas[name] = convert_to_json_schema(node.tools[name])
     return schemas

@@ -1,0 +1,87 @@
+"""Works out what the methods and library functions that are known by name make of the answer."""
+
+# An operation that ends at a use returns the result of recording it, which is None.
+# mypy: disable-error-code="func-returns-value"
+
+import ast
+from dataclasses import replace
+
+from sayso.domain.reading import syntax, word_starting_with
+from sayso.domain.reading.evaluator import JSON_TYPES, Evaluator
+from sayso.domain.reading.scopes import Scope
+from sayso.domain.reading.syntax import UNKNOWN
+from sayso.domain.reading.tracked import ANY, TEXT, Value, copied, derived, key_of
+
+_KEEP_THE_WORD = ("strip", "lstrip", "rstrip", "lower", "upper", "casefold", "capitalize", "title")
+
+
+def method(evaluator: Evaluator, call: ast.Call, value: Value, scope: Scope) -> Value | None:
+    """Returns the result of a method of the value itself."""
+    name = syntax.callee_name(call)
+    if name in ("get", "pop") and call.args:
+        return evaluator.part(value, key_of(call.args[0], scope))
+    if name == "result":  # of a task
+        return value
+    if name in ("copy", "model_copy", "model_dump", "dict"):
+        return copied(value)
+    if value.inside:
+        item = replace(value, inside=value.inside[1:])
+        return {"values": item.within(ANY), "items": item.within(ANY, 1)}.get(name)
+    if not value.is_raw or not hasattr(str, name):
+        return derived(value)
+    if value.form == "same" and value.path != ("decision",):
+        evaluator.record("string_method", value)
+    if name in ("startswith", "endswith") and call.args:
+        starts = scope.function.constants(call.args[0])
+        return evaluator.equals(value, [word_starting_with(each) for each in starts])
+    if name == "split":
+        return replace(value, form="text").within(ANY)
+    if name.startswith("is"):
+        return evaluator.record("validated", value)
+    return replace(value, form="text") if name in _KEEP_THE_WORD else None
+
+
+def builtin(
+    evaluator: Evaluator,
+    name: str,
+    call: ast.Call,
+    position: int | str | None,
+    value: Value,
+    scope: Scope,
+) -> Value | None:
+    """Returns the result of a call that is given the value, by position or by keyword."""
+    match name, position:
+        case "bool", 0:
+            return evaluator.truth(value)
+        case "all" | "any", 0:
+            return (item := evaluator.part(value, ANY)) and evaluator.truth(item)
+        case "isinstance", 0:
+            return evaluator.isinstance_of(value, call.args[-1], scope)
+        case "cast", 1:
+            return value
+        case "dict" | "copy" | "deepcopy" | "list" | "tuple" | "sorted" | "reversed", 0 | None:
+            return copied(value)
+        case "model_validate", 0:
+            return copied(value)
+        case _, None if name[0].isupper():
+            return copied(value)
+        case "gather", _:
+            return value.within(ANY)
+        case "zip" | "enumerate", int(at) if value.inside:
+            item = evaluator.part(value, ANY)
+            return item and item.within(ANY, at if name == "zip" else 1)
+        case "Command", "goto":
+            return evaluator.equals(value, [UNKNOWN])
+        case "len", 0 if value.is_raw:
+            return evaluator.record("validated", value)
+        case "str", 0 if value.is_raw:
+            return evaluator.into_text(value) or replace(value, form="text")
+        case "int" | "float" | "Decimal", 0 if value.is_raw:
+            return evaluator.content(value, JSON_TYPES[name])
+        case _, 0 | "content" if name.endswith("Message"):
+            return evaluator.into_text(value)
+        case "dict" | "replace", str(key):
+            return value.within(key)
+        case _, str(key) if name[0].isupper():
+            return copied(value).within(key)
+    return Value("truth", inside=(TEXT,)) if value.is_truth else derived(value)
