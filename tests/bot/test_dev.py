@@ -89,6 +89,15 @@ def test_a_newcomer_restarts_it_and_approves_the_waiting_refunds(dev, browser, t
     assert not (tmp_path / ".sayso/sayso.db").exists()
 
 
+@pytest.mark.parametrize("dotenv", ["", "SAYSO_CHANNEL=C0REAL\n"])
+def test_a_digest_reports_automatic_refunds_in_the_sandbox_channel(dev, tmp_path, dotenv):
+    (tmp_path / ".env").write_text(dotenv)
+    dev()
+    eventually(lambda: "sample-automatic" in Process(["refunds", "--dev"], {}, tmp_path).wait().out)
+    assert "Sent to C0APPROVALS" in Process(["digest", "--dev"], {}, tmp_path).wait().out
+    eventually(lambda: "1 automatic refund" in (tmp_path / ".sayso/dev/slack.jsonl").read_text())
+
+
 def test_a_job_is_asked_for_decided_in_two_clicks_and_followed_up_across_a_restart(dev, browser):
     start = partial(
         dev, "--graph", f"{EXAMPLES}/chat_agent.py:agent", SAYSO_CHAT_GRAPH="chat_agent"

@@ -13,7 +13,7 @@ import langsmith
 
 from sayso import app
 from sayso.cli import server
-from sayso.cli.environment import DEV_FOLDER, prepare_environment
+from sayso.cli.environment import DEV_CHANNEL, DEV_FOLDER, prepare_environment
 from sayso.cli.project import check_secrets, load_project
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.errors import Conflict
@@ -69,7 +69,7 @@ def _settings(url: str) -> BotSettings:
         SLACK_API_URL=f"{url}/sandbox/api/",
         SLACK_BOT_TOKEN=Sandbox.bot_token,
         SLACK_APP_TOKEN=Sandbox.app_token,
-        channel="C0APPROVALS",
+        channel=DEV_CHANNEL,
         approvers=EVERYONE,
     )
     return settings.model_copy(update={"api_token": settings.api_token or _saved_token()})

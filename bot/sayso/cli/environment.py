@@ -12,6 +12,8 @@ from sayso.store.database import Database
 from sayso.store.opening import open_database
 
 DEV_FOLDER = Path(".sayso/dev")
+DEV_CHANNEL = "C0APPROVALS"
+"""The sandbox's channel, which takes the place of SAYSO_CHANNEL."""
 
 
 def prepare_environment(*, dev: bool) -> None:
@@ -29,7 +31,7 @@ def prepare_environment(*, dev: bool) -> None:
 def command_settings(*, dev: bool) -> Settings:
     prepare_environment(dev=dev)
     configure_logs(logging.WARNING)
-    return load_settings(Settings)
+    return load_settings(Settings, channel=DEV_CHANNEL) if dev else load_settings(Settings)
 
 
 def command_database(*, dev: bool) -> Database:
