@@ -9,13 +9,12 @@ __all__ = ["Declined", "Verdict", "ask"]
 
 @dataclass(frozen=True)
 class Verdict(Mapping[str, Any]):
-    """This is a gate's answer. It is true for a yes, false for a no, and readable as a mapping
-    too."""
+    """A verdict is a gate's answer: true for a yes, false for a no, and readable as a mapping."""
 
     approved: bool = False
     decision: Literal["approve", "edit", "reject", "respond"] = "reject"
     approver: str | None = None
-    """The Slack id of whoever settled it. None when the gate expired."""
+    """The Slack id of whoever decided it, or None if the gate expired."""
     approvers: list[str] = field(default_factory=list)
     """Everyone who approved these `args`."""
     note: str | None = None
@@ -24,7 +23,7 @@ class Verdict(Mapping[str, Any]):
     args: dict[str, Any] = field(default_factory=dict)
     """The action's arguments as approved. Act on these: a reviewer may have edited them."""
     gate_id: str = ""
-    """The same each time a node is replayed, so use it as the action's idempotency key."""
+    """The gate's id stays the same when a node is replayed, so use it as an idempotency key."""
 
     def __bool__(self) -> bool:
         return self.approved
@@ -43,7 +42,7 @@ class Verdict(Mapping[str, Any]):
 # dict with keys is truthy, and a falsy dict subclass comes back from a checkpoint as a plain one.
 @dataclass(frozen=True)
 class Declined(Verdict):
-    """This is a no: a rejection, a response in place of the action, or an expiry."""
+    """A declined verdict is a no: a rejection, a response in place of the action, or an expiry."""
 
     def __bool__(self) -> bool:
         return False
@@ -65,7 +64,7 @@ def ask(
     checks edits. The node runs again from its top when the answer arrives, so do nothing before
     this call that must happen only once.
     """
-    from langgraph.types import interrupt  # a second to import, which `sayso --help` need not pay
+    from langgraph.types import interrupt  # here, or `sayso --help` would take a second longer
 
     payload = {
         "question": question,

@@ -2,7 +2,7 @@
 
 
 class SaysoError(Exception):
-    """Its message is shown as it is, without a traceback. Each line is one problem."""
+    """The message is shown as it is, without a traceback. Each line is one problem."""
 
 
 class Unavailable(SaysoError):

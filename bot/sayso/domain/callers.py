@@ -16,7 +16,7 @@ class Source(BaseModel):
 
 
 class RemoteGraph(BaseModel):
-    """This is a graph on a LangGraph Agent Server."""
+    """A remote graph runs on a LangGraph Agent Server."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 

@@ -20,7 +20,7 @@ _SECRET_NAME = re.compile(
 _REFERENCE = re.compile(
     r"\$\{?[A-Z_]+\}?|(arn|op|vault):[\w:/.-]+|[~.]*(/[a-z0-9_.-]+)+|projects/[\w/-]+"
 )
-_COIN = re.compile(r"[A-Za-z]{2,5}|[a-z]{0,3}[0-9]?[A-Z]{2,6}(\.[a-z])?|0x[0-9a-fA-F]{40}")
+_CRYPTO_TOKEN = re.compile(r"[A-Za-z]{2,5}|[a-z]{0,3}[0-9]?[A-Z]{2,6}(\.[a-z])?|0x[0-9a-fA-F]{40}")
 _EXPRESSION = re.compile(
     r"(?i:null|none|true|false|default)|[a-z_][a-z0-9_]{0,20}(\.[a-z0-9_]{1,20})+"
 )
@@ -36,7 +36,7 @@ _VALUE = re.compile(
     r"""(?P<scheme>(?:\\?["'])?(?:[Bb]earer|Basic|[Tt]oken|ApiKey|Bot) )?"""
     rf"""(?:\\?["'](?P<quoted>{_QUOTED_WORD})|(?P<bare>{_WORD}))"""
 )
-# A variable that is used in any other way may be run.
+# A variable that is expanded anywhere but as a value may be run, so what it holds is not hidden.
 _EXPANSION = regex.compile(r"""(?<!(?:[=:]|Bearer |: | -p| --?[\w-]{3,40} )["']?)\$\{?(\w+)""")
 _IN_COMMAND = r"""(?<=^|[;&|(\n"'] *|sudo |exec \S{1,80} )"""
 # Each has one group, which is the credential. `regex` lets other threads run during a long search.
@@ -74,16 +74,16 @@ def snake_case(name: str) -> str:
 
 
 def is_secret_name(name: str) -> bool:
-    """Returns whether a name ends in a word for a credential, as `secret_name` does not."""
+    """Returns whether a name ends in a word for a credential. `secret_name` does not."""
     return _SECRET_NAME.search(snake_case(name[-100:])) is not None
 
 
 def is_public(name: str, value: str) -> bool:
     """Returns whether a value is plainly no credential, although its name suggests one."""
-    is_coin = name.lower().endswith("token") and _COIN.fullmatch(value)
-    # Under `secret`, words joined by hyphens are what a secret is called.
+    is_currency = name.lower().endswith("token") and _CRYPTO_TOKEN.fullmatch(value)
+    # Under `secret`, words joined by hyphens are a secret's name and not its value.
     is_slug = name.lower() in ("secret", "secrets") and re.fullmatch("[a-z]+([/-][a-z]+)+", value)
-    return bool(not value or is_coin or is_slug or _REFERENCE.fullmatch(value))
+    return bool(not value or is_currency or is_slug or _REFERENCE.fullmatch(value))
 
 
 def looks_random(text: str) -> bool:
@@ -108,8 +108,10 @@ def spans_in(text: str) -> Iterator[tuple[int, int]]:
     for key in _PRIVATE_KEY.finditer(text):
         lines = re.compile(r"(?<!\\)[A-Za-z0-9+/=]+").finditer(text, *key.span(1))
         yield from (line.span() for line in lines if looks_random(line[0]) or "=" in line[0])
-    for name, value, span in ((p[1], p[2], p.span(2)) for p in _PAIR.finditer(text)):
-        yield from [span] * (is_secret_name(name) and not is_public(name, value))
+    for pair in _PAIR.finditer(text):
+        name, value = pair.groups()
+        if is_secret_name(name) and not is_public(name, value):
+            yield pair.span(2)
     yield from _assigned(text)
 
 
@@ -128,7 +130,8 @@ def _assigned(text: str) -> Iterator[tuple[int, int]]:
             at = found.start() if len(value) < 100 else at  # it may be the next name
         elif separator in (" ", ">") and name[0] != "-":
             at = found.start() if len(value) < 100 else at
-            yield from [found.span(found.lastgroup or 0)] * looks_generated(value)
+            if looks_generated(value):
+                yield found.span(found.lastgroup or 0)
         elif looks_random(value) or _is_password(named, found):
             yield found.span("quoted" if found["quoted"] else "bare")
 

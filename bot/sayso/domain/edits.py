@@ -17,7 +17,7 @@ from sayso.domain.masking import MASK
 from sayso.domain.question import Question
 from sayso.domain.schemas import Schema, branches, exact, options_of, property_of, types_of
 from sayso.domain.validation import in_plain_words, is_iso_date, violations
-from sayso.domain.values import clean, to_json, to_text
+from sayso.domain.values import clean, to_json, to_text, utf16_length
 from sayso.errors import SaysoError
 
 MAX_FIELDS = 60
@@ -46,26 +46,25 @@ class Field:
     choices: dict[str, Any]
     nullable: bool
     required: bool
-    """It has no value yet, and the schema wants one."""
+    """Whether the schema requires a value that it does not have yet."""
     hint: str
     locked: str
     """Why it cannot be edited, if it cannot."""
 
     @property
     def choice_values(self) -> dict[str, str]:
-        """Maps what a menu sends to each choice's label. Slack limits the length of what it
-        sends."""
+        """Maps each menu option's value, whose length Slack limits, to its choice's label."""
         labels = enumerate(self.choices)
-        return {label if len(label) <= 36 else f"#{place}": label for place, label in labels}
+        return {label if len(label) <= 36 else f"#{index}": label for index, label in labels}
 
 
 def fields(schema: Schema, args: dict[str, Any]) -> list[Field]:
     names = dict.fromkeys([*args, *schema.get("properties", {})])
     form, room = [], MAX_FORM_LENGTH
-    for place, name in enumerate(names):
+    for index, name in enumerate(names):
         field = _field(name, schema, args)
-        length = len(field.initial.encode("utf-16-le")) // 2
-        if not field.locked and (length > min(MAX_FIELD_LENGTH, room) or place >= MAX_FIELDS):
+        length = utf16_length(field.initial)
+        if not field.locked and (length > min(MAX_FIELD_LENGTH, room) or index >= MAX_FIELDS):
             field = replace(field, locked="too long to edit here")
         room -= 0 if field.locked else length
         form.append(field)
@@ -83,23 +82,22 @@ def one_tap_options(question: Question) -> list[dict[str, Any]]:
 
 
 def read_form(schema: Schema, args: dict[str, Any], typed: Mapping[str, str]) -> dict[str, Any]:
-    """Returns the arguments as the form leaves them, or raises WrongValues for the fields at
-    fault."""
+    """Returns the arguments as the form leaves them, or raises WrongValues."""
     form = [field for field in fields(schema, args) if not field.locked]
-    edited, causes, judged = dict(args), {}, exact(args)
+    edited, causes, to_check = dict(args), {}, exact(args)
     for field in form:
         name, text = field.name, clean(typed.get(field.name, field.initial))
         try:
             if text.strip() != field.initial.strip():  # Slack's clients may trim what they send
                 edited[name] = _read(field, text, args.get(name))
-                judged[name] = exact(edited[name])
+                to_check[name] = exact(edited[name])
             elif field.required:
                 raise ValueError("This needs a value.")
         except ValueError as error:
             causes[name] = str(error)
-        if field.kind == "number" and _NUMBER.fullmatch(str(judged.get(name))):
-            judged[name] = json.loads(str(Decimal(judged[name])), parse_float=Decimal)
-    causes = _schema_causes(schema, judged, form, args, edited) | causes
+        if field.kind == "number" and _NUMBER.fullmatch(str(to_check.get(name))):
+            to_check[name] = json.loads(str(Decimal(to_check[name])), parse_float=Decimal)
+    causes = _schema_causes(schema, to_check, form, args, edited) | causes
     if causes:
         raise WrongValues(causes)
     return edited
@@ -154,7 +152,7 @@ def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
     # Beyond this Slack has no menu for it, and the schema checks what is typed.
     if 0 < len(choices) <= MAX_CHOICES:
         kind = "choice"
-    if MASK in value if isinstance(value, str) else value is None and is_secret_name(name):
+    if (isinstance(value, str) and MASK in value) or (value is None and is_secret_name(name)):
         locked = "hidden"
     elif spec.get("readOnly") or ("const" in spec and name in args):
         locked = "fixed"
@@ -243,18 +241,18 @@ def _may_swap_secrets(shown: Any, edited: Any) -> bool:
 
 
 def _schema_causes(
-    schema: Schema, judged: Any, form: list[Field], args: dict[str, Any], edited: dict[str, Any]
+    schema: Schema, to_check: Any, form: list[Field], args: dict[str, Any], edited: dict[str, Any]
 ) -> dict[str, str]:
     """Returns the schema's objections to the values that the reviewer changed, and to no others."""
     changed = [f.name for f in form if not same(args.get(f.name), edited.get(f.name))]
     causes: dict[str, str] = {}
     try:
-        errors = list(violations(schema, judged))
+        errors = list(violations(schema, to_check))
     except (Unresolvable, ArithmeticError, RecursionError):
         return dict.fromkeys(changed, "This cannot be checked against the action's schema.")
     for error in errors:
         name = error.absolute_path[0] if error.absolute_path else next(iter(changed), None)
-        was_there = not error.absolute_path and error.validator == "required"
-        if name in changed and not was_there and error.instance != MASK:
+        was_missing = not error.absolute_path and error.validator == "required"
+        if name in changed and not was_missing and error.instance != MASK:
             causes.setdefault(str(name), in_plain_words(error))
     return causes

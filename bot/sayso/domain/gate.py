@@ -8,7 +8,7 @@ from sayso import Declined, Verdict
 from sayso.domain.masking import mask
 from sayso.domain.question import Decision, Question
 from sayso.domain.rules import Audience, Case, same_action
-from sayso.domain.values import to_text
+from sayso.domain.values import shorten, to_text
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
 Remark = Literal[
@@ -36,11 +36,11 @@ class Gate:
     conversation: str | None = None
     """The Slack channel in which its requester is talking to the agent."""
     number: int = 0
-    """Given by the database, in the order in which gates open."""
+    """The database numbers gates in the order in which they open."""
 
     status: GateStatus = "pending"
     phase: Literal["asked", "handed", "closed"] = "asked"
-    """The graph's side: it waits for the verdict, may have been given it, or has moved on."""
+    """Whether the graph waits for the verdict, may have been given it, or has moved on."""
     remark: Remark | None = None
     """Why no verdict took effect, or with "cut_short", why that is not known."""
     ran: bool = False
@@ -60,13 +60,15 @@ class Gate:
     decided_at: datetime | None = None
     note: str | None = None
     allowed_by: list[str] = field(default_factory=list)
-    """Whose "Allow for this run" is in force, of those that were given on it or that covered it."""
+    """The people whose "Allow for this run" was given on it or covered it, and is not revoked."""
     by_allowance: bool = False
-    """Whether an approval of it came from that, and not from a click."""
+    """Whether one of its approvals came from "Allow for this run", and not from a click."""
 
     policy: str = ""
+    """The `version` of the policy that routed it."""
     rule: str = ""
     terms: str = ""
+    """The `terms` of its rule."""
     channel: str = ""
     """Where its card is: a channel, or the user who decides it in a direct message."""
     copied_to: list[str] = field(default_factory=list)
@@ -92,10 +94,10 @@ class Gate:
 
     @property
     def case(self) -> Case:
-        """Has a form's values and its action's arguments both, so that neither hides the other."""
+        """Returns what rules match. A form's values and its action's arguments both count."""
         fixed, has_requester = self.question.fixed_args, bool(self.requested_by)
-        readings = (fixed | self.args, self.args | fixed)
-        return Case(self.graph, self.question.action, readings, self.others, has_requester)
+        variants = (fixed | self.args, self.args | fixed)
+        return Case(self.graph, self.question.action, variants, self.others, has_requester)
 
     @property
     def shown_edits(self) -> dict[str, Any]:
@@ -142,11 +144,11 @@ class Gate:
 
 
 def _brief(value: Any) -> str:
-    text = " ".join(to_text(value)[:1000].split())
-    return text if len(text) <= 60 else text[:59] + "…"
+    return shorten(" ".join(to_text(value)[:1000].split()), 60)
 
 
 def with_others(gate: Gate, of_run: list[Gate]) -> Gate:
+    """Returns the gate with the arguments that `total_above` adds to its own."""
     counted = [
         each.args | each.question.fixed_args
         for each in of_run
@@ -199,7 +201,7 @@ def _still_asks(gate: Gate, now: Question) -> bool:
     return (
         shown.fingerprint == now.fingerprint
         and (not shown.form or shown.schema == now.schema)
-        and shown.defaults in ({}, now.defaults)  # a card of format 0001 shows none of these
+        and shown.defaults in ({}, now.defaults)  # database format 0001 has no defaults or extras
         and shown.extras in ({}, now.extras)
         and (gate.decision != "edit" or "edit" in now.decisions)
     )

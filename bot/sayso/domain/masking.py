@@ -46,7 +46,7 @@ class Masker:
         return self._walk(value, "", False, schema or {}, schema or {})
 
     def prose(self, text: str) -> str:
-        """Masks a text that is only ever read, so that any copy of a hidden value can go."""
+        """Masks a text that is read and never run, so every copy of a hidden value is masked."""
         for secret in sorted(self.hidden, key=len, reverse=True)[:1000]:
             if len(secret) >= 6:  # anything shorter turns up inside ordinary words and amounts
                 text = text.replace(secret, MASK)
@@ -142,9 +142,9 @@ def _is_mixed(word: str) -> bool:
 
 
 def masked_text(value: Any) -> str:
-    """Returns a question or an action's name as text, which has no keys left to mask by.
+    """Returns a question or an action's name as text, masked while it still has keys to mask by.
 
-    The result is fingerprinted, so it must stay as format 0001 made it. A `Masker` comes after.
+    The result is fingerprinted, so it must stay as in database format 0001. A `Masker` follows.
     """
 
     def by_key(part: Any) -> Any:
@@ -160,6 +160,7 @@ def masked_text(value: Any) -> str:
 
 
 def _mark(spec: Schema) -> bool | None:
+    """Returns whether the schema marks its value as secret, or None if it does not say."""
     if isinstance(spec.get("secret"), bool):
         return bool(spec["secret"])
     return True if spec.get("writeOnly") is True or spec.get("format") == "password" else None

@@ -11,7 +11,7 @@ DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
 
 @dataclass(frozen=True)
 class Conversation:
-    """This is where an agent's chat stood when it paused."""
+    """Holds the end of an agent's chat, as it was when the agent paused."""
 
     request: str = ""
     """The last message in the user's role, which a parent agent may have written."""
@@ -43,7 +43,7 @@ class Pause:
 
 @dataclass(frozen=True)
 class Question:
-    """It is stored as JSON, so a new field needs a default, and no name or default may change."""
+    """A question is stored as JSON: a new field needs a default, and no old one may change."""
 
     text: str = ""
     rationale: str = ""
@@ -78,4 +78,4 @@ class Question:
     call_id: str | None = None
     """The tool call that a yes lets run, whose result shows whether it worked."""
     fingerprint: str = ""
-    """Of the parts that must not change between the card and the resume."""
+    """A hash of the parts that must not change between the card and the resume."""

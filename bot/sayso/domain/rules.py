@@ -15,13 +15,13 @@ from sayso.domain.reading import Reading
 from sayso.domain.values import fingerprint
 
 EVERYONE = "channel"
-"""As an approver: the full members of our workspace who are in the card's channel."""
+"""This approver stands for the full members of our workspace who are in the card's channel."""
 REQUESTER = "requester"
-"""As an approver: the run's `requested_by`, who may otherwise never approve it."""
+"""This approver stands for the run's `requested_by`, who may otherwise never approve it."""
 
 Args = dict[str, Any]
 
-_LATER_KEYS = ("total_above", "allow_for_run", "at_most_once")
+_KEYS_SINCE_FORMAT_0001 = ("total_above", "allow_for_run", "at_most_once")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
 
 
@@ -109,13 +109,15 @@ class Rule(BaseModel):
             # Actions are not known at start-up, so a slip in letter case could not be reported.
             and (self.action is None or same_action(self.action, case.action))
             and (case.has_requester or self.approvers != (REQUESTER,))
-            and any(self._exceeded(args, case.others) for args in case.readings)
+            and any(self._exceeded(args, case.others) for args in case.variants)
         )
 
     def _exceeded(self, args: Args, others: Sequence[Args]) -> bool:
-        return all(_is_above([args.get(name)], most) for name, most in self.above.items()) and all(
-            _is_above([each.get(name) for each in (args, *others)], most)
-            for name, most in self.total_above.items()
+        limits = [(self.above, [args]), (self.total_above, [args, *others])]
+        return all(
+            _is_above([each.get(name) for each in counted], limit)
+            for by_name, counted in limits
+            for name, limit in by_name.items()
         )
 
 
@@ -124,8 +126,8 @@ class Case(NamedTuple):
 
     graph: str
     action: str | None = None
-    readings: Sequence[Args] = ({},)
-    """The versions of the arguments. A rule applies if it matches any."""
+    variants: Sequence[Args] = ({},)
+    """A rule applies if it matches any of these versions of the arguments."""
     others: Sequence[Args] = ()
     """The arguments of the run's other approved or pending gates of this action."""
     has_requester: bool = False
@@ -161,17 +163,16 @@ class Audience(NamedTuple):
 @dataclass(frozen=True)
 class Policy:
     default: Rule
-    """From the settings. Its name is empty."""
+    """The rule that the settings give. Its name is empty."""
     rules: tuple[Rule, ...] = ()
     answers: dict[tuple[str, str | None], Answers] = field(default_factory=dict)
-    """By graph and gate. Those for all of a graph's gates have None for a gate."""
+    """The key is a graph's name, and a gate's name or None for all of its gates."""
     sources: dict[str, Source] = field(default_factory=dict)
     remote_graphs: dict[str, RemoteGraph] = field(default_factory=dict)
     strict_answers: bool = False
 
     def answers_for(self, graph: str, names: Sequence[str]) -> Answers | None:
-        """Returns the `answers` of the first of `names` that has any, or else those of the
-        graph."""
+        """Returns the `answers` of the first of `names` that has any, or else the graph's."""
         keys = ((graph, name) for name in [*names, None])
         return next((self.answers[key] for key in keys if key in self.answers), None)
 
@@ -182,11 +183,9 @@ class Policy:
         if answers == "text":
             texts = dict.fromkeys(found.fields, "string") if found.kind == "content" else None
             return Reading("content", fields=texts or {(): "string"})
-        return (
-            replace(found, kind="other")
-            if found.kind == "unknown" and self.strict_answers
-            else found
-        )
+        if found.kind == "unknown" and self.strict_answers:
+            return replace(found, kind="other")
+        return found
 
     def match(self, case: Case) -> Rule:
         return next((rule for rule in self.rules if rule.matches(case)), self.default)
@@ -199,7 +198,7 @@ class Policy:
         return next((rule for rule in self.rules if rule.name == name), self.default)
 
     def approvers(self, audience: Audience, requester: str | None = None) -> tuple[str, ...]:
-        """Returns who may decide, with `requester`, or else nobody, in place of that word."""
+        """Returns who may decide. The word "requester" becomes `requester`, or is left out."""
         named = (requester if each == REQUESTER else each for each in self._named_in(audience))
         return tuple(dict.fromkeys(filter(None, named)))
 
@@ -217,11 +216,11 @@ class Policy:
         """Returns a fingerprint that each gate keeps, to find those that other rules routed."""
 
         def keys(rule: Rule) -> dict[str, Any]:
-            # Without the later keys that it does not use, so that an upgrade redraws no card.
+            # A newer key counts only if the rule uses it, so that an upgrade redraws no card.
             return {
                 key: value
                 for key in Rule.model_fields
-                if (value := getattr(rule, key)) or key not in _LATER_KEYS
+                if (value := getattr(rule, key)) or key not in _KEYS_SINCE_FORMAT_0001
             }
 
         return fingerprint([keys(self.default), list(map(keys, self.rules))])

@@ -18,16 +18,17 @@ _TABLES = ("rule", "graph", "source")
 
 
 def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
-    """Raises a SaysoError with one line for each problem."""
+    """Returns the policy, or raises a SaysoError with one line for each problem."""
     document = _document(text)
     tables = document.get("graph", {})
     problems = [_unknown(key, _TABLES) for key in document.keys() - set(_TABLES)]
     sources = _models(Source, "source", document.get("source", {}), problems)
-    remote = _models(RemoteGraph, "graph", remote_tables(text), problems)
+    on_servers = remote_tables(text)
+    remote = _models(RemoteGraph, "graph", on_servers, problems)
     problems += [
         f"[graph.{name}]: url: a hosted graph has this name" for name in remote if name in hosted
     ]
-    graphs = [*hosted, *remote_tables(text), *document.get("source", {}), DEFAULT_SOURCE]
+    graphs = [*hosted, *on_servers, *document.get("source", {}), DEFAULT_SOURCE]
 
     rules: list[Rule] = []
     inherited = {"channel": default.channel, "approvers": default.approvers}
@@ -41,7 +42,8 @@ def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
         problems += [f"{label}: {cause}" for cause in causes]
     answers: dict[tuple[str, str | None], Any] = {}
     for name, table in tables.items():
-        problems += [f"[graph.{name}]: {_not_loaded(name, graphs)}"] * (name not in graphs)
+        if name not in graphs:
+            problems.append(f"[graph.{name}]: {_not_loaded(name, graphs)}")
         for gate, part in _answer_tables(table).items():
             heading = f"graph.{name}" if gate is None else f"graph.{name}.gate.{gate}"
             problems += [f"[{heading}]: {cause}" for cause in _answer_problems(part)]
@@ -100,7 +102,7 @@ def _naming_problems(
 
 
 def _answer_tables(table: Any) -> dict[str | None, dict[str, Any]]:
-    """Returns a graph's tables by gate, and its own under None unless it only holds those."""
+    """Returns the tables that should have `answers`: each gate's, and under None, the graph's."""
     own = dict(table) if isinstance(table, dict) else {}
     gates = own.pop("gate") if isinstance(own.get("gate"), dict) else {}
     tables = {gate: part if isinstance(part, dict) else {} for gate, part in gates.items()}

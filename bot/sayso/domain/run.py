@@ -13,7 +13,7 @@ RunnerKind = Literal["hosted", "remote", "external"]
 
 @dataclass(frozen=True)
 class Start:
-    """This is what a run's current turn started with. All of it is None once the run is erased."""
+    """Holds what a run's current turn started with. All of it is None once the run is erased."""
 
     input: Any = None
     context: dict[str, Any] | None = None
@@ -24,7 +24,7 @@ class Start:
 class Run:
     thread_id: str
     graph: str
-    """For an external run, its source."""
+    """The graph's name or, for an external run, its source."""
     created_at: datetime
     updated_at: datetime
     status: RunStatus = "queued"
@@ -39,16 +39,16 @@ class Run:
     rounds: int = 0
     """How often it has paused with new questions, since this turn began or was last retried."""
     attempt: int = 0
-    """Counts the times a worker took it up. Only the latest may report back."""
+    """Numbers the attempts at it. Only the latest may report."""
     failures: int = 0
     """Numbers its failure notices, so that the Retry on an old one does nothing."""
     retryable: bool = True
     unreported: int = 0
     """How many attempts in a row ended with no report, as when a process dies."""
     stalls: int = 0
-    """How many of those ended at the step that it is at now."""
+    """How many of those attempts ended at the step that it is at now."""
     progress: str | None = None
-    """What tells that step from others, in its runner's own terms."""
+    """Identifies that step, in its runner's own terms."""
 
     has_follow_up: bool = False
     """Whether input arrived while it was at work, and is kept for its next turn."""
@@ -139,19 +139,20 @@ def cancel(run: Run) -> Run:
 
 def next_turn(run: Run, requested_by: str | None, conversation: str | None = None) -> Run:
     # LangGraph would drop a waiting question without a word, and start again over its state.
-    run = _move(run, "next_turn", "and only one that is done takes new input", turn=run.turn + 1)
-    run = replace(run, requested_by=requested_by, conversation=conversation)
-    return replace(run, outcome=None, error=None, rounds=0)
+    run = _move(run, "next_turn", "and only one that is done takes new input")
+    return _new_turn(run, requested_by=requested_by, conversation=conversation)
 
 
 def follow_up(run: Run) -> Run:
-    run = _move(run, "follow_up", turn=run.turn + 1, has_follow_up=False)
-    return replace(run, outcome=None, error=None, rounds=0)
+    return _new_turn(_move(run, "follow_up"), has_follow_up=False)
 
 
 def adopt(run: Run) -> Run:
-    run = _move(run, "adopt", turn=run.turn + 1)
-    return replace(run, requested_by=None, conversation=None, outcome=None, error=None, rounds=0)
+    return _new_turn(_move(run, "adopt"), requested_by=None, conversation=None)
+
+
+def _new_turn(run: Run, **changes: Any) -> Run:
+    return replace(run, turn=run.turn + 1, outcome=None, error=None, rounds=0, **changes)
 
 
 def _move(run: Run, move: str, why_not: str = "which does not allow that", **changes: Any) -> Run:

@@ -1,4 +1,4 @@
-"""The little of JSON Schema that forms need."""
+"""Reads the parts of a JSON Schema that forms need."""
 
 import json
 from decimal import Decimal

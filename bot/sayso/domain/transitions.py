@@ -33,7 +33,7 @@ class Click:
     args: dict[str, Any] | None = None
     """All the arguments, as an Edit form left them."""
     for_run: bool = False
-    """With a yes, allows the action for the rest of the turn. With a no, stops the run."""
+    """Whether a yes allows the action for the rest of the turn, or a no stops the run."""
 
 
 def offered(gate: Gate, rule: Rule) -> list[Decision]:
@@ -59,13 +59,14 @@ def route(gate: Gate, policy: Policy) -> Gate:
     rule = policy.match(gate.case)
     is_renamed = rule.terms == gate.terms and policy.named(gate.rule).name != gate.rule
     if rule.name != gate.rule and not is_renamed:
-        gate = replace(gate, approvals=[], reminded=False, escalated=False, copied_to=[])
-        gate = replace(gate, allowed_by=[], by_allowance=False)
-    channel = rule.channel_for(gate.requested_by, gate.conversation)
-    if (gate.policy, gate.rule, gate.terms) != (policy.version, rule.name, rule.terms):
-        gate = replace(gate, policy=policy.version, rule=rule.name, terms=rule.terms)
+        gate = _without_approvals(gate, reminded=False, escalated=False, copied_to=[])
     return replace(
-        gate, channel=channel, due_at=min(_steps_left(gate, rule).values(), default=None)
+        gate,
+        policy=policy.version,
+        rule=rule.name,
+        terms=rule.terms,
+        channel=rule.channel_for(gate.requested_by, gate.conversation),
+        due_at=min(_steps_left(gate, rule).values(), default=None),
     )
 
 
@@ -103,17 +104,7 @@ def edited(gate: Gate, args: dict[str, Any], policy: Policy) -> Gate:
     """Applies new arguments. Nobody has approved them yet, and another rule may match them."""
     original = gate.question.args
     edits = {k: v for k, v in args.items() if k not in original or not same(v, original[k])}
-    return route(
-        replace(
-            gate,
-            edits=edits,
-            revision=gate.revision + 1,
-            approvals=[],
-            allowed_by=[],
-            by_allowance=False,
-        ),
-        policy,
-    )
+    return route(_without_approvals(gate, edits=edits, revision=gate.revision + 1), policy)
 
 
 def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: datetime) -> Gate:
@@ -127,15 +118,12 @@ def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: 
         raise Refused("not_approver", gate)
     if click.decision == "reject":
         return _close(gate, "rejected", "reject", click.user, click.note, now)
-    if click.revision != gate.revision or click.decision not in offered(
-        gate, policy.named(gate.rule)
-    ):
+    decisions = offered(gate, policy.named(gate.rule))
+    if click.revision != gate.revision or click.decision not in decisions:
         raise Refused("stale", gate)
     if click.decision == "respond":
         return _close(gate, "responded", "respond", click.user, click.note, now)
-    if click.args is not None and (
-        not same(click.args, gate.args) or "approve" not in offered(gate, policy.named(gate.rule))
-    ):
+    if click.args is not None and (not same(click.args, gate.args) or "approve" not in decisions):
         gate = replace(edited(gate, click.args, policy), edited_by=click.user)
         if not (policy.trusts_requester(gate.audience) if own_request else gate.audience in among):
             return gate  # the edit stands, but it is for the new rule's people to approve
@@ -163,6 +151,10 @@ def withdraw(gate: Gate, remark: Remark) -> Gate:
     return replace(gate, status=status, phase="closed", remark=remark, due_at=None)
 
 
+def _without_approvals(gate: Gate, **changes: Any) -> Gate:
+    return replace(gate, approvals=[], allowed_by=[], by_allowance=False, **changes)
+
+
 def _approve(gate: Gate, click: Click, rule: Rule, now: datetime) -> Gate:
     approvals = list(dict.fromkeys([*gate.approvals, click.user]))
     if len(approvals) < rule.quorum:
@@ -183,8 +175,8 @@ def _close(
     note: str | None,
     now: datetime,
 ) -> Gate:
-    verdict = replace(gate, decision=decision, decided_by=user, decided_at=now, note=note)
-    return replace(verdict, status=status, due_at=None)
+    gate = replace(gate, decision=decision, decided_by=user, decided_at=now, note=note)
+    return replace(gate, status=status, due_at=None)
 
 
 def _steps_left(gate: Gate, rule: Rule) -> dict[Step, datetime]:

@@ -64,6 +64,15 @@ def to_text(value: Any, *, indent: int | None = None) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent)
 
 
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def utf16_length(text: str) -> int:
+    """Returns the length in UTF-16 units, the strictest reading of Slack's "characters"."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def fingerprint(value: Any) -> str:
     """Returns a hash of the value. It is stored, so it must be the same in every release."""
     return hashlib.sha256(json.dumps(to_json(value), sort_keys=True).encode()).hexdigest()[:32]

@@ -22,7 +22,7 @@ class GateOut(BaseModel):
     status: GateStatus
     question: str
     action: ActionOut | None
-    """With its arguments as they stand, edits included."""
+    """The action with its current arguments, edits included."""
     rule: str | None
     channel: str
     requested_by: str | None

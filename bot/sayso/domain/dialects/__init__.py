@@ -45,7 +45,9 @@ def questions(pause: Pause) -> list[Question]:
     # The asking call is not among them when the tool has called an agent with a chat of its own.
     calls = [call for call in calls if call["id"] == pause.call_id] or calls
     return [
-        replace(_showable(each), call_id=each.call_id or _claim(each, calls) or pause.call_id)
+        replace(
+            _showable(each), call_id=each.call_id or _take_call_id(each, calls) or pause.call_id
+        )
         for each in asked
     ]
 
@@ -109,8 +111,8 @@ def _tool_schema(call: Question, pause: Pause) -> dict[str, Any]:
     return {"properties": known, "$defs": schema.get("$defs", {})} if known else {}
 
 
-def _claim(question: Question, calls: list[dict[str, Any]]) -> str | None:
-    """Removes from `calls` the one that the question is about, so that equal calls get one each."""
+def _take_call_id(question: Question, calls: list[dict[str, Any]]) -> str | None:
+    """Removes the question's call from `calls`, so that equal calls get one question each."""
     named = [call for call in calls if question.action in (None, call["name"])]
     same = [call for call in named if call["args"] == question.args]
     if not same and len(named) != 1:
@@ -122,7 +124,7 @@ def _showable(live: Question) -> Question:
     shown = Question(**to_json(vars(live) | {"schema": {}}))
     if len(json.dumps(asdict(shown), ensure_ascii=False)) > MAX_QUESTION_SIZE:
         raise SaysoError(f"The interrupt's payload is over {MAX_QUESTION_SIZE:,} characters.")
-    identity, shown = _fingerprint(shown), _titled(shown)
+    as_asked, shown = _fingerprint(shown), _titled(shown)
     masker, schema = Masker(), to_json(live.schema, decimals=float)
     masked = {
         "args": masker.value(shown.args, schema),
@@ -144,12 +146,12 @@ def _showable(live: Question) -> Question:
         loose=[] if has_arguments else [each for each in shown.loose if each in shown.context],
         listed=None,
         schema=_edit_schema(live, schema) if "edit" in live.decisions else {},
-        fingerprint=identity,
+        fingerprint=as_asked,
     )
 
 
 def _fingerprint(asked: Question) -> str:
-    """Returns the fingerprint that format 0001 gave a question, whatever is masked or shown now."""
+    """Returns a hash of what is asked. It is stored, so it stays as in database format 0001."""
     context = {k: v for k, v in asked.context.items() if v is not None or k not in asked.loose}
     context |= {"Arguments": asked.fixed_args} if asked.fixed_args else {}
     subject = [asked.text, asked.action, asked.args]

@@ -66,8 +66,7 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _take_decisions(rest: dict[str, Any]) -> list[Decision]:
-    """Removes and returns the decisions. A list with an unknown word is left to be shown as
-    context."""
+    """Removes and returns the decisions. A list with an unknown word stays, as context."""
     words = {to_text(each).strip().lower() for each in _as_list(rest.get("decisions", []))}
     if words and words <= set(DECISIONS):
         del rest["decisions"]

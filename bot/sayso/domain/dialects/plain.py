@@ -9,9 +9,9 @@ from sayso import Verdict
 from sayso.domain.dialects import own
 from sayso.domain.dialects.typed import ANSWER, as_form
 from sayso.domain.edits import MAX_FIELD_LENGTH, same
-from sayso.domain.question import Decision, Pause, Question
+from sayso.domain.question import DECISIONS, Decision, Pause, Question
 from sayso.domain.reading import REJECT_WORDS, Reading, means_no, means_yes, shaped
-from sayso.domain.values import to_json
+from sayso.domain.values import to_json, utf16_length
 
 # The words in a payload's key that mark its text as the thing to correct, the likeliest first.
 _DRAFT_WORDS = ("default", "draft", "text", "content", "current", "generated", "body", "value")
@@ -23,7 +23,7 @@ def read(pause: Pause) -> list[Question]:
         return [as_form(asked, {"enum": to_json(options)})]
     if reading.kind == "content":
         return [_as_text_form(asked, reading)]
-    heard = decisions_heard(reading)
+    heard = _decisions_heard(reading)
     decisions = [each for each in asked.decisions if each in heard]
     if reading.kind == "word":
         decisions = ["approve"]
@@ -44,10 +44,10 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
     return dict(verdict) if verdict else verdict  # some graphs decline whatever is not a dict
 
 
-def decisions_heard(reading: Reading) -> list[Decision]:
+def _decisions_heard(reading: Reading) -> list[Decision]:
     if reading.kind not in ("verdict", "unknown"):
         return ["approve", "edit"]
-    return ["approve", "edit", "reject", *(["respond"] if reading.hears_response else [])]  # type: ignore[list-item]
+    return [each for each in DECISIONS if each != "respond" or reading.hears_response]
 
 
 def _options(asked: Question, reading: Reading) -> list[Any]:
@@ -69,7 +69,7 @@ def _as_text_form(asked: Question, reading: Reading) -> Question:
     context = dict(asked.context)
     for name, key in offered.items():
         draft = context.get(key)
-        if isinstance(draft, str) and len(draft.encode("utf-16", "replace")) < 2 * MAX_FIELD_LENGTH:
+        if isinstance(draft, str) and utf16_length(draft) < MAX_FIELD_LENGTH - 1:
             specs[name]["default"] = context.pop(key)
     return as_form(replace(asked, context=context), {"properties": specs, "required": list(specs)})
 

@@ -10,13 +10,7 @@ from sayso import Declined, Verdict
 from sayso.domain.dialects import own
 from sayso.domain.question import Decision, Pause, Question
 from sayso.domain.reading import REJECT_WORDS, means_no
-from sayso.domain.schemas import (
-    check_schema,
-    options_of,
-    property_of,
-    resolve,
-    types_of,
-)
+from sayso.domain.schemas import Schema, check_schema, options_of, property_of, resolve, types_of
 from sayso.domain.validation import violations
 from sayso.domain.values import to_json
 from sayso.errors import SaysoError
@@ -75,7 +69,7 @@ def _refusal(form: Question) -> str | None:
     return refusals[0] if len(refusals) == 1 < len(options) else None
 
 
-def _defaults(schema: dict[str, Any]) -> dict[str, Any]:
+def _defaults(schema: Schema) -> dict[str, Any]:
     specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
     given = {name: spec.get("default") for name, spec in specs.items()}
     filled = {*_NOTE_KEYS, *Verdict()}
@@ -84,15 +78,15 @@ def _defaults(schema: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _is_boolean(schema: dict[str, Any], root: dict[str, Any]) -> bool:
+def _is_boolean(schema: Schema, root: Schema) -> bool:
     return types_of(schema, root) - {"null"} == {"boolean"}
 
 
-def _has_approved(schema: dict[str, Any]) -> bool:
+def _has_approved(schema: Schema) -> bool:
     return _is_boolean(property_of(schema, "approved", schema), schema)
 
 
-def _click_suffices(schema: dict[str, Any]) -> bool:
+def _click_suffices(schema: Schema) -> bool:
     """Returns whether the schema accepts both a bare yes and a bare no."""
     clicks = [Verdict(True, "approve", "U0", ["U0"]), Declined()]
     if not _has_approved(schema):
@@ -105,7 +99,7 @@ def _click_suffices(schema: dict[str, Any]) -> bool:
         raise SaysoError(f"The schema has a $ref that leads nowhere: {error.ref}") from error
 
 
-def _fill(schema: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
+def _fill(schema: Schema, verdict: Verdict) -> dict[str, Any]:
     known = dict.fromkeys(_NOTE_KEYS, verdict.note) | dict(verdict)
     filled = {name: known[name] for name in schema["properties"] if known.get(name) is not None}
     for name in schema.get("required", []):
@@ -114,14 +108,14 @@ def _fill(schema: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
     return filled
 
 
-def _without_approved(schema: dict[str, Any]) -> dict[str, Any]:
+def _without_approved(schema: Schema) -> Schema:
     """Removes the `approved` field, because submitting the form is the yes."""
     properties = {name: spec for name, spec in schema["properties"].items() if name != "approved"}
     required = [name for name in schema.get("required", []) if name != "approved"]
     return schema | {"properties": properties, "required": required}
 
 
-def as_form(question: Question, schema: dict[str, Any]) -> Question:
+def as_form(question: Question, schema: Schema) -> Question:
     """Makes the schema's fields the arguments, and keeps the action's own apart."""
     if not schema.get("properties"):
         defs = schema.get("$defs", {})

@@ -12,7 +12,7 @@ from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy
 from sayso.domain.values import to_json
 
-# Nothing is known of the code, so it is sent no no, and one of the payload's options if it has any.
+# The code is unknown, so it never gets a no. A yes is one of the payload's options, if it has any.
 _UNREAD = Reading("other", fields={(): "string"})
 
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sayso.domain.rules import EVERYONE, is_user
+from sayso.domain.rules import EVERYONE, is_direct, is_user
+from sayso.domain.values import utf16_length
 from sayso.slack.render.text import visible
 
 Block = dict[str, Any]
@@ -22,22 +23,17 @@ MAX_MENTIONS = 10
 @dataclass(frozen=True)
 class Content:
     text: str
-    """Escaped. What notifications show, and all that is left if Slack refuses the blocks."""
+    """The escaped text that notifications show, and all that is left if the blocks are refused."""
     blocks: list[Block]
     simpler: Sequence[Block] = ()
-    """To try before giving up on blocks."""
+    """The blocks to try if Slack refuses the others."""
     broadcast: bool = False
-    """A reply that shows in the channel too."""
-
-
-def length(text: str) -> int:
-    """Returns the length in UTF-16 units, the strictest reading of Slack's "characters"."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+    """Whether a reply shows in the channel too."""
 
 
 def clip(text: str, limit: int) -> str:
     text = visible(text)
-    return text if length(text) <= limit else _head(text, limit - 1) + "…"
+    return text if utf16_length(text) <= limit else _head(text, limit - 1) + "…"
 
 
 def one_line(text: str, limit: int) -> str:
@@ -82,9 +78,8 @@ def header(text: str) -> Block:
 
 def section(text: Block, accessory: Block | None = None) -> Block:
     # Without `expand`, Slack may fold a section behind "see more".
-    return {"type": "section", "text": text, "expand": True} | (
-        {"accessory": accessory} if accessory else {}
-    )
+    block = {"type": "section", "text": text, "expand": True}
+    return block | ({"accessory": accessory} if accessory else {})
 
 
 def context(*elements: Block) -> Block:
@@ -105,9 +100,12 @@ def button(label: str, action_id: str, value: dict[str, Any], style: str | None 
     return made | {"value": pack(value)} | ({"style": style} if style else {})
 
 
+def show_all(**about: str) -> Block:
+    return button("Show all", "show_all", {**about, "page": 0})
+
+
 def pack(value: dict[str, Any]) -> str:
-    """Returns a button's value. Posted buttons outlive releases, so no key in one may be
-    renamed."""
+    """Returns a button's value. Posted buttons outlive releases, so no key may be renamed."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -148,8 +146,7 @@ def mention(approver: str) -> str:
 
 
 def place(channel: str) -> str:
-    is_private = is_user(channel) or channel.startswith("D")
-    return "a direct message" if is_private else f"<#{channel}>"
+    return "a direct message" if is_direct(channel) else f"<#{channel}>"
 
 
 def mentions(approvers: Iterable[str], joined_by: str = "or", most: int = MAX_MENTIONS) -> str:
@@ -158,6 +155,12 @@ def mentions(approvers: Iterable[str], joined_by: str = "or", most: int = MAX_ME
         names[most - 1 :] = [f"{len(names) - most + 1} others"]
     *first, last = names or ["nobody"]
     return f"{', '.join(first)} {joined_by} {last}" if first else last
+
+
+def mentions_to_notify(approvers: Iterable[str]) -> str:
+    """Returns what ends a message's text, so that the people and groups it names are notified."""
+    named = [each for each in approvers if each != EVERYONE]
+    return f" ({mentions(named, most=50)})" if named else ""
 
 
 def when(moment: datetime) -> str:

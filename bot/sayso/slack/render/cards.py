@@ -26,7 +26,7 @@ _UNHEARD = {
 
 @dataclass(frozen=True)
 class CardState:
-    """This holds all that a card is rendered from."""
+    """Holds all that a card is rendered from."""
 
     gate: Gate
     run: Run
@@ -52,20 +52,21 @@ def moved(gate: Gate) -> Content:
 def _pending(state: CardState) -> Content:
     gate = state.gate
     rule = state.policy.named(gate.rule)
-    notes, facts = _notes(state, rule), _facts(state, rule)
+    prominent, small = _prominent_lines(state, rule), _small_lines(state, rule)
     approvers = state.policy.approvers(gate.audience, gate.requested_by)
-    named = [each for each in approvers if each != EVERYONE]
+    who = f"Who can decide: {b.mentions(approvers, most=6)}"
+    has_mentions = any(each != EVERYONE for each in approvers)
     # Slack may not notify of a mention in a context block.
-    (notes if named else facts).append(f"Who can decide: {b.mentions(approvers, most=6)}")
+    (prominent if has_mentions else small).append(who)
     # A mention or a date is drawn shorter than its markup.
-    status_lines = height(re.sub("<.*?>", "@somebody", "\n".join([*notes, *facts, _origin(gate)])))
-    shown = details.details(gate, MOST_LINES - _FRAME_LINES - status_lines)
+    as_drawn = re.sub("<.*?>", "@somebody", "\n".join([*prominent, *small, _origin(gate)]))
+    shown = details.details(gate, MOST_LINES - _FRAME_LINES - height(as_drawn))
     if not shown.shows_action:
-        notes.insert(0, "✂️ *This is not all of it.* Open it in full to say yes.")
+        prominent.insert(0, "✂️ *This is not all of it.* Open it in full to say yes.")
     elif shown.shortened:
-        facts.insert(0, f"✂️ Shortened to fit: {', '.join(shown.shortened)}")
-    status = [b.section(b.markup("\n".join(notes)))] * bool(notes)
-    status += [b.context(b.markup("\n".join(facts)))] * bool(facts)
+        small.insert(0, f"✂️ Shortened to fit: {', '.join(shown.shortened)}")
+    status = [b.section(b.markup("\n".join(prominent)))] * bool(prominent)
+    status += [b.context(b.markup("\n".join(small)))] * bool(small)
     decisions = offered(gate, rule)
     buttons = [each for one in decisions for each in _buttons(gate, one, shown.shows_action)]
     if state.one_of_several:
@@ -75,12 +76,11 @@ def _pending(state: CardState) -> Content:
     buttons += _revoke(gate, state.run)
     if "approve" in decisions and shown.shows_action:
         buttons += [b.button("Approve with note", "open_approve", _about(gate))]
-    ending = [*status, *b.actions(buttons + _show_all(gate) * bool(shown.shortened)), _footer(gate)]
-    simpler = [b.section(b.plain(shown.plain)), *ending]
-    call = f" ({b.mentions(named, most=50)})" if named else ""
-    return Content(
-        b.escape(f"Approval needed: {gate.title}") + call, shown.blocks + ending, simpler
-    )
+    if shown.shortened:
+        buttons += [b.show_all(gate=gate.id)]
+    bottom = [*status, *b.actions(buttons), _footer(gate)]
+    text = b.escape(f"Approval needed: {gate.title}") + b.mentions_to_notify(approvers)
+    return Content(text, shown.blocks + bottom, [b.section(b.plain(shown.plain)), *bottom])
 
 
 def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
@@ -90,22 +90,17 @@ def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
     if decision == "approve":
         return [b.button("Review in full", "open_approve", about, "primary")]
     if decision != "edit" or not gate.question.form:
-        return [
-            b.button(decision.capitalize(), decision, about, {"reject": "danger"}.get(decision))
-        ]
+        style = "danger" if decision == "reject" else None
+        return [b.button(decision.capitalize(), decision, about, style)]
     choices = [
-        b.button(to_text(*option.values()), f"choose_{place}", about | {"option": place})
-        for place, option in enumerate(one_tap_options(gate.question) if shows_action else [])
+        b.button(to_text(*option.values()), f"choose_{index}", about | {"option": index})
+        for index, option in enumerate(one_tap_options(gate.question) if shows_action else [])
     ]
     return choices or [b.button("Answer", "edit", about, None if gate.revision else "primary")]
 
 
 def _about(gate: Gate) -> dict[str, object]:
     return {"gate": gate.id, "revision": gate.revision}
-
-
-def _show_all(gate: Gate) -> list[Block]:
-    return [b.button("Show all", "show_all", {"gate": gate.id, "page": 0})]
 
 
 def _revoke(gate: Gate, run: Run) -> list[Block]:
@@ -118,50 +113,49 @@ def _allowance(gate: Gate) -> list[str]:
     if gate.by_allowance:
         since = f" by {who}" if gate.allowed_by else ", which has since been revoked"
         return [f"🔓 Not asked, because its action was allowed for this run{since}."]
-    return [f"🔓 {who} allowed this action for this run, so later ones are not asked."] * bool(
-        gate.allowed_by
-    )
+    if gate.allowed_by:
+        return [f"🔓 {who} allowed this action for this run, so later ones are not asked."]
+    return []
 
 
-def _notes(state: CardState, rule: Rule) -> list[str]:
-    gate, notes = state.gate, _allowance(state.gate)
+def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
+    gate, lines = state.gate, _allowance(state.gate)
     if rule.quorum > 1:
         so_far = f", from {b.mentions(gate.approvals, 'and', 4)}" if gate.approvals else ""
-        notes += [f"👥 *{len(gate.approvals)} of {rule.quorum} approvals* so far{so_far}"]
+        lines += [f"👥 *{len(gate.approvals)} of {rule.quorum} approvals* so far{so_far}"]
     if gate.edited_by:
-        notes += [f"✏️ Edited by {b.mention(gate.edited_by)}. Approvals before that do not count."]
+        lines += [f"✏️ Edited by {b.mention(gate.edited_by)}. Approvals before that do not count."]
     if state.too_few_approvers:
         own = gate.requested_by and not state.policy.trusts_requester(gate.audience)
         why = "Nobody may approve their own request." if own else "Only full members count."
-        notes += [f"⚠️ *Too few approvers*: it needs {rule.quorum}, which cannot be met. {why}"]
+        lines += [f"⚠️ *Too few approvers*: it needs {rule.quorum}, which cannot be met. {why}"]
     if state.refused:
         who = b.mentions(state.refused, "and", 3)
-        notes += [f"⚠️ It escalates to {who}, who will be refused: only full members can decide."]
+        lines += [f"⚠️ It escalates to {who}, who will be refused: only full members can decide."]
     if state.run.status == "failed":
-        notes += ["⚠️ The run failed in another step. A verdict takes effect once it is retried."]
-    return notes
+        lines += ["⚠️ The run failed in another step. A verdict takes effect once it is retried."]
+    return lines
 
 
-def _facts(state: CardState, rule: Rule) -> list[str]:
+def _small_lines(state: CardState, rule: Rule) -> list[str]:
     gate = state.gate
-    facts = []
+    lines = []
     if gate.requested_by and not state.policy.trusts_requester(gate.audience):
-        facts += [f"Requested by {b.mention(gate.requested_by)}, who can only withdraw it (Reject)"]
+        lines += [f"Requested by {b.mention(gate.requested_by)}, who can only withdraw it (Reject)"]
     if rule.expire_after:
-        facts += [f"Expires {b.when(gate.created_at + rule.expire_after)}"]
+        lines += [f"Expires {b.when(gate.created_at + rule.expire_after)}"]
     if offered(gate, rule) == ["edit", "reject"] and not gate.question.form:
-        facts += ["To say yes, fill in the form under Edit"]
+        lines += ["To say yes, fill in the form under Edit"]
     if "reject" not in gate.question.decisions:
         expiry = ", and so does expiry" if rule.expire_after else ""
-        facts += [_UNHEARD[state.run.runner] + expiry]
-    return facts
+        lines += [_UNHEARD[state.run.runner] + expiry]
+    return lines
 
 
 def _decided(gate: Gate, run: Run) -> Content:
     icon, then = endings.ending(gate, run)
-    status = b.section(
-        b.markup("\n".join([endings.verdict_line(gate, icon), *_allowance(gate), then]))
-    )
+    lines = [endings.verdict_line(gate, icon), *_allowance(gate), then]
+    status = b.section(b.markup("\n".join(lines)))
     title, (action, is_whole) = head(visible(gate.title), 2), details.summary(gate, 2)
     said = [run.runner == "external" and run.outcome, gate.decided_by and gate.note]
     quotes = [visible(each) for each in said if each]
@@ -171,9 +165,10 @@ def _decided(gate: Gate, run: Run) -> Content:
     rest = [*details.why_rows(gate), *details.alternative_rows(gate)]
     is_whole &= title == visible(gate.title) and all(height(each) <= 3 for each in quotes)
     is_whole &= not rest and not next(details.evidence_rows(gate), None)
-    ending = [*b.actions(_revoke(gate, run) + _show_all(gate) * (not is_whole)), _footer(gate)]
-    blocks = [b.rich_text(heading), status, *[b.rich_text(quoted)] * bool(quoted), *ending]
-    simpler = [b.section(b.plain(f"{title}\n{action}")), status, *ending]
+    buttons = _revoke(gate, run) + ([] if is_whole else [b.show_all(gate=gate.id)])
+    bottom = [*b.actions(buttons), _footer(gate)]
+    blocks = [b.rich_text(heading), status, *[b.rich_text(quoted)] * bool(quoted), *bottom]
+    simpler = [b.section(b.plain(f"{title}\n{action}")), status, *bottom]
     word = gate.status.capitalize()
     if gate.status == "approved" and icon in (endings.IN_DOUBT, endings.NOT_DONE):
         word = "Approved, but not completed"

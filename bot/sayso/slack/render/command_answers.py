@@ -65,9 +65,8 @@ def help_text(command: str, typed: str = "") -> Content:
     if typed.lower() in ("", "help"):
         return listed
     close = difflib.get_close_matches(typed.lower()[:40], [each.split()[0] for each in lines], n=1)
-    cause = f'There is no "{b.one_line(typed, 40)}".' + "".join(
-        f" Did you mean {c}?" for c in close
-    )
+    hint = f" Did you mean {close[0]}?" if close else ""
+    cause = f'There is no "{b.one_line(typed, 40)}".{hint}'
     cause = "Add a thread id after status." if typed.lower() == "status" else cause
     return Content(b.escape(cause), [b.section(b.plain(cause)), *listed.blocks])
 

@@ -55,8 +55,7 @@ def answer(message: Message, run: Run, gate: Gate | None, card_link: str | None)
         blocks += [b.section(b.markup(heading))]
     if said.strip():
         blocks += [markdown.rich_text(shown := b.clip(said, _ANSWER_LENGTH))]
-        show_all = b.button("Show all", "show_all", {"message": message.id, "page": 0})
-        blocks += b.actions([show_all] * (shown != visible(said)))
+        blocks += b.actions([b.show_all(message=message.id)] * (shown != visible(said)))
     simpler = [b.section(b.plain(piece)) for piece in b.pieces(b.clip(said, _ANSWER_LENGTH))]
     text = b.escape(said, 700) or heading.replace("*", "")
     return Content(text, blocks or [b.section(b.markup(heading))], simpler)

@@ -15,7 +15,7 @@ from sayso.slack.render.text import COLUMNS, head, height, visible
 _TITLE_LINES = 4
 _WHOLE_ACTION_LINES = 18
 _CUT_ACTION_LINES = 10
-"""An action that is too long to be whole gets less, since it is read elsewhere anyway."""
+"""An action that is too long to show whole gets fewer lines, since it is read in a modal anyway."""
 _RATIONALE_LINES, _EVIDENCE_LINES = 8, 15
 _ORDINARY_LINES = 22
 """With its buttons, a card whose details keep to this fits one screen."""
@@ -23,7 +23,7 @@ _ORDINARY_LINES = 22
 
 @dataclass(frozen=True)
 class Details:
-    """This is as much of a gate as fits its card."""
+    """Holds as much of a gate as fits its card."""
 
     title: str
     groups: list[list[Row]]
@@ -78,9 +78,8 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
     """Yields all that a yes allows, other than the arguments named in `without`. Edits lead."""
     question = gate.question
     if question.action:
-        yield Row(
-            "Action, as edited" if gate.edits else "Action", visible(question.action, exact=True)
-        )
+        label = "Action, as edited" if gate.edits else "Action"
+        yield Row(label, visible(question.action, exact=True))
     loose = {label: question.context[label] for label in question.loose}
     if question.form:
         yield from rows_of(question.fixed_args | question.extras | loose, exact=True)
@@ -108,7 +107,7 @@ def why_rows(gate: Gate) -> Iterator[Row]:
 
 def evidence_rows(gate: Gate) -> Iterator[Row]:
     question = gate.question
-    # Format 0001 kept a copy of `fixed_args` under this label.
+    # A question in database format 0001 has a copy of `fixed_args` under this label.
     shown = {*question.loose, *["Arguments"] * bool(question.fixed_args)}
     yield from rows_of({k: v for k, v in question.context.items() if k not in shown}, exact=False)
     for label, url in question.links.items():
@@ -124,27 +123,26 @@ def summary(gate: Gate, lines: int) -> tuple[str, bool]:
     """Returns the action run together in a few lines, and whether that leaves nothing out."""
     text = ""
     for row in action_rows(gate):
-        text += " · " * bool(text) + " ".join(
-            replace(row, text=row.added or row.text).plain.split()
-        )
+        words = replace(row, text=row.added or row.text).plain.split()
+        text += " · " * bool(text) + " ".join(words)
         if height(text) > lines or row.added:
             return head(text, lines), False
     return text, True
 
 
 def was_cut_in_format_0001(gate: Gate) -> bool:
-    """Returns whether a card of that release may have cut the arguments, with Approve on offer."""
+    """Returns whether a card from before the upgrade may offer Approve for arguments it cut."""
     values = [*gate.args.values(), *(gate.question.args.get(name, "") for name in gate.edits)]
     return len(gate.args) > 15 or sum(len(to_text(each, indent=2)) for each in values) > 2000
 
 
 def _is_flat(gate: Gate) -> bool:
-    """Returns whether its arguments stand beside its action, where `description` may be one."""
+    """Returns whether the payload's own keys are the arguments, so the rationale may be one."""
     return bool(gate.question.action and gate.question.loose)
 
 
-def _labelled(values: dict[str, object], remark: str) -> dict[str, object]:
-    return {f"{name} ({remark})": value for name, value in values.items()}
+def _labelled(values: dict[str, object], suffix: str) -> dict[str, object]:
+    return {f"{name} ({suffix})": value for name, value in values.items()}
 
 
 def _edited(name: str, original: dict[str, object], value: object) -> Iterator[Row]:

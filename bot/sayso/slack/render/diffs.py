@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import takewhile
 
+from sayso.domain.durations import count
 from sayso.slack.render.text import COLUMNS, visible
 
 Change = tuple[int, int, int, int]
@@ -31,31 +32,31 @@ def short_diff(old: str, new: str) -> str:
     lines: list[str] = []
     at = 0
     for start, end, new_start, new_end in _changes(before, after):
-        lines += _unchanged(before[at:start], leads=bool(at or lines), trails=True)
+        lines += _unchanged(before[at:start], after_change=bool(at or lines), before_change=True)
         removed, added = before[start:end], after[new_start:new_end]
         if removed and added and max(map(len, removed + added)) > 2 * COLUMNS:
             lines += _within_lines("\n".join(removed), "\n".join(added))
         else:
             lines += _marked("-", removed) + _marked("+", added)
         at = end
-    return "\n".join(lines + _unchanged(before[at:], leads=True, trails=False))
+    return "\n".join(lines + _unchanged(before[at:], after_change=True, before_change=False))
 
 
 def _marked(sign: str, lines: list[str]) -> list[str]:
     return [f"{sign} {visible(line, exact=True)}" for line in lines]
 
 
-def _unchanged(lines: list[str], *, leads: bool, trails: bool) -> list[str]:
+def _unchanged(lines: list[str], *, after_change: bool, before_change: bool) -> list[str]:
     """Keeps the short lines next to a change, and counts the others."""
 
     def nearest(side: list[str]) -> list[str]:
         return list(takewhile(lambda line: len(line) <= 2 * COLUMNS, side[:_CONTEXT_LINES]))
 
-    first = nearest(lines) if leads else []
-    last = nearest(lines[len(first) :][::-1])[::-1] if trails else []
+    first = nearest(lines) if after_change else []
+    last = nearest(lines[len(first) :][::-1])[::-1] if before_change else []
     left_out = len(lines) - len(first) - len(last)
-    count = f"⟨{left_out:,} unchanged line{'s' * (left_out > 1)}⟩"
-    return _marked(" ", first) + [count] * bool(left_out) + _marked(" ", last)
+    gap = [f"⟨{count(left_out, 'unchanged line')}⟩"] if left_out else []
+    return _marked(" ", first) + gap + _marked(" ", last)
 
 
 def _within_lines(old: str, new: str) -> Iterator[str]:

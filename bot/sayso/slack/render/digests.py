@@ -20,7 +20,7 @@ _LINKS_EACH = 3
 
 @dataclass(frozen=True)
 class Listed:
-    """This holds the rows that a digest names, as they are now."""
+    """Holds the rows that a digest names, as they are now."""
 
     gates: Mapping[str, Gate]
     runs: Mapping[str, Run]
@@ -39,8 +39,8 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
     ]
     awaited = (who for gate in here for who in policy.approvers(gate.audience, gate.requested_by))
     named = [who for who in dict.fromkeys(awaited) if who != EVERYONE]
-    call = f"Waiting for {b.mentions(named, 'and', most=30)}" if named else ""
-    blocks += [b.section(b.markup(call))] * bool(call)
+    waiting_for = f"Waiting for {b.mentions(named, 'and', most=30)}" if named else ""
+    blocks += [b.section(b.markup(waiting_for))] * bool(waiting_for)
     for part in parts:
         if part["channel"] == message.channel:
             blocks += _stale(part, listed, policy, now) + _failed(part, listed, now)
@@ -53,14 +53,15 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
     closing = (
         f"{_last_day(message.body['last_day'])}\n`{command} pending` lists what you can decide."
     )
-    return Content(f"{title}. {call}" if call else title, [*blocks, b.context(b.markup(closing))])
+    text = f"{title}. {waiting_for}" if waiting_for else title
+    return Content(text, [*blocks, b.context(b.markup(closing))])
 
 
 def has_news(parts: list[dict[str, Any]], listed: Listed) -> bool:
     """Returns False once everything that the digest counts is known to have been dealt with."""
     counted = sum(part["stale"] + part["failed"] for part in parts)
-    seen_to = sum(not gate.pending for gate in listed.gates.values())
-    return counted > seen_to + sum(run.status != "failed" for run in listed.runs.values())
+    decided = sum(not gate.pending for gate in listed.gates.values())
+    return counted > decided + sum(run.status != "failed" for run in listed.runs.values())
 
 
 def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) -> list[Block]:
@@ -108,6 +109,5 @@ def _elsewhere(part: dict[str, Any], listed: Listed) -> str:
 def _last_day(figures: dict[str, Any]) -> str:
     verdicts = [f"{number:,} {status}" for status, number in sorted(figures["verdicts"].items())]
     decided = ", ".join(verdicts) or "nothing decided"
-    return (
-        f"In the last day: {decided}; {count(figures['ungated'], 'run')} finished without a gate."
-    )
+    ungated = count(figures["ungated"], "run")
+    return f"In the last day: {decided}; {ungated} finished without a gate."

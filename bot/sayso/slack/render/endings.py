@@ -74,7 +74,7 @@ def _of_action(gate: Gate) -> tuple[str, str]:
 
 
 def _as_reported(gate: Gate, run: Run) -> tuple[str, str]:
-    """Sayso knows only what the caller reports."""
+    """Returns the ending of an approval, of which Sayso knows only what its caller reports."""
     if run.status == "running":
         return GOING_ON, "The caller has not reported what happened."
     if run.status == "done" and run.error:

@@ -8,6 +8,7 @@ from sayso.domain.edits import Field, fields
 from sayso.domain.gate import Gate
 from sayso.domain.question import Decision
 from sayso.domain.rules import Rule
+from sayso.domain.values import utf16_length
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
 from sayso.slack.render.details import action_rows
@@ -41,14 +42,13 @@ def verdict_form(
         hint = "The action will not run. The agent will take this text as its result."
         inputs, submit = [b.field(NOTE, "Response", b.text_box(), hint)], "Send"
     else:
-        hint = _fate_of_note(gate) if decision == "reject" else "For the card and the audit trail."
+        hint = _reject_hint(gate) if decision == "reject" else "For the card and the audit trail."
         inputs, submit = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)], title
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
     if decision == "reject":
         stop = b.button("Stop run", "stop_run", about, "danger")
-        inputs += [
-            b.section(b.plain("Or reject it and end the run, so that nothing more is asked."), stop)
-        ]
+        offer = b.plain("Or reject it and end the run, so that nothing more is asked.")
+        inputs += [b.section(offer, stop)]
     blocks, is_last = paged(rows, page, "form", about)
     if not is_last:
         return b.modal(title, blocks)
@@ -78,7 +78,7 @@ def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
     }
 
 
-def _fate_of_note(gate: Gate) -> str:
+def _reject_hint(gate: Gate) -> str:
     if "reject" not in gate.question.decisions:
         return "Rejecting cancels the run."
     if gate.question.hears_note:
@@ -104,7 +104,7 @@ def entries(view: Mapping[str, Any]) -> dict[str, str]:
 def block_ids(gate: Gate) -> dict[str, str]:
     """Returns each argument's block id. A name may be too long for one, so they are numbered."""
     form = fields(gate.question.schema, gate.shown_args)
-    return {field.name: f"argument_{place}" for place, field in enumerate(form) if not field.locked}
+    return {field.name: f"argument_{index}" for index, field in enumerate(form) if not field.locked}
 
 
 def _edit_inputs(gate: Gate) -> list[Block]:
@@ -118,12 +118,12 @@ def _edit_inputs(gate: Gate) -> list[Block]:
 
 def _numbered(field: Field, label: str) -> str:
     """Numbers long labels, since a menu cuts them, which can leave two alike."""
-    fit = all(b.length(each) <= 75 for each in field.choices)
+    fit = all(utf16_length(each) <= 75 for each in field.choices)
     return label if fit else f"{list(field.choices).index(label) + 1}. {label}"
 
 
 def _long_choices(field: Field) -> list[Block]:
-    cut = [_numbered(field, label) for label in field.choices if b.length(label) > 70]
+    cut = [_numbered(field, label) for label in field.choices if utf16_length(label) > 70]
     return [b.section(b.plain(piece)) for piece in islice(b.pieces("\n".join(cut)), 10)]
 
 
@@ -136,14 +136,12 @@ def _argument(block_id: str, field: Field) -> Block:
         element: Block = {"type": "static_select", "options": list(options.values())}
         element |= {"initial_option": options[field.initial]} if field.initial in options else {}
     elif field.kind == "date":
-        element = {"type": "datepicker"} | (
-            {"initial_date": field.initial} if field.initial else {}
-        )
+        element = {"type": "datepicker"}
+        element |= {"initial_date": field.initial} if field.initial else {}
     else:
         long = field.kind == "json" or "\n" in field.initial or len(field.initial) > 60
-        element = b.text_box(multiline=long) | (
-            {"initial_value": field.initial} if field.initial else {}
-        )
+        element = b.text_box(multiline=long)
+        element |= {"initial_value": field.initial} if field.initial else {}
     hint = field.hint or ("JSON" if field.kind == "json" else "")
     optional = field.nullable or not field.initial.strip()
     return b.field(block_id, field.name, element, hint, optional=optional and not field.required)

@@ -79,24 +79,24 @@ def _failure_row(run: Run, page: Page) -> list[Block]:
 def _gate_paging(page: Page) -> list[Block]:
     buttons, skipped = [], page.failures_skipped
     if page.gates and page.oldest and page.gates[0].number > page.oldest.number:
-        buttons += [_turn("Previous", "previous", Position(page.gates[0].number, True, skipped))]
+        buttons += [_go_to("Previous", "previous", Position(page.gates[0].number, True, skipped))]
     if page.more_gates:
-        buttons += [_turn("Next", "next", Position(page.gates[-1].number, False, skipped))]
+        buttons += [_go_to("Next", "next", Position(page.gates[-1].number, False, skipped))]
     return buttons
 
 
 def _failure_paging(page: Page) -> list[Block]:
     cursor = page.gates[0].number - 1 if page.gates else 0
-    turns = [
+    targets = [
         ("Earlier failures", "earlier", page.failures_skipped - FAILURES_A_PAGE),
         ("More failures", "more", page.failures_skipped + FAILURES_A_PAGE),
     ]
     return [
-        _turn(label, name, Position(cursor, False, skip))
-        for label, name, skip in turns
+        _go_to(label, name, Position(cursor, False, skip))
+        for label, name, skip in targets
         if 0 <= skip < page.failed
     ]
 
 
-def _turn(label: str, name: str, place: Position) -> Block:
-    return b.button(label, f"turn_{name}", asdict(place))
+def _go_to(label: str, name: str, position: Position) -> Block:
+    return b.button(label, f"turn_{name}", asdict(position))

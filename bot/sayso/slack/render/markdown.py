@@ -92,6 +92,6 @@ def _spans(parent: SyntaxTreeNode, styles: tuple[str, ...]) -> Iterator[Block]:
 
 def _with_links(text: str, styles: tuple[str, ...]) -> Iterator[Block]:
     """A link has no label of its own, so Slack shows its address."""
-    for place, piece in enumerate(_URL.split(text)):
+    for index, piece in enumerate(_URL.split(text)):
         if piece:
-            yield {"type": "link", "url": piece} if place % 2 else b.span(piece, *styles)
+            yield {"type": "link", "url": piece} if index % 2 else b.span(piece, *styles)

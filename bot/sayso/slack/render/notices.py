@@ -30,8 +30,8 @@ def failure(
     thread_ts: str | None,
 ) -> Content:
     body, closed = message.body, message.body.get("closed")
-    went = "after a verdict" if gate and gate.decision else "before any verdict"
-    heading = f"⚠️ *The run failed* {went}."
+    when = "after a verdict" if gate and gate.decision else "before any verdict"
+    heading = f"⚠️ *The run failed* {when}."
     if body.get("ended"):
         heading = "✅ *The retry succeeded.* The run had failed with:"
     elif not closed and card_link and thread_ts:
@@ -43,7 +43,7 @@ def failure(
     about = [b.one_line(gate.title, 200)] if gate and message.parent_id else []
     blocks = [
         b.section(b.markup(heading)),
-        *quote(message, body["error"], _QUOTED_LINES),
+        *_quote(message, body["error"], _QUOTED_LINES),
         b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.thread_id}"]))),
     ]
     if closed:
@@ -58,9 +58,8 @@ def failure(
         blocks += [b.section(b.markup(f"{hint}Who can decide: {who}"))]
         blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
     text = "The retry succeeded." if body.get("ended") else f"The run failed: {body['error']}"
-    named = [each for each in approvers if each != EVERYONE and not closed]
-    call = f" ({b.mentions(named, most=50)})" if named else ""
-    return Content(b.escape(text) + call, blocks, broadcast=message.channel != run.conversation)
+    text = b.escape(text) + ("" if closed else b.mentions_to_notify(approvers))
+    return Content(text, blocks, broadcast=message.channel != run.conversation)
 
 
 def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
@@ -77,7 +76,7 @@ def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
 
 def outcome(message: Message, run: Run, gate: Gate | None, card_link: str | None) -> Content:
     heading, said = how_it_ended(message, run, gate), quoted_text(message, run, gate)
-    blocks = [b.section(b.markup(heading)), *quote(message, said, _OUTCOME_LINES)]
+    blocks = [b.section(b.markup(heading)), *_quote(message, said, _OUTCOME_LINES)]
     text = b.escape(said, 700) or heading.replace("*", "")
     if message.parent_id:
         return Content(text, blocks)
@@ -96,10 +95,10 @@ def how_it_ended(message: Message, run: Run, gate: Gate | None) -> str:
     by = f" by {b.mention(body['by'])}" if body.get("by") else ""
     if body["status"] == "failed":
         heading = "⚠️ *The run failed.* Its approvers can retry it."
+    elif body["status"] == "done" and body["error"]:
+        heading = "⚠️ *Finished, but an approved action failed.*"
     elif body["status"] == "done":
-        heading = (
-            "⚠️ *Finished, but an approved action failed.*" if body["error"] else "🏁 *Outcome*"
-        )
+        heading = "🏁 *Outcome*"
     elif body["text"]:
         heading = "⚠️ *The run had finished before the cancellation could stop it.*"
     elif body.get("cause") == "stopped":
@@ -125,7 +124,7 @@ def how_it_ended(message: Message, run: Run, gate: Gate | None) -> str:
 
 def from_graph(message: Message) -> Content:
     title, text = message.body["title"], message.body["text"]
-    blocks = [b.section(b.plain(title, 600)), *quote(message, text, _OUTCOME_LINES)]
+    blocks = [b.section(b.plain(title, 600)), *_quote(message, text, _OUTCOME_LINES)]
     return Content(b.escape(f"{title} {text}", 700), blocks)
 
 
@@ -177,18 +176,18 @@ def about_gate(
     if broadcast and card_link:
         words += f" {b.link(card_link, 'Open the card')}"
     quoted = quoted_text(message, None, gate)
-    blocks = [b.section(b.markup(words)), *quote(message, quoted, _OUTCOME_LINES)]
+    blocks = [b.section(b.markup(words)), *_quote(message, quoted, _OUTCOME_LINES)]
     return Content(
         f"{words.replace('*', '')} {b.escape(quoted)}".strip(), blocks, broadcast=broadcast
     )
 
 
-def quote(message: Message, text: str, lines: int) -> list[Block]:
+def _quote(message: Message, text: str, lines: int) -> list[Block]:
     if not (whole := visible(text).strip("\n")).strip():
         return []
     shown = head(whole, lines)
-    show_all = b.button("Show all", "show_all", {"message": message.id, "page": 0})
-    return [b.section(b.plain(shown)), *b.actions([show_all] * (shown != whole))]
+    buttons = [] if shown == whole else [b.show_all(message=message.id)]
+    return [b.section(b.plain(shown)), *b.actions(buttons)]
 
 
 def recap(run: Run, gate: Gate, card_link: str | None) -> list[Block]:

@@ -18,19 +18,19 @@ _BLOCKS_A_PAGE, _BYTES_A_PAGE, _BYTES_A_BLOCK = 25, 100_000, 4000
 
 
 def paged(
-    rows: Iterable[Row], page: int, turn: str, about: dict[str, Any]
+    rows: Iterable[Row], page: int, prefix: str, about: dict[str, Any]
 ) -> tuple[list[Block], bool]:
-    """Returns a page, and whether it is the last. `turn` starts the ids of its buttons."""
+    """Returns a page, and whether it is the last. `prefix` starts the ids of its buttons."""
     pages = _grouped(whole(rows))
     page = min(page, len(pages) - 1)
-    turns = [("Previous", "earlier", page - 1), ("Next", "later", page + 1)]
+    targets = [("Previous", "earlier", page - 1), ("Next", "later", page + 1)]
     buttons = [
-        b.button(label, f"{turn}_{way}", about | {"page": to})
-        for label, way, to in turns
+        b.button(label, f"{prefix}_{way}", about | {"page": to})
+        for label, way, to in targets
         if 0 <= to < len(pages)
     ]
-    place = [b.context(b.plain(f"Page {page + 1} of {len(pages)}"))] if buttons else []
-    return (pages[page] if pages else []) + place + b.actions(buttons), page == len(pages) - 1
+    counter = [b.context(b.plain(f"Page {page + 1} of {len(pages)}"))] if buttons else []
+    return (pages[page] if pages else []) + counter + b.actions(buttons), page == len(pages) - 1
 
 
 def whole(rows: Iterable[Row]) -> list[Block]:

@@ -18,7 +18,7 @@ _CHOICES = {"approve": "Approve", "reject": "Reject", "later": "Decide later"}
 
 
 def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int) -> Block:
-    """`gates` are those that the viewer may approve. Each is shown whole or not at all."""
+    """Returns the form for the `gates` that the viewer may approve, each whole or not at all."""
     blocks: list[Block] = []
     shown, evidence = 0, list[Row]()
     for gate in gates:
@@ -30,12 +30,11 @@ def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int)
         fits = len(blocks + part) <= _MOST_BLOCKS and len(json.dumps(blocks + part)) <= _MOST_BYTES
         if fits and "approve" in offered(gate, rule):
             blocks, shown, evidence = blocks + part, shown + 1, own_evidence
-    left = [f"{len(gates) - shown:,} more do not fit here, or need a form. Use their cards."] * (
-        len(gates) > shown
-    )
-    left += [f"{not_theirs:,} more are not yours to approve, or have your approval."] * bool(
-        not_theirs
-    )
+    left = []
+    if len(gates) > shown:
+        left += [f"{len(gates) - shown:,} more do not fit here, or need a form. Use their cards."]
+    if not_theirs:
+        left += [f"{not_theirs:,} more are not yours to approve, or have your approval."]
     if not shown:
         return b.modal("Review all", [b.section(b.plain(" ".join(left) or "Nothing is waiting."))])
     note = b.field(NOTE, "Note", b.text_box(), "It goes with each verdict.", optional=True)

@@ -40,7 +40,7 @@ _NEW_WORDS = {
 
 @dataclass(frozen=True)
 class Row:
-    """A row's texts have been made visible. One without a label is a paragraph."""
+    """A row's texts have been through `visible`. A row without a label is a paragraph."""
 
     label: str
     text: str
@@ -49,7 +49,7 @@ class Row:
     """Whether it gives in full what the row before it gives in short."""
     url: str | None = None
     added: str = ""
-    """For a diff, its new lines alone."""
+    """The new lines alone, if the row is a diff."""
 
     @property
     def inline(self) -> bool:
@@ -57,11 +57,8 @@ class Row:
 
     @property
     def plain(self) -> str:
-        return (
-            f"{self.label}:{' ' if self.inline else chr(10)}{self.text}"
-            if self.label
-            else self.text
-        )
+        separator = " " if self.inline else "\n"
+        return f"{self.label}:{separator}{self.text}" if self.label else self.text
 
     @property
     def height(self) -> int:
@@ -138,8 +135,8 @@ def _rows(name: str, value: Any, *, exact: bool, is_code: bool = False) -> Itera
     if _needs_own_rows(value):
         if isinstance(value, dict):
             yield from rows_of(value, exact=exact, prefix=f"{name}.")
-        for place, item in enumerate(value if isinstance(value, list) else ()):
-            yield from _rows(f"{name}[{place}]", item, exact=exact)
+        for index, item in enumerate(value if isinstance(value, list) else ()):
+            yield from _rows(f"{name}[{index}]", item, exact=exact)
         return
     label, text = _label(name), to_text(value)
     if isinstance(value, str | list) and text.strip() and (is_code or _is_code(name, text)):
@@ -170,7 +167,6 @@ def _is_code(name: str, text: str) -> bool:
 
 def _pairs(values: dict[str, Any]) -> dict[str, str]:
     """Maps the name of each old text to that of the new text which replaces it."""
-
     texts = {
         tuple(snake_case(key[:100]).split("_")): key
         for key, value in values.items()
