@@ -16,7 +16,7 @@ def configure_logs(level: int = logging.INFO) -> None:
     shared: list[Any] = [
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="%H:%M:%S" if terminal else "iso", utc=not terminal),
-        _without_messages,
+        _without_error_message,
     ]
     render = structlog.dev.ConsoleRenderer() if terminal else structlog.processors.JSONRenderer()
     structlog.configure(
@@ -28,7 +28,8 @@ def configure_logs(level: int = logging.INFO) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
-            processor=render, foreign_pre_chain=[structlog.stdlib.add_logger_name, _terse, *shared]
+            processor=render,
+            foreign_pre_chain=[structlog.stdlib.add_logger_name, _first_line, *shared],
         )
     )
     handler.setLevel(logging.WARNING)
@@ -42,7 +43,7 @@ def configure_logs(level: int = logging.INFO) -> None:
     logging.getLogger("dbos").propagate = False
 
 
-def _without_messages(_: Any, __: str, event: EventDict) -> EventDict:
+def _without_error_message(_: Any, __: str, event: EventDict) -> EventDict:
     """Logs an exception's type and frames, but not its message, which may quote a graph's data."""
     given = event.pop("exc_info", None)
     error = sys.exception() if given is True else given[1] if isinstance(given, tuple) else given
@@ -53,6 +54,6 @@ def _without_messages(_: Any, __: str, event: EventDict) -> EventDict:
     return event
 
 
-def _terse(_: Any, __: str, event: EventDict) -> EventDict:
+def _first_line(_: Any, __: str, event: EventDict) -> EventDict:
     """Keeps a library's first line only, since whole payloads and statements follow it."""
     return {**event, "event": redact(str(event["event"]).partition("\n")[0][:200])}

@@ -32,7 +32,7 @@ class Webhooks:
 
     async def deliver(self, message_id: str) -> None:
         message = await asyncio.to_thread(self._read, message_id)
-        # A job from before `sayso jobs --retry` is early for the attempt that is now next.
+        # `sayso jobs --retry` leaves the earlier job queued, and that must not add an attempt.
         if message and message.state == "owed" and message.body.get("due", 0) <= time.time() + 1:
             await asyncio.to_thread(self._record, message, *await self._send(message))
 
@@ -40,13 +40,13 @@ class Webhooks:
         """Returns the problem, if there was one, and how long the receiver asked us to wait."""
         if not (self.url and self.secret):
             return "SAYSO_WEBHOOK_URL is not set", 0
-        identity, now = f"msg_{fingerprint(message.id)}", datetime.now(UTC)
+        webhook_id, now = f"msg_{fingerprint(message.id)}", datetime.now(UTC)
         body = json.dumps(message.body["payload"])
         headers = {
             "content-type": "application/json",
-            "webhook-id": identity,
+            "webhook-id": webhook_id,
             "webhook-timestamp": str(int(now.timestamp())),
-            "webhook-signature": Webhook(self.secret).sign(identity, now, body),
+            "webhook-signature": Webhook(self.secret).sign(webhook_id, now, body),
         }
         try:
             async with self.session.post(

@@ -1,4 +1,4 @@
-"""This package asks people in Slack through a Sayso server. Its other modules are private."""
+"""Asks people in Slack through a Sayso server. Every other module of this package is private."""
 
 from sayso_client._clients import AsyncClient, Client
 from sayso_client._results import Refused, SaysoError, Stopped, TimedOut, Verdict, Withdrawn

@@ -1,4 +1,4 @@
-"""This module makes the requests to `/v1/approvals`. Each of them is safe to repeat."""
+"""Makes the requests to `/v1/approvals`. Each of them is safe to repeat."""
 
 import asyncio
 import json
@@ -21,7 +21,7 @@ from sayso_client._values import to_json
 log = logging.getLogger("sayso_client")
 
 _RETRY_SECONDS = 30
-"""Waiting for a verdict has no such limit."""
+"""How long a request is tried again. Waiting for a verdict has no such limit."""
 _RETRY_SECONDS_WHEN_GIVING_UP = 2
 _STATUSES = ("pending", "approved", "rejected", "responded", "expired", "withdrawn")
 
@@ -36,7 +36,7 @@ class Approval:
     status: str
     verdict: Verdict | None
     resume: tuple[Any, ...]
-    """This holds the value to resume with, or nothing if none may be sent."""
+    """Holds the value to resume with, or nothing if none may be sent."""
 
     def decided(self) -> Verdict:
         if self.verdict is not None:
@@ -69,7 +69,7 @@ class Api:
         if approval.status != "pending":
             return approval.decided()
         try:
-            last = await self.io.shield(self._withdraw(approval.id, _soon()))
+            last = await self.io.shield(self._withdraw(approval.id, _giving_up_deadline()))
         except SaysoError as error:
             raise TimedOut(
                 f"No verdict on {approval.id} came in time, and its card may still be up: {error}"
@@ -114,7 +114,10 @@ class Api:
         return await self._send(_path(approval_id), None, deadline)
 
     async def _give_up(self, body: dict[str, Any]) -> None:
-        deadline, why = _soon(), "The caller stopped waiting before it saw the verdict."
+        deadline, why = (
+            _giving_up_deadline(),
+            "The caller stopped waiting before it saw the verdict.",
+        )
         try:
             # The first request may still be on its way, and would post its card after the
             # withdrawal. Repeating it also shows that the id is not that of another question.
@@ -162,7 +165,7 @@ def deadline_after(seconds: float | None) -> float:
     return math.inf if seconds is None else monotonic() + seconds
 
 
-def _soon() -> float:
+def _giving_up_deadline() -> float:
     return deadline_after(_RETRY_SECONDS_WHEN_GIVING_UP)
 
 

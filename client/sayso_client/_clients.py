@@ -37,7 +37,7 @@ class _TurnOptions(_Asker, total=False):
 
 
 class Client:
-    """This client blocks. `url` and `token` default to SAYSO_URL and SAYSO_API_TOKEN."""
+    """Every call blocks. `url` and `token` default to SAYSO_URL and SAYSO_API_TOKEN."""
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
         self._api = Api(BlockingIO(), url, token)
@@ -78,7 +78,7 @@ class Client:
 
 
 class AsyncClient:
-    """This has the methods of `Client`, for asyncio."""
+    """Offers the methods of `Client` as coroutines, for asyncio."""
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
         self._api = Api(AsyncIO(), url, token)

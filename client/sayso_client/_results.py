@@ -9,7 +9,7 @@ class Verdict:
     """A verdict is true for a yes, and false for a rejection, a response or an expiry."""
 
     id: str
-    """This is the approval's id, which `report` takes."""
+    """The approval's id, which `report` takes."""
     status: Literal["approved", "rejected", "responded", "expired"]
     args: dict[str, Any]
     """Act on these arguments, because a reviewer may have edited them."""
@@ -17,7 +17,7 @@ class Verdict:
     approvers: list[str]
     note: str | None
     gate_id: str
-    """This is the same whenever the approval is read, so it can be an idempotency key."""
+    """The gate's id is the same whenever the approval is read, so use it as an idempotency key."""
 
     def __bool__(self) -> bool:
         return self.status == "approved"

@@ -1,4 +1,4 @@
-"""This module reads and writes one thread in the caller's checkpointer."""
+"""Reads and writes one thread in the caller's checkpointer."""
 
 import json
 from collections.abc import Mapping
@@ -17,15 +17,15 @@ _NAMESPACE = "__sayso__"
 
 @dataclass
 class Record:
-    """A call needs this to close the cards that were posted before a crash. It is stored."""
+    """A record is stored, so that a later call can close the cards that a crash left open."""
 
     turn: str | None = None
     asked: list[str] = field(default_factory=list)
-    """These approvals may have been posted, and the graph has not been given their verdicts."""
+    """The approvals that may have been posted, and whose verdicts the graph has not been given."""
     sent: list[str] = field(default_factory=list)
-    """The graph may have been given the verdicts of these approvals."""
+    """The approvals whose verdicts the graph may have been given."""
     old_outcome: str = ""
-    """This is the fingerprint of the state's `outcome` at the last question."""
+    """The fingerprint of the state's `outcome` at the last question."""
 
 
 class Thread:

@@ -1,4 +1,4 @@
-"""This module takes a graph through one turn, with a card for each of its interrupts."""
+"""Takes a graph through one turn, with a card for each of its interrupts."""
 
 import re
 from collections.abc import Mapping

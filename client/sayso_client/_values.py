@@ -1,4 +1,4 @@
-"""These functions turn a program's values into JSON that the server accepts."""
+"""Turns a program's values into JSON that the server accepts."""
 
 import dataclasses
 import hashlib

@@ -100,5 +100,5 @@ def _view(approval: Approval) -> ApprovalOut:
         verdict=None if verdict is None else dict(verdict),
         outcome=None if run.outcome is None else NewOutcome(ok=not run.error, text=run.outcome),
         gates=list(map(GateOut.of, approval.gates)),
-        **dict(zip(["resume"], approval.resume, strict=False)),
+        **({"resume": approval.resume[0]} if approval.resume else {}),
     )

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64
+_TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep."
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -47,7 +48,7 @@ async def read_model(request: Request, model: type[Model]) -> Model:
     except ValidationError as error:
         raise invalid(error.errors()) from error
     except RecursionError as error:
-        raise Problem(422, ("body", f"It is nested more than {MAX_DEPTH} deep.")) from error
+        raise Problem(422, ("body", _TOO_DEEP)) from error
     except ValueError as error:
         raise Problem(422, ("body", f"This is not JSON: {error}")) from error
 
@@ -61,7 +62,7 @@ def documented(model: type[BaseModel]) -> dict[str, Any]:
 def _storable(value: Any, field: str, depth: int) -> Any:
     """Refuses now any value that a checkpoint cannot hold, since it would fail the run later."""
     if isinstance(value, dict | list) and depth > MAX_DEPTH:
-        raise Problem(422, (field or "body", f"It is nested more than {MAX_DEPTH} deep."))
+        raise Problem(422, (field or "body", _TOO_DEEP))
     if isinstance(value, dict):
         named = {_storable(key, field, depth): part for key, part in value.items()}
         return {key: _storable(part, field or key, depth + 1) for key, part in named.items()}

@@ -51,7 +51,7 @@ class NewRun(BaseModel):
 class GatePage(BaseModel):
     gates: list[GateOut]
     next: str | None
-    """Pass it as `cursor` for the next page."""
+    """The `cursor` of the next page."""
 
 
 class StateOut(BaseModel):
@@ -67,7 +67,7 @@ class Action(BaseModel):
 
 
 class NewApproval(BaseModel):
-    """It has either the keys of a Sayso payload, or `interrupt`."""
+    """A request has either the keys of a Sayso payload, or `interrupt`."""
 
     model_config = ConfigDict(extra="forbid")
 

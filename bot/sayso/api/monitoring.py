@@ -16,7 +16,7 @@ from sayso.store.database import Database
 
 
 class Metrics(Collector):
-    """All but the ack times come from the database, so every replica reports the same."""
+    """Reads all but the ack times from the database, so every replica reports the same."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -82,7 +82,8 @@ def routes(
             problems = await asyncio.wait_for(asyncio.to_thread(slack_problems), 2)
         except (Unavailable, TimeoutError):
             return JSONResponse({"status": "unavailable", "database": "unreachable"}, 503)
-        problems |= {} if await is_listening() else {"socket": "disconnected"}
+        if not await is_listening():
+            problems["socket"] = "disconnected"
         servers = server_problems()
         status = "degraded" if problems or servers else "ok"
         found = {"status": status, "database": "ok", "slack": problems}

@@ -17,7 +17,7 @@ _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto
 class Tokens:
     full: str | None = field(repr=False)
     sources: Mapping[str, str] = field(repr=False)
-    """Each scoped token's source."""
+    """Maps each scoped token to its source."""
 
     async def scope(self, given: _Bearer) -> str | None:
         """Returns the source that the token is limited to, or None for the full token."""

@@ -24,6 +24,7 @@ Graphs = Annotated[
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 Port = Annotated[int, typer.Option(help="The port to listen on.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Since = Annotated[str | None, typer.Option(help="From this date or time: 2026-03-01.")]
 Until = Annotated[str | None, typer.Option(help="Through this date, or up to this time.")]
 Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `sayso dev`.")]
@@ -88,19 +89,10 @@ def ask(
     """Ask in Slack, and wait. Exits 0 on a yes, 1 on a no and 2 on an error."""
     from sayso.cli import asking
 
-    asking.ask(
-        asking.Ask(
-            question,
-            command or [],
-            arg or [],
-            action,
-            rationale,
-            source,
-            requested_by,
-            timeout,
-            json,
-        )
+    given = asking.Options(
+        question, command or [], arg or [], action, rationale, source, requested_by, timeout, json
     )
+    asking.ask(given)
 
 
 @app.command()
@@ -142,7 +134,7 @@ def audit(
     since: Since = None,
     until: Until = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
-    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    csv: Csv = False,
     dev: Dev = False,
 ) -> None:
     """Print the audit trail, oldest first."""
@@ -150,18 +142,11 @@ def audit(
 
     if json and csv:
         raise SaysoError("Choose one of --json and --csv.")
-    exports.audit(
-        thread, user, since, until, "json" if json else "csv" if csv else "table", dev=dev
-    )
+    exports.audit(thread, user, since, until, as_json=json, as_csv=csv, dev=dev)
 
 
 @app.command()
-def refunds(
-    since: Since = None,
-    until: Until = None,
-    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
-    dev: Dev = False,
-) -> None:
+def refunds(since: Since = None, until: Until = None, csv: Csv = False, dev: Dev = False) -> None:
     """Print the register of the triage graph's refunds, oldest first."""
     from sayso.cli import exports
 

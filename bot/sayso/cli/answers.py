@@ -68,9 +68,9 @@ def _describe(graph: str, call: Call, policy: Policy) -> Iterator[str]:
         no = "sends Declined" if reading.kind in ("verdict", "unknown") else _CANCELS
     yield f"    A yes: {yes}"
     yield f"    A no:  {no}"
-    if answers or call.declared_by:
-        yield from ["    That is set by `answers` in the rules file."] * bool(answers)
-    elif call.reading.kind != "verdict":
+    if answers:
+        yield "    That is set by `answers` in the rules file."
+    elif not call.declared_by and call.reading.kind != "verdict":
         why, *suggestions = _advice(call.reading)
         yield f"    {why} To change that, put one `answers` line in the rules file:"
         yield f"      [graph.{_key(graph)}.gate.{_key(call.names[0])}]"

@@ -22,13 +22,13 @@ from sayso.domain import durations
 from sayso.errors import Conflict, SaysoError, Unavailable
 
 YES, NO, ERROR = 0, 1, 2
-_PATIENCE = 10
+_RETRY_SECONDS = 10
 """The seconds for which a request is tried again. Waiting for a verdict has no such limit."""
-_PATIENCE_FOR_OUTCOME = 120
+_OUTCOME_RETRY_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Ask:
+class Options:
     question: str
     command: list[str]
     args: list[str]
@@ -46,10 +46,9 @@ class _Stopped(BaseException):
 
 class _Api:
     def __init__(self) -> None:
-        # Not loaded into the environment, which the command inherits.
-        settings = dotenv_values(".env", encoding="utf-8-sig") | {
-            k: v for k, v in os.environ.items() if v
-        }
+        # `.env` is not loaded into the environment, because the command inherits that.
+        settings = dotenv_values(".env", encoding="utf-8-sig")
+        settings |= {name: value for name, value in os.environ.items() if value}
         self.url = (settings.get("SAYSO_URL") or "http://127.0.0.1:8000").strip().rstrip("/")
         token = (settings.get("SAYSO_API_TOKEN") or "").strip()
         if not token or not token.isascii():
@@ -58,10 +57,10 @@ class _Api:
         self._http = httpx.Client(headers={"Authorization": f"Bearer {token}"})
 
     def call(
-        self, path: str, body: Any = None, *, wait: float = 0, patience: float = _PATIENCE
+        self, path: str, body: Any = None, *, wait: float = 0, retry_for: float = _RETRY_SECONDS
     ) -> Any:
         """Sends a GET, or with `body` a POST. Each is safe to repeat."""
-        give_up, told = time.monotonic() + patience, False
+        give_up, told = time.monotonic() + retry_for, False
         while True:
             try:
                 response = self._http.request(
@@ -86,7 +85,7 @@ class _Api:
             time.sleep(0.5)
 
 
-def ask(given: Ask) -> NoReturn:
+def ask(given: Options) -> NoReturn:
     try:
         sys.exit(_ask(given))
     except (SaysoError, UnicodeError) as error:
@@ -94,7 +93,7 @@ def ask(given: Ask) -> NoReturn:
         sys.exit(ERROR)
 
 
-def _ask(given: Ask) -> int:
+def _ask(given: Options) -> int:
     api, body, deadline = _Api(), _body(given), _deadline(given.timeout)
     _on_signals(_stop)
     try:
@@ -105,7 +104,7 @@ def _ask(given: Ask) -> int:
         )
         while approval["status"] == "pending" and (left := deadline - time.monotonic()) > 0:
             try:
-                approval = api.call(f"/{api.id}", wait=min(left, 30), patience=left)
+                approval = api.call(f"/{api.id}", wait=min(left, 30), retry_for=left)
             except Unavailable:
                 break
     except _Stopped as stopped:
@@ -122,7 +121,7 @@ def _ask(given: Ask) -> int:
     return _run(api, given.command) if given.command else YES
 
 
-def _body(given: Ask) -> dict[str, Any]:
+def _body(given: Options) -> dict[str, Any]:
     args: dict[str, str] = {}
     for each in given.args:
         name, equals, value = each.partition("=")
@@ -185,10 +184,9 @@ def _run(api: _Api, command: list[str]) -> int:
         status = code if (code := process.wait()) >= 0 else 128 - code
         text = f"The command exited with status {status}."
     _on_signals(signal.SIG_DFL)
+    outcome = {"ok": status == 0, "text": text}
     try:
-        api.call(
-            f"/{api.id}/outcome", {"ok": status == 0, "text": text}, patience=_PATIENCE_FOR_OUTCOME
-        )
+        api.call(f"/{api.id}/outcome", outcome, retry_for=_OUTCOME_RETRY_SECONDS)
     except SaysoError as error:
         _say(f"{text} That could not be reported: {error}")
     return status

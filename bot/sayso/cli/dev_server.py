@@ -31,10 +31,7 @@ def dev(specs: list[str], host: str, port: int) -> None:
     prepare_environment(dev=True)
     configure_logs(logging.WARNING)
     listener = app.listen(host, port)
-    reachable = "127.0.0.1" if host in ("0.0.0.0", "") else "::1" if host == "::" else host
-    url = (
-        f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{listener.getsockname()[1]}"
-    )
+    url = _url(host, listener.getsockname()[1])
     settings = _settings(url)
     graphs, policy = load_project(settings, specs)
     check_secrets(settings, policy)
@@ -45,12 +42,9 @@ def dev(specs: list[str], host: str, port: int) -> None:
 
     def announce() -> None:
         _submit_samples(database, graphs)
-        is_own = os.environ.get("SAYSO_API_TOKEN", "").strip()
-        token = (
-            "  # and your own SAYSO_API_TOKEN"
-            if is_own
-            else f" SAYSO_API_TOKEN={settings.api_token}"
-        )
+        token = f" SAYSO_API_TOKEN={settings.api_token}"
+        if os.environ.get("SAYSO_API_TOKEN", "").strip():
+            token = "  # and your own SAYSO_API_TOKEN"
         print(
             f"Sayso's sandbox is at {url}  (Ctrl+C stops it)\n"
             f"For `sayso ask` and other programs:\n  export SAYSO_URL={url}{token}",
@@ -62,8 +56,13 @@ def dev(specs: list[str], host: str, port: int) -> None:
         server.run(setup, listener, beside=_sandbox(url, setup).app, on_ready=announce)
 
 
+def _url(host: str, port: int) -> str:
+    host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 def _settings(url: str) -> BotSettings:
-    """Whatever `.env` says of Slack is overridden here, and left in the environment for graphs."""
+    """Overrides what `.env` says of Slack, but leaves that in the environment for graphs."""
     settings = load_settings(
         BotSettings,
         SLACK_API_URL=f"{url}/sandbox/api/",
@@ -76,7 +75,7 @@ def _settings(url: str) -> BotSettings:
 
 
 def _saved_token() -> str:
-    """The token outlives a restart, as the programs that wait with it do."""
+    """Returns a token that outlives a restart, as the programs that wait with it do."""
     file = DEV_FOLDER / "token"
     if not file.exists():
         DEV_FOLDER.mkdir(parents=True, exist_ok=True)
@@ -125,7 +124,7 @@ def _with_sample_rule(policy: Policy, graphs: Mapping[str, HostedGraph]) -> Poli
 def _submit_samples(database: Database, graphs: Mapping[str, HostedGraph]) -> None:
     """Starts each sample that has not been seen before.
 
-    In reverse and in turn, so that the first sample's card is the one in view, at the bottom.
+    They start one at a time and in reverse, so that the first one's card is in view at the bottom.
     """
     for name, hosted in graphs.items():
         for thread_id, given in reversed(getattr(hosted.module, "SAYSO_SAMPLES", {}).items()):

@@ -83,7 +83,7 @@ def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Pol
     with suppress(SaysoError):  # the check of the rules will report it
         remote = remote_names(settings)
     names: list[str] = []
-    with suppress(SaysoError):  # and this, the check of the graphs
+    with suppress(SaysoError):  # the check of the graphs will report it
         names = [spec.name for spec in find_specs(specs, remote)]
     subject = f"Graphs: {', '.join(names)}" if names else "Graphs"
     graphs = report.check(subject, lambda: load_graphs(specs, remote))

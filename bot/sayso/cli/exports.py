@@ -22,8 +22,9 @@ def audit(
     user: str | None,
     since: str | None,
     until: str | None,
-    form: str,
     *,
+    as_json: bool,
+    as_csv: bool,
     dev: bool,
 ) -> None:
     settings = command_settings(dev=dev)
@@ -33,10 +34,10 @@ def audit(
     found = entries(
         database, thread_id=thread, actor=user and user.upper(), since=start, before=end
     )
-    if form == "json":
+    if as_json:
         for entry in found:
             print_json(entry)
-    elif form == "csv":
+    elif as_csv:
         _print_csv(found)
     else:
         _print_table(found, zone)
@@ -70,8 +71,8 @@ def _moment(flag: str, given: str | None, zone: ZoneInfo) -> datetime | None:
     try:
         moment = datetime.fromisoformat(given.strip())
     except ValueError:
-        cure = "Write the year first: 2026-03-01, or 2026-03-01T14:30"
-        raise SaysoError(f"{flag}: cannot read {given!r}. {cure}.") from None
+        advice = "Write the year first: 2026-03-01, or 2026-03-01T14:30"
+        raise SaysoError(f"{flag}: cannot read {given!r}. {advice}.") from None
     # Nothing happened outside these years, and there a day or a time zone can overflow.
     moment = moment.replace(year=min(max(moment.year, 2), 9998))
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)

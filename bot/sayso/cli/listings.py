@@ -50,15 +50,8 @@ def stats(*, as_json: bool, dev: bool) -> None:
     elif not kinds:
         print("No gate has been decided yet.")
     else:
-        headings = [
-            "Graph",
-            "Action",
-            "Count",
-            *map(str.capitalize, VERDICTS),
-            "Median",
-            "90th",
-            "",
-        ]
+        verdicts = map(str.capitalize, VERDICTS)
+        headings = ["Graph", "Action", "Count", *verdicts, "Median", "90th", ""]
         print_table(headings, map(_as_row, kinds))
         if any(kind.rubber_stamped for kind in kinds):
             print("\n! Approved over 99% of the time: it is rubber-stamped, or need not be a gate.")

@@ -6,12 +6,13 @@ import uuid
 from sayso.cli.environment import command_database, command_settings
 from sayso.cli.terminal import print_table
 from sayso.domain.durations import count, format_duration
+from sayso.domain.message import Message
 from sayso.domain.values import clean
 from sayso.errors import SaysoError
 from sayso.service import decide
 from sayso.webhooks import send_again
 
-_PATIENCE = 15
+_DELIVERY_SECONDS = 15
 
 
 def cancel(thread_id: str, *, dev: bool) -> None:
@@ -32,7 +33,7 @@ def digest(specs: list[str], *, dev: bool) -> None:
     if not owed:
         stale = format_duration(settings.stale_after)
         return print(f"No digest was sent: no run has failed, and no gate has waited {stale}.")
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _DELIVERY_SECONDS
     while owed and time.monotonic() < deadline:
         time.sleep(0.1)
         with database.read() as reader:
@@ -42,17 +43,12 @@ def digest(specs: list[str], *, dev: bool) -> None:
             if message.link:
                 print(f"Sent to {message.channel}: {message.link}")
     if owed:
-        raise SaysoError(
-            "\n".join(
-                f"The digest for {message.channel} is queued, and goes out once "
-                + (
-                    f"Slack stops answering {message.problem}."
-                    if message.problem
-                    else "a server runs."
-                )
-                for message in owed
-            )
-        )
+        raise SaysoError("\n".join(map(_why_not_sent, owed)))
+
+
+def _why_not_sent(message: Message) -> str:
+    once = f"Slack stops answering {message.problem}" if message.problem else "a server runs"
+    return f"The digest for {message.channel} is queued, and goes out once {once}."
 
 
 def jobs(*, retry: bool, dev: bool) -> None:
@@ -64,14 +60,9 @@ def jobs(*, retry: bool, dev: bool) -> None:
         return print("No job has run out of attempts, and no webhook is failing.")
     rows = [(each.job.kind, each.job.subject, each.error) for each in failed]
     for each in hooks:
-        fate = "will be tried again" if each.state == "owed" else "given up"
-        rows += [
-            (
-                "webhook",
-                each.id,
-                f"{each.problem}, {count(each.body['failures'], 'attempt')}; {fate}",
-            )
-        ]
+        attempts = count(each.body["failures"], "attempt")
+        state = "will be tried again" if each.state == "owed" else "given up"
+        rows.append(("webhook", each.id, f"{each.problem}, {attempts}; {state}"))
     print_table(["Job", "For", "Error"], rows)
     if not retry:
         return print("\nOnce the cause is mended, `sayso jobs --retry` runs them again.")

@@ -33,9 +33,8 @@ def serve(specs: list[str], host: str, port: int) -> None:
         )
 
     with only_server(database):
-        run(
-            app.Setup(settings, graphs, policy, database), app.listen(host, port), on_ready=announce
-        )
+        setup = app.Setup(settings, graphs, policy, database)
+        run(setup, app.listen(host, port), on_ready=announce)
 
 
 def run(setup: app.Setup, listener: socket.socket, **options: Any) -> NoReturn:
@@ -43,7 +42,7 @@ def run(setup: app.Setup, listener: socket.socket, **options: Any) -> NoReturn:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    # It wakes for a thread's result with fewer trips through the GIL. Graphs keep asyncio's own
+    # uvloop takes the GIL less often to wake for a thread's result. Graphs keep asyncio's own
     # loop, which libraries such as nest_asyncio expect.
     uvloop.new_event_loop().run_until_complete(app.serve(setup, listener, **options))
     # An ordinary exit would wait for any sync node that has outlived the drain.

@@ -1,4 +1,4 @@
-"""Printing other people's words, so that they cannot drive the terminal."""
+"""Prints other people's words in a way that cannot control the terminal."""
 
 import json
 import re
@@ -34,5 +34,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     for row in rows:
         table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
     console = Console()
-    # Piped, a row stays on one line, for grep.
-    console.print(table) if console.is_terminal else Console(width=10_000).print(table)
+    if not console.is_terminal:
+        console = Console(width=10_000)  # so that a row stays on one line, for grep
+    console.print(table)

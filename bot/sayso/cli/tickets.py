@@ -38,10 +38,11 @@ def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     started, refused = 0, []
     for ticket in _with_progress(tickets, "Submitting", quiet=as_json):
         try:
-            started += (is_new := intake.submit(ticket).started)
+            is_new = intake.submit(ticket).started
         except Conflict as error:
             refused.append(str(error))
             continue
+        started += is_new
         if as_json:
             print_json({"id": ticket.id, "started": is_new})
     if not as_json:

@@ -17,7 +17,7 @@ class ChatMessage:
     text: str
     id: str | None = None
     calls: list[dict[str, Any]] = field(default_factory=list)
-    answers: str | None = None
+    call_id: str | None = None
     """The id of the tool call whose result this is."""
     is_error: bool = False
 
@@ -36,7 +36,7 @@ def conversation(state: Any) -> Conversation:
         elif message.role == "ai":
             model_text, calls = message.text, message.calls
         elif message.role == "tool":
-            calls = [call for call in calls if call["id"] != message.answers]
+            calls = [call for call in calls if call["id"] != message.call_id]
     return Conversation(request, model_text if calls else "", calls)
 
 
@@ -44,15 +44,14 @@ def user_request(given: Any) -> str:
     """Returns the user's last message in a run's input, where a bare string is one."""
     messages = given.get("messages") if isinstance(given, Mapping) else None
     listed = messages if isinstance(messages, list) else [messages]
-    return conversation(
-        [("user", each) if isinstance(each, str) else each for each in listed]
-    ).request
+    with_roles = [("user", each) if isinstance(each, str) else each for each in listed]
+    return conversation(with_roles).request
 
 
 def tool_results(value: Any, depth: int = 4) -> Iterator[tuple[str, str | None]]:
     """Yields each tool call's id in a state or an update, with its error if it failed."""
-    if (message := _message(value)) and message.answers:
-        yield message.answers, (message.text or "error") if message.is_error else None
+    if (message := _message(value)) and message.call_id:
+        yield message.call_id, (message.text or "error") if message.is_error else None
     elif depth and isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
             yield from tool_results(part, depth - 1)
@@ -66,14 +65,13 @@ def _message(given: Any) -> ChatMessage | None:
     kind, calls = keys.get("role") or keys.get("type"), keys.get("tool_calls")
     if not isinstance(kind, str) or "content" not in keys:
         return None
+    calls = calls if isinstance(calls, list) else []
     return ChatMessage(
         role=_ROLES.get(kind, kind),
         text=_text(keys["content"]),
         id=keys.get("id") and str(keys["id"]),
-        calls=[_call(each) for each in calls if isinstance(each, dict)]
-        if isinstance(calls, list)
-        else [],
-        answers=keys.get("tool_call_id") and str(keys["tool_call_id"]),
+        calls=[_call(each) for each in calls if isinstance(each, dict)],
+        call_id=keys.get("tool_call_id") and str(keys["tool_call_id"]),
         is_error=keys.get("status") == "error",
     )
 

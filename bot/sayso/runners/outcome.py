@@ -5,11 +5,11 @@ from typing import Any
 
 from sayso import Verdict
 from sayso.domain.masking import mask
-from sayso.domain.values import to_json, to_text
+from sayso.domain.values import shorten, to_json, to_text
 from sayso.runners.chat import ChatMessage, messages_in
 
-_ACCOUNT_KEYS = 8
-_ACCOUNT_WIDTH = 200
+_MOST_KEYS = 8
+_VALUE_LENGTH = 200
 
 
 def stated_outcome(state: Any, before: Sequence[Any], rewritten: Collection[str]) -> str | None:
@@ -22,11 +22,8 @@ def stated_outcome(state: Any, before: Sequence[Any], rewritten: Collection[str]
 
     def fresh(key: str) -> Any:
         value = value_of(state, key)
-        return (
-            value
-            if key in rewritten or all(value_of(old, key) != value for old in before)
-            else None
-        )
+        is_new = key in rewritten or all(value_of(old, key) != value for old in before)
+        return value if is_new else None
 
     if isinstance(outcome := fresh("outcome"), str) and outcome.strip():
         return outcome
@@ -49,9 +46,8 @@ def _said_since(state: Any, before: Sequence[Any]) -> Iterator[ChatMessage]:
         return [(each.id or at, each.text) for at, each in enumerate(messages_in(values))]
 
     old = {identity for values in before for identity in identities(values)}
-    for identity, message in reversed(
-        list(zip(identities(state), messages_in(state), strict=True))
-    ):
+    messages = list(zip(identities(state), messages_in(state), strict=True))
+    for identity, message in reversed(messages):
         if identity in old or message.role not in ("ai", "tool"):
             return
         yield message
@@ -61,19 +57,17 @@ def account(before: Sequence[Any], after: Any, *, with_values: bool) -> str:
     """Returns a few lines on the keys that changed."""
     before, after = to_json(before), to_json(after)
     if not isinstance(after, dict):
-        return (
-            f"Finished: {_short(mask(after))}" if with_values and after is not None else "Finished."
-        )
+        has_value = with_values and after is not None
+        return f"Finished: {_short(mask(after))}" if has_value else "Finished."
     old = {key: value for each in before if isinstance(each, dict) for key, value in each.items()}
     changed = mask({key: value for key, value in after.items() if old.get(key) != value})
     lines = [f"{key}: {_short(value)}" if with_values else key for key, value in changed.items()]
-    if len(lines) > _ACCOUNT_KEYS:
-        lines[_ACCOUNT_KEYS:] = [f"and {len(lines) - _ACCOUNT_KEYS} more"]
+    if len(lines) > _MOST_KEYS:
+        lines[_MOST_KEYS:] = [f"and {len(lines) - _MOST_KEYS} more"]
     return "\n".join(["Finished. What changed:", *lines]) if lines else "Finished. Nothing changed."
 
 
 def _short(value: Any) -> str:
     if isinstance(value, dict) and value.keys() == set(Verdict()):
         value = {key: value[key] for key in ("approved", "note") if value[key] is not None}
-    text = "(cleared)" if value is None else to_text(value)
-    return text if len(text) <= _ACCOUNT_WIDTH else text[: _ACCOUNT_WIDTH - 1] + "…"
+    return shorten("(cleared)" if value is None else to_text(value), _VALUE_LENGTH)

@@ -99,7 +99,7 @@ def is_framework(module: str) -> bool:
 
 
 def unwrap(given: Any) -> tuple[Any, int, Any]:
-    """Returns the function behind a node, tool or task, its bound arguments, and its `self`."""
+    """Returns a node's, tool's or task's function, how many arguments are bound, and its `self`."""
     bound, instance = 0, UNKNOWN
     for _ in range(20):
         if isinstance(given, MethodType):
@@ -162,7 +162,7 @@ def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | N
 
 @functools.cache
 def _nodes(file: str) -> list[ast.AST]:
-    """A file is read once, at start-up, because a deploy may replace it under a running server."""
+    """Parses a file only once, because a deploy may replace it under a running server."""
     try:
         tree = syntax.parse("".join(linecache.getlines(file)))
     except (SyntaxError, ValueError):
@@ -184,7 +184,7 @@ def _definition(code: CodeType) -> Definition | None:
 
 
 def _attribute(owner: Any, name: str) -> Any:
-    """Runs no property, since `sayso check` must run none of a graph's code."""
+    """Returns an attribute, but runs no property: `sayso check` must run none of a graph's code."""
     if isinstance(owner, ModuleType | type | Enum):
         return getattr(owner, name, UNKNOWN)
     found = UNKNOWN if owner is UNKNOWN else inspect.getattr_static(owner, name, UNKNOWN)

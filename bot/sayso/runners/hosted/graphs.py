@@ -34,7 +34,7 @@ class HostedGraph:
     target: Any
     """A compiled graph, or a factory that makes one."""
     calls: tuple[Call, ...] | None = None
-    """Its calls of `interrupt()`. None for a factory that needs a run's config."""
+    """Its calls of `interrupt()`, or None for a factory that needs a run's config."""
 
     @asynccontextmanager
     async def open(self, config: RunnableConfig) -> AsyncIterator[Graph]:
@@ -43,7 +43,7 @@ class HostedGraph:
             yield self.target
             return
         async with AsyncExitStack() as stack:
-            made = self.target(*[config][: len(_parameters(self.target))])
+            made = self.target(config) if _parameters(self.target) else self.target()
             if inspect.isawaitable(made):
                 made = await made
             elif isinstance(made, AbstractAsyncContextManager):
@@ -112,7 +112,7 @@ def _load(spec: GraphSpec) -> HostedGraph:
     elif len(_parameters(target)) > 1:
         raise SaysoError("a factory takes no argument, or just the run's config")
     elif not _parameters(target):
-        calls = HostedGraph(spec, module, target).find_calls({})  # and refuse now what a run would
+        calls = HostedGraph(spec, module, target).find_calls({})  # also refuses an unsafe graph
     try:
         getattr(module, "sayso_check", lambda: None)()
     except ValueError as error:

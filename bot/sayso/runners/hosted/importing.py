@@ -51,7 +51,7 @@ def import_spec(spec: GraphSpec) -> ModuleType:
         raise SaysoError(f"there is no file {spec.location}")
     if _is_importable(location):
         return importlib.import_module(location.module)
-    # Such as email.py, my.graph.py, or a second graph.py.
+    # Its own name would import something else or nothing, as with email.py or my.graph.py.
     name = f"sayso_graph_{spec.name.replace('.', '_')}"
     found = spec_from_file_location(name, location.file)
     assert found is not None
@@ -93,12 +93,15 @@ def _is_importable(location: _Location) -> bool:
 def _refuse_clashes(spec: GraphSpec, location: _Location) -> None:
     """Follows the graph's import statements through its own files, those inside nodes included."""
     above = [folder for folder in location.file.parents if folder in _shared_folders(spec)]
-    homes = [location.root, location.file.parent, *above]
+    own_folders = [location.root, location.file.parent, *above]
     package = location.module.rpartition(".")[0]
-    names = [*_imports(location.file, package), *(_lineage(location.module) if package else [])]
+    names = [
+        *_imports(location.file, package),
+        *(_with_parents(location.module) if package else []),
+    ]
     seen = set()
     while names:
-        if (name := names.pop()) in seen or not (own := _find(name, homes)):
+        if (name := names.pop()) in seen or not (own := _find(name, own_folders)):
             continue
         seen.add(name)
         found = _find(name, map(Path, sys.path))
@@ -121,14 +124,16 @@ def _imports(file: Path, package: str = "") -> Iterator[str]:
     with suppress(SyntaxError):  # importing the file will say what is wrong
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
-                yield from (name for each in node.names for name in _lineage(each.name))
+                yield from (name for each in node.names for name in _with_parents(each.name))
             elif isinstance(node, ast.ImportFrom):
                 with suppress(ImportError):  # relative, and outside any package
                     base = resolve_name("." * node.level + (node.module or ""), package)
-                    yield from (n for each in node.names for n in _lineage(f"{base}.{each.name}"))
+                    yield from (
+                        n for each in node.names for n in _with_parents(f"{base}.{each.name}")
+                    )
 
 
-def _lineage(module: str) -> Iterator[str]:
+def _with_parents(module: str) -> Iterator[str]:
     return accumulate(module.split("."), "{}.{}".format)
 
 

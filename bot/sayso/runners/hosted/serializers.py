@@ -16,7 +16,7 @@ DEFAULT = JsonPlusSerializer().with_msgpack_allowlist(_OURS)
 
 
 def serializer_of(checkpointer: Any) -> SerializerProtocol:
-    """Returns that of the checkpointer which a graph was compiled with, if it had one."""
+    """Returns the serializer of the checkpointer that a graph was compiled with, or the default."""
     if not isinstance(checkpointer, BaseCheckpointSaver):
         return DEFAULT
     own = checkpointer.serde
@@ -37,7 +37,7 @@ def keeps_a_no(serializer: SerializerProtocol) -> bool:
 
 
 class _AlsoReadsDefault(SerializerProtocol):
-    """A thread may hold checkpoints from before its graph's own serializer was used."""
+    """Also reads the checkpoints that were written before the graph had its own serializer."""
 
     def __init__(self, own: SerializerProtocol) -> None:
         self._own = own

@@ -1,4 +1,4 @@
-"""Which graphs to host."""
+"""Finds which graphs to host."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -9,7 +9,7 @@ from dotenv import load_dotenv
 
 from sayso.errors import SaysoError
 
-BUNDLED = "triage=sayso_triage.graph:graph"
+_BUNDLED = "triage=sayso_triage.graph:graph"
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def find_specs(given: Sequence[str], remote: Collection[str] = ()) -> list[Graph
     specs = (
         [_parse(each) for each in given]
         or [each for each in _langgraph_json() if each.name not in remote]
-        or [_parse(BUNDLED)] * (not remote)
+        or ([] if remote else [_parse(_BUNDLED)])
     )
     names = [spec.name for spec in specs]
     if twice := {name for name in names if names.count(name) > 1}:

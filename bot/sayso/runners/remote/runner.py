@@ -20,8 +20,10 @@ from sayso.runners import chat, outcome
 from sayso.runners.remote.server import Json, Server, Snapshot, remote_id
 from sayso.service.runner import Attempt, Report
 
-_PATIENCE = 5
+_BUSY_SECONDS = 5
 """The seconds for which a job waits on a busy thread, before it gives up its slot for a while."""
+_KEPT_CONFIG = ("tags", "recursion_limit", "run_name")
+_KEPT_ARGUMENTS = ("webhook", "interrupt_before", "interrupt_after")
 _RACE = (
     "Someone else resumed this thread at the same moment, so the verdict may have answered its "
     "next question. Check what it did."
@@ -48,7 +50,7 @@ class RemoteRunner:
                 error=f"The rules file has no url for {attempt.run.graph!r}. Add it, then retry."
             )
         try:
-            return await _Turn(server, self.policy, attempt).advance()
+            return await _RemoteAttempt(server, self.policy, attempt).advance()
         except _Deleted:
             return Report(deleted=True, answered_elsewhere=set(by_pause(attempt.gates)))
         except TimeoutError:
@@ -69,30 +71,29 @@ class RemoteRunner:
             raise Conflict("The Agent Server has no such thread.") from error
 
 
-class _Turn:
-    """A remote run's `checkpoint` holds a checkpoint's id, a space, and a server run's id."""
-
+class _RemoteAttempt:
     def __init__(self, server: Server, policy: Policy, attempt: Attempt) -> None:
         self._server, self._policy, self._attempt = server, policy, attempt
         self._run, self._thread = attempt.run, remote_id(attempt.run.thread_id)
+        # A remote run's `checkpoint` holds a checkpoint's id, a space, and a server run's id.
         self._checkpoint, _, self._reported_run = (attempt.run.checkpoint or "").partition(" ")
-        self._now: Snapshot
+        self._snapshot: Snapshot
         self._secrets: set[str] = set()
 
     async def advance(self) -> Report:
         await self._start()
-        if self._now.status == "error" and self._now.runs[0]["run_id"] == self._reported_run:
-            await self._carry_on({})  # someone has pressed Retry
+        if self._snapshot.status == "error" and self._snapshot.newest_run == self._reported_run:
+            await self._continue({})  # someone has pressed Retry
         for key, gates in answered(self._attempt.gates).items():
             pause = self._pauses().get(key)
-            if not pause or self._sent(gates) or self._now.status == "error":
+            if not pause or self._sent(gates) or self._snapshot.status == "error":
                 continue
             if why := unheard(gates, asked := dialects.questions(pause)):
                 return Report(unheard={key: why})
             if still_asks(gates, asked) and await self._attempt.may_resume(gates):
                 self._secrets |= dialects.secrets(pause)
                 command = {"resume": {key: wire.resume_value(pause, gates)}}
-                await self._carry_on({"sayso_gate": gates[0].id}, command=command)
+                await self._continue({"sayso_gate": gates[0].id}, command=command)
         return await self._report()
 
     async def _start(self) -> None:
@@ -106,7 +107,7 @@ class _Turn:
         tag = f"{run.created_at.isoformat()} {run.turn}"
         if self._tagged("sayso_start", tag):
             return None
-        if self._now.state["interrupts"]:
+        if self._snapshot.state["interrupts"]:
             raise SaysoError(
                 "The thread is paused on the server, and new input would drop its question."
             )
@@ -114,82 +115,62 @@ class _Turn:
         metadata = config.pop("metadata", {}) | {"sayso_start": tag}
         # The server refuses a context beside a configurable, and mirrors this one into the other.
         config["configurable"] = config.get("configurable", {}) | (start.context or {})
-        await self._create(
-            self._server.graph.assistant,
-            input=start.input,
-            config=config,
-            metadata=metadata,
-        )
+        assistant = self._server.graph.assistant
+        await self._create(assistant, input=start.input, config=config, metadata=metadata)
 
-    async def _carry_on(self, tags: Json, **arguments: Any) -> None:
+    async def _continue(self, tags: Json, **arguments: Any) -> None:
         """Continues with the newest run's settings, all of which a resume would otherwise lose."""
-        newest = self._now.runs[0]
+        newest = self._snapshot.runs[0]
         given = newest["kwargs"]
         config = given.get("config") or {}
-        kept = {
-            key: config[key] for key in ("tags", "recursion_limit", "run_name") if key in config
-        }
+        kept = {key: config[key] for key in _KEPT_CONFIG if key in config}
         theirs = {k: v for k, v in newest["metadata"].items() if not k.startswith("sayso_")}
         await self._create(
             newest["assistant_id"],
             config=kept | {"configurable": given.get("context") or {}},
             metadata=theirs | tags | {"sayso_after": newest["run_id"]},
-            **{
-                key: given[key]
-                for key in ("webhook", "interrupt_before", "interrupt_after")
-                if given.get(key)
-            },
+            **{key: given[key] for key in _KEPT_ARGUMENTS if given.get(key)},
             **arguments,
         )
 
     async def _create(self, assistant: str, **arguments: Any) -> None:
-        if self._attempt.should_stop() or not await self._server.create_run(
-            self._thread, assistant, **arguments
-        ):
+        if self._attempt.should_stop():
+            raise RetryLater
+        if not await self._server.create_run(self._thread, assistant, **arguments):
             raise RetryLater
         await self._read()
 
     async def _read(self) -> None:
-        if not (snapshot := await self._server.snapshot(self._thread, _PATIENCE)):
+        if not (snapshot := await self._server.snapshot(self._thread, _BUSY_SECONDS)):
             raise _Deleted
-        self._now = snapshot
+        self._snapshot = snapshot
 
     def _tagged(self, tag: str, value: str) -> Json | None:
-        return next((run for run in self._now.runs if run["metadata"].get(tag) == value), None)
+        return next((run for run in self._snapshot.runs if run["metadata"].get(tag) == value), None)
 
     def _sent(self, gates: list[Gate]) -> Json | None:
         return self._tagged("sayso_gate", gates[0].id)
 
     def _raced(self, sent: Json) -> bool:
-        earlier = self._now.runs[self._now.runs.index(sent) + 1 :]
+        earlier = self._snapshot.runs[self._snapshot.runs.index(sent) + 1 :]
         return bool(earlier) and earlier[0]["run_id"] != sent["metadata"]["sayso_after"]
 
     def _pauses(self) -> dict[str, Pause]:
         request = chat.user_request(self._attempt.start.input or self._first_input())
-        found = {
-            each["id"]: wire.unread(
-                Pause(
-                    each["id"],
-                    each["value"],
-                    each.get("response_schema"),
-                    talk,
-                    user_request=request,
-                ),
-                self._policy,
-                self._run.graph,
-                names,
-            )
-            for each, names, talk in _interrupts(self._now.state, (), Conversation())
-        }
-        return {each["id"]: found[each["id"]] for each in self._now.state["interrupts"]}
+        found = {}
+        for each, names, conversation in _interrupts(self._snapshot.state, (), Conversation()):
+            schema = each.get("response_schema")
+            pause = Pause(each["id"], each["value"], schema, conversation, user_request=request)
+            found[pause.id] = wire.unread(pause, self._policy, self._run.graph, names)
+        return {each["id"]: found[each["id"]] for each in self._snapshot.state["interrupts"]}
 
     def _first_input(self) -> Any:
-        return next(filter(None, (run["kwargs"].get("input") for run in self._now.runs)), None)
+        return next(filter(None, (run["kwargs"].get("input") for run in self._snapshot.runs)), None)
 
     async def _report(self) -> Report:
-        state, pauses, waiting = self._now.state, self._pauses(), by_pause(self._attempt.gates)
+        state, pauses, waiting = self._snapshot.state, self._pauses(), by_pause(self._attempt.gates)
         sent = {key: run for key, gates in waiting.items() if (run := self._sent(gates))}
-        newest = self._now.runs[0]["run_id"] if self._now.runs else ""
+        newest = self._snapshot.newest_run
         report = Report(
             asking=set(pauses),
             resumed=set(sent),
@@ -200,7 +181,7 @@ class _Turn:
         )
         if any(map(self._raced, sent.values())):
             return replace(report, error=_RACE)
-        if self._now.status == "error":
+        if self._snapshot.status == "error":
             # The state still lists a question whose node failed after it was answered.
             errors = [str(task["error"]) for task in state["tasks"] if task.get("error")]
             error = "\n".join(errors) or "The run failed on the Agent Server."

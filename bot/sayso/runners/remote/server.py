@@ -23,12 +23,16 @@ _NAMESPACE = uuid.UUID("5a750000-0000-4000-8000-000000000000")
 
 @dataclass(frozen=True)
 class Snapshot:
-    """This is a thread while no run is at work on it."""
+    """A snapshot is taken of a thread while no run is at work on it."""
 
     runs: list[Json]
     """The newest comes first."""
     status: str
     state: Json
+
+    @property
+    def newest_run(self) -> str:
+        return self.runs[0]["run_id"] if self.runs else ""
 
 
 def remote_id(thread_id: str) -> str:
@@ -58,9 +62,9 @@ class Server:
                 self.problem = "no such graph"
                 raise SaysoError(f"The Agent Server has no graph named {assistant!r}.")
 
-    async def snapshot(self, thread: str, patience: float) -> Snapshot | None:
+    async def snapshot(self, thread: str, seconds: float) -> Snapshot | None:
         """Returns None if there is no such thread. Raises TimeoutError if it stays busy."""
-        deadline = asyncio.get_running_loop().time() + patience
+        deadline = asyncio.get_running_loop().time() + seconds
         with self._calling():
             try:
                 while True:
@@ -81,9 +85,8 @@ class Server:
 
     async def values(self, thread: str, checkpoint: str | None = None) -> Any:
         with self._calling():
-            return (await self._client.threads.get_state(thread, checkpoint_id=checkpoint))[
-                "values"
-            ]
+            state = await self._client.threads.get_state(thread, checkpoint_id=checkpoint)
+            return state["values"]
 
     async def create_thread(self, thread: str, metadata: Json) -> None:
         with self._calling():
@@ -140,8 +143,8 @@ class Server:
                 self.problem = None
                 raise SaysoError(f"The Agent Server refused a request: {error.message}") from error
             self.problem = f"HTTP {status}" if status else "unreachable"
-            cure = "api_key_env" if status in (401, 403) else "its url, and that it is up"
-            raise ServerDown(f"Agent Server: {self.problem}. Check {cure}.") from error
+            suspect = "api_key_env" if status in (401, 403) else "its url, and that it is up"
+            raise ServerDown(f"Agent Server: {self.problem}. Check {suspect}.") from error
         self.problem = None
 
 

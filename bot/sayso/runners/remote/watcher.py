@@ -1,6 +1,6 @@
 """Notices what others do to a graph's threads: pause them, answer them or delete them.
 
-A thread's summary can mislead, so it decides nothing here. It only has the runner look.
+A thread's summary can mislead, so nothing is decided here. The run is queued for its runner.
 """
 
 import asyncio
@@ -20,7 +20,7 @@ from sayso.service.start import start_turn
 from sayso.store import queues
 from sayso.store.database import Database
 
-POLL_SECONDS = 2
+_POLL_SECONDS = 2
 
 log = structlog.get_logger()
 
@@ -44,9 +44,8 @@ class Watcher:
             except Exception:
                 log.exception("watch_failed", graph=self.name)
             # However many threads there are, this takes no more than a fifth of the time.
-            await asyncio.sleep(
-                POLL_SECONDS + 4 * (time.monotonic() - began) * (not self.server.problem)
-            )
+            worked = 0 if self.server.problem else time.monotonic() - began
+            await asyncio.sleep(_POLL_SECONDS + 4 * worked)
 
     async def _check_waiting(self) -> dict[str, str]:
         handled, after = {}, ""
@@ -113,7 +112,7 @@ def _pauses(thread: Json) -> set[str]:
 
 
 def _our_id(thread: Json) -> str:
-    """Anyone can set a thread's metadata, so it counts only if it leads back to that thread."""
+    """Returns Sayso's id for a thread. Anyone can set metadata, so an id there is checked."""
     named = (thread.get("metadata") or {}).get("sayso_thread_id")
     is_ours = isinstance(named, str) and remote_id(named) == thread["thread_id"]
     return str(named if is_ours else thread["thread_id"])
