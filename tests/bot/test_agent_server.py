@@ -192,3 +192,11 @@ def test_a_remote_graph_cannot_be_hosted(tmp_path):
     source = "from langgraph.pregel.remote import RemoteGraph\n"
     (tmp_path / "g.py").write_text(source + "g = RemoteGraph('a', url='http://127.0.0.1:1')")
     assert "[graph.NAME]" in Process(["check", "--graph", "g.py:g"], {}, tmp_path).wait().err
+
+
+def test_tickets_are_not_queued_for_a_graph_that_no_server_hosts(tmp_path):
+    (tmp_path / "sayso.toml").write_text('[graph.billing]\nurl = "http://127.0.0.1:1"')
+    (tmp_path / "tickets.csv").write_text("id,subject,body\n1,Lamp,Please refund it\n")
+    submit = Process(["submit", "tickets.csv"], {}, tmp_path).wait()
+    assert (submit.code, submit.out) == (1, "")
+    assert "None of the graphs is named triage" in submit.err

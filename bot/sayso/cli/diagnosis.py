@@ -12,7 +12,7 @@ import aiohttp
 import sqlalchemy as sa
 
 from sayso.cli.environment import prepare_environment
-from sayso.cli.project import check_secrets
+from sayso.cli.project import check_secrets, remote_names_if_readable
 from sayso.cli.terminal import printable
 from sayso.domain.durations import count
 from sayso.domain.rules import Policy
@@ -28,7 +28,6 @@ from sayso.settings import (
     load_policy,
     load_settings,
     misspelt_settings,
-    remote_names,
 )
 from sayso.slack.app_checks import check_slack
 from sayso.slack.client import Slack
@@ -79,9 +78,7 @@ def doctor(specs: list[str]) -> None:
 
 
 def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Policy:
-    remote: set[str] = set()
-    with suppress(SaysoError):  # the check of the rules will report it
-        remote = remote_names(settings)
+    remote = remote_names_if_readable(settings)
     names: list[str] = []
     with suppress(SaysoError):  # the check of the graphs will report it
         names = [spec.name for spec in find_specs(specs, remote)]

@@ -28,7 +28,7 @@ def digest(specs: list[str], *, dev: bool) -> None:
 
     settings = command_settings(dev=dev)
     database = command_database(dev=dev)
-    intake = open_intake(database, specs or settings.graphs)
+    intake = open_intake(database, settings, specs)
     owed = digests(database, settings, intake).queue(uuid.uuid4().hex)
     if not owed:
         stale = format_duration(settings.stale_after)

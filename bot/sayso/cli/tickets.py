@@ -11,12 +11,14 @@ from rich.console import Console
 from rich.progress import track
 
 from sayso.cli.environment import command_settings
+from sayso.cli.project import remote_names_if_readable
 from sayso.cli.terminal import print_json, print_table, printable
 from sayso.domain.durations import count
 from sayso.domain.values import to_json
 from sayso.errors import Conflict, SaysoError
 from sayso.runners.hosted.graphs import load_graphs
 from sayso.runners.hosted.specs import find_specs
+from sayso.settings import Settings
 from sayso.store.database import Database
 from sayso.store.opening import open_database
 from sayso.tickets.files import read_tickets
@@ -28,7 +30,7 @@ _NO_GRAPH = "None of the graphs is named triage. Choose one with --graph."
 
 def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     settings, tickets = command_settings(dev=dev), _read(file)
-    if not (intake := open_intake(open_database(settings.database_url), specs or settings.graphs)):
+    if not (intake := open_intake(open_database(settings.database_url), settings, specs)):
         raise SaysoError(_NO_GRAPH)
     unseen = intake.unseen(tickets)
     if estimate := intake.extension.estimate([to_json(each.as_input()) for each in unseen]):
@@ -75,12 +77,13 @@ def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
         print(f"\n{count(len(rows), 'ticket')}{totals}. Nothing was submitted.")
 
 
-def open_intake(database: Database, specs: Sequence[str]) -> Intake | None:
+def open_intake(database: Database, settings: Settings, specs: list[str]) -> Intake | None:
     """Goes on without the graph if it cannot be loaded here, since only a server must run it."""
-    if not (name := ticket_graph([each.name for each in find_specs(specs)])):
+    specs, remote = specs or settings.graphs, remote_names_if_readable(settings)
+    if not (name := ticket_graph([each.name for each in find_specs(specs, remote)])):
         return None
     try:
-        return Intake.for_graphs(database, load_graphs(specs))
+        return Intake.for_graphs(database, load_graphs(specs, remote))
     except SaysoError as error:
         _warn(f"Going on without what the graph would add. {error}")
         return Intake(database, name)
