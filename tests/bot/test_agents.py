@@ -88,7 +88,7 @@ def test_each_call_has_its_own_card_and_verdict(bot, graph):
 def test_reject_cancels_the_run_of_an_agent_that_cannot_hear_a_no(bot, graph):
     run = calling(bot, graph, ["wipe", {"disk": "a"}], REFUND)
     card = run.card("Run wipe?")
-    assert card.buttons == ["Approve", "Reject", "Approve with note", "Review all"]
+    assert card.buttons == ["Approve", "Reject", "Review all", "Approve with note"]
     run.answer("Reject", card=card).reply("no way to hear a no")
     assert run.state["status"] == "cancelled"
     assert sorted(gate["status"] for gate in run.gates) == ["rejected", "withdrawn"]
