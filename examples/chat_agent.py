@@ -3,7 +3,8 @@
     SAYSO_CHAT_GRAPH=chat_agent sayso dev --graph examples/chat_agent.py:agent
 
 Write "@Sayso clean up the stale branches", and decide its five cards as someone else. The model
-is scripted and the tool deletes nothing, so it needs no key. For a real model, pass its name.
+is scripted and the tool deletes nothing, so it needs langchain but no key. For a real model, pass
+its name.
 """
 
 from langchain.agents import create_agent

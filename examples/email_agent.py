@@ -3,7 +3,7 @@
     sayso dev --graph examples/email_agent.py:agent
 
 Nothing here imports Sayso: this is LangChain's own middleware. The model is scripted and the
-tool only prints, so it needs no key. For a real model, pass create_agent its name instead.
+tool only prints, so it needs langchain but no key. For a real model, pass its name instead.
 """
 
 import re
