@@ -1,11 +1,9 @@
 """Adds to the bot what the graph cannot do inside a run. See `sayso/tickets/extension.py`."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
-from decimal import Decimal
+from datetime import date, datetime
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -13,8 +11,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from sayso_triage import nodes, register, wiring, wording
 from sayso_triage.desks import Failed, zendesk
-from sayso_triage.desks.tasks import ANNOUNCE_AFTER, Task, identity
-from sayso_triage.money import format_sums
+from sayso_triage.desks.tasks import Task, task_id
+from sayso_triage.money import format_totals
 from sayso_triage.policy import Proposal
 from sayso_triage.reading import read
 from sayso_triage.settings import Settings
@@ -25,7 +23,7 @@ _MOST_BYTES = 1024 * 1024
 
 class Extension:
     def __init__(self) -> None:
-        self._pruned_on: object = None
+        self._pruned_on: date | None = None
 
     def routes(self) -> APIRouter:
         router = APIRouter()
@@ -38,6 +36,8 @@ class Extension:
         tasks = wiring.tasks(settings)
 
         def call(task: Task) -> None:
+            if task.kind == "unpaid_notice":
+                return notify(task.ticket_id, task.id, wording.unpaid_notice(task), task.text)
             if task.kind != "fetch":
                 return wiring.post(settings, task)
             desk, field = wiring.zendesk(settings), settings.zendesk_order_field
@@ -46,16 +46,10 @@ class Extension:
 
         def work_on(task: Task) -> None:
             task = tasks.attempt(task.id, call)
-            has_lasted = task.problem and tasks.clock() - task.created_at > ANNOUNCE_AFTER
-            is_news = task.state == "failed" or (
-                task.state == "done" if task.is_announced else has_lasted
-            )
-            if is_news:
+            if task.needs_announcing(tasks.clock()):
                 if title := wording.task_notice(task):
                     notify(task.ticket_id, f"{task.id}:{task.state}", title, task.text)
-                tasks.save(
-                    task, is_announced=True, **({} if task.state == "owed" else {"due_at": None})
-                )
+                tasks.mark_announced(task)
 
         with ThreadPoolExecutor(4) as threads:
             list(threads.map(work_on, tasks.due()))
@@ -67,23 +61,22 @@ class Extension:
         return register.summary(wiring.database(Settings.load()), since)
 
     def estimate(self, tickets: Sequence[Ticket]) -> str | None:
-        """Leaves out the model, which can only send more tickets to a person."""
+        """Returns the most that could be paid. It skips the model, which can only lower that."""
         settings = Settings.load()
         payments = wiring.payments(settings, dry_run=True)
-        number, sums = 0, defaultdict[str, Decimal](Decimal)
+        refunds = []
         for ticket in tickets:
             reading = read(ticket)
             if reading.intent == "refund_request" and not reading.unrecognised:
                 plan = nodes.make_plan(ticket, reading, payments, settings)
                 if isinstance(plan, Proposal) and plan.decision == "automatic":
-                    number += 1
-                    sums[plan.payment.currency] += plan.amount
-        if not number:
+                    refunds.append((plan.payment.currency, plan.amount))
+        if not refunds:
             return "Nothing in this file would be refunded automatically." if tickets else None
         return (
-            f"This could refund {format_sums(sums)} automatically, on {number:,} of "
-            f"{len(tickets):,} new tickets. Past {format_sums(settings.daily_cap)} in a day, "
-            "they go to a person."
+            f"This could refund {format_totals(refunds)} automatically, on {len(refunds):,} of "
+            f"{len(tickets):,} new tickets. Past {format_totals(settings.daily_cap.items())} in a "
+            "day, they go to a person."
         )
 
     def diagnose(self) -> Iterator[tuple[str, str | None]]:
@@ -111,7 +104,7 @@ async def _zendesk_webhook(request: Request) -> Response:
     if not (ticket_id := zendesk.ticket_named_in(body)):
         return Response('Send a ticket event, or {"ticket_id": "{{ticket.id}}"}.', 422)
     now = wiring.now().timestamp()
-    task = Task(identity("fetch", ticket_id, now), "fetch", ticket_id, zendesk.NAME, now)
+    task = Task(task_id("fetch", ticket_id, now), "fetch", ticket_id, zendesk.NAME, now)
     try:
         await asyncio.to_thread(lambda: wiring.tasks(settings).add(task))
     except SQLAlchemyError:

@@ -1,6 +1,7 @@
 """Converts and formats amounts. They are Decimals in major units, except in calls to Stripe."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 
 # Stripe's own lists (docs.stripe.com/currencies), which differ from ISO 4217.
@@ -44,5 +45,9 @@ def format_money(amount: Decimal, currency: str) -> str:
     return _SYMBOLS[currency] + number if currency in _SYMBOLS else f"{number} {currency}"
 
 
-def format_sums(by_currency: Mapping[str, Decimal]) -> str:
-    return " and ".join(format_money(total, currency) for currency, total in by_currency.items())
+def format_totals(amounts: Iterable[tuple[str, Decimal]]) -> str:
+    """Adds up pairs of a currency and an amount, and returns the total in each currency."""
+    totals = defaultdict[str, Decimal](Decimal)
+    for currency, amount in amounts:
+        totals[currency] += amount
+    return " and ".join(format_money(total, currency) for currency, total in totals.items())

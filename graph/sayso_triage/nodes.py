@@ -8,12 +8,11 @@ from pydantic import TypeAdapter
 from sayso import ask
 from sayso_triage import policy, wiring, wording
 from sayso_triage.card import card
-from sayso_triage.desks.tasks import Kind, Task, identity
+from sayso_triage.desks.tasks import Kind, Task, task_id
 from sayso_triage.payments import Payment, Payments, Refused
 from sayso_triage.policy import NoRefund, Plan, Proposal, Search
-from sayso_triage.reading import Reading, read
+from sayso_triage.reading import Reading, own_text, read
 from sayso_triage.reading.plain import is_only_courtesy
-from sayso_triage.reading.quotes import own_words
 from sayso_triage.refunding import refund_once
 from sayso_triage.reservations import reserve
 from sayso_triage.settings import Settings
@@ -26,12 +25,10 @@ _load_plan = TypeAdapter[Plan](Plan).validate_python
 def classify(state: State) -> Update:
     handled = state.get("handled", int("outcome" in state))  # format 0001 did not count
     reading = read(state, wiring.model(Settings.load()), handled=handled)
-    # "It is order 4421" and "please think again" carry on a request without repeating it.
-    carries_on = state.get("is_unmet") and not is_only_courtesy(
-        own_words(messages(state)[-1][:2000])
-    )
-    if carries_on and reading.intent == "other" and state.get("follow_ups"):
-        reading = reading.model_copy(update={"intent": "unsure"})
+    # "It is order 4421" and "please think again" continue a request without repeating it.
+    if reading.intent == "other" and state.get("has_unpaid_request"):
+        new = (own_text(each[:2000]) for each in messages(state)[handled:])
+        reading = reading if all(map(is_only_courtesy, new)) else reading.as_unsure()
     return {"reading": reading.model_dump(mode="json")}
 
 
@@ -54,7 +51,7 @@ def check_policy(state: State) -> Update:
 
 
 def acknowledge(state: State) -> Update:
-    """Tells the customer, once, to expect a wait. `gate` would do so again on resume."""
+    """Tells the customer to expect a wait. It is a node of its own because `gate` runs twice."""
     if state["plan"]["decision"] != "ask" or state.get("is_acknowledged"):
         return {}
     _send(state, "holding_reply", wording.HOLDING_REPLY)
@@ -133,11 +130,15 @@ def reply(state: State) -> Update:
     sent = {
         kind: task for kind, text in texts.items() if text and (task := _send(state, kind, text))
     }
-    was_request = state["reading"]["intent"] in ("refund_request", "unsure")
+    is_paid = report.get("paid", False)
+    if state["approval"]["status"] == "automatic" and not is_paid:  # it has no card to say so
+        _add_task(state, "unpaid_notice", "", report["note"])
+    was_request = Reading(**state["reading"]).may_ask or state["plan"]["decision"] != "leave"
     return {
         "outcome": wording.outcome(report, sent),
         "handled": len(messages(state)),
-        "is_unmet": (was_request or state.get("is_unmet", False)) and not report.get("paid"),
+        "has_unpaid_request": not is_paid
+        and (was_request or state.get("has_unpaid_request", False)),
     }
 
 
@@ -148,24 +149,34 @@ def make_plan(ticket: Ticket, reading: Reading, payments: Payments, settings: Se
 
 
 def _find(orders: tuple[str, ...], email: str, payments: Payments) -> list[Payment]:
-    found = {each.id: each for order in orders for each in payments.for_order(order)}
-    if any(each.amount for each in found.values()) or not email:
-        return list(found.values())
-    theirs = payments.for_customer(email)
+    """Returns the orders' payments, and falls back on the sender's if an order has none."""
+    by_order = {order: payments.for_order(order) for order in orders}
+    found = list({each.id: each for matches in by_order.values() for each in matches}.values())
+    missing = [order for order in orders if not any(each.amount for each in by_order[order])]
+    if (orders and not missing) or any(each.refundable > 0 for each in found):
+        return found
+    theirs = payments.for_customer(email) if email else []
     if not orders:
         return theirs
-    doubt = f"No payment matches order {' or '.join(orders)}. This one was found by email address."
-    named = [each for each in theirs if each.order in orders and each.amount]
-    return named or [each.model_copy(update={"doubt": doubt}) for each in theirs]
+    named = [each for each in theirs if each.order in missing and each.amount]
+    doubt = f"No payment matches order {' or '.join(missing)}. This one was found by email address."
+    guesses = [each.model_copy(update={"doubt": doubt}) for each in theirs if each.refundable > 0]
+    # A refund of another order says nothing of the missing one, so it is not returned.
+    return named or guesses or [each for each in found if not each.amount]
 
 
 def _send(state: State, kind: Kind, text: str) -> Task | None:
     """Stores the message and tries it once. After that, the extension keeps trying."""
-    settings, ticket_id = Settings.load(), state["ticket_id"]
+    settings = Settings.load()
     if not (desk := wiring.help_desk_for(state, settings)):
         return None
-    tasks, task_id = wiring.tasks(settings), identity(kind, ticket_id, len(messages(state)), text)
-    tasks.add(
-        Task(task_id, kind, ticket_id, desk, tasks.clock(), state.get("customer_email"), text)
-    )
-    return tasks.attempt(task_id, partial(wiring.post, settings))
+    task = _add_task(state, kind, desk, text)
+    return wiring.tasks(settings).attempt(task.id, partial(wiring.post, settings))
+
+
+def _add_task(state: State, kind: Kind, desk: str, text: str) -> Task:
+    tasks, ticket_id = wiring.tasks(Settings.load()), state["ticket_id"]
+    key = task_id(kind, ticket_id, len(messages(state)), text)
+    task = Task(key, kind, ticket_id, desk, tasks.clock(), state.get("customer_email"), text)
+    tasks.add(task)
+    return task

@@ -54,9 +54,10 @@ def decide(
     """Applies every rule but the caps, which depend on other tickets: see `reservations.py`."""
     paid = [each for each in matches if each.amount]
     refundable = [each for each in paid if each.refundable > 0]
-    if reading.intent == "other" and not (reading.problem and refundable):
+    may_be_owed = refundable or (reading.orders and not matches)
+    if reading.intent == "other" and not (reading.problem and may_be_owed):
         return NoRefund(reasons=["It does not ask for a refund."])
-    is_refunded = any(not refund.failed for each in paid for refund in each.refunds)
+    is_refunded = paid and all(each.refundable < each.amount and not each.doubt for each in paid)
     if reading.intent == "refund_status" and is_refunded:
         return NoRefund(reasons=["It is about an earlier refund."], matches=paid)
     if not paid and any(requester(ticket).lower() in each.emails for each in matches):
@@ -139,7 +140,7 @@ def _doubts_about_the_words(ticket: Ticket, reading: Reading) -> Iterator[str]:
     if reading.problem:
         yield reading.problem
     elif reading.intent == "refund_status":
-        yield "It is about an earlier refund, but none has been made."
+        yield "It is about an earlier refund, but none has been made that clearly matches."
     elif reading.intent != "refund_request":
         yield "It is not clear that the customer is asking for a refund."
     if reading.unrecognised:
@@ -185,8 +186,10 @@ def _doubts_about_the_payment(
 
 
 def _why_no_match(ticket: Ticket, reading: Reading) -> str:
+    if len(reading.orders) > 1:
+        return f"No payment that can be refunded matches order {' or '.join(reading.orders)}."
     if reading.orders:
-        return f"No payment matches order {' or '.join(reading.orders)}."
+        return f"No payment matches order {reading.orders[0]}."
     if requester(ticket):
         return f"It names no order, and no payment matches {requester(ticket)}."
     return "It has no order number or email address to find a payment by."

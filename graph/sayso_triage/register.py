@@ -1,6 +1,5 @@
 """Keeps the register of refunds, for finance and for the digest."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from decimal import Decimal
@@ -9,7 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from sayso_triage.database import Database, register
-from sayso_triage.money import format_sums
+from sayso_triage.money import format_totals
+from sayso_triage.payments import FAILED
 
 COLUMNS = (
     "at",
@@ -47,13 +47,13 @@ def rows(
 
 def summary(database: Database, since: datetime) -> str | None:
     """Counts and sums the automatic refunds that have not failed."""
-    number, sums = 0, defaultdict[str, Decimal](Decimal)
-    for row in _between(database, since, None):
-        if row.rule and row.status not in ("failed", "canceled"):
-            number += 1
-            sums[row.currency] += Decimal(row.amount)
-    counted = f"{number:,} automatic refund{'s' * (number > 1)}"
-    return f"{counted} since {since:%a %H:%M}: {format_sums(sums)} in all." if number else None
+    made = [
+        (row.currency, Decimal(row.amount))
+        for row in _between(database, since, None)
+        if row.rule and row.status not in FAILED
+    ]
+    counted = f"{len(made):,} automatic refund{'s' * (len(made) > 1)}"
+    return f"{counted} since {since:%a %H:%M}: {format_totals(made)} in all." if made else None
 
 
 def _between(database: Database, since: datetime | None, before: datetime | None) -> Iterator[Any]:

@@ -53,13 +53,13 @@ def claim(database: Database, payment: Payment, key: str, now: datetime) -> bool
 
     Without it, two tickets approved together would both see an unrefunded payment and both pay.
     """
-    turn = {"payment_id": payment.id, "refunds_before": len(payment.refunds)}
+    next_refund = {"payment_id": payment.id, "refunds_before": len(payment.refunds)}
     with database.exclusive_transaction() as connection:
         lapsed = (claims.c.at < now - _CLAIM_LIFETIME) | (claims.c.key == key)
         connection.execute(sa.delete(claims).where(lapsed))
-        if connection.execute(sa.select(claims).filter_by(**turn)).first():
+        if connection.execute(sa.select(claims).filter_by(**next_refund)).first():
             return False
-        connection.execute(sa.insert(claims).values(**turn, key=key, at=now))
+        connection.execute(sa.insert(claims).values(**next_refund, key=key, at=now))
     return True
 
 

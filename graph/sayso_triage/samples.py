@@ -1,4 +1,4 @@
-"""`sayso dev` starts with these tickets, one for each path. See `payments/sample.py` for orders."""
+"""Lists the tickets that `sayso dev` starts with. Their orders are in `payments/sample.py`."""
 
 from sayso_triage.state import Ticket
 

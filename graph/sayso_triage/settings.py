@@ -1,3 +1,5 @@
+"""Reads the agent's settings from the environment."""
+
 import difflib
 import os
 import re

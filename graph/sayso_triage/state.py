@@ -11,7 +11,7 @@ class Ticket(TypedDict):
     order_id: NotRequired[str]
     requested_by: NotRequired[str]
     follow_ups: NotRequired[list[str]]
-    """The customer's later messages. Sayso starts the graph again for each, as it has this key."""
+    """Holds the customer's later messages. This key makes Sayso start the graph again for each."""
     help_desk: NotRequired[str]
     needs_person: NotRequired[str]
 
@@ -29,7 +29,7 @@ class Approval(TypedDict):
     amount: NotRequired[str]
     payment: NotRequired[str]
     order: NotRequired[str]
-    """The order to search for."""
+    """Holds the order that a reviewer wants looked up."""
     approvers: NotRequired[list[str]]
     gate_id: NotRequired[str]
 
@@ -47,9 +47,8 @@ class State(Ticket):
     plan: dict[str, Any]
     """Holds a `policy.Plan` as JSON."""
     handled: NotRequired[int]
-    """How many of the customer's messages earlier turns have dealt with."""
-    is_unmet: NotRequired[bool]
-    """Whether the last of those turns left a request unpaid."""
+    """Counts the customer's messages that earlier turns have dealt with."""
+    has_unpaid_request: NotRequired[bool]
     is_acknowledged: NotRequired[bool]
     approval: Approval
     report: Report

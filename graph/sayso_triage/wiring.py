@@ -2,7 +2,7 @@
 
 import logging
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -44,7 +44,7 @@ def tasks(settings: Settings) -> Tasks:
 
 
 def help_desk_for(ticket: Ticket, settings: Settings) -> str | None:
-    """Only a ticket from Zendesk is answered there: any other id could be a stranger's."""
+    """Returns where replies go. Zendesk gets only its own tickets: ids from elsewhere may clash."""
     if ticket.get("help_desk") == ZENDESK:
         return ZENDESK
     return "webhook" if settings.webhook_url else None
@@ -59,9 +59,7 @@ def zendesk(settings: Settings) -> Zendesk:
 
 def post(settings: Settings, task: Task) -> None:
     if task.help_desk == ZENDESK:
-        zendesk(settings).post(
-            task, lambda copies: tasks(settings).save(task, copies_before=copies)
-        )
+        zendesk(settings).post(task, partial(tasks(settings).copies_before, task))
     elif settings.webhook_url:
         _webhook(str(settings.webhook_url), settings.webhook_secret).post(task)
     else:

@@ -82,17 +82,25 @@ def outcome(report: Report, sent: Mapping[Kind, Task]) -> str:
 
 def task_notice(task: Task) -> str | None:
     """Returns what Slack is told of a task that has long failed, or has worked at last."""
-    if task.kind == "holding_reply" or (task.state == "done" and task.kind != "reply"):
-        return None
-    if task.state == "done":
+    if (task.kind, task.state) == ("reply", "done"):
         return f"Ticket {task.ticket_id}: the reply has now reached the help desk."
-    what = f"take this {_NAMES[task.kind]}" if task.text else "let Sayso read its new message"
+    if task.state == "done" or task.kind in ("holding_reply", "unpaid_notice"):
+        return None
+    what = (
+        "let Sayso read its new message"
+        if task.kind == "fetch"
+        else f"take this {_NAMES[task.kind]}"
+    )
     then = (
         f"Sayso keeps trying for {GIVE_UP_AFTER // DAY} days."
         if task.state == "owed"
         else "Sayso has stopped trying, so please see to it yourself."
     )
     return f"⚠️ Ticket {task.ticket_id}: the help desk did not {what} ({task.problem}). {then}"
+
+
+def unpaid_notice(task: Task) -> str:
+    return f"⚠️ Ticket {task.ticket_id}: an automatic refund was not paid, so it needs a person."
 
 
 def describe_payment(payment: Payment) -> str:

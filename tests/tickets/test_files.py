@@ -92,6 +92,11 @@ def test_history_and_empty_rows_are_skipped_and_an_unknown_status_needs_a_person
     assert "Erledigt" in ticket.needs_person
 
 
+def test_a_ticket_that_is_closed_on_any_row_is_skipped(read):
+    tickets = read("id,body,status\n1,Hi,open\n2,Hi,solved\n3,Hi,open\n1,Hi,solved\n2,Hi,open")
+    assert [each.id for each in tickets] == ["3"]
+
+
 def test_the_most_exact_header_wins(read):
     (ticket,) = read("ID,Email,Ticket ID,Requester email,Body,Order #\n9,a@x.io,1,b@x.io,Hi,007")
     assert (ticket.id, ticket.customer_email, ticket.order_id) == ("1", "b@x.io", "007")

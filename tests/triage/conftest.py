@@ -46,6 +46,10 @@ class Run:
     def reject(self, note=None, approver="U1"):
         return self.go(Command(resume=Declined(approver=approver, note=note, reason=note)))
 
+    def follow_up(self, *texts):
+        """Starts the graph again with more of the customer's messages."""
+        return self.go({"follow_ups": [*self.state.get("follow_ups", []), *texts]})
+
     def retry(self):
         return self.go(None)
 

@@ -155,3 +155,36 @@ def test_the_sandbox_ignores_every_setting_that_reaches_outside(agent, env, stri
     assert "no money moves" in agent.submit(LARGE).approve().outcome
     assert stripe.calls == desk.deliveries == []
     assert not elsewhere.exists()
+
+
+@pytest.mark.parametrize("verdict", [None, "reject", "approve"])
+def test_a_follow_up_to_a_request_is_not_said_to_name_no_refund(agent, verdict):
+    run = agent.submit(LARGE)
+    run = getattr(run, verdict)() if verdict else run
+    rationale = run.follow_up("I will call my bank about this.").card["rationale"]
+    assert "written again" in rationale
+    assert "names no refund" not in rationale
+
+
+def test_a_hint_shows_when_no_message_is_a_request(agent):
+    run = agent.submit("Where is order 4421?").follow_up("I will call my bank about this.")
+    assert "names no refund" in run.card["rationale"]
+
+
+def test_a_thank_you_does_not_take_away_the_card_of_an_appeal(agent):
+    run = agent.submit(LARGE).reject()
+    assert not run.follow_up("Thanks").card
+    assert run.follow_up("Please think again").card
+    assert run.follow_up("Thanks").card
+
+
+def test_a_ticket_whose_card_expired_gets_another_when_the_customer_writes(agent):
+    run = agent.submit("You took the money for order 4421 again").reject("expired", approver=None)
+    assert run.follow_up("Is anyone there?").card
+
+
+def test_a_request_is_not_lost_among_many_messages(agent):
+    run = agent.submit("Where is my parcel?").follow_up(
+        "Hello", "Please refund me", *["Hello"] * 10
+    )
+    assert "too many messages" in run.card["rationale"]

@@ -87,6 +87,12 @@ def test_a_share_is_not_taken_for_the_sum_that_is_named():
     [
         ([], "Please refund order 100", "No payment matches order 100"),
         ([payment()], "Where is my refund?", "none has been made"),
+        (
+            [payment(), payment(refunds=[refund("20")])],
+            "Where is my refund?",
+            "earlier refund, but",
+        ),
+        ([], "Ich möchte den Betrag für #100 wiederhaben.", "No payment matches order 100"),
         ([payment()], "Ich möchte den Betrag wiederhaben.", "not seem to be in English"),
     ],
 )

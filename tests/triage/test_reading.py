@@ -221,3 +221,48 @@ def test_a_stray_sum_does_not_replace_the_whole():
 )
 def test_everyday_words_that_tell_of_more_than_a_fault_are_not_recognised(sentence):
     assert reading(f"The box was crushed. {sentence} Please refund me.").unrecognised == sentence
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The dog died.", "The cat treats were stale and the cat died.", "My back broke."],
+)
+def test_harm_to_a_pet_or_a_person_is_not_taken_for_a_fault_of_the_goods(text):
+    assert reading(f"{text} Please refund me.").unrecognised == text
+    assert not reading("The dog bowl is cracked on the back. Please refund me.").unrecognised
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_a_name"),
+    [
+        *[(each, True) for each in ("\n\nJune Whitaker", "\n- Keisha", " Thanks, T. Okafor")],
+        *[(each, False) for each in ("\nSorted", "\n\nDisregard.", "\n\nChargeback Filed")],
+        *[(each, False) for each in (" Thanks, Not Yet", "\n\nOr Replace", "\n\nДочь Обожглась")],
+    ],
+)
+def test_a_last_remark_is_not_taken_for_a_signature(ending, is_a_name):
+    assert (reading(f"Please refund me.{ending}").unrecognised is None) == is_a_name
+
+
+def test_a_ticket_in_capitals_may_end_in_one_name_only():
+    assert not reading("PLEASE REFUND ME. THANK YOU. WALTER").unrecognised
+    assert reading("PLEASE REFUND ME. THANK YOU. SON FELL ILL").unrecognised
+    assert reading("PLEASE REFUND ME\n\nSON FELL ILL").unrecognised
+
+
+def test_an_automatic_reply_is_never_plain():
+    assert reading("Please refund me.", subject="Out of office").unrecognised
+
+
+@pytest.mark.parametrize(
+    "heading", ["##- Please type your reply above this line -##\n", "--- Forwarded message\n", "> "]
+)
+def test_a_request_that_is_all_quoted_reaches_a_person(heading):
+    body = f"{heading}Please refund order 6000"
+    row = {"id": "1", "body": body, "customer_email": "customer6000@example.com"}
+    assert plan_for(row).decision == "ask"
+
+
+def test_a_few_words_are_foreign_only_if_none_is_known():
+    assert "English" in reading("Quiero mi dinero").problem
+    assert reading("Lid missing").problem is None

@@ -5,7 +5,11 @@ from datetime import timedelta
 import pytest
 
 from sayso_triage import wiring
+from sayso_triage.desks import Failed
+from sayso_triage.desks.tasks import Task
 from sayso_triage.graph import sayso_extension
+from sayso_triage.settings import Settings
+from tests.triage.fake_zendesk import FakeZendesk
 
 REQUEST = "Please refund $60 of order 100"
 
@@ -99,3 +103,53 @@ def test_a_help_desk_that_hangs_up_is_reported_without_its_address(agent, desk):
     outcome = agent.submit("Do you ship to Norway?").outcome
     assert "did not confirm the internal note: no answer" in outcome
     assert "127.0.0.1" not in outcome
+
+
+def test_slack_hears_of_a_failure_before_a_long_retry_after_is_over(
+    agent, desk, later, monkeypatch
+):
+    calls = []
+
+    def refuse(_settings, task):
+        calls.append(task.kind)
+        raise Failed("HTTP 429", retry_after=3600)
+
+    monkeypatch.setattr(wiring, "post", refuse)
+    agent.submit("Please refund $20 of order 100")
+    assert any("Refunded $20.00" in each for each in later(seconds=20))
+    assert (later(seconds=20), calls) == ([], ["reply", "note"])
+
+
+def test_slack_hears_once_of_an_automatic_refund_that_was_not_paid(agent, stripe, later):
+    stripe.next_refund = {"status": "failed", "failure_reason": "expired_or_canceled_card"}
+    agent.submit("Please refund $20 of order 100").replay("reply")
+    (notice,) = later(seconds=1)
+    assert "needs a person" in notice
+    assert "expired or canceled card" in notice
+    assert later(hours=1) == []
+
+
+def test_a_task_that_is_dropped_during_its_call_is_never_due_again(env, database_url):
+    env(TRIAGE_DATABASE_URL=database_url)
+    tasks = wiring.tasks(Settings.load())
+
+    def answer_meanwhile(_task):
+        tasks.add(Task("reply", "reply", "1", "webhook", tasks.clock()))
+        raise Failed("no answer")
+
+    tasks.add(Task("holding", "holding_reply", "1", "webhook", tasks.clock()))
+    assert tasks.attempt("holding", answer_meanwhile).due_at is None
+    assert [each.id for each in tasks.due()] == ["reply"]
+    assert tasks.attempt("reply", lambda _task: None).due_at is None
+
+
+def test_zendesk_gets_one_reply_from_overlapping_attempts_though_it_adds_a_signature(env):
+    with FakeZendesk() as zendesk:
+        env(**zendesk.env)
+        settings, ticket_id = Settings.load(), zendesk.open("Please refund me")
+        task = Task("reply", "reply", ticket_id, "zendesk", 0, text="We have refunded $20.00.")
+        wiring.tasks(settings).add(task)
+        wiring.post(settings, task)
+        zendesk.comments[ticket_id][-1]["body"] += "\n\nThe Shop team"
+        wiring.post(settings, task)
+        assert len(zendesk.ours(ticket_id)) == 1

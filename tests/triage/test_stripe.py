@@ -176,3 +176,19 @@ def test_a_failed_refund_is_not_told_to_the_customer_or_tried_again(agent, strip
     stripe.keys.clear()
     run.replay("act")
     assert len(stripe.refunds) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Please refund order 777",
+        "Please refund orders 100 and 777",
+        "Where is my refund? Order 777",
+    ],
+)
+@pytest.mark.parametrize("refunded", [500, 2000])
+def test_a_refund_of_another_order_does_not_hide_one_that_is_not_found(
+    agent, stripe, body, refunded
+):
+    stripe.refund(stripe.charge("100", 2000), refunded)
+    assert "777" in agent.submit(body).card["rationale"]

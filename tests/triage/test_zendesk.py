@@ -165,6 +165,18 @@ def test_a_reply_to_a_closed_ticket_is_told_to_a_person(shop):
     shows(run.approve(card=card).reply("the ticket is closed"), "send the customer this reply")
 
 
+def test_a_message_that_comes_while_the_run_has_failed_is_shown_before_a_retry(shop):
+    shop.stripe.forbidden = {"charges"}
+    try:
+        run = shop.ticket(SMALL)
+        eventually(lambda: run.state.get("status") == "failed")
+    finally:
+        shop.stripe.forbidden = set()
+    shop.zendesk.comment(run.id, "Never mind, I found it")
+    shop.zendesk.deliver(run.id)
+    shows(shop.notice(run, "the customer has written again"), "Never mind, I found it")
+
+
 def test_doctor_tries_the_stripe_key_and_the_oauth_client(shop):
     report = shop.bot.cli("doctor", STRIPE_API_KEY="sk_live_local").out
     assert "Stripe key (live" in report

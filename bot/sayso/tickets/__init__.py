@@ -1,1 +1,1 @@
-"""Support tickets, which are one way to start a run: from a file, a request or a form."""
+"""Starts runs from support tickets, which come from a file, a request or a form."""

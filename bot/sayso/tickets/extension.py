@@ -1,4 +1,4 @@
-"""What a ticket graph may add to the bot, as `sayso_extension` in its module.
+"""Defines what a ticket graph may add to the bot, as `sayso_extension` in its module.
 
 It keeps help desks and payments out of the bot's core. This class does nothing, and stands in for
 a graph that adds nothing.

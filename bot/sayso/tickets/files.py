@@ -1,4 +1,4 @@
-"""Tickets from a CSV or JSON file, as help desks export them and spreadsheets save them."""
+"""Reads tickets from a CSV or JSON file, as help desks export them and spreadsheets save them."""
 
 import csv
 import io
@@ -20,6 +20,7 @@ from sayso.tickets.ticket import DeskTicket
 _MOST_BYTES = 50_000_000
 _MOST_PROBLEMS = 20
 _MOST_TITLE_ROWS = 50
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 # Each field's names, without case, spaces or punctuation. Where a file has several, the first wins.
 _NAMES = {
@@ -53,19 +54,17 @@ class Export:
 
 
 def read_tickets(path: Path) -> Export:
-    """Raises a SaysoError with a line for each bad row, if there are any."""
+    """Returns the file's open tickets. Raises a SaysoError with a line for each bad row."""
     text = _read_text(path)
-    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(
-        r"\s*\[?\s*\{", text
-    )
+    is_json = path.suffix.lower() in _JSON_SUFFIXES or re.match(r"\s*\[?\s*\{", text)
     tickets: dict[str, tuple[str, DeskTicket]] = {}
-    problems, skipped, closed = [], [], 0
+    problems, skipped, closed = [], [], set()
     for place, fields in _json_rows(text) if is_json else _csv_rows(text):
         try:
             if isinstance(fields, str):
                 raise ValueError(fields)
-            if _plain(str(fields.get("status"))) in _CLOSED.split():
-                closed += 1
+            if _simplified(str(fields.get("status"))) in _CLOSED.split():
+                closed.add(str(fields.get("id") or place).strip())
             elif not (ticket := _ticket(fields)).body.strip():
                 skipped.append(f"{path.name}, {place}: skipped {ticket.id}, which has no body")
             elif (first := tickets.setdefault(ticket.id, (place, ticket)))[1] != ticket:
@@ -76,8 +75,10 @@ def read_tickets(path: Path) -> Export:
         raise SaysoError(
             "\n".join(_first(problems or skipped)) or f"{path.name} has no tickets in it"
         )
-    counted = [f"Skipped {count(closed, 'closed or solved ticket')}."] * bool(closed)
-    return Export([ticket for _, ticket in tickets.values()], _first(skipped) + counted)
+    # Where exports were joined, a ticket can be open on one row and closed on another.
+    still_open = [ticket for _, ticket in tickets.values() if ticket.id not in closed]
+    counted = [f"Skipped {count(len(closed), 'closed or solved ticket')}."] if closed else []
+    return Export(still_open, _first(skipped) + counted)
 
 
 def _first(lines: list[str]) -> list[str]:
@@ -124,7 +125,7 @@ def _json_fields(given: Any) -> dict[str, Any] | str:
     flat: dict[str, Any] = {}
     inner = given.get("fields")  # Jira's
     for key, value in ((inner if isinstance(inner, dict) else {}) | given).items():
-        if isinstance(value, dict) and _plain(key) not in _NAMES["body"].split():
+        if isinstance(value, dict) and _simplified(key) not in _NAMES["body"].split():
             flat |= {f"{key} {name}": part for name, part in value.items()}
         else:
             flat[key] = value
@@ -149,7 +150,7 @@ def _csv_rows(text: str) -> Iterator[_Row]:
     header_line, delimiter, header = found
     columns = _columns(header)
     for at in columns.values():
-        if list(map(_plain, header)).count(_plain(header[at])) > 1:
+        if list(map(_simplified, header)).count(_simplified(header[at])) > 1:
             yield f"line {header_line}", f'two columns are named "{header[at]}": remove one'
     reader = csv.reader(
         lines[header_line:], delimiter=delimiter, skipinitialspace=True, strict=True
@@ -188,16 +189,16 @@ def _find_header(lines: Sequence[str]) -> tuple[int, str, list[str]] | None:
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
     """Returns the column of each field."""
-    plain = list(map(_plain, header))
+    names_given = list(map(_simplified, header))
     return {
-        field: plain.index(name)
+        field: names_given.index(name)
         for field, names in _NAMES.items()
         for name in reversed(names.split())
-        if name in plain
+        if name in names_given
     }
 
 
-def _plain(name: str) -> str:
+def _simplified(name: str) -> str:
     return re.sub(r"[\W_]", "", normalize("NFKC", name[:200]).casefold())
 
 
@@ -213,7 +214,7 @@ def _ticket(fields: dict[str, Any]) -> DeskTicket:
     fields = fields | {"body": as_text(body) if isinstance(body, str) else body}
     if "@" not in str(fields.get("customer_email")):  # a Requester column may hold only a name
         fields["customer_email"] = None
-    if status and _plain(status) not in _OPEN.split():
+    if status and _simplified(status) not in _OPEN.split():
         fields["needs_person"] = f'Its status, "{status[:50]}", is not known to mean open.'
     try:
         return DeskTicket.model_validate(fields)

@@ -1,4 +1,4 @@
-"""The form that `/triage new` opens."""
+"""Opens the form of `/triage new`, and submits it as a ticket."""
 
 import asyncio
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""`POST /v1/tickets`."""
+"""Serves `POST /v1/tickets`."""
 
 import asyncio
 

@@ -16,8 +16,8 @@ from sayso.store.transaction import Transaction
 from sayso.tickets.extension import Extension
 from sayso.tickets.ticket import DeskTicket, Ticket
 
-MOST_FOLLOW_UPS = 200
-FOLLOW_UP_CHARACTERS = 50_000
+_MOST_FOLLOW_UPS = 200
+_FOLLOW_UP_CHARACTERS = 50_000
 
 
 def ticket_graph(names: Sequence[str]) -> str | None:
@@ -76,11 +76,7 @@ class Intake:
             with self.database.write() as tx:
                 run = Run(ticket_id, self.graph, tx.now, tx.now)
                 run = tx.run(ticket_id) if tx.has_run(ticket_id) else run
-                channel = consequences.routed(tx, run, policy).channel
-                body = {"title": clean(title), "text": clean(text)}
-                tx.post(
-                    Message(f"graph_notice:{key}", "graph_notice", channel, ticket_id, body=body)
-                )
+                tx.post(_notice(consequences.routed(tx, run, policy), key, title, text))
 
         self.extension.tick(submit, notify)
 
@@ -90,23 +86,32 @@ class Intake:
         # Any other graph might do again what it has done, so it is only people who are told.
         is_follow_up = run.graph == self.graph and "follow_ups" in self.input_keys
         gates = tx.gates(run.thread_id)
-        texts = [clean(each.body)[:FOLLOW_UP_CHARACTERS] for each in new]
+        latest_gates = [gate for gate in gates if gate.pending] or gates[-1:]
+        texts = [clean(each.body)[:_FOLLOW_UP_CHARACTERS] for each in new]
         for ticket, text in zip(new, texts, strict=True):
             tx.audit("ticket_changed", run, content={"body": text})
-            for gate in [gate for gate in gates if gate.pending] or gates[-1:]:
-                tx.post(
-                    reply(
-                        gate, "ticket_changed", _key(ticket), text=text, is_follow_up=is_follow_up
-                    )
+            key = _key(ticket)
+            for gate in latest_gates:
+                tx.post(reply(gate, "ticket_changed", key, text=text, is_follow_up=is_follow_up))
+            if run.status == "failed" and not gates:
+                title = (
+                    f"⚠️ Ticket {run.thread_id}: the customer has written again since its run "
+                    "failed. Retry goes on without this message, so read it first."
                 )
+                tx.post(_notice(run, key, title, text))
         if not is_follow_up:
             return run
         earlier, latest = given or {"body": ""}, new[-1].as_input()
         texts = earlier.get("follow_ups", []) + texts
-        if len(texts) > MOST_FOLLOW_UPS:
-            raise Conflict(f"The ticket {run.thread_id!r} has over {MOST_FOLLOW_UPS} follow-ups.")
+        if len(texts) > _MOST_FOLLOW_UPS:
+            raise Conflict(f"The ticket {run.thread_id!r} has over {_MOST_FOLLOW_UPS} follow-ups.")
         order = {"order_id": latest["order_id"]} if "order_id" in latest else {}
         return follow_ups.add(tx, run, latest | earlier | order | {"follow_ups": texts})
+
+
+def _notice(run: Run, key: str, title: str, text: str) -> Message:
+    body = {"title": clean(title), "text": clean(text)}
+    return Message(f"graph_notice:{key}", "graph_notice", run.channel, run.thread_id, body=body)
 
 
 def _key(ticket: Ticket) -> str:

@@ -1,4 +1,4 @@
-"""A support ticket, as the API, a file and the Slack form all give it."""
+"""Defines a support ticket, as the API, a file and the Slack form all give it."""
 
 import re
 from typing import Any
@@ -11,7 +11,7 @@ _NO_VALUE = re.compile(r"\s*(#?n/?a|n\.a\.?|none|null|unknown|not applicable|[-â
 
 
 class Ticket(BaseModel):
-    """Help desks send ids as numbers, and fields of their own, which are dropped."""
+    """Takes an id as text or a number, and drops any fields of the help desk's own."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
@@ -47,10 +47,10 @@ class Ticket(BaseModel):
 
 
 class DeskTicket(Ticket):
-    """This has what a file or an extension knows of a ticket, beyond what the API takes."""
+    """Adds what a file or an extension knows of a ticket, beyond what the API takes."""
 
     message_id: str | None = None
-    """It tells a repeated delivery from a customer who repeats themselves."""
+    """Tells a repeated delivery from a customer who repeats themselves."""
     help_desk: str | None = None
     needs_person: str | None = None
-    """The reason why nothing may be done for it without asking."""
+    """Says why nothing may be done for the ticket without asking."""

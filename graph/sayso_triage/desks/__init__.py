@@ -4,7 +4,7 @@ import httpx
 
 
 class Failed(Exception):
-    """Its text is shown in Slack, so it never holds a URL or a token."""
+    """A call to a help desk failed. The text is shown in Slack, so it holds no URL or token."""
 
     def __init__(self, problem: str, *, is_final: bool = False, retry_after: float = 0) -> None:
         super().__init__(problem)
@@ -19,7 +19,7 @@ def send(http: httpx.Client, request: httpx.Request) -> httpx.Response:
 
 
 def require_success(response: httpx.Response) -> None:
-    """Takes only a refusal of the message itself as final. A wrong token or URL can be mended."""
+    """Raises Failed, which is final only if the message itself is refused: a token can be fixed."""
     if not response.is_success:
         wait = response.headers.get("retry-after", "")
         raise Failed(

@@ -16,7 +16,7 @@ class WebhookDesk:
         self._http = httpx.Client(timeout=10)
 
     def post(self, task: Task) -> None:
-        """Every attempt has the task's id, by which the receiver can drop a repeat."""
+        """Sends the task's id with every attempt, so that the receiver can drop a repeat."""
         data = {
             "ticket_id": task.ticket_id,
             "customer_email": task.email,

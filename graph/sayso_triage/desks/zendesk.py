@@ -20,7 +20,7 @@ _MACHINE_GENERATED = 4
 
 
 def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
-    """Its age is not checked: a delivery only prompts a fetch, so a replayed one does nothing."""
+    """Checks the signature but not its age: a replayed delivery only prompts another fetch."""
     timestamp = headers.get("x-zendesk-webhook-signature-timestamp", "").encode()
     expected = base64.b64encode(hmac.digest(secret.encode(), timestamp + body, "sha256"))
     return hmac.compare_digest(expected, headers.get("x-zendesk-webhook-signature", "").encode())
@@ -69,11 +69,11 @@ class Zendesk:
             "subject": ticket.get("subject"),
             "customer_email": requester.get("email"),
             "order_id": custom.get(order_field),
-            "needs_person": _doubt(ticket, requester, theirs, comments),
+            "needs_person": _needs_person(ticket, requester, theirs, comments),
         }
         return [common | {"message_id": str(each["id"]), "body": _text(each)} for each in theirs]
 
-    def post(self, task: Task, save_count: Callable[[int], object]) -> None:
+    def post(self, task: Task, copies_before: Callable[[int], int]) -> None:
         """Adds a comment once. Zendesk has no idempotency key for that, so it looks first.
 
         The write names the ticket's version as it was before that look, so an earlier attempt that
@@ -82,10 +82,9 @@ class Zendesk:
         path = f"/api/v2/tickets/{task.ticket_id}"
         ticket = self._call("GET", path)["ticket"]
         ours = [each for each in self._comments(task.ticket_id) if each["author_id"] == self.own_id]
-        copies = sum(_letters(_text(each)) == _letters(task.text) for each in ours)
-        if task.copies_before is None:
-            save_count(copies)
-        elif copies > task.copies_before:
+        # Zendesk may add the user's signature to a comment.
+        copies = sum(_letters(task.text) in _letters(_text(each)) for each in ours)
+        if copies > copies_before(copies):
             return
         if ticket["status"] == "closed":
             raise Failed("the ticket is closed", is_final=True)
@@ -131,7 +130,9 @@ class Zendesk:
         self._renew_at = time.monotonic() + 0.8 * (granted.get("expires_in") or 1800)
 
 
-def _doubt(ticket: Any, requester: Any, theirs: list[Any], comments: list[Any]) -> str | None:
+def _needs_person(
+    ticket: Any, requester: Any, theirs: list[Any], comments: list[Any]
+) -> str | None:
     if ticket["status"] not in ("new", "open"):
         return f"The ticket is {ticket['status']} in Zendesk."
     if requester.get("role") != "end-user":
@@ -154,5 +155,5 @@ def _text(comment: Any) -> str:
 
 
 def _letters(text: str) -> str:
-    """Zendesk may change a comment's spacing and markup."""
+    """Drops spacing and markup, which Zendesk may change in a comment."""
     return re.sub(r"[\W_]", "", text)

@@ -1,8 +1,12 @@
+"""Defines payments, refunds, and what the agent needs of a payment provider."""
+
 from datetime import date
 from decimal import Decimal
 from typing import Protocol
 
 from pydantic import BaseModel
+
+FAILED = ("failed", "canceled")
 
 
 class Refund(BaseModel, frozen=True):
@@ -18,14 +22,14 @@ class Refund(BaseModel, frozen=True):
 
     @property
     def failed(self) -> bool:
-        return self.status in ("failed", "canceled")
+        return self.status in FAILED
 
 
 class Payment(BaseModel, frozen=True):
     id: str
     order: str | None
     emails: tuple[str, ...]
-    """These are the payer's addresses, in lower case."""
+    """Holds the payer's addresses, in lower case."""
     amount: Decimal
     currency: str
     paid_on: date
@@ -34,7 +38,7 @@ class Payment(BaseModel, frozen=True):
     url: str | None = None
     sample: bool = False
     doubt: str | None = None
-    """Why a person must check it before any refund."""
+    """Says why a person must check the payment before any refund."""
 
     @property
     def refundable(self) -> Decimal:

@@ -153,7 +153,7 @@ class StripePayments:
         return list(found.values())
 
     def _intents_of(self, session: dict[str, Any]) -> list[str]:
-        """A subscription's session has an invoice, and no PaymentIntent of its own."""
+        """Returns the session's PaymentIntent, or for a subscription those of its invoice."""
         if session.get("payment_intent") or not session.get("invoice"):
             return list(filter(None, [session.get("payment_intent")]))
         paid = _if_allowed(
@@ -180,7 +180,7 @@ def _if_allowed(call: Callable[[], Iterable[T]]) -> Iterator[T]:
 
 
 def _without_release(refunds: list[Refund], uncaptured: Decimal) -> tuple[list[Refund], str | None]:
-    """Before API version 2025-03-31, the part that was not captured was listed as a refund."""
+    """Drops the uncaptured part, which API versions before 2025-03-31 listed as a refund."""
     alike = [each for each in refunds if each.amount == uncaptured and not each.key]
     if not alike:
         return refunds, None

@@ -43,39 +43,56 @@ class Reading(BaseModel, frozen=True):
     """Only some of the goods seem to be at fault."""
     orders: tuple[str, ...] = ()
     unrecognised: str | None = None
-    """The first sentence that `plain.py` does not recognise."""
+    """Holds the first sentence that `plain.py` does not recognise."""
     problem: str | None = None
-    """Why a person must look at it, whatever its intent."""
+    """Says why a person must look at the ticket, whatever its intent."""
+
+    @property
+    def may_ask(self) -> bool:
+        return self.intent in ("refund_request", "unsure")
+
+    @property
+    def has_only_a_hint(self) -> bool:
+        return self.intent == "other" and self.problem is not None
+
+    def as_unsure(self) -> "Reading":
+        """Drops any hint, since a hint says that the ticket names no refund."""
+        return _with(self, intent="unsure", problem=None)
 
 
 def read(ticket: Ticket, model: Model | None = None, *, handled: int = 0) -> Reading:
     """Reads the messages after the first `handled`, which an earlier turn has dealt with."""
     said = messages(ticket)
-    new = said[min(handled, len(said) - 1) :]
-    new[1:-_MAX_MESSAGES] = []
+    handled = min(handled, len(said) - 1)
+    earlier, new = said[:handled][:_MAX_MESSAGES], said[handled:]
+    skipped, new[1:-_MAX_MESSAGES] = new[1:-_MAX_MESSAGES], []
     subject = normalised(ticket.get("subject") or "", 1000)
     readings = [
         _read_message("" if at or handled else subject, each) for at, each in enumerate(new)
     ]
     reading = readings[0] if len(readings) == 1 else _combined(readings)
+    if skipped:
+        reading = _with(reading, intent="unsure", problem="There are too many messages to read.")
+    elif reading.has_only_a_hint and any(_read_message("", each).may_ask for each in earlier):
+        reading = reading.as_unsure()
     given = normalised(str(ticket.get("order_id") or ""), 200).strip().removeprefix("#")
     orders = list(dict.fromkeys(filter(None, [given, *reading.orders])))
     if not orders and handled:
-        orders = read_orders("\n".join([subject, *map(_own_text, said[:_MAX_MESSAGES])]))
+        orders = read_orders("\n".join([subject, *map(own_text, earlier)]))
     reading = _with(reading, orders=tuple(dict.fromkeys(orders))[:_MAX_ORDERS])
     if not model:
         return reading
     return _with_model(
-        reading, "\n\n".join([own_subject(subject), *map(_own_text, new)]).strip(), model
+        reading, "\n\n".join([own_subject(subject), *map(own_text, new)]).strip(), model
     )
 
 
-def _own_text(message: str) -> str:
+def own_text(message: str) -> str:
     return own_words(normalised(message, _MAX_CHARACTERS))
 
 
 def _read_message(full_subject: str, message: str) -> Reading:
-    subject, body = own_subject(full_subject), _own_text(message)
+    subject, body = own_subject(full_subject), own_text(message)
     text = f"{subject}\n\n{body}".strip()
     # Quoted text is not the customer's request, but it is history that a person should see.
     recognised = plain.recognise(full_subject, normalised(message, _MAX_CHARACTERS))
@@ -104,20 +121,21 @@ def _read_message(full_subject: str, message: str) -> Reading:
 
 
 def _combined(readings: list[Reading]) -> Reading:
-    """A later message may withdraw or change a request, so together they are never a plain one."""
+    """Never gives a sure request, because a later message may withdraw or change an earlier one."""
     intents = {each.intent for each in readings} - {"other"}
     latest_sum = next((each for each in reversed(readings) if each.amount), readings[-1])
+    relevant = [each for each in readings if each.may_ask] or readings
     return _with(
         latest_sum,
         intent="unsure" if intents - {"refund_status"} else next(iter(intents), "other"),
         orders=tuple(order for each in reversed(readings) for order in each.orders),
         unrecognised=None,
-        problem=next((each.problem for each in readings if each.problem), None),
+        problem=next((each.problem for each in relevant if each.problem), None),
     )
 
 
 def _with_model(rules: Reading, text: str, model: Model) -> Reading:
-    """Wherever the model differs from the rules, a person decides. It can do nothing else."""
+    """Sends the ticket to a person wherever the model differs from the rules, or fails."""
     try:
         answer = ask_model(model, text)
     except Exception as error:  # every provider raises its own, and the text may quote the ticket

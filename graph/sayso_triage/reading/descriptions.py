@@ -68,7 +68,12 @@ _CIRCUMSTANCES = _phrases(
     r"(?<=[a-z]{3} )ones?$|(?<=the )glass|glass(?= (?:jar|lid|vase|bottle|bowl|top))|power bank",
     r"(?<=the )SUM(?= [a-z])|\d+(?:st|nd|rd|th)|ORDER",
 )
-_ALSO_OF_A_BODY = _phrases(r"(?:leg|arm|face|ear|head|neck|foot|feet|toe|heel|shoulder|chest)s?")
+_ALSO_OF_A_BODY = _phrases(
+    r"(?:leg|arm|face|ear|head|neck|foot|feet|toe|heel|shoulder|chest)s?",
+    r"(?:armpit|back|body|lip|nail|spine|tongue|waist)s?",
+)
+# "The dog bowl" is goods, and "the dog" is not.
+_USER_OF_GOODS = re.compile(r"\b(?:adult|bird|cat|dog|kids|kitten|pet|puppy) (?=(\S+))")
 _OWN_BODY = _phrases("my|our|me|got")
 _THE_REST = re.compile(
     r"(?:everything else|(?:the )?(?:rest|others?)(?: \w+)?|(?:two|three|four|five) [\w ]+) "
@@ -89,7 +94,7 @@ def describe(clause: str) -> set[Description]:
     """Returns what the clause tells of, which is nothing if any of it is not recognised."""
     if _THE_REST.fullmatch(clause):
         words = clause.removeprefix("everything else").split()[:-1]
-        return {"part"} if all(map(_is_known, words)) else set()
+        return {"part"} if all(map(is_known, words)) else set()
     name = _DELIVERED.match(clause)
     if name and not _NOT_A_NAME.search(name[1]):
         found = _describe(f"it {clause[name.end() :]}")
@@ -103,18 +108,19 @@ def _describe(clause: str) -> set[Description]:
     rest, left_out = _LEFT_OUT.subn("", rest)
     rest, failures = _FAILURES.subn("", rest)
     rest = _CIRCUMSTANCES.sub("", rest)
+    rest = _USER_OF_GOODS.sub(lambda match: "" if _singulars(match[1]) & GOODS else match[0], rest)
     words = (rest if _OWN_BODY.search(clause) else _ALSO_OF_A_BODY.sub("", rest)).split()
     faults = [at for at, word in enumerate(words) if _singulars(word) & FAULTS]
     # "It stained the carpet" tells of damage that the goods did, not damage to them.
     did_damage = any({*words[at + 1 : at + 2]} & {"the", "my", "our", "me"} for at in faults)
-    if did_damage or not all(map(_is_known, words)):
+    if did_damage or not all(map(is_known, words)):
         return set()
     has_fault = failures or faults or left_out or _MIX_UP.search(clause)
     found: set[Description] = {"undelivered" if undelivered else "fault" if has_fault else "detail"}
     return found | {"part"} if left_out or PARTS.intersection(words) else found
 
 
-def _is_known(word: str) -> bool:
+def is_known(word: str) -> bool:
     forms = _singulars(word)
     stem = re.sub("(?:ed|ing)$", "", word)
     verbs = forms if stem == word else {stem, f"{stem}e", stem[:-1]}

@@ -1,11 +1,14 @@
-"""Looks for signs that a ticket which names no refund may still be about getting money back.
+"""Looks for hints that a ticket which names no refund may still be about getting money back.
 
-A sign is too weak to be an intent. It brings a card only if the customer has a payment to refund.
+A hint is too weak to be an intent. It brings a card only if the customer has a payment to refund,
+or names an order that cannot be found.
 """
 
 import re
 
-_SIGN = re.compile(
+from sayso_triage.reading.descriptions import is_known
+
+HINT = re.compile(
     r"""\b(?:
         money | cash | funds | sum | owed? | repa(?:y|id)\w* | credit(?:ed)?\b(?!\ card) | charged
       | overcharg\w+ | overpa\w+ | billed | debit\w* | charges | twice | duplicat\w+ | revers\w+
@@ -31,11 +34,18 @@ _ENGLISH = re.compile(
 
 
 def hint(text: str) -> str | None:
-    """Returns why a person should look at the ticket, if there is a sign."""
-    words = re.findall(r"[^\W\d]+(?:'\w+)?", text.lower().replace("’", "'"))
-    is_long_enough = len(words) > 3 or not "".join(words).isascii()
-    if is_long_enough and len(list(filter(_ENGLISH.fullmatch, words))) < 0.12 * len(words):
+    """Returns why a person should look at the ticket, if it has a hint."""
+    text = text.replace("’", "'")
+    if _seems_foreign(re.findall(r"[^\W\d]+(?:'\w+)?", text.lower())):
         return "It does not seem to be in English, so it was not understood."
-    if sign := _SIGN.search(text.replace("’", "'")):
-        return f"It names no refund, but may be about one: it says “{sign[0]}”."
+    if found := HINT.search(text):
+        return f"It names no refund, but may be about one: it says “{found[0]}”."
     return None
+
+
+def _seems_foreign(words: list[str]) -> bool:
+    if sum(bool(_ENGLISH.fullmatch(word)) for word in words) >= 0.12 * len(words):
+        return False
+    # Two or three English words, such as "lid missing", may well have no common one among them.
+    is_unknown = len(words) > 1 and not any(map(is_known, words))
+    return len(words) > 3 or is_unknown or not "".join(words).isascii()

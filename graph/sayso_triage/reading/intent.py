@@ -15,7 +15,7 @@ _Kind = Literal["request", "status", "refusal", "policy", "maybe"]
 
 
 def read_intent(subject: str, body: str, *, is_plain: bool) -> Intent:
-    """`is_plain` says that `plain.py` has found a request. It takes a signature on trust."""
+    """Returns the text's intent. `is_plain` says that `plain.py` has found a request in it."""
     subject, body = _normalise(subject), _normalise(body)
     if is_plain:
         return "unsure" if phrases.SECOND_THOUGHTS.search(body) else "refund_request"
@@ -62,8 +62,8 @@ def _normalise(text: str) -> str:
     text = re.sub(r"(?<=[^\n]{60}[a-z,])\n(?=[a-zI])", " ", text)
     text = re.sub(r"[^\S\n]+", " ", text.lower().replace("’", "'"))
     text = re.sub(r"\br[a-z]{4,13}\b", _respell, text)
-    for pattern, plain in phrases.REWRITES:
-        text = re.sub(pattern, plain, text)
+    for pattern, replacement in phrases.REWRITES:
+        text = re.sub(pattern, replacement, text)
     return text
 
 

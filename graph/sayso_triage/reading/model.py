@@ -21,7 +21,7 @@ unsure: they may want money back but do not say so, or only on a condition, or a
 
 
 class Answer(BaseModel, coerce_numbers_to_str=True):
-    """What the customer's message says."""
+    """Describes what the customer's message says."""
 
     intent: Intent
     amount: str | None = Field(

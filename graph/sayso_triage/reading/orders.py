@@ -1,3 +1,5 @@
+"""Finds the order numbers and Stripe ids that a text names."""
+
 import re
 
 from sayso_triage.reading.currencies import CURRENCY

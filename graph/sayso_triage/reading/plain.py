@@ -12,7 +12,10 @@ from typing import NamedTuple
 
 from sayso_triage.reading.currencies import CURRENCY
 from sayso_triage.reading.descriptions import describe
+from sayso_triage.reading.hints import HINT
 from sayso_triage.reading.phrases import CONTRACTIONS
+from sayso_triage.reading.quotes import own_subject
+from sayso_triage.reading.vocabulary import FAULTS, LINKS
 
 _MOST_SENTENCES, _LONGEST, _MOST_CLAUSES = 20, 300, 12
 
@@ -78,7 +81,7 @@ _CLAUSES = {
         r"sorry(?: to (?:bother you|be a (?:pain|bother))| for the (?:trouble|hassle))?",
         r"sent from my (?:iphone|ipad|phone|android|galaxy)|get outlook for (?:ios|android)",
     ),
-    "aside": _any(
+    "remark": _any(
         rf"(?:it is |it was |this is |i am writing )?(?:regarding |about |for )?{_ORDER}",
         r"(?:i paid|it (?:was|cost)|(?:the )?total was) SUM",
         r"(?:i am |honestly )?(?:really |very |so |a bit |quite |pretty )?disappoint(?:ed|ing)",
@@ -107,7 +110,7 @@ _CLAUSES = {
     ),
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _CLAUSES.items()}
-_JOINT = re.compile(
+_CONNECTOR = re.compile(
     r"( ?[,;:] (?:(?:and|so|but) )?| - | (?:and so|and|so|but|because|as|since) "
     r"| (?=please |can |could |i would |i want |refund |ORDER$))"
 )
@@ -116,12 +119,11 @@ _SUBJECT = re.compile(
     r"(?: for| needed)?|money back|please|help|(?:problem|issue) with|(?<=is )not|fit|glass)\b"
     r"|(?<!\S)\(?\d{3,}\)?"
 )
-_NAME = (
-    r"(?:[A-Z]\. ?){0,2}[^\W\d_a-z][^\W\d_A-Z]{1,19}\.?(?:[ '-][^\W\d_a-z][^\W\d_]{0,19}\.?){0,2}"
-)
+_NAME = r"(?:[A-Z]\. ?){0,2}[A-ZÀ-Þ][^\W\d_A-Z]{1,19}\.?(?:[ '-][^\W\d_a-z][^\W\d_]{0,19}\.?){0,2}"
+_NOT_IN_A_NAME = re.compile(r"no|not|never|or|if|\w{3,}(?:ed|ing|wise)")
 _SIGNATURE = re.compile(
-    rf"(?:(?P<sign_off>\b(?i:{_SIGN_OFF}))(?: kindly)?(?:[,.!]?\s+| - )|\n\s*(?:-+\s*)?)"
-    rf"{_NAME}(?: x)?\s*"
+    rf"(?:(?P<sign_off>\b(?i:{_SIGN_OFF}))(?: kindly)?(?:[,.!]?\s+| - )|\n\s*(?:\n|-+)\s*)"
+    rf"(?P<name>{_NAME})(?: x)?\s*"
     r"(?:\nSent from my \w+\s*)?\Z"
 )
 _BREAK = re.compile(r"(?<=[.!?])\s+|\n|(?<!\S):-?[()/](?!\S)|[🙁☹😞😢😩😔😕🙂😊🙏]\ufe0f?")
@@ -141,7 +143,7 @@ _AN_ORDER = re.compile(
 
 class Recognised(NamedTuple):
     unrecognised: str | None
-    """The first sentence that is none of the plain kinds."""
+    """Holds the first sentence that is none of the plain kinds."""
     asks: bool = False
     is_about_a_part: bool = False
 
@@ -161,7 +163,7 @@ def recognise(subject: str, body: str) -> Recognised:
             return Recognised(sentence)
         has_asked |= bool(kinds & {"request", "question"})
     topic = _SUBJECT.sub("", _simplified(subject[:_LONGEST])).strip(" -:,")
-    if topic and not (_kinds(subject) or _clause_kinds(topic)):
+    if topic and not (own_subject(subject) and (_kinds(subject) or _clause_kinds(topic))):
         return Recognised(f"Subject: {subject}")
     return Recognised(None, has_asked, "part" in told)
 
@@ -171,13 +173,25 @@ def is_only_courtesy(body: str) -> bool:
 
 
 def _sentences(body: str) -> Iterator[str]:
-    if signed := _SIGNATURE.search(
-        body.title() if body.isupper() else body, max(0, len(body) - 200)
-    ):
-        body = body[: signed.start()] + (signed["sign_off"] or "")
-    body = re.sub(r"(?<=[^\n]{50}[a-z,])\n(?=[a-z])", " ", body)
+    body = re.sub(r"(?<=[^\n]{50}[a-z,])\n(?=[a-z])", " ", _without_name(body))
     body = re.sub(r"(?i)\b(order no)\.", r"\1", body)
     return filter(None, map(str.strip, _BREAK.split(body)))
+
+
+def _without_name(body: str) -> str:
+    """Removes the name under a message, unless it could be a short last remark in capitals."""
+    signed = _SIGNATURE.search(body.title() if body.isupper() else body, max(0, len(body) - 200))
+    if not signed:
+        return body
+    name, sign_off = signed["name"].lower(), signed["sign_off"] or ""
+    words = re.findall(r"\w{2,}", name)
+    is_remark = (
+        (body.isupper() and not (sign_off and len(words) == 1))
+        or (not sign_off and re.search(r"\w\w\.", name))
+        or HINT.search(name)
+        or any(word in LINKS or word in FAULTS or _NOT_IN_A_NAME.fullmatch(word) for word in words)
+    )
+    return body if is_remark else body[: signed.start()] + sign_off
 
 
 def _kinds(sentence: str) -> set[str]:
@@ -187,10 +201,10 @@ def _kinds(sentence: str) -> set[str]:
 
 def _clause_kinds(text: str) -> set[str]:
     """Returns the kinds of a sentence's clauses, or none if any part of it is not recognised."""
-    pieces = _JOINT.split(text)
+    pieces = _CONNECTOR.split(text)
     if len(pieces) > 2 * _MOST_CLAUSES:
         return set()
-    # A joint such as "and" can also be inside a clause, so each way of splitting is tried.
+    # A connector such as "and" can also be inside a clause, so each way of splitting is tried.
     upto: dict[int, set[str]] = {0: set()}
     for end in range(1, len(pieces) + 1, 2):
         for start, before in list(upto.items()):
@@ -218,8 +232,8 @@ def _goods(phrase: re.Match[str]) -> str:
 
 def _simplified(sentence: str) -> str:
     text = re.sub("[–—]", " - ", sentence.lower().replace("’", "'"))
-    for pattern, plain in CONTRACTIONS:
-        text = re.sub(pattern, plain, text)
+    for pattern, replacement in CONTRACTIONS:
+        text = re.sub(pattern, replacement, text)
     text = _AN_ORDER.sub("ORDER", _AN_AMOUNT.sub("SUM", text))
     text = re.sub(r"\((ORDER|SUM)\)?", r"\1", re.sub(r"\border \(?ORDER", "ORDER", text))
     return " ".join(text.split()).rstrip(".!?, ")

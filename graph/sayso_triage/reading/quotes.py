@@ -21,12 +21,13 @@ _HEADING = re.compile(
     ) | (?<=\n)\*?(?:From|Von|De):.+\n\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado)\ ?:""",
     re.MULTILINE | re.VERBOSE,
 )
-_REPLY = re.compile(r"(?i)\s*(re|aw|fwd?|auto\w*[ -]?(reply|response)|out of (the )?office) ?:")
+_REPLY = re.compile(r"(?i)\s*((re|aw|fwd?) ?:|auto\w*[ -]?(reply|response)|out of (the )?office)")
 
 
 def own_words(body: str) -> str:
+    """Returns a message whole if all of it seems quoted, as when a customer forwards a request."""
     text = "\n".join(body.strip().splitlines())
-    return _HEADING.split(_MARKED.sub("", text), maxsplit=1)[0].strip()
+    return _HEADING.split(_MARKED.sub("", text), maxsplit=1)[0].strip() or text
 
 
 def own_subject(subject: str) -> str:

@@ -1,6 +1,6 @@
 """Lists the words in which a ticket may describe its goods and still be paid unattended.
 
-There is on purpose no word for a person, a part of the body, a hazard, money, a condition, or
+There is on purpose no word for a person, a pet, a part of the body, a hazard, money, a condition or
 sending something. So a sentence of these words can say little except what state a thing is in.
 To have more of your tickets paid unattended, add the names of what you sell to `GOODS`.
 """
@@ -12,115 +12,114 @@ def _words(text: str) -> frozenset[str]:
 
 # Goods, their parts and packaging, and the words that go before their names.
 GOODS = _words("""
-    aa aaa ac accessory acrylic actual ad adapter adjustable adult advent advert air airer airpod
-    alarm album almond aluminium aluminum amplifier anklet app appliance apron aquarium area
-    armchair armpit armrest art attachment audio automatic aux axle back backlight backpack
-    badminton bag baking ball balloon balm bamboo band bandana bangle banner bar barcode barrel base
-    baseball basil basin basket basketball bass bat bath bathing bathmat bathrobe bathroom bathtub
-    battery bauble beach bead beaker beam bean beanbag beanie bear beard bed bedding bedroom
-    bedsheet bedside bedspread beer beige bell belt bench bento beret bezel bib bicycle big bike
-    bikini billfold bin binder binding binoculars bird birdbath birdhouse birthday biscuit bit black
-    blackout blade blanket blazer blender blind block blouse blue bluetooth board boat body bodysuit
-    bolster bolt bonsai book bookcase bookend booklet bookmark bookshelf boot bootie bottle bottom
-    bouquet bowl box bra brace bracelet bracket branch brand brass bread brick briefcase bright
-    bristle bronze brooch broom brown brush bubble bucket buckle bud bulb bundle bunny bunting
-    burgundy bust butter button cabin cabinet cable cactus caddy cafetiere cake calculator calendar
-    caliper camera camping candle candlestick candy canister canvas cap capo car carabiner carafe
-    caramel carbon cardboard cardholder cardi cardigan carrier carry-on cart carton cartridge case
-    cashmere casing casserole cast cat catch cd cedar ceiling center centre ceramic cereal chain
-    chainring chair chalk chamber champagne channel chapter charcoal charger charging charm chart
-    cheap checked cheese chef chess chew chiffon chime china chisel chocolate chopping chopstick
-    christmas chrome chunky clamp clasp clay cleaner cleanser clear clip clipboard clipper clock
-    clog cloth clothes clothesline clutch cm coaster coat coathanger coating cocktail cocoa coffee
-    coil colander cold collapsible collar cologne color coloring colour colouring comb comforter
-    comic compartment compass compost computer concrete conditioner connector console container
-    contents controller cookbook cooker cookie cooking cookware cool cooler cooling copper copy
-    coral cord cordless cork corkboard corkscrew corner costume cotton counter countertop cover
-    cracker craft crate crayon cream creamer crochet crock crossbody crown crystal cube cuff
-    cufflink cup cupcake curler cursor curtain cushion cute cutlery cutter cutting cyan cycle
-    cycling dark dart dartboard dashcam date daypack dc decaf decal decanter deck decoration
-    decorative deep delivery denim deodorant depth description design desk desktop detector device
-    dial diaper diary dice different diffuser digital dimension dining dinner dinnerplate dinnerware
-    dinosaur dish dispenser display dock dog doll dongle door doorbell doorknob doormat dough dowel
-    drawer drawstring dress dresser drill drinking dripper drive drone drum drumstick drybag dryer
-    duffel duffle dumbbell dungarees duster dustpan duvet dvd earbud earcup earmuff earphone
-    earpiece earplug earring easel edge edition elastic electric element embroidery enamel enamelled
-    enamelware end entire envelope eraser espresso ethernet extender extra eyelet eyeliner eyeshadow
-    fabric fairy fan faucet faux feather feeder felt fern fiber fibre fig figure figurine filling
-    filter fin finish firm firmware fitness fitted flag flannel flap flash flashlight flask flavor
-    flavour fleece flip floor flop floral floss flour flower flute foam focus foldable folder
-    folding football fork foundation fountain fragrance frame framed french fresh fridge frisbee
-    front frother fruit fryer frying fudge funnel furniture gadget game gaming gap garden gardening
-    garland garlic gasket gauge gear gel gem genuine gift gimbal glasses glassware glaze glazed
-    glitter globe glossy glove glue gnome goblet goggles gold golf goods gouache gown grain gram
-    granite granola graphic grater gravy gray green greeting grey griddle grill grinder grip grommet
-    grooming ground groundsheet guide guitar guyline gym hair hairbrush hairdryer hammer hammock
-    hamper hand-painted handbag handheld handle hanger hanging hard hardware harmonica harness hat
-    hdmi headband headlamp headphone headset heater heating heavy hedge heel height helmet hem
-    hemline herb high highlighter hiking hinge hob hoe holder holiday honey hood hoodie hook hoop
-    hose housing hub huge humidifier hutch hydration ice image immersion incense inch indicator
-    infuser ink inner inside insole instruction insulated interior iron ironing item ivory jack
-    jacket jam jar jeans jersey jewellery jewelry jigsaw jogger journal joystick jug juicer jump
-    jumper jumpsuit jute kalimba kennel kettle kettlebell key keyboard keycap keychain keyring kg
-    khaki kibble kickstand kids king kit kitchen kite kitten knife knit knitted knitting knob l
-    label lace ladle laminate lamp lampshade lantern lanyard laptop large latch laundry lavender
-    lawn layer lb leaf leaflet leash leather leaves led left legging lego lemon length lens letter
-    lettering level lever lid light lightbulb lighter lightning lightweight lilac lily line linen
-    lining lip lipstick liquid listing liter litre litter little living loaf loafer lock locket logo
-    long loofah loom lotion loud low lp lps luggage lump lunch lunchbox m machine magazine magenta
-    magnet mailer mailing main maker makeup mallet mandoline manual map maple marble marker maroon
-    mascara masher mask mason massage mat material matte mattress mdf measurement measuring
-    mechanical mechanism medium melamine memory mesh messenger metal meter metronome mic microphone
-    middle milk mill mini mint mirror mitt mitten mixer mixing ml mm moccasin model modem
-    moisturiser moisturizer moka monitor mono mop mortar motor mount mouse mousepad mousse
-    mouthpiece mudguard muffin mug mugs multipack music mustard nail napkin nappy narrow navy
-    necklace needle new nib nice night nightlight nightstand non-stick nonstick notebook notecard
-    notepad novel nozzle number nut nylon oak office oil olive onesie online opener optical orange
-    orchid order organiser organizer original ornament orthopedic ottoman outer outlet outside oven
-    overalls oversized oz pack package packaging packet pad padded padding paddle padlock page paint
-    painting pair pajama pale palette pan panel pannier pants paper paperback paperclip parcel part
-    party pasta pastel patch pattern patterned pc pearl pedal peeler peg pelmet pen pencil pendant
-    pepper perch perfume pestle pet petal petite pewter phone photo photograph pick pickling picnic
-    picture pie piece pigment pillow pillowcase pillowcases pin pine pink pint pitcher pixel pizza
-    placemat plaid plain plane plank planner plant planter plastic plate plating platter player
-    playing playmat playset pliers plug plush plushie plywood pocket pole polish polo polyester
-    poncho popcorn porcelain port portable postcard poster pot pottery pouch pour-over pourer powder
-    power present preserving press pressure print printed printer product projector prong propeller
-    protector pruner pruning pull puller pulley pump puppy purchase purifier purple purse puzzle
-    pyjama quality queen quiet quilt quilted quilting race rack racket radio rail rain raincoat rake
-    ramekin rattan rattle rayon razor rc reader reading real rechargeable record recorder red refill
-    regular remote reservoir resin resistance reusable rhinestone ribbon rice ricer right rim ring
-    rivet robe robot rod roller rolling roman romper roof room roomy root rope rose round router
-    rubber rucksack rug ruler runner running s saddle salad salt sand sandal sandalwood sander
-    sandwich satchel satin sauce saucepan saucer saw scale scarf scent scented school scissors scoop
-    scooter scratcher screen screw screwdriver scroll scrub scrunchie sculpture sd seagrass seal
-    seam secateurs section seed seedling segment selection sensor sequel serum serving set setting
-    sewing shade shaft shaker sham shampoo shape sharpener shaver shawl shears sheer sheet shelf
-    shelves shelving shipment shirt shoe shopping short shorts shot shovel shower showerhead shutter
-    shuttlecock side sieve sign signal silicone silk silver similar single sink sippy site size
-    skateboard sketch sketchbook skewer skillet skipping skirt slat slate sleep sleeping sleeve slim
-    slime sling slipper slot slow small smart smartwatch smoothie sneaker snorkel snow snug soap
-    soccer sock socket soft soil solar sole sound soundbar space spacebar spade spandex spare
-    spatula speaker spec specification spice spine spinner sponge spoon spoonful sport spot spotted
-    spout spray sprayer spring sprinkler square squeegee stainless stalk stamp stand standard
-    standing stapler stationery statue steamer steel stem stemless stencil step stereo stick sticker
-    stiff stitching stocking stone stoneware stool storage stove straightener strainer strap straw
-    string strip striped strong stud stuffing style stylus succulent suede sugar suit suitcase
-    sunglasses sunscreen surf surface swaddle sweater sweatpants sweatshirt swim swimming swimsuit
-    swimwear switch syrup t-shirt tab table tablecloth tablet tag tall tan tank tap tape tapestry
-    tarp tart tea teacup teal tealight teapot teaspoon teddy tee teether television tennis tent
-    terracotta terrarium text textbook thermometer thermos thick thin thing thinner thread throw
-    thumbstick tie tight tights tile timer tin tinsel tiny tip tire tissue titanium toaster toastie
-    toilet tomato toner tongs tongue tool toothbrush top topper torch tote touchpad touchscreen
+    aa aaa ac accessory acrylic actual ad adapter adjustable advent advert air airer airpod alarm
+    album almond aluminium aluminum amplifier anklet app appliance apron aquarium area armchair
+    armrest art attachment audio automatic aux axle backlight backpack badminton bag baking ball
+    balloon balm bamboo band bandana bangle banner bar barcode barrel base baseball basil basin
+    basket basketball bass bat bath bathing bathmat bathrobe bathroom bathtub battery bauble beach
+    bead beaker beam bean beanbag beanie bear beard bed bedding bedroom bedsheet bedside bedspread
+    beer beige bell belt bench bento beret bezel bib bicycle big bike bikini billfold bin binder
+    binding binoculars birdbath birdhouse birthday biscuit bit black blackout blade blanket blazer
+    blender blind block blouse blue bluetooth board boat bodysuit bolster bolt bonsai book bookcase
+    bookend booklet bookmark bookshelf boot bootie bottle bottom bouquet bowl box bra brace bracelet
+    bracket branch brand brass bread brick briefcase bright bristle bronze brooch broom brown brush
+    bubble bucket buckle bud bulb bundle bunny bunting burgundy bust butter button cabin cabinet
+    cable cactus caddy cafetiere cake calculator calendar caliper camera camping candle candlestick
+    candy canister canvas cap capo car carabiner carafe caramel carbon cardboard cardholder cardi
+    cardigan carrier carry-on cart carton cartridge case cashmere casing casserole cast catch cd
+    cedar ceiling center centre ceramic cereal chain chainring chair chalk chamber champagne channel
+    chapter charcoal charger charging charm chart cheap checked cheese chef chess chew chiffon chime
+    china chisel chocolate chopping chopstick christmas chrome chunky clamp clasp clay cleaner
+    cleanser clear clip clipboard clipper clock clog cloth clothes clothesline clutch cm coaster
+    coat coathanger coating cocktail cocoa coffee coil colander cold collapsible collar cologne
+    color coloring colour colouring comb comforter comic compartment compass compost computer
+    concrete conditioner connector console container contents controller cookbook cooker cookie
+    cooking cookware cool cooler cooling copper copy coral cord cordless cork corkboard corkscrew
+    corner costume cotton counter countertop cover cracker craft crate crayon cream creamer crochet
+    crock crossbody crown crystal cube cuff cufflink cup cupcake curler cursor curtain cushion cute
+    cutlery cutter cutting cyan cycle cycling dark dart dartboard dashcam date daypack dc decaf
+    decal decanter deck decoration decorative deep delivery denim deodorant depth description design
+    desk desktop detector device dial diaper diary dice different diffuser digital dimension dining
+    dinner dinnerplate dinnerware dinosaur dish dispenser display dock doll dongle door doorbell
+    doorknob doormat dough dowel drawer drawstring dress dresser drill drinking dripper drive drone
+    drum drumstick drybag dryer duffel duffle dumbbell dungarees duster dustpan duvet dvd earbud
+    earcup earmuff earphone earpiece earplug earring easel edge edition elastic electric element
+    embroidery enamel enamelled enamelware end entire envelope eraser espresso ethernet extender
+    extra eyelet eyeliner eyeshadow fabric fairy fan faucet faux feather feeder felt fern fiber
+    fibre fig figure figurine filling filter fin finish firm firmware fitness fitted flag flannel
+    flap flash flashlight flask flavor flavour fleece flip floor flop floral floss flour flower
+    flute foam focus foldable folder folding football fork foundation fountain fragrance frame
+    framed french fresh fridge frisbee front frother fruit fryer frying fudge funnel furniture
+    gadget game gaming gap garden gardening garland garlic gasket gauge gear gel gem genuine gift
+    gimbal glasses glassware glaze glazed glitter globe glossy glove glue gnome goblet goggles gold
+    golf goods gouache gown grain gram granite granola graphic grater gravy gray green greeting grey
+    griddle grill grinder grip grommet grooming ground groundsheet guide guitar guyline gym hair
+    hairbrush hairdryer hammer hammock hamper hand-painted handbag handheld handle hanger hanging
+    hard hardware harmonica harness hat hdmi headband headlamp headphone headset heater heating
+    heavy hedge height helmet hem hemline herb high highlighter hiking hinge hob hoe holder holiday
+    honey hood hoodie hook hoop hose housing hub huge humidifier hutch hydration ice image immersion
+    incense inch indicator infuser ink inner inside insole instruction insulated interior iron
+    ironing item ivory jack jacket jam jar jeans jersey jewellery jewelry jigsaw jogger journal
+    joystick jug juicer jump jumper jumpsuit jute kalimba kennel kettle kettlebell key keyboard
+    keycap keychain keyring kg khaki kibble kickstand king kit kitchen kite knife knit knitted
+    knitting knob l label lace ladle laminate lamp lampshade lantern lanyard laptop large latch
+    laundry lavender lawn layer lb leaf leaflet leash leather leaves led left legging lego lemon
+    length lens letter lettering level lever lid light lightbulb lighter lightning lightweight lilac
+    lily line linen lining lipstick liquid listing liter litre litter little living loaf loafer lock
+    locket logo long loofah loom lotion loud low lp lps luggage lump lunch lunchbox m machine
+    magazine magenta magnet mailer mailing main maker makeup mallet mandoline manual map maple
+    marble marker maroon mascara masher mask mason massage mat material matte mattress mdf
+    measurement measuring mechanical mechanism medium melamine memory mesh messenger metal meter
+    metronome mic microphone middle milk mill mini mint mirror mitt mitten mixer mixing ml mm
+    moccasin model modem moisturiser moisturizer moka monitor mono mop mortar motor mount mouse
+    mousepad mousse mouthpiece mudguard muffin mug mugs multipack music mustard napkin nappy narrow
+    navy necklace needle new nib nice night nightlight nightstand non-stick nonstick notebook
+    notecard notepad novel nozzle number nut nylon oak office oil olive onesie online opener optical
+    orange orchid order organiser organizer original ornament orthopedic ottoman outer outlet
+    outside oven overalls oversized oz pack package packaging packet pad padded padding paddle
+    padlock page paint painting pair pajama pale palette pan panel pannier pants paper paperback
+    paperclip parcel part party pasta pastel patch pattern patterned pc pearl pedal peeler peg
+    pelmet pen pencil pendant pepper perch perfume pestle petal petite pewter phone photo photograph
+    pick pickling picnic picture pie piece pigment pillow pillowcase pillowcases pin pine pink pint
+    pitcher pixel pizza placemat plaid plain plane plank planner plant planter plastic plate plating
+    platter player playing playmat playset pliers plug plush plushie plywood pocket pole polish polo
+    polyester poncho popcorn porcelain port portable postcard poster pot pottery pouch pour-over
+    pourer powder power present preserving press pressure print printed printer product projector
+    prong propeller protector pruner pruning pull puller pulley pump purchase purifier purple purse
+    puzzle pyjama quality queen quiet quilt quilted quilting race rack racket radio rail rain
+    raincoat rake ramekin rattan rattle rayon razor rc reader reading real rechargeable record
+    recorder red refill regular remote reservoir resin resistance reusable rhinestone ribbon rice
+    ricer right rim ring rivet robe robot rod roller rolling roman romper roof room roomy root rope
+    rose round router rubber rucksack rug ruler runner running s saddle salad salt sand sandal
+    sandalwood sander sandwich satchel satin sauce saucepan saucer saw scale scarf scent scented
+    school scissors scoop scooter scratcher screen screw screwdriver scroll scrub scrunchie
+    sculpture sd seagrass seal seam secateurs section seed seedling segment selection sensor sequel
+    serum serving set setting sewing shade shaft shaker sham shampoo shape sharpener shaver shawl
+    shears sheer sheet shelf shelves shelving shipment shirt shoe shopping short shorts shot shovel
+    shower showerhead shutter shuttlecock side sieve sign signal silicone silk silver similar single
+    sink sippy site size skateboard sketch sketchbook skewer skillet skipping skirt slat slate sleep
+    sleeping sleeve slim slime sling slipper slot slow small smart smartwatch smoothie sneaker
+    snorkel snow snug soap soccer sock socket soft soil solar sole sound soundbar space spacebar
+    spade spandex spare spatula speaker spec specification spice spinner sponge spoon spoonful sport
+    spot spotted spout spray sprayer spring sprinkler square squeegee stainless stalk stamp stand
+    standard standing stapler stationery statue steamer steel stem stemless stencil step stereo
+    stick sticker stiff stitching stocking stone stoneware stool storage stove straightener strainer
+    strap straw string strip striped strong stud stuffing style stylus succulent suede sugar suit
+    suitcase sunglasses sunscreen surf surface swaddle sweater sweatpants sweatshirt swim swimming
+    swimsuit swimwear switch syrup t-shirt tab table tablecloth tablet tag tall tan tank tap tape
+    tapestry tarp tart tea teacup teal tealight teapot teaspoon teddy tee teether television tennis
+    tent terracotta terrarium text textbook thermometer thermos thick thin thing thinner thread
+    throw thumbstick tie tight tights tile timer tin tinsel tiny tip tire tissue titanium toaster
+    toastie toilet tomato toner tongs tool toothbrush top topper torch tote touchpad touchscreen
     towel toy track tracker trackpad tracksuit train trainer trash travel tray treat treble trellis
     trigger trimmer tripod trivet trolley troubleshooting trough trousers trowel truck truffle
     trunks tshirt tub tube tulip tumbler tumblers tune tuner turntable turquoise tv tweezers twin
     tyre ukulele umbrella unicorn unisex unit usable usb usb-c utensil vacuum valance valve vanilla
     varnish vase velcro velvet veneer venetian version vest video vinyl violet viscose vise visor
-    voile volt volume votive waffle waist waistband wall wallet wallpaper walnut wardrobe warmer
-    wash washer watch water watercolor watercolour watering waterproof watt wax weak webcam website
-    weed weekender weight weighted weights wellies wetsuit wheel whisk whisky white whiteboard whole
-    wick wicker wide width wifi wind windchime window wine winter wipes wire wired wireless wok wood
+    voile volt volume votive waffle waistband wall wallet wallpaper walnut wardrobe warmer wash
+    washer watch water watercolor watercolour watering waterproof watt wax weak webcam website weed
+    weekender weight weighted weights wellies wetsuit wheel whisk whisky white whiteboard whole wick
+    wicker wide width wifi wind windchime window wine winter wipes wire wired wireless wok wood
     wooden wool woven wrap wrapper wrapping wreath wrench wristband xl xs xxl yarn yellow yoga
     zester zinc zip zipper zoom
 """)
