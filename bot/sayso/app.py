@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import socket
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -61,7 +62,7 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Setup:
-    """This holds everything that was checked before start-up."""
+    """Holds everything that was checked before start-up."""
 
     settings: BotSettings
     graphs: Mapping[str, HostedGraph]
@@ -98,6 +99,9 @@ class Bot:
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         directory = Directory(slack, policy, database.clock)
         renderer = Renderer(database, policy, directory, settings.command)
+        # On SQLite this process is the only one, and under a fixed id DBOS recovers its
+        # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
+        replica = "only" if database.is_sqlite else uuid.uuid4().hex
         self._delivery = Delivery(
             database,
             slack,
@@ -105,10 +109,12 @@ class Bot:
             settings.post_interval,
             Retired(database, policy, settings.digest_channel),
             retract_after=4 * settings.takeover_after.total_seconds(),
+            replica=replica,
         )
         webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
         database.sends_webhooks = bool(settings.webhook_url)
         self._worker = database.worker = Worker(
+            replica,
             database.url,
             database.queue,
             {
@@ -136,6 +142,7 @@ class Bot:
             home=self._home,
             command=settings.command,
             on_ack=metrics.ack_seconds.observe,
+            ahead_of_jobs=self._worker.precedence.click,
         )
         form = TicketForm(intake)
         bolt = bolt_app(

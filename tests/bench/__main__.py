@@ -8,12 +8,13 @@ from contextlib import nullcontext
 from tests.bench import measures
 from tests.support.postgres import Postgres
 
-MEASURES = ["speed", "under_load", "at_scale", "endurance"]
+MEASURES = ["speed", "under_load", "burst", "at_scale", "endurance"]
 
 
 def report(rows):
     for what, figure, target, met in rows:
-        print(f"  {what:<50} {figure:<26} {target:<18} {'met' if met else 'MISSED'}", flush=True)
+        verdict = {True: "met", False: "MISSED", None: ""}[met]
+        print(f"  {what:<50} {figure:<26} {target:<18} {verdict}", flush=True)
 
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -32,18 +32,21 @@ def speed(postgres):
     """In alternating rounds, so that both bots meet the same machine."""
     with rig(postgres) as ours, rig(postgres, baseline=True) as theirs:
         times, rates = {ours: [], theirs: []}, {ours: [], theirs: []}
+        callers = []
         for one in (ours, theirs):
             _cycles(one, 30)
-        for one in (ours, theirs) * 3:
-            times[one] += _clicks(one, 30)
-            rates[one].append(_cycles(one, 150))
-    a, b = (1000 * median(times[one]) for one in (ours, theirs))
-    yield (
-        "Click to outcome, median",
-        f"{a:.0f} ms / {b:.1f} ms = {a / b:.1f}",
-        "4 or less",
-        a <= 4 * b,
-    )
+        for one in (ours, theirs) * 5:
+            times[one] += _clicks(one, 20)
+            callers += [one.answer_a_caller() for _ in range(6 if one is ours else 0)]
+            rates[one].append(_cycles(one, 100))
+    b = 1000 * median(times[theirs])
+    for what, ours_took, most in (
+        ("outcome", times[ours], 4 if postgres else 3),
+        ("a waiting caller's answer", callers, 2),
+    ):
+        a = 1000 * median(ours_took)
+        figure = f"{a:.0f} ms / {b:.1f} ms = {a / b:.1f}"
+        yield f"Click to {what}, median", figure, f"{most} or less", a <= most * b
     a, b = (median(rates[one]) for one in (ours, theirs))
     yield "Whole cycles a second", f"{a:.0f} / {b:.0f} = {a / b:.2f}", "0.33 or more", 3 * a >= b
 
@@ -77,10 +80,30 @@ def under_load(postgres):
     )
 
 
+def burst(postgres):
+    """100 verdicts from ten reviewers, under Slack's limits and Sayso's own pace."""
+    with rig(postgres, SAYSO_POST_INTERVAL="1s", limits=True) as one:
+        cards = [one.card() for _ in range(100)]
+        started = time.perf_counter()
+        with ThreadPoolExecutor(REVIEWERS) as pool:
+            list(pool.map(one.click, cards))
+        recorded = time.perf_counter() - started
+        replied = max(map(one.finish, cards)) - started
+        finished = time.perf_counter() - started
+        closed = sorted(one.closed_at[card.ts] - started for card in cards)
+        updates = sum(not call.error for call in one.slack.calls("chat.update"))
+    yield "Burst: all verdicts recorded", f"{recorded:.1f} s", "", None
+    figure = " / ".join(f"{closed[at]:.0f}" for at in (49, 50, 99))
+    yield "Burst: buttons gone from 50 / 51 / 100 cards", f"{figure} s", "", None
+    yield "Burst: all outcomes posted", f"{replied:.0f} s", "", None
+    yield "Burst: verdicts shown in full, a minute", f"{6000 / finished:.0f}", "", None
+    yield "Burst: updates for a verdict", f"{updates / 100:.2f}", "about 1", updates <= 120
+
+
 def at_scale(postgres):
     with rig(postgres) as few, rig(postgres) as many:
         lists, clicks = {few: [], many: []}, {few: [], many: []}
-        for one, count in ((few, 100), (many, 100_000)):
+        for one, count in ((few, 100), (many, 1_000_000)):
             seed_gates(one.bot, count)
             _cycles(one, 50)
         for one in (few, many) * 3:
@@ -89,13 +112,13 @@ def at_scale(postgres):
         for what, times in (("First page", lists), ("Click", clicks)):
             a, b = (1000 * median(times[one]) for one in (many, few))
             figure = f"{a:.0f} ms / {b:.0f} ms = {a / b:.1f}"
-            yield f"{what}, 100,000 waiting against 100", figure, "2 or less", a <= 2 * b
-        yield _memory("Memory, 100,000 waiting against 100", many.megabytes(), few.megabytes())
+            yield f"{what}, 1,000,000 waiting against 100", figure, "2 or less", a <= 2 * b
+        yield _memory("Memory, 1,000,000 waiting against 100", many.megabytes(), few.megabytes())
         time.sleep(2)
         before = many.cpu_seconds()
         time.sleep(20)
         idle = 100 * (many.cpu_seconds() - before) / 20
-        yield "Idle CPU, 100,000 waiting", f"{idle:.1f}%", "under 3%", idle < 3
+        yield "Idle CPU, 1,000,000 waiting", f"{idle:.1f}%", "under 3%", idle < 3
 
 
 def endurance(postgres):

@@ -8,7 +8,7 @@ import tempfile
 import time
 import uuid
 from collections import defaultdict
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -25,6 +25,7 @@ class Rig:
     def __init__(self, bot):
         self.bot, self.slack = bot, bot.slack
         self._awaited = defaultdict(Future)
+        self.closed_at = {}
         history = self.slack.sandbox.state.history
         save = history.save
         history.save = lambda message: self._notice(save(message))
@@ -32,6 +33,8 @@ class Rig:
     def _notice(self, message):
         """Polling for messages would take the processor from what is being measured."""
         now, words = time.perf_counter(), message.words
+        if "Approved" in words:
+            self.closed_at.setdefault(message.ts, now)
         if message.only_for:
             key = ("private", message.only_for)
         elif message.thread_ts:
@@ -45,7 +48,7 @@ class Rig:
         return message
 
     def _wait(self, *key):
-        result = self._awaited[key].result(120)
+        result = self._awaited[key].result(300)
         del self._awaited[key]
         return result
 
@@ -65,6 +68,26 @@ class Rig:
         started = time.perf_counter()
         self.click(card)
         return self.finish(card) - started
+
+    def answer_a_caller(self):
+        """The seconds from a click to the answer of the request that is waiting for it."""
+        name = uuid.uuid4().hex
+        self.bot.http.post("/v1/approvals", json={"id": name, "question": f"Pay <{name}>?"})
+        _, message = self._wait("card", name)
+
+        def wait():
+            answer = self.bot.http.get(f"/v1/approvals/{name}?wait=20")
+            return time.perf_counter(), answer.json()["status"]
+
+        with ThreadPoolExecutor(1) as pool:
+            waiting = pool.submit(wait)
+            time.sleep(0.1)
+            started = time.perf_counter()
+            self.click(Message(lambda: message))
+            answered, status = waiting.result()
+        assert status == "approved"
+        time.sleep(0.6)  # for its card's update
+        return answered - started
 
     def finish(self, card):
         replied, _ = self._wait("reply", card.ts)
@@ -89,8 +112,8 @@ class Rig:
 
 
 @contextmanager
-def rig(postgres, *, baseline=False, **settings):
-    with tempfile.TemporaryDirectory() as folder, Slack() as slack:
+def rig(postgres, *, baseline=False, limits=False, **settings):
+    with tempfile.TemporaryDirectory() as folder, Slack(limits=limits) as slack:
         url = postgres.new_database() if postgres else f"sqlite:///{folder}/sayso.db"
         bot = Bot(slack, Path(folder), url, [], SAYSO_TAKEOVER_AFTER="15s", **settings)
         serve = ["sayso", "serve", "--graph", f"pay={ROOT}/tests/bench/graph.py:pay", "--port"]

@@ -113,7 +113,9 @@ class View(_Handle):
 class Slack:
     """A sandbox on a free loopback port. What Slack's client would refuse raises `NotPossible`."""
 
-    def __init__(self, *, manifest=None, workspace=None, state_file=None, bot=None, port=0):
+    def __init__(
+        self, *, manifest=None, workspace=None, state_file=None, bot=None, port=0, limits=False
+    ):
         self._listener = socket.create_server(("127.0.0.1", port))
         # Without this, each answer on a kept-alive connection waits 40 ms for a delayed ACK.
         self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -126,6 +128,8 @@ class Slack:
             state_file=state_file,
             bot=bot,
         )
+        if not limits:  # most tests do in a second what people do in an hour
+            self.sandbox.api.limits = None
         self._history, self._views = self.sandbox.state.history, self.sandbox.state.views
 
     def __enter__(self):

@@ -49,6 +49,11 @@ class Message:
     link: str | None = None
     problem: str | None = None
     """The destination's error, for as long as it refuses."""
+    shown: str | None = None
+    """The fingerprint of what Slack shows, if that is known."""
+    sender: str | None = None
+    """The replica that is posting or updating it, since `claimed_at`."""
+    claimed_at: float | None = None
 
 
 def card(gate: Gate) -> Message:

@@ -13,21 +13,16 @@ from typing import Any
 import structlog
 
 from sayso.errors import RetryLater
-from sayso.jobs.queue import Job, Kind
+from sayso.jobs.queue import Job
 
 QUEUE_DELAY = 2.0
 """The seconds for which the queue holds back a job that is started early."""
+KINDS = ("advance", "post", "redraw")
+"""The jobs that a click waits for. Locks and claims keep each from running on two replicas."""
 
 _REMOVE_EVERY = 0.3
-# A quick run is over after this wait, so its card is updated once and not twice.
-_WAIT_SECONDS: dict[Kind, float] = {"advance": 0, "redraw": 0.15}
 
 log = structlog.get_logger()
-
-
-def can_start_early(job: Job) -> bool:
-    """Returns False for posts, since only their queue keeps a channel's pace across replicas."""
-    return job.kind in _WAIT_SECONDS
 
 
 class EarlyStart:
@@ -38,17 +33,20 @@ class EarlyStart:
         spawn: Callable[[Coroutine[Any, Any, None]], None],
     ) -> None:
         self._run, self._remove_from_queue, self._spawn = run, remove_from_queue, spawn
-        self._waiting: dict[Job, list[str]] = {}
+        self._waiting: dict[Job, dict[str, float]] = {}
         self._done: list[str] = []
 
     def start(self, job_id: str, job: Job) -> None:
-        if job not in self._waiting:
-            self._spawn(self._run_early(job, time.monotonic() + QUEUE_DELAY - 2 * _REMOVE_EVERY))
-        self._waiting.setdefault(job, []).append(job_id)
+        """Runs the job after its delay. Equal jobs that wait together share one run."""
+        removable_until = time.monotonic() + QUEUE_DELAY - 2 * _REMOVE_EVERY
+        self._waiting.setdefault(job, {})[job_id] = removable_until
+        self._spawn(self._run_early(job_id, job))
 
-    async def _run_early(self, job: Job, removable_until: float) -> None:
-        await asyncio.sleep(_WAIT_SECONDS[job.kind])
-        job_ids = self._waiting.pop(job)
+    async def _run_early(self, job_id: str, job: Job) -> None:
+        await asyncio.sleep(job.delay)
+        if job_id not in self._waiting.get(job, ()):
+            return
+        served = self._waiting.pop(job)
         try:
             await self._run(job)
         except RetryLater:
@@ -57,7 +55,8 @@ class EarlyStart:
         except Exception:
             log.exception("early_start_failed", kind=job.kind)
             return
-        if time.monotonic() < removable_until:  # after that, a worker may have taken it
+        # After its time, a worker may have taken a job from the queue.
+        if job_ids := [each for each, until in served.items() if time.monotonic() < until]:
             if not self._done:
                 self._spawn(self._remove_done())
             self._done += job_ids

@@ -1,5 +1,6 @@
 """Putting jobs on their queues, in the caller's own transaction."""
 
+import json
 import secrets
 import time
 from collections.abc import Callable
@@ -17,6 +18,17 @@ SERIALIZER = DBOSPortableJSONSerializer()
 # A channel that Slack refuses holds one of these while it waits, so there are plenty.
 _SLACK_PARTITIONS = 256
 _WEBHOOKS_AT_ONCE = 16
+# DBOS's own function for PostgreSQL takes one statement for all jobs, where its client takes two
+# for each.
+_ENQUEUE = """
+    SELECT {schema}.enqueue_workflow(
+        workflow_name, queue_name, args, workflow_id => workflow_id, app_version => app_version,
+        priority => priority, queue_partition_key => queue_partition_key, application_name => %s,
+        delay_until_epoch_ms => ((%s + delay_seconds) * 1000)::bigint)
+    FROM json_to_recordset(%s) AS job(
+        workflow_name text, queue_name text, args json[], workflow_id text, app_version text,
+        priority int, queue_partition_key text, delay_seconds float)
+"""
 
 Kind = Literal[
     "advance", "advance_remote", "post", "redraw", "retract", "find_approvers", "webhook"
@@ -90,28 +102,26 @@ class Queue:
                 name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
             )
 
-    def add(self, connection: sa.Connection, job: Job) -> str:
-        """Queues the job, and returns its id."""
+    def add(self, connection: sa.Connection, jobs: list[Job]) -> list[str]:
+        """Queues the jobs, and returns their ids."""
         # Ids break ties in the order, and older SQLite keeps only whole seconds.
-        job_id = f"{time.time_ns():x}-{secrets.token_hex(4)}"
-        options: EnqueueOptions = {
-            "workflow_name": "job",
-            "workflow_id": job_id,
-            "queue_name": job.queue,
-            "queue_partition_key": job.partition,
-            "priority": max(job.priority, 1),
-            "app_version": VERSION,
-        }
-        if job.delay:
-            options["delay_seconds"] = job.delay
-        self._client.enqueue_in_transaction(
-            connection, options, job.kind, job.subject, job.partition, job.priority
-        )
-        return job_id
+        by_id = {f"{time.time_ns():x}-{secrets.token_hex(4)}": job for job in jobs}
+        options = [_options(job_id, job) for job_id, job in by_id.items()]
+        arguments = [[job.kind, job.subject, job.partition, job.priority] for job in jobs]
+        if connection.dialect.name == "sqlite":
+            for each, given in zip(options, arguments, strict=True):
+                self._client.enqueue_in_transaction(connection, each, *given)
+        else:
+            rows = [{**each, "args": given} for each, given in zip(options, arguments, strict=True)]
+            schema = connection.dialect.identifier_preparer.quote(self.schema)
+            connection.exec_driver_sql(
+                _ENQUEUE.format(schema=schema), (APPLICATION, time.time(), json.dumps(rows))
+            )
+        return list(by_id)
 
     def put_back(self, job: Job, delay: float) -> None:
         with self._transaction() as connection:
-            self.add(connection, replace(job, delay=delay))
+            self.add(connection, [replace(job, delay=delay)])
 
     def remove(self, job_ids: list[str]) -> None:
         self._client.delete_workflows(job_ids)
@@ -139,3 +149,17 @@ class Queue:
     def run_again(self, failed: FailedJob) -> None:
         self.put_back(failed.job, delay=0)
         self.remove([failed.id])
+
+
+def _options(job_id: str, job: Job) -> EnqueueOptions:
+    options: EnqueueOptions = {
+        "workflow_name": "job",
+        "workflow_id": job_id,
+        "queue_name": job.queue,
+        "queue_partition_key": job.partition,
+        "priority": max(job.priority, 1),
+        "app_version": VERSION,
+    }
+    if job.delay:
+        options["delay_seconds"] = job.delay
+    return options

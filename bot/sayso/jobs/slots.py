@@ -1,4 +1,4 @@
-"""The places for runs that are at work in this process."""
+"""A semaphore whose waiters are served by priority, the lowest first."""
 
 import asyncio
 import heapq
@@ -8,8 +8,6 @@ from contextlib import asynccontextmanager
 
 
 class Slots:
-    """This is a semaphore whose waiters are served by priority, the lowest first."""
-
     def __init__(self, size: int) -> None:
         self._free, self._arrivals = size, itertools.count()
         self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []

@@ -4,7 +4,6 @@ import asyncio
 import contextvars
 import itertools
 import threading
-import uuid
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import nullcontext
@@ -19,12 +18,15 @@ import structlog
 from dbos import DBOS
 
 from sayso.errors import RetryLater, SaysoError, Unavailable
-from sayso.jobs.early_start import QUEUE_DELAY, EarlyStart, can_start_early
+from sayso.jobs.early_start import KINDS, QUEUE_DELAY, EarlyStart
+from sayso.jobs.precedence import Precedence
 from sayso.jobs.queue import APPLICATION, QUEUES, RUN_QUEUES, SERIALIZER, VERSION, Job, Kind, Queue
 from sayso.jobs.slots import Slots
 
 ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
+
+_Backlog = tuple[Kind, int, str]
 
 log = structlog.get_logger()
 
@@ -42,25 +44,25 @@ class Worker:
 
     def __init__(
         self,
+        replica: str,
         url: sa.URL,
         queue: Queue,
         handlers: Mapping[Kind, Callable[[str], Awaitable[None]]],
         concurrency: int,
     ) -> None:
-        self._url, self._queue, self._handlers = url, queue, handlers
+        self.id, self._url, self._queue, self._handlers = replica, url, queue, handlers
         self._concurrency = concurrency
         self._loop = asyncio.get_running_loop()
         self._running = False
         self._tasks: set[asyncio.Task[Any]] = set()
+        self.precedence = Precedence()
+        self._to_wake: set[str] = set()
         self._run_slots = Slots(concurrency)
-        self._subjects: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
-        self._busy = Counter[tuple[str, int]]()
-        self._held: set[str] = set()
+        self._turns: WeakValueDictionary[tuple[str, str], Slots] = WeakValueDictionary()
+        self._busy = Counter[_Backlog]()
+        self._held: dict[str, Job] = {}
         self._dropped: set[str] = set()
         self._early = EarlyStart(self._handle, queue.remove, self._spawn)
-        # On SQLite this process is the only one, and under a fixed id DBOS recovers its
-        # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
-        self.id = "only" if url.get_backend_name() == "sqlite" else uuid.uuid4().hex
 
     async def start(self, schedules: list[Schedule]) -> None:
         await asyncio.to_thread(self._queue.declare, self._concurrency)
@@ -82,11 +84,12 @@ class Worker:
 
         @DBOS.workflow(name="job")
         async def run_job(kind: str, subject: str, partition: str, priority: int) -> None:
-            self._held.add(job_id := DBOS.workflow_id or "")
+            job_id = DBOS.workflow_id or ""
+            self._held[job_id] = job = Job(kind, subject, partition, priority)  # type: ignore[arg-type]
             try:
-                await self._run(Job(kind, subject, partition, priority))  # type: ignore[arg-type]
+                await self._run(job)
             finally:
-                self._held.discard(job_id)
+                self._held.pop(job_id, None)
 
         @DBOS.workflow(name="tick")
         async def run_tick(when: datetime, name: Any) -> None:
@@ -101,15 +104,17 @@ class Worker:
 
     def queue_delay(self, job: Job) -> float:
         """Returns how long the queue should hold back a job, because it is about to start here."""
-        ours = self._running and can_start_early(job)
-        return QUEUE_DELAY if ours and self._busy[job.kind, job.priority] < self._concurrency else 0
+        backlog = _backlog(job)
+        has_room = self._running and job.kind in KINDS and self._busy[backlog] < self._concurrency
+        would_overtake = job.kind == "post" and backlog in map(_backlog, list(self._held.values()))
+        return QUEUE_DELAY if has_room and not would_overtake else 0
 
     def committed(self, job_id: str, job: Job, *, held_back: bool) -> None:
         """Starts a job that was just committed, or wakes its queue. Any thread may call this."""
         if self._running and held_back:
             self._loop.call_soon_threadsafe(self._early.start, job_id, job)
-        else:
-            self._wake(job)
+        elif self._running:
+            self._loop.call_soon_threadsafe(self._wake, job)
 
     def owners(self) -> set[str]:
         """Returns the workers, dead or alive, that have taken a job and not finished it."""
@@ -160,8 +165,15 @@ class Worker:
             await asyncio.wait(self._tasks, timeout=grace_seconds)
 
     def _wake(self, job: Job) -> None:
-        if self._running and job.kind in QUEUES:
-            DBOS.wake_queue(job.queue)
+        async def wake() -> None:
+            await self.precedence.wait()
+            self._to_wake.remove(job.queue)
+            if self._running:
+                DBOS.wake_queue(job.queue)
+
+        if job.kind in QUEUES and job.queue not in self._to_wake:
+            self._to_wake.add(job.queue)
+            self._spawn(wake())
 
     async def _run(self, job: Job) -> None:
         task = asyncio.current_task()
@@ -182,19 +194,20 @@ class Worker:
     async def _handle(self, job: Job) -> None:
         if job.kind not in self._handlers:
             raise RetryLater  # queued by a newer release, during a rolling deploy
-        # The queue may hand over a job that was started early and is still at work.
-        alone = self._subjects.setdefault((job.kind, job.subject), asyncio.Lock())
-        async with alone:
-            self._busy[job.kind, job.priority] += 1
-            try:
-                async with (
-                    self._run_slots.take(job.priority) if job.kind == "advance" else nullcontext()
-                ):
-                    if not self._running:
-                        raise RetryLater
-                    await self._handlers[job.kind](job.subject)
-            finally:
-                self._busy[job.kind, job.priority] -= 1
+        # The queue may hand over a job that was started early and is still at work. Posts also
+        # take turns with the others of their channel, as they do in the queue.
+        key = job.kind, job.partition if job.kind == "post" else job.subject
+        turns = self._turns.setdefault(key, Slots(1))
+        slot = self._run_slots.take(job.priority) if job.kind == "advance" else nullcontext()
+        self._busy[backlog := _backlog(job)] += 1
+        try:
+            async with turns.take(job.priority), slot:
+                await self.precedence.wait()
+                if not self._running:
+                    raise RetryLater
+                await self._handlers[job.kind](job.subject)
+        finally:
+            self._busy[backlog] -= 1
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         self._track(_outside_dbos(work))
@@ -216,6 +229,11 @@ class Worker:
                 for each in schedules
             ]
         )
+
+
+def _backlog(job: Job) -> _Backlog:
+    """Returns what the jobs that wait for each other share. Runs wait for any run's slot."""
+    return job.kind, job.priority, "" if job.kind == "advance" else job.partition
 
 
 def _outside_dbos(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

@@ -14,7 +14,7 @@ class Fault:
     """With no error, status or `hang_up`, a fault only delays the call."""
 
     method: str
-    """This is a Web API method, "response_url", or "*" for all of them."""
+    """A Web API method, "response_url", or "*" for all of them."""
     error: str | None = None
     status: int = 200
     retry_after: int | None = None

@@ -15,6 +15,7 @@ from .errors import ApiError
 from .faults import Fault
 from .json_values import Json, json_response
 from .methods import METHODS, respond
+from .rate_limits import RateLimits
 from .state import APP_TOKEN, BOT_TOKEN, State
 
 
@@ -23,7 +24,7 @@ class Call:
     method: str
     args: Json
     at: float
-    """This is the time of arrival, by `time.monotonic`."""
+    """The time of arrival, by `time.monotonic`."""
     error: str | None = None
 
 
@@ -31,6 +32,7 @@ class WebApi:
     def __init__(self, state: State) -> None:
         self.calls: list[Call] = []
         self.faults: list[Fault] = []
+        self.limits: RateLimits | None = RateLimits()
         self._state = state
 
     async def call(self, request: Request) -> Response:
@@ -77,6 +79,8 @@ class WebApi:
         self.calls.append(call)
         channel = call.args.get("channel")
         fault = next((each for each in self.faults if each.consume(call.method, channel)), None)
+        if self.limits and (wait := self.limits.retry_after(call.method, channel, call.at)):
+            fault = Fault(call.method, retry_after=wait)
         if not fault:
             return take_effect()
         call.error = fault.failure

@@ -7,11 +7,13 @@ from datetime import datetime
 from sayso.domain import run as runs
 from sayso.domain import transitions
 from sayso.domain.gate import Gate
+from sayso.domain.message import card_copy
 from sayso.domain.rules import Audience, Policy
 from sayso.domain.run import Run
 from sayso.domain.transitions import Click, Refused
 from sayso.errors import Conflict
 from sayso.service import consequences, follow_ups
+from sayso.store import claims
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
@@ -80,7 +82,10 @@ def _record_refusal(
 ) -> None:
     tx.audit("refused", about, user, attempted=attempted, cause=refusal.reason)
     if refusal.gate and refusal.reason in ("closed", "stale"):
-        consequences.redraw(tx, refusal.gate)  # they clicked a button that should not be there
+        # They clicked a button that should not be there.
+        for place in (refusal.gate.channel, *refusal.gate.copied_to):
+            claims.doubt(tx, card_copy(refusal.gate, place).id)
+        consequences.redraw(tx, refusal.gate)
 
 
 def retry(database: Database, thread_id: str, failure: int, user: str) -> Run:

@@ -1,17 +1,20 @@
 """Posts each message to Slack once, and updates a card whenever the rows that it shows change.
 
 A message's state is "owed" until Slack has it. `tried_at` is saved before each post, so that a
-later attempt knows to look for a post whose answer was lost. `client.py` explains errors' kinds.
+later attempt knows to look for a post whose answer was lost. Each call is made under a claim (see
+`store/claims.py`). `client.py` explains errors' kinds.
 """
 
 import asyncio
+import hashlib
 import itertools
+import json
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 import structlog
 
@@ -23,15 +26,19 @@ from sayso.slack.client import Slack, SlackError
 from sayso.slack.render.blocks import Content
 from sayso.slack.renderer import Rendered, Renderer
 from sayso.slack.retired import Retired
+from sayso.store import claims
 from sayso.store.database import Database
+from sayso.store.transaction import Transaction
 
 LONGEST_PAUSE = 10
+_UPDATED = ("card", "failure")
 
+T = TypeVar("T")
 log = structlog.get_logger()
 
 
 class _StartOver(Exception):
-    """The message can be tried again, because what was in its way has been dealt with."""
+    """The message must be read again before another try."""
 
 
 @dataclass
@@ -42,7 +49,9 @@ class Delivery:
     interval: timedelta
     retired: Retired
     retract_after: float
+    replica: str
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
+    _updating: set[str] = field(default_factory=set)
 
     async def post(self, message_id: str) -> None:
         await self._keep_trying(self._post, message_id)
@@ -56,8 +65,7 @@ class Delivery:
     async def _keep_trying(
         self, step: Callable[[Rendered], Awaitable[None]], message_id: str
     ) -> None:
-        """Retries in place, which holds up the channel's other jobs. Slack would refuse them
-        too."""
+        """Retries in place. That holds up the channel's other posts, which would fail too."""
         may_have_posted = False
         for tries in itertools.count():
             if not (rendered := await self.renderer.render(message_id)):
@@ -67,7 +75,7 @@ class Delivery:
                     await self._retract_copies(rendered)
                 return await step(rendered)
             except _StartOver:
-                await self._pause(min(tries, LONGEST_PAUSE))
+                await self._pause(min(tries / 4, LONGEST_PAUSE))
             except SlackError as error:
                 message = rendered.message
                 may_have_posted |= message.state == "owed" and error.kind == "unknown"
@@ -107,12 +115,15 @@ class Delivery:
         channel, ts = found[0] if found else await self._send(rendered, parent_ts)
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
         paced = time.monotonic() + self.interval.total_seconds()
-        if not await asyncio.to_thread(self._mark_sent, message, ts, link):
-            await self._retract(channel, ts)
-        elif message.kind in ("card", "failure"):
-            await self._converge(message.id, None if found else rendered.content)
-        if (wait := paced - time.monotonic()) > 0:
-            await asyncio.sleep(wait)
+        shown = None if found else _fingerprint(rendered.content)
+        try:
+            if not await self._write(claims.mark_sent, message, ts, link, shown):
+                await self._retract(channel, ts)
+            elif message.kind in _UPDATED:
+                await self._converge(rendered)
+        finally:
+            if (wait := paced - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
 
     async def _retract_copies(self, rendered: Rendered) -> None:
         """Blanks every post of a message but the one that its row knows of."""
@@ -138,8 +149,8 @@ class Delivery:
         for message_id in (*first, *rendered.linked):
             other = await self.renderer.render(message_id)
             if other and message_id in rendered.linked:
-                with suppress(SlackError):  # that channel's trouble is not the digest's
-                    await self._redraw(other)
+                with suppress(SlackError, _StartOver):  # its trouble is not the digest's
+                    await self._redraw(await self._doubted(other))
                 other = await self.renderer.render(message_id)
             here = other and other.message.channel == rendered.message.channel
             if other and here and other.message.state == "owed":
@@ -148,14 +159,24 @@ class Delivery:
             return await self.renderer.render(rendered.message.id) or rendered
         return rendered
 
+    async def _doubted(self, rendered: Rendered) -> Rendered:
+        """Forgets what a post shows if it may be gone. Slack's answer to an update then tells."""
+        message = rendered.message
+        if message.ts and await posts.is_there(
+            self.slack, message.channel, message.ts, rendered.thread_ts
+        ):
+            return rendered
+        return replace(rendered, message=replace(message, shown=None))
+
     async def _send(self, rendered: Rendered, parent_ts: str | None) -> tuple[str, str]:
         message = rendered.message
-        await asyncio.to_thread(self._mark_tried, message)
+        if not await self._write(self._claim_post, message):
+            raise _StartOver
         try:
             return await posts.post(self.slack, message, rendered.content, parent_ts)
         except SlackError as error:
             if error.kind != "unknown":
-                await self._save(message, tried_at=None)
+                await self._write(claims.release, message, self.replica, tried_at=None)
             if not (parent_ts and rendered.parent and error.kind == "message"):
                 raise
             is_ours = rendered.parent.kind == "card" and rendered.parent.ts == parent_ts
@@ -166,25 +187,38 @@ class Delivery:
             raise _StartOver from error
 
     async def _redraw(self, rendered: Rendered) -> None:
-        message = rendered.message
+        message, shown = rendered.message, _fingerprint(rendered.content)
         if message.state == "dropped" and rendered.needed and message.kind == "card":
             return await asyncio.to_thread(self._requeue, message)
-        if not message.ts or message.kind not in ("card", "failure"):
+        if not message.ts or message.kind not in _UPDATED:
             return  # it is rendered afresh when it is posted
+        if message.shown == shown:
+            return await self._save(message, problem=None) if message.problem else None
+        if message.id in self._updating:
+            raise _StartOver
+        self._updating.add(message.id)
         try:
-            await posts.update(self.slack, message.channel, message.ts, rendered.content)
-        except SlackError as error:
-            if error.kind != "message":
-                raise
-            return await asyncio.to_thread(self._requeue, message)  # deleted, or past editing
-        if message.problem:
-            await self._save(message, problem=None)
-        await self._converge(message.id, rendered.content)
+            await self._update(rendered, message.ts, shown)
+        finally:
+            self._updating.remove(message.id)
+        await self._converge(rendered)
 
-    async def _converge(self, message_id: str, shown: Content | None) -> None:
+    async def _update(self, rendered: Rendered, ts: str, shown: str) -> None:
+        message = rendered.message
+        if not await self._write(claims.claim_update, message, self.replica):
+            raise _StartOver
+        try:
+            await posts.update(self.slack, message.channel, ts, rendered.content)
+        except SlackError as error:
+            if error.kind == "message":  # deleted, or past editing
+                return await asyncio.to_thread(self._requeue, message)
+            await self._write(claims.release, message, self.replica)
+            raise
+        await self._write(claims.release, message, self.replica, shown=shown, problem=None)
+
+    async def _converge(self, sent: Rendered) -> None:
         """Updates the message again if its rows changed meanwhile, so that none is left stale."""
-        rendered = await self.renderer.render(message_id)
-        if rendered and rendered.content != shown:
+        if rendered := await self.renderer.render(sent.message.id, earlier=sent):
             await self._redraw(rendered)
 
     async def _pause(self, seconds: float) -> None:
@@ -194,20 +228,28 @@ class Delivery:
             raise RetryLater
 
     async def _save(self, message: Message, **changes: Any) -> None:
-        def save() -> None:
-            with self.database.write() as tx:
-                tx.save_message(message, **changes)
+        await self._write(Transaction.save_message, message, **changes)
 
-        await asyncio.to_thread(save)
+    async def _write(self, change: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        """Makes a change that is a single statement."""
 
-    def _mark_tried(self, message: Message) -> None:
-        with self.database.write() as tx:
-            tx.mark_tried(message, time.time(), retract_after=self.retract_after)
+        def write() -> T:
+            with self.database.write(atomic=False) as tx:
+                return change(tx, *arguments, **options)
 
-    def _mark_sent(self, message: Message, ts: str, link: str) -> bool:
-        with self.database.write() as tx:
-            return tx.mark_sent(message, ts, link)
+        return await asyncio.to_thread(write)
 
     def _requeue(self, message: Message) -> None:
         with self.database.write() as tx:
             tx.requeue(message)
+
+    def _claim_post(self, tx: Transaction, message: Message) -> bool:
+        claimed = claims.claim_post(tx, message, self.replica, self.interval.total_seconds())
+        if claimed and message.tried_at:
+            # The earlier attempt may be on a frozen replica, which can still post a copy and die.
+            tx.retract_later(message, self.retract_after)
+        return claimed
+
+
+def _fingerprint(content: Content) -> str:
+    return hashlib.sha256(json.dumps([content.text, content.blocks]).encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Posting, updating and finding one message."""
 
 import time
+from contextlib import suppress
 from typing import Any
 
 import structlog
@@ -42,6 +43,21 @@ async def update(slack: Slack, channel: str, ts: str, content: Content) -> None:
     )
 
 
+async def is_there(slack: Slack, channel: str, ts: str, parent_ts: str | None) -> bool:
+    """Returns True if Slack's history has the post, and False if it has not or cannot be read."""
+    method = "conversations.replies" if parent_ts else "conversations.history"
+    where = {"oldest": ts, "latest": ts, "inclusive": True} | (
+        {"ts": parent_ts} if parent_ts else {}
+    )
+    with suppress(SlackError):
+        found = await slack.call(method, channel=await slack.channel_of(channel), **where)
+        return any(
+            each["ts"] == ts and each.get("subtype") != "tombstone"
+            for each in found.get("messages") or []
+        )
+    return False
+
+
 async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tuple[str, str]]:
     """Returns the channel and timestamp of each post of a message. Slack has no idempotency key."""
     found: list[tuple[str, str]] = []
@@ -71,8 +87,7 @@ def link(me: Identity, channel: str, ts: str, parent_ts: str | None) -> str:
 
 
 def _marker(message: Message) -> str:
-    """Returns the id by which a post is found again. It is a hash, since anyone can read
-    metadata."""
+    """Returns the id by which a post is found again, hashed since anyone can read metadata."""
     return fingerprint([message.id, message.body.get("replaces")])
 
 

@@ -27,6 +27,8 @@ class Rendered:
     """The Slack thread that it goes in: its parent's, or the one that its parent is in."""
     linked: tuple[str, ...] = ()
     """The messages that it links to."""
+    state: cards.CardState | None = None
+    """What a card's content was drawn from."""
 
 
 @dataclass(frozen=True)
@@ -36,24 +38,25 @@ class Renderer:
     directory: Directory
     command: str
 
-    async def render(self, message_id: str) -> Rendered | None:
-        rendered, state = await asyncio.to_thread(self._read, message_id)
-        if rendered and state and state.gate.pending:
+    async def render(self, message_id: str, earlier: Rendered | None = None) -> Rendered | None:
+        """A card whose rows have not changed keeps the `earlier` content."""
+        rendered = await asyncio.to_thread(self._read, message_id, earlier)
+        if rendered and (state := rendered.state) and state.gate.pending:
             with suppress(SlackError):  # a card without the warning is better than no card
                 if (checked := await self._check_approvers(state)) != state:
-                    return replace(rendered, content=cards.card(checked))
+                    return replace(rendered, content=cards.card(checked), state=checked)
         return rendered
 
-    def _read(self, message_id: str) -> tuple[Rendered | None, cards.CardState | None]:
+    def _read(self, message_id: str, earlier: Rendered | None) -> Rendered | None:
         with self.database.read() as reader:
             if not (found := reader.message_about(message_id)):
-                return None, None
+                return None
             message, run, gate = found
             if message.kind == "digest":
-                return self._digest(reader, message), None
+                return self._digest(reader, message)
             parent = reader.message(message.parent_id) if message.parent_id else None
             root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
-            thread_ts, state = root.ts if root else None, None
+            thread_ts = root.ts if root else None
             if (
                 run
                 and gate
@@ -62,13 +65,14 @@ class Renderer:
             ):
                 state = cards.CardState(gate, run, self.policy, "one_of_several" in message.body)
                 is_needed = gate.pending or message.channel == gate.channel
-                rendered = Rendered(message, cards.card(state), is_needed)
+                content = earlier.content if earlier and earlier.state == state else None
+                rendered = Rendered(message, content or cards.card(state), is_needed, state=state)
             elif message.kind in ("chat_notice", "asking", "answer") or not message.parent_id:
                 its_card = reader.message(card(gate).id) if gate else None
                 rendered = self._notice(message, run, gate, its_card, None)
             else:
                 rendered = self._notice(message, run, gate, parent, thread_ts)
-            return replace(rendered, parent=parent, thread_ts=thread_ts), state
+            return replace(rendered, parent=parent, thread_ts=thread_ts)
 
     def _notice(
         self,
@@ -127,11 +131,8 @@ class Renderer:
         needed = rule.quorum
         if gate.requested_by and self.policy.trusts_requester(gate.audience):
             needed -= await self.directory.is_member(gate.requested_by)
-        is_sure = needed < 1 or (needed, gate.requested_by, rule.approvers) == (
-            1,
-            None,
-            (EVERYONE,),
-        )
+        anyone = rule.approvers == (EVERYONE,) and not gate.requested_by
+        is_sure = needed < 1 or (needed == 1 and anyone)
         return replace(
             state,
             too_few_approvers=not is_sure

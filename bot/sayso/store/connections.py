@@ -34,6 +34,10 @@ class _Connection(psycopg.Connection[Any]):
             self.close()
             raise psycopg.OperationalError(f"no answer within {self.limit} seconds") from None
 
+    def notifies(self, **options: Any) -> Any:
+        self.limit = None  # DBOS listens on this connection, and silence is no fault there
+        return super().notifies(**options)
+
 
 @contextmanager
 def without_time_limit() -> Iterator[None]:

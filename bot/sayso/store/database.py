@@ -51,12 +51,12 @@ class Database:
         )
         # A transaction around reads would add two round trips, and under READ COMMITTED, nothing.
         autocommit = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
-        self._readers = self.engine.execution_options(**autocommit)
+        self._autocommit = self.engine.execution_options(**autocommit)
         self.worker: Worker | None = None
-        """This process's, if it is a server."""
+        """The worker of this process, if it is a server."""
         self.sends_webhooks = False
         self.on_run_saved: Callable[[Run], None] = lambda run: None
-        """It is called after each commit that changed a run, in the thread that committed."""
+        """Runs after each commit that changed a run, in the thread that committed."""
         # SQLite's own writers wait by sleeping and trying again, which starves some under load.
         self.writers: AbstractContextManager[Any] = (
             threading.Lock() if self.is_sqlite else nullcontext()
@@ -76,33 +76,37 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Reader]:
-        with outages_translated(), self._readers.connect() as connection:
+        with outages_translated(), self._autocommit.connect() as connection:
             yield Reader(connection)
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        """Yields a transaction, which is committed unless an exception is raised."""
+    def write(self, *, atomic: bool = True) -> Iterator[Transaction]:
+        """Yields a transaction, which is committed unless an exception is raised.
+
+        A single statement need not be `atomic`, which saves PostgreSQL two round trips.
+        """
         worker = self.worker
-        with self._transaction() as connection:
+        with self._transaction(atomic=atomic) as connection:
             transaction = Transaction(connection, self.clock(), sends_webhooks=self.sends_webhooks)
             yield transaction
-            delays = {job: worker.queue_delay(job) if worker else 0 for job in transaction.jobs}
-            ids = {
-                job: self.queue.add(connection, replace(job, delay=delay or job.delay))
-                for job, delay in delays.items()
+            delays = {
+                job: worker.queue_delay(job) if worker else 0 for job in transaction.jobs_to_queue()
             }
+            queued = [replace(job, delay=delay or job.delay) for job, delay in delays.items()]
+            ids = self.queue.add(connection, queued) if queued else []
             transaction.write_tallies()
             if time.monotonic() > commit_by.get():
                 raise Unavailable("The database took too long.")
-        for job, job_id in ids.items():
+        for job, job_id in zip(delays, ids, strict=True):
             if worker:
                 worker.committed(job_id, job, held_back=bool(delays[job]))
         for run in transaction.saved_runs.values():
             self.on_run_saved(run)
 
     @contextmanager
-    def _transaction(self) -> Iterator[sa.Connection]:
-        with outages_translated(), self.writers, self.engine.begin() as connection:
+    def _transaction(self, *, atomic: bool = True) -> Iterator[sa.Connection]:
+        engine = self.engine if atomic else self._autocommit
+        with outages_translated(), self.writers, engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # stands in for row locks
             yield connection

@@ -148,10 +148,14 @@ messages = Table(
     Column("ts", Text),
     Column("link", Text),
     Column("problem", Text),
+    Column("shown", Text),
+    Column("sender", Text),
+    Column("claimed_at", Float),
     Index("sayso_messages_by_run", "thread_id"),
     Index("sayso_messages_by_state", "state"),
     Index("sayso_messages_by_problem", "problem"),
     Index("sayso_messages_by_ts", "ts"),
+    Index("sayso_messages_by_tried_at", "tried_at"),
 )
 
 # Triggers refuse every change to a row here, except that retention may erase its `content`.

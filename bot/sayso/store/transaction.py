@@ -17,14 +17,15 @@ from sayso.jobs.queue import AFTER_VERDICT, Job, Kind
 from sayso.store.rows import RUN, Reader, gate_row, question_json
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
 
+_REPLY_SECONDS, _QUICK_RUN_SECONDS = 0.03, 0.5
+
 _KEY = sa.bindparam("key", type_=sa.Text)
 _LOCK_RUN = RUN.with_for_update()
 _SAVE_RUN = runs.update().where(runs.c.thread_id == _KEY)
 _SAVE_GATE = gates.update().where(gates.c.id == _KEY)
 _SAVE_MESSAGE = messages.update().where(messages.c.id == _KEY)
-_FIRST_ATTEMPT = _SAVE_MESSAGE.where(messages.c.tried_at.is_(None))
-_ADD_GATE = gates.insert()
-_ADD_AUDIT = audit.insert()
+_ADD_GATE = gates.insert().inline()
+_ADD_AUDIT = audit.insert().inline()
 
 
 class Transaction(Reader):
@@ -46,12 +47,12 @@ class Transaction(Reader):
     def save_run(self, run: Run) -> Run:
         run = self.saved_runs[run.thread_id] = replace(run, updated_at=self.now)
         row = {name: value for name, value in vars(run).items() if name != "thread_id"}
-        self.connection.execute(_SAVE_RUN, row | {"key": run.thread_id})
+        self.execute(_SAVE_RUN, row | {"key": run.thread_id})
         return run
 
     def save_start(self, run: Run, start: Start) -> None:
         row = {"thread_id": run.thread_id, **to_json(start)}
-        self.connection.execute(upsert(self.connection.dialect.name, inputs), row)
+        self.execute(upsert(self.connection.dialect.name, inputs), row)
 
     def save_follow_up(self, run: Run, given: Any) -> None:
         self._add_if_new(inputs, {"thread_id": run.thread_id})  # retention may have erased it
@@ -66,9 +67,7 @@ class Transaction(Reader):
         return str(self.connection.scalar(first))
 
     def add_gate(self, gate: Gate) -> None:
-        self.connection.execute(
-            _ADD_GATE, gate_row(gate) | {"question": question_json(gate.question)}
-        )
+        self.execute(_ADD_GATE, gate_row(gate) | {"question": question_json(gate.question)})
         self._tally(gate, +1)
 
     def save_gate(self, before: Gate, after: Gate) -> None:
@@ -77,7 +76,7 @@ class Transaction(Reader):
         changes = {name: value for name, value in new.items() if value != old[name]}
         changes |= {"edits": after.edits} if "revision" in changes else {}
         if changes:
-            self.connection.execute(_SAVE_GATE, changes | {"key": after.id})
+            self.execute(_SAVE_GATE, changes | {"key": after.id})
         self._tally(before, -1)
         self._tally(after, +1)
 
@@ -90,13 +89,10 @@ class Transaction(Reader):
         content: dict[str, Any] | None = None,
         **detail: Any,
     ) -> None:
-        """Adds an audit row. Whatever may quote a ticket goes in `content`, which retention
-        erases."""
+        """Adds an audit row. Text from a ticket goes in `content`, which retention erases."""
         gate_id = about.id if isinstance(about, Gate) else None
         row = {"at": self.now, "event": event, "thread_id": about.thread_id, "gate_id": gate_id}
-        self.connection.execute(
-            _ADD_AUDIT, {**row, "actor": actor, "detail": detail, "content": content}
-        )
+        self.execute(_ADD_AUDIT, {**row, "actor": actor, "detail": detail, "content": content})
 
     def advance(self, run: Run) -> None:
         kind: Kind = "advance_remote" if run.runner == "remote" else "advance"
@@ -120,42 +116,40 @@ class Transaction(Reader):
         self.jobs.append(Job("find_approvers", gate.id, partition="approvers"))
 
     def redraw(self, message_id: str, channel: str) -> None:
-        # Slack paces posts, not updates, so these have a partition of their own.
+        # Slack limits posts and updates separately, so these have a partition of their own.
         self.jobs.append(Job("redraw", message_id, partition=f"{channel}:updates"))
 
     def save_message(self, message: Message, **changes: Any) -> Message:
-        self.connection.execute(_SAVE_MESSAGE, changes | {"key": message.id})
+        self.execute(_SAVE_MESSAGE, changes | {"key": message.id})
         return replace(message, **changes)
 
-    def mark_tried(self, message: Message, at: float, *, retract_after: float) -> None:
-        """An earlier attempt may be on a frozen replica, which can still post a copy and die."""
-        changes = {"key": message.id, "tried_at": at}
-        if not self.connection.execute(_FIRST_ATTEMPT, changes).rowcount:
-            self.connection.execute(_SAVE_MESSAGE, changes)
-            partition = f"{message.channel}:updates"
-            self.jobs.append(Job("retract", message.id, partition, delay=retract_after))
-
-    def mark_sent(self, message: Message, ts: str, link: str) -> bool:
-        """Records a post, or returns False if another replica recorded its own post first."""
-        unclaimed = sa.or_(messages.c.ts.is_(None), messages.c.ts == ts)
-        changes = {"key": message.id, "state": "sent", "ts": ts, "link": link, "problem": None}
-        return self.connection.execute(_SAVE_MESSAGE.where(unclaimed), changes).rowcount == 1
+    def retract_later(self, message: Message, delay: float) -> None:
+        self.jobs.append(Job("retract", message.id, f"{message.channel}:updates", delay=delay))
 
     def requeue(self, message: Message) -> None:
         """Queues a message whose post is gone from Slack, unless another worker has done so."""
         unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != "owed")
-        changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem"])
+        changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem", "sender"])
         changes |= {"state": "owed", "body": message.body | {"replaces": message.ts}}
         statement = _SAVE_MESSAGE.where(*unchanged)
         if self.connection.execute(statement, changes | {"key": message.id}).rowcount:
             self.send(message)
+
+    def jobs_to_queue(self) -> list[Job]:
+        """Holds updates back: briefly for a reply to go first, or longer for a quick run to end.
+
+        Slack allows few updates, and a card whose run ends meanwhile needs only one.
+        """
+        goes_on = any(run.status in ("queued", "running") for run in self.saved_runs.values())
+        delay = _QUICK_RUN_SECONDS if goes_on else _REPLY_SECONDS
+        return [replace(job, delay=delay) if job.kind == "redraw" else job for job in self.jobs]
 
     def write_tallies(self) -> None:
         """Writes the counts last and in order, since all runs share these rows and their locks."""
         for (channel, rule, escalated), change in sorted(self._tallies.items()):
             if change:
                 row = {"channel": channel, "rule": rule, "escalated": escalated, "pending": change}
-                self.connection.execute(upsert(self.connection.dialect.name, tallies), row)
+                self.execute(upsert(self.connection.dialect.name, tallies), row)
 
     def _tally(self, gate: Gate, change: int) -> None:
         if gate.pending:
@@ -163,7 +157,7 @@ class Transaction(Reader):
 
     def _add_if_new(self, table: sa.Table, row: dict[str, Any]) -> bool:
         statement = _insert_if_new(self.connection.dialect.name, table)
-        return self.connection.execute(statement, row).first() is not None
+        return bool(self.execute(statement, row))
 
 
 def _insert(dialect: str, table: sa.Table) -> sqlite.Insert | postgresql.Insert:

@@ -25,7 +25,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from sayso.errors import Unavailable
 from sayso.runners.hosted.serializers import DEFAULT, may_be_confidential
-from sayso.runners.hosted.thread_lock import OUTAGE_SECONDS, ThreadLock
+from sayso.runners.hosted.thread_lock import OUTAGE, OUTAGE_SECONDS, PING_SECONDS, ThreadLock
 from sayso.store.connections import postgres_engine
 from sayso.store.database import Database
 from sayso.store.migrate import migration_lock
@@ -98,7 +98,7 @@ class Saver(BaseCheckpointSaver[str]):
             with suppress(sqlite3.OperationalError), lock:
                 return method(*args, **options)
             time.sleep(0.25)
-        raise Unavailable("The checkpoints' database is not available.")
+        raise Unavailable(OUTAGE)
 
 
 class _Sqlite(Saver, SqliteSaver):
@@ -191,17 +191,19 @@ class Checkpoints:
             return
         held = self.saver(lock)
         saver = await asyncio.to_thread(held.__enter__)
+        assert isinstance(saver, _Postgres)
+        pinging = asyncio.get_running_loop().call_later(PING_SECONDS, saver.held.keep_alive)
         try:
             yield saver
         finally:
+            pinging.cancel()
             await asyncio.to_thread(held.__exit__, None, None, None)
 
 
 @contextmanager
-def outages_translated() -> Iterator[None]:
-    """Turns the drivers' errors into Unavailable, so that the job waits and the run does not
-    fail."""
+def saver_outages_translated() -> Iterator[None]:
+    """Turns the drivers' errors into Unavailable, so that the job waits and no run fails."""
     try:
         yield
     except _OUTAGES as error:
-        raise Unavailable("The checkpoints' database is not available.") from error
+        raise Unavailable(OUTAGE) from error

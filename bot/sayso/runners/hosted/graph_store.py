@@ -10,7 +10,7 @@ from langgraph.store.base import BaseStore, Op, Result
 from langgraph.store.postgres import PostgresStore
 from langgraph.store.sqlite import SqliteStore
 
-from sayso.runners.hosted.checkpoints import outages_translated
+from sayso.runners.hosted.checkpoints import saver_outages_translated
 from sayso.store.database import Database
 from sayso.store.migrate import migration_lock
 
@@ -27,7 +27,7 @@ class DatabaseStore(BaseStore):
         self._has_tables = False
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        with outages_translated():
+        with saver_outages_translated():
             if not self._has_tables:
                 with migration_lock(self._database), self._open() as store:
                     store.setup()

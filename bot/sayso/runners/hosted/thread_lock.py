@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 OUTAGE_SECONDS = 600
 """How long a node's result is held for a database that takes no writes."""
-_PING_SECONDS = 0.5
+PING_SECONDS = 0.5
+OUTAGE = "The checkpoints' database is not available."
 _OUTAGES = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction, sa.exc.DBAPIError)
 _LOCK = "SELECT pg_try_advisory_lock(%s), (SELECT attempt FROM sayso_runs WHERE thread_id = %s)"
 
@@ -36,8 +37,11 @@ class ThreadLock:
             if not self._connect():
                 raise RetryLater
         except _OUTAGES as error:
-            raise Unavailable("The checkpoints' database is not available.") from error
-        threading.Thread(target=self._keep_alive, name="ping", daemon=True).start()
+            raise Unavailable(OUTAGE) from error
+
+    def keep_alive(self) -> None:
+        """Starts pinging, since proxies drop a connection that idles while a node works."""
+        threading.Thread(target=self._ping, name="ping", daemon=True).start()
 
     def use(self, action: Callable[[Any], T]) -> T:
         """Calls `action` with the connection. While locking, it waits out an outage."""
@@ -47,7 +51,7 @@ class ThreadLock:
                 if self._pooled or self._connect():
                     return self._try(action)
             if self._thread_id is None or self._closed.is_set() or time.monotonic() > give_up:
-                raise Unavailable("The checkpoints' database is not available.")
+                raise Unavailable(OUTAGE)
             time.sleep(0.25)
 
     def close(self) -> None:
@@ -89,8 +93,8 @@ class ThreadLock:
             self._pooled = None
             raise
 
-    def _keep_alive(self) -> None:
-        """Proxies drop a connection that idles, as this one would while a node works."""
-        while not self._closed.wait(_PING_SECONDS):
+    def _ping(self) -> None:
+        while not self._closed.is_set():
             with suppress(Unavailable):
                 self.use(lambda connection: connection.execute("SELECT 1"))
+            self._closed.wait(PING_SECONDS)

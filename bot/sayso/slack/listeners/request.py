@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -41,6 +41,7 @@ class Services:
     home: Home
     command: str
     on_ack: Callable[[float], None]
+    ahead_of_jobs: Callable[[], AbstractContextManager[None]]
 
 
 class Request:
@@ -118,8 +119,7 @@ class Request:
         await self.audiences_among([])
 
     async def audiences_among(self, audiences: Iterable[Audience]) -> set[Audience]:
-        """Returns the audiences that include this person, and refuses anyone who is not a full
-        member."""
+        """Returns the audiences that include this person, or refuses one who is no full member."""
         directory = self.services.directory
         try:
             async with asyncio.timeout(LOOKUP_SECONDS - (time.monotonic() - self._started)):

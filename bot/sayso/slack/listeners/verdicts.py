@@ -116,9 +116,9 @@ async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool
     except Refused as refusal:
         return await refuse(request, gate, click.decision, refusal)
     clicks = {gate.id: click}
-    (result,) = (
-        await asyncio.to_thread(decide, database, policy, gate.thread_id, clicks, among)
-    ).values()
+    with request.services.ahead_of_jobs():
+        results = await asyncio.to_thread(decide, database, policy, gate.thread_id, clicks, among)
+    result = results[gate.id]
     request.lift_deadline()
     if isinstance(result, Refused):
         return await explain(request, gate, result)

@@ -12,6 +12,9 @@ def upgrade() -> None:
     destination = sa.Column("destination", sa.Text, nullable=False, server_default="slack")
     op.add_column("sayso_messages", destination)
     op.create_index("sayso_messages_by_ts", "sayso_messages", ["ts"])
+    op.create_index("sayso_messages_by_tried_at", "sayso_messages", ["tried_at"])
+    for name, kind in (("shown", sa.Text), ("sender", sa.Text), ("claimed_at", sa.Float)):
+        op.add_column("sayso_messages", sa.Column(name, kind))
     runner = sa.Column("runner", sa.Text, nullable=False, server_default="hosted")
     op.add_column("sayso_runs", runner)
     for name in ("ran", "retried", "by_allowance"):
