@@ -46,7 +46,7 @@ from sayso.slack.home import Home
 from sayso.slack.listeners import bolt_app
 from sayso.slack.listeners.request import Services
 from sayso.slack.renderer import Renderer
-from sayso.slack.retired import Retired
+from sayso.slack.retired import RetiredChannels
 from sayso.slack.socket import Socket
 from sayso.store.database import Database
 from sayso.tickets import route as ticket_route
@@ -107,7 +107,7 @@ class Bot:
             slack,
             renderer,
             settings.post_interval,
-            Retired(database, policy, settings.digest_channel),
+            RetiredChannels(database, policy, settings.digest_channel),
             retract_after=4 * settings.takeover_after.total_seconds(),
             replica=replica,
         )
@@ -187,7 +187,7 @@ class Bot:
         self._tasks += self._periodic.start()
         loops = [
             self._waiters.poll(),
-            self._home.keep_true(),
+            self._home.keep_current(),
             *(watcher.watch() for watcher in self._watchers),
         ]
         self._tasks += map(asyncio.create_task, loops)

@@ -34,7 +34,7 @@ class PeriodicTasks:
     settings: Settings
     worker: Worker
     intake: Intake | None
-    _in_touch_since: float | None = None
+    _connected_since: float | None = None
     _last_beat: float = 0
 
     def schedules(self) -> list[Schedule]:
@@ -93,9 +93,9 @@ class PeriodicTasks:
     def _take_over(self) -> None:
         """Takes over silent replicas' jobs. Silence during an outage does not count."""
         limit, now = self.settings.takeover_after, time.monotonic()
-        if self._in_touch_since is None or now - self._last_beat > limit.total_seconds() / 2:
-            self._in_touch_since = now
-        listened = now - self._in_touch_since >= limit.total_seconds()
+        if self._connected_since is None or now - self._last_beat > limit.total_seconds() / 2:
+            self._connected_since = now
+        listened = now - self._connected_since >= limit.total_seconds()
         heartbeats.beat(self.database, self.worker.id, limit if listened else None)
         self._last_beat = now
         owners = self.worker.owners()  # first: a replica beats before it takes its first job

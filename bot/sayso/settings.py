@@ -53,7 +53,7 @@ def _database_url(given: Any) -> sa.URL:
 
 
 class Settings(BaseSettings):
-    """These are the settings of every command. Each field is read as SAYSO_ and its name."""
+    """Holds the settings of every command. Each field is read as SAYSO_ and its name."""
 
     model_config = SettingsConfigDict(
         env_prefix="SAYSO_", env_ignore_empty=True, frozen=True, str_strip_whitespace=True
@@ -155,7 +155,7 @@ class BotSettings(Settings):
 
     @field_validator("signing_secret")
     @classmethod
-    def _has_a_way_in(cls, given: str | None, info: ValidationInfo) -> str | None:
+    def _has_a_transport(cls, given: str | None, info: ValidationInfo) -> str | None:
         if not given and info.data.get("app_token", "was wrong") is None:
             raise ValueError(
                 "is not set, nor is SLACK_APP_TOKEN. Socket Mode needs that; HTTP, this"
@@ -175,8 +175,7 @@ S = TypeVar("S", bound=Settings)
 
 
 def read_dotenv() -> None:
-    """Loads `.env` into the environment, where graphs look for their keys. What is set there
-    wins."""
+    """Loads `.env` into the environment, for graphs. A variable that is already set wins."""
     try:
         load_dotenv(".env", encoding="utf-8-sig")
     except ValueError as error:

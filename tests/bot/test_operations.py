@@ -138,7 +138,8 @@ def test_retention_erases_finished_runs_and_no_others(launch):
 
 
 def test_finished_jobs_are_forgotten_after_an_hour(launch_once):
-    bot = launch_once(GRAPHS)
+    # Looking for absent approvers is a job that always goes through the queue.
+    bot = launch_once(GRAPHS, SAYSO_APPROVERS=ALICE)
     finished = "SELECT workflow_uuid FROM workflow_status WHERE status = 'SUCCESS'"
     bot.start("pay").card()
     old = set(poll(lambda: bot.sql(finished)))

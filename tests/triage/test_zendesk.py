@@ -91,6 +91,8 @@ def test_an_automatic_refund_is_seen_in_slack_while_the_help_desk_is_down(own_sh
     run.until("done")
     shop.bot.travel(20)
     shows(shop.notice(run, "the help desk did not take this internal note"), "Refunded $20.00")
+    unannounced = "SELECT 1 FROM triage_tasks WHERE state = 'owed' AND NOT is_announced"
+    eventually(lambda: not shop.bot.sql(unannounced))
     shop.bot.restart()
     zendesk.status = None
     shop.bot.travel(600)

@@ -87,7 +87,7 @@ class Approvals:
             run = _checked(tx.lock_run(identity), scope)
             asked = tx.start(identity).input
             secrets = dialects.secrets(self._pause(asked, run.graph)) if asked else set()
-            text = attempts.for_people(text, secrets, attempts.MAX_OUTCOME).strip()
+            text = attempts.readable_error(text, secrets, attempts.MAX_OUTCOME).strip()
             text = text or ("Done." if ok else "It failed.")
             if run.status == "running":
                 attempts.apply_report(

@@ -15,7 +15,7 @@ from sayso.domain.message import Message, card, failure_id, reply
 from sayso.domain.question import Question
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
-from sayso.domain.values import clean
+from sayso.domain.values import clean, shorten
 from sayso.errors import RetryLater
 from sayso.service import allowances, consequences, follow_ups, repeats
 from sayso.service.runner import Report
@@ -126,7 +126,7 @@ def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> R
             if report.error and report.checkpoint
             else run
         )
-        return _fail(tx, policy, run, for_people(error, report.secrets), report.retryable)
+        return _fail(tx, policy, run, readable_error(error, report.secrets), report.retryable)
     if outcome is not None:
         return _finish(tx, run, outcome, report)
     run = runs.pause(run, report.checkpoint, asked_more=bool(new))
@@ -184,16 +184,12 @@ def _note_tool_results(tx: Transaction, run: Run, report: Report) -> None:
     gates = tx.gates_of_turn(run) if report.tool_results else []
     for call_id, gate in {gate.question.call_id: gate for gate in gates}.items():
         # A no comes back as an error by design.
-        awaited = (gate.status, gate.phase, gate.error, gate.ran) == (
-            "approved",
-            "closed",
-            None,
-            False,
-        )
+        is_sent = gate.status == "approved" and gate.phase == "closed"
+        awaited = is_sent and gate.error is None and not gate.ran
         if not awaited or call_id not in report.tool_results:
             continue
         if text := report.tool_results[call_id]:
-            error = for_people(text, report.secrets)
+            error = readable_error(text, report.secrets)
             consequences.save_gate(tx, gate, replace(gate, error=error))
             tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
             tx.post(reply(gate, "tool_failed"))
@@ -254,7 +250,7 @@ def _open_gate(tx: Transaction, gate: Gate, is_one_of_several: bool) -> None:
 def _finish(tx: Transaction, run: Run, outcome: str, report: Report) -> Run:
     failed = [gate for gate in tx.gates_of_turn(run) if gate.error]
     error = "\n".join(f"{g.question.action or 'The tool'} failed: {g.error}" for g in failed)
-    error = for_people(outcome) if report.outcome_is_failure else error
+    error = readable_error(outcome) if report.outcome_is_failure else error
     run = tx.save_run(runs.finish(run, outcome, error or None, report.checkpoint))
     tx.audit("done", run, content={"outcome": outcome})
     consequences.announce(tx, run)
@@ -278,7 +274,7 @@ def _finished_anyway(tx: Transaction, run: Run, outcome: str) -> Run:
     return run
 
 
-def for_people(error: str, known: Iterable[str] = (), limit: int = MAX_ERROR) -> str:
+def readable_error(error: str, known: Iterable[str] = (), limit: int = MAX_ERROR) -> str:
     """Returns an error that is short, and has no traceback and no secret."""
     before, traced, after = clean(error).partition("Traceback (most recent call last)")
     error = before + after.strip().rpartition("\n")[2] if traced else before
@@ -287,5 +283,4 @@ def for_people(error: str, known: Iterable[str] = (), limit: int = MAX_ERROR) ->
 
 def _redacted(text: str, known: Iterable[str], limit: int) -> str:
     ours = [os.environ[name] for name in os.environ if name != "PWD" and is_secret_name(name)]
-    text = redact(text[: limit + 10_000], [*known, *ours])
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return shorten(redact(text[: limit + 10_000], [*known, *ours]), limit)

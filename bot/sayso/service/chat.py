@@ -16,7 +16,7 @@ MESSAGES_A_MINUTE = 20
 
 
 @dataclass(frozen=True)
-class Said:
+class IncomingMessage:
     user: str
     channel: str
     ts: str
@@ -34,7 +34,7 @@ class Chat:
     graph: str
     runner: RunnerKind
 
-    def hear(self, said: Said, *, is_member: bool) -> None:
+    def receive(self, said: IncomingMessage, *, is_member: bool) -> None:
         """Acts once on a message, however often Slack delivers it."""
         with self.database.write() as tx:
             if tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id):
@@ -52,7 +52,7 @@ class Chat:
             tx.post(replace(theirs, thread_id=said.thread_id, state="sent", ts=said.thread_ts))
             tx.post(chat_reply(said.thread_id, said.channel, "chat_notice", key, notice=notice))
 
-    def _start(self, tx: Transaction, said: Said) -> str:
+    def _start(self, tx: Transaction, said: IncomingMessage) -> str:
         """Returns "started", or the reason why not."""
         run = Run(said.thread_id, self.graph, tx.now, tx.now, runner=self.runner)
         run = replace(run, requested_by=said.user, conversation=said.channel)
@@ -70,6 +70,6 @@ class Chat:
         return "started"
 
 
-def _refuse(tx: Transaction, run: Run, said: Said, cause: str) -> str:
+def _refuse(tx: Transaction, run: Run, said: IncomingMessage, cause: str) -> str:
     tx.audit("message_refused", run, said.user, cause=cause)
     return cause

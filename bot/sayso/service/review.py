@@ -17,8 +17,7 @@ FAILURES_A_PAGE = 5
 
 @dataclass(frozen=True)
 class Position:
-    """This is a place in the list. It is a gate's number, so that verdicts do not shift the
-    pages."""
+    """A position is a gate's number, so that verdicts do not shift the pages."""
 
     cursor: int = 0
     backwards: bool = False

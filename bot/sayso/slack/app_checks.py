@@ -17,7 +17,7 @@ _FOR_CHAT = (
     f"It needs the scope {_CHAT_SCOPE}, the events app_mention and message.im, and a Messages tab "
     "that takes messages. Paste manifest.yml over the app's manifest, and reinstall the app."
 )
-_CURES = {
+_ADVICE = {
     "channel_not_found": f"Check the id. If the channel is private: {_INVITE}",
     "not_in_channel": _INVITE,
     "is_archived": "Unarchive the channel, or choose another.",
@@ -35,7 +35,7 @@ async def check_slack(
     try:
         granted = (await slack.call("auth.test")).headers.get("x-oauth-scopes")
     except SlackError as error:
-        yield "SLACK_BOT_TOKEN", _cure(error)
+        yield "SLACK_BOT_TOKEN", _advice(error)
         return
     yield "SLACK_BOT_TOKEN", None
     if app_token:
@@ -43,7 +43,7 @@ async def check_slack(
             await slack.call("apps.connections.open", app_token=app_token)
             yield "SLACK_APP_TOKEN", None
         except SlackError as error:
-            yield "SLACK_APP_TOKEN", f"{_cure(error)} It needs the scope connections:write."
+            yield "SLACK_APP_TOKEN", f"{_advice(error)} It needs the scope connections:write."
     if granted is not None:
         needed = read_manifest()["oauth_config"]["scopes"]["bot"]
         lacking = set(needed) - set(granted.replace(" ", "").split(","))
@@ -67,9 +67,9 @@ async def _check_channel(slack: Slack, channel: str) -> str | None:
     try:
         found = (await slack.call("conversations.info", channel=channel))["channel"]
     except SlackError as error:
-        return _cure(error)
+        return _advice(error)
     if found.get("is_archived"):
-        return f"It is archived. {_CURES['is_archived']}"
+        return f"It is archived. {_ADVICE['is_archived']}"
     return None if found.get("is_member") else f"Sayso is not in it. {_INVITE}"
 
 
@@ -91,10 +91,10 @@ async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> s
                 f"They come to fewer than {quorum} full member(s). Add people, or lower the quorum."
             )
     except SlackError as error:
-        return f"{approver}: {_cure(error)}"
+        return f"{approver}: {_advice(error)}"
     return None
 
 
-def _cure(error: SlackError) -> str:
+def _advice(error: SlackError) -> str:
     default = "Copy the token again from the app's page." if error.kind == "token" else "Try again."
-    return f"{error}. {_CURES.get(error.code, default)}"
+    return f"{error}. {_ADVICE.get(error.code, default)}"

@@ -25,7 +25,7 @@ from sayso.slack import posts
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.render.blocks import Content
 from sayso.slack.renderer import Rendered, Renderer
-from sayso.slack.retired import Retired
+from sayso.slack.retired import RetiredChannels
 from sayso.store import claims
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
@@ -47,7 +47,7 @@ class Delivery:
     slack: Slack
     renderer: Renderer
     interval: timedelta
-    retired: Retired
+    retired: RetiredChannels
     retract_after: float
     replica: str
     stopping: asyncio.Event = field(default_factory=asyncio.Event)

@@ -84,7 +84,7 @@ class Home:
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
-    async def keep_true(self) -> None:
+    async def keep_current(self) -> None:
         """Redraws each open Home that has changed, within Slack's rate limit."""
         latest, looks_left = 0, 0
         while True:

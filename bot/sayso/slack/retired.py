@@ -1,4 +1,4 @@
-"""What becomes of a message that is owed to a channel which refuses it, and which no rule names."""
+"""Moves or drops a message that is owed to a channel which refuses it and which no rule names."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ _WORTH_MOVING = ("outcome", "failure", "tool_failed", "bypassed", "swallowed", "
 
 
 @dataclass(frozen=True)
-class Retired:
+class RetiredChannels:
     database: Database
     policy: Policy
     digest_channel: str | None

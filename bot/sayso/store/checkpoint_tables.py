@@ -1,4 +1,4 @@
-"""The little that Sayso does to LangGraph's tables itself, inside its own transactions."""
+"""Reads and deletes LangGraph's rows inside Sayso's own transactions."""
 
 import sqlalchemy as sa
 

@@ -10,8 +10,7 @@ from sayso.store.tables import replicas
 
 
 def beat(database: Database, replica: str, forget_after: timedelta | None) -> None:
-    """Records that a replica is alive, and forgets those that have been silent for
-    `forget_after`."""
+    """Records that a replica is alive, and forgets those silent for `forget_after`."""
     now = sa.func.now()
     seen = insert(replicas).values(id=replica, seen_at=now)
     with database.write() as tx:

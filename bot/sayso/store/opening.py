@@ -25,8 +25,7 @@ def open_database(url: sa.URL, clock: Clock = wall_clock) -> Database:
 
 @contextmanager
 def only_server(database: Database) -> Iterator[None]:
-    """Refuses a second server on SQLite, where only one process can keep two jobs off one
-    thread."""
+    """Refuses a second server on SQLite, where two could run the same thread at once."""
     if not database.is_sqlite:
         yield
         return

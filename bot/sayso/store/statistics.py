@@ -21,7 +21,7 @@ _VERDICT = sa.case((gates.c.decision == "edit", "edited"), else_=gates.c.status)
 
 @dataclass(frozen=True)
 class KindStatistics:
-    """These are for one graph and action. Pending and withdrawn gates are not counted."""
+    """Covers one graph and action, without pending and withdrawn gates."""
 
     graph: str
     action: str | None

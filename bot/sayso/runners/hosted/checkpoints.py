@@ -102,7 +102,8 @@ class Saver(BaseCheckpointSaver[str]):
 
 
 class _Sqlite(Saver, SqliteSaver):
-    pass
+    async def aget_tuple(self, config: Any) -> CheckpointTuple | None:
+        return self.get_tuple(config)  # a read of a local file is quicker than a change of thread
 
 
 @dataclass(frozen=True)

@@ -274,8 +274,7 @@ class Execution:
                 await self._trace_tool_calls(subgraph, task.state)
 
     async def _refuse_missing_nodes(self, snapshot: StateSnapshot, waiting: set[str]) -> None:
-        """Raises if a waiting pause has no task, as happens when its node was renamed or
-        removed."""
+        """Raises if a waiting pause has no task, because its node was renamed or removed."""
         if unseen := waiting - {each.id for each in snapshot.interrupts}:
             saved = await self._saver.aget_tuple(snapshot.config)
             askers: dict[str, set[str]] = {}

@@ -31,7 +31,9 @@ _BUTTONS: dict[str, Listener] = {
     **dict.fromkeys(["retry", "give_up"], failures.retry_or_give_up),
     **dict.fromkeys(["show_all", "show_earlier", "show_later"], browsing.show_all),
     **dict.fromkeys(["review", "review_failure"], browsing.review),
-    **dict.fromkeys(["turn_previous", "turn_next", "turn_earlier", "turn_more"], browsing.turn),
+    **dict.fromkeys(
+        ["turn_previous", "turn_next", "turn_earlier", "turn_more"], browsing.turn_page
+    ),
 }
 _FORMS: dict[str, Listener] = {"verdict": verdicts.submit_form, "review_all": together.submit}
 
@@ -66,14 +68,14 @@ def bolt_app(
         return listen
 
     @app.middleware
-    async def hear(
+    async def receive(
         body: dict[str, Any], next_: Callable[[], Awaitable[None]]
     ) -> BoltResponse | None:
         """Takes messages here, since Bolt would acknowledge them before a listener stored them."""
         if (event := body.get("event") or {}).get("type") not in messages.EVENTS:
             await next_()
             return None
-        return BoltResponse(status=200 if await messages.hear(services, chat, event) else 503)
+        return BoltResponse(status=200 if await messages.receive(services, chat, event) else 503)
 
     for action_id, listener in _BUTTONS.items():
         app.action(action_id)(bound(listener))
@@ -86,8 +88,7 @@ def bolt_app(
 
 @contextmanager
 def _without_ambient_settings() -> Iterator[None]:
-    """Hides two variables that Bolt would read. The first may be a graph's, and would turn OAuth
-    on."""
+    """Hides two variables from Bolt. A graph's SLACK_CLIENT_ID would turn OAuth on."""
     names = ["SLACK_CLIENT_ID", "SLACK_BOT_TOKEN"]
     hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
     try:

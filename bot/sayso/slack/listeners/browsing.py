@@ -16,7 +16,7 @@ async def open_home(request: Request) -> None:
         await request.services.home.publish(event["user"], Position())
 
 
-async def turn(request: Request) -> None:
+async def turn_page(request: Request) -> None:
     await request.ack()
     home, place = request.services.home, Position(**request.value)
     if request.view:

@@ -9,7 +9,7 @@ import structlog
 
 from sayso.domain.values import clean
 from sayso.errors import Unavailable
-from sayso.service.chat import Chat, Said
+from sayso.service.chat import Chat, IncomingMessage
 from sayso.slack.client import SlackError
 from sayso.slack.listeners.request import LOOKUP_SECONDS, Services
 from sayso.slack.render.blocks import unescape
@@ -20,7 +20,7 @@ _OWN_WORDS = (None, "file_share", "thread_broadcast")  # other subtypes are edit
 log = structlog.get_logger()
 
 
-async def hear(services: Services, chat: Chat | None, event: Mapping[str, Any]) -> bool:
+async def receive(services: Services, chat: Chat | None, event: Mapping[str, Any]) -> bool:
     """Returns False if the message could not be stored, so that Slack must send it again."""
     if not chat or not _is_to_us(event):
         return True
@@ -30,8 +30,10 @@ async def hear(services: Services, chat: Chat | None, event: Mapping[str, Any]) 
             is_member = await services.directory.is_member(event["user"])
         if event["user"] != me.user:
             where = (event["channel"], event["ts"], event.get("thread_ts") or event["ts"])
-            said = Said(event["user"], *where, as_typed(event.get("text") or "", me.user))
-            await asyncio.to_thread(chat.hear, said, is_member=is_member)
+            said = IncomingMessage(
+                event["user"], *where, as_typed(event.get("text") or "", me.user)
+            )
+            await asyncio.to_thread(chat.receive, said, is_member=is_member)
     except (SlackError, TimeoutError, Unavailable) as error:
         log.warning("message_not_taken", error=type(error).__name__, user=event["user"])
         return False
