@@ -9,6 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 
 from sayso.domain import dialects
+from sayso.domain.dialects import wire
 from sayso.domain.gate import Gate
 from sayso.domain.question import DECISIONS, Pause
 from sayso.domain.reading import Reading
@@ -161,3 +162,18 @@ def test_the_reject_form_says_truly_whether_the_agent_gets_the_note(pause):
     form = json.dumps(forms.verdict_form(gate, "reject", 0, from_list=False))
     no = replace(gate, status="rejected", decision="reject", decided_at=NOW, note="Plan B")
     assert ("is given this note" in form) == ("Plan B" in repr(dialects.resume_value(pause, [no])))
+    assert "Stop run" in form
+
+
+@pytest.mark.parametrize(
+    ("answers", "hint"),
+    [({}, "sends the agent nothing"), ({("graph", None): "verdict"}, "hears only the no")],
+)
+def test_the_forms_of_a_remote_interrupt_promise_only_what_is_sent(answers, hint):
+    pause = Pause("id", {"question": "Go?", "decisions": ["approve", "reject", "respond"]})
+    (question,) = dialects.questions(wire.unread(pause, Policy(RULE, answers=answers), "graph"))
+    gate = Gate("g", "t", 1, "graph", "id", question, NOW)
+    form = json.dumps(forms.verdict_form(gate, "reject", 0, from_list=False))
+    assert hint in form
+    assert ("Stop run" in form) == bool(answers)
+    assert "respond" not in question.decisions

@@ -16,6 +16,9 @@ from sayso.domain.values import to_json, utf16_length
 # The words in a payload's key that mark its text as the thing to correct, the likeliest first.
 _DRAFT_WORDS = ("default", "draft", "text", "content", "current", "generated", "body", "value")
 
+VERDICT_AS_JSON = Reading("verdict", hears_response=False)
+"""The reading of code that gets its verdict as JSON, where a no is `false` and holds no text."""
+
 
 def read(pause: Pause) -> list[Question]:
     asked, reading = own.question(pause), pause.reading
@@ -27,7 +30,8 @@ def read(pause: Pause) -> list[Question]:
     decisions = [each for each in asked.decisions if each in heard]
     if reading.kind == "word":
         decisions = ["approve"]
-    return [replace(asked, decisions=decisions, listed=asked.decisions)]
+    hears_note = reading is not VERDICT_AS_JSON
+    return [replace(asked, decisions=decisions, listed=asked.decisions, hears_note=hears_note)]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sayso import Declined
 from sayso.domain import dialects
+from sayso.domain.dialects.plain import VERDICT_AS_JSON
 from sayso.domain.gate import Gate
 from sayso.domain.question import Pause
 from sayso.domain.reading import Reading
@@ -20,7 +21,8 @@ def unread(pause: Pause, policy: Policy, graph: str, names: Sequence[str] = ()) 
     """Returns the pause with its `answers`, which alone say how a plain `interrupt()` reads."""
     answers = policy.answers_for(graph, names)
     literal = answers if isinstance(answers, dict) else None
-    return replace(pause, answers=literal, reading=policy.reading(_UNREAD, answers))
+    reading = VERDICT_AS_JSON if answers == "verdict" else policy.reading(_UNREAD, answers)
+    return replace(pause, answers=literal, reading=reading)
 
 
 def resume_value(pause: Pause, gates: Sequence[Gate]) -> Any:

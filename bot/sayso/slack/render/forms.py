@@ -45,7 +45,7 @@ def verdict_form(
         hint = _reject_hint(gate) if decision == "reject" else "For the card and the audit trail."
         inputs, submit = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)], title
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
-    if decision == "reject":
+    if decision == "reject" and "reject" in gate.question.decisions:
         stop = b.button("Stop run", "stop_run", about, "danger")
         offer = b.plain("Or reject it and end the run, so that nothing more is asked.")
         inputs += [b.section(offer, stop)]
@@ -80,7 +80,7 @@ def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
 
 def _reject_hint(gate: Gate) -> str:
     if "reject" not in gate.question.decisions:
-        return "Rejecting cancels the run."
+        return "Rejecting sends the agent nothing, so it goes no further."
     if gate.question.hears_note:
         return "The agent is given this note."
     return "This note is for the card and the audit trail. The agent hears only the no."
