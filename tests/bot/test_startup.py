@@ -4,10 +4,18 @@ import json
 import subprocess
 import sys
 import textwrap
+from unittest.mock import Mock
 
 import pytest
+import sqlalchemy as sa
 import yaml
 
+from sayso.cli import tickets
+from sayso.errors import SaysoError
+from sayso.settings import Settings, load_settings
+from sayso.store.database import Database, wall_clock
+from sayso.tickets.submit import Intake
+from sayso.tickets.ticket import Ticket
 from tests.support.bot import ALICE, APPROVALS, BOB, FINANCE, GRAPHS, GUEST, graphs_in, shows
 from tests.support.postgres import free_port
 from tests.support.processes import Process, clean_environment
@@ -238,6 +246,38 @@ def test_a_file_with_a_bad_row_submits_nothing(sayso, tmp_path):
     (tmp_path / "t.csv").write_text("id,body\n1,Refund please\n,No id\n")
     assert "line 3" in sayso("submit", "t.csv").err
     assert sayso("audit", "--json").out == ""
+
+
+def test_tickets_are_queued_with_a_warning_beside_dev_and_without_stripe(sayso, slack, tmp_path):
+    (tmp_path / ".sayso/dev").mkdir(parents=True)
+    (tmp_path / ".sayso/dev/sayso.db").touch()
+    (tmp_path / "t.csv").write_text("id,body\n1,Please refund order 5000\n")
+    stripe = {"STRIPE_API_KEY": "sk_test_1", "STRIPE_API_URL": slack.url}  # it fails at once
+    result = sayso("submit", "t.csv", **stripe)
+    assert "add --dev" in result.err
+    assert "without asking is not known: " in result.out
+    assert "1 ticket queued" in result.out
+
+
+@pytest.mark.parametrize(("specs", "at_once"), [([], True), (["none.py:graph"], False)])
+def test_a_changed_ticket_is_not_lost_while_the_graph_cannot_be_loaded(
+    specs, at_once, new_migrated_sqlite, monkeypatch, tmp_path
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tickets, "load_graphs", Mock(side_effect=SaysoError("Broken.")))
+    database = Database(sa.make_url(new_migrated_sqlite()), wall_clock)
+    unloaded = tickets.open_intake(database, load_settings(Settings), specs)
+    assert "not known" in unloaded.extension.estimate([])
+
+    def follow_ups(intake, body):
+        intake.submit(Ticket(id="1", body=body))
+        with database.read() as reader:
+            return reader.start("1").input.get("follow_ups", [])
+
+    assert follow_ups(unloaded, "Refund me") == []
+    assert follow_ups(unloaded, "Never mind") == ["Never mind"] * at_once
+    loaded = Intake(database, unloaded.graph, {"follow_ups"})
+    assert follow_ups(loaded, "Never mind") == ["Never mind"]
 
 
 def test_doctor_passes_a_sound_set_up_and_posts_nothing(sayso, slack):

@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from sayso.errors import SaysoError
 from sayso.logs import configure_logs
 from sayso.settings import Settings, load_settings, read_dotenv
@@ -36,9 +38,16 @@ def command_settings(*, dev: bool) -> Settings:
 
 def command_database(*, dev: bool) -> Database:
     url = command_settings(dev=dev).database_url
-    is_missing = url.get_backend_name() == "sqlite" and not Path(url.database).exists()
-    if is_missing and not dev and (DEV_FOLDER / "sayso.db").exists():
+    if has_only_dev_database(url):
         raise SaysoError(f"There is no database at {url.database}. For `sayso dev`'s, add --dev.")
-    if is_missing:
+    if _is_missing(url):
         print(f"There was no database at {url.database}, so this one is new.", file=sys.stderr)
     return open_database(url)
+
+
+def has_only_dev_database(url: sa.URL) -> bool:
+    return _is_missing(url) and (DEV_FOLDER / "sayso.db").exists()
+
+
+def _is_missing(url: sa.URL) -> bool:
+    return url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from sayso.cli.environment import command_settings
+from sayso.cli.environment import command_settings, has_only_dev_database
 from sayso.cli.project import remote_names_if_readable
 from sayso.cli.terminal import print_json, print_table, printable
 from sayso.domain.durations import count
@@ -18,25 +18,44 @@ from sayso.domain.values import to_json
 from sayso.errors import Conflict, SaysoError
 from sayso.runners.hosted.graphs import load_graphs
 from sayso.runners.hosted.specs import find_specs
+from sayso.service.start import Submitted
 from sayso.settings import Settings
 from sayso.store.database import Database
 from sayso.store.opening import open_database
+from sayso.tickets.extension import Extension
 from sayso.tickets.files import read_tickets
 from sayso.tickets.submit import Intake, ticket_graph
-from sayso.tickets.ticket import Ticket
+from sayso.tickets.ticket import DeskTicket, Ticket
 
 _NO_GRAPH = "None of the graphs is named triage. Choose one with --graph."
 
 
+class _NoEstimate(Extension):
+    def estimate(self, tickets: Sequence[Mapping[str, Any]]) -> str:
+        return "What these could do without asking is not known, since the graph was not loaded."
+
+
+class _UnknownIntake(Intake):
+    """Takes tickets for a graph that may take follow-ups, but cannot be loaded to find out."""
+
+    def submit(self, first: Ticket, *later: Ticket) -> Submitted:
+        # Under an id of its own, a changed text is noted now and is still new once the graph loads.
+        marked = first.model_dump() | {"message_id": f"unloaded {first.body}"}
+        return super().submit(DeskTicket.model_validate(marked), *later)
+
+
 def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     settings, tickets = command_settings(dev=dev), _read(file)
+    if has_only_dev_database(settings.database_url):
+        _warn("These go to a new database, for `sayso serve`. For `sayso dev`'s, add --dev.")
     if not (intake := open_intake(open_database(settings.database_url), settings, specs)):
         raise SaysoError(_NO_GRAPH)
-    unseen = intake.unseen(tickets)
-    if estimate := intake.extension.estimate([to_json(each.as_input()) for each in unseen]):
+    if estimate := _estimate(intake, tickets):
         print(estimate, file=sys.stderr if as_json else sys.stdout, flush=True)
         if sys.stdin.isatty() and sys.stdout.isatty():
             typer.confirm("Submit them?", abort=True)
+    if isinstance(intake, _UnknownIntake):
+        _warn("A changed ticket is only noted under its card. Submit again once the graph loads.")
     started, refused = 0, []
     for ticket in _with_progress(tickets, "Submitting", quiet=as_json):
         try:
@@ -80,13 +99,25 @@ def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
 def open_intake(database: Database, settings: Settings, specs: list[str]) -> Intake | None:
     """Goes on without the graph if it cannot be loaded here, since only a server must run it."""
     specs, remote = specs or settings.graphs, remote_names_if_readable(settings)
-    if not (name := ticket_graph([each.name for each in find_specs(specs, remote)])):
+    locations = {each.name: each.location for each in find_specs(specs, remote)}
+    if not (name := ticket_graph(list(locations))):
         return None
     try:
         return Intake.for_graphs(database, load_graphs(specs, remote))
     except SaysoError as error:
         _warn(f"Going on without what the graph would add. {error}")
-        return Intake(database, name)
+    if locations[name] == "sayso_triage.graph":  # the bundled graph is known to take follow-ups
+        return Intake(database, name, {"follow_ups"}, _NoEstimate())
+    return _UnknownIntake(database, name, extension=_NoEstimate())
+
+
+def _estimate(intake: Intake, tickets: Sequence[Ticket]) -> str | None:
+    """Says so if the estimate fails, and goes on: queueing needs nothing but the database."""
+    unseen = [to_json(each.as_input()) for each in intake.unseen(tickets)]
+    try:
+        return intake.extension.estimate(unseen)
+    except Exception as error:
+        return printable(f"What these could do without asking is not known: {error!r}")
 
 
 def _read(file: Path) -> Sequence[Ticket]:
