@@ -6,12 +6,15 @@ import shutil
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from unittest.mock import AsyncMock, Mock
 
 import httpx
 import pytest
+from structlog.testing import capture_logs
 
 from sayso.domain.callers import RemoteGraph
 from sayso.errors import ServerDown
+from sayso.runners.remote import watcher
 from sayso.runners.remote.server import Server, remote_id
 from tests.client.dev import approve, sayso_dev
 from tests.support.agent_server import AgentServer
@@ -186,6 +189,17 @@ def test_a_server_that_is_down_is_an_outage_and_gets_no_ambient_key(launch_once)
         assert "FAIL  Agent Server of billing" in bot.cli("doctor").out
         assert (run.state["status"], keys) == ("running", {None})
         down.shutdown()
+
+
+def test_an_outage_is_logged_when_it_appears_or_changes(monkeypatch):
+    monkeypatch.setattr(watcher, "_POLL_SECONDS", 0)
+    monkeypatch.setattr(watcher.Watcher, "_waiting_pauses", lambda *_: {})
+    down, refusing = ServerDown("unreachable"), ServerDown("HTTP 401")
+    checks = [down, down, refusing, refusing, None, refusing, asyncio.CancelledError]
+    server = Mock(check=AsyncMock(side_effect=checks), graph=Mock(adopt=False))
+    with capture_logs() as logs, pytest.raises(asyncio.CancelledError):
+        asyncio.run(watcher.Watcher(None, "billing", server).watch())
+    assert [each["cause"] for each in logs] == ["unreachable", "HTTP 401", "HTTP 401"]
 
 
 def test_a_remote_graph_cannot_be_hosted(tmp_path):

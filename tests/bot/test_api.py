@@ -134,7 +134,9 @@ def test_a_bad_query_names_its_field(bot):
 @pytest.mark.one_database
 def test_the_api_needs_its_token(bot, header):
     assert bot.http.get("/v1/gates", headers={"Authorization": header}).status_code == 401
-    assert bot.http.post("/v1/runs", headers={"Authorization": header}).status_code == 401
+    refused = bot.http.post("/v1/runs", headers={"Authorization": header})
+    assert refused.status_code == 401
+    assert ("token is wrong" in refused.text) == (header == "Bearer wrong")
 
 
 def test_the_api_is_closed_when_no_token_is_set(launch_once):

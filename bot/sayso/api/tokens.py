@@ -27,6 +27,8 @@ class Tokens:
                 return source
         if not known:
             raise Problem(401, ("Authorization", "/v1 is closed until SAYSO_API_TOKEN is set."))
+        if given:
+            raise Problem(401, ("Authorization", "This token is wrong. Check SAYSO_API_TOKEN."))
         raise Problem(401, ("Authorization", "Send SAYSO_API_TOKEN as a Bearer token."))
 
     async def require_full(self, given: _Bearer) -> None:

@@ -34,13 +34,17 @@ class Watcher:
     """When each thread that was acted on had last changed, so that it is acted on once."""
 
     async def watch(self) -> None:
+        logged = None
         while True:
             began = time.monotonic()
             try:
                 await self.server.check()
                 self._handled = await self._check_waiting() | await self._adopt_paused()
+                logged = None
             except SaysoError as error:
-                log.warning("agent_server_unavailable", graph=self.name, cause=str(error))
+                if str(error) != logged:
+                    log.warning("agent_server_unavailable", graph=self.name, cause=str(error))
+                logged = str(error)
             except Exception:
                 log.exception("watch_failed", graph=self.name)
             # However many threads there are, this takes no more than a fifth of the time.
