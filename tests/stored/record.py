@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.bot import Bot, shows
+from tests.support.bot import Bot, Run, shows
 from tests.support.postgres import Postgres
 from tests.support.slack import Slack
 
@@ -27,6 +27,9 @@ def play(folder, url):
         bot.start("pay", {"amount": 4}, thread_id="declined").answer("Reject").card("customer?")
         ticket = {"ticket_id": "ticket", "body": "Please refund order 5000"}
         bot.start("triage", ticket, thread_id="ticket").card()
+        asked = {"id": "external", "interrupt": "Deploy?", "response_schema": {"type": "boolean"}}
+        bot.http.post("/v1/approvals", json=asked).raise_for_status()
+        Run(bot, "external").card()
         bot.process.signal(15)
         bot.process.wait()
     # With no server running, so that its job is still queued.

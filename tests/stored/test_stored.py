@@ -43,3 +43,8 @@ def test_stored_runs_are_finished_from_their_old_cards(stored, database_url, tmp
         declined.approve(card=declined.card("customer?")).reply("Declined.")
         for name in ("ticket", "queued"):
             assert "$120.00" in Run(bot, name).approve().until("done")["outcome"]
+        if stored.name >= "0002":
+            external = Run(bot, "external").approve()
+            assert bot.http.get("/v1/approvals/external?wait=10").json()["resume"] is True
+            bot.http.post("/v1/approvals/external/outcome", json={"ok": True, "text": "Deployed."})
+            external.reply("Deployed.")
