@@ -24,6 +24,7 @@ from sayso.api.waiting import Waiters
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, RunnerKind, Start
 from sayso.errors import Conflict, SaysoError, Unavailable
+from sayso.jobs.precedence import Precedence
 from sayso.jobs.worker import Worker
 from sayso.periodic import PeriodicTasks
 from sayso.runners.external import Approvals
@@ -102,6 +103,7 @@ class Bot:
         # On SQLite this process is the only one, and under a fixed id DBOS recovers its
         # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
         replica = "only" if database.is_sqlite else uuid.uuid4().hex
+        precedence = Precedence()
         self._delivery = Delivery(
             database,
             slack,
@@ -110,6 +112,7 @@ class Bot:
             RetiredChannels(database, policy, settings.digest_channel),
             retract_after=4 * settings.takeover_after.total_seconds(),
             replica=replica,
+            is_burst=precedence.is_burst,
         )
         webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
         database.sends_webhooks = bool(settings.webhook_url)
@@ -127,6 +130,7 @@ class Bot:
                 "webhook": webhooks.deliver,
             },
             settings.concurrency,
+            precedence,
         )
         intake = setup.intake
         self._periodic = PeriodicTasks(database, policy, settings, self._worker, intake)
@@ -142,7 +146,7 @@ class Bot:
             home=self._home,
             command=settings.command,
             on_ack=metrics.ack_seconds.observe,
-            ahead_of_jobs=self._worker.precedence.click,
+            ahead_of_jobs=precedence.click,
         )
         form = TicketForm(intake)
         bolt = bolt_app(

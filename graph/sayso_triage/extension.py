@@ -51,8 +51,14 @@ class Extension:
                     notify(task.ticket_id, f"{task.id}:{task.state}", title, task.text)
                 tasks.mark_announced(task)
 
+        def work_on_ticket(ticket_id: str) -> None:
+            """Takes its tasks one by one, since Zendesk refuses overlapping updates."""
+            for task in (each for each in due if each.ticket_id == ticket_id):
+                work_on(task)
+
+        due = tasks.due()
         with ThreadPoolExecutor(4) as threads:
-            list(threads.map(work_on, tasks.due()))
+            list(threads.map(work_on_ticket, dict.fromkeys(each.ticket_id for each in due)))
         if self._pruned_on != (today := wiring.now().date()):
             tasks.prune()
             self._pruned_on = today

@@ -93,9 +93,10 @@ def test_an_automatic_refund_is_seen_in_slack_while_the_help_desk_is_down(own_sh
     shows(shop.notice(run, "the help desk did not take this internal note"), "Refunded $20.00")
     unannounced = "SELECT 1 FROM triage_tasks WHERE state = 'owed' AND NOT is_announced"
     eventually(lambda: not shop.bot.sql(unannounced))
-    shop.bot.restart()
+    shop.bot.process.kill()
     zendesk.status = None
     shop.bot.travel(600)
+    shop.bot.restart()
     shop.notice(run, "the reply has now reached the help desk")
     assert len(zendesk.ours(run.id)) == 1
 

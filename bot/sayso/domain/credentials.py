@@ -75,7 +75,12 @@ def snake_case(name: str) -> str:
 
 def is_secret_name(name: str) -> bool:
     """Returns whether a name ends in a word for a credential. `secret_name` does not."""
-    return _SECRET_NAME.search(snake_case(name[-100:])) is not None
+    return _ends_in_secret(name[-100:])
+
+
+@lru_cache(4096)
+def _ends_in_secret(name: str) -> bool:
+    return _SECRET_NAME.search(snake_case(name)) is not None
 
 
 def is_public(name: str, value: str) -> bool:

@@ -1,11 +1,14 @@
 """Lets clicks go ahead of jobs, since both need the interpreter and only clicks have a deadline."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 _LONGEST_WAIT = 0.25
 _SPACING = 0.003
+_BURST_CLICKS, _BURST_SECONDS = 10, 10
 
 
 class Precedence:
@@ -13,9 +16,15 @@ class Precedence:
         self._clicks = 0
         self._no_clicks, self._line = asyncio.Event(), asyncio.Lock()
         self._no_clicks.set()
+        self._latest: deque[float] = deque(maxlen=_BURST_CLICKS)
+
+    def is_burst(self) -> bool:
+        is_full = len(self._latest) == _BURST_CLICKS
+        return is_full and time.monotonic() - self._latest[0] < _BURST_SECONDS
 
     @contextmanager
     def click(self) -> Iterator[None]:
+        self._latest.append(time.monotonic())
         self._clicks += 1
         self._no_clicks.clear()
         try:

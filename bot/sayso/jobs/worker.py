@@ -49,13 +49,13 @@ class Worker:
         queue: Queue,
         handlers: Mapping[Kind, Callable[[str], Awaitable[None]]],
         concurrency: int,
+        precedence: Precedence,
     ) -> None:
         self.id, self._url, self._queue, self._handlers = replica, url, queue, handlers
-        self._concurrency = concurrency
+        self._concurrency, self._precedence = concurrency, precedence
         self._loop = asyncio.get_running_loop()
         self._running = False
         self._tasks: set[asyncio.Task[Any]] = set()
-        self.precedence = Precedence()
         self._to_wake: set[str] = set()
         self._run_slots = Slots(concurrency)
         self._turns: WeakValueDictionary[tuple[str, str], Slots] = WeakValueDictionary()
@@ -166,7 +166,7 @@ class Worker:
 
     def _wake(self, job: Job) -> None:
         async def wake() -> None:
-            await self.precedence.wait()
+            await self._precedence.wait()
             self._to_wake.remove(job.queue)
             if self._running:
                 DBOS.wake_queue(job.queue)
@@ -202,7 +202,7 @@ class Worker:
         self._busy[backlog := _backlog(job)] += 1
         try:
             async with turns.take(job.priority), slot:
-                await self.precedence.wait()
+                await self._precedence.wait()
                 if not self._running:
                     raise RetryLater
                 await self._handlers[job.kind](job.subject)

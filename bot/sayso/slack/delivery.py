@@ -31,6 +31,7 @@ from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
 LONGEST_PAUSE = 10
+_RUN_IN_A_BURST = timedelta(seconds=10)
 _UPDATED = ("card", "failure")
 
 T = TypeVar("T")
@@ -50,6 +51,7 @@ class Delivery:
     retired: RetiredChannels
     retract_after: float
     replica: str
+    is_burst: Callable[[], bool]
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     _updating: set[str] = field(default_factory=set)
 
@@ -57,7 +59,12 @@ class Delivery:
         await self._keep_trying(self._post, message_id)
 
     async def redraw(self, message_id: str) -> None:
-        await self._keep_trying(self._redraw, message_id)
+        async def step(rendered: Rendered) -> None:
+            if self.is_burst() and self._is_about_to_change(rendered):
+                raise RetryLater(_RUN_IN_A_BURST.total_seconds() / 2)
+            await self._redraw(rendered)
+
+        await self._keep_trying(step, message_id)
 
     async def retract(self, message_id: str) -> None:
         await self._keep_trying(self._retract_copies, message_id)
@@ -101,6 +108,16 @@ class Delivery:
                 if error.kind in ("other", "payload", "message"):
                     raise
                 await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
+
+    def _is_about_to_change(self, rendered: Rendered) -> bool:
+        """Returns whether a card shows a new verdict whose run has yet to end.
+
+        In a burst, an update for that would use up a call that another card needs.
+        """
+        if not (state := rendered.state) or not (decided_at := state.gate.decided_at):
+            return False
+        is_new = self.database.clock() - decided_at < _RUN_IN_A_BURST
+        return is_new and state.run.status in ("queued", "running")
 
     async def _post(self, rendered: Rendered) -> None:
         message = rendered.message
