@@ -49,6 +49,7 @@ from sayso.slack.listeners.request import Services
 from sayso.slack.renderer import Renderer
 from sayso.slack.retired import RetiredChannels
 from sayso.slack.socket import Socket
+from sayso.store.claims import CLAIMS_KNOWN
 from sayso.store.database import Database
 from sayso.tickets import route as ticket_route
 from sayso.tickets.form import TicketForm
@@ -102,7 +103,7 @@ class Bot:
         renderer = Renderer(database, policy, directory, settings.command)
         # On SQLite this process is the only one, and under a fixed id DBOS recovers its
         # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
-        replica = "only" if database.is_sqlite else uuid.uuid4().hex
+        replica = "only" if database.is_sqlite else CLAIMS_KNOWN + uuid.uuid4().hex
         precedence = Precedence()
         self._delivery = Delivery(
             database,

@@ -16,6 +16,7 @@ from sayso.service.digest import Digests
 from sayso.service.retention import apply_retention
 from sayso.settings import Settings
 from sayso.store import heartbeats
+from sayso.store.claims import CLAIMS_KNOWN
 from sayso.store.database import Database
 from sayso.tickets.extension import Extension
 from sayso.tickets.submit import Intake
@@ -99,7 +100,9 @@ class PeriodicTasks:
         heartbeats.beat(self.database, self.worker.id, limit if listened else None)
         self._last_beat = now
         owners = self.worker.owners()  # first: a replica beats before it takes its first job
-        if dead := owners - heartbeats.alive(self.database):
+        alive = heartbeats.alive(self.database)
+        self.worker.starts_posts_early = all(each.startswith(CLAIMS_KNOWN) for each in alive)
+        if dead := owners - alive:
             log.warning("taking_over", replicas=sorted(dead))
             self.worker.take_over(dead)
 

@@ -54,6 +54,7 @@ class Worker:
         self.id, self._url, self._queue, self._handlers = replica, url, queue, handlers
         self._concurrency, self._precedence = concurrency, precedence
         self._loop = asyncio.get_running_loop()
+        self.starts_posts_early = url.get_backend_name() == "sqlite"
         self._running = False
         self._tasks: set[asyncio.Task[Any]] = set()
         self._to_wake: set[str] = set()
@@ -104,10 +105,9 @@ class Worker:
 
     def queue_delay(self, job: Job) -> float:
         """Returns how long the queue should hold back a job, because it is about to start here."""
-        backlog = _backlog(job)
-        has_room = self._running and job.kind in KINDS and self._busy[backlog] < self._concurrency
-        would_overtake = job.kind == "post" and backlog in map(_backlog, list(self._held.values()))
-        return QUEUE_DELAY if has_room and not would_overtake else 0
+        is_busy = self._busy[_backlog(job)] >= self._concurrency
+        has_room = self._running and job.kind in KINDS and not is_busy
+        return QUEUE_DELAY if has_room and (job.kind != "post" or self._may_post(job)) else 0
 
     def committed(self, job_id: str, job: Job, *, held_back: bool) -> None:
         """Starts a job that was just committed, or wakes its queue. Any thread may call this."""
@@ -164,6 +164,14 @@ class Worker:
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=grace_seconds)
 
+    def _may_post(self, job: Job) -> bool:
+        """Lets only urgent news go ahead of the posts that wait in its channel's queue."""
+        return self.starts_posts_early and not any(
+            (held.kind, held.partition) == (job.kind, job.partition)
+            and (job.priority > 1 or held.priority == 1)
+            for held in list(self._held.values())
+        )
+
     def _wake(self, job: Job) -> None:
         async def wake() -> None:
             await self._precedence.wait()
@@ -208,6 +216,8 @@ class Worker:
                 await self._handlers[job.kind](job.subject)
         finally:
             self._busy[backlog] -= 1
+            if not self._busy[backlog]:
+                del self._busy[backlog]
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         self._track(_outside_dbos(work))

@@ -9,6 +9,7 @@ import asyncio
 import hashlib
 import itertools
 import json
+import random
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -82,7 +83,7 @@ class Delivery:
                     await self._retract_copies(rendered)
                 return await step(rendered)
             except _StartOver:
-                await self._pause(min(tries / 4, LONGEST_PAUSE))
+                await self._pause(random.uniform(0, min(tries / 2, LONGEST_PAUSE)))
             except SlackError as error:
                 message = rendered.message
                 may_have_posted |= message.state == "owed" and error.kind == "unknown"
@@ -127,7 +128,9 @@ class Delivery:
         if not rendered.needed and not message.tried_at:
             return await self._save(message, state="dropped", problem=None)
         rendered = await self._prepare(rendered)
-        parent_ts = rendered.thread_ts
+        message, parent_ts = rendered.message, rendered.thread_ts
+        if message.state != "owed":
+            raise _StartOver
         found = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
         channel, ts = found[0] if found else await self._send(rendered, parent_ts)
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
@@ -166,8 +169,10 @@ class Delivery:
         for message_id in (*first, *rendered.linked):
             other = await self.renderer.render(message_id)
             if other and message_id in rendered.linked:
-                with suppress(SlackError, _StartOver):  # its trouble is not the digest's
+                try:
                     await self._redraw(await self._doubted(other))
+                except (SlackError, _StartOver):  # its trouble is not the digest's
+                    await self._write(Transaction.redraw, message_id, other.message.channel)
                 other = await self.renderer.render(message_id)
             here = other and other.message.channel == rendered.message.channel
             if other and here and other.message.state == "owed":

@@ -12,6 +12,10 @@ from sayso.domain.message import Message
 from sayso.store.tables import messages, replicas
 from sayso.store.transaction import Transaction
 
+CLAIMS_KNOWN = "claims-"
+"""The start of the id of every replica that respects claims. Those of format 0001 do not."""
+
+_OVERLAPPED = "overlapped"
 _LONGEST_CALL = 30
 _SLACK_CLIENTS_CATCH_UP = 10
 
@@ -35,9 +39,11 @@ _CLAIM_POST = _CLAIM.where(
         _other.tried_at < sa.bindparam("until"),  # a clock that is far ahead must not stop posts
     ),
 )
-_RELEASE = _ONE.where(_m.sender == sa.bindparam("me"))
-_SENT = _ONE.where(_m.ts.is_(None) | (_m.ts == sa.bindparam("posted")))
-_DOUBT = _ONE.where(_m.claimed_at < sa.bindparam("before"))
+_RELEASE = _ONE.where(_m.sender == sa.bindparam("me")).values(
+    shown=sa.case((_m.shown.is_(None), sa.bindparam("sent", type_=sa.Text)))
+)
+_SENT = _ONE.where(_m.ts.is_(None))
+_DOUBT = _ONE.where(_m.sender.is_(None), _m.claimed_at < sa.bindparam("before"))
 
 
 def claim_post(tx: Transaction, message: Message, me: str, interval: float) -> bool:
@@ -52,16 +58,25 @@ def claim_update(tx: Transaction, message: Message, me: str) -> bool:
     return bool(tx.execute(_CLAIM, _claim(message, me)))
 
 
-def release(tx: Transaction, message: Message, me: str, **changes: object) -> None:
-    """Ends a claim. If it had lapsed, nobody knows whose call reached Slack last."""
-    if not tx.execute(_RELEASE, {"key": message.id, "me": me, "sender": None, **changes}):
-        tx.save_message(message, shown=None, sender=None)
+def release(
+    tx: Transaction, message: Message, me: str, shown: str | None = None, **changes: object
+) -> None:
+    """Ends a claim. If it had lapsed, nobody knows whose call reached Slack last.
+
+    That is noted, so that whoever holds the claim now stores no fingerprint and writes again.
+    """
+    released = {"key": message.id, "me": me, "sender": None, "sent": shown}
+    if not tx.execute(_RELEASE, released | changes):
+        tx.save_message(message, shown=_OVERLAPPED)
 
 
 def mark_sent(tx: Transaction, message: Message, ts: str, link: str, shown: str | None) -> bool:
-    """Records a post, or returns False if another replica recorded its own post first."""
+    """Records a post, or returns False if another replica recorded a different post first."""
     sent = {"state": "sent", "ts": ts, "link": link, "problem": None, "shown": shown}
-    return bool(tx.execute(_SENT, sent | {"key": message.id, "posted": ts, "sender": None}))
+    if tx.execute(_SENT, sent | {"key": message.id, "sender": None}):
+        return True
+    recorded = tx.message(message.id)
+    return recorded is not None and recorded.ts == ts
 
 
 def doubt(tx: Transaction, message_id: str) -> None:

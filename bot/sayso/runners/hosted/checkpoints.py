@@ -103,7 +103,11 @@ class Saver(BaseCheckpointSaver[str]):
 
 class _Sqlite(Saver, SqliteSaver):
     async def aget_tuple(self, config: Any) -> CheckpointTuple | None:
-        return self.get_tuple(config)  # a read of a local file is quicker than a change of thread
+        """Reads in place if nothing is in the way, which is quicker than a change of thread."""
+        if not self.lock.locked():
+            with suppress(sqlite3.OperationalError):
+                return SqliteSaver.get_tuple(self, config)
+        return await super().aget_tuple(config)
 
 
 @dataclass(frozen=True)
