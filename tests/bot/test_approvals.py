@@ -206,6 +206,7 @@ def test_a_run_can_be_waited_for_and_its_state_read(bot):
 
 
 @pytest.mark.slow
+@pytest.mark.storm
 def test_a_thousand_waiters_see_another_replicas_verdict_and_delay_no_ack(launch_replica):
     one = launch_replica(GRAPHS, socket_mode=False)
     two = launch_replica(GRAPHS, beside=one, socket_mode=False)

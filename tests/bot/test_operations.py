@@ -2,6 +2,7 @@
 
 import signal
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.bot import ALICE, DAY, Bot, Run, graphs_in, shows
@@ -33,6 +34,7 @@ def test_replicas_start_together_on_an_empty_database_and_any_takes_any_click(la
     assert all('"decided"' in replica.process.err for replica in replicas)
 
 
+@pytest.mark.storm
 def test_a_dead_replicas_run_is_taken_over(launch_replica):
     one = launch_replica(GRAPHS)
     run = one.start("pay", {"seconds": 6}).approve()
@@ -43,6 +45,7 @@ def test_a_dead_replicas_run_is_taken_over(launch_replica):
     assert "taking_over" in two.process.err
 
 
+@pytest.mark.storm
 def test_a_frozen_replica_is_not_worked_beside_and_holds_up_only_its_own_run(launch_replica):
     one = launch_replica(GRAPHS, socket_mode=False, SAYSO_CONCURRENCY="1")
     frozen = one.start("pay", {"seconds": 6}).approve()

@@ -22,6 +22,7 @@ GRAPHS = graphs_in("harmful.py", "harmful")
 
 
 @pytest.mark.slow
+@pytest.mark.storm
 def test_idle_drops_a_standby_and_a_stall_repeat_nothing_and_heal(
     postgres, new_migrated_postgres, tmp_path
 ):

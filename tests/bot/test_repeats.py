@@ -31,6 +31,7 @@ def status(run):
 
 
 @pytest.mark.slow
+@pytest.mark.storm
 def test_a_step_that_kills_its_server_gets_three_attempts_and_others_are_not_blamed(launch_once):
     bot = launch_once(GRAPHS, rules=RULES)
     innocent = bot.start("harmful", {"seconds": 2.5})

@@ -179,6 +179,7 @@ def test_a_requester_who_cannot_be_written_to_holds_nothing_up(bot):
     settled(bot)
 
 
+@pytest.mark.storm
 def test_a_job_that_ran_out_of_attempts_is_visible_and_can_be_run_again(launch):
     bot = launch(GRAPHS)
     bot.slack.fail("chat.postMessage", "never_heard_of_it", times=None)
