@@ -292,7 +292,7 @@ def test_ask_withdraws_its_card_when_it_stops_waiting(bot):
 @pytest.mark.parametrize(
     ("arguments", "env", "cause"),
     [
-        ([], {"SAYSO_API_TOKEN": "wrong"}, "Bearer token"),
+        ([], {"SAYSO_API_TOKEN": "wrong"}, "This token is wrong"),
         ([], {"SAYSO_URL": "localhost:1"}, "SAYSO_URL"),
         (["--arg", "x"], {}, "NAME=VALUE"),
         (["--timeout", "soon"], {}, "not a duration"),

@@ -158,7 +158,7 @@ sayso_client.Client().ask("Pay?", id={run.id!r}, timeout=30)
 @pytest.mark.parametrize(
     ("settings", "keys", "cause"),
     [
-        ({"token": "wrong"}, {}, "Bearer token"),
+        ({"token": "wrong"}, {}, "This token is wrong"),
         ({"token": ""}, {}, "SAYSO_API_TOKEN"),
         ({"url": "localhost:1"}, {}, "SAYSO_URL"),
         ({}, {"decisions": ["accept"]}, "decisions.0"),
