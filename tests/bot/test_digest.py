@@ -60,6 +60,7 @@ def test_the_digest_announces_what_is_stale_or_failed_in_its_own_channel(launch)
     assert "5000" not in combined.words
 
 
+@pytest.mark.storm
 def test_ten_thousand_stale_gates_give_one_message_with_the_true_count(launch):
     bot = launch(GRAPHS)
     seed_gates(bot, 10_000)

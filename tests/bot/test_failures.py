@@ -98,6 +98,7 @@ def test_an_agent_that_asks_for_ever_is_stopped(bot):
     assert len(run.gates) == 50
 
 
+@pytest.mark.storm
 def test_a_retry_waits_for_the_node_that_outlived_the_time_limit(launch):
     bot = launch(graphs_in("plain.py", "pay"), SAYSO_RUN_TIMEOUT="1s")
     run = bot.start("pay", {"seconds": 3}).approve()

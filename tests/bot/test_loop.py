@@ -236,6 +236,7 @@ def test_every_change_of_state_is_audited(bot):
     assert events == ["submitted", "running", "asked", "waiting", "approved", "running", "done"]
 
 
+@pytest.mark.storm
 def test_acknowledged_clicks_survive_kill_9(launch):
     bot = launch(graphs_in("plain.py", "pay"))
     runs = [bot.start("pay", {"seconds": 0.3}) for _ in range(20)]

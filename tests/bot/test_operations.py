@@ -61,6 +61,7 @@ def test_a_frozen_replica_is_not_worked_beside_and_holds_up_only_its_own_run(lau
     assert frozen.effects == [{"paid": 120}]
 
 
+@pytest.mark.storm
 def test_sigterm_lets_the_step_finish_and_the_next_server_carries_on(launch):
     bot = launch(GRAPHS)
     run = bot.start("pay", {"seconds": 1.5}).approve()
@@ -73,6 +74,7 @@ def test_sigterm_lets_the_step_finish_and_the_next_server_carries_on(launch):
     assert run.effects == [{"paid": 120}]
 
 
+@pytest.mark.storm
 def test_while_the_database_is_down_nothing_is_acknowledged_as_done(postgres, tmp_path):
     with Postgres() as own, Slack() as slack:
         bot = Bot(slack, tmp_path, own.new_database(), GRAPHS).spawn().ready()

@@ -82,6 +82,7 @@ def test_a_post_whose_answer_was_lost_is_retracted_if_another_replica_has_posted
     assert shows(stray, "(Posted twice.)").buttons == []
 
 
+@pytest.mark.storm
 def test_a_copy_whose_poster_has_died_is_retracted(launch_once):
     bot = launch_once(GRAPHS)
     bot.slack.fail("chat.postMessage", status=502)
@@ -94,6 +95,7 @@ def test_a_copy_whose_poster_has_died_is_retracted(launch_once):
     assert "Approve" in card.buttons
 
 
+@pytest.mark.storm
 def test_an_outage_delays_everything_and_loses_nothing(launch):
     bot = launch(GRAPHS)
     decided = bot.start("pay", {"seconds": 0.3}).approve()

@@ -61,6 +61,7 @@ def test_each_event_is_sent_signed_and_a_slow_receiver_delays_no_card(launch, re
     }
 
 
+@pytest.mark.storm
 def test_a_failure_is_shown_and_tried_again_unchanged_across_a_kill(launch, receiver):
     receiver.status = 307
     receiver.answering.set()

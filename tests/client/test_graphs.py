@@ -102,6 +102,7 @@ def thread(bot, caller, tmp_path):
         thread.kill()
 
 
+@pytest.mark.storm
 def test_a_kill_after_every_write_and_request_repeats_no_card_input_or_verdict(thread):
     answers, kills = ["Approve", "Reject", "Approve"], 0
     while (result := thread.call("nested", *answers, dying=True)) == KILLED:

@@ -3,7 +3,9 @@
 from hypothesis import strategies as st
 
 _AWKWARD = ["", " ", "\x00", "\ud800", "\n", "🎉", "<!channel> @here & <https://x.example|x>", "é"]
-texts = st.text(max_size=20) | st.builds(
+# These are the default characters, which Hypothesis takes seconds to find by encoding each one.
+_CHARACTERS = st.characters(exclude_categories=["Cs"])
+texts = st.text(_CHARACTERS, max_size=20) | st.builds(
     str.__mul__, st.sampled_from(_AWKWARD), st.sampled_from([1, 1, 80, 1500, 4000])
 )
 _scalars = st.one_of(
@@ -23,7 +25,7 @@ values = st.recursive(
     max_leaves=6,
 )
 _many = st.builds(
-    lambda n, v: {f"{i:02}{'k' * 90}": v for i in range(n)}, st.integers(0, 80), texts
+    lambda n, v: {f"{i:02}{'k' * 90}": v[:4000] for i in range(n)}, st.integers(0, 80), texts
 )
 arguments = st.dictionaries(texts, values, max_size=5) | _many
 payloads = values | st.fixed_dictionaries(

@@ -80,6 +80,7 @@ def test_a_request_with_no_payment_goes_to_a_person_who_can_name_the_order(bot):
     shows(run.card("Refund $24.00 on order 4430?"), "does not come from the payer")
 
 
+@pytest.mark.storm
 def test_an_import_says_what_it_could_pay_and_every_refund_is_accounted_for(launch):
     bot = launch([])
     (bot.folder / "export.csv").write_text(

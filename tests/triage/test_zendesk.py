@@ -52,6 +52,7 @@ def shop(launch_shared_replica):
         yield Shop(launch_shared_replica, zendesk, stripe)
 
 
+@pytest.mark.storm
 def test_a_ticket_is_paid_and_answered_once_across_kills(own_shop):
     shop, zendesk = own_shop, own_shop.zendesk
     run = shop.ticket(LARGE)
