@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 import uuid
-from collections import defaultdict
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,7 +23,7 @@ ROOT = Path(__file__).parents[2]
 class Rig:
     def __init__(self, bot):
         self.bot, self.slack = bot, bot.slack
-        self._awaited = defaultdict(Future)
+        self._awaited = {}
         self.closed_at = {}
         history = self.slack.sandbox.state.history
         save = history.save
@@ -43,12 +42,16 @@ class Rig:
             key = ("done", message.ts)
         else:
             key = ("card", *re.findall(r"Pay <(\w+)>", words))
-        if not (future := self._awaited[key]).done():
+        if not (future := self._future(key)).done():
             future.set_result((now, message))
         return message
 
+    def _future(self, key):
+        """A defaultdict could give two threads a future each, and the waiter's would never end."""
+        return self._awaited.setdefault(key, Future())
+
     def _wait(self, *key):
-        result = self._awaited[key].result(300)
+        result = self._future(key).result(300)
         del self._awaited[key]
         return result
 
