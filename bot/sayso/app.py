@@ -191,6 +191,7 @@ class Bot:
         await self._worker.start(self._periodic.schedules())
         self._tasks += self._periodic.start()
         loops = [
+            self._advancer.watch_for_cancellations(),
             self._waiters.poll(),
             self._home.keep_current(),
             *(watcher.watch() for watcher in self._watchers),
