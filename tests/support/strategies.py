@@ -25,7 +25,7 @@ values = st.recursive(
     max_leaves=6,
 )
 _many = st.builds(
-    lambda n, v: {f"{i:02}{'k' * 90}": v[:4000] for i in range(n)}, st.integers(0, 80), texts
+    lambda n, v: {f"{i:02}{'k' * 90}": v for i in range(n)}, st.integers(0, 80), texts
 )
 arguments = st.dictionaries(texts, values, max_size=5) | _many
 payloads = values | st.fixed_dictionaries(
