@@ -26,7 +26,7 @@ from sayso.domain.run import Run, RunnerKind, Start
 from sayso.errors import Conflict, SaysoError, Unavailable
 from sayso.jobs.precedence import Precedence
 from sayso.jobs.worker import Worker
-from sayso.periodic import PeriodicTasks
+from sayso.periodic import PeriodicTasks, every
 from sayso.runners.external import Approvals
 from sayso.runners.hosted.checkpoints import Checkpoints
 from sayso.runners.hosted.graph_store import DatabaseStore
@@ -35,7 +35,7 @@ from sayso.runners.hosted.runner import HostedRunner
 from sayso.runners.remote.runner import RemoteRunner
 from sayso.runners.remote.server import Server
 from sayso.runners.remote.watcher import Watcher
-from sayso.service import workspace
+from sayso.service import status_watch, workspace
 from sayso.service.advance import Advancer
 from sayso.service.chat import Chat
 from sayso.settings import BotSettings, api_keys, misspelt_settings, source_tokens
@@ -96,7 +96,9 @@ class Bot:
         }
         self._remote = RemoteRunner(servers, policy, lambda key: checkpoints.open(lock=key))
         self._watchers = [Watcher(database, *each) for each in servers.items()]
-        self._advancer = advancer = Advancer(database, policy, settings.run_timeout)
+        self._watch = watch = status_watch.StatusWatch(database)
+        database.on_run_saved = watch.run_saved
+        self._advancer = advancer = Advancer(database, policy, watch, settings.run_timeout)
 
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         directory = Directory(slack, policy, database.clock)
@@ -164,8 +166,7 @@ class Bot:
         async def dispatch(body: str, headers: dict[str, Any]) -> Any:
             return await bolt.async_dispatch(AsyncBoltRequest(body=body, headers=headers))
 
-        self._waiters = waiters = Waiters(database)
-        database.on_run_saved = waiters.run_saved
+        self._waiters = waiters = Waiters(watch)
         tokens = Tokens(settings.api_token, source_tokens(settings, policy))
         self.web: FastAPI = web.web_app(
             web.v1(
@@ -185,16 +186,15 @@ class Bot:
         await asyncio.to_thread(self._claim_database, me.team if me else None)
         if self._socket:
             await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
-            self._tasks.append(asyncio.create_task(self._socket.keep_open()))
+            self._tasks.append(asyncio.create_task(every(1, self._socket.keep_open)))
         await asyncio.to_thread(self._periodic.join)
         await asyncio.to_thread(self._periodic.digest)
         await self._worker.start(self._periodic.schedules())
         self._tasks += self._periodic.start()
         loops = [
-            self._advancer.watch_for_cancellations(),
-            self._waiters.poll(),
-            self._home.keep_current(),
-            *(watcher.watch() for watcher in self._watchers),
+            every(status_watch.POLL_SECONDS, self._watch.poll),
+            every(1, self._home.keep_current),
+            *(every(1, watcher.watch) for watcher in self._watchers),
         ]
         self._tasks += map(asyncio.create_task, loops)
 

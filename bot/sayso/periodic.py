@@ -1,10 +1,12 @@
 """What a server does by the clock."""
 
 import asyncio
+import inspect
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import structlog
 
@@ -52,7 +54,7 @@ class PeriodicTasks:
         }
         if not self.database.is_sqlite:
             loops[self._take_over] = self.settings.takeover_after.total_seconds() / 5
-        return [asyncio.create_task(_every(seconds, task)) for task, seconds in loops.items()]
+        return [asyncio.create_task(every(seconds, task)) for task, seconds in loops.items()]
 
     def join(self) -> None:
         """Records that this replica is alive, so that others leave it the jobs that it takes."""
@@ -119,12 +121,14 @@ def digests(database: Database, settings: Settings, intake: Intake | None) -> Di
     )
 
 
-async def _every(seconds: float, task: Callable[[], None]) -> None:
+async def every(seconds: float, task: Callable[[], Any]) -> None:
+    """Runs the task again each time that it ends or fails. A sync one runs in a thread."""
+    name = task.__name__.strip("_")
     while True:
         try:
-            await asyncio.to_thread(task)
+            await (task() if inspect.iscoroutinefunction(task) else asyncio.to_thread(task))
         except Unavailable:
-            log.warning("database_unavailable", task=task.__name__.strip("_"))
+            log.warning("database_unavailable", task=name)
         except Exception:
-            log.exception("task_failed", task=task.__name__.strip("_"))
+            log.exception("task_failed", task=name)
         await asyncio.sleep(seconds)

@@ -1,9 +1,12 @@
 """No action repeats without end, and no run holds up another."""
 
+import asyncio
 import time
 
 import pytest
 
+from sayso.errors import Unavailable
+from sayso.periodic import every
 from tests.support.bot import ALICE, graphs_in
 from tests.support.slack import eventually
 
@@ -76,6 +79,26 @@ def test_hung_and_blocking_nodes_hold_up_no_other_run(bot):
     bot.start("harmful").approve().until("done", 9)
     assert "time limit" in timed_out.until("failed")["error"]
     assert "time limit" in blocker.until("failed")["error"]
+
+
+def test_a_cancel_from_another_process_frees_the_slot_of_a_hung_node(launch_once):
+    bot = launch_once(GRAPHS, SAYSO_CONCURRENCY="1")
+    hung = bot.start("slow", {"seconds": 60})
+    hung.until("running")
+    behind = bot.start("harmful")
+    assert bot.cli("cancel", hung.id).code == 0
+    behind.until("waiting")
+
+
+def test_a_background_loop_outlives_its_errors():
+    errors = [Unavailable(), KeyError(), asyncio.CancelledError()]
+
+    async def fail():
+        raise errors.pop(0)
+
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(every(0, fail))
+    assert not errors
 
 
 @pytest.mark.one_database

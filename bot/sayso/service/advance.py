@@ -17,6 +17,7 @@ from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
 from sayso.service.repeats import Repeats
 from sayso.service.runner import Attempt, Report, Runner
+from sayso.service.status_watch import StatusWatch, resolve
 from sayso.store.database import Database
 
 _RECONNECT_SECONDS = 1.5
@@ -29,11 +30,11 @@ log = structlog.get_logger()
 class Advancer:
     database: Database
     policy: Policy
+    watch: StatusWatch
     time_limit: timedelta
     stopping: bool = False
     """Once this is set, each run stops after its current step, and its job is queued again."""
     _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
-    _supervised: dict[str, asyncio.Future[None]] = field(default_factory=dict)
     _repeats: Repeats = field(default_factory=Repeats)
     _found_unlocked: dict[str, float] = field(default_factory=dict)
 
@@ -52,17 +53,6 @@ class Advancer:
         if not given_up.done():
             return task.result()
         task.add_done_callback(lambda _: task.cancelled() or task.exception())
-
-    async def watch_for_cancellations(self) -> None:
-        """Gives up each attempt whose run someone has cancelled. One query covers them all."""
-        while True:
-            await asyncio.sleep(1)
-            if not (supervised := dict(self._supervised)):
-                continue
-            for thread_id in await asyncio.to_thread(self._cancelled_among, list(supervised)):
-                given_up = supervised[thread_id]
-                if given_up is self._supervised.get(thread_id) and not given_up.done():
-                    given_up.set_result(None)
 
     async def _attempt(
         self, runner: Runner[Any], thread_id: str, given_up: asyncio.Future[None]
@@ -92,8 +82,7 @@ class Advancer:
                     await asyncio.to_thread(attempts.set_aside, self.database, run)
                     raise
             if work.cancelling() or work.cancelled():
-                if not given_up.done():
-                    given_up.set_result(None)
+                resolve(given_up)
                 await asyncio.wait([work])
 
     def _admit_repeat(self, admission: ExitStack, run: Run) -> None:
@@ -107,18 +96,14 @@ class Advancer:
         self, work: asyncio.Task[Report], thread_id: str, given_up: asyncio.Future[None]
     ) -> Report:
         """Holds the work to its time limit, and has it watched for a cancellation."""
-        self._supervised[thread_id] = given_up
-        try:
-            async with asyncio.timeout(self.time_limit.total_seconds()):
-                await asyncio.wait([work])
-        except TimeoutError:
+        with self.watch.watching(thread_id, ["cancelled"], given_up):
+            await asyncio.wait([work], timeout=self.time_limit.total_seconds())
+        if not work.done():
             work.cancel()
             return Report(
                 error=f"The run passed its time limit of {format_duration(self.time_limit)}. "
                 "The step that was at work may still take effect."
             )
-        finally:
-            del self._supervised[thread_id]
         return work.result()
 
     async def _record(self, run: Run, report: Report) -> None:
@@ -131,9 +116,3 @@ class Advancer:
                 break
             await asyncio.sleep(0.5)
         log.info("run_advanced", thread_id=run.thread_id, graph=run.graph, status=run.status)
-
-    def _cancelled_among(self, thread_ids: list[str]) -> list[str]:
-        with suppress(Unavailable), self.database.read() as reader:
-            statuses = reader.statuses(thread_ids)
-            return [each for each, status in statuses.items() if status == "cancelled"]
-        return []

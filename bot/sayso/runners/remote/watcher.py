@@ -45,8 +45,6 @@ class Watcher:
                 if str(error) != logged:
                     log.warning("agent_server_unavailable", graph=self.name, cause=str(error))
                 logged = str(error)
-            except Exception:
-                log.exception("watch_failed", graph=self.name)
             # However many threads there are, this takes no more than a fifth of the time.
             worked = 0 if self.server.problem else time.monotonic() - began
             await asyncio.sleep(_POLL_SECONDS + 4 * worked)

@@ -1,0 +1,60 @@
+"""Tells those who wait for a run that its status has changed."""
+
+import asyncio
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+
+from sayso.domain.run import Run, RunStatus
+from sayso.errors import Unavailable
+from sayso.store.database import Database
+
+POLL_SECONDS = 0.4
+
+_Watches = dict[asyncio.Future[None], Collection[RunStatus]]
+
+
+class StatusWatch:
+    """This process's commits are noticed at once. One query for all runs finds other processes'."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._loop = database, asyncio.get_running_loop()
+        self._by_thread: dict[str, _Watches] = {}
+
+    @contextmanager
+    def watching(
+        self, thread_id: str, wanted: Collection[RunStatus], reached: asyncio.Future[None]
+    ) -> Iterator[None]:
+        """Resolves `reached` if the run gets one of the `wanted` statuses during the block."""
+        watches = self._by_thread.setdefault(thread_id, {})
+        watches[reached] = wanted
+        try:
+            yield
+        finally:
+            del watches[reached]
+            if not watches:
+                del self._by_thread[thread_id]
+
+    def run_saved(self, run: Run) -> None:
+        """Any thread may call this."""
+        for reached, wanted in self._by_thread.get(run.thread_id, {}).copy().items():
+            if run.status in wanted:
+                self._loop.call_soon_threadsafe(resolve, reached)
+
+    async def poll(self) -> None:
+        # A watch that begins during the query may be for a later turn than the one it reads.
+        watched = {thread_id: watches.copy() for thread_id, watches in self._by_thread.items()}
+        statuses = await asyncio.to_thread(self._statuses, list(watched)) if watched else {}
+        for thread_id, status in statuses.items():
+            for reached, wanted in watched[thread_id].items():
+                if status in wanted:
+                    resolve(reached)
+
+    def _statuses(self, thread_ids: list[str]) -> dict[str, RunStatus]:
+        with suppress(Unavailable), self._database.read() as reader:
+            return reader.statuses(thread_ids)
+        return {}
+
+
+def resolve(future: asyncio.Future[None]) -> None:
+    if not future.done():
+        future.set_result(None)
