@@ -3,6 +3,7 @@
 import logging
 import sys
 import traceback
+from contextlib import suppress
 from typing import Any
 
 import structlog
@@ -11,8 +12,25 @@ from structlog.typing import EventDict
 from sayso.domain.masking import redact
 
 
+class _StandardError:
+    """Drops a line that cannot be written, so that a full disk fails no click and no job.
+
+    The standard library's loggers do too, but a graph that configures logging can turn those off.
+    """
+
+    def __init__(self) -> None:
+        self._logger = structlog.WriteLogger(sys.stderr)
+
+    def write(self, line: str) -> None:
+        with suppress(OSError):
+            self._logger.msg(line)
+
+    debug = info = warning = error = critical = write
+
+
 def configure_logs(level: int = logging.INFO) -> None:
     terminal = sys.stderr.isatty()
+    stream = _StandardError()
     shared: list[Any] = [
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="%H:%M:%S" if terminal else "iso", utc=not terminal),
@@ -22,7 +40,7 @@ def configure_logs(level: int = logging.INFO) -> None:
     structlog.configure(
         processors=[*shared, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda *_: stream,
         cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler()
