@@ -6,7 +6,7 @@ class SaysoError(Exception):
 
 
 class Unavailable(SaysoError):
-    """The database cannot be reached just now, so nothing was recorded."""
+    """The database cannot be reached just now, or takes no writes."""
 
 
 class ServerDown(SaysoError):

@@ -66,6 +66,55 @@ def test_idle_drops_a_standby_and_a_stall_repeat_nothing_and_heal(
             assert waiting.effects == working.effects == ["paid"]
 
 
+def test_a_full_disk_is_an_outage_that_repeats_nothing_and_heals(launch_once):
+    bot = launch_once(GRAPHS)
+    waiting, working = bot.start("harmful"), bot.start("harmful", {"seconds": 0.5})
+    waiting.card()
+    working.approve()
+    eventually(lambda: working.effects)
+    bot.process.limit_files(0)
+    waiting.approve()
+    bot.told(ALICE, "not recorded")
+    assert bot.http.get("/readyz").status_code == 503
+    assert bot.http.post("/v1/runs", json={"graph": "harmful", "input": {}}).status_code == 503
+    time.sleep(1)  # the node ends, and its result cannot be stored
+    assert working.state["status"] == "running"
+    bot.process.limit_files()
+    assert (bot.http.get("/readyz").status_code, waiting.gates[0]["status"]) == (200, "pending")
+    for run in (working, waiting.approve()):
+        run.reply("Finished")
+        assert run.effects == ["paid"]
+
+
+def test_a_log_that_cannot_be_written_stops_nothing(launch_once):
+    bot = launch_once(GRAPHS)
+    bot.process.fill_log()
+    bot.start("harmful").approve().reply("Finished")
+    assert "Keyboard" in bot.start("harmful", {"harm": "ctrl-c"}).approve().until("failed")["error"]
+
+
+@pytest.mark.storm
+@pytest.mark.parametrize(
+    "fault", ["pg_sleep(3)", "pg_terminate_backend(pg_backend_pid()), pg_sleep(1)"]
+)
+def test_a_click_whose_commit_gets_no_answer_is_not_called_unrecorded(launch_replica, fault):
+    bot = launch_replica(GRAPHS)
+    run = bot.start("harmful")
+    run.card()
+    bot.sql(
+        f"""CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN PERFORM {fault}; RETURN NULL; END';
+        CREATE CONSTRAINT TRIGGER at_commit AFTER UPDATE ON sayso_gates INITIALLY DEFERRED
+            FOR EACH ROW WHEN (OLD.status != NEW.status) EXECUTE FUNCTION fault()"""
+    )
+    run.approve()
+    assert "may have been recorded" in eventually(lambda: bot.slack.private(ALICE))[0].words
+    if "terminate" in fault:
+        assert run.gates[0]["status"] == "pending"
+    else:
+        run.reply("Finished")
+
+
 def test_installs_in_two_schemas_keep_their_own_jobs_and_threads(postgres, tmp_path_factory):
     url = postgres.new_database()
     with psycopg.connect(url, autocommit=True) as connection:

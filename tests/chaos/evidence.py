@@ -29,7 +29,7 @@ class Click(NamedTuple):
 
 
 class Notice(NamedTuple):
-    """A private word that a click was not recorded."""
+    """A private word that a click was not recorded, or that its commit got no answer."""
 
     user: str
     at: float

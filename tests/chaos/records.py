@@ -52,5 +52,5 @@ def notices(slack):
         Notice(user, float(message.ts))
         for user in slack.workspace.users
         for message in slack.private(user)
-        if "not recorded" in message.words
+        if "not recorded" in message.words or "may have been recorded" in message.words
     ]

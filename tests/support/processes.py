@@ -3,6 +3,7 @@
 import faulthandler
 import multiprocessing
 import os
+import resource
 import signal
 import sys
 import tempfile
@@ -78,6 +79,15 @@ class Process:
     def signal(self, number):
         if self.code is None:
             os.kill(self._process.pid, number)
+
+    def limit_files(self, size=resource.RLIM_INFINITY):
+        """Writes past this offset of any file fail, as on a full disk."""
+        resource.prlimit(self._process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def fill_log(self):
+        """Writes to the log fail, and those to any smaller file do not."""
+        os.truncate(self._err, 2**24)
+        self.limit_files(2**24)
 
     def kill(self):
         self.signal(signal.SIGKILL)

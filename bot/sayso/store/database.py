@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -29,9 +29,22 @@ from sayso.store.transaction import Transaction
 
 Clock = Callable[[], datetime]
 
-commit_by = ContextVar("commit_by", default=float("inf"))
-"""A write that is not ready by this `time.monotonic()` is rolled back, since whoever asked for it
-is about to be told that it was not recorded."""
+
+@dataclass
+class Deadline:
+    """Lets a caller stop waiting for a write, and know whether it can still take effect."""
+
+    at: float = float("inf")
+    """A write that is not ready by this `time.monotonic()` is rolled back."""
+    may_have_committed: bool = False
+
+    def allow_commit(self) -> None:
+        if time.monotonic() > self.at:
+            raise Unavailable("The database took too long.")
+        self.may_have_committed = True
+
+
+commit_by: ContextVar[Deadline] = ContextVar("commit_by")
 
 
 def wall_clock() -> datetime:
@@ -85,8 +98,8 @@ class Database:
 
         A single statement need not be `atomic`, which saves PostgreSQL two round trips.
         """
-        worker = self.worker
-        with self._transaction(atomic=atomic) as connection:
+        worker, deadline = self.worker, commit_by.get(Deadline())
+        with self._noting_rollback(deadline), self._transaction(atomic=atomic) as connection:
             transaction = Transaction(connection, self.clock(), sends_webhooks=self.sends_webhooks)
             yield transaction
             delays = {
@@ -95,8 +108,7 @@ class Database:
             queued = [replace(job, delay=delay or job.delay) for job, delay in delays.items()]
             ids = self.queue.add(connection, queued) if queued else []
             transaction.write_tallies()
-            if time.monotonic() > commit_by.get():
-                raise Unavailable("The database took too long.")
+            deadline.allow_commit()
         for job, job_id in zip(delays, ids, strict=True):
             if worker:
                 worker.committed(job_id, job, held_back=bool(delays[job]))
@@ -110,6 +122,16 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")  # stands in for row locks
             yield connection
+
+    @contextmanager
+    def _noting_rollback(self, deadline: Deadline) -> Iterator[None]:
+        """A commit that fails on SQLite is undone. PostgreSQL's may only have lost its answer."""
+        try:
+            yield
+        except Unavailable:
+            if self.is_sqlite:
+                deadline.may_have_committed = False
+            raise
 
     def failed_jobs(self) -> list[FailedJob]:
         with outages_translated():

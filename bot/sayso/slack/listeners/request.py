@@ -21,11 +21,15 @@ from sayso.slack.render import forms
 from sayso.slack.render.blocks import Block, Content
 from sayso.slack.render.notices import REFUSALS
 from sayso.slack.renderer import Renderer
-from sayso.store.database import Database, commit_by
+from sayso.store.database import Database, Deadline, commit_by
 from sayso.store.rows import Reader
 
 LOOKUP_SECONDS, _COMMIT_SECONDS = 2, 2.3  # of Slack's three
 NOT_RECORDED = "That was not recorded, because Sayso cannot reach its database. Please try again."
+UNCONFIRMED = (
+    "That may have been recorded, but Sayso's database did not confirm it. "
+    "If the card does not change, please try again."
+)
 
 T = TypeVar("T")
 log = structlog.get_logger()
@@ -48,7 +52,8 @@ class Request:
     def __init__(self, services: Services, body: dict[str, Any], ack: Callable[..., Any]) -> None:
         self.services, self.body = services, body
         self._ack, self._acked, self._started = ack, False, time.monotonic()
-        self._deadline: asyncio.Timeout | None = None
+        self._deadline = Deadline(self._started + _COMMIT_SECONDS)
+        self._timeout: asyncio.Timeout | None = None
         self.user: str = body.get("user_id") or (body.get("user") or {}).get("id", "")
         self.view: dict[str, Any] = body.get("view") or {}
         self.is_form = body.get("type") == "view_submission"
@@ -66,7 +71,10 @@ class Request:
             try:
                 await self._in_time(listener)
             except (Unavailable, TimeoutError):
-                await self.tell(NOT_RECORDED, again=True)
+                if self._deadline.may_have_committed:
+                    await self.tell(UNCONFIRMED, again=True, title="Not confirmed")
+                else:
+                    await self.tell(NOT_RECORDED, again=True)
             except Refused as refusal:
                 await self.tell(REFUSALS[refusal.reason], again=refusal.reason == "unverified")
             except NotFound:
@@ -81,12 +89,12 @@ class Request:
 
     async def _in_time(self, listener: "Listener") -> None:
         """Gives up on a stalled database while there is still time to say so."""
-        commit_by.set(self._started + _COMMIT_SECONDS)
+        commit_by.set(self._deadline)
         try:
-            async with asyncio.timeout(_COMMIT_SECONDS + 0.25) as self._deadline:
+            async with asyncio.timeout(_COMMIT_SECONDS + 0.25) as self._timeout:
                 await listener(self)
         finally:
-            self._deadline = None
+            self._timeout = None
 
     async def _say_not_shown(self, error: SlackError) -> None:
         words = f"Slack did not open that (`{b.escape(error.code, 60)}`). Please try again."
@@ -97,9 +105,9 @@ class Request:
 
     def lift_deadline(self) -> None:
         """Once something is recorded or acknowledged, it must not be reported as not recorded."""
-        commit_by.set(float("inf"))
-        if self._deadline and not self._deadline.expired():
-            self._deadline.reschedule(None)
+        commit_by.set(Deadline())
+        if self._timeout and not self._timeout.expired():
+            self._timeout.reschedule(None)
 
     async def ack(self, **response: Any) -> None:
         if not self._acked:
@@ -130,7 +138,9 @@ class Request:
             log.warning("lookup_failed", error=getattr(error, "code", "timeout"), user=self.user)
             raise Refused("unverified") from error
 
-    async def tell(self, words: str, *, again: bool = False) -> None:
+    async def tell(
+        self, words: str, *, again: bool = False, title: str = "Nothing changed"
+    ) -> None:
         """Shows our own markup to this person alone. With `again`, a form keeps what was typed.
 
         The ack then follows the words, so that if they are lost, Slack shows its own warning.
@@ -142,7 +152,7 @@ class Request:
         if not again and not self.is_form:
             await self.ack()
         if self.view:
-            await self._show(forms.notice("Nothing changed", words))
+            await self._show(forms.notice(title, words))
         else:
             await self._respond(Content(words, [b.section(b.markup(words))]))
 
