@@ -1,5 +1,6 @@
 """The graphs that the servers host. Each asks whether to pay its items, and pays on a yes."""
 
+import asyncio
 import json
 import os
 import time
@@ -86,13 +87,27 @@ def stumble(state):
 def pay_and_harm(state):
     """Does harm after it has acted. It stops only when the test's reviewers press Retry."""
     act("a", state["verdict"])
-    number = int(this_thread().rpartition("-")[2]) // len(SHAPES)
+    number = number_among_its_shape()
     if not state["verdict"] or Path(f"retried-{this_thread()}").exists():
         return
     if number < int(os.environ["CHAOS_KILLERS"]):
         note("exit")
         os._exit(KILLED_ITSELF)
     raise (Unprintable, KeyboardInterrupt, BaseException)[number % 3]
+
+
+async def pay_slowly(state):
+    """One in four goes on working after it has acted, and one in twelve blocks its event loop."""
+    with inside("pay_slowly"):
+        act("a", state["verdict"])
+        if number_among_its_shape() % 4 == 0:
+            await asyncio.sleep(4)
+        elif number_among_its_shape() % 12 == 1:
+            time.sleep(2)  # noqa: ASYNC251
+
+
+def number_among_its_shape():
+    return int(this_thread().rpartition("-")[2]) // len(SHAPES)
 
 
 class Unprintable(Exception):
@@ -111,6 +126,7 @@ def spread(state):
 
 linear, quorum = chain(ask_a, pay_a), chain(ask_a, pay_a)
 harmful = chain(ask_a, pay_and_harm)
+slow = chain(ask_a, pay_slowly)
 two_gates = chain(ask_a, settle_b, pay_a)
 one_node = chain(both)
 flaky = chain(stumble)

@@ -1,5 +1,6 @@
 """The actions' log: what the graphs really did, written from inside the servers."""
 
+import errno
 import json
 import os
 import time
@@ -23,8 +24,15 @@ def note(event, **facts):
 
 def write(folder, event, **facts):
     # One short write in append mode: processes do not interleave, and a kill cannot split it.
-    with (folder / FILE).open("a") as file:
-        file.write(json.dumps({"event": event, "at": time.time(), **facts}) + "\n")
+    while True:
+        try:
+            with (folder / FILE).open("a") as file:
+                file.write(json.dumps({"event": event, "at": time.time(), **facts}) + "\n")
+            return
+        except OSError as error:
+            if error.errno != errno.EFBIG:
+                raise
+            time.sleep(0.1)  # the disk is full, and no action may go unrecorded
 
 
 @contextmanager

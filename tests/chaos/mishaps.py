@@ -3,12 +3,14 @@
 import signal
 import threading
 import time
+from contextlib import contextmanager
 
 from tests.chaos import journal
 from tests.chaos.cluster import TAKEOVER_SECONDS
 
 FREEZE_SECONDS = 2.5 * TAKEOVER_SECONDS
 DOWN_SECONDS = 3
+STALL_SECONDS = 12  # past the time limits on statements and on checkpoints
 AIM_SECONDS = 0.5
 
 
@@ -36,31 +38,38 @@ class Mishaps:
         self._later(FREEZE_SECONDS, thaw)
 
     def restart(self):
-        with self._cluster.none_starting():
-            began = time.time()
+        with self._database_outage():
             self._postgres.stop()
             # The word that a click was not recorded can itself go astray.
             self._slack.fail("response_url", status=503, times=2)
             time.sleep(DOWN_SECONDS)
             self._postgres.start()
-            self.database_down.append((began, time.time()))
 
     def failover(self):
         """The database answers, but takes no writes."""
-        with self._cluster.none_starting():
-            began = time.time()
+        with self._database_outage():
             self._postgres.set_read_only(self._cluster.database_url, True)
             time.sleep(DOWN_SECONDS)
             self._postgres.set_read_only(self._cluster.database_url, False)
-            self.database_down.append((began, time.time()))
 
     def drop(self):
         """Every connection is closed, while a node is at work if one is."""
         self._victim(aimed=True)
-        with self._cluster.none_starting():
-            began = time.time()
+        with self._database_outage():
             self._postgres.disconnect(self._cluster.database_url)
-            self.database_down.append((began, time.time()))
+
+    def stall(self):
+        """The database answers nothing, and then carries out what it had been sent."""
+        with self._database_outage(), self._postgres.frozen():
+            time.sleep(STALL_SECONDS)
+
+    def full_disk(self):
+        """Neither SQLite nor the log can be written."""
+        with self._database_outage():
+            process = self._cluster.servers[0].process
+            process.limit_files(0)
+            time.sleep(DOWN_SECONDS)
+            process.limit_files()
 
     def outage(self):
         self._slack.fail("*", status=503, times=None)
@@ -88,6 +97,13 @@ class Mishaps:
         for timer in self._timers:
             timer.join()
         self._slack.heal()
+
+    @contextmanager
+    def _database_outage(self):
+        with self._cluster.none_starting():
+            began = time.time()
+            yield
+            self.database_down.append((began, time.time()))
 
     def _lose_replies(self, method):
         """The call takes effect. Then comes an error, a hang-up, or a hang-up after a wait."""

@@ -17,6 +17,7 @@ SHAPES = {
     "functional": ("a",),
     "quorum": ("a",),
     "harmful": ("a",),
+    "slow": ("a",),
     "triage": ("refund",),
     "external": ("a",),  # no graph: the people who submit it wait, act and report
 }
@@ -40,6 +41,8 @@ class Load:
     outages: int = 0
     failovers: int = 0
     drops: int = 0
+    stalls: int = 0
+    full_disks: int = 0
     killers: int = 0
     """How many runs kill their server each time that they act, until a person retries them."""
 
@@ -57,9 +60,10 @@ FULL = (
         outages=2,
         failovers=2,
         drops=6,
+        stalls=2,
         killers=3,
     ),
-    Load("sqlite", 1, 300, 20, kills=32, freezes=2, faults=25, outages=1, killers=2),
+    Load("sqlite", 1, 300, 20, kills=32, freezes=2, faults=25, outages=1, full_disks=3, killers=2),
 )
 SHORT = (
     Load(
@@ -75,7 +79,7 @@ SHORT = (
         failovers=1,
         drops=1,
     ),
-    Load("sqlite", 1, 22, 8, kills=3, faults=5),
+    Load("sqlite", 1, 22, 8, kills=3, faults=5, full_disks=1),
 )
 
 
@@ -103,6 +107,7 @@ def write(load, seed):
     random.shuffle(cases)
     mishaps = ["kill"] * load.kills + ["freeze"] * load.freezes + ["outage"] * load.outages
     mishaps += ["restart"] * load.restarts + ["failover"] * load.failovers + ["drop"] * load.drops
+    mishaps += ["stall"] * load.stalls + ["full_disk"] * load.full_disks
     mishaps += [SLACK_FAULTS[each % len(SLACK_FAULTS)] for each in range(load.faults)]
     random.shuffle(mishaps)
     ahead = load.at_once

@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
 import uuid
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -23,6 +25,12 @@ def find_programs():
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
     )
     return found and Path(found).resolve().parent
+
+
+def _signal(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(int(pid), number)
 
 
 class Postgres:
@@ -53,6 +61,18 @@ class Postgres:
 
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
+
+    @contextmanager
+    def frozen(self):
+        """Stops the server's processes. Its connections stay open, and get no answer."""
+        server = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+        _signal([server], signal.SIGSTOP)  # first, so that it starts no more children
+        children = Path(f"/proc/{server}/task/{server}/children").read_text().split()
+        _signal(children, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            _signal([*children, server], signal.SIGCONT)
 
     def new_database(self, copy_of=None):
         """Return the URL of a new database: empty, or a copy of the one at the URL `copy_of`."""

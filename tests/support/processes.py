@@ -82,7 +82,9 @@ class Process:
 
     def limit_files(self, size=resource.RLIM_INFINITY):
         """Writes past this offset of any file fail, as on a full disk."""
-        resource.prlimit(self._process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        if self.code is None:
+            limits = (size, resource.RLIM_INFINITY)
+            resource.prlimit(self._process.pid, resource.RLIMIT_FSIZE, limits)
 
     def fill_log(self):
         """Writes to the log fail, and those to any smaller file do not."""
