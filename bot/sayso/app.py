@@ -98,7 +98,9 @@ class Bot:
         self._watchers = [Watcher(database, *each) for each in servers.items()]
         self._watch = watch = status_watch.StatusWatch(database)
         database.on_run_saved = watch.run_saved
-        self._advancer = advancer = Advancer(database, policy, watch, settings.run_timeout)
+        self._advancer = advancer = Advancer(
+            database, policy, watch, settings.run_timeout, settings.concurrency
+        )
 
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         directory = Directory(slack, policy, database.clock)
@@ -206,7 +208,7 @@ class Bot:
         if self._socket:
             await self._socket.close()
         self._delivery.stopping.set()
-        self._advancer.stopping = True
+        self._advancer.stop_within(DRAIN_SECONDS - 5)
         await self._worker.stop(DRAIN_SECONDS)
         with suppress(Unavailable):
             await asyncio.to_thread(self._periodic.leave)

@@ -1,6 +1,7 @@
 """No action repeats without end, and no run holds up another."""
 
 import asyncio
+import signal
 import time
 
 import pytest
@@ -8,9 +9,10 @@ import pytest
 from sayso.errors import Unavailable
 from sayso.periodic import every
 from tests.support.bot import ALICE, graphs_in
+from tests.support.polling import poll
 from tests.support.slack import eventually
 
-GRAPHS = graphs_in("harmful.py", "harmful", "blocking", "slow", "wide")
+GRAPHS = graphs_in("harmful.py", "harmful", "blocking", "slow", "wide", "stopping", "paging")
 RULES = '[[rule]]\nname = "once"\naction = "once"\nat_most_once = true'
 
 
@@ -66,6 +68,54 @@ def test_whatever_a_node_raises_fails_its_run_once(bot, harm, error):
     run = bot.start("harmful", {"harm": harm}).approve()
     assert error in run.until("failed")["error"]
     assert run.effects == ["paid"]
+    bot.start("harmful").approve().until("done")
+
+
+def test_a_node_that_stops_its_own_graph_gets_three_attempts(launch_once):
+    bot = launch_once(GRAPHS, rules=RULES)
+    for harm, attempts in [("drain", 3), ("cancel", 3), ("once", 1)]:
+        run = bot.start("stopping", {"harm": harm}).approve()
+        assert "may have happened" in run.until("failed", 30)["error"]
+        assert run.effects == ["paid"] * attempts
+
+
+def test_sigterm_stops_a_subgraph_only_where_no_node_would_run_again(launch_once):
+    bot = launch_once(graphs_in("harmful.py", "delegating", "nested"), rules=RULES)
+    runs = [
+        bot.start(graph, {"harm": "once", "seconds": 1.5}) for graph in ("delegating", "nested")
+    ]
+    for run, card in [(run, run.card()) for run in runs]:
+        run.approve(card=card)
+    eventually(lambda: all("first" in run.effects for run in runs))
+    bot.process.signal(signal.SIGTERM)
+    assert bot.process.wait(25).code == 0
+    assert [run.effects for run in runs] == [["paid", "first", "second"], ["first"]]
+    bot.restart()
+    for run in runs:
+        run.until("done")
+    assert [run.effects for run in runs] == [["paid", "first", "second"], ["first", "second"]]
+
+
+@pytest.mark.storm
+def test_many_short_blocking_calls_hold_up_no_other_run(launch_once):
+    bot = launch_once(GRAPHS)
+    run = bot.start("harmful")
+    run.card()
+    pager = bot.start("paging")
+    eventually((bot.folder / f"blocking-{pager.id}").exists)
+    time.sleep(3)
+    run.approve().until("done", 4)
+
+
+@pytest.mark.storm
+def test_hung_nodes_keep_a_bounded_number_of_connections(launch_replica):
+    bot = launch_replica(GRAPHS, SAYSO_CONCURRENCY="2", SAYSO_RUN_TIMEOUT="1s")
+    for run in [bot.start("slow", {"seconds": 600}) for _ in range(8)]:
+        run.until("failed")
+    # DBOS holds a lock too, inside a transaction.
+    locks = """SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE locktype = 'advisory' AND datname = current_database() AND xact_start IS NULL"""
+    poll(lambda: bot.sql(locks) == [(2,)])
     bot.start("harmful").approve().until("done")
 
 

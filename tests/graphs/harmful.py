@@ -6,6 +6,7 @@ import time
 from typing import TypedDict
 
 from effects import did, mark, switch
+from langgraph.errors import GraphDrained
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send, interrupt
 
@@ -36,6 +37,36 @@ def act(state):
         raise error
 
 
+async def act_and_stop(state):
+    did("paid")
+    if state["harm"] == "drain":
+        raise GraphDrained
+    for task in asyncio.all_tasks() - {asyncio.current_task()}:
+        task.cancel()
+    await asyncio.sleep(1)
+
+
+def act_and_delegate(state):
+    did("paid")
+    two_steps.invoke(state)
+
+
+def first(state):
+    did("first")
+    time.sleep(state["seconds"])
+
+
+def second(state):
+    did("second")
+
+
+async def block_often(state):
+    mark("blocking")
+    for _ in range(60):
+        time.sleep(0.3)  # noqa: ASYNC251
+        await asyncio.sleep(0)
+
+
 async def block(state):
     mark("blocking")
     time.sleep(state["seconds"])  # noqa: ASYNC251
@@ -59,6 +90,11 @@ def spread(state):
 
 
 harmful = StateGraph(State).add_sequence([ask, act]).add_edge(START, "ask")
+stopping = StateGraph(State).add_sequence([ask, act_and_stop]).add_edge(START, "ask")
+two_steps = StateGraph(State).add_sequence([first, second]).add_edge(START, "first").compile()
+delegating = StateGraph(State).add_sequence([ask, act_and_delegate]).add_edge(START, "ask")
+nested = StateGraph(State).add_sequence([ask, ("inner", two_steps)]).add_edge(START, "ask")
+paging = StateGraph(State).add_node(block_often).add_edge(START, "block_often")
 blocking = StateGraph(State).add_node(block).add_edge(START, "block")
 slow = StateGraph(State).add_node(work).add_edge(START, "work")
 wide = StateGraph(State).add_node(branch).add_conditional_edges(START, spread)

@@ -1,8 +1,9 @@
 """Has a runner take a run to its next questions, its end or a failure, and records that."""
 
 import asyncio
+import math
 import time
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
@@ -16,7 +17,7 @@ from sayso.domain.run import Run
 from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
 from sayso.service.repeats import Repeats
-from sayso.service.runner import Attempt, Report, Runner
+from sayso.service.runner import Attempt, Report, Runner, SetAside
 from sayso.service.status_watch import StatusWatch, resolve
 from sayso.store.database import Database
 
@@ -32,9 +33,11 @@ class Advancer:
     policy: Policy
     watch: StatusWatch
     time_limit: timedelta
-    stopping: bool = False
-    """Once this is set, each run stops after its current step, and its job is queued again."""
+    concurrency: int
+    _stop_by: float = math.inf
     _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
+    _given_up: dict[str, AsyncExitStack] = field(default_factory=dict)
+    """The locks of the attempts that go on with no slot, oldest first."""
     _repeats: Repeats = field(default_factory=Repeats)
     _found_unlocked: dict[str, float] = field(default_factory=dict)
 
@@ -46,18 +49,34 @@ class Advancer:
         if thread_id in self._at_work:
             raise RetryLater(1)
         given_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        task = asyncio.create_task(self._attempt(runner, thread_id, given_up))
+        held = AsyncExitStack()
+        task = asyncio.create_task(self._attempt(runner, thread_id, given_up, held))
         self._at_work[thread_id] = task
         task.add_done_callback(lambda _: self._at_work.pop(thread_id))
         await asyncio.wait([task, given_up], return_when=asyncio.FIRST_COMPLETED)
         if not given_up.done():
             return task.result()
+        self._given_up[thread_id] = held
+        task.add_done_callback(lambda _: self._given_up.pop(thread_id, None))
         task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        # A lock takes a connection, and hung steps must not use up the database's.
+        if len(self._given_up) > self.concurrency:
+            log.warning("hung_run_unlocked", thread_id=(oldest := next(iter(self._given_up))))
+            await self._given_up.pop(oldest).aclose()
+
+    def stop_within(self, seconds: float) -> None:
+        """Has each run stop after its current step, and its job queued again."""
+        self._stop_by = time.monotonic() + seconds
 
     async def _attempt(
-        self, runner: Runner[Any], thread_id: str, given_up: asyncio.Future[None]
+        self,
+        runner: Runner[Any],
+        thread_id: str,
+        given_up: asyncio.Future[None],
+        held: AsyncExitStack,
     ) -> None:
-        async with runner.lock(thread_id) as lock:
+        async with held:
+            lock = await held.enter_async_context(runner.lock(thread_id))
             with ExitStack() as admission:
                 admit = partial(self._admit_repeat, admission)
                 begun = await asyncio.to_thread(
@@ -72,13 +91,14 @@ class Advancer:
                     *begun,
                     may_resume=lambda gates: asyncio.to_thread(mark, gates),
                     save_checkpoint=lambda at: asyncio.to_thread(save, at),
-                    should_stop=lambda: self.stopping or given_up.done(),
+                    should_stop=lambda: given_up.done() or self._stop_by < math.inf,
+                    must_stop=lambda: given_up.done() or self._stop_by < time.monotonic(),
                 )
                 work = asyncio.create_task(runner.advance(attempt, lock))
                 try:
                     report = await self._supervise(work, thread_id, given_up)
                     await self._record(run, report)
-                except RetryLater:
+                except SetAside:
                     await asyncio.to_thread(attempts.set_aside, self.database, run)
                     raise
             if work.cancelling() or work.cancelled():

@@ -75,7 +75,7 @@ def set_aside(database: Database, attempted: Run) -> None:
     """Notes that an attempt has stopped between two steps, so that it is not taken for a crash."""
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)
-        if (run.runner, run.status, run.attempt) == ("hosted", "running", attempted.attempt):
+        if (run.status, run.attempt) == ("running", attempted.attempt):
             tx.save_run(runs.set_aside(run))
 
 

@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 from sayso.domain.gate import Gate, Remark
 from sayso.domain.question import Question
 from sayso.domain.run import Run, Start
+from sayso.errors import RetryLater
 
 Lock = TypeVar("Lock")
 
@@ -24,6 +25,12 @@ class Attempt:
     """Stores the run's `checkpoint` at once, for what must be known even if no report follows."""
     should_stop: Callable[[], bool]
     """Once this is true, the runner stops as soon as it safely can, and raises RetryLater."""
+    must_stop: Callable[[], bool]
+    """Once this is true too, it stops even where going on later will repeat a part of a step."""
+
+
+class SetAside(RetryLater):
+    """The run has stopped between two steps. Any other RetryLater counts as an attempt at one."""
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,12 @@ resume comes after one.
 """
 
 import copy
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.errors import GraphDrained
-from langgraph.runtime import RunControl
 from langgraph.store.base import BaseStore
 from langgraph.types import Command, Interrupt, StateSnapshot
 
@@ -25,6 +24,7 @@ from sayso.errors import SaysoError
 from sayso.runners import chat, outcome
 from sayso.runners.hosted import calls, workarounds
 from sayso.runners.hosted.checkpoints import Saver
+from sayso.runners.hosted.drain import Drain
 from sayso.runners.hosted.safety import (
     BREAKPOINT,
     SHARED_TOOL_NODE,
@@ -51,16 +51,6 @@ class GateGone(GraphDrained):
     """
 
 
-class _Control(RunControl):
-    def __init__(self, should_stop: Callable[[], bool]) -> None:
-        super().__init__()
-        self._should_stop = should_stop
-
-    @property
-    def drain_requested(self) -> bool:
-        return self._should_stop() or super().drain_requested
-
-
 class Execution:
     def __init__(
         self,
@@ -69,7 +59,7 @@ class Execution:
         store: BaseStore,
         run: Run,
         start: Start,
-        should_stop: Callable[[], bool] = bool,
+        drain: Drain | None = None,
     ) -> None:
         self._original = graph
         # Not graph.copy(), which forgets the state's classes that strict deserialising allows.
@@ -78,7 +68,7 @@ class Execution:
         self._graph.checkpointer = self._saver
         self._graph.store = store if graph.store is None else graph.store
         self._run, self._start = run, start
-        self._control = _Control(should_stop)
+        self._drain = drain
         self._snapshot: StateSnapshot
         self._chats: dict[str, Conversation] = {}
         self._inside: dict[str, str | None] = {}
@@ -232,7 +222,7 @@ class Execution:
             given,
             self._config(step),
             context=self._start.context,
-            control=self._control,
+            control=self._drain,
             stream_mode="updates",
             subgraphs=True,
             durability="sync",  # no node starts before the step that led to it is stored

@@ -16,6 +16,8 @@ from sayso.runners.hosted import workarounds
 T = TypeVar("T")
 
 _BLOCKED_SECONDS = 1
+_TICK_SECONDS = 0.25
+_LATE_SECONDS, _LATE_TICKS = 0.1, 3
 
 _started: ContextVar[set[Future[Any]]] = ContextVar("started")
 
@@ -33,16 +35,23 @@ class _Loop:
     def __init__(self, threads: _Threads) -> None:
         self.loop = asyncio.new_event_loop()
         self.loop.set_default_executor(threads)
+        self._ticked_at, self._worked, self._late_ticks = time.monotonic(), time.process_time(), 0
         self._tick()
         threading.Thread(target=self._run, name="graphs", daemon=True).start()
 
     @property
     def is_blocked(self) -> bool:
-        return time.monotonic() - self._ticked_at > _BLOCKED_SECONDS
+        """Returns True after one long blocking call, or during a series of short ones."""
+        is_silent = time.monotonic() - self._ticked_at > _BLOCKED_SECONDS
+        return is_silent or self._late_ticks >= _LATE_TICKS
 
     def _tick(self) -> None:
-        self._ticked_at = time.monotonic()
-        self.loop.call_later(_BLOCKED_SECONDS / 4, self._tick)
+        now, worked = time.monotonic(), time.process_time()
+        # Time in which the process was busy does not count, since another loop would be no faster.
+        late_by = (now - self._ticked_at) - (worked - self._worked) - _TICK_SECONDS
+        self._late_ticks = self._late_ticks + 1 if late_by > _LATE_SECONDS else 0
+        self._ticked_at, self._worked = now, worked
+        self.loop.call_later(_TICK_SECONDS, self._tick)
 
     def _run(self) -> None:
         while True:
@@ -59,6 +68,7 @@ class GraphLoops:
     def __init__(self) -> None:
         workarounds.allow_subgraphs_without_checkpoints()
         workarounds.record_interrupts()
+        workarounds.record_who_asks_to_drain()
         workarounds.let_answered_tasks_finish()
         # Sync nodes and savers share this pool. Its threads are made as needed, and asyncio's
         # default of a handful would queue a quick run behind slow ones.
@@ -72,7 +82,7 @@ class GraphLoops:
         """
         started: set[Future[Any]] = set()
         result: Future[T] = Future()
-        task, loop = await self._start(partial(_deliver, work, started, result))
+        task, loop = await self._start(partial(_begin, work, started, result))
         try:
             return await asyncio.shield(asyncio.wrap_future(result))
         except asyncio.CancelledError:
@@ -83,14 +93,14 @@ class GraphLoops:
                 await asyncio.wait(list(map(asyncio.wrap_future, left)))
 
     async def _start(
-        self, work: Callable[[], Coroutine[Any, Any, None]]
-    ) -> tuple[asyncio.Task[None], asyncio.AbstractEventLoop]:
+        self, begin: Callable[[], asyncio.Task[T]]
+    ) -> tuple[asyncio.Task[T], asyncio.AbstractEventLoop]:
         """Offers the work to each loop in turn, until one that is not blocked has begun it."""
         while True:
             if not (free := [each for each in self._loops if not each.is_blocked]):
                 self._loops += (free := [_Loop(self._threads)])
-            offer: Future[asyncio.Task[None]] = Future()
-            free[0].loop.call_soon_threadsafe(_accept, offer, work)
+            offer: Future[asyncio.Task[T]] = Future()
+            free[0].loop.call_soon_threadsafe(_accept, offer, begin)
             taken = asyncio.wrap_future(offer)
             while not (await asyncio.wait([taken], timeout=0.1))[0]:
                 if free[0].is_blocked and offer.cancel():
@@ -99,21 +109,25 @@ class GraphLoops:
                 return taken.result(), free[0].loop
 
 
-def _accept(
-    offer: Future[asyncio.Task[None]], work: Callable[[], Coroutine[Any, Any, None]]
-) -> None:
+def _accept(offer: Future[asyncio.Task[T]], begin: Callable[[], asyncio.Task[T]]) -> None:
     if offer.set_running_or_notify_cancel():
-        offer.set_result(asyncio.create_task(work()))
+        offer.set_result(begin())
 
 
-async def _deliver(
+def _begin(
     work: Callable[[], Coroutine[Any, Any, T]], started: set[Future[Any]], result: Future[T]
-) -> None:
+) -> asyncio.Task[T]:
+    def deliver(task: asyncio.Task[T]) -> None:
+        # A node that cancels every task on the loop can cancel this one before its first line.
+        try:
+            result.set_result(task.result())
+        except asyncio.CancelledError:
+            result.set_exception(RetryLater())
+        except Exception as error:
+            result.set_exception(error)
+
     _started.set(started)
     result.set_running_or_notify_cancel()
-    try:
-        result.set_result(await work())
-    except asyncio.CancelledError:
-        result.set_exception(RetryLater())
-    except Exception as error:
-        result.set_exception(error)
+    task = asyncio.create_task(work())
+    task.add_done_callback(deliver)
+    return task

@@ -17,11 +17,12 @@ from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, Unavailable
 from sayso.runners.hosted.checkpoints import Checkpoints, Saver
+from sayso.runners.hosted.drain import Drain
 from sayso.runners.hosted.execution import Execution, NodeGone
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.runners.hosted.loop import GraphLoops
 from sayso.runners.hosted.safety import Unsafe
-from sayso.service.runner import Attempt, Report
+from sayso.service.runner import Attempt, Report, SetAside
 
 log = structlog.get_logger()
 
@@ -44,17 +45,18 @@ class HostedRunner:
         return await self.loops.call(partial(self._state, run, start))
 
     async def _advance(self, attempt: Attempt, lock: Saver) -> Report:
-        run, start, execution = attempt.run, attempt.start, None
+        run, start, execution, drain = attempt.run, attempt.start, None, None
         if run.graph not in self.graphs:
             return Report(error=f"The graph {run.graph!r} is not loaded. Load it, then retry.")
         try:
             async with self.graphs[run.graph].open(_factory_config(run, start)) as graph:
-                execution = Execution(graph, lock, self.store, run, start, attempt.should_stop)
+                drain = Drain(graph, attempt.should_stop, attempt.must_stop)
+                execution = Execution(graph, lock, self.store, run, start, drain)
                 report = await self._replay(attempt, execution) or await self._resume(
                     attempt, execution
                 )
         except GraphDrained as error:
-            raise RetryLater from error
+            raise (SetAside if drain and drain.was_clean else RetryLater) from error
         except Unavailable:
             raise
         except BaseException as error:  # a node can raise anything, KeyboardInterrupt included

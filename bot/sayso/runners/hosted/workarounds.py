@@ -85,6 +85,25 @@ def let_answered_tasks_finish() -> None:
     _runner._should_stop_others = unless_answering
 
 
+between_steps_of: ContextVar[tuple[str, ...] | None] = ContextVar("between_steps_of", default=None)
+"""The namespace of the graph or subgraph that is deciding whether to take another step."""
+
+
+@cache
+def record_who_asks_to_drain() -> None:
+    """A graph and its subgraphs share one RunControl, which is not told which of them asks."""
+    tick = PregelLoop.tick
+
+    def recording(loop: PregelLoop) -> bool:
+        token = between_steps_of.set(loop.checkpoint_ns)
+        try:
+            return tick(loop)
+        finally:
+            between_steps_of.reset(token)
+
+    PregelLoop.tick = recording  # type: ignore[assignment]
+
+
 def calls_given_to(
     tools: ToolNode, task: PregelTask, values: Any, checkpoint: Checkpoint
 ) -> list[dict[str, Any]]:
