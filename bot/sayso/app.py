@@ -46,6 +46,7 @@ from sayso.slack.directory import Directory
 from sayso.slack.home import Home
 from sayso.slack.listeners import bolt_app
 from sayso.slack.listeners.request import Services
+from sayso.slack.ownership import refuse_others_cards
 from sayso.slack.renderer import Renderer
 from sayso.slack.retired import RetiredChannels
 from sayso.slack.socket import Socket
@@ -85,7 +86,7 @@ class Setup:
 class Bot:
     def __init__(self, setup: Setup, session: aiohttp.ClientSession) -> None:
         settings, policy, database = setup.settings, setup.policy, setup.database
-        self._claim_database = partial(workspace.claim, database, settings.bot_token)
+        self._database, self._token = database, settings.bot_token
         self._tasks: list[asyncio.Task[None]] = []
 
         self._checkpoints = checkpoints = Checkpoints(database, settings.concurrency)
@@ -185,7 +186,11 @@ class Bot:
     async def start(self) -> None:
         await asyncio.to_thread(self._checkpoints.set_up)
         me = await _unless_slack_is_down("SLACK_BOT_TOKEN", self._slack.identity)
-        await asyncio.to_thread(self._claim_database, me.team if me else None)
+        if me:
+            await refuse_others_cards(self._database, self._slack)
+        await asyncio.to_thread(
+            workspace.claim, self._database, self._token, me.team if me else None
+        )
         if self._socket:
             await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
             self._tasks.append(asyncio.create_task(every(1, self._socket.keep_open)))
@@ -254,7 +259,7 @@ async def serve(
     async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
         for warning in answer_warnings(setup.graphs, setup.policy):
             log.warning("check_answers", cause=warning)
-        for warning in misspelt_settings(setup.policy):
+        for warning in misspelt_settings(setup.settings):
             log.warning("unknown_setting", cause=warning)
         bot = Bot(setup, session)
         lifecycle = web.LifecycleMiddleware(bot.web, beside)

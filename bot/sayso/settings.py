@@ -200,11 +200,12 @@ def load_policy(settings: Settings, hosted: Collection[str]) -> Policy:
     return replace(policy, strict_answers=settings.strict_answers)
 
 
-def misspelt_settings(policy: Policy) -> Iterator[str]:
-    known = {_variable(BotSettings, name) for name in BotSettings.model_fields}
-    known |= {"SAYSO_URL", "SAYSO_SANDBOX"}
-    named = {each.token_env for each in policy.sources.values()}
-    named |= {each.api_key_env for each in policy.remote_graphs.values()}
+def misspelt_settings(settings: Settings) -> Iterator[str]:
+    """Leaves out the variables that the rules file names, which hold tokens and keys."""
+    known = _known_variables()
+    named: list[str] = []
+    with suppress(SaysoError):  # whoever needs the rules reports that
+        named = _from_rules_file(settings, re.compile(r"\w+").findall)
     for name in sorted(os.environ.keys() - named):
         if name.upper().startswith("SAYSO_") and name.upper() not in known:
             close = difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.7)
@@ -265,6 +266,11 @@ def _from_rules_file(settings: Settings, parse: Callable[[str], T]) -> T:
         raise SaysoError("\n".join(lines)) from error
 
 
+def _known_variables() -> set[str]:
+    fields = {_variable(BotSettings, name) for name in BotSettings.model_fields}
+    return fields | {"SAYSO_URL", "SAYSO_SANDBOX"}
+
+
 def _variable(kind: type[Settings], field: str) -> str:
     return str(kind.model_fields[field].validation_alias or f"SAYSO_{field.upper()}")
 
@@ -273,7 +279,8 @@ def _explain(kind: type[Settings], error: Any) -> str:
     name = str(error["loc"][0])
     if name in kind.model_fields:
         name = _variable(kind, name)
-    cause = (
-        "is not set" if error["type"] == "missing" else error["msg"].removeprefix("Value error, ")
-    )
-    return f"{name.upper()}: {cause}"
+    if error["type"] != "missing":
+        return f"{name.upper()}: {error['msg'].removeprefix('Value error, ')}"
+    unknown = {each.upper() for each in os.environ} - _known_variables()
+    close = difflib.get_close_matches(name.upper(), unknown, n=1, cutoff=0.85)
+    return f"{name.upper()}: is not set" + "".join(f". Is {each} meant for it?" for each in close)

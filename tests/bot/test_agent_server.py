@@ -188,6 +188,8 @@ def test_a_server_that_is_down_is_an_outage_and_gets_no_ambient_key(launch_once)
         )
         assert "FAIL  Agent Server of billing" in bot.cli("doctor").out
         assert (run.state["status"], keys) == ("running", {None})
+        (bot.folder / "sayso.toml").write_text(rules.replace("http:", "https:"))
+        assert "TLS failed" in bot.cli("doctor").out
         down.shutdown()
 
 

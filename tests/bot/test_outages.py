@@ -1,5 +1,6 @@
 """Whatever stops writes is an outage, and installs that share a database keep apart."""
 
+import shutil
 import threading
 import time
 from contextlib import closing
@@ -13,12 +14,14 @@ from sayso.service import workspace
 from sayso.settings import Settings
 from sayso.store.connections import RELEASE_LOCKS, postgres_engine
 from sayso.store.opening import open_database
+from tests.stored import record
+from tests.stored.test_stored import restore
 from tests.support.bot import ALICE, APPROVALS, FINANCE, Bot, graphs_in
 from tests.support.polling import poll
 from tests.support.proxy import Proxy
 from tests.support.slack import Slack, eventually
 
-GRAPHS = graphs_in("harmful.py", "harmful")
+GRAPHS = graphs_in("harmful.py", "harmful", "slow")
 
 
 @pytest.mark.slow
@@ -127,10 +130,13 @@ def test_installs_in_two_schemas_keep_their_own_jobs_and_threads(postgres, tmp_p
     with Slack() as a, Slack() as b, install(a, "one") as one, install(b, "two") as two:
         for run in [bot.start("harmful") for bot in (one, two) * 8]:
             run.card()
+        two.start("slow", {"seconds": 60}, thread_id="same").until("running")
+        one.start("harmful", thread_id="same").until("waiting")
         latest = "SELECT max(checkpoint_id) FROM checkpoints"
         one.sql(f"UPDATE checkpoints SET thread_id = 'theirs' WHERE checkpoint_id = ({latest})")
         refused = one.start("harmful", thread_id="theirs").until("failed")
         assert "Another application" in refused["error"]
+        assert one.http.get("/v1/runs/theirs/state").json() == {"values": {}}
         assert one.sql("SELECT count(*) FROM checkpoints WHERE thread_id = 'theirs'") == [(1,)]
 
 
@@ -143,13 +149,35 @@ def test_a_database_belongs_to_one_workspace(new_migrated_sqlite):
             workspace.claim(database, "xoxb-3", team)
 
 
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_a_database_of_the_first_release_belongs_where_its_cards_are(tmp_path, is_renamed):
+    url, stored = f"sqlite:///{tmp_path}/sayso.db", record.HERE / "0001"
+    script = (stored / "sqlite.sql").read_text()
+    restore(url, script.replace("http://127.0.0.1:", "https://acme.slack.com:"))
+    if is_renamed:
+        shutil.copy(stored / "sqlite-slack.jsonl", tmp_path / "slack.jsonl")
+    with (
+        Slack(state_file=tmp_path / "slack.jsonl") as slack,
+        closing(Bot(slack, tmp_path, url, record.GRAPHS).spawn()) as bot,
+    ):
+        if not is_renamed:
+            refusal = bot.process.wait().err
+            assert "cards are in acme.slack.com" in refusal
+            assert not slack.messages()
+            bot.sql(refusal.partition("run: ")[2])
+            bot.spawn()
+        bot.ready()
+
+
 def test_news_follows_a_change_of_channel_and_the_set_up_says_what_is_wrong(launch_once):
     bot = launch_once(
         [*GRAPHS, "triage=sayso_triage.graph:graph"], SAYSO_CHANEL="x", TRIAGE_AUTO_LIMT="1"
     )
     for meant in ("SAYSO_CHANNEL", "TRIAGE_AUTO_LIMIT"):
         assert f"Did you mean {meant}?" in bot.process.err
-    run = bot.start("harmful")
+    assert "Did you mean SAYSO_CHANNEL?" in bot.cli("jobs").err
+    assert "Is SAYSO_CHANEL meant for it?" in bot.cli("serve", SAYSO_CHANNEL="").err
+    run = bot.start("harmful", {"ticket_id": "7"}, thread_id="7")
     bot.slack.fail("views.open", "invalid_arguments")
     bot.slack.click(ALICE, run.card(), "Reject")
     bot.told(ALICE, "Slack did not open that")

@@ -91,7 +91,7 @@ def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Pol
     if not policy:
         return Policy(settings.default_rule)
     print(f"      {printable(', '.join(rule.name for rule in policy.rules)) or 'There are none.'}")
-    for warning in (*answer_warnings(graphs or {}, policy), *misspelt_settings(policy)):
+    for warning in (*answer_warnings(graphs or {}, policy), *misspelt_settings(settings)):
         print(f"warn  {printable(warning)}")
     for name, graph in policy.remote_graphs.items():
         server = Server(graph, api_keys(policy).get(name))

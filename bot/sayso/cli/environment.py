@@ -7,9 +7,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from sayso.cli.terminal import printable
 from sayso.errors import SaysoError
 from sayso.logs import configure_logs
-from sayso.settings import Settings, load_settings, read_dotenv
+from sayso.settings import Settings, load_settings, misspelt_settings, read_dotenv
 from sayso.store.database import Database
 from sayso.store.opening import open_database
 
@@ -37,7 +38,9 @@ def command_settings(*, dev: bool) -> Settings:
 
 
 def command_database(*, dev: bool) -> Database:
-    url = command_settings(dev=dev).database_url
+    url = (settings := command_settings(dev=dev)).database_url
+    for warning in misspelt_settings(settings):
+        print(printable(warning), file=sys.stderr)
     if has_only_dev_database(url):
         raise SaysoError(f"There is no database at {url.database}. For `sayso dev`'s, add --dev.")
     if _is_missing(url):

@@ -1,5 +1,6 @@
 """Ties a database to one Slack workspace, so that another's install cannot take over its gates."""
 
+from sayso.domain.message import Message
 from sayso.domain.values import fingerprint
 from sayso.errors import SaysoError
 from sayso.store import install
@@ -17,8 +18,21 @@ def claim(database: Database, token: str, team: str | None) -> None:
         elif team:
             raise SaysoError(
                 f"SLACK_BOT_TOKEN is for the workspace {team}, but this database is {owner}'s. "
-                "Give each install its own database or schema. To move this one on purpose, run: "
-                "DELETE FROM sayso_install WHERE key = 'slack_team'"
+                + advice(team)
             )
         elif owner and not is_known:
             raise SaysoError("SLACK_BOT_TOKEN is new, and Slack is not there to say whose it is.")
+
+
+def unclaimed_card(database: Database) -> Message | None:
+    """Returns the latest card of a database that has no workspace yet, as in format 0001."""
+    with database.read() as reader:
+        return None if install.get(reader.connection, "slack_team") else reader.latest_card()
+
+
+def advice(team: str) -> str:
+    return (
+        "Give each install its own database or schema. To move this one on purpose, run: "
+        f"INSERT INTO sayso_install (key, value) VALUES ('slack_team', '{team}') "
+        "ON CONFLICT (key) DO UPDATE SET value = excluded.value"
+    )

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from sayso.store.tables import install
+from sayso.store.tables import install, runs
 from sayso.store.transaction import upsert
 
 SHARED_JOB_SCHEMA = "dbos"
@@ -36,5 +36,9 @@ def choose_job_schema(connection: sa.Connection) -> str | None:
     schema = SHARED_JOB_SCHEMA
     if connection.dialect.name == "postgresql" and connection.scalar(_OTHER_INSTALLS):
         schema = f"dbos_{connection.scalar(sa.select(sa.func.current_schema()))}"
+        # Advisory locks cover the whole database. An install with runs keeps the keys that its
+        # older replicas use, and at worst waits for another's thread of the same id.
+        if not connection.scalar(sa.select(sa.select(runs).exists())):
+            put(connection, "lock_prefix", f"{schema} ")
     put(connection, "job_schema", schema)
     return schema

@@ -134,6 +134,11 @@ class Reader:
         owed = sa.select(messages).filter_by(state="owed", **where)
         return list(map(_message, self.connection.execute(owed)))
 
+    def latest_card(self) -> Message | None:
+        posted = sa.select(messages).filter_by(kind="card").where(messages.c.link.is_not(None))
+        row = self.connection.execute(posted.order_by(messages.c.ts.desc()).limit(1)).first()
+        return _message(row) if row else None
+
     def _gates(self, query: sa.Executable, **values: Any) -> list[Gate]:
         return list(map(_gate, self.execute(query, values)))
 

@@ -54,7 +54,7 @@ class Intake:
                 start_turn(tx, run, Start(first.as_input()))
             run = tx.lock_run(first.id)
             given = follow_ups.latest_input(tx, run)
-            is_ticket = isinstance(given, dict) and "ticket_id" in given
+            is_ticket = isinstance(given, dict) and given.keys() >= {"ticket_id", "body"}
             if run.runner != "hosted" or not (is_ticket or run.graph == self.graph):
                 raise Conflict(f"The id {first.id!r} is already that of a thread of {run.graph!r}.")
             new = [each for each in (first, *later) if not tx.claim_request(_key(each), first.id)]

@@ -26,6 +26,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from sayso.errors import Unavailable
 from sayso.runners.hosted.serializers import DEFAULT, may_be_confidential
 from sayso.runners.hosted.thread_lock import OUTAGE, OUTAGE_SECONDS, PING_SECONDS, ThreadLock
+from sayso.store import install
 from sayso.store.connections import postgres_engine
 from sayso.store.database import Database
 from sayso.store.migrate import migration_lock
@@ -161,6 +162,8 @@ class Checkpoints:
             self._shared = _Sqlite(connection, serde=DEFAULT)
             self._shared.writers = database.writers
             return
+        with database.read() as reader:
+            self._lock_prefix = install.get(reader.connection, "lock_prefix") or ""
         self._engine = postgres_engine(
             database.url,
             _NOTICE_DEAD_PEERS,
@@ -184,7 +187,7 @@ class Checkpoints:
         if self._shared:
             yield self._shared
             return
-        with closing(ThreadLock(self._engine, lock)) as held:
+        with closing(ThreadLock(self._engine, lock, self._lock_prefix)) as held:
             saver = held.use(lambda connection: _Postgres(connection, serde=DEFAULT))
             saver.held = held
             yield saver

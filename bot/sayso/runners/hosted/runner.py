@@ -71,6 +71,8 @@ class HostedRunner:
     async def _state(self, run: Run, start: Start) -> Any:
         if run.graph not in self.graphs:
             raise Conflict(f"The graph {run.graph!r} is not loaded.")
+        if not run.attempt:
+            return {}  # any checkpoints under its id are another application's
         async with (
             self.graphs[run.graph].open(_factory_config(run, start)) as graph,
             self.checkpoints.open(lock=None) as saver,

@@ -28,8 +28,8 @@ class ThreadLock:
     With no `thread_id` it locks nothing, and is for reading.
     """
 
-    def __init__(self, engine: sa.Engine, thread_id: str | None) -> None:
-        self._engine, self._thread_id = engine, thread_id
+    def __init__(self, engine: sa.Engine, thread_id: str | None, prefix: str) -> None:
+        self._engine, self._thread_id, self._prefix = engine, thread_id, prefix
         self._mutex, self._closed = threading.RLock(), threading.Event()
         self._pooled: sa.Connection | None = None
         self._attempt: int | None = None
@@ -69,7 +69,8 @@ class ThreadLock:
         self._pooled = self._engine.connect()
         if self._thread_id is None:
             return True
-        key = int.from_bytes(hashlib.sha256(self._thread_id.encode()).digest()[:8], signed=True)
+        name = self._prefix + self._thread_id
+        key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
         taken, attempt = self._try(lambda c: c.execute(_LOCK, [key, self._thread_id]).fetchone())
         if self._attempt is None:
             self._attempt = (attempt or 0) + 1  # ours is about to begin

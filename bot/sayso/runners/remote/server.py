@@ -1,6 +1,7 @@
 """The calls that Sayso makes to one graph's Agent Server."""
 
 import asyncio
+import ssl
 import uuid
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
@@ -142,10 +143,21 @@ class Server:
             if isinstance(error, APIError) and status in refusals and isinstance(error.body, dict):
                 self.problem = None
                 raise SaysoError(f"The Agent Server refused a request: {error.message}") from error
+            if tls := _tls_error(error):
+                self.problem = "TLS failed"
+                advice = "For a private certificate authority, set SSL_CERT_FILE."
+                raise ServerDown(f"Agent Server: TLS failed ({tls}). {advice}") from error
             self.problem = f"HTTP {status}" if status else "unreachable"
             suspect = "api_key_env" if status in (401, 403) else "its url, and that it is up"
             raise ServerDown(f"Agent Server: {self.problem}. Check {suspect}.") from error
         self.problem = None
+
+
+def _tls_error(error: BaseException | None) -> BaseException | None:
+    """Looks through the causes, since httpx reports any failure to connect as one error."""
+    while error and not isinstance(error, ssl.SSLError):
+        error = error.__cause__ or error.__context__
+    return error
 
 
 def _progress(runs: list[Json]) -> list[tuple[str, str]]:

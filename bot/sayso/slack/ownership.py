@@ -1,0 +1,24 @@
+"""Checks whose workspace a database's cards are in, where the database has not recorded that."""
+
+import asyncio
+from urllib.parse import urlsplit
+
+from sayso.errors import SaysoError
+from sayso.service import workspace
+from sayso.slack import posts
+from sayso.slack.client import Slack
+from sayso.store.database import Database
+
+
+async def refuse_others_cards(database: Database, slack: Slack) -> None:
+    """Accepts a card under another address if this token can read it, as after a renaming."""
+    me = await slack.identity()
+    card = await asyncio.to_thread(workspace.unclaimed_card, database)
+    if not card or not card.ts:
+        return
+    theirs, ours = urlsplit(card.link or "").hostname, urlsplit(me.url).hostname
+    if theirs != ours and not await posts.is_there(slack, card.channel, card.ts, None):
+        raise SaysoError(
+            f"SLACK_BOT_TOKEN is for {ours}, but this database's cards are in {theirs}. "
+            + workspace.advice(me.team)
+        )
