@@ -213,7 +213,7 @@ class Bot:
         if self._socket:
             await self._socket.close()
         self._delivery.stopping.set()
-        self._advancer.stop_within(DRAIN_SECONDS - 5)
+        self._advancer.stop()
         await self._worker.stop(DRAIN_SECONDS)
         with suppress(Unavailable):
             await asyncio.to_thread(self._periodic.leave)

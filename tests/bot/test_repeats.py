@@ -8,11 +8,13 @@ import pytest
 
 from sayso.errors import Unavailable
 from sayso.periodic import every
-from tests.support.bot import ALICE, graphs_in
+from tests.support.bot import ALICE, Run, graphs_in
 from tests.support.polling import poll
 from tests.support.slack import eventually
 
-GRAPHS = graphs_in("harmful.py", "harmful", "blocking", "slow", "wide", "stopping", "paging")
+GRAPHS = graphs_in(
+    "harmful.py", "harmful", "blocking", "slow", "wide", "stopping", "paging", "cycle"
+)
 RULES = '[[rule]]\nname = "once"\naction = "once"\nat_most_once = true'
 
 
@@ -71,6 +73,8 @@ def test_whatever_a_node_raises_fails_its_run_once(bot, harm, error):
     bot.start("harmful").approve().until("done")
 
 
+@pytest.mark.slow
+@pytest.mark.storm
 def test_a_node_that_stops_its_own_graph_gets_three_attempts(launch_once):
     bot = launch_once(GRAPHS, rules=RULES)
     for harm, attempts in [("drain", 3), ("cancel", 3), ("once", 1)]:
@@ -79,21 +83,68 @@ def test_a_node_that_stops_its_own_graph_gets_three_attempts(launch_once):
         assert run.effects == ["paid"] * attempts
 
 
-def test_sigterm_stops_a_subgraph_only_where_no_node_would_run_again(launch_once):
-    bot = launch_once(graphs_in("harmful.py", "delegating", "nested"), rules=RULES)
-    runs = [
-        bot.start(graph, {"harm": "once", "seconds": 1.5}) for graph in ("delegating", "nested")
-    ]
-    for run, card in [(run, run.card()) for run in runs]:
+@pytest.mark.one_database
+def test_a_graph_that_asks_to_be_drained_still_meets_its_step_limit(bot):
+    run = bot.start("cycle")
+    assert "step limit" in run.until("failed")["error"]
+    assert run.effects == ["paid"] * 5
+
+
+@pytest.mark.storm
+def test_sigterm_stops_a_subgraph_only_where_no_action_would_run_again(launch_once):
+    stopped, finished = ["first"], ["paid", "first", "second"]
+    expected = dict.fromkeys(["nested", "wrapper", "beside_a_gate"], stopped)
+    expected |= dict.fromkeys(["delegating", "own_thread"], finished)
+    bot = launch_once(graphs_in("harmful.py", *expected), rules=RULES)
+    runs = {graph: bot.start(graph, {"harm": "once", "seconds": 3}) for graph in expected}
+
+    def effects():
+        helper = Run(bot, f"{runs['own_thread'].id}-helper").effects
+        found = {graph: run.effects for graph, run in runs.items()}
+        return found | {"own_thread": found["own_thread"] + helper}
+
+    for run, card in [(run, run.card("once")) for run in runs.values()]:
         run.approve(card=card)
+    eventually(lambda: all("first" in each for each in effects().values()))
+    bot.process.signal(signal.SIGTERM)
+    assert (bot.process.wait(25).code, effects()) == (0, expected)
+    bot.restart()
+    runs["beside_a_gate"].approve(card=runs["beside_a_gate"].card("And this?"))
+    for run in runs.values():
+        run.until("done")
+        assert {gate["status"] for gate in run.gates} == {"approved"}
+    assert effects() == {
+        graph: finished if each == finished else ["first", "second"]
+        for graph, each in expected.items()
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.storm
+def test_a_subgraph_that_outlasts_sigterm_is_not_repeated_under_at_most_once(launch_once):
+    graphs = ("delegating", "delegating_beside_a_gate")
+    bot = launch_once(graphs_in("harmful.py", *graphs), rules=RULES)
+    runs = [bot.start(graph, {"harm": "once", "seconds": 14}).approve() for graph in graphs]
     eventually(lambda: all("first" in run.effects for run in runs))
     bot.process.signal(signal.SIGTERM)
     assert bot.process.wait(25).code == 0
-    assert [run.effects for run in runs] == [["paid", "first", "second"], ["first"]]
     bot.restart()
     for run in runs:
-        run.until("done")
-    assert [run.effects for run in runs] == [["paid", "first", "second"], ["first", "second"]]
+        assert "at_most_once" in run.until("failed")["error"]
+        assert run.effects == ["paid", "first"]
+
+
+@pytest.mark.storm
+def test_each_cancelled_step_that_finishes_anyway_is_reported(launch_replica):
+    bot = launch_replica(GRAPHS, SAYSO_CONCURRENCY="1")
+    runs = [bot.start("harmful", {"seconds": 5}) for _ in range(2)]
+    runs[-1].card()
+    for run in runs:
+        run.approve()
+        eventually(lambda: run.effects)  # noqa: B023
+        bot.http.post(f"/v1/runs/{run.id}/cancel")
+    for run in runs:
+        run.reply("before the cancellation")
 
 
 @pytest.mark.storm

@@ -6,6 +6,7 @@ import time
 from typing import TypedDict
 
 from effects import did, mark, switch
+from langgraph.config import get_config
 from langgraph.errors import GraphDrained
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send, interrupt
@@ -51,6 +52,25 @@ def act_and_delegate(state):
     two_steps.invoke(state)
 
 
+def act_and_start_a_thread(state, runtime):
+    did("paid")
+    own = {"configurable": {"thread_id": f"{get_config()['configurable']['thread_id']}-helper"}}
+    two_steps.invoke(state, own, control=runtime.control)
+
+
+def wrap(state):
+    gated.invoke(state)
+
+
+def ask_another(state):
+    interrupt("And this?")
+
+
+def act_and_request_drain(state, runtime):
+    did("paid")
+    runtime.control.request_drain()
+
+
 def first(state):
     did("first")
     time.sleep(state["seconds"])
@@ -94,6 +114,15 @@ stopping = StateGraph(State).add_sequence([ask, act_and_stop]).add_edge(START, "
 two_steps = StateGraph(State).add_sequence([first, second]).add_edge(START, "first").compile()
 delegating = StateGraph(State).add_sequence([ask, act_and_delegate]).add_edge(START, "ask")
 nested = StateGraph(State).add_sequence([ask, ("inner", two_steps)]).add_edge(START, "ask")
+gated = StateGraph(State).add_sequence([ask, first, second]).add_edge(START, "ask").compile()
+wrapper = StateGraph(State).add_node(wrap).add_edge(START, "wrap")
+own_thread = StateGraph(State).add_sequence([ask, act_and_start_a_thread]).add_edge(START, "ask")
+beside_a_gate = StateGraph(State).add_node("inner", gated).add_node(ask_another)
+beside_a_gate.add_edge(START, "inner").add_edge(START, "ask_another")
+delegating_beside_a_gate = StateGraph(State).add_sequence([ask, act_and_delegate])
+delegating_beside_a_gate.add_node(ask_another).add_edge(START, "ask").add_edge("ask", "ask_another")
+cycle = StateGraph(State).add_node("act", act_and_request_drain).add_edge(START, "act")
+cycle = cycle.add_edge("act", "act").compile().with_config(recursion_limit=5)
 paging = StateGraph(State).add_node(block_often).add_edge(START, "block_often")
 blocking = StateGraph(State).add_node(block).add_edge(START, "block")
 slow = StateGraph(State).add_node(work).add_edge(START, "work")

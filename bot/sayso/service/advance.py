@@ -16,6 +16,7 @@ from sayso.domain.rules import Policy
 from sayso.domain.run import Run
 from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
+from sayso.service.hung import HungLocks
 from sayso.service.repeats import Repeats
 from sayso.service.runner import Attempt, Report, Runner, SetAside
 from sayso.service.status_watch import StatusWatch, resolve
@@ -23,6 +24,9 @@ from sayso.store.database import Database
 
 _RECONNECT_SECONDS = 1.5
 """How long a repeat waits for a replica that has only lost its connection to take its lock back."""
+_FINISH_SECONDS = 10
+"""How long, once its server is stopping, a run goes on in search of a safe place to stop."""
+_HUNG_SECONDS = 60
 
 log = structlog.get_logger()
 
@@ -34,12 +38,14 @@ class Advancer:
     watch: StatusWatch
     time_limit: timedelta
     concurrency: int
-    _stop_by: float = math.inf
+    _must_stop_at: float = math.inf
     _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
-    _given_up: dict[str, AsyncExitStack] = field(default_factory=dict)
-    """The locks of the attempts that go on with no slot, oldest first."""
     _repeats: Repeats = field(default_factory=Repeats)
     _found_unlocked: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        hung_after = min(_HUNG_SECONDS, self.time_limit.total_seconds())
+        self._hung = HungLocks(self.concurrency, hung_after)
 
     async def advance(self, runner: Runner[Any], thread_id: str) -> None:
         """Returns once the attempt is over, or once its run has timed out or been cancelled.
@@ -56,17 +62,12 @@ class Advancer:
         await asyncio.wait([task, given_up], return_when=asyncio.FIRST_COMPLETED)
         if not given_up.done():
             return task.result()
-        self._given_up[thread_id] = held
-        task.add_done_callback(lambda _: self._given_up.pop(thread_id, None))
         task.add_done_callback(lambda _: task.cancelled() or task.exception())
-        # A lock takes a connection, and hung steps must not use up the database's.
-        if len(self._given_up) > self.concurrency:
-            log.warning("hung_run_unlocked", thread_id=(oldest := next(iter(self._given_up))))
-            await self._given_up.pop(oldest).aclose()
+        self._hung.watch(thread_id, task, held)
 
-    def stop_within(self, seconds: float) -> None:
+    def stop(self) -> None:
         """Has each run stop after its current step, and its job queued again."""
-        self._stop_by = time.monotonic() + seconds
+        self._must_stop_at = time.monotonic() + _FINISH_SECONDS
 
     async def _attempt(
         self,
@@ -91,8 +92,8 @@ class Advancer:
                     *begun,
                     may_resume=lambda gates: asyncio.to_thread(mark, gates),
                     save_checkpoint=lambda at: asyncio.to_thread(save, at),
-                    should_stop=lambda: given_up.done() or self._stop_by < math.inf,
-                    must_stop=lambda: given_up.done() or self._stop_by < time.monotonic(),
+                    should_stop=lambda: given_up.done() or self._must_stop_at < math.inf,
+                    must_stop=lambda: given_up.done() or self._must_stop_at < time.monotonic(),
                 )
                 work = asyncio.create_task(runner.advance(attempt, lock))
                 try:

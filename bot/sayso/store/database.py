@@ -44,7 +44,7 @@ class Deadline:
         self.may_have_committed = True
 
 
-commit_by: ContextVar[Deadline] = ContextVar("commit_by")
+write_deadline: ContextVar[Deadline] = ContextVar("write_deadline")
 
 
 def wall_clock() -> datetime:
@@ -98,7 +98,7 @@ class Database:
 
         A single statement need not be `atomic`, which saves PostgreSQL two round trips.
         """
-        worker, deadline = self.worker, commit_by.get(Deadline())
+        worker, deadline = self.worker, write_deadline.get(Deadline())
         with self._noting_rollback(deadline), self._transaction(atomic=atomic) as connection:
             transaction = Transaction(connection, self.clock(), sends_webhooks=self.sends_webhooks)
             yield transaction

@@ -6,7 +6,7 @@ resume comes after one.
 """
 
 import copy
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
@@ -59,7 +59,8 @@ class Execution:
         store: BaseStore,
         run: Run,
         start: Start,
-        drain: Drain | None = None,
+        should_stop: Callable[[], bool] = bool,
+        must_stop: Callable[[], bool] = bool,
     ) -> None:
         self._original = graph
         # Not graph.copy(), which forgets the state's classes that strict deserialising allows.
@@ -68,12 +69,12 @@ class Execution:
         self._graph.checkpointer = self._saver
         self._graph.store = store if graph.store is None else graph.store
         self._run, self._start = run, start
-        self._drain = drain
         self._snapshot: StateSnapshot
         self._chats: dict[str, Conversation] = {}
         self._inside: dict[str, str | None] = {}
         self._tool_results: dict[str, str | None] = {}
         self._raised: dict[str, workarounds.Raised] = {}
+        self.drain = Drain(graph, self._raised, should_stop, must_stop)
         self._declined: set[str] = set()
         self._states_at_gate: list[Any] = []
         self.secrets: set[str] = set()
@@ -218,11 +219,12 @@ class Execution:
     async def _invoke(self, given: Any, step: str) -> None:
         asked_in: dict[tuple[str, ...], list[Interrupt]] = {}
         workarounds.raised.set(self._raised)
+        workarounds.drained.set(self.drain.stopped_at)
         stream: Any = self._graph.astream(
             given,
             self._config(step),
             context=self._start.context,
-            control=self._drain,
+            control=self.drain,
             stream_mode="updates",
             subgraphs=True,
             durability="sync",  # no node starts before the step that led to it is stored
@@ -233,6 +235,8 @@ class Execution:
             if isinstance(update, dict) and _INTERRUPT in update:
                 asked_in.setdefault(namespace, []).extend(update[_INTERRUPT])
                 at_breakpoint |= not update[_INTERRUPT]
+        if self.drain.stopped_at:
+            raise GraphDrained  # LangGraph does not, if another branch is at a gate
         await self.read()
         if asked_in:
             self._states_at_gate = [self._snapshot.values]

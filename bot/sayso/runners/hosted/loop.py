@@ -68,7 +68,7 @@ class GraphLoops:
     def __init__(self) -> None:
         workarounds.allow_subgraphs_without_checkpoints()
         workarounds.record_interrupts()
-        workarounds.record_who_asks_to_drain()
+        workarounds.record_drains()
         workarounds.let_answered_tasks_finish()
         # Sync nodes and savers share this pool. Its threads are made as needed, and asyncio's
         # default of a handful would queue a quick run behind slow ones.

@@ -17,7 +17,6 @@ from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, Unavailable
 from sayso.runners.hosted.checkpoints import Checkpoints, Saver
-from sayso.runners.hosted.drain import Drain
 from sayso.runners.hosted.execution import Execution, NodeGone
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.runners.hosted.loop import GraphLoops
@@ -45,18 +44,19 @@ class HostedRunner:
         return await self.loops.call(partial(self._state, run, start))
 
     async def _advance(self, attempt: Attempt, lock: Saver) -> Report:
-        run, start, execution, drain = attempt.run, attempt.start, None, None
+        run, start, execution = attempt.run, attempt.start, None
         if run.graph not in self.graphs:
             return Report(error=f"The graph {run.graph!r} is not loaded. Load it, then retry.")
         try:
             async with self.graphs[run.graph].open(_factory_config(run, start)) as graph:
-                drain = Drain(graph, attempt.should_stop, attempt.must_stop)
-                execution = Execution(graph, lock, self.store, run, start, drain)
+                execution = Execution(
+                    graph, lock, self.store, run, start, attempt.should_stop, attempt.must_stop
+                )
                 report = await self._replay(attempt, execution) or await self._resume(
                     attempt, execution
                 )
         except GraphDrained as error:
-            raise (SetAside if drain and drain.was_clean else RetryLater) from error
+            raise (SetAside if execution and execution.drain.was_clean else RetryLater) from error
         except Unavailable:
             raise
         except BaseException as error:  # a node can raise anything, KeyboardInterrupt included

@@ -1,7 +1,7 @@
 """The one place where Sayso reaches into LangGraph's internals."""
 
 import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
@@ -44,8 +44,12 @@ def allow_subgraphs_without_checkpoints() -> None:
 class Raised:
     error: GraphInterrupt
     """Its traceback shows who called `interrupt()`, and where the exception ended."""
-    names: tuple[str, ...]
-    """Of the task and the nodes that it was raised in, innermost first."""
+    namespace: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Returns those of the task and the nodes that it was raised in, innermost first."""
+        return tuple(part.rpartition(":")[0] for part in reversed(self.namespace) if ":" in part)
 
 
 raised: ContextVar[dict[str, Raised]] = ContextVar("raised")
@@ -62,8 +66,7 @@ def record_interrupts() -> None:
         record = raised.get(None)
         if record is not None and sys._getframe(1).f_code is interrupt.__code__:
             parts = get_config()["configurable"]["checkpoint_ns"].split("|")
-            names = tuple(part.rpartition(":")[0] for part in reversed(parts) if ":" in part)
-            record[interrupts[0].id] = Raised(error, names)
+            record[interrupts[0].id] = Raised(error, tuple(parts))
 
     GraphInterrupt.__init__ = recording  # type: ignore[assignment]
 
@@ -85,21 +88,33 @@ def let_answered_tasks_finish() -> None:
     _runner._should_stop_others = unless_answering
 
 
-between_steps_of: ContextVar[tuple[str, ...] | None] = ContextVar("between_steps_of", default=None)
-"""The namespace of the graph or subgraph that is deciding whether to take another step."""
+@dataclass(frozen=True)
+class Place:
+    """A place is a graph or a subgraph that is between two of its steps."""
+
+    namespace: tuple[str, ...]
+    nodes: Mapping[str, Any]
+
+
+deciding: ContextVar[Place | None] = ContextVar("deciding", default=None)
+"""The place that is deciding whether to take another step."""
+drained: ContextVar[list[Place]] = ContextVar("drained")
+"""While this is set, each place that stops for a drain is put into it."""
 
 
 @cache
-def record_who_asks_to_drain() -> None:
+def record_drains() -> None:
     """A graph and its subgraphs share one RunControl, which is not told which of them asks."""
     tick = PregelLoop.tick
 
     def recording(loop: PregelLoop) -> bool:
-        token = between_steps_of.set(loop.checkpoint_ns)
+        token = deciding.set(place := Place(loop.checkpoint_ns, loop.nodes))
         try:
             return tick(loop)
         finally:
-            between_steps_of.reset(token)
+            deciding.reset(token)
+            if loop.status == "draining":
+                drained.get([]).append(place)
 
     PregelLoop.tick = recording  # type: ignore[assignment]
 

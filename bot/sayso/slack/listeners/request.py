@@ -21,7 +21,7 @@ from sayso.slack.render import forms
 from sayso.slack.render.blocks import Block, Content
 from sayso.slack.render.notices import REFUSALS
 from sayso.slack.renderer import Renderer
-from sayso.store.database import Database, Deadline, commit_by
+from sayso.store.database import Database, Deadline, write_deadline
 from sayso.store.rows import Reader
 
 LOOKUP_SECONDS, _COMMIT_SECONDS = 2, 2.3  # of Slack's three
@@ -89,7 +89,7 @@ class Request:
 
     async def _in_time(self, listener: "Listener") -> None:
         """Gives up on a stalled database while there is still time to say so."""
-        commit_by.set(self._deadline)
+        write_deadline.set(self._deadline)
         try:
             async with asyncio.timeout(_COMMIT_SECONDS + 0.25) as self._timeout:
                 await listener(self)
@@ -105,7 +105,7 @@ class Request:
 
     def lift_deadline(self) -> None:
         """Once something is recorded or acknowledged, it must not be reported as not recorded."""
-        commit_by.set(Deadline())
+        write_deadline.set(Deadline())
         if self._timeout and not self._timeout.expired():
             self._timeout.reschedule(None)
 
