@@ -21,11 +21,12 @@ from tests.support.polling import poll
 from tests.support.proxy import Proxy
 from tests.support.slack import Slack, eventually
 
+pytestmark = pytest.mark.storm
+
 GRAPHS = graphs_in("harmful.py", "harmful", "slow")
 
 
 @pytest.mark.slow
-@pytest.mark.storm
 def test_idle_drops_a_standby_and_a_stall_repeat_nothing_and_heal(
     postgres, new_migrated_postgres, tmp_path
 ):
@@ -96,7 +97,6 @@ def test_a_log_that_cannot_be_written_stops_nothing(launch_once):
     assert "Keyboard" in bot.start("harmful", {"harm": "ctrl-c"}).approve().until("failed")["error"]
 
 
-@pytest.mark.storm
 @pytest.mark.parametrize(
     "fault", ["pg_sleep(3)", "pg_terminate_backend(pg_backend_pid()), pg_sleep(1)"]
 )

@@ -12,6 +12,8 @@ from tests.support.bot import ALICE, Run, graphs_in
 from tests.support.polling import poll
 from tests.support.slack import eventually
 
+pytestmark = pytest.mark.storm
+
 GRAPHS = graphs_in(
     "harmful.py", "harmful", "blocking", "slow", "wide", "stopping", "paging", "cycle"
 )
@@ -38,7 +40,6 @@ def status(run):
 
 
 @pytest.mark.slow
-@pytest.mark.storm
 def test_a_step_that_kills_its_server_gets_three_attempts_and_others_are_not_blamed(launch_once):
     bot = launch_once(GRAPHS, rules=RULES)
     innocent = bot.start("harmful", {"seconds": 2.5})
@@ -74,7 +75,6 @@ def test_whatever_a_node_raises_fails_its_run_once(bot, harm, error):
 
 
 @pytest.mark.slow
-@pytest.mark.storm
 def test_a_node_that_stops_its_own_graph_gets_three_attempts(launch_once):
     bot = launch_once(GRAPHS, rules=RULES)
     for harm, attempts in [("drain", 3), ("cancel", 3), ("once", 1)]:
@@ -90,7 +90,6 @@ def test_a_graph_that_asks_to_be_drained_still_meets_its_step_limit(bot):
     assert run.effects == ["paid"] * 5
 
 
-@pytest.mark.storm
 def test_sigterm_stops_a_subgraph_only_where_no_action_would_run_again(launch_once):
     stopped, finished = ["first"], ["paid", "first", "second"]
     expected = dict.fromkeys(["nested", "wrapper", "beside_a_gate"], stopped)
@@ -120,7 +119,6 @@ def test_sigterm_stops_a_subgraph_only_where_no_action_would_run_again(launch_on
 
 
 @pytest.mark.slow
-@pytest.mark.storm
 def test_a_subgraph_that_outlasts_sigterm_is_not_repeated_under_at_most_once(launch_once):
     graphs = ("delegating", "delegating_beside_a_gate")
     bot = launch_once(graphs_in("harmful.py", *graphs), rules=RULES)
@@ -134,7 +132,6 @@ def test_a_subgraph_that_outlasts_sigterm_is_not_repeated_under_at_most_once(lau
         assert run.effects == ["paid", "first"]
 
 
-@pytest.mark.storm
 def test_each_cancelled_step_that_finishes_anyway_is_reported(launch_replica):
     bot = launch_replica(GRAPHS, SAYSO_CONCURRENCY="1")
     runs = [bot.start("harmful", {"seconds": 5}) for _ in range(2)]
@@ -147,7 +144,6 @@ def test_each_cancelled_step_that_finishes_anyway_is_reported(launch_replica):
         run.reply("before the cancellation")
 
 
-@pytest.mark.storm
 def test_many_short_blocking_calls_hold_up_no_other_run(launch_once):
     bot = launch_once(GRAPHS)
     run = bot.start("harmful")
@@ -158,7 +154,6 @@ def test_many_short_blocking_calls_hold_up_no_other_run(launch_once):
     run.approve().until("done", 4)
 
 
-@pytest.mark.storm
 def test_hung_nodes_keep_a_bounded_number_of_connections(launch_replica):
     bot = launch_replica(GRAPHS, SAYSO_CONCURRENCY="2", SAYSO_RUN_TIMEOUT="1s")
     for run in [bot.start("slow", {"seconds": 600}) for _ in range(8)]:

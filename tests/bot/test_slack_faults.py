@@ -10,6 +10,8 @@ from tests.support.bot import ALICE, APPROVALS, BOB, FINANCE, graphs_in, shows
 from tests.support.polling import poll
 from tests.support.slack import eventually
 
+pytestmark = pytest.mark.storm
+
 GRAPHS = graphs_in("plain.py", "pay")
 RULES = f'[[rule]]\nname = "large"\nabove = {{ amount = 1000 }}\nchannel = "{FINANCE}"'
 ONCE = pytest.mark.one_database
@@ -82,7 +84,6 @@ def test_a_post_whose_answer_was_lost_is_retracted_if_another_replica_has_posted
     assert shows(stray, "(Posted twice.)").buttons == []
 
 
-@pytest.mark.storm
 def test_a_copy_whose_poster_has_died_is_retracted(launch_once):
     bot = launch_once(GRAPHS)
     bot.slack.fail("chat.postMessage", status=502)
@@ -95,7 +96,6 @@ def test_a_copy_whose_poster_has_died_is_retracted(launch_once):
     assert "Approve" in card.buttons
 
 
-@pytest.mark.storm
 def test_an_outage_delays_everything_and_loses_nothing(launch):
     bot = launch(GRAPHS)
     decided = bot.start("pay", {"seconds": 0.3}).approve()
@@ -181,7 +181,6 @@ def test_a_requester_who_cannot_be_written_to_holds_nothing_up(bot):
     settled(bot)
 
 
-@pytest.mark.storm
 def test_a_job_that_ran_out_of_attempts_is_visible_and_can_be_run_again(launch):
     bot = launch(GRAPHS)
     bot.slack.fail("chat.postMessage", "never_heard_of_it", times=None)

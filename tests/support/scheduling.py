@@ -9,7 +9,7 @@ DEADLINES = {"test_loop.py"}
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes ten seconds or more, and so starts early")
     config.addinivalue_line("markers", "one_database: the kind plays no part, so SQLite will do")
-    config.addinivalue_line("markers", "storm: a long test of faults or load, for `make storms`")
+    config.addinivalue_line("markers", "storm: a test of faults or load, for `make storms`")
 
 
 @pytest.hookimpl(wrapper=True)
