@@ -75,6 +75,8 @@ class Question:
     """The other fields that the graph's schema fills in on a yes."""
     hears_note: bool = True
     """Whether the note of a no reaches the graph."""
+    guess: str = ""
+    """Why the graph may not take a yes for one, as a sentence for the card."""
     call_id: str | None = None
     """The tool call that a yes lets run, whose result shows whether it worked."""
     fingerprint: str = ""

@@ -132,6 +132,8 @@ def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
     if state.refused:
         who = b.mentions(state.refused, "and", 3)
         lines += [f"⚠️ It escalates to {who}, who will be refused: only full members can decide."]
+    if gate.question.guess:
+        lines += [f"⚠️ *The yes is a guess.* {b.escape(gate.question.guess, 300)}"]
     if state.run.status == "failed":
         lines += ["⚠️ The run failed in another step. A verdict takes effect once it is retried."]
     return lines
