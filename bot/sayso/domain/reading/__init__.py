@@ -53,6 +53,8 @@ class Reading:
     "unknown": the one part that is used, which can take one of the payload's options."""
     hears_response: bool = True
     """For "verdict": whether the code takes a response for a no, as it does a rejection."""
+    guess: str = ""
+    """A sentence that says why the yes is a guess, or nothing if the code is known to take it."""
 
 
 def conclude(uses: Collection[Use]) -> Reading:
