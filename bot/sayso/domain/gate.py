@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from sayso import Declined, Verdict
+from sayso.domain.comparison import differences
 from sayso.domain.masking import mask
 from sayso.domain.question import Decision, Question
 from sayso.domain.rules import Audience, Case, same_action
@@ -14,6 +15,7 @@ GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", 
 Remark = Literal[
     "cancelled",
     "changed",
+    "unstable",
     "unaccepted",
     "bypassed",
     "unheard",
@@ -109,6 +111,11 @@ class Gate:
         return self.question.args | self.shown_edits
 
     @property
+    def action_values(self) -> dict[str, Any]:
+        """Returns all that a yes allows, as the card shows it."""
+        return self.question.fixed_values | self.shown_args
+
+    @property
     def title(self) -> str:
         """Returns the question or, since that may quote a value that was edited, the new values."""
         question = self.question
@@ -177,7 +184,19 @@ def answered(gates: list[Gate]) -> dict[str, list[Gate]]:
 
 def still_asks(gates: list[Gate], questions: list[Question]) -> bool:
     """Returns whether a pause asks what its cards showed, and can take their verdicts."""
-    return len(gates) == len(questions) and all(map(_still_asks, gates, questions))
+    return not what_changed(gates, questions)
+
+
+def what_changed(gates: list[Gate], questions: list[Question]) -> list[str]:
+    """Returns the names of the parts in which a pause differs from what its cards showed."""
+    if len(gates) != len(questions):
+        return ["the number of questions"]
+    changed = []
+    for gate, now in zip(gates, questions, strict=True):
+        changed += differences(gate.question, now)
+        if gate.decision == "edit" and "edit" not in now.decisions:
+            changed.append("the decisions")
+    return list(dict.fromkeys(changed))
 
 
 def unheard(gates: list[Gate], questions: list[Question]) -> Remark | None:
@@ -194,14 +213,3 @@ def unheard(gates: list[Gate], questions: list[Question]) -> Remark | None:
         if left_batch and gate.question.fingerprint not in (each.fingerprint for each in questions):
             return "bypassed"
     return "unheard" if declined and "reject" not in questions[0].decisions else None
-
-
-def _still_asks(gate: Gate, now: Question) -> bool:
-    shown = gate.question
-    return (
-        shown.fingerprint == now.fingerprint
-        and (not shown.form or shown.schema == now.schema)
-        and shown.defaults in ({}, now.defaults)  # database format 0001 has no defaults or extras
-        and shown.extras in ({}, now.extras)
-        and (gate.decision != "edit" or "edit" in now.decisions)
-    )

@@ -57,10 +57,7 @@ class Question:
     extras: dict[str, Any] = field(default_factory=dict)
     """The action's other values, such as a null, which are shown but are not in a verdict."""
     loose: list[str] = field(default_factory=list)
-    """The labels in `context` that were keys of the payload itself, if it has no arguments.
-
-    They may be what the action will be given, so they are shown as its arguments.
-    """
+    """The labels in `context` that were keys of the payload itself. See `beside_args`."""
     schema: dict[str, Any] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
     """What the graph can hear. Without "reject", a no cancels the run."""
@@ -80,4 +77,24 @@ class Question:
     call_id: str | None = None
     """The tool call that a yes lets run, whose result shows whether it worked."""
     fingerprint: str = ""
-    """A hash of the parts that must not change between the card and the resume."""
+    """One hash of the question and its arguments, as database formats 0001 and 0002 compared."""
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    """A hash of each part that must not change between the card and the resume, by its name."""
+
+    @property
+    def beside_args(self) -> dict[str, Any]:
+        """Returns the payload's own keys, such as `price` or `body`.
+
+        The code may act on them, so they are part of the action, although they cannot be edited.
+        """
+        return {label: self.context[label] for label in self.loose if label in self.context}
+
+    @property
+    def fixed_values(self) -> dict[str, Any]:
+        """Returns all of the action's values other than `args`. With those, they are the action."""
+        values: dict[str, Any] = {}
+        for part in (self.fixed_args, self.extras, self.beside_args):
+            for name, value in part.items():
+                is_taken = name in values or (name in self.args and not self.form)
+                values[f"{name} (payload)" if is_taken else name] = value
+        return values | {f"{name} (default)": value for name, value in self.defaults.items()}

@@ -146,7 +146,7 @@ def apply_allowance(gate: Gate, user: str, policy: Policy, now: datetime) -> Gat
 
 def withdraw(gate: Gate, remark: Remark) -> Gate:
     """Closes a gate. Its verdict stays on record, unless its question is being asked again."""
-    void = gate.pending or remark in ("changed", "unaccepted", "elsewhere")
+    void = gate.pending or remark in ("changed", "unstable", "unaccepted", "elsewhere")
     status = "withdrawn" if void else gate.status
     return replace(gate, status=status, phase="closed", remark=remark, due_at=None)
 

@@ -2,14 +2,14 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
 from sayso.domain.credentials import is_secret_name
-from sayso.domain.gate import Gate, Remark, answered, by_pause, still_asks, with_others
+from sayso.domain.gate import Gate, Remark, answered, by_pause, what_changed, with_others
 from sayso.domain.masking import redact
 from sayso.domain.message import Message, card, failure_id, reply
 from sayso.domain.question import Question
@@ -114,13 +114,14 @@ def apply_report(tx: Transaction, policy: Policy, run: Run, report: Report) -> R
         return run if outcome is None else _finished_anyway(tx, run, outcome)
     if report.unheard:
         return _stop(tx, run, report.unheard)
-    kept = _close_gates(tx, run, report)
+    unstable = _changed_twice(tx, run, report)
+    kept = _close_gates(tx, run, report, unstable)
     if report.deleted:
         stopped = runs.pause(run, run.checkpoint, asked_more=False)
         return consequences.cancel(tx, stopped, None, "elsewhere")
     _note_tool_results(tx, run, report)
     new = {pause: asked for pause, asked in report.questions.items() if pause not in kept}
-    if error := report.error or _over_limit(run, report, new):
+    if error := report.error or _keeps_changing(unstable) or _over_limit(run, report, new):
         run = (
             replace(run, checkpoint=report.checkpoint)
             if report.error and report.checkpoint
@@ -153,18 +154,44 @@ def _stop(tx: Transaction, run: Run, unheard: dict[str, Remark]) -> Run:
     return consequences.cancel(tx, stopped, gates[0].decided_by, unheard[gates[0].interrupt_id])
 
 
-def _close_gates(tx: Transaction, run: Run, report: Report) -> dict[str, list[Gate]]:
+def _changed_twice(tx: Transaction, run: Run, report: Report) -> dict[str, list[str]]:
+    """Returns what has changed in each pause whose card already replaces one that had changed."""
+    of_turn = tx.gates_of_turn(run) if report.questions and run.rounds > 1 else []
+    once = {gate.interrupt_id for gate in of_turn if gate.remark == "changed" and not gate.retried}
+    waiting = by_pause([gate for gate in of_turn if gate.phase != "closed"])
+    twice = {}
+    for pause in once & waiting.keys() & report.questions.keys():
+        if changed := what_changed(waiting[pause], report.questions[pause]):
+            twice[pause] = changed
+    return twice
+
+
+def _keeps_changing(unstable: dict[str, list[str]]) -> str | None:
+    if not unstable:
+        return None
+    names = dict.fromkeys(name for changed in unstable.values() for name in changed)
+    return (
+        "What the graph asks has changed twice since its first card, so no verdict was applied. "
+        "Work it out in an earlier node and keep it in the state, or, if it is only background, "
+        f"put it under `context`. What changed: {', '.join(names)}."
+    )
+
+
+def _close_gates(
+    tx: Transaction, run: Run, report: Report, unstable: Collection[str]
+) -> dict[str, list[Gate]]:
     """Closes the gates that the graph no longer asks as their cards show, and returns the rest."""
     kept = {}
     for pause, gates in by_pause(tx.open_gates(run.thread_id)).items():
         asked = report.questions.get(pause)
+        has_changed = asked and what_changed(gates, asked)
         for gate in gates:
             if pause in report.answered_elsewhere:
                 consequences.withdraw(tx, gate, "elsewhere")
             elif report.asking is not None and pause not in report.asking:
                 _move_on(tx, gate)
-            elif asked and not still_asks(gates, asked):
-                consequences.withdraw(tx, gate, "changed")
+            elif has_changed:
+                consequences.withdraw(tx, gate, "unstable" if pause in unstable else "changed")
             elif asked and pause in report.resumed:
                 consequences.withdraw(tx, gate, "unaccepted")
             else:
@@ -241,7 +268,7 @@ def _open_gate(tx: Transaction, gate: Gate, is_one_of_several: bool) -> None:
         args=question.args,
         rule=gate.rule,
         channel=gate.channel,
-        content={name: getattr(question, name) for name in shown},
+        content={name: getattr(question, name) for name in shown} | {"args": gate.action_values},
     )
     tx.post(replace(card(gate), body={"one_of_several": True} if is_one_of_several else {}))
     consequences.notify(tx, "gate.opened", gate)

@@ -119,6 +119,7 @@ def record_click(tx: Transaction, before: Gate, after: Gate, click: Click, **det
         old, new = ({k: gate.shown_args.get(k) for k in changed} for gate in (before, after))
         tx.audit("edited", after, click.user, before=old, after=new, rule=after.rule)
     detail |= {"args": after.shown_args, "rule": after.rule, "note": click.note}
+    detail["content"] = {"args": after.action_values}
     if not after.pending:
         detail |= {"approvers": after.approvals if after.status == "approved" else []}
         tx.audit(after.status, after, click.user, action=after.question.action, **detail)

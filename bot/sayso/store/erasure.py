@@ -32,6 +32,7 @@ def erase(tx: Transaction, run: Run) -> None:
     execute(runs.update().where(runs.c.thread_id == thread_id).values(gone))
     for gate in tx.gates(thread_id):
         bare = replace(gate.question, rationale="", context={}, loose=[], links={}, alternatives=[])
+        bare = replace(bare, fingerprints={})  # a short text can be guessed from its hash
         execute(
             gates.update()
             .where(gates.c.id == gate.id)

@@ -13,6 +13,7 @@ from enum import Enum
 from typing import Any, Protocol
 
 from sayso import Verdict
+from sayso.domain.comparison import fingerprints
 from sayso.domain.dialects import batched, elicitation, inbox, literal, per_call, plain, typed
 from sayso.domain.edits import overlay
 from sayso.domain.gate import Gate
@@ -124,7 +125,8 @@ def _showable(live: Question) -> Question:
     shown = Question(**to_json(vars(live) | {"schema": {}}))
     if len(json.dumps(asdict(shown), ensure_ascii=False)) > MAX_QUESTION_SIZE:
         raise SaysoError(f"The interrupt's payload is over {MAX_QUESTION_SIZE:,} characters.")
-    as_asked, shown = _fingerprint(shown), _titled(shown)
+    shown = replace(shown, fingerprint=_fingerprint(shown), fingerprints=fingerprints(shown))
+    shown = _titled(shown)
     masker, schema = Masker(), to_json(live.schema, decimals=float)
     masked = {
         "args": masker.value(shown.args, schema),
@@ -143,10 +145,9 @@ def _showable(live: Question) -> Question:
         links=links,
         rationale=masker.prose(shown.rationale),
         alternatives=list(map(masker.prose, shown.alternatives)),
-        loose=[] if has_arguments else [each for each in shown.loose if each in shown.context],
+        loose=list(shown.beside_args),
         listed=None,
         schema=_edit_schema(live, schema) if "edit" in live.decisions else {},
-        fingerprint=as_asked,
     )
 
 

@@ -25,8 +25,6 @@ def question(pause: Pause) -> Question:
     given = _as_keys(pause.payload)
     rest = {key: value for key, value in given.items() if value is not None or key not in _KEYS}
     text = masked_text(rest.pop("question", ""))
-    reasons = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
-    rationale = "\n\n".join(masked_text(rest.pop(key)) for key in reasons)
     alternatives = [masked_text(each) for each in _as_list(rest.pop("alternatives", []))]
     decisions = _take_decisions(rest)
     name, args, schema, extras = _take_action(rest)
@@ -35,6 +33,8 @@ def question(pause: Pause) -> Question:
     links, unlinked = _take_links(rest)
     labelled = rest.pop("context") if isinstance(rest.get("context"), Mapping) else {}
     context = {str(label): value for label, value in labelled.items()}
+    reasons = _rationale_keys(rest, is_named=bool(name), has_args=bool(args))
+    rationale = "\n\n".join(masked_text(rest.pop(key)) for key in reasons)
     loose = {f"{key} (payload)" if key in context else key: value for key, value in rest.items()}
     return Question(
         text=text,
@@ -49,6 +49,17 @@ def question(pause: Pause) -> Question:
         schema=schema,
         decisions=list(dict.fromkeys(decisions)),
     )
+
+
+def _rationale_keys(rest: Values, *, is_named: bool, has_args: bool) -> list[str]:
+    """Returns the keys that say why a person is asked. The others stay, as part of the action."""
+    given = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
+    if is_named and not has_args and rest.keys() - set(given):
+        # The payload's own keys are the arguments, and `reason` or `summary` may be one of them.
+        return [key for key in given if key == "rationale"]
+    if is_named or has_args:
+        return [key for key in given if key != "description"]
+    return given
 
 
 def _as_keys(payload: Any) -> dict[str, Any]:

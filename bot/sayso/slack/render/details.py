@@ -80,9 +80,8 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
     if question.action:
         label = "Action, as edited" if gate.edits else "Action"
         yield Row(label, visible(question.action, exact=True))
-    loose = {label: question.context[label] for label in question.loose}
     if question.form:
-        yield from rows_of(question.fixed_args | question.extras | loose, exact=True)
+        yield from rows_of(question.fixed_values, exact=True)
     args = {name: value for name, value in gate.args.items() if name not in without}
     for name, value in gate.shown_edits.items():
         yield from _edited(name, question.args, value) if name in args else ()
@@ -90,9 +89,8 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
     if question.form:
         yield from rows_of(_labelled(unedited, "proposed"), exact=True)
     else:
-        for values in (unedited, question.extras, loose):
-            yield from rows_of(values, exact=True)
-    yield from rows_of(_labelled(question.defaults, "default"), exact=True)
+        yield from rows_of(unedited, exact=True)
+        yield from rows_of(question.fixed_values, exact=True)
     if _is_flat(gate) and question.rationale.strip():
         yield Row("", visible(question.rationale.strip()))
 
@@ -137,8 +135,9 @@ def was_cut_in_format_0001(gate: Gate) -> bool:
 
 
 def _is_flat(gate: Gate) -> bool:
-    """Returns whether the payload's own keys are the arguments, so the rationale may be one."""
-    return bool(gate.question.action and gate.question.loose)
+    """Returns whether the rationale may be an argument, as it can be in database format 0002."""
+    question = gate.question
+    return bool(question.action and question.loose and not question.fingerprints)
 
 
 def _labelled(values: dict[str, object], suffix: str) -> dict[str, object]:

@@ -15,6 +15,7 @@ _RUN_STATES = {
 }
 _REMARKS = {
     "changed": "The question changed after this card was posted, so a new card asks again.",
+    "unstable": "The question changed again after this card was posted, so the run failed.",
     "unaccepted": "The graph did not accept the answer, so a new card asks again.",
     "followed_up": "The customer has written again, so this was not carried out.",
     "elsewhere": "Its thread was answered or deleted elsewhere.",

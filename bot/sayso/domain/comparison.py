@@ -1,0 +1,100 @@
+"""Compares what a card showed as the action with what the graph asks now."""
+
+import re
+from typing import Any
+
+from sayso.domain.credentials import snake_case
+from sayso.domain.masking import MASK
+from sayso.domain.question import Question
+from sayso.domain.values import fingerprint, to_text
+
+_TIMESTAMP = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?"
+_UUID = r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
+# Without dashes, only its version and variant digits tell a UUID from the hash of a text.
+_UUID_WITHOUT_DASHES = r"\b[0-9a-f]{12}4[0-9a-f]{3}[89ab][0-9a-f]{15}\b"
+_TIMESTAMP_OR_UUID = re.compile(f"{_TIMESTAMP}|{_UUID}|{_UUID_WITHOUT_DASHES}", re.IGNORECASE)
+_NAME_OF_A_TIME = re.compile(
+    r"(^|_)(t|ts|at|now|when|time|timestamp|epoch|created|updated|started|expires)(_[mun]?s)?$"
+)
+# The years 2017 to 2096 since the epoch, in seconds and in three smaller units.
+_EPOCH_RANGES = [(1.5e9 * scale, 4e9 * scale) for scale in (1, 1e3, 1e6, 1e9)]
+
+
+def fingerprints(asked: Question) -> dict[str, str]:
+    """Returns a hash of each part that must not change. `asked` must not be masked yet.
+
+    They are stored, so each must stay the same in every release.
+    """
+    exact: dict[str, Any] = {
+        "the question": asked.text,
+        "the action's name": asked.action,
+        "the decisions": asked.listed or asked.decisions,
+    }
+    for values in (asked.args, asked.fixed_args):
+        for name, value in values.items():
+            exact[_quoted(name)] = [exact.get(_quoted(name)), value]
+
+    other = {_quoted(name): value for name, value in asked.beside_args.items()}
+    if not (asked.text or asked.action or asked.args):
+        other["the rationale"] = asked.rationale
+        if not (asked.rationale or asked.beside_args):
+            other["the context"] = asked.context  # it is all that the reviewer decides on
+
+    parts = {name: [value] for name, value in exact.items()}
+    for name, value in other.items():
+        parts.setdefault(name, []).append(_without_times_and_uuids(name, value))
+    return {name: fingerprint(values) for name, values in parts.items()}
+
+
+def differences(shown: Question, now: Question) -> list[str]:
+    """Returns the names of the parts that have changed, as they read in a sentence."""
+    if shown.fingerprints:
+        names = shown.fingerprints | now.fingerprints
+        changed = [n for n in names if shown.fingerprints.get(n) != now.fingerprints.get(n)]
+    else:
+        changed = _differences_from_an_older_card(shown, now)
+    if shown.form and shown.schema != now.schema:
+        changed.append("the form")
+    # Database format 0001 has no defaults or extras.
+    if shown.defaults not in ({}, now.defaults):
+        changed.append("the schema's defaults")
+    if shown.extras not in ({}, now.extras):
+        changed.append("the action's other values")
+    return changed
+
+
+def _differences_from_an_older_card(shown: Question, now: Question) -> list[str]:
+    """Database formats 0001 and 0002 have one hash, which leaves out the keys beside `args`."""
+    changed = [] if shown.fingerprint == now.fingerprint else ["the question or its arguments"]
+    for name, value in shown.beside_args.items():
+        if name not in now.beside_args:
+            continue
+        values = (value, now.beside_args[name])
+        if any(MASK in to_text(each) for each in values):
+            continue  # what is masked differs between releases
+        before, after = (fingerprint(_without_times_and_uuids(name, each)) for each in values)
+        if before != after:
+            changed.append(_quoted(name))
+    return changed
+
+
+def _without_times_and_uuids(name: str, value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_times_and_uuids(key, part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_without_times_and_uuids(name, part) for part in value]
+    if isinstance(value, str):
+        return _TIMESTAMP_OR_UUID.sub("(varies)", value)
+    if isinstance(value, int | float) and _is_time_since_epoch(name, value):
+        return "(varies)"
+    return value
+
+
+def _is_time_since_epoch(name: str, number: float) -> bool:
+    """Needs the name to say so too, since a sum of money can be as large."""
+    is_in_range = any(low <= number < high for low, high in _EPOCH_RANGES)
+    return is_in_range and bool(_NAME_OF_A_TIME.search(snake_case(name[-100:])))
+
+
+def _quoted(name: str) -> str:
+    return f"`{name}`"
