@@ -181,11 +181,14 @@ def cancel(thread_id: str, dev: Dev = False) -> None:
 
 
 @app.command()
-def check(graph: Graphs = None) -> None:
+def check(
+    graph: Graphs = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on any warning.")] = False,
+) -> None:
     """List a graph's gates, and what a yes and a no will do. Runs no node."""
     from sayso.cli import answers
 
-    answers.check(graph or [])
+    answers.check(graph or [], strict=strict)
 
 
 @app.command()

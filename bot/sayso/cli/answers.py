@@ -9,11 +9,9 @@ from typing import Any
 from sayso.cli.environment import command_settings
 from sayso.cli.project import load_project
 from sayso.cli.terminal import printable
-from sayso.domain.reading import Reading
-from sayso.domain.rules import Answers, Policy
 from sayso.domain.values import to_json
-from sayso.runners.hosted.calls import Call
-from sayso.runners.hosted.graphs import HostedGraph, answer_warnings
+from sayso.errors import SaysoError
+from sayso.runners.hosted.checks import CheckedGate, GraphCheck
 
 _CANCELS = "cancels the run"
 _DECLARED = {
@@ -25,86 +23,81 @@ _DECLARED = {
         f"sends the schema's no, or else {_CANCELS}",
     ),
 }
+_REASONS = {
+    "word": "Its code looks for that word, and is not known to stop at any other.",
+    "content": "Its code uses the answer as content.",
+    "unknown": "Its code cannot be followed.",
+    "other": "Its code is not known to stop at a no.",
+}
 
 
-def check(specs: list[str]) -> None:
+def check(specs: list[str], *, strict: bool) -> None:
     settings = command_settings(dev=False)
     graphs, policy = load_project(settings, specs)
+    warnings: list[str] = []
     for name, hosted in graphs.items():
-        for line in [f"Graph {name}", *_describe_graph(name, hosted, policy), ""]:
+        try:
+            survey = hosted.survey or hosted.survey_with({"configurable": {"thread_id": "check"}})
+        except Exception as error:
+            warnings.append(
+                f"The factory of the graph {name} needs a real run's config, so no gate can be "
+                f"listed: {error!r}"
+            )
+            continue
+        graph = GraphCheck(name, survey, policy)
+        for line in [f"Graph {name}", *_describe_graph(graph), ""]:
             print(printable(line))
+        warnings += graph.warnings()
     for name in policy.remote_graphs:
         print(printable(f"Graph {name} is on an Agent Server, so its code cannot be read."))
-    for warning in answer_warnings(graphs, policy):
-        print(printable(f"Warning: {warning.removesuffix(' See `sayso check`.')}"))
+    for warning in warnings:
+        print(printable(f"Warning: {warning}"))
+    if strict and warnings:
+        raise SaysoError(f"--strict allows no warnings, and found {len(warnings)}.")
 
 
-def _describe_graph(name: str, hosted: HostedGraph, policy: Policy) -> Iterator[str]:
-    calls = hosted.calls
-    try:
-        if calls is None:
-            calls = hosted.find_calls({"configurable": {"thread_id": "check"}})
-    except Exception as error:
-        yield f"  Its factory needs a real run's config, so no gate can be listed: {error!r}"
-        return
-    if not calls:
+def _describe_graph(graph: GraphCheck) -> Iterator[str]:
+    if not graph.gates:
         yield "  No gate was found. One in code that is looked up at run time is read when it asks."
-    for lines in dict.fromkeys(tuple(_describe(name, call, policy)) for call in calls):
+    for lines in dict.fromkeys(tuple(_describe(graph, gate)) for gate in graph.gates):
         yield from ("", *lines)
+    for note in graph.notes():
+        yield from ("", f"  {note}")
 
 
-def _describe(graph: str, call: Call, policy: Policy) -> Iterator[str]:
-    answers = policy.answers_for(graph, call.names)
-    reading = policy.reading(call.reading, answers)
+def _describe(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
+    call = gate.call
     location = call.location.removeprefix(f"{Path.cwd()}/")
-    yield f"  Gate {call.names[0]}" + (f" ({location})" if location else "")
-    if isinstance(answers, dict) and call.declared_by not in ("middleware", "payload"):
-        yes = f"sends {_toml(answers['approve'])}"
-        no = f"sends {_toml(answers['reject'])}" if "reject" in answers else _CANCELS
+    yield f"  Gate {gate.name}" + (f" ({location})" if location else "")
+    if gate.literals:
+        yes = f"sends {_toml(gate.literals['approve'])}"
+        no = _CANCELS if gate.cancels else f"sends {_toml(gate.literals['reject'])}"
     elif call.declared_by:
         yes, no = _DECLARED[call.declared_by]
     else:
-        yes = _yes(reading, has_options=call.has_options)
-        no = "sends Declined" if reading.kind in ("verdict", "unknown") else _CANCELS
+        yes = _yes(gate)
+        no = _CANCELS if gate.cancels else "sends Declined"
     yield f"    A yes: {yes}"
     yield f"    A no:  {no}"
-    if answers:
+    if gate.answers:
         yield "    That is set by `answers` in the rules file."
-    elif not call.declared_by and call.reading.kind != "verdict":
-        why, *suggestions = _advice(call.reading)
-        yield f"    {why} To change that, put one `answers` line in the rules file:"
-        yield f"      [graph.{_key(graph)}.gate.{_key(call.names[0])}]"
-        yield from (f"      answers = {_toml(each)}" for each in suggestions)
+    elif not call.declared_by and call.reading.kind in _REASONS:
+        yield f"    {_REASONS[call.reading.kind]}"
+    if suggestion := graph.suggestion(gate):
+        yield "    To let the run go on after a no, put this in the rules file. It was tried on the"
+        yield "    source: the yes does what it does now, and the no calls nothing."
+        yield f"      [graph.{_key(graph.name)}.gate.{_key(gate.name)}]"
+        yield f"      answers = {_toml(suggestion)}"
 
 
-def _yes(reading: Reading, *, has_options: bool) -> str:
-    if has_options and len(reading.fields) == 1:
+def _yes(gate: CheckedGate) -> str:
+    if gate.offers_options:
         return "sends the option that is chosen"
-    if reading.kind == "content":
+    if gate.reading.kind == "content":
         return "sends what is typed under Answer"
-    return f"sends {_toml(reading.word)}" if reading.kind == "word" else "sends the verdict"
-
-
-def _advice(reading: Reading) -> list[Any]:
-    """Returns why the gate is answered so, and then the `answers` that might suit it."""
-    words: Answers = {"approve": "yes", "reject": "no"}
-    match reading.kind:
-        case "word":
-            why = "Its code looks for that word, and is not known to stop at any other."
-            return [why, {"approve": reading.word, "reject": _opposite(reading.word)}]
-        case "content":
-            return ["Its code uses the answer as content.", words, "verdict"]
-        case "unknown":
-            return ["Its code cannot be followed.", {"approve": "yes"}, words, "text", "verdict"]
-    return ["Its code is not known to stop at a no.", words, "text", "verdict"]
-
-
-def _opposite(yes: Any) -> Any:
-    if isinstance(yes, dict):
-        return {key: _opposite(part) for key, part in yes.items()}
-    if isinstance(yes, list):
-        return [_opposite(part) for part in yes]
-    return False if yes is True else "no" if yes.lower().startswith("y") else "reject"
+    if gate.reading.kind == "word":
+        return f"sends {_toml(gate.reading.word)}"
+    return "sends the verdict"
 
 
 def _toml(value: Any) -> str:

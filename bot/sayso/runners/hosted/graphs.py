@@ -21,7 +21,7 @@ from langgraph.pregel.remote import RemoteGraph
 
 from sayso.domain.rules import Policy
 from sayso.errors import SaysoError
-from sayso.runners.hosted.calls import Call, calls_in
+from sayso.runners.hosted.checks import GraphCheck, Survey
 from sayso.runners.hosted.importing import import_spec, set_path
 from sayso.runners.hosted.safety import Graph, refuse_unsafe_graph
 from sayso.runners.hosted.specs import GraphSpec, find_specs
@@ -33,8 +33,8 @@ class HostedGraph:
     module: ModuleType
     target: Any
     """A compiled graph, or a factory that makes one."""
-    calls: tuple[Call, ...] | None = None
-    """Its calls of `interrupt()`, or None for a factory that needs a run's config."""
+    survey: Survey | None = None
+    """Its gates and edges, or None for a factory that needs a run's config."""
 
     @asynccontextmanager
     async def open(self, config: RunnableConfig) -> AsyncIterator[Graph]:
@@ -59,10 +59,10 @@ class HostedGraph:
         classes = getattr(schema, "__mro__", ())
         return {key for each in classes for key in inspect.get_annotations(each)}
 
-    def find_calls(self, config: RunnableConfig) -> tuple[Call, ...]:
-        async def find() -> tuple[Call, ...]:
+    def survey_with(self, config: RunnableConfig) -> Survey:
+        async def find() -> Survey:
             async with self.open(config) as graph:
-                return tuple(calls_in(graph))
+                return Survey.of(graph)
 
         return asyncio.run(find())
 
@@ -81,20 +81,11 @@ def load_graphs(given: Sequence[str], remote: Collection[str] = ()) -> dict[str,
 
 
 def answer_warnings(graphs: Mapping[str, HostedGraph], policy: Policy) -> Iterator[str]:
-    """Names the gates whose code cannot be followed, and the `answers` that name no gate."""
-    effect = "cancels the run" if policy.strict_answers else "is sent to it, and may read as a yes"
+    """Yields the warnings of `sayso check`, except for factories that need a run's config."""
     for name, hosted in graphs.items():
-        for call in hosted.calls or ():
-            answered = call.declared_by or policy.answers_for(name, call.names)
-            if call.reading.kind == "unknown" and not answered:
-                yield (
-                    f"The gate in {call.names[0]} of the graph {name} cannot be followed, so a no "
-                    f"{effect}. See `sayso check`."
-                )
-    for name, gate in policy.answers:
-        calls = graphs[name].calls if name in graphs else None
-        if gate and calls is not None and not any(gate in call.names for call in calls):
-            yield f"[graph.{name}.gate.{gate}]: no gate of that name was found. See `sayso check`."
+        if hosted.survey:
+            for warning in GraphCheck(name, hosted.survey, policy).warnings():
+                yield f"{warning} See `sayso check`."
 
 
 def _load(spec: GraphSpec) -> HostedGraph:
@@ -105,19 +96,19 @@ def _load(spec: GraphSpec) -> HostedGraph:
         ]
         raise SaysoError(f"no such attribute. Its graphs are: {', '.join(found) or 'none'}")
     target = getattr(module, spec.attribute)
-    calls = None
+    survey = None
     if not inspect.isroutine(target):
         target = _compiled(target)
-        calls = tuple(calls_in(target))
+        survey = Survey.of(target)
     elif len(_parameters(target)) > 1:
         raise SaysoError("a factory takes no argument, or just the run's config")
     elif not _parameters(target):
-        calls = HostedGraph(spec, module, target).find_calls({})  # also refuses an unsafe graph
+        survey = HostedGraph(spec, module, target).survey_with({})  # also refuses an unsafe graph
     try:
         getattr(module, "sayso_check", lambda: None)()
     except ValueError as error:
         raise SaysoError(str(error)) from error
-    return HostedGraph(spec, module, target, calls)
+    return HostedGraph(spec, module, target, survey)
 
 
 def _parameters(factory: Any) -> list[inspect.Parameter]:

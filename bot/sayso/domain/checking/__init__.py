@@ -1,0 +1,1 @@
+"""What `sayso check` works out from a graph's edges and source, without running any of it."""

@@ -1,0 +1,306 @@
+"""Steps through a function's syntax tree with a given answer, along every path that it may take.
+
+Only plain data is computed. Any call or statement that is not known to be harmless is recorded as
+an effect, and is never carried out.
+"""
+
+import ast
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from sayso.domain.checking import values
+from sayso.domain.checking.values import CodeRaises, Jump, PartlyKnown
+from sayso.domain.reading.syntax import UNKNOWN, Builtin, Function, callee_name
+
+_MAX_PATHS = 128
+_MAX_DEPTH = 3
+_ASKING = ("interrupt", "ask")
+_HARMLESS = ("print", "debug", "info", "warning", "AIMessage", "HumanMessage", "ToolMessage")
+
+
+@dataclass(frozen=True)
+class Path:
+    """One way through a function."""
+
+    result: Any = UNKNOWN
+    effects: frozenset[Hashable] = frozenset({None})
+    """The calls and statements that may act. None stands for code that was not followed."""
+    asks: bool = True
+    raises: bool = False
+
+
+def paths_through(function: Function | None, state: PartlyKnown, answer: Any) -> list[Path]:
+    """Returns the paths through a node or a router, in which `interrupt()` returns `answer`."""
+    if function is None:
+        return [Path()]
+    paths: list[Path] = []
+    waiting: list[list[bool]] = [[]]
+    while waiting:
+        if len(paths) == _MAX_PATHS:
+            return [Path()]
+        given = waiting.pop()
+        walk = _Walk(answer, list(given))
+        paths.append(walk.run(function, state))
+        # Each test that this walk took to be true is taken to be false by a later one.
+        waiting += [[*walk.turns[:at], False] for at in range(len(given), len(walk.turns))]
+    return paths
+
+
+class _CannotFollow(Exception):
+    """The function does something that decides its result, and that is not modelled."""
+
+
+class _Returns(Exception):
+    """The function returns the exception's one argument."""
+
+
+class _Walk:
+    """Holds what happens along one path. `turns` settles each test whose result is unknown."""
+
+    def __init__(self, answer: Any, turns: list[bool]) -> None:
+        self.answer = answer
+        self.turns = turns
+        self.effects: set[Hashable] = set()
+        self.asks = False
+        self._taken = 0
+
+    def run(self, function: Function, state: PartlyKnown) -> Path:
+        try:
+            result = _Frame(self, function, depth=0).call([values.copied(state)], {})
+        except CodeRaises:
+            return Path(None, frozenset(self.effects), self.asks, raises=True)
+        except RecursionError:  # a container that holds itself
+            return Path()
+        return Path(result, frozenset(self.effects), self.asks or None in self.effects)
+
+    def is_true(self, value: Any) -> bool:
+        if not values.is_opaque(value):
+            return bool(value)
+        if self._taken == len(self.turns):
+            self.turns.append(True)
+        self._taken += 1
+        return self.turns[self._taken - 1]
+
+
+class _Frame:
+    """One call of a function, with its local names."""
+
+    def __init__(self, walk: _Walk, function: Function, depth: int) -> None:
+        self._walk = walk
+        self._function = function
+        self._depth = depth
+        self._names: dict[str, Any] = {}
+
+    def call(self, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        tree = self._function.tree
+        for position, value in [*enumerate(arguments), *keywords.items()]:
+            parameter = self._function.parameter(position)  # type: ignore[arg-type]
+            if parameter and parameter is not tree.args.vararg:
+                self._names[parameter.arg] = value
+        try:
+            if isinstance(tree, ast.Lambda):
+                return self._value(tree.body)
+            if tree.decorator_list:
+                self._walk.effects.add(tree)
+            self._block(tree.body)
+        except _Returns as returned:
+            return returned.args[0]
+        except _CannotFollow:
+            self._walk.effects.add(None)
+            return UNKNOWN
+        return None
+
+    def _block(self, statements: list[ast.stmt]) -> None:
+        for statement in statements:
+            self._statement(statement)
+
+    def _statement(self, statement: ast.stmt) -> None:
+        match statement:
+            case ast.Pass() | ast.Import() | ast.ImportFrom():
+                pass
+            case ast.Expr(value=expression):
+                self._value(expression)
+            case ast.Return(value=expression):
+                raise _Returns(self._value(expression) if expression else None)
+            case ast.Raise():
+                raise CodeRaises
+            case ast.Assign(targets=[target], value=given):
+                self._assign(target, self._value(given))
+            case ast.AnnAssign(target=target, value=ast.expr() as given):
+                self._assign(target, self._value(given))
+            case ast.If(test=test, body=body, orelse=orelse):
+                self._block(body if self._holds(test) else orelse)
+            case ast.Match():
+                self._match(statement)
+            case ast.With(items=items, body=body) | ast.AsyncWith(items=items, body=body):
+                for item in items:
+                    self._skip(item)
+                self._walk.effects.add(statement)
+                self._block(body)
+            case _:
+                self._skip(statement)
+
+    def _match(self, statement: ast.Match) -> None:
+        subject = self._value(statement.subject)
+        for case in statement.cases:
+            if self._fits(subject, case.pattern) and (not case.guard or self._holds(case.guard)):
+                self._block(case.body)
+                return
+
+    def _fits(self, subject: Any, pattern: ast.pattern) -> bool:
+        match pattern:
+            case ast.MatchValue(value=literal):
+                return self._walk.is_true(values.compare(ast.Eq(), subject, self._value(literal)))
+            case ast.MatchSingleton(value=singleton):
+                return self._walk.is_true(values.compare(ast.Is(), subject, singleton))
+            case ast.MatchOr(patterns=alternatives):
+                return any(self._fits(subject, alternative) for alternative in alternatives)
+            case ast.MatchAs(pattern=None, name=None):
+                return True
+        raise _CannotFollow
+
+    def _skip(self, node: ast.AST) -> None:
+        """Passes over code that is not modelled, and forgets the values that it may change."""
+        for part in ast.walk(node):
+            if isinstance(part, ast.Return | ast.Raise | ast.Global | ast.Nonlocal) or _asks(part):
+                raise _CannotFollow
+            if isinstance(part, ast.Name):
+                is_mutable = isinstance(self._names.get(part.id), dict | list)
+                if is_mutable or not isinstance(part.ctx, ast.Load):
+                    self._names[part.id] = UNKNOWN
+        self._walk.effects.add(node)
+
+    def _assign(self, target: ast.expr, value: Any) -> None:
+        match target:
+            case ast.Name(id=name):
+                self._names[name] = value
+            case ast.Subscript(ast.Name(id=name), ast.Constant(value=key)) if (
+                isinstance(self._names.get(name), dict) and self._names[name] is not value
+            ):
+                self._names[name][key] = value
+            case _:
+                self._skip(target)
+
+    def _holds(self, test: ast.expr) -> bool:
+        return self._walk.is_true(self._value(test))
+
+    def _value(self, node: ast.expr) -> Any:
+        result: Any = UNKNOWN
+        match node:
+            case ast.Constant(value=literal):
+                result = literal
+            case ast.Name(id=name) if name in self._names:
+                result = self._names[name]
+            case ast.Name():
+                result = self._global(node)
+            case ast.Attribute(value=owner, attr=name):
+                found = self._value(owner)
+                result = self._global(node) if found is UNKNOWN else values.attribute(found, name)
+            case ast.Subscript(value=container, slice=key):
+                result = values.item(self._value(container), self._value(key))
+            case ast.List(elts=parts):
+                result = [self._value(part) for part in parts]
+            case ast.Tuple(elts=parts) | ast.Set(elts=parts):
+                result = tuple(self._value(part) for part in parts)
+            case ast.Dict():
+                result = self._dict(node)
+            case ast.Await(value=awaited):
+                result = self._value(awaited)
+            case ast.NamedExpr(target=target, value=given):
+                result = self._value(given)
+                self._assign(target, result)
+            case ast.IfExp(test=test, body=body, orelse=orelse):
+                result = self._value(body if self._holds(test) else orelse)
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                result = not self._holds(operand)
+            case ast.BoolOp():
+                result = self._short_circuit(node)
+            case ast.Compare(left=left, ops=[how], comparators=[right]):
+                result = values.compare(how, self._value(left), self._value(right))
+            case ast.Call():
+                result = self._call(node)
+            case ast.JoinedStr() | ast.FormattedValue() | ast.UnaryOp() | ast.Slice():
+                for part in ast.iter_child_nodes(node):
+                    if isinstance(part, ast.expr):
+                        self._value(part)
+            case _:
+                self._skip(node)
+        return result
+
+    def _global(self, node: ast.expr) -> Any:
+        """Returns a class, or words. A module's flags and numbers may differ where it is served."""
+        found = self._function.resolve(node)
+        if isinstance(found, Builtin):
+            return values.CLASSES.get(found.name, UNKNOWN)
+        if isinstance(found, list) and found and all(isinstance(word, str) for word in found):
+            return frozenset(found)
+        return found if isinstance(found, str) and found else UNKNOWN
+
+    def _dict(self, node: ast.Dict) -> dict[Any, Any]:
+        result: dict[Any, Any] = {}
+        for key_node, value_node in zip(node.keys, node.values, strict=True):
+            key = self._value(key_node) if key_node else UNKNOWN
+            value = self._value(value_node)
+            if isinstance(key, str):
+                result[key] = value
+            else:  # it may replace any of the keys before it
+                spread = value if key_node is None and isinstance(value, dict) else {}
+                result = PartlyKnown(spread)
+        return result
+
+    def _short_circuit(self, node: ast.BoolOp) -> Any:
+        for operand in node.values[:-1]:
+            value = self._value(operand)
+            if self._walk.is_true(value) == isinstance(node.op, ast.Or):
+                return value
+        return self._value(node.values[-1])
+
+    def _call(self, call: ast.Call) -> Any:
+        receiver = self._value(call.func.value) if isinstance(call.func, ast.Attribute) else UNKNOWN
+        arguments = [self._value(argument) for argument in call.args]
+        keywords = {keyword.arg or "**": self._value(keyword.value) for keyword in call.keywords}
+        if values.is_pure_method(receiver, callee_name(call)) and not keywords:
+            return values.call_method(receiver, callee_name(call), arguments)
+        callee = self._function.resolve(call.func)
+        if isinstance(callee, Builtin):
+            return self._call_library(call, callee.name, arguments, keywords)
+        if isinstance(callee, Function) and self._is_worth_entering(callee, arguments, keywords):
+            # A helper may be wrapped in code that is not seen, so its call counts as an effect.
+            self._walk.effects.add(call)
+            return _Frame(self._walk, callee, self._depth + 1).call(arguments, keywords)
+        self._skip(call)
+        self._walk.effects.add((call, repr([arguments, keywords])))
+        return UNKNOWN
+
+    def _is_worth_entering(
+        self, helper: Function, arguments: list[Any], keywords: dict[str, Any]
+    ) -> bool:
+        if self._depth == _MAX_DEPTH:
+            return False
+        given = [*arguments, *keywords.values()]
+        is_given_data = any(value is not UNKNOWN and value != {} for value in given)
+        return is_given_data or any(map(_asks, ast.walk(helper.tree)))
+
+    def _call_library(
+        self, call: ast.Call, name: str, arguments: list[Any], keywords: dict[str, Any]
+    ) -> Any:
+        if name in _ASKING:
+            self._walk.asks = True
+            return values.copied(self._walk.answer)
+        if name == "Command" and not arguments and set(keywords) <= {"goto", "update"}:
+            return Jump(**keywords)
+        if name == "Send" and arguments:
+            self._walk.effects.add(call)  # its node gets another state than the one that is tried
+            return arguments[0]
+        if name == "isinstance" and len(arguments) == 2:
+            return values.is_instance(*arguments)
+        if name in values.PURE_FUNCTIONS and not keywords:
+            return values.apply(values.PURE_FUNCTIONS[name], *arguments)
+        if name not in _HARMLESS or "file" in keywords:
+            self._walk.effects.add((call, repr([arguments, keywords])))
+        return UNKNOWN
+
+
+def _asks(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and callee_name(node) in _ASKING

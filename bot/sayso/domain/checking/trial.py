@@ -1,0 +1,124 @@
+"""Tries an answer on a gate's source, and on that of the nodes that would run after it."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sayso.domain.checking.interpreter import Path
+from sayso.domain.checking.layout import END, Choice, Layout, combined
+from sayso.domain.checking.values import Jump, PartlyKnown
+from sayso.domain.reading.syntax import UNKNOWN
+
+_MAX_VISITS = 200
+_MAX_TRAIL = 100
+
+
+@dataclass(frozen=True)
+class Event:
+    """Says that a node runs, that it may act, or that the run may fail there."""
+
+    node: str
+    kind: Literal["runs", "acts", "fails"] = "runs"
+    cause: Hashable = None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What may follow an answer, and what follows it on every path. The default is a cancel."""
+
+    possible: frozenset[Event] = frozenset()
+    certain: frozenset[Event] = frozenset()
+
+    def may(self, kind: str) -> bool:
+        return any(event.kind == kind for event in self.possible)
+
+
+def try_answer(layout: Layout, gate: str, answer: Any, until: Collection[str] = ()) -> Trial:
+    """Follows a run from the node `gate` until it ends, loops or comes to a node in `until`."""
+    return _Run(layout, answer, frozenset(until)).visit(gate, PartlyKnown(), ())
+
+
+class _Run:
+    """Follows one answer through a graph."""
+
+    def __init__(self, layout: Layout, answer: Any, until: frozenset[str]) -> None:
+        self._layout = layout
+        self._answer = answer
+        self._until = until
+        self._visits: dict[tuple[str, str], Trial] = {}
+
+    def visit(self, name: str, state: PartlyKnown, trail: tuple[str, ...]) -> Trial:
+        if name not in self._layout.steps:
+            return _surely([] if name == END else [Event(name, "fails")])
+        if name in trail or len(trail) > _MAX_TRAIL or (trail and name in self._until):
+            return _surely([Event(name, "acts")])  # what is not followed may do anything
+        if len(self._visits) > _MAX_VISITS:
+            state = PartlyKnown()  # from here on, each node is visited once at most
+        key = (name, repr(state))
+        if key not in self._visits:
+            self._visits[key] = _any_of(list(self._outcomes(name, state, trail)))
+        return self._visits[key]
+
+    def _outcomes(self, name: str, state: PartlyKnown, trail: tuple[str, ...]) -> Iterator[Trial]:
+        step = self._layout.steps[name]
+        paths = step.code.paths(state, UNKNOWN if trail else self._answer)
+        if not trail:
+            paths = [path for path in paths if path.asks] or [Path()]
+        for path in paths:
+            events = [Event(name), *_events(name, path)]
+            if trail and path.asks:
+                events.append(Event(name, "acts"))
+            if path.raises:
+                yield _surely(events)
+                continue
+            after = self._updated(state, path.result)
+            alternatives: list[set[Choice]] = [step.code.gotos(path.result)]
+            if not _is_plain_result(path.result):
+                events.append(Event(name, "acts"))
+            for router in step.routers:
+                routes = router.paths(after)
+                events += [event for route in routes for event in _events(name, route)]
+                chosen = [router.choices(route.result) for route in routes if not route.raises]
+                alternatives.append(set().union(*chosen) or {frozenset()})
+                if not router.targets or any(route.result is UNKNOWN for route in routes):
+                    events.append(Event(name, "acts"))  # it may choose a node that it does not name
+            for choice in combined(alternatives):
+                later = [self.visit(node, after, (*trail, name)) for node in choice | step.edges]
+                yield _all_of([_surely(events), *later])
+
+    def _updated(self, state: PartlyKnown, result: Any) -> PartlyKnown:
+        update = result.update if isinstance(result, Jump) else result
+        if update is None:
+            return state
+        if not isinstance(update, dict):
+            return PartlyKnown()
+        merged = update if isinstance(update, PartlyKnown) else {**state, **update}
+        return PartlyKnown({key: merged[key] for key in merged if key in self._layout.plain_keys})
+
+
+def _is_plain_result(result: Any) -> bool:
+    """Returns whether it is known where a node's result sends the run."""
+    if isinstance(result, Jump):
+        return isinstance(result.goto, str) or result.goto == ()
+    return isinstance(result, dict | None)
+
+
+def _events(name: str, path: Path) -> list[Event]:
+    events = [Event(name, "acts", effect) for effect in path.effects]
+    return [*events, Event(name, "fails")] if path.raises else events
+
+
+def _surely(events: Iterable[Event]) -> Trial:
+    found = frozenset(events)
+    return Trial(found, found)
+
+
+def _all_of(trials: list[Trial]) -> Trial:
+    possible = frozenset(event for trial in trials for event in trial.possible)
+    certain = frozenset(event for trial in trials for event in trial.certain)
+    return Trial(possible, certain)
+
+
+def _any_of(trials: list[Trial]) -> Trial:
+    possible = _all_of(trials).possible
+    return Trial(possible, possible.intersection(*(trial.certain for trial in trials)))

@@ -1,0 +1,186 @@
+"""Checks a hosted graph's gates against the rules, for `sayso check` and for start-up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sayso import Declined, Verdict
+from sayso.domain.checking.advice import tried_answers
+from sayso.domain.checking.bypasses import CANCELS, Bypass, bypasses
+from sayso.domain.checking.layout import START, Layout
+from sayso.domain.reading import Reading
+from sayso.domain.reading.syntax import UNKNOWN
+from sayso.domain.rules import Answers, Policy
+from sayso.runners.hosted.calls import Call, calls_in
+from sayso.runners.hosted.layouts import layout_of
+from sayso.runners.hosted.safety import Graph
+
+_ANY_CLICK = dict.fromkeys(("approver", "approvers", "note", "reason", "args", "gate_id"), UNKNOWN)
+_ANY_YES = Verdict(approved=True, decision="approve", **_ANY_CLICK)
+_ANY_NO = Declined(**_ANY_CLICK)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a graph's source shows: its calls of `interrupt()`, and its edges if it has any."""
+
+    calls: tuple[Call, ...]
+    layout: Layout | None
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Survey":
+        return cls(tuple(calls_in(graph)), layout_of(graph))
+
+
+@dataclass(frozen=True)
+class CheckedGate:
+    """A call of `interrupt()`, with the `answers` and the reading that the rules give it."""
+
+    call: Call
+    answers: Answers | None
+    reading: Reading
+
+    @property
+    def name(self) -> str:
+        return self.call.names[0]
+
+    @property
+    def literals(self) -> dict[str, Any] | None:
+        """Returns the values from the rules file, unless a tool call keeps its own."""
+        is_tool_call = self.call.declared_by in ("middleware", "payload")
+        return self.answers if isinstance(self.answers, dict) and not is_tool_call else None
+
+    @property
+    def is_inferred(self) -> bool:
+        """Returns whether only the reading of its code says how it is answered."""
+        return not self.answers and not self.call.declared_by
+
+    @property
+    def offers_options(self) -> bool:
+        return self.call.has_options and len(self.reading.fields) == 1
+
+    @property
+    def cancels(self) -> bool:
+        """Returns whether a no is known to cancel the run."""
+        if self.literals:
+            return "reject" not in self.literals
+        if self.call.declared_by:
+            return False
+        return self.offers_options or self.reading.kind not in ("verdict", "unknown")
+
+    @property
+    def yes(self) -> Any:
+        if self.literals:
+            return self.literals["approve"]
+        if self.call.declared_by:
+            return _ANY_YES if self.call.declared_by == "ask" else UNKNOWN
+        if self.offers_options or self.reading.guess or self.reading.kind == "content":
+            return UNKNOWN
+        return self.reading.word if self.reading.kind == "word" else dict(_ANY_YES)
+
+    @property
+    def no(self) -> Any:
+        if self.cancels:
+            return CANCELS
+        if self.literals:
+            return self.literals["reject"]
+        return _ANY_NO if self.call.declared_by in (None, "ask") else UNKNOWN
+
+
+class GraphCheck:
+    """Says what is doubtful about one graph's gates, and what could safely be changed."""
+
+    def __init__(self, name: str, survey: Survey, policy: Policy) -> None:
+        self.name = name
+        self._layout = survey.layout
+        self._policy = policy
+        self.gates: list[CheckedGate] = []
+        for call in survey.calls:
+            answers = policy.answers_for(name, call.names)
+            self.gates.append(CheckedGate(call, answers, policy.reading(call.reading, answers)))
+
+    def warnings(self) -> list[str]:
+        found = [warning for gate in self.gates for warning in self._doubts(gate)]
+        found += [self._describe(bypass) for bypass in self._bypasses if not bypass.is_chosen]
+        found += [
+            f"[graph.{graph}.gate.{name}]: no gate of that name was found."
+            for graph, name in self._policy.answers
+            if graph == self.name and name and not self._gates_in(name)
+        ]
+        return list(dict.fromkeys(found))
+
+    def notes(self) -> list[str]:
+        """Names the ways round a gate that a router chooses, and that are taken to be meant."""
+        return [
+            f"A router can choose to go from {_shown(bypass.source)} to {bypass.target} without "
+            f"asking at {bypass.gate}."
+            for bypass in self._bypasses
+            if bypass.is_chosen
+        ]
+
+    def suggestion(self, gate: CheckedGate) -> dict[str, Any] | None:
+        """Returns `answers` that were tried on the source and found safe, if any were."""
+        if not gate.is_inferred or not gate.cancels:
+            return None
+        if gate.yes is UNKNOWN or gate.call.has_options or gate.call.reading.kind == "unknown":
+            return None
+        # `answers` would apply to every gate under that name, and the trial sees no outer graph.
+        is_alone = len(self._gates_in(gate.name)) == 1 and len(gate.call.names) == 1
+        if not is_alone or not self._layout or gate.name not in self._layout.steps:
+            return None
+        return tried_answers(self._layout, gate.name, gate.yes)
+
+    def _gates_in(self, name: str) -> list[CheckedGate]:
+        return [gate for gate in self.gates if name in gate.call.names]
+
+    def _doubts(self, gate: CheckedGate) -> Iterator[str]:
+        if not gate.is_inferred:
+            return
+        subject = f"The gate in {gate.name} of the graph {self.name}"
+        if gate.call.reading.kind == "unknown":
+            effect = "cancels the run" if gate.cancels else "is sent to it, and may read as a yes"
+            yield f"{subject} cannot be followed, so a no {effect}."
+        if gate.reading.guess and not gate.offers_options:
+            yield f"{subject} gets a yes that is a guess. {gate.reading.guess}"
+
+    @cached_property
+    def _bypasses(self) -> list[Bypass]:
+        found = self._bypasses_in(self._layout, ()) if self._layout else ()
+        return list(dict.fromkeys(found))
+
+    def _bypasses_in(self, layout: Layout, outer: tuple[str, ...]) -> Iterator[Bypass]:
+        """Searches one graph and its subgraphs. `outer` names the nodes that it is inside."""
+        by_node: dict[str, list[CheckedGate]] = {}
+        for gate in self.gates:
+            nodes = gate.call.names[::-1]
+            if nodes[: len(outer)] == outer and len(nodes) > len(outer):
+                by_node.setdefault(nodes[len(outer)], []).append(gate)
+        for name, step in layout.steps.items():
+            for subgraph in step.subgraphs:
+                yield from self._bypasses_in(subgraph, (*outer, name))
+            if name in by_node:
+                yield from bypasses(layout, name, *_answers_of(by_node[name]), gates=by_node)
+
+    def _describe(self, bypass: Bypass) -> str:
+        edge = f"In the graph {self.name}, the edge from {_shown(bypass.source)}"
+        if bypass.source == bypass.gate:
+            return (
+                f"{edge} reaches {bypass.target} round the gate's own choice, so {bypass.target} "
+                "runs whatever the answer."
+            )
+        return (
+            f"{edge} reaches {bypass.target} round the gate in {bypass.gate}, so {bypass.target} "
+            "can run without a yes."
+        )
+
+
+def _answers_of(gates: list[CheckedGate]) -> tuple[Any, Any]:
+    """Returns the yes and the no of a node. With several gates, it is not known which gets what."""
+    if len(gates) == 1:
+        return gates[0].yes, gates[0].no
+    return UNKNOWN, CANCELS if all(gate.cancels for gate in gates) else UNKNOWN
+
+
+def _shown(node: str) -> str:
+    return "START" if node == START else node
