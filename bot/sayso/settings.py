@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
@@ -19,6 +19,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    TypeAdapter,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -34,6 +35,15 @@ from sayso.errors import SaysoError
 
 def _split(given: Any) -> Any:
     return [part for part in given.split(",") if part.strip()] if isinstance(given, str) else given
+
+
+def _strictness(given: Any) -> bool | str:
+    if str(given).strip().lower() == "explicit":
+        return "explicit"
+    try:
+        return TypeAdapter(bool).validate_python(given)
+    except ValidationError:
+        raise ValueError("must be true, false or explicit") from None
 
 
 def _database_url(given: Any) -> sa.URL:
@@ -67,7 +77,7 @@ class Settings(BaseSettings):
     chat_graph: str | None = None
     concurrency: int = Field(16, ge=1, le=1000)
     rules: Path | None = None
-    strict_answers: bool = False
+    strict_answers: Annotated[bool | Literal["explicit"], BeforeValidator(_strictness)] = False
     command: str = "/triage"
     stale_after: Duration = timedelta(hours=24)
     digest_cron: str = "0 9 * * *"

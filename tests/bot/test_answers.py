@@ -104,6 +104,15 @@ def test_a_few_options_are_one_tap_each(bot):
     assert run.effects == ["In Osaka"]
 
 
+def test_a_listed_no_is_chosen_by_its_label_and_sent_by_its_value(bot):
+    options = [{"label": "Hired", "value": "h"}, {"label": "Declined", "value": "d"}]
+    run = bot.start("choosing", {"payload": options})
+    assert run.card().buttons == ["Hired", "Declined", "Reject"]
+    bot.slack.click(ALICE, run.card(), "Declined")
+    run.until("done")
+    assert run.effects == ["In d"]
+
+
 @pytest.mark.parametrize("options", [list("abcdefg"), ["x" * 90 + "1", "x" * 90 + "2"]])
 def test_many_or_long_options_are_a_menu(bot, options):
     run = bot.start("choosing", {"payload": options})

@@ -1,101 +1,30 @@
 """How code is found to read an answer, and that no way of reading one acts on a no."""
 
 import asyncio
-import importlib.util
-import itertools
-import textwrap
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from sayso import Declined
-from sayso.domain.rules import Policy, Rule
-from sayso.runners.hosted import calls, workarounds
-
-STRICT = Policy(Rule(name="", channel="C1", approvers=["U1"]), strict_answers=True)
-MODULE = """
-import enum, json, logging, operator, re
-from typing import Annotated, Any, Literal, Optional, TypedDict
-import httpx, sayso, langgraph.types as lg
-from langchain_core.messages import HumanMessage
-from langchain_core.tools import tool
-from langgraph.func import entrypoint, task
-from langgraph.graph import END, START, StateGraph
-from langgraph.prebuilt import ToolNode
-from langgraph.types import Command, Send, interrupt, interrupt as pause
-from pydantic import BaseModel
-
-acted, YES, log = [], ("Yes", "y"), logging.getLogger()
-class Word(enum.StrEnum):
-    GO = "approve"
-class Keys(TypedDict, total=False):
-    reply: Any
-    text: Optional[str]
-    age: int
-    items: Annotated[list, operator.add]
-class Model(BaseModel):
-    reply: dict = {{}}
-    ok: bool = False
-State = Keys
-def act(state=None):
-    acted.append(True)
-def ask():
-    return interrupt("Go?")
-def is_yes(answer):
-    return answer["approved"]
-def later(state):
-    pass
-route, ends = lambda state: "later", None
-def gate(state):
-{body}
-{rest}
-if "graph" not in dir():
-    graph = StateGraph(State).add_node(gate).add_node(later).add_edge(START, "gate")
-    graph = graph.add_conditional_edges("gate", route, ends).compile()
-"""
-_numbers = itertools.count()
+from sayso.runners.hosted import calls
+from tests.support.programs import STORE, load_program, paused, policy, run
 
 
 @pytest.fixture(scope="module")
 def load(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("graphs")
-    workarounds.record_interrupts()
-
-    def load(code):
-        """`code` is the body of the node `gate`, and after a line of dashes, more of the module."""
-        body, _, rest = code.partition("\n---\n")
-        file = folder / f"graph_{next(_numbers)}.py"
-        file.write_text(MODULE.format(body=textwrap.indent(body, "    "), rest=rest))
-        spec = importlib.util.spec_from_file_location(file.stem, file)
-        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-        module.graph.checkpointer = InMemorySaver()
-        return module
-
-    return load
+    return partial(load_program, tmp_path_factory.mktemp("graphs"))
 
 
-def run(graph, given):
-    return graph.ainvoke(given, {"configurable": {"thread_id": "1"}})
-
-
-def paused(graph):
-    """Runs the graph to its first gate, and returns that gate's id and reading."""
-
-    async def start():
-        workarounds.raised.set(raised := {})
-        await run(graph, {"age": 1})
-        return next(iter(raised.items()))
-
-    pause_id, raised = asyncio.run(start())
-    return pause_id, calls.raised_at(graph, raised.error.__traceback__, raised.names).reading
-
-
-STORE = "return {'reply': interrupt('Go?')}\n---\n"
 HEARS = [
+    "v = ask()\nif (v['decision'] if v else None) == 'approve': act()",
+    "v = ask()\nif (v['decision'] if v else 'reject') == 'reject': return\nact()",
+    "v = ask()\nif not v or v['decision'] == 'reject': return\nact()",
+    "v = ask()\nif v:\n    if v['approved']: act()",
+    "v = ask()\nif not v: return {}\nok = v['approved']\nif ok: act()",
     "v = ask()\nif v['approved']: act(v.get('force') is True)\nelse: return {'text': v.get('why')}",
     "v = ask()\nif 'approved' in v and v['approved']: act()",
     "v = ask()\nif isinstance(v, dict) and v.get('approved'): act()",
@@ -306,7 +235,7 @@ PLACES = [
 def test_no_way_of_reading_an_answer_acts_on_a_no(load, place, source, change, test, note):
     module = load(place.format(source=source, change=change.format("v"), test=test.format("v")))
     pause_id, found = paused(module.graph)
-    if STRICT.reading(found, None).kind in ("verdict", "unknown"):
+    if policy(strict=True).reading(found, None).kind in ("verdict", "unknown"):
         with suppress(AttributeError, TypeError):  # such code fails on any answer
             asyncio.run(run(module.graph, Command(resume={pause_id: Declined(note=note)})))
     assert not module.acted

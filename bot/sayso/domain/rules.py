@@ -169,7 +169,7 @@ class Policy:
     """The key is a graph's name, and a gate's name or None for all of its gates."""
     sources: dict[str, Source] = field(default_factory=dict)
     remote_graphs: dict[str, RemoteGraph] = field(default_factory=dict)
-    strict_answers: bool = False
+    strict_answers: bool | Literal["explicit"] = False
 
     def answers_for(self, graph: str, names: Sequence[str]) -> Answers | None:
         """Returns the `answers` of the first of `names` that has any, or else the graph's."""
@@ -184,6 +184,8 @@ class Policy:
             texts = dict.fromkeys(found.fields, "string") if found.kind == "content" else None
             return Reading("content", fields=texts or {(): "string"})
         if found.kind == "unknown" and self.strict_answers:
+            return replace(found, kind="other")
+        if found.kind == "verdict" and found.by_truth and self.strict_answers == "explicit":
             return replace(found, kind="other")
         return found
 

@@ -1,7 +1,7 @@
 """A plain `interrupt()`, which is answered according to how its code reads the result."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +9,10 @@ from sayso import Verdict
 from sayso.domain.dialects import own
 from sayso.domain.dialects.typed import ANSWER, as_form
 from sayso.domain.edits import MAX_FIELD_LENGTH, same
+from sayso.domain.options import Option, listed_in
 from sayso.domain.question import DECISIONS, Decision, Pause, Question
-from sayso.domain.reading import REJECT_WORDS, Reading, means_no, means_yes, shaped
-from sayso.domain.values import to_json, utf16_length
+from sayso.domain.reading import Reading, means_no, means_yes, shaped
+from sayso.domain.values import to_json, to_text, utf16_length
 
 # The words in a payload's key that mark its text as the thing to correct, the likeliest first.
 _DRAFT_WORDS = ("default", "draft", "text", "content", "current", "generated", "body", "value")
@@ -22,29 +23,39 @@ VERDICT_AS_JSON = Reading("verdict", hears_response=False)
 
 def read(pause: Pause) -> list[Question]:
     asked, reading = own.question(pause), pause.reading
-    if options := _options(asked, reading):
-        return [as_form(asked, {"enum": to_json(options)})]
+    options = _options(asked, reading)
+    if _is_a_choice(options, reading):
+        return [_as_choice(asked, options, reading)]
     if reading.kind == "content":
-        return [_as_text_form(asked, reading)]
+        return [replace(_as_text_form(asked, reading), guess=reading.guess)]
     heard = _decisions_heard(reading)
     decisions = [each for each in asked.decisions if each in heard]
-    if reading.kind == "word":
+    if reading.kind == "word" or options:
         decisions = ["approve"]
-    hears_note = reading is not VERDICT_AS_JSON
-    return [replace(asked, decisions=decisions, listed=asked.decisions, hears_note=hears_note)]
+    return [
+        replace(
+            asked,
+            decisions=decisions,
+            listed=asked.decisions,
+            hears_note=reading is not VERDICT_AS_JSON,
+            guess=reading.option_guess if options else reading.guess or _note_clash(asked, reading),
+        )
+    ]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
     (verdict,), reading = verdicts, pause.reading
     options = _options(own.question(pause), reading)
-    if options or reading.kind == "content":
+    if _is_a_choice(options, reading) and ANSWER in verdict.args:
+        return _sent_for(_chosen(options, verdict.args[ANSWER]), reading)
+    if reading.kind == "content":
         if len(reading.fields) > 1:
             return verdict.args
-        given = verdict.args[ANSWER]
-        chosen = next((each for each in options if same(to_json(each), given)), given)
-        return shaped(next(iter(reading.fields)), chosen)
+        return shaped(next(iter(reading.fields)), verdict.args[ANSWER])
     if reading.kind == "word":
         return reading.word
+    if verdict and (yes := _yes_among(options)):
+        return _sent_for(yes, reading)
     return dict(verdict) if verdict else verdict  # some graphs decline whatever is not a dict
 
 
@@ -54,13 +65,88 @@ def _decisions_heard(reading: Reading) -> list[Decision]:
     return [each for each in DECISIONS if each != "respond" or reading.hears_response]
 
 
-def _options(asked: Question, reading: Reading) -> list[Any]:
-    given = asked.context.get("options") or asked.context.get("choices")
-    if len(reading.fields) != 1 or not isinstance(given, list | tuple | dict):
+def _note_clash(asked: Question, reading: Reading) -> str:
+    """Warns of code that looks for one of the action's arguments where a verdict has its note."""
+    for key in ("note", "reason"):
+        if key in reading.keys and key in asked.args:
+            return f"The code reads `{key}`, where a yes has the approver's note, not the argument."
+    return ""
+
+
+def _options(asked: Question, reading: Reading) -> list[Option]:
+    """Returns the payload's options that the code can be sent. Reject stands for "reject"."""
+    options = [each for each in listed_in(asked.context) if not means_no(each.label, ["reject"])]
+    are_read_whole = all(_has_keys_read(each, reading) for each in options)
+    if are_read_whole and reading.fields:
+        return options
+    if not options or len(reading.fields) != 1:
         return []
-    if reading.kind != "content" and any(map(means_yes, given)):
-        return []  # they are a yes and a no, and the code was not seen to look for the yes
-    return [each for each in given if not means_no(each, REJECT_WORDS)]  # Reject stands for those
+    if (reading.by_truth or reading.ignores_value) and _yes_among(options):
+        return []  # the word "no" is true, so only Approve and Reject tell these apart
+    if reading.ignores_value:
+        return [each for each in options if not _is_a_no(each)]
+    if reading.kind == "word":
+        return _with_the_word(options, reading)
+    return options
+
+
+def _with_the_word(options: list[Option], reading: Reading) -> list[Option]:
+    """Makes sure that the yes which the code looks for can still be given."""
+    word = reading.word
+    for key in next(iter(reading.fields)):
+        word = word[key]
+    if any(str(word).lower() in to_text(to_json(each.value)).lower() for each in options):
+        return options
+    # With several keys, options that lack the word are for another key.
+    return [] if len(reading.keys) > 1 else [Option(word, word, word), *options]
+
+
+def _is_a_choice(options: list[Option], reading: Reading) -> bool:
+    """Returns False if the only option is a yes, for which Approve stands."""
+    is_approve = len(options) == 1 and _yes_among(options) and reading.kind != "content"
+    return bool(options) and not is_approve
+
+
+def _yes_among(options: list[Option]) -> Option | None:
+    return next((each for each in options if means_yes(each.value)), None)
+
+
+def _is_a_no(option: Option) -> bool:
+    return means_no(option.value) or means_no(option.label)
+
+
+def _as_choice(asked: Question, options: list[Option], reading: Reading) -> Question:
+    form = as_form(asked, {"enum": [each.label for each in options]})
+    # A card of database format 0002 has Approve for these, which still sends the yes.
+    had_approve = reading.kind == "word" or (reading.kind != "content" and _yes_among(options))
+    listed = asked.decisions if had_approve else None
+    return replace(form, listed=listed, guess=_doubt_about(options, reading))
+
+
+def _doubt_about(options: list[Option], reading: Reading) -> str:
+    if _has_keys_read(options[0], reading):
+        return ""
+    if reading.is_only_kept and any(map(_is_a_no, options)):
+        return "No code was seen to read the choice, so the run goes on whichever is chosen."
+    return reading.option_guess
+
+
+def _chosen(options: list[Option], given: Any) -> Option:
+    """A card of database format 0002 gives the whole entry, and a later one its label."""
+    matches = (o for o in options if same(o.label, given) or same(to_json(o.listed), given))
+    return next(matches, Option(given, given, given))
+
+
+def _has_keys_read(option: Option, reading: Reading) -> bool:
+    """Returns whether the code reads the answer as it would the option's own entry."""
+    entry = option.listed
+    return isinstance(entry, Mapping) and bool(reading.keys) and set(reading.keys) <= set(entry)
+
+
+def _sent_for(option: Option, reading: Reading) -> Any:
+    if _has_keys_read(option, reading):
+        return option.listed
+    return shaped(next(iter(reading.fields), ()), option.value)
 
 
 def _as_text_form(asked: Question, reading: Reading) -> Question:

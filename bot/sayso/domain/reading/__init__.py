@@ -33,7 +33,13 @@ UseKind = Literal[
     "escaped",  # handed, just as it is, to code that cannot be read
     "escaped_inside",  # the same, as part of something else
     "in_loop",  # the question is asked again until the answer will do
+    "read",  # one of its keys is looked up
+    "iterated",  # taken as a collection, or looked into by a key that is not known
+    "searched",  # its text is looked into
+    "kept",  # stored in the state
 ]
+_ONLY_ABOUT_A_YES = ("read", "iterated", "searched", "kept")
+_CHOICE_WORDS = ("choice", "chosen", "option", "select", "value", "answer")
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,12 @@ class Use:
     path: KeyPath = ()
     detail: Any = None
 
+    @property
+    def tests_a_verdict_key(self) -> bool:
+        """Returns whether it tells a no by `approved` or `decision`, and not by truth."""
+        lists_reject = (self.kind, self.detail) == ("verdict_key", "reject")
+        return lists_reject or (bool(self.path) and self.kind in ("hears", "hears_reject"))
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -49,36 +61,51 @@ class Reading:
     word: Any = None
     """For "word": the value that means yes, in the shape that the code expects."""
     fields: dict[KeyPath, str] = field(default_factory=dict)
-    """For "content": the JSON type of each part of the answer that is used. For "other" and
-    "unknown": the one part that is used, which can take one of the payload's options."""
+    """For "content": the JSON type of each part of the answer that is used. For the other kinds:
+    the part that takes one of the payload's options, if any can."""
     hears_response: bool = True
     """For "verdict": whether the code takes a response for a no, as it does a rejection."""
     guess: str = ""
     """A sentence that says why the yes is a guess, or nothing if the code is known to take it."""
+    option_guess: str = ""
+    """The same, for when one of the payload's options is sent."""
+    keys: tuple[str | int, ...] = ()
+    """The keys of the answer that the code reads."""
+    by_truth: bool = False
+    """Whether only its truth is seen to tell a no, as it would tell an empty text."""
+    ignores_value: bool = False
+    """Whether any answer that is true has the same effect."""
+    is_only_kept: bool = False
+    """Whether it is stored in the state, where no code is seen to read it."""
 
 
-def conclude(uses: Collection[Use]) -> Reading:
-    uses = _relevant(uses)
+def conclude(all_uses: Collection[Use]) -> Reading:
+    uses = _relevant(all_uses)
     kinds = {use.kind for use in uses}
     if words := [use for use in uses if _looks_for_a_yes(use)]:
         best = min(words, key=lambda use: YES_WORDS.index(_plain(use.detail)))
-        return Reading("word", word=shaped(best.path, best.detail))
+        return Reading("word", word=shaped(best.path, best.detail), fields={best.path: "string"})
 
+    choice = _part_for_an_option(all_uses)
     heard = kinds & {"hears", "hears_reject"}
-    if kinds <= {*heard, "verdict_key", "escaped", "escaped_inside", "in_loop"}:
-        if "escaped" in kinds or ("escaped_inside" in kinds and not heard):
-            return Reading("unknown", fields={} if heard else _only_part(uses))
-        if heard:
-            return Reading("verdict", hears_response="hears" in heard)
-        return Reading("other")
-
-    if fields := _content(uses):
-        return Reading("content", fields=fields)
-    return Reading("other", fields=_only_part(uses))
+    by_truth = bool(heard) and not any(use.tests_a_verdict_key for use in uses)
+    found = Reading("other", fields=choice, by_truth=by_truth and "compared" not in kinds)
+    if not kinds <= {*heard, "verdict_key", "escaped", "escaped_inside", "in_loop"}:
+        fields = _content(uses)
+        return Reading("content", fields=fields) if fields else found
+    if "escaped" in kinds or ("escaped_inside" in kinds and not heard):
+        return replace(found, kind="unknown")
+    if heard:
+        return replace(
+            found, kind="verdict", hears_response="hears" in heard, ignores_value=by_truth
+        )
+    is_kept = any(use.kind == "kept" for use in all_uses)
+    return replace(found, ignores_value=not is_kept, is_only_kept=is_kept)
 
 
 def _relevant(uses: Collection[Use]) -> list[Use]:
     """Leaves out the uses that say nothing of how a yes is told from a no."""
+    uses = [use for use in uses if use.kind not in _ONLY_ABOUT_A_YES]
     if any(use.kind == "hears" and use.path for use in uses):  # by `approved` or `decision`
         uses = [use for use in uses if use.path[:1] in [(), ("approved",), ("decision",)]]
     keys = {use.path for use in uses}
@@ -128,10 +155,24 @@ def _plain(word: str | bool) -> str:
     return str(word).strip().lower()
 
 
-def _only_part(uses: Collection[Use]) -> dict[KeyPath, str]:
-    paths = {use.path for use in uses if use.kind not in ("in_loop", "escaped_inside")}
-    is_verdict = any(use.kind == "verdict_key" for use in uses)
-    return dict.fromkeys(paths, "string") if len(paths) == 1 and not is_verdict else {}
+def _part_for_an_option(uses: Collection[Use]) -> dict[KeyPath, str]:
+    """Returns the likeliest part to take an option, or nothing if the code wants a verdict."""
+    compared = {use.path for use in uses if use.kind == "compared"}
+    verdict_keys = {
+        use.path for use in uses if use.kind == "verdict_key" or use.tests_a_verdict_key
+    }
+    read = list(dict.fromkeys(use.path for use in uses if use.path))
+    leaves = [path for path in read if not any(other[:-1] == path for other in read)]
+    parts = [path for path in leaves if path in compared or path not in verdict_keys]
+    if ("approved",) in read or (read and not parts):
+        return {}
+    if ("decision",) in verdict_keys - compared:
+        return {}
+
+    def likelihood(path: KeyPath) -> tuple[bool, bool]:
+        return any(word in str(path[-1]).lower() for word in _CHOICE_WORDS), path in compared
+
+    return {max(parts, key=likelihood, default=()): "string"}
 
 
 def _content(uses: Collection[Use]) -> dict[KeyPath, str]:

@@ -12,8 +12,9 @@ import ast
 from dataclasses import replace
 from typing import Any
 
-from sayso.domain.reading import Reading, conclude, known_calls, syntax
+from sayso.domain.reading import Reading, conclude, guards, known_calls, syntax
 from sayso.domain.reading.evaluator import JSON_TYPES, Evaluator
+from sayso.domain.reading.guesses import with_guesses
 from sayso.domain.reading.scopes import Downstream, Scope
 from sayso.domain.reading.syntax import Builtin, Function, parent
 from sayso.domain.reading.tracked import ANY, WHOLE, Value, copied, derived, key_of, negated
@@ -28,17 +29,32 @@ def read(call: ast.expr, scope: Scope, downstream: Downstream) -> Reading:
     evaluator = Evaluator()
     if any(isinstance(above, ast.While) for _, above in syntax.ancestry(call)):
         evaluator.record("in_loop", WHOLE)
+    flow = _Flow(evaluator, downstream, call)
+    agreement = None
     try:
-        _Flow(evaluator, downstream, call).follow(call, WHOLE, scope)
+        flow.follow(call, WHOLE, scope)
+        if any(use.tests_a_verdict_key for use in evaluator.uses):
+            names_a_no = evaluator.names_a_no
+            agreement = guards.compare(flow.held(), evaluator.dict_checks, names_a_no=names_a_no)
     except RecursionError:
-        return Reading("other")
-    return conclude(list(evaluator.uses))
+        return Reading("other", guess="The code is nested too deeply to be read.")
+    if agreement == "disagree":
+        evaluator.record("replaced", WHOLE)
+    reading = with_guesses(conclude(evaluator.uses), evaluator.uses)
+    return replace(reading, by_truth=True) if agreement == "truth_decides" else reading
 
 
 class _Flow:
     def __init__(self, evaluator: Evaluator, downstream: Downstream, start: ast.expr) -> None:
         self._evaluator, self._downstream, self._start = evaluator, downstream, start
         self._seen: set[tuple[ast.AST, Value, Scope]] = set()
+
+    def held(self) -> dict[Scope, dict[ast.AST, set[Value]]]:
+        """Returns what each expression that was followed holds of the answer."""
+        held: dict[Scope, dict[ast.AST, set[Value]]] = {}
+        for node, value, scope in self._seen:
+            held.setdefault(scope, {}).setdefault(node, set()).add(value)
+        return held
 
     def follow(self, node: ast.AST, value: Value | None, scope: Scope) -> None:
         """Goes on from `node`, an expression whose result is `value`."""
@@ -55,8 +71,8 @@ class _Flow:
     ) -> tuple[ast.AST, Value | None]:
         """Returns the expression that `node` is part of, and what it holds of the answer."""
         result: Value | None = None
-        if self._assumes_a_no_is_true(node, above, value):
-            self._evaluator.record("replaced", WHOLE)
+        if isinstance(above, ast.Assert) and not __debug__:  # under -O it does not run
+            return above, None
         if node is getattr(above, "test", None) or node in getattr(above, "ifs", ()):
             self._evaluator.branch(value, above)
             return above, None
@@ -113,23 +129,6 @@ class _Flow:
                 result = derived(value)
         return above, result
 
-    def _assumes_a_no_is_true(self, node: ast.AST, above: Any, value: Value) -> bool:
-        """Returns whether the code looks for a no in a place that only a true answer reaches.
-
-        Such code tests for truth only to see if there is an answer at all, and takes a no for none.
-        """
-        if value.inside or value.path not in [("approved",), ("decision",)]:
-            return False
-        answers = {seen for seen, each, _ in self._seen if each == WHOLE}
-        guard = syntax.guard_of(node, answers)
-        if isinstance(guard, ast.IfExp):
-            return bool(getattr(guard.orelse, "value", True))
-        if isinstance(above, ast.Assign):
-            return guard is not None and not guard.orelse
-        is_tested = node is getattr(above, "test", None)
-        is_too_late = value.form == "truth_of_reject" and syntax.has_left_if_false(node, answers)
-        return is_tested and value.negated and (guard is not None or is_too_late)
-
     def _pattern(self, pattern: ast.pattern, value: Value | None, scope: Scope) -> None:
         if value is None:
             return
@@ -139,6 +138,8 @@ class _Flow:
                 result = self._evaluator.equals(value, scope.function.constants(pattern.value))
             case ast.MatchSingleton(value=bool(literal)):
                 result = self._evaluator.equals(value, [literal])
+            case ast.MatchSingleton():
+                self._evaluator.note_literals(value, [None])
             case ast.MatchOr():
                 for each in pattern.patterns:
                     self._pattern(each, value, scope)
@@ -209,6 +210,7 @@ class _Flow:
         elif scope.role == "node":
             self._store(value, scope)
         elif scope.role == "router" and value.path == ("decision",):
+            self._evaluator.note_literals(value, scope.routes)
             routes_both = {"approve", "reject"} <= {*scope.routes}
             self._evaluator.record("hears_reject" if routes_both else "tested", value)
         elif scope.role == "router":
@@ -260,6 +262,7 @@ class _Flow:
             return self._evaluator.record("tested", value)
         downstream, key = self._downstream, value.inside[0]
         item = replace(value, inside=())
+        self._evaluator.record("kept", item)
         if key == "messages":
             self._evaluator.into_text(item)
             return None

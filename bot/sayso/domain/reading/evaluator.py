@@ -34,6 +34,10 @@ class Evaluator:
     def __init__(self) -> None:
         self.uses: dict[Use, None] = {}
         self._negated_in: dict[ast.BoolOp, bool] = {}
+        self.dict_checks: set[ast.AST] = set()
+        """The calls of `isinstance(answer, dict)` that guard another test."""
+        self.names_a_no = False
+        """Whether `approved` or `decision` is compared with anything but a yes."""
 
     def record(self, kind: UseKind, value: Value, detail: Any = None) -> None:
         self.uses[Use(kind, value.path, detail)] = None
@@ -77,8 +81,10 @@ class Evaluator:
     ) -> Value | None:
         others = [each for each in [above.left, *above.comparators] if each is not node]
         literals = [each for other in others for each in scope.function.constants(other)]
-        if value.inside or literals == [None]:  # a yes and a no are alike in that
+        if value.inside:
             return None
+        if literals == [None]:  # a yes and a no are alike in that
+            return self.note_literals(value, literals)
         ordered = isinstance(above.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
         if value.is_raw and ordered:
             return self.content(value, "number", validated=True)
@@ -87,14 +93,24 @@ class Evaluator:
         if value.is_raw and node is not above.left and isinstance(above.ops[0], ast.In | ast.NotIn):
             for literal in literals:
                 self.record("contains", value, literal)
+            if value.form == "text":
+                self.record("searched", value)
+            elif syntax.UNKNOWN in literals:
+                self.record("iterated", value)
             return None
         result = self.equals(value, literals)
         is_negative = isinstance(above.ops[0], ast.NotEq | ast.IsNot | ast.NotIn)
         return negated(result) if is_negative else result
 
+    def note_literals(self, value: Value, literals: Sequence[Any]) -> None:
+        is_from_a_key = value.path in [("approved",), ("decision",)]
+        if is_from_a_key and any(each not in (True, "approve", "edit") for each in literals):
+            self.names_a_no = True
+
     def equals(self, value: Value, literals: Sequence[Any]) -> Value | None:
         if value.inside:
             return None
+        self.note_literals(value, literals)
         booleans = all(isinstance(each, bool) for each in literals)
         if booleans and (value.is_truth or value == APPROVED):
             return self.truth(value) if any(literals) else negated(self.truth(value))
@@ -106,7 +122,7 @@ class Evaluator:
                 return replace(
                     value, form="truth" if len(no) == 2 else "truth_of_reject", negated=True
                 )
-            return self.record("verdict_key", value)
+            return self.record("verdict_key", value, "reject" if "reject" in no else None)
         for literal in literals:
             self.record("compared" if value.is_raw else "tested", value, literal)
         return derived(value)
@@ -119,10 +135,11 @@ class Evaluator:
             and not isinstance(parent(each), ast.Attribute)
         }
         if names == {"Declined"} and value == WHOLE:
-            return negated(self.truth(value))
+            return negated(self.truth(APPROVED))
         joined = parent(parent(classes))
         if names == {"dict"} and value == WHOLE and isinstance(getattr(joined, "op", 0), ast.And):
             self.operand(parent(classes), joined, value)  # it is false for a no, as the answer is
+            self.dict_checks.add(parent(classes))
             return None
         if value.is_raw and names == {"str"}:
             return self.record("validated", value)
@@ -138,8 +155,12 @@ class Evaluator:
                 return self.escape(value)
             matches = first is not TEXT and (ANY in (first, key) or first == key)
             return replace(value, inside=value.inside[1:]) if matches else None
-        if value.form not in ("same", "copy") or not (isinstance(key, str) or key == 0):
+        if value.form not in ("same", "copy"):
             return derived(value)
+        if not (isinstance(key, str) or key == 0):
+            self.record("iterated", value)
+            return derived(value)
+        self.record("read", Value(path=(*value.path, key)))
         if not value.path and key in _VERDICT_KEYS:
             return self.record("verdict_key", Value(path=(key,)))
         return Value(path=(*value.path, key))

@@ -13,6 +13,8 @@ from sayso.domain.reading.syntax import UNKNOWN
 from sayso.domain.reading.tracked import ANY, TEXT, Value, copied, derived, key_of
 
 _KEEP_THE_WORD = ("strip", "lstrip", "rstrip", "lower", "upper", "casefold", "capitalize", "title")
+_SEARCHES = ("find", "index", "count", "search", "match", "fullmatch", "findall")
+_COLLECTIONS = ("list", "tuple", "set", "frozenset", "sorted", "reversed", "enumerate", "zip")
 
 
 def method(evaluator: Evaluator, call: ast.Call, value: Value, scope: Scope) -> Value | None:
@@ -27,6 +29,10 @@ def method(evaluator: Evaluator, call: ast.Call, value: Value, scope: Scope) -> 
     if value.inside:
         item = replace(value, inside=value.inside[1:])
         return {"values": item.within(ANY), "items": item.within(ANY, 1)}.get(name)
+    if name in ("items", "keys", "values"):
+        evaluator.record("iterated", value)
+    if name in _SEARCHES:
+        evaluator.record("searched", value)
     if not value.is_raw or not hasattr(str, name):
         return derived(value)
     if value.form == "same" and value.path != ("decision",):
@@ -50,6 +56,10 @@ def builtin(
     scope: Scope,
 ) -> Value | None:
     """Returns the result of a call that is given the value, by position or by keyword."""
+    if value.is_raw and name in _SEARCHES:
+        evaluator.record("searched", value)
+    if value.is_raw and name in _COLLECTIONS:
+        evaluator.record("iterated", value)
     match name, position:
         case "bool", 0:
             return evaluator.truth(value)

@@ -1,11 +1,8 @@
 """Inspects Python syntax trees. Nothing here knows about gates."""
 
 import ast
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import takewhile
-from operator import is_not
 from typing import Any
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -111,25 +108,12 @@ def is_replaced_if_false(name: ast.Name) -> bool:
     return False
 
 
-def guard_of(node: ast.AST, tests: Collection[ast.AST]) -> ast.If | ast.IfExp | None:
-    """Returns the `if` that lets `node` run only when one of `tests` is true."""
-    for child, above in ancestry(node):
-        is_inside = isinstance(above, ast.If | ast.IfExp) and child in listed(above.body)
-        if is_inside and above.test in tests:
-            return above  # type: ignore[no-any-return]
-    return None
-
-
-def has_left_if_false(node: ast.AST, tests: Collection[ast.AST]) -> bool:
-    """Returns whether `if not test: ... return` comes before `node`, for one of `tests`."""
-    return any(
-        isinstance(earlier, ast.If)
-        and getattr(earlier.test, "operand", None) in tests
-        and isinstance(earlier.body[-1], ast.Return)
-        for child, above in ancestry(node)
-        if child in listed(getattr(above, "body", []))
-        for earlier in takewhile(partial(is_not, child), listed(above.body))
-    )
+def is_assigned_once(name: ast.Name) -> bool:
+    """Returns whether this assignment is the only source of the name's value in its function."""
+    parts = list(ast.walk(enclosing_function(name) or name))
+    is_parameter = any(isinstance(part, ast.arg) and part.arg == name.id for part in parts)
+    stores = [part for part in parts if isinstance(part, ast.Name) and _assigns(part, name.id)]
+    return stores == [name] and not is_parameter and not is_shared(name)
 
 
 def reads_in(nodes: Sequence[ast.AST], name: str) -> tuple[list[ast.Name], bool]:

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Any, Literal
 from weakref import WeakKeyDictionary
@@ -18,11 +19,18 @@ from sayso.domain.reading.syntax import Builtin, Function, callee_name, enclosin
 from sayso.runners.hosted.functions import Namespace, call_in, function_of, is_framework, unwrap
 from sayso.runners.hosted.nodes import Node, nodes_of
 from sayso.runners.hosted.safety import Graph
+from sayso.runners.hosted.sources import SourceChanged
 
 Chain = Sequence[tuple[Function, ast.expr]]
 """A call of `interrupt()`, then the call that led to its function, and so on outwards."""
 
 _MAX_CHAIN = 8
+_NO_SOURCE = Reading("unknown", fields={(): "string"})
+_SOURCE_CHANGED = Reading(
+    "other",
+    fields={(): "string"},
+    guess="The code that is running differs from its file, so it could not be read.",
+)
 _calls_by_graph: "WeakKeyDictionary[Graph, dict[Any, Call]]" = WeakKeyDictionary()
 
 
@@ -44,7 +52,10 @@ def raised_at(graph: Graph, traceback: TracebackType | None, names: tuple[str, .
     key = (names, *_tool_names(entries), *((e.tb_frame.f_code, e.tb_lasti) for e in entries))
     known = _calls_by_graph.setdefault(graph, {})
     if key not in known:
-        known[key] = _from_traceback(graph, entries, names)
+        try:
+            known[key] = _from_traceback(graph, entries, names)
+        except SourceChanged:
+            known[key] = Call((*_tool_names(entries), *names), _SOURCE_CHANGED)
     return known[key]
 
 
@@ -100,10 +111,15 @@ def _calls_from(
     module = getattr(live, "__module__", None) or "builtins"
     if not isinstance(given, Function) and is_framework(module):
         return
-    if not (function := given if isinstance(given, Function) else function_of(given)):
+    unread = _NO_SOURCE
+    try:
+        function = given if isinstance(given, Function) else function_of(given)
+    except SourceChanged:
+        function, unread = None, _SOURCE_CHANGED
+    if not function:
         code = getattr(live, "__code__", None)
         if code and any(live.__globals__.get(name) is interrupt for name in code.co_names):
-            yield Call(names, Reading("unknown"))
+            yield Call(names, unread)
         return
     assert isinstance(function.resolve, Namespace)
     for call in ast.walk(function.tree):
@@ -116,13 +132,19 @@ def _calls_from(
             words = _literals_and_keywords(function.tree)
             declared_by = "ask" if callee is ask else _declared_by(call, words)
             has_options = bool(words & {"options", "choices"})
-            yield Call(names, _read(chain, end), location, declared_by, has_options)
+            reading = Reading("verdict") if callee is ask else _read(chain, end)
+            if declared_by:
+                reading = replace(reading, guess="")
+            elif has_options and len(reading.fields) == 1:
+                reading = replace(reading, guess=reading.option_guess)
+            yield Call(names, reading, location, declared_by, has_options)
         elif isinstance(receiver, BaseTool):
             yield from _calls_from(receiver, [], receiver, (receiver.name, *names))
         elif len(chain) < _MAX_CHAIN and all(call is not each for _, each in outer):
             task = [callee.__name__] if type(callee).__name__ == "_TaskFunction" else []
-            if isinstance(inner := function.resolve(call.func), Function):
-                yield from _calls_from(inner, chain, end, (*task, *names))
+            with suppress(SourceChanged):  # a gate in there is read when it asks
+                if isinstance(inner := function.resolve(call.func), Function):
+                    yield from _calls_from(inner, chain, end, (*task, *names))
 
 
 def _literals_and_keywords(tree: ast.AST) -> set[Any]:
@@ -141,13 +163,16 @@ def _declared_by(call: ast.Call, words: set[Any]) -> Literal["payload", "schema"
 
 def _read(chain: Chain, end: Node | BaseTool | None) -> Reading:
     if not chain:
-        return Reading("unknown")
+        return _NO_SOURCE
     *inner, (function, call) = chain
     role: Any = end.role if isinstance(end, Node) else "tool" if end else "unknown"
     scope = Scope(function, role=role)
     for function, inner_call in reversed(inner):
         scope, call = Scope(function, (scope, call)), inner_call
-    return dataflow.read(call, scope, end.downstream if isinstance(end, Node) else Downstream())
+    try:
+        return dataflow.read(call, scope, end.downstream if isinstance(end, Node) else Downstream())
+    except SourceChanged:
+        return _SOURCE_CHANGED
 
 
 def _entries(traceback: TracebackType | None) -> list[TracebackType]:

@@ -8,6 +8,7 @@ resume comes after one.
 import copy
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -146,7 +147,7 @@ class Execution:
         answers = policy.answers_for(self._run.graph, call.names)
         reading = policy.reading(call.reading, answers)
         if reading.kind in ("verdict", "unknown") and not keeps_a_no(self._saver.serde):
-            reading = Reading("other")
+            reading = replace(reading, kind="other")
         conversation = self._chats.get(asked.id, conversation)
         return Pause(
             asked.id,

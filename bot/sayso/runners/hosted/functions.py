@@ -4,7 +4,6 @@ import ast
 import builtins
 import functools
 import inspect
-import linecache
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,6 +17,7 @@ from langchain_core.tools import BaseTool
 
 from sayso.domain.reading import syntax
 from sayso.domain.reading.syntax import UNKNOWN, Builtin, Definition, Function
+from sayso.runners.hosted.sources import nodes_around
 
 _FRAMEWORKS = {"langgraph", "langchain", "langchain_core", "langsmith", "pydantic", "sayso"}
 
@@ -128,7 +128,7 @@ def _reads_arguments(wrapper: Any) -> bool:
 
 
 def function_of(given: Any) -> Function | None:
-    """Returns None if the source cannot be read."""
+    """Returns None if it has no source, and raises SourceChanged if its source is other code."""
     function, bound, instance = unwrap(given)
     if not isinstance(function, FunctionType):
         return None
@@ -136,7 +136,7 @@ def function_of(given: Any) -> Function | None:
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # the cell is empty
             names[name] = cell.cell_contents
-    tree = _definition(code)
+    tree = _definition(code, function.__globals__)
     if not tree:
         return None
     return Function(tree, Namespace(code, tree, function.__globals__ | names), bound)
@@ -149,7 +149,7 @@ def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | N
     # Where a call starts differs between Python's releases, and where it ends does not.
     ending_there = [
         node
-        for node in _nodes(code.co_filename)
+        for node in nodes_around(code, frame.f_globals)
         if isinstance(node, ast.Call | ast.Await)
         and (node.end_lineno, node.end_col_offset) == (line, column)
     ]
@@ -160,17 +160,7 @@ def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | N
     return Function(tree, Namespace(code, tree, frame.f_globals | names)), ending_there[-1]
 
 
-@functools.cache
-def _nodes(file: str) -> list[ast.AST]:
-    """Parses a file only once, because a deploy may replace it under a running server."""
-    try:
-        tree = syntax.parse("".join(linecache.getlines(file)))
-    except (SyntaxError, ValueError):
-        return []
-    return [node for node in ast.walk(tree) if isinstance(node, ast.Call | ast.Await | Definition)]
-
-
-def _definition(code: CodeType) -> Definition | None:
+def _definition(code: CodeType, module_globals: Mapping[str, Any]) -> Definition | None:
     def is_it(node: Definition) -> bool:
         if not isinstance(node, ast.Lambda):
             first = min(each.lineno for each in [node, *node.decorator_list])
@@ -179,7 +169,7 @@ def _definition(code: CodeType) -> Definition | None:
         ends = ((line, column) for _, line, _, column in code.co_positions())
         return (code.co_name, node.lineno) == ("<lambda>", code.co_firstlineno) and end in ends
 
-    nodes = _nodes(code.co_filename)
+    nodes = nodes_around(code, module_globals)
     return next((node for node in nodes if isinstance(node, Definition) and is_it(node)), None)
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import ModuleType
 
 from sayso.errors import SaysoError
+from sayso.runners.hosted import sources
 from sayso.runners.hosted.specs import GraphSpec
 
 
@@ -43,6 +44,12 @@ def set_path(specs: Sequence[GraphSpec]) -> None:
 
 
 def import_spec(spec: GraphSpec) -> ModuleType:
+    module = _import(spec)
+    sources.remember_loaded()
+    return module
+
+
+def _import(spec: GraphSpec) -> ModuleType:
     if location := _locate(spec):
         _refuse_clashes(spec, location)
     if not spec.location.endswith(".py"):

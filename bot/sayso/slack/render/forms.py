@@ -17,6 +17,10 @@ from sayso.slack.render.rows import Row
 from sayso.slack.render.text import head, height, visible
 
 NOTE = "note"
+_APPROVE_HINT = (
+    "For the card and the audit trail. The agent may be given it too, under a key such as "
+    '"note" or "reason", and may pass it on.'
+)
 
 
 def verdict_form(
@@ -42,7 +46,7 @@ def verdict_form(
         hint = "The action will not run. The agent will take this text as its result."
         inputs, submit = [b.field(NOTE, "Response", b.text_box(), hint)], "Send"
     else:
-        hint = _reject_hint(gate) if decision == "reject" else "For the card and the audit trail."
+        hint = _reject_hint(gate) if decision == "reject" else _APPROVE_HINT
         inputs, submit = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)], title
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
     if decision == "reject" and "reject" in gate.question.decisions:

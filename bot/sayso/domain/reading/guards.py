@@ -1,0 +1,168 @@
+"""Judges code that tests both the truth of an answer and its `approved` or `decision`.
+
+A no is false, so it trips a guard that was meant for a missing answer, and may never reach the
+test that was meant for it. To find out, each function is simplified twice: for the real no, and
+for a no that is true, as a dict would be. The tests agree if the same code is left both times.
+"""
+
+import ast
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sayso.domain.reading import syntax
+from sayso.domain.reading.scopes import Scope
+from sayso.domain.reading.tracked import APPROVED, WHOLE, Value
+
+Held = Mapping[ast.AST, Collection[Value]]
+"""What each expression of one function holds of the answer."""
+
+_EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
+
+
+def compare(
+    held: Mapping[Scope, Held], dict_checks: Collection[ast.AST], *, names_a_no: bool
+) -> Literal["agree", "disagree", "truth_decides"]:
+    """Returns "truth_decides" if the keys are tested only to tell one kind of no from another.
+
+    `dict_checks` are the calls of `isinstance(answer, dict)`, which are guards too. `names_a_no` is
+    whether the code compares a key with a value such as "reject", which `None` would not equal.
+    """
+    differs = False
+    reaches_a_key = False
+    for scope, values in held.items():
+        body = syntax.listed(scope.function.tree.body)
+        real = _Simplifier(values, dict_checks, names_a_no, no_is_true=False)
+        imagined = _Simplifier(values, dict_checks, names_a_no, no_is_true=True)
+        differs |= real.function(body) != imagined.function(body)
+        reaches_a_key |= imagined.has_read_a_key
+    if not differs:
+        return "agree"
+    return "disagree" if reaches_a_key else "truth_decides"
+
+
+@dataclass(frozen=True)
+class _Known:
+    """Stands for an expression whose value is known, given that the answer is a no."""
+
+    value: Any
+
+
+@dataclass
+class _Simplifier:
+    """Rewrites code as nested lists, without the branches that a no does not take."""
+
+    values: Held
+    dict_checks: Collection[ast.AST]
+    names_a_no: bool
+    no_is_true: bool
+    has_read_a_key: bool = False
+
+    def function(self, body: list[ast.AST]) -> list[Any]:
+        steps = self._block(body)
+        bare_returns = ([ast.Return, None], [ast.Return, self._constant(None)])
+        return steps[:-1] if steps and steps[-1] in bare_returns else steps
+
+    def _block(self, nodes: Iterable[Any]) -> list[Any]:
+        steps: list[Any] = []
+        for node in nodes:
+            if syntax.only_logs(node) or self._only_names_a_part(node):
+                continue
+            if isinstance(node, ast.If):
+                steps += self._branch(node)
+            else:
+                steps.append(self._simplify(node))
+            if steps and isinstance(steps[-1], list) and steps[-1][0] in _EXITS:
+                break
+        return steps
+
+    def _branch(self, statement: ast.If) -> list[Any]:
+        test = self._test(statement.test)
+        if isinstance(test, _Known):
+            return self._block(statement.body if test.value else statement.orelse)
+        return [[ast.If, test, self._block(statement.body), self._block(statement.orelse)]]
+
+    def _simplify(self, node: Any) -> Any:
+        match node:
+            case list():
+                return self._block(node)
+            case ast.Constant(value=value):
+                return self._constant(value)
+            case ast.Dict(keys=[]):
+                return self._constant(None)
+            case ast.BoolOp():
+                return self._operands(node)
+            case ast.UnaryOp(op=ast.Not()):
+                operand = self._test(node.operand)
+                is_known = isinstance(operand, _Known)
+                return _Known(not operand.value) if is_known else [ast.Not, operand]
+            case ast.IfExp():
+                test = self._test(node.test)
+                if isinstance(test, _Known):
+                    return self._simplify(node.body if test.value else node.orelse)
+            case ast.AST():
+                pass
+            case _:
+                return node
+        parts = [self._part(name, child) for name, child in ast.iter_fields(node)]
+        return self._known(node) or [type(node), *parts]
+
+    def _part(self, name: str, child: Any) -> Any:
+        if name == "ifs":
+            return [self._test(condition) for condition in child]
+        is_test = child is not None and name in ("test", "guard")
+        return self._test(child) if is_test else self._simplify(child)
+
+    def _test(self, node: ast.expr) -> Any:
+        """Simplifies an expression whose truth is taken."""
+        simplified = self._simplify(node)
+        if not isinstance(simplified, _Known) and WHOLE in self.values.get(node, ()):
+            is_the_answer = not isinstance(node, ast.BoolOp)
+            return _Known(self.no_is_true) if is_the_answer else simplified
+        return simplified
+
+    def _operands(self, node: ast.BoolOp) -> Any:
+        ends_at = isinstance(node.op, ast.Or)
+        unknown: list[Any] = []
+        for operand in node.values:
+            simplified = self._test(operand)
+            if not isinstance(simplified, _Known):
+                unknown.append(simplified)
+            elif bool(simplified.value) == ends_at:
+                return simplified
+        return [type(node.op), *unknown] if unknown else simplified
+
+    def _known(self, node: ast.AST) -> _Known | None:
+        if node in self.dict_checks:
+            return _Known(self.no_is_true)
+        values = [value for value in self.values.get(node, ()) if not value.inside]
+        by_key = {value.negated for value in values if _is_a_flag(value)}
+        by_truth = {value.negated for value in values if value.is_truth and not value.path}
+        # An expression such as `bool(answer) and answer["approved"]` was judged where it stands.
+        if len(by_key) == 1 and by_truth <= by_key:
+            self.has_read_a_key = True
+            return _Known(by_key.pop())
+        if by_truth:
+            return _Known(self.no_is_true != by_truth.pop())
+        if any(value.is_raw and value.path == ("decision",) for value in values):
+            self.has_read_a_key = True
+            return self._constant("reject")
+        return None
+
+    def _constant(self, value: Any) -> _Known:
+        """Code that looks only for a yes takes an empty value as it takes "reject"."""
+        is_a_no = value in (None, "", "reject")
+        return _Known(False if is_a_no and not self.names_a_no else value)
+
+    def _only_names_a_part(self, node: Any) -> bool:
+        """Returns True for `choice = answer["decision"]`, if `choice` has no other source."""
+        match node:
+            case ast.Assign(targets=[ast.Name() as name], value=value) if value in self.values:
+                guards = (ast.IfExp, ast.BoolOp, ast.comprehension)
+                is_plain = not any(isinstance(part, guards) for part in ast.walk(value))
+                return is_plain and syntax.is_assigned_once(name)
+        return False
+
+
+def _is_a_flag(value: Value) -> bool:
+    return value == APPROVED or (value.is_truth and bool(value.path))

@@ -1,0 +1,83 @@
+"""Finds the source that running code was compiled from, which a deploy may since have replaced."""
+
+import ast
+import functools
+import linecache
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+from sayso.domain.reading import syntax
+from sayso.errors import SaysoError
+
+_first_texts: dict[str, str] = {}
+"""Each file's text, as it was when it was first read."""
+
+
+class SourceChanged(SaysoError):
+    """A file does not hold the code that was loaded from it."""
+
+
+@dataclass(frozen=True)
+class _Source:
+    """Holds one version of a file: its calls and definitions, and what it compiles to."""
+
+    nodes: list[ast.AST]
+    compiled: frozenset[CodeType]
+
+
+def remember_loaded() -> None:
+    """Reads the files that have been imported, other than libraries, while they are still there."""
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] in sys.stdlib_module_names:
+            continue
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and file.endswith(".py") and "-packages" not in file:
+            _first_text(file)
+
+
+def nodes_around(code: CodeType, module_globals: Mapping[str, Any]) -> list[ast.AST]:
+    """Returns the calls and definitions in the code's file, or none if it never had a file.
+
+    Raises SourceChanged unless the file compiles to this very code.
+    """
+    file = code.co_filename
+    if not _first_text(file) and module_globals.get("__file__") != file:
+        return []
+    for read in (_first_text, _text_on_disk):  # the module may have been reloaded
+        source = _parse(read(file), file)
+        if code in source.compiled:
+            return source.nodes
+    raise SourceChanged(f"{file} does not hold the code of {code.co_name} that is running.")
+
+
+def _first_text(file: str) -> str:
+    if file not in _first_texts:
+        _first_texts[file] = _text_on_disk(file)
+    return _first_texts[file]
+
+
+def _text_on_disk(file: str) -> str:
+    linecache.checkcache(file)
+    return "".join(linecache.getlines(file))
+
+
+@functools.cache
+def _parse(text: str, file: str) -> _Source:
+    try:
+        tree = syntax.parse(text)
+        module = compile(text, file, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError):
+        return _Source([], frozenset())
+    wanted = ast.Call | ast.Await | syntax.Definition
+    nodes: list[ast.AST] = [node for node in ast.walk(tree) if isinstance(node, wanted)]
+    return _Source(nodes, frozenset(_with_inner_code(module)))
+
+
+def _with_inner_code(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _with_inner_code(constant)
