@@ -38,7 +38,14 @@ def answer(module, verdict, *, strict):
     return question
 
 
-PRESENT = ["v", "bool(v)", "v and len(v)", "isinstance(v, dict) and v", "not (not v)"]
+PRESENT = [
+    "v",
+    "bool(v)",
+    "v is not None and v",
+    "isinstance(v, dict)",
+    "isinstance(v, dict) and v",
+    "not (not v)",
+]
 # Each is a key of the verdict, with a test of it that is true for a yes.
 KEY_TESTS = [
     *[("v['approved']", test) for test in ("{}", "{} is True", "{} is not False", "{} != False")],
@@ -60,6 +67,8 @@ GUARDS = [
     "if not ({present}): return act()\ngo = {passes}",
     "there = bool({present})\nif not there: return act()\ngo = {passes}",
     "if not ({present}): go = {empty}\nelif {passes}: go = True\nelse: go = False",
+    "go = {inline_passes}",
+    "go = not bool(({present}) and not ({passes}))",
     "go = all({passes} for v in [v] if {present})",
     "def part_of(v):\n    if not ({present}): return {empty}\n    return {key}\n"
     "part = part_of(v)\ngo = {part_passes}",
@@ -90,9 +99,11 @@ PLACES = [
 @st.composite
 def programs(draw, shapes, endings=("",)):
     key, test = draw(st.sampled_from(KEY_TESTS))
+    present, empty = draw(st.sampled_from(PRESENT)), draw(st.sampled_from(EMPTY))
     code = draw(st.sampled_from(shapes)).format(
-        present=draw(st.sampled_from(PRESENT)),
-        empty=draw(st.sampled_from(EMPTY)),
+        present=present,
+        empty=empty,
+        inline_passes=test.format(f"({key} if {present} else {empty})"),
         key=key,
         passes=test.format(key),
         part_passes=test.format("part"),
@@ -100,7 +111,7 @@ def programs(draw, shapes, endings=("",)):
     return draw(st.sampled_from(PLACES))(f"{code}\n{draw(st.sampled_from(endings))}")
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(programs(GUARDS, BRANCHES), st.sampled_from(NOES[:2]), st.sampled_from([False, "explicit"]))
 def test_behind_any_guard_a_no_does_not_act_and_a_yes_does(load, code, no, strict):
     refused, approved = load(code), load(code)

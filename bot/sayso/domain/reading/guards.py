@@ -7,7 +7,7 @@ for a no that is true, as a dict would be. The tests agree if the same code is l
 
 import ast
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sayso.domain.reading import syntax
@@ -28,14 +28,19 @@ def compare(
     `dict_checks` are the calls of `isinstance(answer, dict)`, which are guards too. `names_a_no` is
     whether the code compares a key with a value such as "reject", which `None` would not equal.
     """
+    # Code that looks only for a yes takes an empty value as it takes "reject".
+    decisions: list[str | bool] = ["reject"] if names_a_no else ["reject", False]
     differs = False
     reaches_a_key = False
     for scope, values in held.items():
         body = syntax.listed(scope.function.tree.body)
-        real = _Simplifier(values, dict_checks, names_a_no, no_is_true=False)
-        imagined = _Simplifier(values, dict_checks, names_a_no, no_is_true=True)
-        differs |= real.function(body) != imagined.function(body)
-        reaches_a_key |= imagined.has_read_a_key
+        same = []
+        for decision in decisions:
+            real = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=False)
+            imagined = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=True)
+            same.append(real.function(body) == imagined.function(body))
+            reaches_a_key |= imagined.has_read_a_key
+        differs |= not any(same)
     if not differs:
         return "agree"
     return "disagree" if reaches_a_key else "truth_decides"
@@ -55,13 +60,19 @@ class _Simplifier:
     values: Held
     dict_checks: Collection[ast.AST]
     names_a_no: bool
+    decision: str | bool
+    """What `answer["decision"]` is taken to be."""
     no_is_true: bool
     has_read_a_key: bool = False
+    inner_guards: list[Any] = field(default_factory=list)
+    """What is left of the guards inside a test of a key, whose result does not show them."""
 
     def function(self, body: list[ast.AST]) -> list[Any]:
         steps = self._block(body)
         bare_returns = ([ast.Return, None], [ast.Return, self._constant(None)])
-        return steps[:-1] if steps and steps[-1] in bare_returns else steps
+        if steps and steps[-1] in bare_returns:
+            steps.pop()
+        return [steps, self.inner_guards]
 
     def _block(self, nodes: Iterable[Any]) -> list[Any]:
         steps: list[Any] = []
@@ -105,7 +116,10 @@ class _Simplifier:
             case _:
                 return node
         parts = [self._part(name, child) for name, child in ast.iter_fields(node)]
-        return self._known(node) or [type(node), *parts]
+        known = self._known(node)
+        if known and _has_a_guard(node):
+            self.inner_guards.append(parts)
+        return known or [type(node), *parts]
 
     def _part(self, name: str, child: Any) -> Any:
         if name == "ifs":
@@ -146,22 +160,25 @@ class _Simplifier:
             return _Known(self.no_is_true != by_truth.pop())
         if any(value.is_raw and value.path == ("decision",) for value in values):
             self.has_read_a_key = True
-            return self._constant("reject")
+            return _Known(self.decision)
         return None
 
     def _constant(self, value: Any) -> _Known:
-        """Code that looks only for a yes takes an empty value as it takes "reject"."""
-        is_a_no = value in (None, "", "reject")
-        return _Known(False if is_a_no and not self.names_a_no else value)
+        """Code that looks only for a yes takes every empty value alike."""
+        is_empty = value in (None, "")
+        return _Known(False if is_empty and not self.names_a_no else value)
 
     def _only_names_a_part(self, node: Any) -> bool:
         """Returns True for `choice = answer["decision"]`, if `choice` has no other source."""
         match node:
             case ast.Assign(targets=[ast.Name() as name], value=value) if value in self.values:
-                guards = (ast.IfExp, ast.BoolOp, ast.comprehension)
-                is_plain = not any(isinstance(part, guards) for part in ast.walk(value))
-                return is_plain and syntax.is_assigned_once(name)
+                return not _has_a_guard(value) and syntax.is_assigned_once(name)
         return False
+
+
+def _has_a_guard(node: ast.AST) -> bool:
+    guards = (ast.IfExp, ast.BoolOp, ast.comprehension)
+    return any(isinstance(part, guards) for part in ast.walk(node))
 
 
 def _is_a_flag(value: Value) -> bool:
