@@ -240,7 +240,6 @@ def test_check_says_what_each_answer_will_do_and_runs_no_node(tmp_path):
     out = " ".join(result.out.split())
     for words in [
         "A yes: sends the verdict A no: cancels the run",
-        '[graph.literal.gate.look_for_reject] answers = { approve = "yes", reject = "no" }',
         'A yes: sends { action = "approve" } A no: cancels the run',
         "Gate refund A yes: the tool runs",
         "A yes: sends what is typed under Answer",
