@@ -1,5 +1,6 @@
 """`sayso check` suggests only safe answers, and warns of guesses and of ways round a gate."""
 
+import re
 import tomllib
 from dataclasses import replace
 
@@ -34,8 +35,8 @@ def ships(graph, answer):
     return bool(checked.SHIPPED)
 
 
-def run_check(folder, *arguments):
-    return Process(["check", *arguments], {}, folder).wait()
+def run_check(folder, *arguments, **env):
+    return Process(["check", *arguments], env, folder).wait()
 
 
 @pytest.mark.parametrize("graph", checked.ADVISED.values(), ids=checked.ADVISED)
@@ -69,6 +70,30 @@ def test_a_router_that_skips_the_gate_on_purpose_is_noted():
     assert checking(checked.HONEST["small cases"]).notes() == [
         "A router can choose to go from pack to ship without asking at gate."
     ]
+
+
+def test_a_guessed_yes_is_a_warning_until_answers_settle_it():
+    (warning,) = checking(checked.picking).warnings()
+    assert "guess" in warning
+    assert "parcel_ids" in warning
+    assert checking(checked.picking, gate={"approve": {"parcel_ids": ["p1"]}}).warnings() == []
+
+
+def test_check_follows_the_payloads_options(tmp_path):
+    graphs = graphs_in("checked.py", "carriers", "yes_and_no", "one_yes")
+    out = run_check(tmp_path, *(f"--graph={graph}" for graph in graphs)).out
+    assert re.findall(r"A yes: (.*)\n +A no: +(.*)", out) == [
+        ("sends the option that is chosen", "cancels the run"),
+        ("sends the verdict", "sends Declined"),
+        ('sends "approve"', "cancels the run"),
+    ]
+
+
+def test_under_explicit_an_inverted_test_of_truth_gets_no_suggestion(tmp_path):
+    (graph,) = graphs_in("checked.py", "changes")
+    out = run_check(tmp_path, "--graph", graph, SAYSO_STRICT_ANSWERS="explicit").out
+    assert "A no:  cancels the run" in out
+    assert "answers =" not in out
 
 
 def test_only_strict_fails_on_a_warning(tmp_path):

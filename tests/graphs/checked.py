@@ -134,6 +134,31 @@ def picks_parcels(state):
             ship(state)
 
 
+def searches_the_text(state):
+    if "no" in str(interrupt("Ship it?")):
+        return {}
+    return ship(state)
+
+
+def wants_changes(state):
+    if not interrupt("Any changes?"):
+        ship(state)
+
+
+def offers_carriers(state):
+    SHIPPED.append(interrupt({"question": "By whom?", "options": ["post", "courier"]}))
+
+
+def offers_yes_and_no(state):
+    if interrupt({"question": "Ship it?", "options": ["yes", "no"]}):
+        ship(state)
+
+
+def offers_one_yes(state):
+    if interrupt({"question": "Ship it?", "options": ["approve", "reject"]}) != "reject":
+        ship(state)
+
+
 def by_word(state):
     return "ship" if state["answer"] == "ok" else END
 
@@ -154,6 +179,9 @@ UNADVISED = {
     "ships_finally": alone(ships_finally),
     "asks_twice": alone(asks_twice),
     "picks_parcels": alone(picks_parcels),
+    "searches_the_text": alone(searches_the_text),
+    "wants_changes": alone(wants_changes),
+    "offers_carriers": alone(offers_carriers),
     "ships_next": wired("START>gate gate>ship", gate=wants_a_word),
     "ships_alongside": wired("START>gate START>pack pack>ship", gate=wants_a_word),
     "ships_outside": wired("START>gate gate>ship", gate=alone(wants_a_word)),
@@ -204,6 +232,10 @@ def on_model(state):
 
 plain_edge = wired("START>pack pack>gate pack>ship", on_yes())
 picking = alone(picks_parcels)
+carriers = alone(offers_carriers)
+yes_and_no = alone(offers_yes_and_no)
+one_yes = alone(offers_one_yes)
+changes = alone(wants_changes)
 sound = wired("START>pack pack>gate", on_yes())
 
 # Each has the node whose edge reaches `ship` round the gate.

@@ -81,8 +81,11 @@ def _describe(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
     yield f"    A no:  {no}"
     if gate.answers:
         yield "    That is set by `answers` in the rules file."
-    elif not call.declared_by and call.reading.kind in _REASONS:
-        yield f"    {_REASONS[call.reading.kind]}"
+    elif gate.is_inferred and not gate.offers_options:
+        if call.reading.kind in _REASONS:
+            yield f"    {_REASONS[call.reading.kind]}"
+        elif gate.reading.kind != "verdict":
+            yield "    Its code tests only for truth, and SAYSO_STRICT_ANSWERS is explicit."
     if suggestion := graph.suggestion(gate):
         yield "    To let the run go on after a no, put this in the rules file. It was tried on the"
         yield "    source: the yes does what it does now, and the no calls nothing."
@@ -93,11 +96,9 @@ def _describe(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
 def _yes(gate: CheckedGate) -> str:
     if gate.offers_options:
         return "sends the option that is chosen"
-    if gate.reading.kind == "content":
+    if gate.question.form:
         return "sends what is typed under Answer"
-    if gate.reading.kind == "word":
-        return f"sends {_toml(gate.reading.word)}"
-    return "sends the verdict"
+    return "sends the verdict" if gate.sends_the_verdict else f"sends {_toml(gate.yes)}"
 
 
 def _toml(value: Any) -> str:

@@ -38,7 +38,7 @@ def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str
 
 
 def _outline(events: frozenset[Event]) -> set[tuple[str, str]]:
-    return {(event.node, event.kind) for event in events if event.kind != "fails"}
+    return {(event.node, event.kind) for event in events if event.kind in ("runs", "acts")}
 
 
 class _Search:

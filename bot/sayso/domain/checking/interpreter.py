@@ -28,6 +28,10 @@ class Path:
     """The calls and statements that may act. None stands for code that was not followed."""
     asks: bool = True
     raises: bool = False
+    turns: tuple[bool, ...] = ()
+    """The result that it assumes for each test that could go either way."""
+    payload: Any = UNKNOWN
+    """What it gives to `interrupt()`."""
 
 
 def paths_through(function: Function | None, state: PartlyKnown, answer: Any) -> list[Path]:
@@ -63,16 +67,20 @@ class _Walk:
         self.turns = turns
         self.effects: set[Hashable] = set()
         self.asks = False
+        self.payload: Any = UNKNOWN
         self._taken = 0
 
     def run(self, function: Function, state: PartlyKnown) -> Path:
+        result = None
+        raises = False
         try:
             result = _Frame(self, function, depth=0).call([values.copied(state)], {})
         except CodeRaises:
-            return Path(None, frozenset(self.effects), self.asks, raises=True)
+            raises = True
         except RecursionError:  # a container that holds itself
             return Path()
-        return Path(result, frozenset(self.effects), self.asks or None in self.effects)
+        asks = self.asks or None in self.effects
+        return Path(result, frozenset(self.effects), asks, raises, tuple(self.turns), self.payload)
 
     def is_true(self, value: Any) -> bool:
         if not values.is_opaque(value):
@@ -287,6 +295,7 @@ class _Frame:
     ) -> Any:
         if name in _ASKING:
             self._walk.asks = True
+            self._walk.payload = arguments[0] if arguments else UNKNOWN
             return values.copied(self._walk.answer)
         if name == "Command" and not arguments and set(keywords) <= {"goto", "update"}:
             return Jump(**keywords)

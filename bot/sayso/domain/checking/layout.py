@@ -1,6 +1,6 @@
 """Describes a graph's nodes and edges, and where each node may send a run."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -86,6 +86,13 @@ class Layout:
     """The edges that wait for several nodes. Each is among those nodes' `edges` too."""
     plain_keys: frozenset[str] = frozenset()
     """The keys of the state that hold just what a node wrote, with no reducer or validation."""
+
+    def code_at(self, names: Sequence[str]) -> Code:
+        """Returns a node's code, given its name after those of the nodes that it is inside."""
+        step = self.steps.get(names[0], Step())
+        if len(names) == 1:
+            return step.code
+        return step.subgraphs[0].code_at(names[1:]) if len(step.subgraphs) == 1 else Code()
 
     def reached(self, starts: Iterable[str], avoiding: Collection[str] = ()) -> dict[str, int]:
         """Returns the nodes that a run can get to, each with the fewest steps that it takes."""

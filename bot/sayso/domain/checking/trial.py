@@ -15,10 +15,10 @@ _MAX_TRAIL = 100
 
 @dataclass(frozen=True)
 class Event:
-    """Says that a node runs, that it may act, or that the run may fail there."""
+    """Says that a node runs, that it branches on something unknown, may act or fails."""
 
     node: str
-    kind: Literal["runs", "acts", "fails"] = "runs"
+    kind: Literal["runs", "branches", "acts", "fails"] = "runs"
     cause: Hashable = None
 
 
@@ -105,6 +105,7 @@ def _is_plain_result(result: Any) -> bool:
 
 def _events(name: str, path: Path) -> list[Event]:
     events = [Event(name, "acts", effect) for effect in path.effects]
+    events.append(Event(name, "branches", path.turns))
     return [*events, Event(name, "fails")] if path.raises else events
 
 

@@ -8,7 +8,11 @@ from typing import Any
 from sayso import Declined, Verdict
 from sayso.domain.checking.advice import tried_answers
 from sayso.domain.checking.bypasses import CANCELS, Bypass, bypasses
-from sayso.domain.checking.layout import START, Layout
+from sayso.domain.checking.layout import START, Code, Layout
+from sayso.domain.checking.payloads import sample_payload
+from sayso.domain.dialects import plain
+from sayso.domain.dialects.typed import ANSWER
+from sayso.domain.question import Pause, Question
 from sayso.domain.reading import Reading
 from sayso.domain.reading.syntax import UNKNOWN
 from sayso.domain.rules import Answers, Policy
@@ -40,6 +44,8 @@ class CheckedGate:
     call: Call
     answers: Answers | None
     reading: Reading
+    payload: Any
+    """A payload like those that it will have."""
 
     @property
     def name(self) -> str:
@@ -56,9 +62,22 @@ class CheckedGate:
         """Returns whether only the reading of its code says how it is answered."""
         return not self.answers and not self.call.declared_by
 
+    @cached_property
+    def question(self) -> Question:
+        """Returns what its card will ask, if it is answered as a plain `interrupt()`."""
+        return plain.read(self._pause)[0]
+
     @property
     def offers_options(self) -> bool:
-        return self.call.has_options and len(self.reading.fields) == 1
+        return "enum" in self.question.schema.get("properties", {}).get(ANSWER, {})
+
+    @property
+    def sends_the_verdict(self) -> bool:
+        return isinstance(self.yes, dict) and "gate_id" in self.yes
+
+    @property
+    def _pause(self) -> Pause:
+        return Pause("check", self.payload, reading=self.reading)
 
     @property
     def cancels(self) -> bool:
@@ -67,7 +86,7 @@ class CheckedGate:
             return "reject" not in self.literals
         if self.call.declared_by:
             return False
-        return self.offers_options or self.reading.kind not in ("verdict", "unknown")
+        return "reject" not in self.question.decisions
 
     @property
     def yes(self) -> Any:
@@ -75,9 +94,7 @@ class CheckedGate:
             return self.literals["approve"]
         if self.call.declared_by:
             return _ANY_YES if self.call.declared_by == "ask" else UNKNOWN
-        if self.offers_options or self.reading.guess or self.reading.kind == "content":
-            return UNKNOWN
-        return self.reading.word if self.reading.kind == "word" else dict(_ANY_YES)
+        return UNKNOWN if self.question.form else plain.answer(self._pause, [_ANY_YES])
 
     @property
     def no(self) -> Any:
@@ -95,10 +112,8 @@ class GraphCheck:
         self.name = name
         self._layout = survey.layout
         self._policy = policy
-        self.gates: list[CheckedGate] = []
-        for call in survey.calls:
-            answers = policy.answers_for(name, call.names)
-            self.gates.append(CheckedGate(call, answers, policy.reading(call.reading, answers)))
+        self._calls = survey.calls
+        self.gates = [self._gate(call) for call in survey.calls]
 
     def warnings(self) -> list[str]:
         found = [warning for gate in self.gates for warning in self._doubts(gate)]
@@ -123,13 +138,21 @@ class GraphCheck:
         """Returns `answers` that were tried on the source and found safe, if any were."""
         if not gate.is_inferred or not gate.cancels:
             return None
-        if gate.yes is UNKNOWN or gate.call.has_options or gate.call.reading.kind == "unknown":
+        if gate.question.form or gate.question.guess or gate.call.reading.kind == "unknown":
             return None
         # `answers` would apply to every gate under that name, and the trial sees no outer graph.
         is_alone = len(self._gates_in(gate.name)) == 1 and len(gate.call.names) == 1
         if not is_alone or not self._layout or gate.name not in self._layout.steps:
             return None
         return tried_answers(self._layout, gate.name, gate.yes)
+
+    def _gate(self, call: Call) -> CheckedGate:
+        answers = self._policy.answers_for(self.name, call.names)
+        # Where a node asks more than once, it is not known which payload is this call's.
+        is_alone = sum(other.names == call.names for other in self._calls) == 1
+        code = self._layout.code_at(call.names[::-1]) if self._layout and is_alone else Code()
+        payload = sample_payload(code, names_options=call.has_options)
+        return CheckedGate(call, answers, self._policy.reading(call.reading, answers), payload)
 
     def _gates_in(self, name: str) -> list[CheckedGate]:
         return [gate for gate in self.gates if name in gate.call.names]
@@ -141,8 +164,8 @@ class GraphCheck:
         if gate.call.reading.kind == "unknown":
             effect = "cancels the run" if gate.cancels else "is sent to it, and may read as a yes"
             yield f"{subject} cannot be followed, so a no {effect}."
-        if gate.reading.guess and not gate.offers_options:
-            yield f"{subject} gets a yes that is a guess. {gate.reading.guess}"
+        if gate.question.guess:
+            yield f"{subject} gets a yes that is a guess. {gate.question.guess}"
 
     @cached_property
     def _bypasses(self) -> list[Bypass]:
@@ -177,8 +200,10 @@ class GraphCheck:
 
 def _answers_of(gates: list[CheckedGate]) -> tuple[Any, Any]:
     """Returns the yes and the no of a node. With several gates, it is not known which gets what."""
-    if len(gates) == 1:
-        return gates[0].yes, gates[0].no
+    gate, *others = gates
+    if not others:
+        is_a_guess = gate.is_inferred and gate.question.guess
+        return UNKNOWN if is_a_guess else gate.yes, gate.no
     return UNKNOWN, CANCELS if all(gate.cancels for gate in gates) else UNKNOWN
 
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from langgraph.channels import LastValue
@@ -9,8 +10,9 @@ from langgraph.graph import StateGraph
 from pydantic import BaseModel
 
 from sayso.domain.checking.layout import END, START, Code, Layout, Step
-from sayso.domain.reading.syntax import Function
+from sayso.domain.reading.syntax import UNKNOWN, Function
 from sayso.runners.hosted.functions import function_of, is_framework, unwrap
+from sayso.runners.hosted.sources import SourceChanged
 
 _MAX_NESTING = 20
 
@@ -54,7 +56,24 @@ def _router(builder: StateGraph[Any], branch: Any) -> Code:
 def _source(runnable: Any) -> Function | None:
     """Returns None for a library's function, which may do anything."""
     module = getattr(unwrap(runnable)[0], "__module__", None) or "builtins"
-    return None if is_framework(module) else function_of(runnable)
+    try:
+        function = None if is_framework(module) else function_of(runnable)
+    except SourceChanged:
+        return None
+    return function and _tolerant(function)
+
+
+def _tolerant(function: Function) -> Function:
+    """Returns the function, made to treat a helper whose file has changed as unknown."""
+
+    def resolve(node: ast.expr) -> Any:
+        try:
+            found = function.resolve(node)
+        except SourceChanged:
+            return UNKNOWN
+        return _tolerant(found) if isinstance(found, Function) else found
+
+    return replace(function, resolve=resolve)
 
 
 def _keys(builder: StateGraph[Any], schema: Any) -> frozenset[str]:

@@ -1,0 +1,29 @@
+"""Works out a gate's payload from its source, as far as that decides how it is answered."""
+
+from typing import Any
+
+from sayso.domain.checking.layout import Code
+from sayso.domain.checking.values import PartlyKnown, is_opaque
+
+_OPTION_KEYS = ("options", "choices")
+_SOME_OPTIONS = ["one", "another"]
+
+
+def sample_payload(code: Code, *, names_options: bool) -> Any:
+    """Returns a payload like the gate's, with made-up values for those that only a run has."""
+    payloads = [path.payload for path in code.paths(PartlyKnown()) if path.asks]
+    if not payloads or any(map(is_opaque, payloads)):
+        return {"options": _SOME_OPTIONS} if names_options else ""
+    return _filled(payloads[0])
+
+
+def _filled(value: Any, key: str = "") -> Any:
+    if is_opaque(value):
+        return _SOME_OPTIONS if key in _OPTION_KEYS else "something"
+    if isinstance(value, dict):
+        return {name: _filled(part, name) for name, part in value.items()}
+    if isinstance(value, frozenset):
+        return sorted(value)
+    if isinstance(value, list | tuple):
+        return [_filled(part) for part in value]
+    return value if isinstance(value, str | int | float | None) else "something"
