@@ -226,6 +226,17 @@ def sends_both(state):
     return [Send("gate", state), Send("ship", state)]
 
 
+def on_word(no):
+    return "gate", lambda state: "ship" if state["answer"] == "ok" else no, ["ship", no]
+
+
+def tries_to_ask(state) -> Command[Literal["ship", "end"]]:
+    for parcel in state["parcels"]:
+        if not sayso.ask(f"Ship {parcel}?"):
+            return Command(goto="end")
+    return Command(goto="ship")
+
+
 def on_model(state):
     return "ship" if state.answer["approved"] else END
 
@@ -267,6 +278,8 @@ BYPASSED = {
         wired("START>pack pack>gate gate>next pack>ship", next=decides_later),
     ),
     "plain pause": ("pack", wired("START>pack pack>gate gate>ship pack>ship", gate=waits)),
+    "a word for yes": ("pack", wired("START>pack pack>gate pack>ship ship>end", on_word("end"))),
+    "asked in a loop": ("START", wired("START>gate START>ship ship>end", gate=tries_to_ask)),
     "forgotten branch": ("b", wired("a>gate b>ship", by_size(START, "a", "b"), on_yes())),
     "agent loop": (
         "agent",
@@ -299,6 +312,13 @@ HONEST = {
     ),
     "safe tools": wired(
         "START>agent ship>agent", by_size("agent", "ship", "gate"), on_yes(no="agent")
+    ),
+    "shared end after a word": wired(
+        "a>gate b>end ship>end", by_size(START, "a", "b"), on_word("end")
+    ),
+    "the no's node after a word": wired("a>gate b>keep", by_size(START, "a", "b"), on_word("keep")),
+    "shared end after a loop": wired(
+        "a>gate b>end ship>end", by_size(START, "a", "b"), gate=tries_to_ask
     ),
     "another round": wired("START>agent agent>gate", on_yes("agent")),
     "join": wired("START>gate START>pack gate+pack>ship", gate=waits),

@@ -10,6 +10,7 @@ from typing import Any
 
 from sayso.domain.checking.layout import START, Choice, Layout
 from sayso.domain.checking.trial import Event, Trial, try_answer
+from sayso.domain.reading.syntax import UNKNOWN
 
 CANCELS: Any = object()
 """Stands for a no that is not sent, because it cancels the run."""
@@ -30,7 +31,13 @@ def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str
     """Returns the ways round one gate. `gates` are all the nodes of the graph that can ask."""
     search = _Search(layout, gate, gates)
     approved = try_answer(layout, gate, yes, search.earlier)
-    refused = Trial() if no is CANCELS else try_answer(layout, gate, no, search.earlier)
+    if no is not CANCELS:
+        refused = try_answer(layout, gate, no, search.earlier)
+    elif len(layout.steps[gate].choices) > 1:
+        # Its author wrote a branch for a no, and what all branches share was not meant to be gated.
+        refused = try_answer(layout, gate, UNKNOWN, search.earlier)
+    else:
+        refused = Trial()
     only_on_yes = _outline(approved.possible) - _outline(refused.certain)
     gated = {node for node, _ in only_on_yes} & (layout.steps.keys() - {*search.earlier, *gates})
     found = [*search.edges_into(gated, cancels=no is CANCELS), *search.edges_from_the_gate()]
