@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.support.bot import ALICE, EXAMPLES, graphs_in, shows
+from tests.support.bot import ALICE, DAY, EXAMPLES, graphs_in, shows
+from tests.support.slack import eventually
 
 REFUND = ["refund", {"order": "0042", "amount": 120}]
 WIRED = ["hand_wired", "other_key", "wrapped", "one_send"]
@@ -167,3 +168,24 @@ def test_the_fan_out_example_is_decided_in_any_order(bot):
     assert run.state["status"] == "waiting"
     run.approve(card=run.card("bucket b")).reply("a: kept\nb: deleted\nc: deleted")
     assert [shows(card, "The run is done").buttons for card in run.cards] == [["Show all"]] * 3
+
+
+def test_an_expiry_tells_the_model_that_nobody_answered_in_time(launch_once):
+    rules = '[[rule]]\nname = "refunds"\naction = "refund"\nexpire_after = "1h"'
+    bot = launch_once(graphs_in("agents.py", *MODES), rules=rules)
+    runs = [calling(bot, graph, REFUND) for graph in MODES]
+    for run in runs:
+        run.card()
+    payload = {"actionRequests": [{"name": "refund", "args": {}}], "reviewConfigs": []}
+    bot.http.post("/v1/approvals", json={"id": "asked", "interrupt": payload}).raise_for_status()
+    bot.travel(DAY)
+    for run in runs:
+        told = run.until("done")["outcome"]
+        assert "nobody answered in time" in told
+        assert "expired" not in told
+        assert run.effects == []
+    approval = eventually(
+        lambda: (now := bot.http.get("/v1/approvals/asked").json())["verdict"] and now
+    )
+    assert "nobody answered in time" in approval["resume"]["decisions"][0]["message"]
+    assert approval["verdict"]["note"] == approval["verdict"]["reason"] == "expired"

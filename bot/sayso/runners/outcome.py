@@ -10,6 +10,7 @@ from sayso.runners.chat import ChatMessage, messages_in
 
 _MOST_KEYS = 8
 _VALUE_LENGTH = 200
+_STRUCTURED_KEYS = ("structured_response", "structuredResponse")  # Python's, and JavaScript's
 
 
 def stated_outcome(state: Any, before: Sequence[Any], rewritten: Collection[str]) -> str | None:
@@ -30,8 +31,9 @@ def stated_outcome(state: Any, before: Sequence[Any], rewritten: Collection[str]
     said = [each for each in _said_since(state, before) if each.text.strip()]
     if said and said[0].role == "ai":
         return said[0].text
-    if (structured := fresh("structured_response")) is not None:
-        return to_text(mask(to_json(structured)), indent=2)
+    for key in _STRUCTURED_KEYS:
+        if (structured := fresh(key)) is not None:
+            return to_text(mask(to_json(structured)), indent=2)
     return said[0].text if said else None
 
 

@@ -1,7 +1,7 @@
 """LangChain's HumanInTheLoopMiddleware in batched mode: one pause for all of a turn's calls."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sayso import Verdict
@@ -11,26 +11,51 @@ from sayso.domain.question import DECISIONS, Pause, Question
 # The default description only repeats the arguments, with their secrets unmasked.
 _BOILERPLATE = re.compile(r"(^Tool execution requires approval)?\n\nTool: .*\nArgs: .*", re.DOTALL)
 
+# Python's middleware puts "User rejected the tool call" before this, hence the second sentence.
+# A response would have no such preface, but it would reach the model as the tool's success.
+_EXPIRED = "The call was not run, because nobody answered in time. No person decided against it."
+
+_JAVASCRIPT_KEYS = {
+    "action_requests": "actionRequests",
+    "review_configs": "reviewConfigs",
+    "action_name": "actionName",
+    "allowed_decisions": "allowedDecisions",
+    "args_schema": "argsSchema",
+}
+_EDIT_KEYS = {"action_requests": "edited_action", "actionRequests": "editedAction"}
+"""The key under which each language's middleware takes an edit, by the key that it asks with."""
+
 
 def read(pause: Pause) -> list[Question] | None:
-    match pause.payload:
-        case {"action_requests": [*calls], "review_configs": [*configs]} if all(
-            isinstance(call, dict) and "name" in call and isinstance(call.get("args"), dict)
-            for call in calls
-        ):
-            by_tool = {each.get("action_name"): each for each in configs if isinstance(each, dict)}
+    if not isinstance(pause.payload, Mapping):
+        return None
+    match _get(pause.payload, "action_requests"), _get(pause.payload, "review_configs"):
+        case [*calls], [*listed] if all(_is_call(call) for call in calls):
+            configs = [config for config in listed if isinstance(config, dict)]
+            by_tool = {_get(config, "action_name"): config for config in configs}
             return [_with_config(call, by_tool.get(call["name"], {})) for call in calls]
     return None
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
-    calls = pause.payload["action_requests"]
-    return {"decisions": [decision(*pair) for pair in zip(calls, verdicts, strict=True)]}
+    # JavaScript's SDK hands a payload on in both spellings, and then either may be the agent's.
+    edit_keys = [key for asked_with, key in _EDIT_KEYS.items() if asked_with in pause.payload]
+    pairs = zip(_get(pause.payload, "action_requests"), verdicts, strict=True)
+    return {"decisions": [decision(call, verdict, edit_keys) for call, verdict in pairs]}
+
+
+def _get(given: Mapping[str, Any], key: str, default: Any = None) -> Any:
+    """Returns the value of a key as Python's middleware spells it, or else as JavaScript's does."""
+    return given.get(key, given.get(_JAVASCRIPT_KEYS[key], default))
+
+
+def _is_call(call: Any) -> bool:
+    return isinstance(call, dict) and "name" in call and isinstance(call.get("args"), dict)
 
 
 def _with_config(call: dict[str, Any], config: dict[str, Any]) -> Question:
-    allowed = config.get("allowed_decisions", ["approve", "reject"])
-    return tool_question(call, allowed, config.get("args_schema") or {})
+    allowed = _get(config, "allowed_decisions", ["approve", "reject"])
+    return tool_question(call, allowed, _get(config, "args_schema") or {})
 
 
 def tool_question(call: dict[str, Any], allowed: Sequence[str], schema: dict[str, Any]) -> Question:
@@ -44,10 +69,18 @@ def tool_question(call: dict[str, Any], allowed: Sequence[str], schema: dict[str
     )
 
 
-def decision(call: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
+def decision(call: dict[str, Any], verdict: Verdict, edit_keys: Sequence[str]) -> dict[str, Any]:
     if verdict.decision == "edit":
         # The middleware would run whichever tool an edit names, so the name is the call's own.
-        return {"type": "edit", "edited_action": {"name": call["name"], "args": verdict.args}}
+        edited = {"name": call["name"], "args": verdict.args}
+        return {"type": "edit"} | dict.fromkeys(edit_keys, edited)
+    if _has_expired(verdict):
+        return {"type": "reject", "message": _EXPIRED}
     if not verdict and verdict.note:
         return {"type": verdict.decision, "message": verdict.note}
     return {"type": verdict.decision}
+
+
+def _has_expired(verdict: Verdict) -> bool:
+    """Returns whether time gave this no. A person can type the same note."""
+    return not verdict and verdict.approver is None and verdict.note == "expired"

@@ -24,4 +24,5 @@ def read(pause: Pause) -> list[Question] | None:
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
-    return decision(pause.payload, verdicts[0])
+    # In this mode, JavaScript's middleware spells its keys as Python's does.
+    return decision(pause.payload, verdicts[0], ["edited_action"])
