@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TESTS ?= -m "not storm"
 
-.PHONY: agent-server langgraph-1.0 dev test storms lint chaos bench lock
+.PHONY: agent-server agent-server-js langgraph-1.0 dev test storms lint chaos bench lock
 
 dev: .venv/installed
 	@$(BIN)/sayso dev
@@ -29,6 +29,15 @@ agent-server: .venv-agent-server/installed
 	$(PYTHON) -m venv .venv-agent-server
 	.venv-agent-server/bin/pip install --quiet --disable-pip-version-check \
 		"langgraph-cli[inmem]==0.4.40" langgraph-api==0.16.7 langgraph-runtime-inmem==0.36.7 langgraph==1.3.6
+	@touch $@
+
+# This one needs Node 20. Its versions are pinned in package.json.
+JS_GRAPHS := tests/graphs/javascript
+agent-server-js: $(JS_GRAPHS)/node_modules/installed
+
+$(JS_GRAPHS)/node_modules/installed: $(JS_GRAPHS)/package.json
+	npm install --prefix $(JS_GRAPHS) --loglevel error --no-package-lock --ignore-scripts \
+		--no-audit --no-fund --no-update-notifier
 	@touch $@
 
 # The client must work without Sayso, beside a LangGraph that is too old for the bot.

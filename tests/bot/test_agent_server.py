@@ -3,7 +3,6 @@
 import asyncio
 import json
 import shutil
-import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from unittest.mock import AsyncMock, Mock
@@ -18,7 +17,7 @@ from sayso.runners.remote import watcher
 from sayso.runners.remote.server import Server, remote_id
 from tests.client.dev import approve, sayso_dev
 from tests.support.agent_server import AgentServer
-from tests.support.bot import ALICE, EXAMPLES, GRAPHS, Run, shows
+from tests.support.bot import ALICE, EXAMPLES, GRAPHS, shows
 from tests.support.processes import Process
 from tests.support.slack import eventually
 
@@ -55,39 +54,19 @@ def bot(server, launch_shared_replica):
     return launch_shared_replica([], rules=rules)
 
 
-def effects(server, run):
-    file = server.folder / "effects.jsonl"
-    rows = map(json.loads, file.read_text().splitlines() if file.exists() else [])
-    return [row["effect"] for row in rows if row["thread_id"] == remote_id(run.id)]
-
-
-def started(bot, server, graph, *switches, **more):
-    thread_id = uuid.uuid4().hex[:12]
-    for name in switches:
-        (server.folder / f"{name}-{remote_id(thread_id)}").write_text("on")
-    return bot.start(graph, {"messages": []}, thread_id=thread_id, **more)
-
-
-def paused_by_another(bot, server, graph="plain", given=None, **more):
-    thread = server.http.post("/threads", json={}).json()["thread_id"]
-    body = {"assistant_id": graph, "input": given or {"messages": []}} | more
-    server.http.post(f"/threads/{thread}/runs", json=body).raise_for_status()
-    return Run(bot, thread)
-
-
 def test_a_verdict_is_sent_once_with_its_context_though_the_bot_dies_just_after(bot, server):
-    run = started(bot, server, "words", "twice", context={"tenant": "acme"}).approve()
+    run = server.started(bot, "words", "twice", context={"tenant": "acme"}).approve()
     eventually(lambda: len(server.http.get(f"/threads/{remote_id(run.id)}/runs").json()) == 2)
     bot.restart()
     run.answer("Reject", card=run.card("Second?")).reply("Finished there.")
-    assert effects(server, run) == [["yes", "no", "acme"]]
+    assert server.effects(run) == [["yes", "no", "acme"]]
     assert bot.http.get(f"/v1/runs/{run.id}/state").json()["values"]["outcome"] == "Finished there."
 
 
 def test_others_threads_are_adopted_and_withdrawn_when_they_move_on(bot, server):
-    call = paused_by_another(bot, server, given={"payload": CALL}, context={"tenant": "acme"})
-    refused, answered, deleted = (paused_by_another(bot, server) for _ in range(3))
-    example = paused_by_another(bot, server, "billing", {"invoice": "A-17", "amount": 480})
+    call = server.paused_by_another(bot, given={"payload": CALL}, context={"tenant": "acme"})
+    refused, answered, deleted = (server.paused_by_another(bot) for _ in range(3))
+    example = server.paused_by_another(bot, "billing", {"invoice": "A-17", "amount": 480})
     call.approve()
     example.approve()
     assert "leaves its thread paused" in refused.card().words
@@ -101,8 +80,8 @@ def test_others_threads_are_adopted_and_withdrawn_when_they_move_on(bot, server)
     call.reply("Finished there.")
     example.reply("Credited 480")
     shows(refused.card(), "stays paused")
-    assert effects(server, call) == [[{"decisions": [{"type": "approve"}]}, None, "acme"]]
-    assert (effects(server, refused), len(refused.cards)) == ([], 1)
+    assert server.effects(call) == [[{"decisions": [{"type": "approve"}]}, None, "acme"]]
+    assert (server.effects(refused), len(refused.cards)) == ([], 1)
     assert server.http.get(f"/threads/{refused.id}").json()["status"] == "interrupted"
     assert [answered.until("done")["gates"][0]["status"], deleted.state["status"]] == [
         "withdrawn",
@@ -110,19 +89,26 @@ def test_others_threads_are_adopted_and_withdrawn_when_they_move_on(bot, server)
     ]
 
 
+def test_a_resume_does_not_go_back_to_the_checkpoint_that_the_last_run_began_at(bot, server):
+    run = server.forked_by_another(bot, "plain", {"tenant": "acme"})
+    run.approve().reply("Finished there.")
+    ((verdict, _, tenant),) = server.effects(run)
+    assert (verdict["approved"], tenant, len(run.cards)) == (True, "acme", 1)
+
+
 def test_a_failure_there_is_retried_without_sending_the_verdict_again(bot, server):
-    run = started(bot, server, "words", "broken", "twice").approve()
+    run = server.started(bot, "words", "broken", "twice").approve()
     notice = run.reply("The bank is closed")
     (server.folder / f"broken-{remote_id(run.id)}").unlink()
     bot.slack.click(ALICE, notice, "Retry")
     run.answer("Reject", card=run.card("Second?")).until("done")
-    assert effects(server, run) == [["yes", "no", None]]
+    assert server.effects(run) == [["yes", "no", None]]
 
 
 def test_a_failed_thread_is_not_started_again_once_deleted_and_is_adopted_if_it_goes_on(
     bot, server
 ):
-    deleted, carried_on = (started(bot, server, "plain", "broken").approve() for _ in range(2))
+    deleted, carried_on = (server.started(bot, "plain", "broken").approve() for _ in range(2))
     notices = [run.reply("The bank is closed") for run in (deleted, carried_on)]
     server.http.delete(f"/threads/{remote_id(deleted.id)}")
     body = {"assistant_id": "plain", "input": {"payload": "Next?"}}

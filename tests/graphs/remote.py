@@ -28,4 +28,8 @@ def ask(state, config):
     return {"outcome": "Finished there."}
 
 
-graph = StateGraph(State, Context).add_node(ask).add_edge(START, "ask").compile()
+def prepare(state):
+    return {}
+
+
+graph = StateGraph(State, Context).add_sequence([prepare, ask]).add_edge(START, "prepare").compile()

@@ -9,6 +9,13 @@ from typing import Any
 from sayso.domain.question import Conversation
 
 _ROLES = {"user": "human", "assistant": "ai", "AIMessageChunk": "ai"}
+_ROLES_BY_CLASS = {
+    "HumanMessage": "human",
+    "AIMessage": "ai",
+    "AIMessageChunk": "ai",
+    "ToolMessage": "tool",
+    "SystemMessage": "system",
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,9 @@ def _message(given: Any) -> ChatMessage | None:
     match given:
         case [str(role), str(text)] if role in ("human", "ai", *_ROLES):
             return ChatMessage(_ROLES.get(role, role), text)
+        # This is what JavaScript's `JSON.stringify` makes of a message object.
+        case {"type": "constructor", "id": [*_, str(name)], "kwargs": dict(fields)}:
+            return _message(fields | {"type": _ROLES_BY_CLASS.get(name)})
     keys = given if isinstance(given, Mapping) else getattr(given, "__dict__", {})
     kind, calls = keys.get("role") or keys.get("type"), keys.get("tool_calls")
     if not isinstance(kind, str) or "content" not in keys:

@@ -17,13 +17,16 @@ from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, ServerDown
 from sayso.runners import chat, outcome
-from sayso.runners.remote.server import Json, Server, Snapshot, remote_id
+from sayso.runners.remote.server import Server, remote_id
+from sayso.runners.remote.snapshot import Json, Snapshot
 from sayso.service.runner import Attempt, Report
 
 _BUSY_SECONDS = 5
 """The seconds for which a job waits on a busy thread, before it gives up its slot for a while."""
 _KEPT_CONFIG = ("tags", "recursion_limit", "run_name")
 _KEPT_ARGUMENTS = ("webhook", "interrupt_before", "interrupt_after")
+_CHECKPOINT_KEYS = ("checkpoint_id", "checkpoint_ns", "checkpoint_map")
+"""These say where one run began. A resume that repeated them would go back there."""
 _RACE = (
     "Someone else resumed this thread at the same moment, so the verdict may have answered its "
     "next question. Check what it did."
@@ -63,12 +66,11 @@ class RemoteRunner:
             return Report(error=f"The thread's state or schema is malformed: {error!r}")
 
     async def state(self, run: Run, start: Start) -> Any:
-        try:
-            return await self.servers[run.graph].values(remote_id(run.thread_id))
-        except ServerDown:
-            raise
-        except (KeyError, SaysoError) as error:
-            raise Conflict("The Agent Server has no such thread.") from error
+        server, thread = self.servers.get(run.graph), remote_id(run.thread_id)
+        # It is searched for, because the 404 of JavaScript's server looks like that of a proxy.
+        if not server or not await server.threads([thread]):
+            raise Conflict("The Agent Server has no such thread.")
+        return await server.values(thread)
 
 
 class _RemoteAttempt:
@@ -92,7 +94,7 @@ class _RemoteAttempt:
                 return Report(unheard={key: why})
             if still_asks(gates, asked) and await self._attempt.may_resume(gates):
                 self._secrets |= dialects.secrets(pause)
-                command = {"resume": {key: wire.resume_value(pause, gates)}}
+                command = {"resume": {pause.id: wire.resume_value(pause, gates)}}
                 await self._continue({"sayso_gate": gates[0].id}, command=command)
         return await self._report()
 
@@ -107,16 +109,19 @@ class _RemoteAttempt:
         tag = f"{run.created_at.isoformat()} {run.turn}"
         if self._tagged("sayso_start", tag):
             return None
-        if self._snapshot.state["interrupts"]:
+        if self._snapshot.interrupt_ids:
             raise SaysoError(
                 "The thread is paused on the server, and new input would drop its question."
             )
         config = dict(start.config or {})
         metadata = config.pop("metadata", {}) | {"sayso_start": tag}
-        # The server refuses a context beside a configurable, and mirrors this one into the other.
-        config["configurable"] = config.get("configurable", {}) | (start.context or {})
-        assistant = self._server.graph.assistant
-        await self._create(assistant, input=start.input, config=config, metadata=metadata)
+        await self._create(
+            self._server.graph.assistant,
+            input=start.input,
+            config=config,
+            context=start.context or {},
+            metadata=metadata,
+        )
 
     async def _continue(self, tags: Json, **arguments: Any) -> None:
         """Continues with the newest run's settings, all of which a resume would otherwise lose."""
@@ -124,10 +129,15 @@ class _RemoteAttempt:
         given = newest["kwargs"]
         config = given.get("config") or {}
         kept = {key: config[key] for key in _KEPT_CONFIG if key in config}
+        # Python's server copies `configurable` into the context. JavaScript's thread keeps it.
+        context = given.get("context") or {}
         theirs = {k: v for k, v in newest["metadata"].items() if not k.startswith("sayso_")}
+        if finished := self._snapshot.just_finished:
+            tags = tags | {"sayso_finished": finished}
         await self._create(
             newest["assistant_id"],
-            config=kept | {"configurable": given.get("context") or {}},
+            config=kept,
+            context={key: value for key, value in context.items() if key not in _CHECKPOINT_KEYS},
             metadata=theirs | tags | {"sayso_after": newest["run_id"]},
             **{key: given[key] for key in _KEPT_ARGUMENTS if given.get(key)},
             **arguments,
@@ -160,9 +170,9 @@ class _RemoteAttempt:
         found = {}
         for each, names, conversation in _interrupts(self._snapshot.state, (), Conversation()):
             schema = each.get("response_schema")
-            pause = Pause(each["id"], each["value"], schema, conversation, user_request=request)
+            pause = Pause(each["id"], each.get("value"), schema, conversation, user_request=request)
             found[pause.id] = wire.unread(pause, self._policy, self._run.graph, names)
-        return {each["id"]: found[each["id"]] for each in self._snapshot.state["interrupts"]}
+        return {key: found[pause_id] for key, pause_id in self._snapshot.interrupt_ids.items()}
 
     def _first_input(self) -> Any:
         return next(filter(None, (run["kwargs"].get("input") for run in self._snapshot.runs)), None)
@@ -183,8 +193,7 @@ class _RemoteAttempt:
             return replace(report, error=_RACE)
         if self._snapshot.status == "error":
             # The state still lists a question whose node failed after it was answered.
-            errors = [str(task["error"]) for task in state["tasks"] if task.get("error")]
-            error = "\n".join(errors) or "The run failed on the Agent Server."
+            error = "\n".join(self._snapshot.errors) or "The run failed on the Agent Server."
             checkpoint = f"{self._checkpoint} {newest}"
             return replace(
                 report, error=error, asking=pauses.keys() - sent.keys(), checkpoint=checkpoint

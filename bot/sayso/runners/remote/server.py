@@ -5,35 +5,21 @@ import ssl
 import uuid
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import httpx
 from langgraph_sdk.client import LangGraphClient
-from langgraph_sdk.errors import APIError, ConflictError, NotFoundError
+from langgraph_sdk.errors import APIError, ConflictError, NotFoundError, UnprocessableEntityError
 
 from sayso.domain.callers import RemoteGraph
 from sayso.errors import SaysoError, ServerDown
-
-Json = dict[str, Any]
+from sayso.runners.remote.snapshot import Json, Snapshot
 
 _PAGE = 500
+_RUNS_PAGE = 1000
 _SUMMARY: Any = ["thread_id", "status", "updated_at", "metadata", "interrupts"]
 _NAMESPACE = uuid.UUID("5a750000-0000-4000-8000-000000000000")
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """A snapshot is taken of a thread while no run is at work on it."""
-
-    runs: list[Json]
-    """The newest comes first."""
-    status: str
-    state: Json
-
-    @property
-    def newest_run(self) -> str:
-        return self.runs[0]["run_id"] if self.runs else ""
 
 
 def remote_id(thread_id: str) -> str:
@@ -71,10 +57,10 @@ class Server:
                 while True:
                     runs = await self._runs(thread)
                     if not any(run["status"] in ("pending", "running") for run in runs):
-                        status = (await self._client.threads.get(thread))["status"]
+                        summary = await self._client.threads.get(thread)
                         state = await self._client.threads.get_state(thread, subgraphs=True)
                         if _progress(runs) == _progress(await self._runs(thread)):
-                            return Snapshot(runs, status, state)
+                            return Snapshot(runs, summary, state)
                     if asyncio.get_running_loop().time() > deadline:
                         raise TimeoutError
                     await asyncio.sleep(0.2)
@@ -95,15 +81,25 @@ class Server:
                 thread_id=thread, metadata=metadata, if_exists="do_nothing"
             )
 
-    async def create_run(self, thread: str, assistant: str, **arguments: Any) -> bool:
+    async def create_run(
+        self, thread: str, assistant: str, config: Json, context: Json, **arguments: Any
+    ) -> bool:
         """Returns False if another run is at work on the thread."""
         with self._calling():
+            if context and await self._is_javascript():
+                arguments["context"] = context
+            else:
+                # Python's server refuses the two together, and copies this one into the other.
+                config = config | {"configurable": config.get("configurable", {}) | context}
+            arguments |= {"config": config, "multitask_strategy": "reject", "durability": "sync"}
             try:
-                await self._client.runs.create(
-                    thread, assistant, multitask_strategy="reject", durability="sync", **arguments
-                )
+                await self._client.runs.create(thread, assistant, **arguments)
             except ConflictError:
                 return False
+            except UnprocessableEntityError as error:
+                if "already running" in error.response.text:  # JavaScript's word for a conflict
+                    return False
+                raise
         return True
 
     async def threads(self, ids: list[str]) -> dict[str, Json]:
@@ -124,13 +120,29 @@ class Server:
             yield page
             offset += len(page)
 
+    async def _is_javascript(self) -> bool:
+        """Returns whether the server itself is written in JavaScript, whatever its graphs are."""
+        try:
+            info = await self._client.http.get("/info")
+        except NotFoundError:  # a deployment may turn this route off
+            return False
+        return bool(info.get("context") == "js")
+
     async def _runs(self, thread: str) -> list[Json]:
+        """Returns all of a thread's runs, the newest first."""
         runs: list[Json] = []
         while True:
-            page = await self._client.runs.list(thread, limit=100, offset=len(runs))
+            page = await self._client.runs.list(thread, limit=_RUNS_PAGE, offset=len(runs))
             runs += page
-            if len(page) < 100:
-                return runs
+            if len(page) < _RUNS_PAGE:
+                return sorted(runs, key=_created_at, reverse=True)
+            # JavaScript's server lists the oldest first, and its second page is always empty.
+            # Without the newest runs, a verdict that was sent would look as if it had not been.
+            if _created_at(page[0]) < _created_at(page[-1]):
+                raise SaysoError(
+                    f"The thread has {_RUNS_PAGE:,} runs or more, and this Agent Server does not "
+                    "list the later ones. Use a new thread."
+                )
 
     @contextmanager
     def _calling(self, refusals: tuple[int, ...] = (400, 404, 422)) -> Iterator[None]:
@@ -158,6 +170,10 @@ def _tls_error(error: BaseException | None) -> BaseException | None:
     while error and not isinstance(error, ssl.SSLError):
         error = error.__cause__ or error.__context__
     return error
+
+
+def _created_at(run: Json) -> datetime:
+    return datetime.fromisoformat(run["created_at"])
 
 
 def _progress(runs: list[Json]) -> list[tuple[str, str]]:

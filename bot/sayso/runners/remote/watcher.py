@@ -14,7 +14,8 @@ from sayso.domain import run as runs
 from sayso.domain.run import Run, Start
 from sayso.domain.values import fingerprint
 from sayso.errors import SaysoError
-from sayso.runners.remote.server import Json, Server, remote_id
+from sayso.runners.remote.server import Server, remote_id
+from sayso.runners.remote.snapshot import Json, javascript_key
 from sayso.service.consequences import close_failure
 from sayso.service.start import start_turn
 from sayso.store import queues
@@ -55,7 +56,8 @@ class Watcher:
             found = await self.server.threads([remote_id(each) for each in waiting])
             for thread_id, pauses in waiting.items():
                 thread = found.get(remote_id(thread_id))
-                if not thread or thread["status"] != "interrupted" or _pauses(thread) != pauses:
+                is_paused = thread and thread["status"] == "interrupted"
+                if not thread or not is_paused or _keys(thread, known=pauses) != pauses:
                     handled[thread_id] = thread["updated_at"] if thread else "deleted"
                     if self._handled.get(thread_id) != handled[thread_id]:
                         await asyncio.to_thread(self._wake, thread_id)
@@ -67,7 +69,7 @@ class Watcher:
         if not self.server.graph.adopt:
             return handled
         async for page in self.server.interrupted():
-            paused = {_our_id(thread): thread for thread in page if _pauses(thread)}
+            paused = {_our_id(thread): thread for thread in page if _interrupts(thread)}
             statuses = await asyncio.to_thread(self._statuses, list(paused))
             for thread_id, thread in paused.items():
                 if statuses.get(thread_id) in (None, "done", "cancelled", "failed"):
@@ -90,13 +92,14 @@ class Watcher:
                 tx.advance(tx.save_run(runs.wake(run)))
 
     def _adopt(self, thread_id: str, thread: Json) -> None:
-        pauses = _pauses(thread)
         with self.database.write() as tx:
             run = Run(thread_id, self.name, tx.now, tx.now, runner="remote")
             if not tx.add_run(run):
                 run = tx.lock_run(thread_id)
                 # A question that was refused with nothing sent stays on its thread for good.
-                is_new = pauses - {gate.interrupt_id for gate in tx.gates(thread_id)}
+                known = {gate.interrupt_id for gate in tx.gates(thread_id)}
+                pauses = _keys(thread, known)
+                is_new = pauses - known
                 moved_on = datetime.fromisoformat(thread["updated_at"]) > run.updated_at
                 is_over = run.ended or (run.status == "failed" and moved_on)
                 if not (is_new and is_over and (run.graph, run.runner) == (self.name, "remote")):
@@ -109,8 +112,17 @@ class Watcher:
             start_turn(tx, run, Start())
 
 
-def _pauses(thread: Json) -> set[str]:
-    return {each["id"] for listed in (thread.get("interrupts") or {}).values() for each in listed}
+def _interrupts(thread: Json) -> list[Json]:
+    by_task = thread.get("interrupts") or {}
+    return [interrupt for listed in by_task.values() for interrupt in listed]
+
+
+def _keys(thread: Json, known: set[str]) -> set[str]:
+    """Returns the keys of a thread's pauses. Its summary does not say which language it is in."""
+    return {
+        interrupt["id"] if interrupt["id"] in known else javascript_key(interrupt)
+        for interrupt in _interrupts(thread)
+    }
 
 
 def _our_id(thread: Json) -> str:
