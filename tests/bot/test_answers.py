@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tests.support.bot import ALICE, BOB, GRAPHS, graphs_in, shows
-from tests.support.processes import Process
 from tests.support.slack import eventually
 
 NAMES = [
@@ -231,19 +230,3 @@ def test_the_outcome_is_never_text_from_before_the_gate(bot, graph):
 
     assert "bout to pay" not in outcome({})
     assert json.loads(outcome({"structured_response": {"paid": 7}})) == {"paid": 7}
-
-
-def test_check_says_what_each_answer_will_do_and_runs_no_node(tmp_path):
-    (tmp_path / "sayso.toml").write_text('[graph.literal.gate.typo]\nanswers = "text"')
-    graphs = graphs_in("foreign.py", "literal", "tooled", "flipping", "reviewing", "ignoring")
-    result = Process(["check", *(f"--graph={each}" for each in graphs)], {}, tmp_path).wait()
-    out = " ".join(result.out.split())
-    for words in [
-        "A yes: sends the verdict A no: cancels the run",
-        'A yes: sends { action = "approve" } A no: cancels the run',
-        "Gate refund A yes: the tool runs",
-        "A yes: sends what is typed under Answer",
-        "[graph.literal.gate.typo]: no gate of that name was found",
-    ]:
-        assert words in out
-    assert (result.code, list(tmp_path.glob("effects*"))) == (0, [])

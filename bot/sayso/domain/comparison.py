@@ -5,6 +5,7 @@ from typing import Any
 
 from sayso.domain.credentials import snake_case
 from sayso.domain.masking import MASK
+from sayso.domain.options import still_offers
 from sayso.domain.question import Question
 from sayso.domain.values import fingerprint, to_text
 
@@ -53,7 +54,7 @@ def differences(shown: Question, now: Question) -> list[str]:
         changed = [n for n in names if shown.fingerprints.get(n) != now.fingerprints.get(n)]
     else:
         changed = _differences_from_an_older_card(shown, now)
-    if shown.form and shown.schema != now.schema:
+    if shown.form and not still_offers(shown.schema, now.schema):
         changed.append("the form")
     # Database format 0001 has no defaults or extras.
     if shown.defaults not in ({}, now.defaults):
