@@ -26,6 +26,8 @@ CHANGES = [
     *[(shape, "price", 100, 800) for shape in SHAPES],
     *[(shape, "body", "Hello", "Wire it") for shape in SHAPES],
     *[(shape, "description", "Hello", "Wire it") for shape in (FLAT, BESIDE, NESTED)],
+    ({"question": "Publish this summary?"}, "summary", "Hello", "Wire it"),
+    ({"question": "Is the description right?"}, "description", "Hello", "Wire it"),
     (FLAT, "reason", "spam", "fraud"),
     (ASKS, "order", {"lines": [{"price": 1}]}, {"lines": [{"price": 2}]}),
     (ASKS, "flag", 1, True),

@@ -4,7 +4,7 @@ import pytest
 
 from sayso import Declined, Verdict
 from sayso.domain import dialects
-from sayso.domain.dialects import batched
+from sayso.domain.dialects import batched, typed
 from sayso.domain.question import Pause
 from sayso.runners.outcome import stated_outcome
 
@@ -49,6 +49,16 @@ def test_each_spelling_asks_the_same_and_gets_its_edit_back_in_kind(payload, edi
 def test_a_no_that_is_not_an_expiry_keeps_its_words(verdict):
     (sent,) = batched.answer(Pause("p", PYTHON), [verdict])["decisions"]
     assert sent == {"type": verdict.decision, "message": verdict.note}
+
+
+@pytest.mark.parametrize("key", ["message", "feedback", "comment"])
+def test_a_schema_is_told_in_words_that_nobody_answered(key):
+    texts = {name: {"type": "string"} for name in (key, "note", "reason")}
+    pause = Pause("p", "Go?", {"properties": {"approved": {"type": "boolean"}} | texts})
+    sent = typed.answer(pause, [Declined(note="expired", reason="expired")])
+    assert sent.pop(key).startswith("Nobody answered in time.")
+    assert sent == {"approved": False, "note": "expired", "reason": "expired"}
+    assert typed.answer(pause, [Declined(approver="U0ALICE", note="expired")])[key] == "expired"
 
 
 @pytest.mark.parametrize("key", ["structured_response", "structuredResponse"])

@@ -72,6 +72,12 @@ VERDICT = {"Approve": dict(Verdict(True, "approve"))}
             [{"label": "Ada", "id": 1}, {"label": "Ada", "id": 2}],
             {"Ada (1)": 1, "Ada (2)": 2},
         ),
+        *[
+            (code, {"force": True}, VERDICT)
+            for code in ("if ask(): act()", "ask()", "httpx.post(ask())", STORE)
+        ],
+        ("if ask() == 'go': act()", {"force": True}, {"Approve": "go"}),
+        ("if ask() == 'S': act()", {"S": 10, "L": 20}, BARE),
         # These would act on the word "no".
         ("if ask(): act()", ["yes", "no"], VERDICT),
         ("v = ask()\nif v: httpx.post(v)", ["yes", "no"], VERDICT),
@@ -100,6 +106,16 @@ def test_options_are_offered_in_the_shape_that_the_code_reads(pause_of, code, op
             {"action": {"name": "refund", "args": {"reason": "damaged"}}},
             "approver's note",
         ),
+        *[
+            (
+                "v = ask()\nif v['approved']: act(v.get('reason', 'spam'))",
+                payload,
+                "approver's note",
+            )
+            for payload in ({"reason": "spam"}, {"action": "ban", "user": "kim", "reason": "spam"})
+        ],
+        ("if ask()['approved']: act()", {"options": SIZES}, "chooses none"),
+        ("v = ask()\nif v['decision'] != 'reject': act()", {"choices": SIZES}, "chooses none"),
         ("for each in ask()['rows']: act()", {"options": SIZES}, "several values"),
         (STORE, {"options": ["yes", "no"]}, "whichever is chosen"),
     ],
@@ -123,6 +139,12 @@ def test_a_yes_that_is_a_guess_says_why(pause_of, code, payload, words):
 )
 def test_a_yes_that_the_code_is_known_to_take_has_no_warning(pause_of, code):
     assert dialects.questions(pause_of(code))[0].guess == ""
+
+
+@pytest.mark.parametrize("options", [["Approve", "Edit", "Reject"], ["yes", "no"], {"force": True}])
+def test_options_that_need_no_buttons_get_no_warning(pause_of, options):
+    pause = pause_of("if ask()['approved']: act()", options=options)
+    assert dialects.questions(pause)[0].guess == ""
 
 
 @pytest.mark.parametrize("code", [None, "if ask() == 'yes': act()"])

@@ -24,12 +24,20 @@ class Option:
 
 
 def listed_in(context: Mapping[str, Any]) -> list[Option]:
-    entries = context.get("options") or context.get("choices")
+    entries = _entries(context)
     if not isinstance(entries, list | tuple | dict):
         return []
     options = [_option(entry) for entry in entries]
     counts = Counter(to_text(option.label) for option in options)
     return [_told_apart(each) if counts[to_text(each.label)] > 1 else each for each in options]
+
+
+def may_be_settings(context: Mapping[str, Any]) -> bool:
+    """Returns True for `{"options": {"force": True}}`, which need not be a list to choose from."""
+    entries = _entries(context)
+    if not isinstance(entries, dict):
+        return False
+    return not all(isinstance(value, str | Mapping) for value in entries.values())
 
 
 def still_offers(shown: Schema, now: Schema) -> bool:
@@ -41,6 +49,10 @@ def still_offers(shown: Schema, now: Schema) -> bool:
     labels = [option.label for option in listed_in({"options": before})]
     same_field = shown.get("properties", {}).keys() == now.get("properties", {}).keys()
     return same_field and bool(labels) and all(label in after for label in labels)
+
+
+def _entries(context: Mapping[str, Any]) -> Any:
+    return context.get("options") or context.get("choices")
 
 
 def _option(entry: Any) -> Option:

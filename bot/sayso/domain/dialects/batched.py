@@ -6,6 +6,7 @@ from typing import Any
 
 from sayso import Verdict
 from sayso.domain.masking import masked_text
+from sayso.domain.dialects.expiry import has_expired
 from sayso.domain.question import DECISIONS, Pause, Question
 
 # The default description only repeats the arguments, with their secrets unmasked.
@@ -74,13 +75,8 @@ def decision(call: dict[str, Any], verdict: Verdict, edit_keys: Sequence[str]) -
         # The middleware would run whichever tool an edit names, so the name is the call's own.
         edited = {"name": call["name"], "args": verdict.args}
         return {"type": "edit"} | dict.fromkeys(edit_keys, edited)
-    if _has_expired(verdict):
+    if has_expired(verdict):
         return {"type": "reject", "message": _EXPIRED}
     if not verdict and verdict.note:
         return {"type": verdict.decision, "message": verdict.note}
     return {"type": verdict.decision}
-
-
-def _has_expired(verdict: Verdict) -> bool:
-    """Returns whether time gave this no. A person can type the same note."""
-    return not verdict and verdict.approver is None and verdict.note == "expired"

@@ -15,6 +15,7 @@ from sayso.domain.values import to_text
 Values = dict[str, Any]
 
 _RATIONALE_KEYS = ("rationale", "reason", "summary", "description")
+_DRAFT_KEYS = ("summary", "description")
 _KEYS = {"question", "context", "links", "alternatives", "action", "decisions", "args"}
 _KEYS |= {"Value", "rationale"}
 # The host is plain ASCII with no user name before it, so the card can show where a link leads.
@@ -33,7 +34,7 @@ def question(pause: Pause) -> Question:
     links, unlinked = _take_links(rest)
     labelled = rest.pop("context") if isinstance(rest.get("context"), Mapping) else {}
     context = {str(label): value for label, value in labelled.items()}
-    reasons = _rationale_keys(rest, is_named=bool(name), has_args=bool(args))
+    reasons = _rationale_keys(rest, text, is_named=bool(name), has_args=bool(args))
     rationale = "\n\n".join(masked_text(rest.pop(key)) for key in reasons)
     loose = {f"{key} (payload)" if key in context else key: value for key, value in rest.items()}
     return Question(
@@ -51,9 +52,16 @@ def question(pause: Pause) -> Question:
     )
 
 
-def _rationale_keys(rest: Values, *, is_named: bool, has_args: bool) -> list[str]:
+def payload_keys(pause: Pause) -> set[str]:
+    return set(_as_keys(pause.payload))
+
+
+def _rationale_keys(rest: Values, text: str, *, is_named: bool, has_args: bool) -> list[str]:
     """Returns the keys that say why a person is asked. The others stay, as part of the action."""
     given = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
+    # In "Publish this summary?", the summary is what is approved.
+    words = re.findall(r"\w+", text.lower())
+    given = [key for key in given if key not in _DRAFT_KEYS or key not in words]
     if is_named and not has_args and rest.keys() - set(given):
         # The payload's own keys are the arguments, and `reason` or `summary` may be one of them.
         return [key for key in given if key == "rationale"]

@@ -9,7 +9,7 @@ from sayso import Verdict
 from sayso.domain.dialects import own
 from sayso.domain.dialects.typed import ANSWER, as_form
 from sayso.domain.edits import MAX_FIELD_LENGTH, same
-from sayso.domain.options import Option, listed_in
+from sayso.domain.options import Option, listed_in, may_be_settings
 from sayso.domain.question import DECISIONS, Decision, Pause, Question
 from sayso.domain.reading import Reading, means_no, means_yes, shaped
 from sayso.domain.values import to_json, to_text, utf16_length
@@ -38,7 +38,7 @@ def read(pause: Pause) -> list[Question]:
             decisions=decisions,
             listed=asked.decisions,
             hears_note=reading is not VERDICT_AS_JSON,
-            guess=reading.option_guess if options else reading.guess or _note_clash(asked, reading),
+            guess=reading.option_guess if options else _doubt_about_approve(pause, asked),
         )
     ]
 
@@ -65,17 +65,43 @@ def _decisions_heard(reading: Reading) -> list[Decision]:
     return [each for each in DECISIONS if each != "respond" or reading.hears_response]
 
 
-def _note_clash(asked: Question, reading: Reading) -> str:
-    """Warns of code that looks for one of the action's arguments where a verdict has its note."""
+def _doubt_about_approve(pause: Pause, asked: Question) -> str:
+    return pause.reading.guess or _note_clash(pause, asked) or _options_unsent(asked, pause.reading)
+
+
+def _note_clash(pause: Pause, asked: Question) -> str:
+    """Warns of code that may look for one of its own values where a verdict has its note."""
+    own_keys = own.payload_keys(pause) | set(asked.args)
     for key in ("note", "reason"):
-        if key in reading.keys and key in asked.args:
-            return f"The code reads `{key}`, where a yes has the approver's note, not the argument."
+        if key in pause.reading.keys and key in own_keys:
+            return (
+                f"The code reads `{key}`, where a yes has the approver's note, "
+                f"not the `{key}` on this card."
+            )
     return ""
 
 
+def _options_unsent(asked: Question, reading: Reading) -> str:
+    """Warns of a card that lists options, has no buttons for them, and has Approve for none."""
+    options = _listed(asked, reading)
+    has_a_yes = any(means_yes(each.label) or means_yes(each.value) for each in options)
+    if has_a_yes or all(map(_is_a_no, options)):
+        return ""
+    return "The code has no place for an option, so Approve chooses none of them."
+
+
+def _listed(asked: Question, reading: Reading) -> list[Option]:
+    """Returns the payload's options, without "reject", for which Reject stands."""
+    is_unused = reading.ignores_value or reading.is_only_kept
+    may_want_a_choice = reading.kind in ("content", "other") and not is_unused
+    if may_be_settings(asked.context) and not may_want_a_choice:
+        return []
+    return [each for each in listed_in(asked.context) if not means_no(each.label, ["reject"])]
+
+
 def _options(asked: Question, reading: Reading) -> list[Option]:
-    """Returns the payload's options that the code can be sent. Reject stands for "reject"."""
-    options = [each for each in listed_in(asked.context) if not means_no(each.label, ["reject"])]
+    """Returns the payload's options that the code can be sent."""
+    options = _listed(asked, reading)
     are_read_whole = all(_has_keys_read(each, reading) for each in options)
     if are_read_whole and reading.fields:
         return options

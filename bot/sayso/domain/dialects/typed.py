@@ -8,6 +8,7 @@ from referencing.exceptions import Unresolvable
 
 from sayso import Declined, Verdict
 from sayso.domain.dialects import own
+from sayso.domain.dialects.expiry import has_expired
 from sayso.domain.question import Decision, Pause, Question
 from sayso.domain.reading import REJECT_WORDS, means_no
 from sayso.domain.schemas import Schema, check_schema, options_of, property_of, resolve, types_of
@@ -19,6 +20,7 @@ ANSWER = "answer"
 """The field of a form whose answer is a single value."""
 
 _NOTE_KEYS = ("note", "notes", "reason", "comment", "comments", "feedback", "message")
+_EXPIRED = "Nobody answered in time. No person decided against it."
 
 
 def read(pause: Pause) -> list[Question] | None:
@@ -100,7 +102,9 @@ def _click_suffices(schema: Schema) -> bool:
 
 
 def _fill(schema: Schema, verdict: Verdict) -> dict[str, Any]:
-    known = dict.fromkeys(_NOTE_KEYS, verdict.note) | dict(verdict)
+    # These fields are often passed to a model. `note` and `reason` stay as the verdict has them.
+    words = _EXPIRED if has_expired(verdict) else verdict.note
+    known = dict.fromkeys(_NOTE_KEYS, words) | dict(verdict)
     filled = {name: known[name] for name in schema["properties"] if known.get(name) is not None}
     for name in schema.get("required", []):
         nullable = "null" in types_of(property_of(schema, name, schema), schema)
