@@ -11,6 +11,7 @@ from sayso.domain.edits import one_tap_options
 from sayso.domain.options import still_offers
 from sayso.domain.question import Pause
 from sayso.domain.reading import Reading
+from sayso.runners.hosted.checks import GraphCheck, Survey
 from tests.support.programs import STORE, load_program, paused, policy
 
 
@@ -164,3 +165,20 @@ def test_a_choice_from_before_labels_were_shown_still_stands(pause_of):
     assert still_offers(schema(LABELLED), now)
     assert not still_offers(schema([*LABELLED, "Medium"]), now)
     assert plain.answer(pause, [Verdict(True, "edit", args={"answer": LABELLED[1]})]) == 2
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "if interrupt({'options': ['yes', 'no']}): act()",
+        "if interrupt({'options': ['S', 'L']}): act()",
+        "if interrupt({'options': ['S', 'L']})['approved']: act()",
+        "v = interrupt({'options': ['S', 'L']})\nif v['action'] == 'ok': act(v['size'])",
+        "v = interrupt({'reason': 'spam'})\nif v['approved']: act(v['reason'])",
+    ],
+)
+def test_check_has_the_same_doubt_as_the_card(tmp_path, code):
+    graph = load_program(tmp_path, code).graph
+    (gate,) = GraphCheck("shop", Survey.of(graph), policy(strict=False)).gates
+    (card,) = dialects.questions(Pause("1", gate.payload, reading=paused(graph)[1]))
+    assert gate.question.guess == card.guess

@@ -135,8 +135,6 @@ def _calls_from(
             reading = Reading("verdict") if callee is ask else _read(chain, end)
             if declared_by:
                 reading = replace(reading, guess="")
-            elif has_options and len(reading.fields) == 1:
-                reading = replace(reading, guess=reading.option_guess)
             yield Call(names, reading, location, declared_by, has_options)
         elif isinstance(receiver, BaseTool):
             yield from _calls_from(receiver, [], receiver, (receiver.name, *names))
