@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sayso import Verdict
-from sayso.domain.masking import masked_text
 from sayso.domain.dialects.expiry import has_expired
+from sayso.domain.masking import masked_text
 from sayso.domain.question import DECISIONS, Pause, Question
 
 # The default description only repeats the arguments, with their secrets unmasked.
