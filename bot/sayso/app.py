@@ -22,11 +22,13 @@ from sayso.api import approvals, monitoring, runs, web
 from sayso.api.tokens import Tokens
 from sayso.api.waiting import Waiters
 from sayso.domain.rules import Policy
-from sayso.domain.run import Run, RunnerKind, Start
+from sayso.domain.run import Run, Start
+from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Conflict, SaysoError, Unavailable
 from sayso.jobs.precedence import Precedence
 from sayso.jobs.worker import Worker
 from sayso.periodic import PeriodicTasks, every
+from sayso.runners import kinds
 from sayso.runners.external import Approvals
 from sayso.runners.hosted.checkpoints import Checkpoints
 from sayso.runners.hosted.graph_store import DatabaseStore
@@ -38,6 +40,7 @@ from sayso.runners.remote.watcher import Watcher
 from sayso.service import status_watch, workspace
 from sayso.service.advance import Advancer
 from sayso.service.chat import Chat
+from sayso.service.runner import Runner
 from sayso.settings import BotSettings, api_keys, misspelt_settings, source_tokens
 from sayso.slack.approvers import AbsentApprovers
 from sayso.slack.client import Slack, SlackError
@@ -74,9 +77,7 @@ class Setup:
 
     @property
     def runners(self) -> dict[str, RunnerKind]:
-        """Maps the name of each graph that can be started to what runs it."""
-        hosted: dict[str, RunnerKind] = dict.fromkeys(self.graphs, "hosted")
-        return hosted | dict.fromkeys(self.policy.remote_graphs, "remote")
+        return kinds.of_graphs(self.graphs, self.policy)
 
     @property
     def intake(self) -> Intake | None:
@@ -96,6 +97,10 @@ class Bot:
             name: Server(each, keys.get(name)) for name, each in policy.remote_graphs.items()
         }
         self._remote = RemoteRunner(servers, policy, lambda key: checkpoints.open(lock=key))
+        self._runners: dict[RunnerKind, Runner[Any]] = {
+            kinds.HOSTED: self._hosted,
+            kinds.REMOTE: self._remote,
+        }
         self._watchers = [Watcher(database, *each) for each in servers.items()]
         self._watch = watch = status_watch.StatusWatch(database)
         database.on_run_saved = watch.run_saved
@@ -127,8 +132,11 @@ class Bot:
             database.url,
             database.queue,
             {
-                "advance": partial(advancer.advance, self._hosted),
-                "advance_remote": partial(advancer.advance, self._remote),
+                **{
+                    kind.job: partial(advancer.advance, runner)
+                    for kind, runner in self._runners.items()
+                    if kind.job
+                },
                 "post": self._delivery.post,
                 "redraw": self._delivery.redraw,
                 "retract": self._delivery.retract,
@@ -219,11 +227,9 @@ class Bot:
             await asyncio.to_thread(self._periodic.leave)
 
     async def _read_state(self, run: Run, start: Start) -> Any:
-        if run.runner == "external":
+        if run.runner not in self._runners:
             raise Conflict("This is an approval, whose state is with its caller.")
-        if run.runner == "remote":
-            return await self._remote.state(run, start)
-        return await self._hosted.state(run, start)
+        return await self._runners[run.runner].state(run, start)
 
     def _server_problems(self) -> dict[str, str]:
         return {name: each.problem for name, each in self._remote.servers.items() if each.problem}
@@ -259,6 +265,9 @@ async def serve(
     async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
         for warning in answer_warnings(setup.graphs, setup.policy):
             log.warning("check_answers", cause=warning)
+        has_api = bool(setup.settings.api_token)
+        for warning in kinds.rule_warnings(setup.graphs, setup.policy, has_api=has_api):
+            log.warning("check_rules", cause=warning)
         for warning in misspelt_settings(setup.settings):
             log.warning("unknown_setting", cause=warning)
         bot = Bot(setup, session)

@@ -32,6 +32,11 @@ def test_a_value_that_changes_at_every_replay_is_asked_twice_and_then_fails(bot)
     assert approved["detail"]["args"] == {"fare": 7}
 
 
+def test_a_no_stands_although_a_value_beside_the_arguments_has_changed(bot):
+    run = bot.start("fare").answer("Reject")
+    assert (len(run.until("done")["gates"]), run.effects) == (1, [])
+
+
 def test_a_timestamp_a_uuid_the_rationale_and_the_context_may_change(bot):
     run = bot.start("stamped").approve()
     assert len(run.until("done")["gates"]) == 1

@@ -4,6 +4,7 @@ import pytest
 import sqlalchemy as sa
 
 from sayso.domain.message import Message
+from sayso.runners.kinds import KINDS
 from sayso.store import claims, tables
 from sayso.store.database import Database
 
@@ -13,7 +14,7 @@ CARD = Message("card", "card", "C1")
 @pytest.fixture
 def tx(database_url):
     url = database_url.replace("postgresql:", "postgresql+psycopg:")
-    database = Database(sa.make_url(url))
+    database = Database(sa.make_url(url), KINDS)
     tables.metadata.create_all(database.engine)
     with database.write() as tx:
         for name in "ab":

@@ -6,6 +6,7 @@ from pathlib import Path
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+from sayso.runners.kinds import KINDS
 from sayso.sandbox.methods import METHODS
 from sayso.settings import BotSettings, Settings
 from sayso.slack.manifest import read_manifest
@@ -50,7 +51,7 @@ def test_the_migrations_make_the_schema(database_url):
     def ours(name, kind, _):
         return kind != "table" or (name.startswith("sayso_") and name != "sayso_version")
 
-    database = open_database(Settings(database_url=database_url).database_url)
+    database = open_database(Settings(database_url=database_url).database_url, KINDS)
     with database.read() as reader:
         context = MigrationContext.configure(reader.connection, opts={"include_name": ours})
         assert compare_metadata(context, metadata) == []

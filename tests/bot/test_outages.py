@@ -10,6 +10,7 @@ import pytest
 import sqlalchemy as sa
 
 from sayso.errors import SaysoError
+from sayso.runners.kinds import KINDS
 from sayso.service import workspace
 from sayso.settings import Settings
 from sayso.store.connections import RELEASE_LOCKS, postgres_engine
@@ -141,7 +142,7 @@ def test_installs_in_two_schemas_keep_their_own_jobs_and_threads(postgres, tmp_p
 
 
 def test_a_database_belongs_to_one_workspace(new_migrated_sqlite):
-    database = open_database(Settings(database_url=new_migrated_sqlite()).database_url)
+    database = open_database(Settings(database_url=new_migrated_sqlite()).database_url, KINDS)
     for token, team in [("xoxb-1", "T1"), ("xoxb-2", "T1"), ("xoxb-2", None)]:
         workspace.claim(database, token, team)
     for team, cause in [("T2", "this database is T1's"), (None, "is new")]:

@@ -12,6 +12,7 @@ import yaml
 
 from sayso.cli import tickets
 from sayso.errors import SaysoError
+from sayso.runners.kinds import KINDS
 from sayso.settings import Settings, load_settings
 from sayso.store.database import Database, wall_clock
 from sayso.tickets.submit import Intake
@@ -265,7 +266,7 @@ def test_a_changed_ticket_is_not_lost_while_the_graph_cannot_be_loaded(
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(tickets, "load_graphs", Mock(side_effect=SaysoError("Broken.")))
-    database = Database(sa.make_url(new_migrated_sqlite()), wall_clock)
+    database = Database(sa.make_url(new_migrated_sqlite()), KINDS, wall_clock)
     unloaded = tickets.open_intake(database, load_settings(Settings), specs)
     assert "not known" in unloaded.extension.estimate([])
 
@@ -276,7 +277,7 @@ def test_a_changed_ticket_is_not_lost_while_the_graph_cannot_be_loaded(
 
     assert follow_ups(unloaded, "Refund me") == []
     assert follow_ups(unloaded, "Never mind") == ["Never mind"] * at_once
-    loaded = Intake(database, unloaded.graph, {"follow_ups"})
+    loaded = Intake(database, unloaded.graph, unloaded.runner, {"follow_ups"})
     assert follow_ups(loaded, "Never mind") == ["Never mind"]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sayso.domain import dialects, transitions
-from sayso.domain.gate import answered
+from sayso.domain.pauses import answered
 from sayso.runners.hosted.checkpoints import Checkpoints
 from sayso.runners.hosted.runner import HostedRunner
 from sayso.slack import posts
@@ -26,7 +26,7 @@ def _replay_before_resume():
         """Repeats a verdict that may not have arrived, whatever the graph is asking by now."""
         for pause_id, gates in answered(attempt.gates).items():
             await thread.read()
-            if gates[0].phase == "handed" and thread.asking:
+            if gates[0].result.phase == "handed" and thread.asking:
                 pauses = thread.pauses(self.policy)
                 pause = pauses.get(pause_id) or replace(next(iter(pauses.values())), id=pause_id)
                 await thread.resume([(pause, dialects.resume_value(pause, gates))])

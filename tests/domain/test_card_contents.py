@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 import pytest
 
 from sayso.domain import dialects
-from sayso.domain.gate import Gate
+from sayso.domain.gate import Edit, Gate, GateVerdict, Vote
 from sayso.domain.question import Pause
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy, Rule
 from sayso.domain.run import Run
+from sayso.runners.kinds import HOSTED
 from sayso.sandbox import reading
 from sayso.sandbox.json_values import objects
 from sayso.slack.render import cards, forms, pages
@@ -19,7 +20,7 @@ from sayso.slack.render.diffs import short_diff
 from sayso.slack.render.text import height, visible
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
-RUN = Run("t", "graph", NOW, NOW, "waiting")
+RUN = Run("t", "graph", NOW, NOW, "waiting", runner=HOSTED)
 POLICY = Policy(Rule(name="", channel="C1", approvers=["U1"]))
 LONG_SCRIPT = "".join(f"echo step {number}\n" for number in range(60)) + "rm -r /srv"
 
@@ -80,7 +81,9 @@ def test_an_action_of_several_pages_is_approved_on_the_last():
     views = [forms.verdict_form(gate, "approve", 0, from_list=False, page=n) for n in range(3)]
     assert ["submit" in view for view in views] == [False, False, True]
     assert sum(words(view).count("echo ok") for view in views) == 20_000
-    edited = forms.verdict_form(replace(gate, revision=1), "approve", 0, from_list=False, page=2)
+    edited = forms.verdict_form(
+        replace(gate, edit=Edit(revision=1)), "approve", 0, from_list=False, page=2
+    )
     assert "Page 1 of 3" in words(edited)
 
 
@@ -156,7 +159,7 @@ def test_a_diff_shows_each_change_of_a_long_line_and_a_changed_line_end():
 def test_after_an_edit_the_old_value_leads_nowhere():
     action = {"name": "refund", "args": {"order": 7, "amount": 120, "body": LINES + "Regards"}}
     gate = gate_of({"question": "Refund $120?", "action": action})
-    shown = card(replace(gate, edits={"amount": 360, "body": LINES + "Goodbye"}))
+    shown = card(replace(gate, edit=Edit({"amount": 360, "body": LINES + "Goodbye"})))
     assert shown.text.startswith("Approval needed: Edited refund: amount 360, ")
     assert "120" not in shown.text + words(shown.blocks[0])
     assert "- Regards\n+ Goodbye" in code(shown.blocks)
@@ -171,11 +174,14 @@ def test_after_an_edit_the_old_value_leads_nowhere():
         ({"remark": "cancelled"}, "cancelled", "⛔ Approved by .*\nNot carried out"),
         ({"remark": "cut_short"}, "cancelled", "⚠️ Approved by .*\n.*may have run"),
         ({"ran": True}, "cancelled", "✅ Approved by .*\nIts action ran"),
+        ({"remark": "not_done"}, "done", "⛔ Approved by .*\nNot carried out"),
+        ({"turn_ended": "cancelled"}, "done", "⚠️ Approved by .*\n.*was cancelled"),
     ],
 )
 def test_a_decided_card_is_a_few_lines_that_say_how_it_ended(changes, status, expected):
-    yes = {"status": "approved", "phase": "closed", "decided_by": "U1", "approvals": ["U1"]}
-    gate = replace(calling(command=LONG_SCRIPT), **yes, **changes, note="Fine.\n" * 80 + "Bye")
+    verdict = GateVerdict("approve", "U1", NOW, "Fine.\n" * 80 + "Bye")
+    yes = {"status": "approved", "verdict": verdict, "votes": (Vote("U1", 0, "", ()),)}
+    gate = replace(calling(command=LONG_SCRIPT), **yes).with_result(phase="closed", **changes)
     shown = words(card(gate, replace(RUN, status=status)).blocks)
     assert re.search(expected, shown)
     assert height(shown) <= 13

@@ -10,11 +10,13 @@ from hypothesis import example, given, settings
 
 from sayso.domain import dialects
 from sayso.domain.dialects import wire
-from sayso.domain.gate import Gate
+from sayso.domain.gate import Edit, Gate, GateVerdict, Origin, Vote
 from sayso.domain.question import DECISIONS, Pause
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy, Rule
 from sayso.domain.run import Run
+from sayso.domain.totals import Totals
+from sayso.runners.kinds import HOSTED
 from sayso.sandbox import reading
 from sayso.sandbox.blockkit import accept_blocks, accept_view
 from sayso.slack.render import cards, forms, pages
@@ -23,7 +25,7 @@ from tests.support.strategies import payloads
 
 HEARS = Reading("verdict")
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
-RUN = Run("t", "graph", NOW, NOW)
+RUN = Run("t", "graph", NOW, NOW, runner=HOSTED)
 APPROVERS = [f"U{number:010}" for number in range(40)]
 RULE = Rule(name="r" * 100, channel="C1", approvers=APPROVERS, quorum=20, expire_after="1d")
 LONG = "🎉" * 4000
@@ -65,9 +67,11 @@ def markup_in(part):
 def test_any_payload_gives_valid_cards_and_forms(payload):
     (question,) = dialects.questions(Pause("id", payload))
     json.dumps(vars(question), allow_nan=False, ensure_ascii=False).encode()  # it can be stored
-    pending = Gate("g", "t" * 200, 1, "graph", "id", question, NOW, "U1", approvals=APPROVERS[:19])
-    decided = replace(pending, status="approved", decided_by="U2", decided_at=NOW, note=LONG)
-    for gate in (pending, replace(decided, edits=dict.fromkeys(question.args, LONG))):
+    origin = Origin("U1", tuple(APPROVERS[20:]), group="g" * 200, deadline=NOW)
+    votes = tuple(Vote(user, 0, "", ()) for user in APPROVERS[:19])
+    pending = Gate("g", "t" * 200, 1, "graph", "id", question, NOW, origin, votes=votes)
+    decided = replace(pending, status="approved", verdict=GateVerdict("approve", "U2", NOW, LONG))
+    for gate in (pending, replace(decided, edit=Edit(dict.fromkeys(question.args, LONG)))):
         card = cards.card(cards.CardState(gate, RUN, Policy(RULE), True, True))
         for blocks in (card.blocks, card.simpler):
             blockkit.Message(blocks=judged(blocks)).build()
@@ -108,8 +112,9 @@ def test_a_forms_defaults_cannot_hide_an_amount_from_the_rules():
         payload = {"action": {"name": "pay", "args": {"amount": amount}}}
         (question,) = dialects.questions(Pause("id", payload, schema))
         gate = Gate("g", "t", 1, "graph", "id", question, NOW)
-        assert Policy(RULE, (large,)).match(gate.case).name == rule
-        assert Policy(RULE, (large,)).match(replace(gate, edits={"amount": 900}).case) == large
+        assert Policy(RULE, (large,)).match(Totals().case(gate)).name == rule
+        raised = replace(gate, edit=Edit({"amount": 900}))
+        assert Policy(RULE, (large,)).match(Totals().case(raised)) == large
 
 
 def test_decisions_in_other_words_leave_the_usual_buttons():
@@ -160,7 +165,7 @@ def test_the_reject_form_says_truly_whether_the_agent_gets_the_note(pause):
     (question,) = dialects.questions(pause)
     gate = Gate("g", "t", 1, "graph", "id", question, NOW)
     form = json.dumps(forms.verdict_form(gate, "reject", 0, from_list=False))
-    no = replace(gate, status="rejected", decision="reject", decided_at=NOW, note="Plan B")
+    no = replace(gate, status="rejected", verdict=GateVerdict("reject", None, NOW, "Plan B"))
     assert ("is given this note" in form) == ("Plan B" in repr(dialects.resume_value(pause, [no])))
     assert "Stop run" in form
 

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from sayso.domain import run as runs
 from sayso.errors import Conflict
+from sayso.runners.kinds import HOSTED
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 STEPS = [
-    *[runs.begin_attempt] * 3,
+    *[partial(runs.begin_attempt, now=NOW)] * 3,
     partial(runs.pause, checkpoint="c", asked_more=True),
     runs.wake,
     runs.set_aside,
@@ -35,7 +36,7 @@ LEADS_TO = {
 
 @given(st.lists(st.sampled_from(STEPS), min_size=40, max_size=80))
 def test_no_sequence_of_moves_leaves_the_legal_ones(steps):
-    run = runs.Run("t", "graph", NOW, NOW)
+    run = runs.Run("t", "graph", NOW, NOW, runner=HOSTED)
     for step in steps:
         try:
             before, run = run, step(run)

@@ -6,10 +6,19 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.domain.gate import Gate, with_others
+from sayso.domain.gate import Gate, Origin
 from sayso.domain.question import DECISIONS, Question
 from sayso.domain.rules import Audience, Policy, Rule
-from sayso.domain.transitions import Click, Refused, catch_up, decide, route
+from sayso.domain.totals import Totals
+from sayso.domain.transitions import (
+    Circumstances,
+    Click,
+    Membership,
+    Refused,
+    catch_up,
+    decide,
+    route,
+)
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 TIMES = {"escalate_after": "10h", "escalate_to": ["UE"], "expire_after": "20h"}
@@ -30,6 +39,10 @@ decisions = st.sampled_from(["approve"] * 8 + ["edit"] * 3 + ["reject", "respond
 steps = st.tuples(people, decisions, amounts, st.sampled_from([0, 0, 0, 1]), st.integers(0, 4))
 
 
+def at(now=START, policy=POLICY, gates=()):
+    return Circumstances(policy, Totals(lambda: gates), now)
+
+
 def required(amount, hours):
     """The rules above, said again without the code under test: who, how many, and until when."""
     if amount in (150, 200):
@@ -41,18 +54,18 @@ def required(amount, hours):
 
 def play(amount, requester, script):
     question = Question("Pay?", action="pay", args={"n": amount}, decisions=list(DECISIONS))
-    gate = route(Gate("g", "t", 1, "graph", "i", question, START, requester), POLICY)
+    gate = route(Gate("g", "t", 1, "graph", "i", question, START, Origin(requester)), at())
     hours, consents = 0, set()
     for user, decision, typed, behind, wait in script:
         hours += wait
         now = START + timedelta(hours=hours)
-        gate, _ = catch_up(gate, POLICY, now)
+        gate, _ = catch_up(gate, at(now))
         before = gate
         args = {"n": typed} if decision == "edit" else None
-        click = Click(user, decision, gate.revision - behind, "note", args)
+        click = Click(user, decision, gate.edit.revision - behind, "note", args)
         among = {each for each in AUDIENCES if user in POLICY.approvers(each)}
         try:
-            gate = decide(gate, click, among, POLICY, now)
+            gate = decide(gate, click, Membership(among), at(now))
         except Refused:
             continue
         assert before.pending
@@ -66,7 +79,7 @@ def play(amount, requester, script):
             consents.add(user)
         if gate.status == "approved":
             assert len(consents) >= quorum
-            assert set(gate.approvals) == consents
+            assert set(gate.approvers) == consents
         assert gate.status != "responded" or quorum == 1
     return gate
 
@@ -76,37 +89,37 @@ def play(amount, requester, script):
 def test_a_yes_has_the_required_people_behind_its_final_arguments(amount, requester, script):
     gate = play(amount, requester, script)
     if not gate.pending:
-        assert bool(gate.verdict(gate.args)) == (gate.status == "approved")
+        assert bool(gate.verdict_for_agent(gate.args)) == (gate.status == "approved")
 
 
 def test_the_strictest_rule_can_be_met():
     script = [("UB", "edit", 5000, 0, 0), ("UC", "approve", 0, 0, 0), ("UD", "approve", 0, 0, 0)]
-    assert play(150, "UA", script).approvals == ["UB", "UC", "UD"]
+    assert play(150, "UA", script).approvers == ["UB", "UC", "UD"]
 
 
 def test_silence_never_approves_and_without_an_expiry_waits_for_ever():
     years_later = START + timedelta(days=9999)
-    assert catch_up(play(450, None, []), POLICY, years_later)[0].status == "expired"
-    assert catch_up(play(150, None, []), POLICY, years_later)[0].status == "pending"
+    assert catch_up(play(450, None, []), at(years_later))[0].status == "expired"
+    assert catch_up(play(150, None, []), at(years_later))[0].status == "pending"
 
 
 def test_an_edit_cannot_approve_under_a_rule_whose_deadline_has_passed():
     brief = POLICY.rules[1].model_copy(update={"quorum": 1})
     policy = Policy(POLICY.default, (brief,))
-    gate = route(play(150, None, []), policy)
+    gate = route(play(150, None, []), at(policy=policy))
     click = Click("UB", "edit", args={"n": 450})
     for hours, status in [(19, "approved"), (20, "expired")]:
         now = START + timedelta(hours=hours)
-        after = decide(gate, click, set(AUDIENCES), policy, now)
-        assert catch_up(after, policy, now)[0].status == status
+        after = decide(gate, click, Membership(set(AUDIENCES)), at(now, policy))
+        assert catch_up(after, at(now, policy))[0].status == status
 
 
 def test_a_renamed_rule_keeps_its_approvals_and_its_escalation_unless_its_people_change():
     gate = play(450, None, [("UB", "approve", 0, 0, 11)])
     for changes, kept in [({}, (["UB"], True)), ({"approvers": ("UC", "UD")}, ([], False))]:
         renamed = POLICY.rules[1].model_dump() | {"name": "big"} | changes
-        after = route(gate, Policy(POLICY.default, (Rule(**renamed),)))
-        assert (after.rule, after.approvals, after.escalated) == ("big", *kept)
+        after = route(gate, at(policy=Policy(POLICY.default, (Rule(**renamed),))))
+        assert (after.rule, after.approvers, after.routing.escalated) == ("big", *kept)
 
 
 def test_a_total_counts_what_is_approved_or_pending_and_no_negative_value():
@@ -114,9 +127,9 @@ def test_a_total_counts_what_is_approved_or_pending_and_no_negative_value():
 
     def rule_with(*others):
         of_run = [
-            replace(play(n, None, []), id=f"{at}", status=s) for at, (n, s) in enumerate(others)
+            replace(play(n, None, []), id=f"{i}", status=s) for i, (n, s) in enumerate(others)
         ]
-        return route(with_others(play(90, None, []), of_run), Policy(POLICY.default, (total,))).rule
+        return route(play(90, None, []), at(START, Policy(POLICY.default, (total,)), of_run)).rule
 
     assert rule_with((90, "approved"), (90, "rejected"), (20, "pending")) == ""
     assert rule_with((90, "approved"), (90, "pending"), (-500, "approved")) == "total"

@@ -43,8 +43,17 @@ async def read_bytes(request: Request) -> bytes:
 
 
 async def read_model(request: Request, model: type[Model]) -> Model:
+    return _parse(await read_bytes(request), model)
+
+
+async def read_optional_model(request: Request, model: type[Model]) -> Model:
+    body = await read_bytes(request)
+    return _parse(body, model) if body.strip() else model()
+
+
+def _parse(body: bytes, model: type[Model]) -> Model:
     try:
-        return model.model_validate(_storable(json.loads(await read_bytes(request)), "", 1))
+        return model.model_validate(_storable(json.loads(body), "", 1))
     except ValidationError as error:
         raise invalid(error.errors()) from error
     except RecursionError as error:
@@ -53,10 +62,10 @@ async def read_model(request: Request, model: type[Model]) -> Model:
         raise Problem(422, ("body", f"This is not JSON: {error}")) from error
 
 
-def documented(model: type[BaseModel]) -> dict[str, Any]:
+def documented(model: type[BaseModel], *, required: bool = True) -> dict[str, Any]:
     """Returns the OpenAPI description of a body that FastAPI does not read itself."""
     content = {"application/json": {"schema": model.model_json_schema()}}
-    return {"requestBody": {"required": True, "content": content}}
+    return {"requestBody": {"required": required, "content": content}}
 
 
 def _storable(value: Any, field: str, depth: int) -> Any:

@@ -10,6 +10,9 @@ from sayso.domain.question import Decision
 from sayso.domain.views import GateOut
 
 _RESERVED = ("thread_id", "run_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
+_TEN_YEARS = 10 * 365 * 86400
+
+_Name = Annotated[ThreadId | None, Field(coerce_numbers_to_str=True)]
 
 
 class RunConfig(BaseModel):
@@ -85,7 +88,13 @@ class NewApproval(BaseModel):
     interrupt: Any = None
     response_schema: dict[str, Any] | None = None
 
-    id: Annotated[ThreadId | None, Field(coerce_numbers_to_str=True)] = None
+    id: _Name = None
+    run: _Name = None
+    """The caller's name for the piece of work that this is a part of."""
+    turn: _Name = None
+    """The caller's name for one request within that work."""
+    timeout: Annotated[float | None, Field(gt=0, le=_TEN_YEARS, strict=True)] = None
+    """The seconds after which it is withdrawn, if nobody has answered."""
     source: SourceName | None = None
     requested_by: UserId | None = None
 
@@ -96,10 +105,32 @@ class NewApproval(BaseModel):
 
     def asked(self) -> dict[str, Any]:
         """Returns what is asked, without who asks it. A null inside a value is kept."""
-        given = self.model_dump(
-            exclude={"id", "source", "requested_by"}, by_alias=True, exclude_unset=True
-        )
+        terms = {"id", "source", "requested_by", "run", "turn", "timeout"}
+        given = self.model_dump(exclude=terms, by_alias=True, exclude_unset=True)
         return {key: value for key, value in given.items() if value is not None}
+
+
+class Claim(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    will_report: bool = True
+    """False ends the approval, with a card that says that no outcome is to come."""
+
+
+class Comparison(BaseModel):
+    """A comparison holds what a graph asks when it is replayed, just before its resume."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    interrupt: Any
+    response_schema: dict[str, Any] | None = None
+    asks_again: bool = True
+    """Whether the caller will post a new approval if this one has changed."""
+
+
+class Withdrawal(BaseModel):
+    timed_out: bool = False
+    """Whether the card is to say that nobody answered in time."""
 
 
 class NewOutcome(BaseModel):
@@ -107,6 +138,13 @@ class NewOutcome(BaseModel):
 
     ok: bool
     text: str = ""
+    errors: dict[str, str] = {}
+    """In a batch, the error of each gate whose call failed, by id. The other calls have run."""
+
+
+class OutcomeOut(BaseModel):
+    ok: bool
+    text: str
 
 
 class ApprovalOut(BaseModel):
@@ -115,6 +153,10 @@ class ApprovalOut(BaseModel):
     verdict: dict[str, Any] | None
     resume: Any = None
     """What to resume the `interrupt` with. It is absent when nothing may be sent."""
-    outcome: NewOutcome | None
+    outcome: OutcomeOut | None
+    at_most_once: bool
+    """Whether its rule forbids a second attempt at the action, so that it must be claimed."""
+    changed: list[str] = []
+    """What a comparison has found to differ."""
     gates: list[GateOut]
     """A batch of tool calls has several."""

@@ -11,11 +11,12 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from sayso.api.bodies import Problem, documented, read_model
 from sayso.api.models import GatePage, NewRun, StateOut
 from sayso.api.waiting import Wait, Waiters
-from sayso.domain.gate import GateStatus
+from sayso.domain.gate import Gate, GateStatus
 from sayso.domain.masking import mask
-from sayso.domain.run import Run, RunnerKind, Start
+from sayso.domain.run import Run, Start
+from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import clean, to_json
-from sayso.domain.views import GateOut, RunOut
+from sayso.domain.views import RunOut
 from sayso.errors import NotFound
 from sayso.service import decide
 from sayso.service.start import Submitted, submit_run
@@ -29,18 +30,19 @@ async def submitted_response(
     if submitted.started and submitted.run.turn == 1:
         return RunOut.of(submitted.run, [])
     response.status_code = 202 if submitted.started else 200
-    return await asyncio.to_thread(_read_run, database, submitted.run.thread_id)
+    return RunOut.of(*await asyncio.to_thread(_read_run, database, submitted.run.public_id))
 
 
-def _read_run(database: Database, thread_id: str) -> RunOut:
+def _read_run(database: Database, name: str) -> tuple[Run, list[Gate]]:
     with database.read() as reader:
-        run = reader.run(clean(thread_id))
-        return RunOut.of(run, reader.gates(run.thread_id))
+        run = reader.run_known_as(clean(name))
+        return run, reader.gates(run.thread_id)
 
 
-def _read_start(database: Database, thread_id: str) -> tuple[Run, Start]:
+def _read_start(database: Database, name: str) -> tuple[Run, Start]:
     with database.read() as reader:
-        return reader.run(thread_id), reader.start(thread_id)
+        run = reader.run_known_as(name)
+        return run, reader.start(run.thread_id)
 
 
 def routes(
@@ -71,7 +73,7 @@ def routes(
     def cancel_run(thread_id: str) -> RunOut:
         """Withdraws the run's pending gates and closes their cards."""
         decide.cancel(database, clean(thread_id))
-        return _read_run(database, thread_id)
+        return RunOut.of(*_read_run(database, thread_id))
 
     @router.get("/runs/{thread_id:path}/state")
     async def get_state(thread_id: str) -> StateOut | RunOut:
@@ -85,9 +87,10 @@ def routes(
     async def get_run(thread_id: str, wait: Wait = 0) -> RunOut:
         """Returns the run. With `wait`, it first waits that long for it to pause or end."""
         read = partial(_read_run, database, thread_id)
-        return await waiters.read(
-            thread_id, read, lambda run: run.status, seconds=wait, while_in=["queued", "running"]
+        run, gates = await waiters.read(
+            read, lambda found: found[0], seconds=wait, while_in=["queued", "running"]
         )
+        return RunOut.of(run, gates)
 
     @router.get("/gates")
     def get_gates(
@@ -98,7 +101,8 @@ def routes(
         """Lists gates, oldest first."""
         with database.read() as reader:
             found = queues.gates_page(reader, status, cursor, limit + 1)
+            views = queues.gate_views(reader, found[:limit])
         more = str(found[limit - 1].number) if len(found) > limit else None
-        return GatePage(gates=list(map(GateOut.of, found[:limit])), next=more)
+        return GatePage(gates=views, next=more)
 
     return router

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Annotated, TypeVar, get_args
 
 from fastapi import Query
 
 from sayso.api.bodies import Problem
-from sayso.domain.run import RunStatus
+from sayso.domain.run import Run, RunStatus
 from sayso.service.status_watch import StatusWatch, resolve
 
 T = TypeVar("T")
@@ -25,9 +26,8 @@ class Waiters:
 
     async def read(
         self,
-        thread_id: str,
         read: Callable[[], T],
-        status: Callable[[T], RunStatus],
+        run_of: Callable[[T], Run],
         *,
         seconds: float,
         while_in: Collection[RunStatus],
@@ -38,10 +38,14 @@ class Waiters:
         changed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiting.add(changed)
         try:
-            with self._watch.watching(thread_id, {*get_args(RunStatus)} - {*while_in}, changed):
-                found = await self._read(read)
-                if not seconds or status(found) not in while_in:
-                    return found
+            found = await self._read(read)
+            run = run_of(found)
+            if not seconds or run.status not in while_in:
+                return found
+            others = {*get_args(RunStatus)} - {*while_in}
+            with self._watch.watching(run.thread_id, others, changed):
+                # It may have changed since it was read.
+                await self._read(partial(self._watch.look_at, run.thread_id))
                 await asyncio.wait([changed], timeout=seconds)
         finally:
             self._waiting.remove(changed)

@@ -18,6 +18,7 @@ from sayso.cli.project import check_secrets, load_project
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.errors import Conflict
 from sayso.logs import configure_logs
+from sayso.runners import kinds
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.sandbox import BotLink, Sandbox, Workspace
 from sayso.service.start import submit_run
@@ -38,7 +39,7 @@ def dev(specs: list[str], host: str, port: int) -> None:
     if _bundled(graphs):
         langsmith.configure(enabled=False)  # a trace would send its tickets out
     policy = _with_sample_rule(policy, graphs)
-    database = open_database(settings.database_url)
+    database = open_database(settings.database_url, kinds.KINDS)
 
     def announce() -> None:
         _submit_samples(database, graphs)
@@ -129,7 +130,7 @@ def _submit_samples(database: Database, graphs: Mapping[str, HostedGraph]) -> No
     for name, hosted in graphs.items():
         for thread_id, given in reversed(getattr(hosted.module, "SAYSO_SAMPLES", {}).items()):
             with suppress(Conflict):  # the sample was changed while its run waits
-                submit_run(database, name, given, thread_id=thread_id)
+                submit_run(database, name, given, runner=hosted.runner, thread_id=thread_id)
             for _ in range(50):
                 with database.read() as reader:
                     if reader.run(thread_id).status not in ("queued", "running"):

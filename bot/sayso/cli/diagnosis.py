@@ -18,6 +18,7 @@ from sayso.domain.durations import count
 from sayso.domain.rules import Policy
 from sayso.errors import SaysoError, Unavailable
 from sayso.logs import configure_logs
+from sayso.runners import kinds
 from sayso.runners.hosted.graphs import answer_warnings, load_graphs
 from sayso.runners.hosted.specs import find_specs
 from sayso.runners.remote.server import Server
@@ -84,14 +85,19 @@ def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Pol
         names = [spec.name for spec in find_specs(specs, remote)]
     subject = f"Graphs: {', '.join(names)}" if names else "Graphs"
     graphs = report.check(subject, lambda: load_graphs(specs, remote))
-    intake = Intake.for_graphs(Database(settings.database_url), graphs or {})
+    intake = Intake.for_graphs(Database(settings.database_url, kinds.KINDS), graphs or {})
     for checked, problem in intake.extension.diagnose() if intake else ():
         report.add(checked, problem)
     policy = report.check("Rules", lambda: check_secrets(settings, load_policy(settings, names)))
     if not policy:
         return Policy(settings.default_rule)
     print(f"      {printable(', '.join(rule.name for rule in policy.rules)) or 'There are none.'}")
-    for warning in (*answer_warnings(graphs or {}, policy), *misspelt_settings(settings)):
+    warnings = [
+        *answer_warnings(graphs or {}, policy),
+        *kinds.rule_warnings(graphs or {}, policy, has_api=bool(settings.api_token)),
+        *misspelt_settings(settings),
+    ]
+    for warning in warnings:
         print(f"warn  {printable(warning)}")
     for name, graph in policy.remote_graphs.items():
         server = Server(graph, api_keys(policy).get(name))
@@ -102,7 +108,7 @@ def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Pol
 def _check_database(url: sa.URL) -> None:
     if url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists():
         return  # the first start makes it
-    database = Database(url)
+    database = Database(url, kinds.KINDS)
     try:
         with database.read() as reader:
             refuse_newer(reader.connection)

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sayso.cli.terminal import printable
 from sayso.errors import SaysoError
 from sayso.logs import configure_logs
+from sayso.runners import kinds
 from sayso.settings import Settings, load_settings, misspelt_settings, read_dotenv
 from sayso.store.database import Database
 from sayso.store.opening import open_database
@@ -45,7 +46,7 @@ def command_database(*, dev: bool) -> Database:
         raise SaysoError(f"There is no database at {url.database}. For `sayso dev`'s, add --dev.")
     if _is_missing(url):
         print(f"There was no database at {url.database}, so this one is new.", file=sys.stderr)
-    return open_database(url)
+    return open_database(url, kinds.KINDS)
 
 
 def has_only_dev_database(url: sa.URL) -> bool:

@@ -9,8 +9,9 @@ from zoneinfo import ZoneInfo
 
 from sayso.cli.environment import command_settings
 from sayso.cli.terminal import print_json, print_table, printable
-from sayso.domain.values import to_text
+from sayso.domain.values import clean, to_text
 from sayso.errors import SaysoError
+from sayso.runners import kinds
 from sayso.store.audit_trail import Entry, entries
 from sayso.store.opening import open_database
 
@@ -30,9 +31,11 @@ def audit(
     settings = command_settings(dev=dev)
     zone = ZoneInfo(settings.timezone)
     start, end = _period(since, until, zone)
-    database = open_database(settings.database_url)
+    database = open_database(settings.database_url, kinds.KINDS)
+    with database.read() as reader:
+        threads = [run.thread_id for run in reader.runs_known_as(clean(thread))] if thread else None
     found = entries(
-        database, thread_id=thread, actor=user and user.upper(), since=start, before=end
+        database, thread_ids=threads, actor=user and user.upper(), since=start, before=end
     )
     if as_json:
         for entry in found:

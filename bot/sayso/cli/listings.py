@@ -8,7 +8,8 @@ import sqlalchemy as sa
 from sayso.cli.environment import command_database
 from sayso.cli.terminal import print_json, print_table
 from sayso.domain.durations import count, format_duration
-from sayso.domain.views import GateOut, RunOut
+from sayso.domain.run import Run
+from sayso.domain.views import RunOut
 from sayso.store import queues, statistics
 from sayso.store.statistics import VERDICTS, KindStatistics
 
@@ -16,30 +17,47 @@ from sayso.store.statistics import VERDICTS, KindStatistics
 def pending(*, as_json: bool, dev: bool) -> None:
     database = command_database(dev=dev)
     with database.read() as reader:
-        gates = list(queues.all_pending(reader))
+        pages = list(queues.pending_pages(reader))
         _, failures = queues.failed_runs(reader, sa.true(), None)
+        _, unreported = queues.unreported_runs(reader, sa.true(), database.clock(), None)
         problems = statistics.slack_problems(reader)
-    if as_json:
-        runs = [RunOut.of(run, []).model_dump(exclude={"gates"}) for run in failures]
-        return print_json(
-            {"gates": list(map(GateOut.of, gates)), "failed": runs, "undelivered": problems}
-        )
+        if as_json:
+            return print_json(
+                {
+                    "gates": [view for page in pages for view in queues.gate_views(reader, page)],
+                    "failed": list(map(_without_gates, failures)),
+                    "unreported": list(map(_without_gates, unreported)),
+                    "undelivered": problems,
+                }
+            )
+    gates = [gate for page in pages for gate in page]
 
     def age(since: datetime) -> str:
         return format_duration(database.clock() - since)
 
     if gates:
         print(f"{len(gates):,} waiting, the oldest for {age(gates[0].created_at)}\n")
-        rows = ((age(g.created_at), g.thread_id, g.channel, g.title[:200]) for g in gates)
+        rows = ((age(g.created_at), g.public_id, g.channel, g.title[:200]) for g in gates)
         print_table(["Waiting", "Thread", "Channel", "Question"], rows)
     elif not failures:
         print("Nothing is waiting.")
     if failures:
         print("\n" * bool(gates) + f"{count(len(failures), 'failed run')}\n")
-        failed = ((age(run.updated_at), run.thread_id, (run.error or "")[:200]) for run in failures)
+        failed = ((age(run.updated_at), run.public_id, (run.error or "")[:200]) for run in failures)
         print_table(["Since", "Thread", "Error"], failed)
+    if unreported:
+        print(f"\n{count(len(unreported), 'run')} at work elsewhere, with no outcome yet\n")
+        late = (
+            (age(run.working_since or run.updated_at), run.public_id, run.graph)
+            for run in unreported
+        )
+        print_table(["Since", "Thread", "Graph or source"], late)
     for channel, problem in problems.items():
         print(f"\nMessages to {channel} are not being delivered: {problem}. See `sayso doctor`.")
+
+
+def _without_gates(run: Run) -> dict[str, Any]:
+    return RunOut.of(run, []).model_dump(exclude={"gates"})
 
 
 def stats(*, as_json: bool, dev: bool) -> None:

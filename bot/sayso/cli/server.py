@@ -14,6 +14,7 @@ from sayso import app
 from sayso.cli.environment import prepare_environment
 from sayso.cli.project import check_secrets, load_project
 from sayso.logs import configure_logs
+from sayso.runners import kinds
 from sayso.settings import BotSettings, load_settings
 from sayso.store.opening import only_server, open_database
 
@@ -24,7 +25,7 @@ def serve(specs: list[str], host: str, port: int) -> None:
     settings = load_settings(BotSettings)
     graphs, policy = load_project(settings, specs)
     check_secrets(settings, policy)
-    database = open_database(settings.database_url)
+    database = open_database(settings.database_url, kinds.KINDS)
 
     def announce() -> None:
         mode = "socket" if settings.app_token else "http"

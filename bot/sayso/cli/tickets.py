@@ -16,6 +16,7 @@ from sayso.cli.terminal import print_json, print_table, printable
 from sayso.domain.durations import count
 from sayso.domain.values import to_json
 from sayso.errors import Conflict, SaysoError
+from sayso.runners import kinds
 from sayso.runners.hosted.graphs import load_graphs
 from sayso.runners.hosted.specs import find_specs
 from sayso.service.start import Submitted
@@ -48,7 +49,9 @@ def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     settings, tickets = command_settings(dev=dev), _read(file)
     if has_only_dev_database(settings.database_url):
         _warn("These go to a new database, for `sayso serve`. For `sayso dev`'s, add --dev.")
-    if not (intake := open_intake(open_database(settings.database_url), settings, specs)):
+    if not (
+        intake := open_intake(open_database(settings.database_url, kinds.KINDS), settings, specs)
+    ):
         raise SaysoError(_NO_GRAPH)
     if estimate := _estimate(intake, tickets):
         print(estimate, file=sys.stderr if as_json else sys.stdout, flush=True)
@@ -107,8 +110,8 @@ def open_intake(database: Database, settings: Settings, specs: list[str]) -> Int
     except SaysoError as error:
         _warn(f"Going on without what the graph would add. {error}")
     if locations[name] == "sayso_triage.graph":  # the bundled graph is known to take follow-ups
-        return Intake(database, name, {"follow_ups"}, _NoEstimate())
-    return _UnknownIntake(database, name, extension=_NoEstimate())
+        return Intake(database, name, kinds.HOSTED, {"follow_ups"}, _NoEstimate())
+    return _UnknownIntake(database, name, kinds.HOSTED, extension=_NoEstimate())
 
 
 def _estimate(intake: Intake, tickets: Sequence[Ticket]) -> str | None:

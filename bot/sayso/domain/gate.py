@@ -2,31 +2,126 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from sayso import Declined, Verdict
-from sayso.domain.comparison import differences
+from sayso.domain.identifiers import public_id
 from sayso.domain.masking import mask
 from sayso.domain.question import Decision, Question
-from sayso.domain.rules import Audience, Case, same_action
+from sayso.domain.rules import Audience
 from sayso.domain.values import shorten, to_text
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
 Remark = Literal[
-    "cancelled",
-    "changed",
-    "unstable",
-    "unaccepted",
-    "bypassed",
-    "unheard",
-    "elsewhere",
-    "cut_short",
-    "followed_up",
+    "cancelled",  # its run was cancelled before the agent got a verdict
+    "timed_out",  # its caller's timeout passed first
+    "changed",  # the agent asks something else now
+    "unstable",  # the same, for a second time
+    "unaccepted",  # the agent refused the answer, and asks again
+    "bypassed",  # the agent went on without asking again
+    "unheard",  # the agent has no way to receive its no
+    "elsewhere",  # someone else answered or deleted its thread
+    "followed_up",  # newer input has arrived, which its card does not show
+    "cut_short",  # its run was cancelled after the agent may have got the yes
+    "not_done",  # the agent says that it did not carry out the action
+    "partly_done",  # the same, of one of several actions
+    "unreported",  # the agent took the yes, and said that it will report nothing
 ]
 
 
 @dataclass(frozen=True)
+class Origin:
+    """An origin says who wanted the action, and as part of what."""
+
+    requested_by: str | None = None
+    earlier_requesters: tuple[str, ...] = ()
+    """The others who have given its thread a turn. The agent may be acting on their words."""
+    conversation: str | None = None
+    """The Slack channel in which its requester is talking to the agent."""
+    group: str | None = None
+    """The group of its run, if that has one."""
+    request: str = ""
+    """The agent's own name for the input that it is working on, where Sayso did not send that."""
+    deadline: datetime | None = None
+    """When its caller stops waiting."""
+
+
+@dataclass(frozen=True)
+class Routing:
+    """A routing is what the rules say of a gate. It stays as it is once the gate is decided."""
+
+    policy: str = ""
+    """The `version` of the policy that routed it."""
+    rule: str = ""
+    terms: str = ""
+    """The `terms` of its rule."""
+    at_most_once: bool = False
+    channel: str = ""
+    """Where its card is: a channel, or the user who decides it in a direct message."""
+    copied_to: tuple[str, ...] = ()
+    """The users and channels that have a copy, because its approvers there cannot see the card."""
+    reminded: bool = False
+    escalated: bool = False
+    due_at: datetime | None = None
+    """When its next reminder, escalation, expiry or timeout falls due."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An edit holds the arguments that reviewers have changed."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    by: str | None = None
+    revision: int = 0
+    """Counts edits. A click names the revision that it saw."""
+
+
+@dataclass(frozen=True)
+class Vote:
+    """A vote is one person's yes. `votes.py` says for how long it counts."""
+
+    user: str
+    revision: int
+    terms: str
+    """The `terms` of the rule that it was cast under."""
+    groups: tuple[str, ...] | None
+    """That rule's groups and channel, unless it named this person. Older formats kept none."""
+    source: Literal["click", "allowance"] = "click"
+    allowed_at: datetime | None = None
+    """When this person pressed "Allow for this run", unless that has been revoked."""
+
+
+@dataclass(frozen=True)
+class GateVerdict:
+    """A gate's verdict says how it was settled. An expiry is a rejection by nobody."""
+
+    decision: Decision
+    by: str | None
+    at: datetime
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """A result holds what is known of a gate after its verdict. `ending.py` puts it in words."""
+
+    phase: Literal["asked", "handed", "closed"] = "asked"
+    """Whether the agent waits for the verdict, may have been given it, or has moved on."""
+    remark: Remark | None = None
+    ran: bool = False
+    """Whether the approved action is known to have come back without an error."""
+    error: str | None = None
+    """What the approved action came back with, if it failed."""
+    retried: bool = False
+    """Whether its run has been retried since it was asked."""
+    turn_ended: Literal["cancelled", "finished_anyway", "replaced"] | None = None
+    """How its turn ended, if not by finishing. The run forgets that when its next turn starts."""
+
+
+@dataclass(frozen=True)
 class Gate:
+    """A gate is changed only by the functions in `transitions.py`, apart from its `result`."""
+
     id: str
     thread_id: str
     turn: int
@@ -34,53 +129,27 @@ class Gate:
     interrupt_id: str
     question: Question
     created_at: datetime
-    requested_by: str | None = None
-    conversation: str | None = None
-    """The Slack channel in which its requester is talking to the agent."""
+    origin: Origin = Origin()
     number: int = 0
     """The database numbers gates in the order in which they open."""
 
     status: GateStatus = "pending"
-    phase: Literal["asked", "handed", "closed"] = "asked"
-    """Whether the graph waits for the verdict, may have been given it, or has moved on."""
-    remark: Remark | None = None
-    """Why no verdict took effect, or with "cut_short", why that is not known."""
-    ran: bool = False
-    """Whether the approved tool call is known to have come back without an error."""
-    retried: bool = False
-    """Whether its run has been retried since it was asked."""
-    error: str | None = None
-    """What the approved tool call came back with, if it failed."""
+    routing: Routing = Routing()
+    edit: Edit = field(default_factory=Edit)
+    votes: tuple[Vote, ...] = ()
+    verdict: GateVerdict | None = None
+    result: Result = Result()
 
-    edits: dict[str, Any] = field(default_factory=dict)
-    edited_by: str | None = None
-    revision: int = 0
-    """Counts edits. An approval names the revision that it saw."""
-    approvals: list[str] = field(default_factory=list)
-    decision: Decision | None = None
-    decided_by: str | None = None
-    decided_at: datetime | None = None
-    note: str | None = None
-    allowed_by: list[str] = field(default_factory=list)
-    """The people whose "Allow for this run" was given on it or covered it, and is not revoked."""
-    by_allowance: bool = False
-    """Whether one of its approvals came from "Allow for this run", and not from a click."""
+    def with_routing(self, **changes: Any) -> Self:
+        return replace(self, routing=replace(self.routing, **changes))
 
-    policy: str = ""
-    """The `version` of the policy that routed it."""
-    rule: str = ""
-    terms: str = ""
-    """The `terms` of its rule."""
-    channel: str = ""
-    """Where its card is: a channel, or the user who decides it in a direct message."""
-    copied_to: list[str] = field(default_factory=list)
-    """The users and channels that have a copy, because its approvers there cannot see the card."""
-    reminded: bool = False
-    escalated: bool = False
-    due_at: datetime | None = None
-    """When its next reminder, escalation or expiry falls due."""
-    others: tuple[dict[str, Any], ...] = field(default=(), compare=False)
-    """What `total_above` adds to its arguments. It is looked up when needed, and not stored."""
+    def with_result(self, **changes: Any) -> Self:
+        return replace(self, result=replace(self.result, **changes))
+
+    @property
+    def public_id(self) -> str:
+        """Returns its run's id, as people and programs know it."""
+        return public_id(self.thread_id)
 
     @property
     def pending(self) -> bool:
@@ -91,20 +160,60 @@ class Gate:
         return self.status in ("rejected", "responded", "expired")
 
     @property
-    def args(self) -> dict[str, Any]:
-        return self.question.args | self.edits
+    def decision(self) -> Decision | None:
+        return self.verdict.decision if self.verdict else None
 
     @property
-    def case(self) -> Case:
-        """Returns what rules match. A form's values and its action's arguments both count."""
-        fixed, has_requester = self.question.fixed_args, bool(self.requested_by)
-        variants = (fixed | self.args, self.args | fixed)
-        return Case(self.graph, self.question.action, variants, self.others, has_requester)
+    def decided_by(self) -> str | None:
+        return self.verdict.by if self.verdict else None
+
+    @property
+    def requested_by(self) -> str | None:
+        return self.origin.requested_by
+
+    @property
+    def requesters(self) -> set[str]:
+        """Returns the people who may not approve it, unless its rule trusts the requester."""
+        return {user for user in (self.requested_by, *self.origin.earlier_requesters) if user}
+
+    @property
+    def rule(self) -> str:
+        return self.routing.rule
+
+    @property
+    def channel(self) -> str:
+        return self.routing.channel
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        """Returns each channel and user that has its card."""
+        return (self.channel, *self.routing.copied_to)
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.rule, self.routing.escalated)
+
+    @property
+    def approvers(self) -> list[str]:
+        return [vote.user for vote in self.votes]
+
+    @property
+    def allowed_by(self) -> list[str]:
+        """Returns the people whose allowance was given on it or covers it, and is not revoked."""
+        return [vote.user for vote in self.votes if vote.allowed_at]
+
+    @property
+    def by_allowance(self) -> bool:
+        return any(vote.source == "allowance" for vote in self.votes)
+
+    @property
+    def args(self) -> dict[str, Any]:
+        return self.question.args | self.edit.values
 
     @property
     def shown_edits(self) -> dict[str, Any]:
         """Returns the edits with any credential that a reviewer typed hidden."""
-        return mask(self.edits, self.question.schema)  # type: ignore[no-any-return]
+        return mask(self.edit.values, self.question.schema)  # type: ignore[no-any-return]
 
     @property
     def shown_args(self) -> dict[str, Any]:
@@ -119,97 +228,43 @@ class Gate:
     def title(self) -> str:
         """Returns the question or, since that may quote a value that was edited, the new values."""
         question = self.question
-        replaced = [question.args[name] for name in self.edits if name in question.args]
-        if not self.edits or (question.form and all(isinstance(v, str | bool) for v in replaced)):
+        edits = self.edit.values
+        replaced = [question.args[name] for name in edits if name in question.args]
+        if not edits or (question.form and all(isinstance(v, str | bool) for v in replaced)):
             return question.text
-        values = self.shown_edits | {k: v for k, v in self.args.items() if k not in self.edits}
+        values = self.shown_edits | {k: v for k, v in self.args.items() if k not in edits}
         listed = ", ".join(f"{name} {_brief(value)}" for name, value in values.items())
         return f"Edited {question.action or 'values'}: {listed}"
-
-    @property
-    def audience(self) -> Audience:
-        return Audience(self.rule, self.escalated)
 
     @property
     def cancels_run(self) -> bool:
         """Returns whether it was answered with a no that its graph has no way to hear."""
         return self.decision == "reject" and "reject" not in self.question.decisions
 
-    def verdict(self, args: dict[str, Any]) -> Verdict:
-        assert self.decision is not None
+    def verdict_for_agent(self, args: dict[str, Any]) -> Verdict:
+        assert self.verdict is not None
         approved = self.status == "approved"
         return (Verdict if approved else Declined)(
             approved=approved,
-            decision=self.decision,
-            approver=self.decided_by,
-            approvers=list(self.approvals) if approved else [],
-            note=self.note,
-            reason=self.note,
+            decision=self.verdict.decision,
+            approver=self.verdict.by,
+            approvers=self.approvers if approved else [],
+            note=self.verdict.note,
+            reason=self.verdict.note,
             args=args,
             gate_id=self.id,
         )
 
 
+def last_decided(gates: list[Gate]) -> Gate | None:
+    """Returns the gate with the latest verdict or, if none has one, the latest gate."""
+
+    def recency(gate: Gate) -> tuple[bool, datetime, int]:
+        at = gate.verdict.at if gate.verdict else gate.created_at
+        return gate.verdict is not None, at, gate.number
+
+    return max(gates, key=recency, default=None)
+
+
 def _brief(value: Any) -> str:
     return shorten(" ".join(to_text(value)[:1000].split()), 60)
-
-
-def with_others(gate: Gate, of_run: list[Gate]) -> Gate:
-    """Returns the gate with the arguments that `total_above` adds to its own."""
-    counted = [
-        each.args | each.question.fixed_args
-        for each in of_run
-        if each.id != gate.id
-        and each.status in ("pending", "approved")
-        and same_action(each.question.action, gate.question.action)
-    ]
-    return replace(gate, others=tuple(counted))
-
-
-def by_pause(gates: list[Gate]) -> dict[str, list[Gate]]:
-    grouped: dict[str, list[Gate]] = {}
-    for gate in gates:
-        grouped.setdefault(gate.interrupt_id, []).append(gate)
-    return grouped
-
-
-def answered(gates: list[Gate]) -> dict[str, list[Gate]]:
-    """Returns the gates of each pause that can be resumed. A batch waits for all its calls."""
-    return {
-        pause: group
-        for pause, group in by_pause(gates).items()
-        if not any(gate.pending for gate in group)
-    }
-
-
-def still_asks(gates: list[Gate], questions: list[Question]) -> bool:
-    """Returns whether a pause asks what its cards showed, and can take their verdicts."""
-    return not what_changed(gates, questions)
-
-
-def what_changed(gates: list[Gate], questions: list[Question]) -> list[str]:
-    """Returns the names of the parts in which a pause differs from what its cards showed."""
-    if len(gates) != len(questions):
-        return ["the number of questions"]
-    changed = []
-    for gate, now in zip(gates, questions, strict=True):
-        changed += differences(gate.question, now)
-        if gate.decision == "edit" and "edit" not in now.decisions:
-            changed.append("the decisions")
-    return list(dict.fromkeys(changed))
-
-
-def unheard(gates: list[Gate], questions: list[Question]) -> Remark | None:
-    """Returns why a no among a pause's gates must stop the run, given what it asks now."""
-    declined = [gate for gate in gates if gate.declined]
-    if declined and still_asks(gates, questions):
-        pairs = zip(gates, questions, strict=True)
-        heard = all(gate.decision in asked.decisions for gate, asked in pairs if gate.declined)
-        return None if heard else "unheard"
-    calls = {each.call_id for each in questions}
-    for gate in declined:
-        # A call that has left its batch would run along with the others, unasked.
-        left_batch = len(gates) > 1 or gate.question.call_id not in calls
-        if left_batch and gate.question.fingerprint not in (each.fingerprint for each in questions):
-            return "bypassed"
-    return "unheard" if declined and "reject" not in questions[0].decisions else None

@@ -12,3 +12,15 @@ ThreadId = Annotated[
 ]
 UserId = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[UW][A-Z0-9_]{1,30}$")]
 SourceName = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[\w./:-]{1,100}$")]
+
+_SEPARATOR = "\x1f"  # no id and no source's name may hold it
+
+
+def scoped_id(source: str, name: str) -> str:
+    """Returns what a source's own id is stored as, which can collide with nobody else's."""
+    return f"{source}{_SEPARATOR}{name}"
+
+
+def public_id(stored: str) -> str:
+    """Returns the id that its caller chose."""
+    return stored.rpartition(_SEPARATOR)[2]

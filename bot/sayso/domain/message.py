@@ -58,7 +58,7 @@ class Message:
 
 def card(gate: Gate) -> Message:
     """Returns the gate's card in its current channel. A gate that moves gets another there."""
-    parent = conversation_id(gate.thread_id) if gate.channel == gate.conversation else None
+    parent = conversation_id(gate.thread_id) if gate.channel == gate.origin.conversation else None
     return replace(card_copy(gate, gate.channel), parent_id=parent)
 
 

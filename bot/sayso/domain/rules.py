@@ -1,7 +1,7 @@
 """Rules: where a gate's card goes, who may decide it, and by when."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -23,6 +23,7 @@ Args = dict[str, Any]
 
 _KEYS_SINCE_FORMAT_0001 = ("total_above", "allow_for_run", "at_most_once")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+_LONGEST_NUMBER = 100
 
 
 def _channel(given: str) -> str:
@@ -112,13 +113,21 @@ class Rule(BaseModel):
             and any(self._exceeded(args, case.others) for args in case.variants)
         )
 
-    def _exceeded(self, args: Args, others: Sequence[Args]) -> bool:
-        limits = [(self.above, [args]), (self.total_above, [args, *others])]
-        return all(
-            _is_above([each.get(name) for each in counted], limit)
-            for by_name, counted in limits
-            for name, limit in by_name.items()
-        )
+    def _exceeded(self, args: Args, others: "OtherGates") -> bool:
+        """Returns True unless a value, or a total, is plainly a number within its limit."""
+        for name, limit in self.above.items():
+            number = as_number(args.get(name))
+            if number is not None and number <= limit:
+                return False
+        for name, limit in self.total_above.items():
+            own, rest = as_number(args.get(name)), others(name)
+            if own is not None and rest is not None and max(own, Decimal(0)) + rest <= limit:
+                return False
+        return True
+
+
+OtherGates = Callable[[str], Decimal | None]
+"""Gives an argument's sum over the run's other gates of an action, or None if it is unreadable."""
 
 
 class Case(NamedTuple):
@@ -128,26 +137,26 @@ class Case(NamedTuple):
     action: str | None = None
     variants: Sequence[Args] = ({},)
     """A rule applies if it matches any of these versions of the arguments."""
-    others: Sequence[Args] = ()
-    """The arguments of the run's other approved or pending gates of this action."""
+    others: OtherGates = lambda _: Decimal(0)
     has_requester: bool = False
 
 
+def action_key(action: str | None) -> str:
+    return (action or "").strip().casefold()
+
+
 def same_action(one: str | None, other: str | None) -> bool:
-    return (one or "").strip().casefold() == (other or "").strip().casefold()
+    return action_key(one) == action_key(other)
 
 
-def _is_above(values: list[Any], limit: Decimal) -> bool:
-    """Returns True unless the values are plainly numbers whose sum is within the limit."""
-    texts = [str(each).strip() for each in values]
-    pairs = zip(values, texts, strict=True)
-    if not all(type(each) in (int, float) or _PLAIN_NUMBER.fullmatch(text) for each, text in pairs):
-        return True
-    numbers = list(map(Decimal, texts))
-    if not all(each.is_finite() for each in numbers):
-        return True
-    # A negative value must not make room for the others.
-    return (sum(max(each, Decimal(0)) for each in numbers) if values[1:] else numbers[0]) > limit
+def as_number(value: Any) -> Decimal | None:
+    """Returns the value if it is plainly a finite number, or the text of one."""
+    text = str(value).strip()
+    is_number = type(value) in (int, float) or _PLAIN_NUMBER.fullmatch(text)
+    if not is_number or len(text) > _LONGEST_NUMBER:
+        return None
+    number = Decimal(text)
+    return number if number.is_finite() else None
 
 
 Answers = dict[str, Any] | Literal["text", "verdict"]
@@ -192,9 +201,8 @@ class Policy:
     def match(self, case: Case) -> Rule:
         return next((rule for rule in self.rules if rule.matches(case)), self.default)
 
-    @cached_property
-    def has_totals(self) -> bool:
-        return any(rule.total_above for rule in self.rules)
+    def has_totals(self, graph: str) -> bool:
+        return any(rule.total_above and rule.graph in (None, graph) for rule in self.rules)
 
     def named(self, name: str) -> Rule:
         return next((rule for rule in self.rules if rule.name == name), self.default)

@@ -1,14 +1,15 @@
 """A run is one piece of work on one thread. Its status changes only through the functions here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from sayso.domain.identifiers import public_id
 from sayso.domain.rules import Audience, Case
+from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Conflict
 
 RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled"]
-RunnerKind = Literal["hosted", "remote", "external"]
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,11 @@ class Start:
 
 @dataclass(frozen=True)
 class Run:
+    """A run is what Sayso knows of one thread, whichever way it came in."""
+
     thread_id: str
     graph: str
-    """The graph's name or, for an external run, its source."""
+    """The graph's name or, for an approval, its source."""
     created_at: datetime
     updated_at: datetime
     status: RunStatus = "queued"
@@ -34,12 +37,21 @@ class Run:
     conversation: str | None = None
     """The Slack channel whose message started this turn, if one did."""
 
-    runner: RunnerKind = "hosted"
+    runner: RunnerKind = field(kw_only=True)
+    group: str | None = None
+    """The piece of work that its caller says it is a part of.
+
+    The runs of a group share one lock, and rules see their gates as those of one run.
+    """
+    claim: str | None = None
+    """The key with which its caller has spent its yes."""
     turn: int = 1
     rounds: int = 0
     """How often it has paused with new questions, since this turn began or was last retried."""
     attempt: int = 0
     """Numbers the attempts at it. Only the latest may report."""
+    working_since: datetime | None = None
+    """When it last went from queued to running."""
     failures: int = 0
     """Numbers its failure notices, so that the Retry on an old one does nothing."""
     retryable: bool = True
@@ -56,10 +68,15 @@ class Run:
     checkpoint: str | None = None
     """Where it last paused or finished, in its runner's own terms."""
 
-    # Where its last failure was announced, and who may retry it.
+    # Where its failure is announced, and who sees it listed and may retry it.
     channel: str = ""
     rule: str = ""
     escalated: bool = False
+
+    @property
+    def public_id(self) -> str:
+        """Returns its id, as people and programs know it."""
+        return public_id(self.thread_id)
 
     @property
     def audience(self) -> Audience:
@@ -95,9 +112,10 @@ def can(run: Run, move: str) -> bool:
     return run.status in MOVES[move][0]
 
 
-def begin_attempt(run: Run) -> Run:
+def begin_attempt(run: Run, now: datetime) -> Run:
     if run.status == "queued":
-        run = replace(run, unreported=0, stalls=0, progress=None)
+        run = replace(run, unreported=0, stalls=0, progress=None, working_since=None)
+    run = replace(run, working_since=run.working_since or now)
     return _move(run, "begin_attempt", attempt=run.attempt + 1)
 
 

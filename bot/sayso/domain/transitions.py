@@ -5,19 +5,23 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from sayso.domain import votes
 from sayso.domain.edits import same
-from sayso.domain.gate import Gate, GateStatus, Remark
+from sayso.domain.gate import Edit, Gate, GateStatus, GateVerdict, Remark, Vote
 from sayso.domain.question import DECISIONS, Decision
 from sayso.domain.rules import Audience, Policy, Rule
+from sayso.domain.totals import Totals
 from sayso.errors import SaysoError
 
-Step = Literal["reminded", "escalated", "expired"]
+Step = Literal["reminded", "escalated", "expired", "timed_out"]
 Reason = Literal[
     "closed", "not_member", "not_approver", "unverified", "own_request", "repeated", "stale"
 ]
 
 
 class Refused(SaysoError):
+    """A click has changed nothing, for this reason."""
+
     def __init__(self, reason: Reason, gate: Gate | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
@@ -26,6 +30,8 @@ class Refused(SaysoError):
 
 @dataclass(frozen=True)
 class Click:
+    """A click is what one person chose for one gate, with a button or in a form."""
+
     user: str
     decision: Decision
     revision: int = 0
@@ -36,38 +42,59 @@ class Click:
     """Whether a yes allows the action for the rest of the turn, or a no stops the run."""
 
 
+@dataclass(frozen=True)
+class Membership:
+    """A membership is what Slack said just before a click, while no lock was held."""
+
+    among: Set[Audience]
+    """The audiences that include the person who clicked."""
+    departed: Set[tuple[Audience, str]] = frozenset()
+    """Each earlier voter whom an audience no longer includes."""
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """Circumstances are all that a gate is judged by, apart from the gate itself."""
+
+    policy: Policy
+    totals: Totals
+    now: datetime
+
+
 def offered(gate: Gate, rule: Rule) -> list[Decision]:
     """Returns the decisions that the gate's card offers."""
     allowed = {*gate.question.decisions, "reject"}
-    if gate.revision:
+    if gate.edit.revision:
         allowed.add("approve")  # others must be able to second an edit
     if rule.quorum > 1:
         allowed.discard("respond")  # one person's words would pass for the action's result
-    return [each for each in DECISIONS if each in allowed and gate.pending]
+    return [decision for decision in DECISIONS if decision in allowed and gate.pending]
 
 
 def may_allow_for_run(gate: Gate, rule: Rule) -> bool:
     """Returns whether a yes to this gate may also stand for later ones, which start unescalated."""
-    is_plain = gate.question.action and not gate.edits and not gate.escalated
+    is_plain = gate.question.action and not gate.edit.values and not gate.routing.escalated
     return bool(rule.allow_for_run and is_plain and "approve" in offered(gate, rule))
 
 
-def route(gate: Gate, policy: Policy) -> Gate:
-    """Puts a pending gate under the rule that its current arguments match."""
+def route(gate: Gate, given: Circumstances) -> Gate:
+    """Puts a pending gate under the rule that it matches now, with the votes that still stand."""
     if not gate.pending:
         return gate
-    rule = policy.match(gate.case)
-    is_renamed = rule.terms == gate.terms and policy.named(gate.rule).name != gate.rule
+    policy = given.policy
+    rule = policy.match(given.totals.case(gate))
+    is_renamed = rule.terms == gate.routing.terms and policy.named(gate.rule).name != gate.rule
     if rule.name != gate.rule and not is_renamed:
-        gate = _without_approvals(gate, reminded=False, escalated=False, copied_to=[])
-    return replace(
-        gate,
+        gate = replace(gate, votes=()).with_routing(reminded=False, escalated=False, copied_to=())
+    gate = gate.with_routing(
         policy=policy.version,
         rule=rule.name,
         terms=rule.terms,
-        channel=rule.channel_for(gate.requested_by, gate.conversation),
+        at_most_once=rule.at_most_once,
+        channel=rule.channel_for(gate.requested_by, gate.origin.conversation),
         due_at=min(_steps_left(gate, rule).values(), default=None),
     )
+    return replace(gate, votes=votes.standing(gate, policy))
 
 
 def overdue_rules(gate: Gate, policy: Policy, now: datetime) -> list[Rule]:
@@ -80,109 +107,133 @@ def overdue_rules(gate: Gate, policy: Policy, now: datetime) -> list[Rule]:
         for rule in (*policy.rules, policy.default)
         if rule.expire_after
         and gate.created_at + rule.expire_after <= now
-        and rule.model_copy(update=unlimited).matches(gate.case)
+        and rule.model_copy(update=unlimited).matches(Totals().case(gate))
     ]
 
 
-def catch_up(gate: Gate, policy: Policy, now: datetime) -> tuple[Gate, Step | None]:
+def catch_up(gate: Gate, given: Circumstances) -> tuple[Gate, Step | None]:
     """Takes every step that is due, and returns the latest, which is the only one announced."""
-    gate = route(gate, policy)
-    if not gate.due_at or gate.due_at > now:
+    gate = route(gate, given)
+    if not gate.routing.due_at or gate.routing.due_at > given.now:
         return gate, None
-    due = {s: at for s, at in _steps_left(gate, policy.named(gate.rule)).items() if at <= now}
+    steps = _steps_left(gate, given.policy.named(gate.rule))
+    due = {step: at for step, at in steps.items() if at <= given.now}
     if "expired" in due:
-        return _close(gate, "expired", "reject", None, "expired", now), "expired"
-    gate = replace(
-        gate,
-        reminded=gate.reminded or "reminded" in due,
-        escalated=gate.escalated or "escalated" in due,
+        return _close(gate, "expired", GateVerdict("reject", None, given.now, "expired")), "expired"
+    if "timed_out" in due:
+        return withdraw(gate, "timed_out"), "timed_out"
+    gate = gate.with_routing(
+        reminded=gate.routing.reminded or "reminded" in due,
+        escalated=gate.routing.escalated or "escalated" in due,
     )
-    return route(gate, policy), max(due, key=due.__getitem__)
+    return route(gate, given), max(due, key=due.__getitem__)
 
 
-def edited(gate: Gate, args: dict[str, Any], policy: Policy) -> Gate:
+def edited(gate: Gate, args: dict[str, Any], by: str, given: Circumstances) -> Gate:
     """Applies new arguments. Nobody has approved them yet, and another rule may match them."""
     original = gate.question.args
-    edits = {k: v for k, v in args.items() if k not in original or not same(v, original[k])}
-    return route(_without_approvals(gate, edits=edits, revision=gate.revision + 1), policy)
+    values = {
+        name: value
+        for name, value in args.items()
+        if name not in original or not same(value, original[name])
+    }
+    return route(replace(gate, edit=Edit(values, by, gate.edit.revision + 1)), given)
 
 
-def decide(gate: Gate, click: Click, among: Set[Audience], policy: Policy, now: datetime) -> Gate:
-    """Applies a full member's click to a gate that is up to date. `among` are their audiences."""
-    own_request = click.user == gate.requested_by
+def decide(gate: Gate, click: Click, membership: Membership, given: Circumstances) -> Gate:
+    """Applies a full member's click to a gate that is up to date."""
+    policy = given.policy
+    verdict = GateVerdict(click.decision, click.user, given.now, click.note)
     if not gate.pending:
         raise Refused("closed", gate)
-    if own_request and click.decision != "reject" and not policy.trusts_requester(gate.audience):
-        raise Refused("own_request", gate)
-    if not own_request and gate.audience not in among:
-        raise Refused("not_approver", gate)
     if click.decision == "reject":
-        return _close(gate, "rejected", "reject", click.user, click.note, now)
+        if click.user != gate.requested_by and gate.audience not in membership.among:
+            raise Refused("not_approver", gate)
+        return _close(gate, "rejected", verdict)
+    if reason := why_no_yes(gate, click.user, membership.among, policy):
+        raise Refused(reason, gate)
     decisions = offered(gate, policy.named(gate.rule))
-    if click.revision != gate.revision or click.decision not in decisions:
+    if click.revision != gate.edit.revision or click.decision not in decisions:
         raise Refused("stale", gate)
     if click.decision == "respond":
-        return _close(gate, "responded", "respond", click.user, click.note, now)
+        return _close(gate, "responded", verdict)
+
     if click.args is not None and (not same(click.args, gate.args) or "approve" not in decisions):
-        gate = replace(edited(gate, click.args, policy), edited_by=click.user)
-        if not (policy.trusts_requester(gate.audience) if own_request else gate.audience in among):
+        gate = edited(gate, click.args, click.user, given)
+        if why_no_yes(gate, click.user, membership.among, policy):
             return gate  # the edit stands, but it is for the new rule's people to approve
-        if catch_up(gate, policy, now)[1] == "expired":
+        if not catch_up(gate, given)[0].pending:
             return gate  # too late under the new rule, so the next sweep closes it
+    vote = votes.cast(gate, click.user, policy)
     if click.for_run:
         if not may_allow_for_run(gate, policy.named(gate.rule)):
             raise Refused("stale", gate)
-        gate = replace(gate, allowed_by=[*gate.allowed_by, click.user])
-    return _approve(gate, click, policy.named(gate.rule), now)
+        vote = replace(vote, allowed_at=given.now)
+    staying = [each for each in gate.votes if (gate.audience, each.user) not in membership.departed]
+    return _count(replace(gate, votes=tuple(staying)), vote, click.note, given)
 
 
-def apply_allowance(gate: Gate, user: str, policy: Policy, now: datetime) -> Gate:
-    """Approves a new gate in the name of someone who has allowed its action for the run."""
-    if not may_allow_for_run(gate, rule := policy.named(gate.rule)):
+def why_no_yes(gate: Gate, user: str, among: Set[Audience], policy: Policy) -> Reason | None:
+    """Returns why this person may not approve, edit or respond, if they may not."""
+    if votes.is_barred(user, gate, policy):
+        return "own_request"
+    if user != gate.requested_by and gate.audience not in among:
+        return "not_approver"
+    return None
+
+
+def apply_allowance(gate: Gate, vote: Vote, given: Circumstances) -> Gate:
+    """Gives a new gate the vote of someone who has allowed its action for the run."""
+    if not may_allow_for_run(gate, given.policy.named(gate.rule)):
         return gate
-    gate = replace(gate, allowed_by=[*gate.allowed_by, user], by_allowance=True)
-    return _approve(gate, Click(user, "approve"), rule, now)
+    return _count(gate, vote, None, given)
+
+
+def revoke(gate: Gate, given: Circumstances) -> Gate:
+    """Ends the allowances on a gate. A yes that needed one is undone, unless the agent has it."""
+    gate = replace(gate, votes=tuple(replace(vote, allowed_at=None) for vote in gate.votes))
+    if gate.status == "approved" and gate.by_allowance and gate.result.phase == "asked":
+        gate = replace(gate, status="pending", verdict=None)
+    return route(gate, given)
 
 
 def withdraw(gate: Gate, remark: Remark) -> Gate:
     """Closes a gate. Its verdict stays on record, unless its question is being asked again."""
-    void = gate.pending or remark in ("changed", "unstable", "unaccepted", "elsewhere")
-    status = "withdrawn" if void else gate.status
-    return replace(gate, status=status, phase="closed", remark=remark, due_at=None)
+    if gate.pending or remark in ("changed", "unstable", "unaccepted", "elsewhere"):
+        gate = replace(gate, status="withdrawn")
+    return gate.with_result(phase="closed", remark=remark).with_routing(due_at=None)
 
 
-def _without_approvals(gate: Gate, **changes: Any) -> Gate:
-    return replace(gate, approvals=[], allowed_by=[], by_allowance=False, **changes)
-
-
-def _approve(gate: Gate, click: Click, rule: Rule, now: datetime) -> Gate:
-    approvals = list(dict.fromkeys([*gate.approvals, click.user]))
-    if len(approvals) < rule.quorum:
-        if click.user in gate.approvals:
-            raise Refused("repeated", gate)
-        return replace(gate, approvals=approvals)
-    as_asked = not gate.edits and "approve" in gate.question.decisions
+def _count(gate: Gate, vote: Vote, note: str | None, given: Circumstances) -> Gate:
+    """Adds a vote, and approves the gate if its quorum is then met."""
+    by_user = {each.user: each for each in gate.votes}
+    is_repeat = vote.user in by_user
+    by_user[vote.user] = vote
+    is_met = len(by_user) >= given.policy.named(gate.rule).quorum
+    if is_repeat and not is_met:
+        raise Refused("repeated", gate)
+    gate = replace(gate, votes=tuple(by_user.values()))
+    if not is_met:
+        return gate
+    as_asked = not gate.edit.values and "approve" in gate.question.decisions
     decision: Decision = "approve" if as_asked else "edit"
-    gate = replace(gate, approvals=approvals)
-    return _close(gate, "approved", decision, click.user, click.note, now)
+    return _close(gate, "approved", GateVerdict(decision, vote.user, given.now, note))
 
 
-def _close(
-    gate: Gate,
-    status: GateStatus,
-    decision: Decision,
-    user: str | None,
-    note: str | None,
-    now: datetime,
-) -> Gate:
-    gate = replace(gate, decision=decision, decided_by=user, decided_at=now, note=note)
-    return replace(gate, status=status, due_at=None)
+def _close(gate: Gate, status: GateStatus, verdict: GateVerdict) -> Gate:
+    return replace(gate, status=status, verdict=verdict).with_routing(due_at=None)
 
 
 def _steps_left(gate: Gate, rule: Rule) -> dict[Step, datetime]:
-    waits: dict[Step, Any] = {
-        "reminded": not gate.reminded and rule.remind_after,
-        "escalated": not gate.escalated and rule.escalate_after,
-        "expired": rule.expire_after,
-    }
-    return {step: gate.created_at + wait for step, wait in waits.items() if wait}
+    steps: dict[Step, datetime] = {}
+    if rule.remind_after and not gate.routing.reminded:
+        steps["reminded"] = gate.created_at + rule.remind_after
+    if rule.escalate_after and not gate.routing.escalated:
+        steps["escalated"] = gate.created_at + rule.escalate_after
+    if rule.expire_after:
+        steps["expired"] = gate.created_at + rule.expire_after
+    deadline = gate.origin.deadline
+    if deadline and ("expired" not in steps or deadline < steps["expired"]):
+        steps.pop("expired", None)  # only the earlier of the two can happen
+        steps["timed_out"] = deadline
+    return steps

@@ -5,7 +5,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from sayso.domain.gate import Gate, GateStatus
+from sayso.domain.ending import State, ending
+from sayso.domain.gate import Gate, GateStatus, Remark
 from sayso.domain.question import Decision
 from sayso.domain.run import Run, RunStatus
 
@@ -33,18 +34,35 @@ class GateOut(BaseModel):
     decided_at: datetime | None
     note: str | None
     error: str | None
+    ending: State
+    """What is known to have become of the action."""
+    cause: Remark | None
+    """Why its verdict did not take effect in the usual way."""
     created_at: datetime
 
     @classmethod
-    def of(cls, gate: Gate) -> Self:
+    def of(cls, gate: Gate, run: Run) -> Self:
         name = gate.question.action
-        shaped = {
-            "question": gate.question.text,
-            "action": {"name": name, "args": gate.shown_args} if name or gate.args else None,
-            "rule": gate.rule or None,
-            "approvers": gate.approvals,
-        }
-        return cls.model_validate(vars(gate) | shaped)
+        return cls(
+            id=gate.id,
+            thread_id=gate.public_id,
+            graph=gate.graph,
+            status=gate.status,
+            question=gate.question.text,
+            action=ActionOut(name=name, args=gate.shown_args) if name or gate.args else None,
+            rule=gate.rule or None,
+            channel=gate.channel,
+            requested_by=gate.requested_by,
+            approvers=gate.approvers,
+            decision=gate.decision,
+            decided_by=gate.decided_by,
+            decided_at=gate.verdict.at if gate.verdict else None,
+            note=gate.verdict.note if gate.verdict else None,
+            error=gate.result.error,
+            ending=ending(gate, run).state,
+            cause=gate.result.remark,
+            created_at=gate.created_at,
+        )
 
 
 class RunOut(BaseModel):
@@ -60,4 +78,5 @@ class RunOut(BaseModel):
 
     @classmethod
     def of(cls, run: Run, gates: list[Gate]) -> Self:
-        return cls.model_validate(vars(run) | {"gates": list(map(GateOut.of, gates))})
+        shaped = {"thread_id": run.public_id, "gates": [GateOut.of(gate, run) for gate in gates]}
+        return cls.model_validate(vars(run) | shaped)

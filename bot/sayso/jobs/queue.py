@@ -3,10 +3,9 @@
 import json
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
@@ -30,12 +29,7 @@ _ENQUEUE = """
         priority int, queue_partition_key text, delay_seconds float)
 """
 
-Kind = Literal[
-    "advance", "advance_remote", "post", "redraw", "retract", "find_approvers", "webhook"
-]
-QUEUES: dict[Kind, str] = {
-    "advance": "runs",
-    "advance_remote": "remote",
+_QUEUES = {
     "post": "slack",
     "redraw": "slack",
     "retract": "slack",
@@ -44,12 +38,11 @@ QUEUES: dict[Kind, str] = {
 }
 AFTER_VERDICT = 0
 """The priority of a run that someone is waiting for. It has a queue and the next free slot."""
-RUN_QUEUES = ("runs", "verdicts", "remote")
 
 
 @dataclass(frozen=True)
 class Job:
-    kind: Kind
+    kind: str
     subject: str
     """The id of a thread, a message or a gate."""
     partition: str
@@ -57,11 +50,6 @@ class Job:
     priority: int = 1
     """Within a partition, lower goes first."""
     delay: float = field(default=0, compare=False)
-
-    @property
-    def queue(self) -> str:
-        is_urgent = (self.kind, self.priority) == ("advance", AFTER_VERDICT)
-        return "verdicts" if is_urgent else QUEUES[self.kind]
 
 
 @dataclass(frozen=True)
@@ -82,7 +70,12 @@ class Queue:
         worker_engine: sa.Engine | None,
         schema: str,
         transaction: Callable[[], AbstractContextManager[sa.Connection]],
+        run_queues: Mapping[str, str],
     ) -> None:
+        """`run_queues` gives the queue of each kind of job that carries a run on."""
+        self._queues = _QUEUES | dict(run_queues)
+        self._run_queues = [*run_queues.values(), "verdicts"]
+        self.names = {*self._queues.values(), *self._run_queues}
         self.worker_engine, self.schema = worker_engine, schema
         self._transaction = transaction
         self._client = DBOSClient(
@@ -94,9 +87,14 @@ class Queue:
             lazy=True,
         )
 
+    def name_for(self, job: Job) -> str:
+        if (job.kind, job.priority) == ("advance", AFTER_VERDICT):
+            return "verdicts"
+        return self._queues.get(job.kind, "slack")  # a newer release may have other kinds
+
     def declare(self, concurrency: int) -> None:
         """Registers the queues. A worker that starts after this serves them at once."""
-        sizes = dict.fromkeys(RUN_QUEUES, concurrency) | {"slack": _SLACK_PARTITIONS}
+        sizes = dict.fromkeys(self._run_queues, concurrency) | {"slack": _SLACK_PARTITIONS}
         for name, slots in (sizes | {"webhooks": _WEBHOOKS_AT_ONCE}).items():
             self._client.register_queue(
                 name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
@@ -106,7 +104,7 @@ class Queue:
         """Queues the jobs, and returns their ids."""
         # Ids break ties in the order, and older SQLite keeps only whole seconds.
         by_id = {f"{time.time_ns():x}-{secrets.token_hex(4)}": job for job in jobs}
-        options = [_options(job_id, job) for job_id, job in by_id.items()]
+        options = [_options(job_id, job, self.name_for(job)) for job_id, job in by_id.items()]
         arguments = [[job.kind, job.subject, job.partition, job.priority] for job in jobs]
         if connection.dialect.name == "sqlite":
             for each, given in zip(options, arguments, strict=True):
@@ -128,7 +126,7 @@ class Queue:
 
     def threads_with_jobs(self) -> set[str]:
         live = self._client.list_workflows(
-            queue_name=list(RUN_QUEUES),
+            queue_name=self._run_queues,
             status=["DELAYED", "ENQUEUED", "PENDING"],
             load_input=False,
             load_output=False,
@@ -151,11 +149,11 @@ class Queue:
         self.remove([failed.id])
 
 
-def _options(job_id: str, job: Job) -> EnqueueOptions:
+def _options(job_id: str, job: Job, queue: str) -> EnqueueOptions:
     options: EnqueueOptions = {
         "workflow_name": "job",
         "workflow_id": job_id,
-        "queue_name": job.queue,
+        "queue_name": queue,
         "queue_partition_key": job.partition,
         "priority": max(job.priority, 1),
         "app_version": VERSION,

@@ -20,13 +20,13 @@ from dbos import DBOS
 from sayso.errors import RetryLater, SaysoError, Unavailable
 from sayso.jobs.early_start import KINDS, QUEUE_DELAY, EarlyStart
 from sayso.jobs.precedence import Precedence
-from sayso.jobs.queue import APPLICATION, QUEUES, RUN_QUEUES, SERIALIZER, VERSION, Job, Kind, Queue
+from sayso.jobs.queue import APPLICATION, SERIALIZER, VERSION, Job, Queue
 from sayso.jobs.slots import Slots
 
 ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
 
-_Backlog = tuple[Kind, int, str]
+_Backlog = tuple[str, int, str]
 
 log = structlog.get_logger()
 
@@ -47,7 +47,7 @@ class Worker:
         replica: str,
         url: sa.URL,
         queue: Queue,
-        handlers: Mapping[Kind, Callable[[str], Awaitable[None]]],
+        handlers: Mapping[str, Callable[[str], Awaitable[None]]],
         concurrency: int,
         precedence: Precedence,
     ) -> None:
@@ -86,7 +86,7 @@ class Worker:
         @DBOS.workflow(name="job")
         async def run_job(kind: str, subject: str, partition: str, priority: int) -> None:
             job_id = DBOS.workflow_id or ""
-            self._held[job_id] = job = Job(kind, subject, partition, priority)  # type: ignore[arg-type]
+            self._held[job_id] = job = Job(kind, subject, partition, priority)
             try:
                 await self._run(job)
             finally:
@@ -123,7 +123,7 @@ class Worker:
 
     def take_over(self, dead: set[str]) -> None:
         DBOS.recover_workflows(sorted(dead))
-        for queue in {*QUEUES.values(), *RUN_QUEUES}:
+        for queue in self._queue.names:
             DBOS.wake_queue(queue)
 
     def requeue_dropped(self) -> None:
@@ -173,14 +173,16 @@ class Worker:
         )
 
     def _wake(self, job: Job) -> None:
+        queue = self._queue.name_for(job)
+
         async def wake() -> None:
             await self._precedence.wait()
-            self._to_wake.remove(job.queue)
+            self._to_wake.remove(queue)
             if self._running:
-                DBOS.wake_queue(job.queue)
+                DBOS.wake_queue(queue)
 
-        if job.kind in QUEUES and job.queue not in self._to_wake:
-            self._to_wake.add(job.queue)
+        if queue not in self._to_wake:
+            self._to_wake.add(queue)
             self._spawn(wake())
 
     async def _run(self, job: Job) -> None:

@@ -1,7 +1,7 @@
 """Finds what to report as a run's outcome in its graph's state."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from sayso import Verdict
 from sayso.domain.masking import mask
@@ -35,6 +35,12 @@ def stated_outcome(state: Any, before: Sequence[Any], rewritten: Collection[str]
         if (structured := fresh(key)) is not None:
             return to_text(mask(to_json(structured)), indent=2)
     return said[0].text if said else None
+
+
+def what_became_of_action(state: Any, outcome: str) -> Literal["done", "not_done"]:
+    """Reads `outcome_ok`, which counts only together with the `outcome` that it was set with."""
+    is_current = value_of(state, "outcome") == outcome
+    return "not_done" if is_current and value_of(state, "outcome_ok") is False else "done"
 
 
 def value_of(state: Any, key: str) -> Any:

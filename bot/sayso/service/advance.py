@@ -11,14 +11,14 @@ from typing import Any
 
 import structlog
 
-from sayso.domain.durations import format_duration
+from sayso.domain.report import Failed, Report
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run
 from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
 from sayso.service.hung import HungLocks
 from sayso.service.repeats import Repeats
-from sayso.service.runner import Attempt, Report, Runner, SetAside
+from sayso.service.runner import Attempt, Runner, SetAside
 from sayso.service.status_watch import StatusWatch, resolve
 from sayso.store.database import Database
 
@@ -33,6 +33,8 @@ log = structlog.get_logger()
 
 @dataclass
 class Advancer:
+    """An advancer gives each run one attempt at a time, under its lock and a time limit."""
+
     database: Database
     policy: Policy
     watch: StatusWatch
@@ -81,7 +83,7 @@ class Advancer:
             with ExitStack() as admission:
                 admit = partial(self._admit_repeat, admission)
                 begun = await asyncio.to_thread(
-                    attempts.begin, self.database, self.policy, thread_id, admit
+                    attempts.begin, self.database, self.policy, thread_id, self.time_limit, admit
                 )
                 self._found_unlocked.pop(thread_id, None)
                 if not begun:
@@ -121,10 +123,7 @@ class Advancer:
             await asyncio.wait([work], timeout=self.time_limit.total_seconds())
         if not work.done():
             work.cancel()
-            return Report(
-                error=f"The run passed its time limit of {format_duration(self.time_limit)}. "
-                "The step that was at work may still take effect."
-            )
+            return Failed(attempts.past_time_limit(self.time_limit))
         return work.result()
 
     async def _record(self, run: Run, report: Report) -> None:

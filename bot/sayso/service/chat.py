@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sayso.domain.message import Message, chat_reply, conversation_id
-from sayso.domain.run import Run, RunnerKind, Start
+from sayso.domain.run import Run, Start
+from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import fingerprint
 from sayso.errors import Conflict
 from sayso.service.start import next_turn, start_turn
@@ -13,6 +14,7 @@ from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
 MESSAGES_A_MINUTE = 20
+_THREAD_PREFIX = "slack-"
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class IncomingMessage:
 
     @property
     def thread_id(self) -> str:
-        return f"slack-{self.channel}-{self.thread_ts}"
+        return f"{_THREAD_PREFIX}{self.channel}-{self.thread_ts}"
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,11 @@ class Chat:
         with self.database.write() as tx:
             if tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id):
                 return
-            since, events = tx.now - timedelta(minutes=1), ("submitted", "message_refused")
             # These two are said once a minute, so that a flood gets no flood of replies.
             key = f"{said.user}:{tx.now:%Y-%m-%dT%H:%M}"
             if not is_member:
                 notice = "not_member"
-            elif audit_trail.count_recent(tx, said.user, events, since) >= MESSAGES_A_MINUTE:
+            elif _messages_in_last_minute(tx, said.user) >= MESSAGES_A_MINUTE:
                 notice = "too_fast"
             else:
                 notice, key = self._start(tx, said), f"{said.channel}:{said.ts}"
@@ -68,6 +69,13 @@ class Chat:
                 return _refuse(tx, run, said, "cancelled" if earlier.ended else earlier.status)
         start_turn(tx, run, Start({"messages": [{"role": "user", "content": said.text}]}))
         return "started"
+
+
+def _messages_in_last_minute(tx: Transaction, user: str) -> int:
+    """Counts only what they wrote in chat, since any caller can name them as a requester."""
+    since = tx.now - timedelta(minutes=1)
+    events = ("submitted", "message_refused")
+    return audit_trail.count_recent(tx, user, events, _THREAD_PREFIX, since)
 
 
 def _refuse(tx: Transaction, run: Run, said: IncomingMessage, cause: str) -> str:

@@ -40,8 +40,8 @@ class Digests:
         line = self.graph_line(min(since, now - timedelta(days=1)).astimezone(latest.tzinfo))
         told = (only or self.default_channel) if line else None
         with without_time_limit(), self.database.read() as reader:
-            channels = sorted({*backlog.channels(reader), *filter(None, [told])})
-            parts = [backlog.backlog(reader, each, now - self.stale_after) for each in channels]
+            channels = sorted({*backlog.channels(reader, now), *filter(None, [told])})
+            parts = [backlog.backlog(reader, each, now, self.stale_after) for each in channels]
             plan = {only: parts} if only else {part["channel"]: [part] for part in parts}
             bodies = {
                 channel: {
@@ -51,7 +51,8 @@ class Digests:
                     **({"graph_line": line} if channel == told else {}),
                 }
                 for channel, covered in plan.items()
-                if channel == told or any(part["stale"] or part["failed"] for part in covered)
+                if channel == told
+                or any(part["stale"] or part["failed"] or part["unreported"] for part in covered)
             }
         with self.database.write() as tx:
             if tx.claim_request(f"digest:{occasion}", "") is not None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sayso.domain import run as runs
 from sayso.domain.run import Run
-from sayso.service import consequences
+from sayso.service import consequences, run_endings
 from sayso.service.start import start_turn
 from sayso.store.transaction import Transaction
 
@@ -28,5 +28,7 @@ def start_if_ready(tx: Transaction, run: Run) -> Run:
         return run
     for gate in tx.open_gates(run.thread_id):
         consequences.withdraw(tx, gate, "followed_up")
+    if not run.ended:
+        run_endings.note_turn_ended(tx, run, "replaced")
     start = replace(tx.start(run.thread_id), input=tx.follow_up(run.thread_id))
     return start_turn(tx, tx.save_run(runs.follow_up(run)), start).run

@@ -18,8 +18,11 @@ _CHECK = "Its action may have happened, so check that before you retry."
 def why_not_again(run: Run, gates: list[Gate], policy: Policy) -> str | None:
     """Returns the error with which a run that was cut short must fail, if it must."""
     for gate in gates:
-        is_under_way = gate.status == "approved" and gate.phase != "asked" and not gate.ran
-        if is_under_way and not gate.error and policy.named(gate.rule).at_most_once:
+        result = gate.result
+        has_come_back = result.ran or result.error
+        is_under_way = gate.status == "approved" and result.phase != "asked" and not has_come_back
+        # A gate keeps the terms that it was approved under, unless it is from an older format.
+        if is_under_way and (gate.routing.at_most_once or policy.named(gate.rule).at_most_once):
             return f"The run was cut short, and the rule {gate.rule!r} is at_most_once. {_CHECK}"
     if run.stalls >= ATTEMPTS_AT_A_STEP or run.unreported >= ATTEMPTS_IN_A_ROW:
         times = run.stalls if run.stalls >= ATTEMPTS_AT_A_STEP else run.unreported

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sayso.domain.gate import Gate
+from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import Message, card, failure_id
 from sayso.domain.run import Run
 from sayso.domain.values import fingerprint
@@ -35,6 +35,10 @@ class Page:
     failures: list[Run]
     failures_skipped: int
     messages: dict[str, Message]
+    unreported: int
+    """How many runs are at work elsewhere, and have not said how they ended."""
+    oldest_unreported: list[tuple[Run, Gate | None]]
+    """Some of those, each with the gate that was decided last."""
 
     @property
     def position(self) -> Position:
@@ -44,10 +48,11 @@ class Page:
     @property
     def fingerprint(self) -> str:
         """Returns what changes when the page does, other than by the passing of time."""
-        gates = [(gate.id, gate.revision, gate.approvals) for gate in self.gates]
+        gates = [(gate.id, gate.edit.revision, gate.approvers) for gate in self.gates]
         links = sorted((key, each.link, each.problem) for key, each in self.messages.items())
         failures = [(run.thread_id, run.failures) for run in self.failures]
-        return fingerprint([self.waiting, self.failed, gates, failures, links])
+        unreported = [self.unreported, *(run.thread_id for run, _ in self.oldest_unreported)]
+        return fingerprint([self.waiting, self.failed, gates, failures, unreported, links])
 
 
 def page(database: Database, viewer: Viewer, place: Position) -> Page:
@@ -59,11 +64,16 @@ def page(database: Database, viewer: Viewer, place: Position) -> Page:
         gates = queues.visible_gates(reader, viewer, cursor, GATES_A_PAGE + 1)
         oldest = queues.visible_gates(reader, viewer, 0, 1) if cursor else gates
         skipped = place.failures_skipped
-        failed, failures = queues.visible_failures(reader, viewer, FAILURES_A_PAGE, skipped)
+        visible = queues.visible_to(viewer)
+        failed, failures = queues.failed_runs(reader, visible, FAILURES_A_PAGE, skipped)
         if (gates or not cursor) and (failures or not skipped):
+            now = database.clock()
+            unreported, runs = queues.unreported_runs(reader, visible, now, FAILURES_A_PAGE)
+            with_gates = [(run, last_decided(reader.gates_of_turn(run))) for run in runs]
             ids = [card(gate).id for gate in gates] + [failure_id(run) for run in failures]
+            ids += [card(gate).id for _, gate in with_gates if gate]
             return Page(
-                now=database.clock(),
+                now=now,
                 waiting=queues.count_visible(reader, viewer),
                 oldest=oldest[0] if oldest else None,
                 gates=gates[:GATES_A_PAGE],
@@ -72,5 +82,7 @@ def page(database: Database, viewer: Viewer, place: Position) -> Page:
                 failures=failures,
                 failures_skipped=skipped,
                 messages=reader.messages(ids),
+                unreported=unreported,
+                oldest_unreported=with_gates,
             )
     return page(database, viewer, Position())  # what was on that page has been dealt with

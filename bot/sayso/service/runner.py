@@ -2,11 +2,11 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from sayso.domain.gate import Gate, Remark
-from sayso.domain.question import Question
+from sayso.domain.gate import Gate
+from sayso.domain.report import Report
 from sayso.domain.run import Run, Start
 from sayso.errors import RetryLater
 
@@ -15,6 +15,8 @@ Lock = TypeVar("Lock")
 
 @dataclass(frozen=True)
 class Attempt:
+    """An attempt is one go of a runner at a run."""
+
     run: Run
     start: Start
     gates: list[Gate]
@@ -33,36 +35,9 @@ class SetAside(RetryLater):
     """The run has stopped between two steps. Any other RetryLater counts as an attempt at one."""
 
 
-@dataclass(frozen=True)
-class Report:
-    """A report says where an attempt left the run: paused, finished, failed or stopped."""
-
-    questions: dict[str, list[Question]] = field(default_factory=dict)
-    """By pause."""
-    outcome: str | None = None
-    outcome_is_failure: bool = False
-    """Whether the outcome says that the approved action failed. The run is done all the same."""
-    error: str | None = None
-    retryable: bool = True
-    asking: set[str] | None = None
-    """The pauses that still wait, if that is known."""
-    resumed: set[str] = field(default_factory=set)
-    tool_results: dict[str, str | None] = field(default_factory=dict)
-    """The tool calls that have come back, each with its error if it failed."""
-    secrets: set[str] = field(default_factory=set, repr=False)
-    """The values that were hidden on its cards, which its outcome or errors may quote."""
-    checkpoint: str | None = None
-    unheard: dict[str, Remark] = field(default_factory=dict)
-    """The pauses whose no cannot be given to the graph, and why. The run must stop."""
-    swallowed: list[str] = field(default_factory=list)
-    """The nodes that caught an `interrupt()` of their own, so that nobody was asked."""
-    answered_elsewhere: set[str] = field(default_factory=set)
-    """The pauses that another of the thread's users has answered or removed."""
-    deleted: bool = False
-    """Whether another of the thread's users has deleted it."""
-
-
 class Runner(Protocol[Lock]):
+    """A runner carries runs on, in jobs. Its `RunnerKind` says how it differs from the others."""
+
     @property
     def lock(self) -> Callable[[str], AbstractAsyncContextManager[Lock]]:
         """Keeps every other replica off a thread, or raises RetryLater if one is on it."""

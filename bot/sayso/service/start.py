@@ -1,11 +1,11 @@
 """Starting runs, once however often they are asked for."""
 
-import uuid
 from dataclasses import dataclass
 from typing import Any
 
 from sayso.domain import run as runs
-from sayso.domain.run import Run, RunnerKind, Start
+from sayso.domain.run import Run, Start
+from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import fingerprint
 from sayso.errors import Conflict
 from sayso.store.database import Database
@@ -23,14 +23,14 @@ def submit_run(
     graph: str,
     given: Any,
     *,
-    runner: RunnerKind = "hosted",
+    runner: RunnerKind,
     thread_id: str | None = None,
     context: dict[str, Any] | None = None,
     config: dict[str, Any] | None = None,
     requested_by: str | None = None,
     idempotency_key: str | None = None,
 ) -> Submitted:
-    thread_id = thread_id or (str(uuid.uuid4()) if runner == "remote" else uuid.uuid4().hex)
+    thread_id = thread_id or runner.new_thread_id()
     body = [thread_id, graph, given, context, requested_by, *filter(None, [config])]
     key = fingerprint(["key", idempotency_key] if idempotency_key else ["run", *body])
     with database.write() as tx:
@@ -47,7 +47,7 @@ def submit_run(
 
 def next_turn(tx: Transaction, run: Run, new: Run) -> Run:
     if (run.graph, run.runner) != (new.graph, new.runner):
-        raise Conflict(f"This thread belongs to the {run.runner} graph {run.graph!r}.")
+        raise Conflict(f"This thread belongs to the {run.runner.name} graph {run.graph!r}.")
     return tx.save_run(runs.next_turn(run, new.requested_by, new.conversation))
 
 

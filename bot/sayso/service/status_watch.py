@@ -36,8 +36,16 @@ class StatusWatch:
 
     def run_saved(self, run: Run) -> None:
         """Any thread may call this."""
-        for reached, wanted in self._by_thread.get(run.thread_id, {}).copy().items():
-            if run.status in wanted:
+        self._tell(run.thread_id, run.status)
+
+    def look_at(self, thread_id: str) -> None:
+        """Reads one run's status now. Any thread but the event loop's may call this."""
+        for status in self._statuses([thread_id]).values():
+            self._tell(thread_id, status)
+
+    def _tell(self, thread_id: str, status: RunStatus) -> None:
+        for reached, wanted in self._by_thread.get(thread_id, {}).copy().items():
+            if status in wanted:
                 self._loop.call_soon_threadsafe(resolve, reached)
 
     async def poll(self) -> None:

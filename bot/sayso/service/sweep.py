@@ -5,7 +5,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 
 from sayso.domain.rules import Policy
-from sayso.service import consequences
+from sayso.service import routing, run_endings
 from sayso.store import queues
 from sayso.store.connections import outages_translated
 from sayso.store.database import Database
@@ -41,7 +41,7 @@ def reroute(database: Database, policy: Policy) -> None:
     for run in failed:
         with database.write() as tx:
             before = tx.lock_run(run.thread_id)
-            if (run := consequences.routed(tx, before, policy)) != before:
+            if (run := run_endings.routed(tx, before, policy)) != before:
                 tx.save_run(run)
                 tx.audit(
                     "rerouted", run, channel=run.channel, rule=run.rule, escalated=run.escalated
@@ -56,7 +56,9 @@ def _catch_up(database: Database, policy: Policy, query: sa.Executable) -> None:
         if not found:
             return
         with database.write() as tx:
-            for thread_id in sorted({row.thread_id for row in found}):  # one order, so no deadlock
-                tx.lock_run(thread_id)
+            # Every replica takes the locks in one order, so that none waits for another for ever.
+            in_order = sorted(found, key=lambda row: row.run_group or row.thread_id)
+            runs = {row.thread_id: tx.lock_run(row.thread_id) for row in in_order}
+            given = {key: routing.circumstances(tx, run, policy) for key, run in runs.items()}
             for row in found:
-                consequences.catch_up(tx, tx.gate(row.id), policy)
+                routing.catch_up(tx, tx.gate(row.id), given[row.thread_id])

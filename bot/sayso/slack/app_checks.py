@@ -86,7 +86,7 @@ async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> s
             return f"{empty[0]} has no full member, so nobody in it could decide."
         approver, audience = EVERYONE, Audience(rule)
         needed = quorum - policy.trusts_requester(audience)
-        if needed and not await directory.has_enough(audience, needed, None):
+        if needed and not await directory.has_enough(audience, needed, set()):
             return (
                 f"They come to fewer than {quorum} full member(s). Add people, or lower the quorum."
             )

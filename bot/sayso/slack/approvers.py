@@ -33,7 +33,7 @@ class AbsentApprovers:
             if error.transient:
                 raise RetryLater(error.retry_after or 10) from error
             return  # the card itself meets the same problem, and `sayso doctor` names it
-        if set(absent) - set(gate.copied_to):
+        if set(absent) - set(gate.routing.copied_to):
             await asyncio.to_thread(self._save, gate, absent)
 
     async def _find(self, gate: Gate) -> list[str]:
@@ -42,7 +42,7 @@ class AbsentApprovers:
         approvers = set(self.policy.approvers(gate.audience, requester))
         named = await self.directory.people(approvers - {EVERYONE})
         if not self.policy.trusts_requester(gate.audience):
-            named -= {requester}
+            named -= gate.requesters
         private = is_direct(gate.channel)
         present = {requester} if private else await self.directory.members(gate.channel)
         absent = [user for user in sorted(named - present)[:MOST_COPIES] if await is_member(user)]
@@ -62,7 +62,8 @@ class AbsentApprovers:
             tx.lock_run(seen.thread_id)
             gate = tx.gate(seen.id)
             if gate.pending and gate.rule == seen.rule:
-                tx.save_gate(gate, replace(gate, copied_to=sorted({*gate.copied_to, *absent})))
+                copied_to = tuple(sorted({*gate.routing.copied_to, *absent}))
+                tx.save_gate(gate, gate.with_routing(copied_to=copied_to))
                 body = its_card.body if (its_card := tx.message(card(gate).id)) else {}
                 for user in absent:
                     if not tx.post(copy := replace(card_copy(gate, user), body=body)):

@@ -115,9 +115,9 @@ class Delivery:
 
         In a burst, an update for that would use up a call that another card needs.
         """
-        if not (state := rendered.state) or not (decided_at := state.gate.decided_at):
+        if not (state := rendered.state) or not state.gate.verdict:
             return False
-        is_new = self.database.clock() - decided_at < _RUN_IN_A_BURST
+        is_new = self.database.clock() - state.gate.verdict.at < _RUN_IN_A_BURST
         return is_new and state.run.status in ("queued", "running")
 
     async def _post(self, rendered: Rendered) -> None:

@@ -38,10 +38,10 @@ class Directory:
             raise doubt
         return False
 
-    async def has_enough(self, audience: Audience, needed: int, without: str | None) -> bool:
-        """Returns whether that many members could approve, leaving one person out."""
+    async def has_enough(self, audience: Audience, needed: int, without: set[str]) -> bool:
+        """Returns whether that many members could approve, leaving some people out."""
         places = [self._place(each, audience) for each in self._policy.approvers(audience)]
-        return await self._has_members(await self.people(places) - {without}, needed)
+        return await self._has_members(await self.people(places) - without, needed)
 
     async def refused_among(self, approvers: Iterable[str]) -> tuple[str, ...]:
         """Returns the users who are no full members, and the groups that have none."""

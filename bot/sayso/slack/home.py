@@ -135,4 +135,4 @@ class Home:
 
     def _audiences(self) -> set[Audience]:
         with self.database.read() as reader:
-            return queues.audiences_at_work(reader)
+            return queues.audiences_at_work(reader, self.database.clock())

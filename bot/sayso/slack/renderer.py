@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sayso.domain.gate import Gate
+from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import Message, card, failure_id
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
@@ -57,12 +57,7 @@ class Renderer:
             parent = reader.message(message.parent_id) if message.parent_id else None
             root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
             thread_ts = root.ts if root else None
-            if (
-                run
-                and gate
-                and message.kind == "card"
-                and message.channel in (gate.channel, *gate.copied_to)
-            ):
+            if run and gate and message.kind == "card" and message.channel in gate.places:
                 state = cards.CardState(gate, run, self.policy, "one_of_several" in message.body)
                 is_needed = gate.pending or message.channel == gate.channel
                 content = earlier.content if earlier and earlier.state == state else None
@@ -108,7 +103,7 @@ class Renderer:
         if message.kind == "asking":
             return Rendered(message, conversation.asking(gate, self.policy, link), gate.pending)
         notice = notices.about_gate(message, gate, self.policy, link)
-        needed = notice is not None and message.channel in (gate.channel, *gate.copied_to)
+        needed = notice is not None and message.channel in gate.places
         return Rendered(message, notice or Content("", []), needed)
 
     def _digest(self, reader: Reader, message: Message) -> Rendered:
@@ -116,7 +111,10 @@ class Renderer:
         gates = {each: reader.gate(each) for part in parts for each in part["gates"]}
         runs = {each: reader.run(each) for part in parts for each in part["runs"]}
         ids = [card(gate).id for gate in gates.values()] + list(map(failure_id, runs.values()))
-        listed = digests.Listed(gates, runs, reader.messages(ids))
+        late = [reader.run(each) for part in parts for each in part.get("unreported_runs", [])]
+        unreported = {run.thread_id: (run, last_decided(reader.gates_of_turn(run))) for run in late}
+        ids += [card(gate).id for _, gate in unreported.values() if gate]
+        listed = digests.Listed(gates, runs, reader.messages(ids), unreported)
         content = digests.digest(message, listed, self.policy, self.command)
         # After an outage of the channel, only the latest is posted, if it still has news.
         latest = all(
@@ -131,11 +129,11 @@ class Renderer:
         needed = rule.quorum
         if gate.requested_by and self.policy.trusts_requester(gate.audience):
             needed -= await self.directory.is_member(gate.requested_by)
-        anyone = rule.approvers == (EVERYONE,) and not gate.requested_by
+        anyone = rule.approvers == (EVERYONE,) and not gate.requesters
         is_sure = needed < 1 or (needed == 1 and anyone)
         return replace(
             state,
             too_few_approvers=not is_sure
-            and not await self.directory.has_enough(gate.audience, needed, gate.requested_by),
+            and not await self.directory.has_enough(gate.audience, needed, gate.requesters),
             refused=await self.directory.refused_among(rule.escalate_to),
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sayso.domain.rules import Policy
-from sayso.service.consequences import with_totals
+from sayso.service.run_endings import totals_of
 from sayso.store.database import Database
 
 _WORTH_MOVING = ("outcome", "failure", "tool_failed", "bypassed", "swallowed", "graph_notice")
@@ -28,7 +28,7 @@ class RetiredChannels:
             if not run or message.kind not in _WORTH_MOVING:
                 tx.save_message(message, problem=None, state="sent" if message.ts else "dropped")
                 return
-            case = with_totals(tx, gate, self.policy).case if gate else run.case
+            case = totals_of(tx, run).case(gate) if gate else run.case
             unsent = dict.fromkeys(["parent_id", "problem", "ts", "link", "tried_at"])
             moved = {"channel": self.policy.match(case).channel, "state": "owed"}
             tx.send(tx.save_message(message, **unsent, **moved))

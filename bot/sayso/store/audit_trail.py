@@ -7,6 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from sayso.domain.identifiers import public_id
 from sayso.store.database import Database
 from sayso.store.rows import Reader
 from sayso.store.tables import audit
@@ -23,25 +24,29 @@ class Entry:
     detail: dict[str, Any]
 
 
-def count_recent(reader: Reader, actor: str, events: Collection[str], since: datetime) -> int:
-    """Counts a person's events since a moment, among their latest few hundred."""
-    latest = sa.select(audit.c.event, audit.c.at).filter_by(actor=actor)
-    rows = latest.order_by(audit.c.number.desc()).limit(300).subquery()
-    query = sa.select(sa.func.count()).where(rows.c.event.in_(events), rows.c.at >= since)
+def count_recent(
+    reader: Reader, actor: str, events: Collection[str], thread_prefix: str, since: datetime
+) -> int:
+    """Counts a person's events on such threads since a moment, among their latest thousand."""
+    latest = sa.select(audit.c.event, audit.c.at, audit.c.thread_id).filter_by(actor=actor)
+    rows = latest.order_by(audit.c.number.desc()).limit(1000).subquery()
+    query = sa.select(sa.func.count()).where(
+        rows.c.event.in_(events), rows.c.at >= since, rows.c.thread_id.startswith(thread_prefix)
+    )
     return reader.connection.scalar(query) or 0
 
 
 def entries(
     database: Database,
     *,
-    thread_id: str | None = None,
+    thread_ids: Collection[str] | None = None,
     actor: str | None = None,
     since: datetime | None = None,
     before: datetime | None = None,
 ) -> Iterator[Entry]:
     """Yields entries, oldest first. No connection is held between pages."""
     query = sa.select(audit).order_by(audit.c.number).limit(1000)
-    query = query.where(audit.c.thread_id == thread_id) if thread_id else query
+    query = query if thread_ids is None else query.where(audit.c.thread_id.in_(thread_ids))
     query = query.where(audit.c.actor == actor) if actor else query
     query = query.where(audit.c.at >= since) if since else query
     query = query.where(audit.c.at < before) if before else query
@@ -51,6 +56,8 @@ def entries(
             rows = reader.connection.execute(query.where(audit.c.number > last)).all()
         if not rows:
             return
-        for *head, detail, content in rows:
-            yield Entry(*head, detail=detail | (content or {}))  # type: ignore[misc]
+        for row in rows:
+            detail = row.detail | (row.content or {})
+            thread_id = public_id(row.thread_id)
+            yield Entry(row.number, row.at, row.event, thread_id, row.gate_id, row.actor, detail)
         last = rows[-1].number

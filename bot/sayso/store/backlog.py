@@ -11,16 +11,20 @@ from sayso.store.tables import gates, runs
 
 LISTED_GATES = 10
 LISTED_FAILURES = 5
+LISTED_UNREPORTED = 2  # with the others, that fills a message's fifty blocks
 
 
-def channels(reader: Reader) -> list[str]:
-    """Returns the channels that have a pending gate or a failed run."""
-    failed = reader.connection.scalars(sa.select(runs.c.channel).where(queues.FAILED).distinct())
-    return sorted({channel for channel, _ in queues.pending_by(reader)} | set(failed))
+def channels(reader: Reader, now: datetime) -> list[str]:
+    """Returns the channels that have a pending gate, or a run that failed or has not reported."""
+    found = {channel for channel, _ in queues.pending_by(reader)}
+    for where in ([queues.FAILED], queues.is_unreported(reader, now)):
+        found |= set(reader.connection.scalars(sa.select(runs.c.channel).where(*where).distinct()))
+    return sorted(found - {""})
 
 
-def backlog(reader: Reader, channel: str, stale_before: datetime) -> dict[str, Any]:
-    """Returns a channel's stale gates and failed runs as JSON, to be kept with the digest."""
+def backlog(reader: Reader, channel: str, now: datetime, stale_after: timedelta) -> dict[str, Any]:
+    """Returns what needs a look in a channel as JSON, to be kept with the digest."""
+    stale_before = now - stale_after
     here = (queues.PENDING, gates.c.channel == channel)
     stale = (*here, gates.c.created_at <= stale_before)
     listed = sa.select(gates.c.id).where(*stale).order_by(gates.c.number).limit(LISTED_GATES)
@@ -28,6 +32,8 @@ def backlog(reader: Reader, channel: str, stale_before: datetime) -> dict[str, A
         sa.select(gates.c.created_at).where(*here).order_by(gates.c.number).limit(1)
     )
     failed, failures = queues.failed_runs(reader, runs.c.channel == channel, LISTED_FAILURES)
+    is_late = (runs.c.channel == channel) & (runs.c.working_since <= stale_before)
+    unreported, late_runs = queues.unreported_runs(reader, is_late, now, LISTED_UNREPORTED)
     return {
         "channel": channel,
         "waiting": sum(n for (at, _), n in queues.pending_by(reader).items() if at == channel),
@@ -36,6 +42,8 @@ def backlog(reader: Reader, channel: str, stale_before: datetime) -> dict[str, A
         "gates": list(reader.connection.scalars(listed)),
         "failed": failed,
         "runs": [run.thread_id for run in failures],
+        "unreported": unreported,
+        "unreported_runs": [run.thread_id for run in late_runs],
     }
 
 

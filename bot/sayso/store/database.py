@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from sayso.domain.run import Run
+from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Unavailable
 from sayso.jobs.queue import FailedJob, Queue
 from sayso.jobs.worker import Worker
@@ -52,8 +53,13 @@ def wall_clock() -> datetime:
 
 
 class Database:
-    def __init__(self, url: sa.URL, clock: Clock = wall_clock) -> None:
+    """A database hands out readers and transactions, and queues the jobs that these call for."""
+
+    def __init__(
+        self, url: sa.URL, runners: Iterable[RunnerKind], clock: Clock = wall_clock
+    ) -> None:
         self.url = url
+        self.runners = {kind.name: kind for kind in runners}
         self.clock = clock
         self.is_sqlite = url.get_backend_name() == "sqlite"
         pool = {"pool_size": 10, "max_overflow": 0, "pool_timeout": STATEMENT_SECONDS}
@@ -85,12 +91,14 @@ class Database:
             if self.is_sqlite
             else postgres_engine(self.url, RELEASE_LOCKS, 15, pool_size=8, max_overflow=0)
         )
-        return Queue(self.engine, own, schema, self._transaction)
+        kinds = self.runners.values()
+        run_queues = {kind.job: kind.queue for kind in kinds if kind.job and kind.queue}
+        return Queue(self.engine, own, schema, self._transaction, run_queues)
 
     @contextmanager
     def read(self) -> Iterator[Reader]:
         with outages_translated(), self._autocommit.connect() as connection:
-            yield Reader(connection)
+            yield Reader(connection, self.runners)
 
     @contextmanager
     def write(self, *, atomic: bool = True) -> Iterator[Transaction]:
@@ -100,7 +108,9 @@ class Database:
         """
         worker, deadline = self.worker, write_deadline.get(Deadline())
         with self._noting_rollback(deadline), self._transaction(atomic=atomic) as connection:
-            transaction = Transaction(connection, self.clock(), sends_webhooks=self.sends_webhooks)
+            transaction = Transaction(
+                connection, self.runners, self.clock(), sends_webhooks=self.sends_webhooks
+            )
             yield transaction
             delays = {
                 job: worker.queue_delay(job) if worker else 0 for job in transaction.jobs_to_queue()

@@ -7,7 +7,8 @@ import sqlalchemy as sa
 
 from sayso.domain.run import Run
 from sayso.store import checkpoint_tables
-from sayso.store.rows import Reader, question_json
+from sayso.store.gate_rows import question_columns
+from sayso.store.rows import Reader
 from sayso.store.tables import audit, gates, inputs, messages, runs
 from sayso.store.transaction import Transaction
 
@@ -16,14 +17,15 @@ def erasable(reader: Reader, cutoff: datetime) -> list[str]:
     """Returns ended runs that still have their input, and have no message waiting to be sent."""
     owed = sa.exists().where(messages.c.thread_id == runs.c.thread_id, messages.c.state == "owed")
     query = sa.select(runs.c.thread_id).join(inputs, inputs.c.thread_id == runs.c.thread_id)
-    unreported = (runs.c.runner == "external") & (runs.c.status == "running")
+    callers = [name for name, kind in reader.runners.items() if kind.reports_itself]
+    unreported = runs.c.runner.in_(callers) & (runs.c.status == "running")
     ended = (runs.c.status.in_(["done", "cancelled"]) | unreported, runs.c.updated_at <= cutoff)
     return list(reader.connection.scalars(query.where(*ended, ~owed).limit(100)))
 
 
 def erase(tx: Transaction, run: Run) -> None:
     execute, thread_id = tx.connection.execute, run.thread_id
-    if run.runner == "hosted" and run.attempt:  # or else any checkpoints are another program's
+    if run.runner.runs_here and run.attempt:  # or else any checkpoints are another program's
         checkpoint_tables.delete(tx.connection, thread_id)
     execute(inputs.delete().where(inputs.c.thread_id == thread_id))
     execute(messages.delete().where(messages.c.thread_id == thread_id))
@@ -33,8 +35,6 @@ def erase(tx: Transaction, run: Run) -> None:
     for gate in tx.gates(thread_id):
         bare = replace(gate.question, rationale="", context={}, loose=[], links={}, alternatives=[])
         bare = replace(bare, fingerprints={})  # a short text can be guessed from its hash
-        execute(
-            gates.update()
-            .where(gates.c.id == gate.id)
-            .values(question=question_json(bare), error=None)
-        )
+        error = gate.result.error and "(erased)"  # that it failed is part of the record
+        row = gates.update().where(gates.c.id == gate.id)
+        execute(row.values(**question_columns(bare), error=error))

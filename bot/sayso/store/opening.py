@@ -1,19 +1,22 @@
 """Opens the database for a command or a server, with every table in place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
+from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import SaysoError, Unavailable
 from sayso.store.database import Clock, Database, wall_clock
 from sayso.store.migrate import migrate
 
 
-def open_database(url: sa.URL, clock: Clock = wall_clock) -> Database:
+def open_database(
+    url: sa.URL, runners: Iterable[RunnerKind], clock: Clock = wall_clock
+) -> Database:
     try:
-        database = Database(url, clock)
+        database = Database(url, runners, clock)
         migrate(database)
     except (Unavailable, OSError) as error:
         raise SaysoError(f"SAYSO_DATABASE_URL: {error}") from error

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
@@ -12,14 +12,19 @@ import sqlalchemy as sa
 from sayso.domain.gate import Gate
 from sayso.domain.rules import Audience, Rule
 from sayso.domain.run import Run
+from sayso.domain.runner_kind import RunnerKind
+from sayso.domain.views import GateOut
 from sayso.store.rows import GATES, RUNS, Reader
 from sayso.store.tables import gates, runs, tallies
 
+MOST_COUNTED = 1000
+UNREPORTED_LISTED_FOR = timedelta(days=7)
+"""A caller need not report, so those that never will must leave the lists at some time."""
+
 PENDING = gates.c.status == "pending"
 FAILED = runs.c.status == "failed"
-_BATCH = sa.select(gates.c.id, gates.c.thread_id).limit(25)
+_BATCH = sa.select(gates.c.id, gates.c.thread_id, gates.c.run_group).limit(25)
 _TALLIES = sa.select(tallies).where(tallies.c.pending > 0)
-_FAILED_AUDIENCES = sa.select(runs.c.rule, runs.c.escalated).where(FAILED).distinct()
 
 
 @dataclass(frozen=True)
@@ -55,14 +60,25 @@ def pending_by(reader: Reader) -> Counter[tuple[str, Audience]]:
     return Counter({(row.channel, Audience(row.rule, row.escalated)): row.pending for row in rows})
 
 
-def audiences_at_work(reader: Reader) -> set[Audience]:
-    failed = {Audience(*row) for row in reader.connection.execute(_FAILED_AUDIENCES)}
-    return failed | {audience for _, audience in pending_by(reader)}
+def audiences_at_work(reader: Reader, now: datetime) -> set[Audience]:
+    """Returns the audiences that may have something to see."""
+    audiences = {audience for _, audience in pending_by(reader)}
+    for where in ([FAILED], is_unreported(reader, now)):
+        some = sa.select(runs.c.rule, runs.c.escalated).where(*where).limit(10 * MOST_COUNTED)
+        rows = reader.connection.execute(sa.select(some.subquery()).distinct())
+        audiences |= {Audience(*row) for row in rows}
+    return audiences
 
 
 def gates_page(reader: Reader, status: str | None, after: int, limit: int) -> list[Gate]:
     query = GATES.where(gates.c.number > after).order_by(gates.c.number).limit(limit)
     return reader.select_gates(query.where(gates.c.status == status) if status else query)
+
+
+def gate_views(reader: Reader, found: list[Gate]) -> list[GateOut]:
+    """Returns up to a page of gates as programs see them."""
+    by_thread = reader.runs_of(found)
+    return [GateOut.of(gate, by_thread[gate.thread_id]) for gate in found]
 
 
 def count_visible(reader: Reader, viewer: Viewer) -> int:
@@ -108,27 +124,50 @@ def failed_runs(
     query = RUNS.add_columns(sa.func.count().over().label("total")).where(FAILED, where)
     query = query.order_by(runs.c.updated_at, runs.c.thread_id).limit(limit).offset(skip)
     rows = reader.connection.execute(query).all()
-    found = [Run(*row[:-1]) for row in rows]
+    found = [reader.to_run(row[:-1]) for row in rows]
     return (rows[0].total if rows else 0), found
 
 
-def visible_failures(
-    reader: Reader, viewer: Viewer, limit: int, skip: int
+def unreported_runs(
+    reader: Reader, where: sa.ColumnElement[bool], now: datetime, limit: int | None
 ) -> tuple[int, list[Run]]:
+    """Returns how many runs are at work where Sayso cannot see them, and the oldest of them."""
+    query = RUNS.where(*is_unreported(reader, now), where)
+    # The count stops, since a caller that never reports can leave any number of these.
+    some = query.with_only_columns(runs.c.thread_id).limit(MOST_COUNTED).subquery()
+    total = reader.connection.scalar(sa.select(sa.func.count()).select_from(some)) or 0
+    oldest = query.order_by(runs.c.updated_at).limit(limit)
+    return total, reader.select_runs(oldest) if total else []
+
+
+def is_unreported(reader: Reader, now: datetime) -> list[sa.ColumnElement[bool]]:
+    elsewhere = [name for name, kind in reader.runners.items() if not kind.runs_here]
+    return [
+        runs.c.status == "running",
+        runs.c.updated_at > now - UNREPORTED_LISTED_FOR,
+        runs.c.runner.in_(elsewhere),
+    ]
+
+
+def visible_to(viewer: Viewer) -> sa.ColumnElement[bool]:
     decidable = sa.tuple_(runs.c.rule, runs.c.escalated).in_(list(map(tuple, viewer.audiences)))
-    return failed_runs(reader, sa.or_(decidable, runs.c.requested_by == viewer.user), limit, skip)
+    return sa.or_(decidable, runs.c.requested_by == viewer.user)
 
 
-def all_pending(reader: Reader) -> Iterator[Gate]:
+def pending_pages(reader: Reader) -> Iterator[list[Gate]]:
     after = 0
     while page := gates_page(reader, "pending", after, 500):
-        yield from page
+        yield page
         after = page[-1].number
 
 
-def waiting_pauses(reader: Reader, graph: str, after: str) -> dict[str, set[str]]:
-    """Returns a page of a remote graph's waiting runs, in order, with the pauses of each."""
-    waiting = sa.select(runs.c.thread_id).filter_by(status="waiting", runner="remote", graph=graph)
+def waiting_pauses(
+    reader: Reader, runner: RunnerKind, graph: str, after: str
+) -> dict[str, set[str]]:
+    """Returns a page of a graph's waiting runs, in order, with the pauses of each."""
+    waiting = sa.select(runs.c.thread_id).filter_by(
+        status="waiting", runner=runner.name, graph=graph
+    )
     page = waiting.where(runs.c.thread_id > after).order_by(runs.c.thread_id).limit(200)
     query = sa.select(gates.c.thread_id, gates.c.interrupt_id).order_by(gates.c.thread_id)
     found: dict[str, set[str]] = {}
@@ -141,6 +180,6 @@ def waiting_pauses(reader: Reader, graph: str, after: str) -> dict[str, set[str]
 
 def at_work_since(reader: Reader, before: datetime) -> list[Run]:
     """Returns the runs that should have a job, and have not changed since then."""
-    where = (runs.c.status.in_(["queued", "running"]), runs.c.runner != "external")
-    query = RUNS.where(*where, runs.c.updated_at < before).limit(5000)
-    return [Run(*row) for row in reader.connection.execute(query)]
+    with_jobs = [name for name, kind in reader.runners.items() if kind.job]
+    where = (runs.c.status.in_(["queued", "running"]), runs.c.runner.in_(with_jobs))
+    return reader.select_runs(RUNS.where(*where, runs.c.updated_at < before).limit(5000))

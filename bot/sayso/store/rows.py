@@ -1,7 +1,6 @@
 """Reading single runs, gates and messages, and turning them into rows and back."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import fields
 from itertools import chain, islice
 from typing import Any
 
@@ -9,16 +8,16 @@ import sqlalchemy as sa
 
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
-from sayso.domain.question import Question
+from sayso.domain.rules import same_action
 from sayso.domain.run import Run, RunStatus, Start
-from sayso.errors import NotFound
+from sayso.domain.runner_kind import RunnerKind
+from sayso.errors import Conflict, NotFound
 from sayso.store import precompiled
-from sayso.store.tables import gates, inputs, messages, runs
+from sayso.store.gate_rows import to_gate
+from sayso.store.tables import audit, gates, inputs, messages, runs
 
-RUNS = sa.select(*(runs.c[each.name] for each in fields(Run)))
-GATES = sa.select(*(column for column in gates.c if column.name not in ("action", "waited")))
-
-_DEFAULTS = vars(Question())
+RUNS = sa.select(*(each for each in runs.c if each.name not in ("turn_checkpoint", "caller_id")))
+GATES = sa.select(*(each for each in gates.c if each.name not in ("action", "waited")))
 
 # Built once: making a statement costs more than running it.
 _KEY = sa.bindparam("key", type_=sa.Text)
@@ -32,7 +31,9 @@ _GATES_OF_TURN = _GATES_OF_RUN.where(gates.c.turn == sa.bindparam("turn"))
 _OPEN_GATES = _GATES_OF_RUN.where(gates.c.phase != "closed")
 _MESSAGE = sa.select(messages).where(messages.c.id == _KEY)
 _PARTS = (messages.c, RUNS.selected_columns, GATES.selected_columns)
-_MESSAGE_FIELDS, _GATE_FIELDS = messages.c.keys(), GATES.selected_columns.keys()
+_MESSAGE_FIELDS = messages.c.keys()
+_RUN_FIELDS = RUNS.selected_columns.keys()
+_GATE_FIELDS = GATES.selected_columns.keys()
 _MESSAGE_ABOUT = (
     sa.select(*chain(*_PARTS))
     .outerjoin_from(messages, runs, runs.c.thread_id == messages.c.thread_id)
@@ -41,27 +42,19 @@ _MESSAGE_ABOUT = (
 )
 
 
-def gate_row(gate: Gate) -> dict[str, Any]:
-    """Returns the row without its question, which is written once, and its generated number."""
-    waited = gate.decided_at and (gate.decided_at - gate.created_at).total_seconds()
-    row = vars(gate) | {"action": gate.question.action, "waited": waited}
-    return {
-        name: value for name, value in row.items() if name not in ("number", "question", "others")
-    }
-
-
-def question_json(question: Question) -> dict[str, Any]:
-    """Returns a question as it is stored, with its fingerprint under the key "digest".
-
-    Defaults are left out, so that an older replica can read whatever uses no newer field.
-    """
-    given = {key: value for key, value in vars(question).items() if value != _DEFAULTS[key]}
-    return {"digest" if key == "fingerprint" else key: value for key, value in given.items()}
+def run_row(run: Run) -> dict[str, Any]:
+    row = vars(run) | {"runner": run.runner.name}
+    row["run_group"] = row.pop("group")
+    row["caller_id"] = None if run.public_id == run.thread_id else run.public_id
+    return row
 
 
 class Reader:
-    def __init__(self, connection: sa.Connection) -> None:
+    """A reader finds runs, gates and messages on one connection."""
+
+    def __init__(self, connection: sa.Connection, runners: Mapping[str, RunnerKind]) -> None:
         self.connection = connection
+        self.runners = runners
 
     def execute(self, statement: sa.Executable, values: Mapping[str, Any]) -> list[Any]:
         """Runs a statement that was built once. Any other goes through `connection`."""
@@ -72,6 +65,42 @@ class Reader:
 
     def has_run(self, thread_id: str) -> bool:
         return bool(self.execute(RUN, {"key": thread_id}))
+
+    def runs_known_as(self, name: str) -> list[Run]:
+        """Returns the runs that go by an id: one with that thread id first, then sources' own."""
+        found = self.select_runs(
+            RUNS.where((runs.c.thread_id == name) | (runs.c.caller_id == name))
+        )
+        return sorted(
+            (run for run in found if run.public_id == name), key=lambda r: r.thread_id != name
+        )
+
+    def run_known_as(self, name: str) -> Run:
+        """Returns the run that a person or a program means by an id."""
+        return only_match(name, self.runs_known_as(name))
+
+    def runs_of(self, found: Iterable[Gate]) -> dict[str, Run]:
+        query = RUNS.where(runs.c.thread_id.in_({gate.thread_id for gate in found}))
+        return {run.thread_id: run for run in self.select_runs(query)}
+
+    def select_runs(self, query: sa.Executable) -> list[Run]:
+        return list(map(self.to_run, self.connection.execute(query)))
+
+    def to_run(self, row: Iterable[Any]) -> Run:
+        named = dict(zip(_RUN_FIELDS, row, strict=True))
+        named["runner"] = self.runners[named["runner"]]
+        named["group"] = named.pop("run_group")
+        return Run(**named)
+
+    def requesters(self, run: Run) -> set[str]:
+        """Returns everyone who has given a turn to the run, or to another in its group."""
+        if run.group:
+            query = sa.select(gates.c.requested_by).filter_by(run_group=run.group)
+        elif run.turn > 1:
+            query = sa.select(audit.c.actor).filter_by(thread_id=run.thread_id, event="submitted")
+        else:
+            return set()
+        return {user for user in self.connection.scalars(query.distinct()) if user}
 
     def start(self, thread_id: str) -> Start:
         return Start(*chain(*self.execute(_INPUT, {"key": thread_id})))
@@ -94,6 +123,19 @@ class Reader:
         """Returns the gates, decided or not, whose pause the graph is not known to have left."""
         return self._gates(_OPEN_GATES, key=thread_id)
 
+    def gates_of_group(self, run: Run, *statuses: str) -> list[Gate]:
+        """Returns the gates of the run and of the others in its group that have such a status."""
+        query = GATES.where(_in_group(run), gates.c.status.in_(statuses))
+        return self.select_gates(query.order_by(gates.c.number))
+
+    def gates_with_allowances(self, run: Run, like: Gate) -> list[Gate]:
+        """Returns the gates of that action and turn on which an allowance is in force."""
+        query = GATES.filter_by(turn=like.turn, request=like.origin.request).where(
+            _in_group(run), sa.cast(gates.c.allowed_by, sa.Text) != "[]"
+        )
+        found = self.select_gates(query.order_by(gates.c.number))
+        return [gate for gate in found if same_action(gate.question.action, like.question.action)]
+
     def select_gates(self, query: sa.Executable, **parameters: Any) -> list[Gate]:
         return list(map(_gate, self.connection.execute(query, parameters)))
 
@@ -112,7 +154,7 @@ class Reader:
         message, run, gate = (list(islice(values, len(part))) for part in _PARTS)
         return (
             _message(message),
-            Run(*run) if run[0] is not None else None,
+            self.to_run(run) if run[0] is not None else None,
             _gate(gate) if gate[0] is not None else None,
         )
 
@@ -144,8 +186,29 @@ class Reader:
 
     def _run(self, query: sa.Executable, thread_id: str) -> Run:
         if found := self.execute(query, {"key": thread_id}):
-            return Run(*found[0])
-        raise NotFound(f"There is no run with the thread id {thread_id!r}.")
+            return self.to_run(found[0])
+        raise _no_such_run(thread_id)
+
+
+def only_match(name: str, found: Sequence[Run]) -> Run:
+    """Returns the run whose thread id is `name`, or else the only one that goes by it."""
+    if not found:
+        raise _no_such_run(name)
+    if len(found) > 1 and found[0].thread_id != name:
+        sources = ", ".join(sorted(run.graph for run in found))
+        raise Conflict(
+            f"Several sources have an approval {name!r}: {sources}. "
+            "Choose one with ?source=NAME on a route of /v1/approvals."
+        )
+    return found[0]
+
+
+def _no_such_run(name: str) -> NotFound:
+    return NotFound(f"There is no run with the thread id {name!r}.")
+
+
+def _in_group(run: Run) -> sa.ColumnElement[bool]:
+    return gates.c.run_group == run.group if run.group else gates.c.thread_id == run.thread_id
 
 
 def _message(row: Iterable[Any]) -> Message:
@@ -153,6 +216,4 @@ def _message(row: Iterable[Any]) -> Message:
 
 
 def _gate(row: Iterable[Any]) -> Gate:
-    named = dict(zip(_GATE_FIELDS, row, strict=True))
-    asked = {"fingerprint" if k == "digest" else k: v for k, v in named.pop("question").items()}
-    return Gate(question=Question(**asked), **named)
+    return to_gate(dict(zip(_GATE_FIELDS, row, strict=True)))

@@ -38,7 +38,11 @@ runs = Table(
     Column("unreported", Integer, nullable=False, server_default="0"),
     Column("progress", Text),
     Column("has_follow_up", Boolean, nullable=False, server_default=sa.false()),
-    Column("runner", Text, nullable=False, server_default="hosted"),
+    Column("runner", Text, nullable=False),  # a migration gave it a default, for older replicas
+    Column("run_group", Text),
+    Column("caller_id", Text),  # the id that its caller knows, if that is not its thread id
+    Column("claim", Text),
+    Column("working_since", Moment),
     Column("turn", Integer, nullable=False),
     Column("rounds", Integer, nullable=False),
     Column("attempt", Integer, nullable=False),
@@ -52,6 +56,7 @@ runs = Table(
     Column("created_at", Moment, nullable=False),
     Column("updated_at", Moment, nullable=False),
     Index("sayso_runs_by_status", "status", "updated_at"),
+    Index("sayso_runs_by_caller_id", "caller_id"),
 )
 
 # What a run's current turn was started with. Apart from the run, because it may be a megabyte.
@@ -113,6 +118,15 @@ gates = Table(
     Column("approvals", Json, nullable=False),
     Column("edits", Json, nullable=False),
     Column("question", Json, nullable=False),
+    Column("fingerprints", Json),
+    Column("votes", Json),
+    Column("earlier_requesters", Json),
+    Column("run_group", Text),
+    Column("request", Text, nullable=False, server_default=""),
+    Column("deadline", Moment),
+    Column("at_most_once", Boolean, nullable=False, server_default=sa.false()),
+    Column("turn_ended", Text),
+    Index("sayso_gates_by_group", "run_group", "status", "number"),
     Index("sayso_gates_by_run", "thread_id", "number"),
     Index("sayso_gates_by_status", "status", "number"),
     Index("sayso_gates_by_audience", "status", "rule", "escalated", "number"),

@@ -1,6 +1,7 @@
 """Every write. A change, its audit row and the jobs that follow from it commit together."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -12,15 +13,19 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
 from sayso.domain.run import Run, Start
-from sayso.domain.values import to_json
-from sayso.jobs.queue import AFTER_VERDICT, Job, Kind
-from sayso.store.rows import RUN, Reader, gate_row, question_json
+from sayso.domain.runner_kind import RunnerKind
+from sayso.domain.values import fingerprint, to_json
+from sayso.jobs.queue import AFTER_VERDICT, Job
+from sayso.store.gate_rows import changing_columns, fixed_columns
+from sayso.store.rows import RUN, Reader, run_row
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
 
 _REPLY_SECONDS, _QUICK_RUN_SECONDS = 0.03, 0.5
 
 _KEY = sa.bindparam("key", type_=sa.Text)
 _LOCK_RUN = RUN.with_for_update()
+_LOCK_UNGROUPED_RUN = RUN.where(runs.c.run_group.is_(None)).with_for_update()
+_LOCK_REQUEST = sa.select(requests.c.key).where(requests.c.key == _KEY).with_for_update()
 _SAVE_RUN = runs.update().where(runs.c.thread_id == _KEY)
 _SAVE_GATE = gates.update().where(gates.c.id == _KEY)
 _SAVE_MESSAGE = messages.update().where(messages.c.id == _KEY)
@@ -29,8 +34,17 @@ _ADD_AUDIT = audit.insert().inline()
 
 
 class Transaction(Reader):
-    def __init__(self, connection: sa.Connection, now: datetime, *, sends_webhooks: bool) -> None:
-        super().__init__(connection)
+    """A transaction collects the jobs that its writes call for, to be committed with them."""
+
+    def __init__(
+        self,
+        connection: sa.Connection,
+        runners: Mapping[str, RunnerKind],
+        now: datetime,
+        *,
+        sends_webhooks: bool,
+    ) -> None:
+        super().__init__(connection, runners)
         self.now = now
         self.sends_webhooks = sends_webhooks
         self.jobs: list[Job] = []
@@ -38,16 +52,28 @@ class Transaction(Reader):
         self._tallies: Counter[tuple[str, str, bool]] = Counter()
 
     def lock_run(self, thread_id: str) -> Run:
-        """Locks a run and all its gates. Call this before reading what you will change."""
+        """Locks a run, its gates and its group. Call this before reading what you will change."""
+        if found := self.execute(_LOCK_UNGROUPED_RUN, {"key": thread_id}):
+            return self.to_run(found[0])
+        if group := self.run(thread_id).group:
+            self.lock_group(group)
         return self._run(_LOCK_RUN, thread_id)
 
+    def lock_group(self, group: str) -> None:
+        """Locks all the runs of a group, including any that are yet to be added."""
+        key = fingerprint(["group", group])
+        self._add_if_new(requests, {"key": key, "thread_id": ""})
+        self.execute(_LOCK_REQUEST, {"key": key})
+
     def add_run(self, run: Run) -> bool:
-        return self._add_if_new(runs, vars(run))
+        return self._add_if_new(runs, run_row(run))
 
     def save_run(self, run: Run) -> Run:
-        run = self.saved_runs[run.thread_id] = replace(run, updated_at=self.now)
-        row = {name: value for name, value in vars(run).items() if name != "thread_id"}
-        self.execute(_SAVE_RUN, row | {"key": run.thread_id})
+        run = replace(run, updated_at=self.now)
+        self.saved_runs[run.thread_id] = run
+        row = run_row(run)
+        row["key"] = row.pop("thread_id")
+        self.execute(_SAVE_RUN, row)
         return run
 
     def save_start(self, run: Run, start: Start) -> None:
@@ -67,14 +93,14 @@ class Transaction(Reader):
         return str(self.connection.scalar(first))
 
     def add_gate(self, gate: Gate) -> None:
-        self.execute(_ADD_GATE, gate_row(gate) | {"question": question_json(gate.question)})
+        self.execute(_ADD_GATE, fixed_columns(gate) | changing_columns(gate))
         self._tally(gate, +1)
 
     def save_gate(self, before: Gate, after: Gate) -> None:
-        old, new = gate_row(before), gate_row(after)
+        old, new = changing_columns(before), changing_columns(after)
         # Edits are always written when revised, since == cannot tell an edit of 1 to true.
         changes = {name: value for name, value in new.items() if value != old[name]}
-        changes |= {"edits": after.edits} if "revision" in changes else {}
+        changes |= {"edits": after.edit.values} if "revision" in changes else {}
         if changes:
             self.execute(_SAVE_GATE, changes | {"key": after.id})
         self._tally(before, -1)
@@ -95,9 +121,9 @@ class Transaction(Reader):
         self.execute(_ADD_AUDIT, {**row, "actor": actor, "detail": detail, "content": content})
 
     def advance(self, run: Run) -> None:
-        kind: Kind = "advance_remote" if run.runner == "remote" else "advance"
+        assert run.runner.job, "its caller carries it on"
         priority = AFTER_VERDICT if run.rounds or run.failures else 1
-        self.jobs.append(Job(kind, run.thread_id, run.thread_id, priority))
+        self.jobs.append(Job(run.runner.job, run.thread_id, run.thread_id, priority))
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
@@ -153,7 +179,7 @@ class Transaction(Reader):
 
     def _tally(self, gate: Gate, change: int) -> None:
         if gate.pending:
-            self._tallies[gate.channel, gate.rule, gate.escalated] += change
+            self._tallies[gate.channel, gate.rule, gate.routing.escalated] += change
 
     def _add_if_new(self, table: sa.Table, row: dict[str, Any]) -> bool:
         statement = _insert_if_new(self.connection.dialect.name, table)

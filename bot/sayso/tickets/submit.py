@@ -1,15 +1,16 @@
 """Starts a run for a ticket, and gives it the customer's later messages, each once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from sayso.domain.message import Message, reply
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
+from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import clean, fingerprint
 from sayso.errors import Conflict
-from sayso.service import consequences, follow_ups
+from sayso.service import follow_ups, run_endings
 from sayso.service.start import Submitted, start_turn
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
@@ -31,6 +32,7 @@ def ticket_graph(names: Sequence[str]) -> str | None:
 class Intake:
     database: Database
     graph: str
+    runner: RunnerKind
     input_keys: set[str] = field(default_factory=set)
     extension: Extension = field(default_factory=Extension)
 
@@ -39,7 +41,7 @@ class Intake:
         if not (name := ticket_graph(list(hosted))):
             return None
         extension = getattr(hosted[name].module, "sayso_extension", Extension())
-        return cls(database, name, hosted[name].input_keys, extension)
+        return cls(database, name, hosted[name].runner, hosted[name].input_keys, extension)
 
     @property
     def takes_tickets(self) -> bool:
@@ -49,13 +51,14 @@ class Intake:
     def submit(self, first: Ticket, *later: Ticket) -> Submitted:
         """Takes a ticket's messages in one transaction, so that none is acted on alone."""
         with self.database.write() as tx:
-            run = Run(first.id, self.graph, tx.now, tx.now, requested_by=first.requested_by)
+            run = Run(first.id, self.graph, tx.now, tx.now, runner=self.runner)
+            run = replace(run, requested_by=first.requested_by)
             if started := tx.add_run(run):
                 start_turn(tx, run, Start(first.as_input()))
             run = tx.lock_run(first.id)
             given = follow_ups.latest_input(tx, run)
             is_ticket = isinstance(given, dict) and given.keys() >= {"ticket_id", "body"}
-            if run.runner != "hosted" or not (is_ticket or run.graph == self.graph):
+            if run.runner is not self.runner or not (is_ticket or run.graph == self.graph):
                 raise Conflict(f"The id {first.id!r} is already that of a thread of {run.graph!r}.")
             new = [each for each in (first, *later) if not tx.claim_request(_key(each), first.id)]
             if started or (is_ticket and _words(given.get("body")) == _words(first.body)):
@@ -74,9 +77,9 @@ class Intake:
 
         def notify(ticket_id: str, key: str, title: str, text: str) -> None:
             with self.database.write() as tx:
-                run = Run(ticket_id, self.graph, tx.now, tx.now)
+                run = Run(ticket_id, self.graph, tx.now, tx.now, runner=self.runner)
                 run = tx.run(ticket_id) if tx.has_run(ticket_id) else run
-                tx.post(_notice(consequences.routed(tx, run, policy), key, title, text))
+                tx.post(_notice(run_endings.routed(tx, run, policy), key, title, text))
 
         self.extension.tick(submit, notify)
 

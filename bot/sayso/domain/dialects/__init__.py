@@ -57,7 +57,7 @@ def resume_value(pause: Pause, gates: Sequence[Gate]) -> Any:
     """Returns what to resume with. `gates` are the pause's own, in order, and all are decided."""
     dialect, asked = _recognise(pause)
     verdicts = [
-        gate.verdict(overlay(live.args, gate.question.args, gate.args))
+        gate.verdict_for_agent(overlay(live.args, gate.question.args, gate.args))
         for gate, live in zip(gates, asked, strict=True)
     ]
     return dialect.answer(pause, verdicts)

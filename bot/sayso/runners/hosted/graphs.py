@@ -20,11 +20,13 @@ from langgraph.pregel import Pregel
 from langgraph.pregel.remote import RemoteGraph
 
 from sayso.domain.rules import Policy
+from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import SaysoError
 from sayso.runners.hosted.checks import GraphCheck, Survey
 from sayso.runners.hosted.importing import import_spec, set_path
 from sayso.runners.hosted.safety import Graph, refuse_unsafe_graph
 from sayso.runners.hosted.specs import GraphSpec, find_specs
+from sayso.runners.kinds import HOSTED
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class HostedGraph:
     """A compiled graph, or a factory that makes one."""
     survey: Survey | None = None
     """Its gates and edges, or None for a factory that needs a run's config."""
+    runner: RunnerKind = HOSTED
 
     @asynccontextmanager
     async def open(self, config: RunnableConfig) -> AsyncIterator[Graph]:

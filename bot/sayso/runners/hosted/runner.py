@@ -12,16 +12,18 @@ from langgraph.errors import GraphDrained, GraphRecursionError, is_invalid_resum
 from langgraph.store.base import BaseStore
 
 from sayso.domain import dialects
-from sayso.domain.gate import answered, by_pause, still_asks, unheard
+from sayso.domain.pauses import answered, by_pause, still_asks, unheard
+from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, Unavailable
+from sayso.runners import outcome
 from sayso.runners.hosted.checkpoints import Checkpoints, Saver
 from sayso.runners.hosted.execution import Execution, NodeGone
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.runners.hosted.loop import GraphLoops
 from sayso.runners.hosted.safety import Unsafe
-from sayso.service.runner import Attempt, Report, SetAside
+from sayso.service.runner import Attempt, SetAside
 
 log = structlog.get_logger()
 
@@ -46,7 +48,7 @@ class HostedRunner:
     async def _advance(self, attempt: Attempt, lock: Saver) -> Report:
         run, start, execution = attempt.run, attempt.start, None
         if run.graph not in self.graphs:
-            return Report(error=f"The graph {run.graph!r} is not loaded. Load it, then retry.")
+            return Failed(f"The graph {run.graph!r} is not loaded. Load it, then retry.")
         try:
             async with self.graphs[run.graph].open(_factory_config(run, start)) as graph:
                 execution = Execution(
@@ -66,7 +68,8 @@ class HostedRunner:
             report = await _failure(error, execution)
         if not execution:
             return report
-        return replace(report, swallowed=execution.swallowed(), secrets=execution.secrets)
+        seen = replace(report.observed, swallowed=execution.swallowed(), secrets=execution.secrets)
+        return replace(report, observed=seen)
 
     async def _state(self, run: Run, start: Start) -> Any:
         if run.graph not in self.graphs:
@@ -80,15 +83,17 @@ class HostedRunner:
             await (execution := Execution(graph, saver, self.store, run, start)).read()
             return execution.values
 
-    async def _replay(self, attempt: Attempt, execution: Execution) -> Report | None:
+    async def _replay(self, attempt: Attempt, execution: Execution) -> Stopped | None:
         """Returns a report only if the run must stop, because a no cannot reach the graph."""
         waiting = by_pause(attempt.gates)
-        declined = {g.interrupt_id for g in attempt.gates if g.declined and g.phase == "asked"}
+        declined = {
+            g.interrupt_id for g in attempt.gates if g.declined and g.result.phase == "asked"
+        }
         if gone := await execution.replay(waiting, declined):
-            return Report(unheard=dict.fromkeys(gone, "bypassed"))
+            return Stopped(gone, "bypassed")
         for key, pause in execution.pauses(self.policy).items() if declined else ():
             if key in declined and (why := unheard(waiting[key], dialects.questions(pause))):
-                return Report(unheard={key: why})
+                return Stopped({key}, why)
         return None
 
     async def _resume(self, attempt: Attempt, execution: Execution) -> Report:
@@ -113,15 +118,13 @@ class HostedRunner:
                 if not is_invalid_resume(error):
                     raise
                 await execution.replay(())  # it still waits, and is asked again
-        pauses = execution.pauses(self.policy)
-        return Report(
-            questions={key: dialects.questions(each) for key, each in pauses.items()},
-            outcome=None if pauses else await execution.outcome(),
-            asking=set(pauses),
-            resumed=resumed,
-            tool_results=execution.tool_results(),
-            checkpoint=execution.checkpoint,
-        )
+        observed = Observed(resumed=resumed, tool_results=execution.tool_results())
+        if pauses := execution.pauses(self.policy):
+            questions = {key: dialects.questions(pause) for key, pause in pauses.items()}
+            return Paused(questions, execution.checkpoint, observed=observed)
+        text = await execution.outcome()
+        action = outcome.what_became_of_action(execution.values, text)
+        return Finished(text, action, execution.checkpoint, observed)
 
 
 def _factory_config(run: Run, start: Start) -> Any:
@@ -130,7 +133,7 @@ def _factory_config(run: Run, start: Start) -> Any:
     return config | {"configurable": given | {"thread_id": run.thread_id}}
 
 
-async def _failure(error: BaseException, execution: Execution | None) -> Report:
+async def _failure(error: BaseException, execution: Execution | None) -> Failed:
     if isinstance(error, SaysoError):
         cause = str(error)
     elif isinstance(error, GraphRecursionError):
@@ -139,9 +142,10 @@ async def _failure(error: BaseException, execution: Execution | None) -> Report:
         cause = type(error).__name__
         with suppress(Exception):  # its __str__ may raise
             cause = f"{cause}: {error}".removesuffix(": ")
-    report = Report(error=cause, retryable=not isinstance(error, Unsafe) or error.retryable)
+    report = Failed(cause, retryable=not isinstance(error, Unsafe) or error.retryable)
     if execution and not isinstance(error, NodeGone):
         with suppress(Exception):  # the state may be the very thing that cannot be read
             await execution.read()
-            return replace(report, asking=execution.asking, tool_results=execution.tool_results())
+            observed = Observed(tool_results=execution.tool_results())
+            return replace(report, asking=execution.asking, observed=observed)
     return report

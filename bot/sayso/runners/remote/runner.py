@@ -6,20 +6,22 @@ So each of its runs that Sayso creates is tagged, and the tags are looked throug
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from sayso.domain import dialects
 from sayso.domain.dialects import wire
-from sayso.domain.gate import Gate, answered, by_pause, still_asks, unheard
+from sayso.domain.gate import Gate
+from sayso.domain.pauses import answered, by_pause, still_asks, unheard
 from sayso.domain.question import Conversation, Pause
+from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, ServerDown
 from sayso.runners import chat, outcome
 from sayso.runners.remote.server import Server, remote_id
 from sayso.runners.remote.snapshot import Json, Snapshot
-from sayso.service.runner import Attempt, Report
+from sayso.service.runner import Attempt
 
 _BUSY_SECONDS = 5
 """The seconds for which a job waits on a busy thread, before it gives up its slot for a while."""
@@ -49,21 +51,21 @@ class RemoteRunner:
 
     async def advance(self, attempt: Attempt, lock: Any) -> Report:
         if not (server := self.servers.get(attempt.run.graph)):
-            return Report(
-                error=f"The rules file has no url for {attempt.run.graph!r}. Add it, then retry."
+            return Failed(
+                f"The rules file has no url for {attempt.run.graph!r}. Add it, then retry."
             )
         try:
             return await _RemoteAttempt(server, self.policy, attempt).advance()
         except _Deleted:
-            return Report(deleted=True, answered_elsewhere=set(by_pause(attempt.gates)))
+            return Stopped(set(by_pause(attempt.gates)), "elsewhere")
         except TimeoutError:
             raise RetryLater from None
         except ServerDown:
             raise RetryLater(3) from None
         except SaysoError as error:
-            return Report(error=str(error))
+            return Failed(str(error))
         except (TypeError, AttributeError, LookupError) as error:
-            return Report(error=f"The thread's state or schema is malformed: {error!r}")
+            return Failed(f"The thread's state or schema is malformed: {error!r}")
 
     async def state(self, run: Run, start: Start) -> Any:
         server, thread = self.servers.get(run.graph), remote_id(run.thread_id)
@@ -91,7 +93,7 @@ class _RemoteAttempt:
             if not pause or self._sent(gates) or self._snapshot.status == "error":
                 continue
             if why := unheard(gates, asked := dialects.questions(pause)):
-                return Report(unheard={key: why})
+                return Stopped({key}, why)
             if still_asks(gates, asked) and await self._attempt.may_resume(gates):
                 self._secrets |= dialects.secrets(pause)
                 command = {"resume": {pause.id: wire.resume_value(pause, gates)}}
@@ -181,34 +183,31 @@ class _RemoteAttempt:
         state, pauses, waiting = self._snapshot.state, self._pauses(), by_pause(self._attempt.gates)
         sent = {key: run for key, gates in waiting.items() if (run := self._sent(gates))}
         newest = self._snapshot.newest_run
-        report = Report(
-            asking=set(pauses),
+        observed = Observed(
             resumed=set(sent),
             answered_elsewhere=waiting.keys() - pauses.keys() - sent.keys(),
             tool_results=dict(chat.tool_results(state["values"])),
             secrets=self._secrets,
-            checkpoint=f"{(state.get('checkpoint') or {}).get('checkpoint_id') or ''} {newest}",
         )
+        checkpoint = f"{(state.get('checkpoint') or {}).get('checkpoint_id') or ''} {newest}"
         if any(map(self._raced, sent.values())):
-            return replace(report, error=_RACE)
+            return Failed(_RACE, True, set(pauses), checkpoint, observed)
         if self._snapshot.status == "error":
-            # The state still lists a question whose node failed after it was answered.
             error = "\n".join(self._snapshot.errors) or "The run failed on the Agent Server."
-            checkpoint = f"{self._checkpoint} {newest}"
-            return replace(
-                report, error=error, asking=pauses.keys() - sent.keys(), checkpoint=checkpoint
-            )
+            # The state still lists a question whose node failed after it was answered.
+            asking = pauses.keys() - sent.keys()
+            return Failed(error, True, asking, f"{self._checkpoint} {newest}", observed)
         if pauses:
-            return replace(report, questions={k: dialects.questions(p) for k, p in pauses.items()})
+            questions = {key: dialects.questions(pause) for key, pause in pauses.items()}
+            return Paused(questions, checkpoint, self._snapshot.request, observed)
         if state["tasks"]:
-            return replace(report, error=_NO_QUESTION, retryable=False)
-        before = (
-            [await self._server.values(self._thread, self._checkpoint)] if self._checkpoint else []
-        )
-        stated = outcome.stated_outcome(state["values"], before, ())
-        return replace(
-            report, outcome=stated or outcome.account(before, state["values"], with_values=True)
-        )
+            return Failed(_NO_QUESTION, False, set(), checkpoint, observed)
+        values, before = state["values"], []
+        if self._checkpoint:
+            before.append(await self._server.values(self._thread, self._checkpoint))
+        text = outcome.stated_outcome(values, before, ())
+        text = text or outcome.account(before, values, with_values=True)
+        return Finished(text, outcome.what_became_of_action(values, text), checkpoint, observed)
 
 
 def _interrupts(

@@ -28,6 +28,17 @@ class Snapshot:
         return self.runs[0]["run_id"] if self.runs else ""
 
     @property
+    def request(self) -> str:
+        """Returns the id of the newest run that someone else made since Sayso last gave input."""
+        for run in self.runs:
+            has_input = run["kwargs"].get("input") is not None
+            if has_input and "sayso_start" in run["metadata"]:
+                return ""
+            if has_input or "sayso_after" not in run["metadata"]:
+                return str(run["run_id"])
+        return ""
+
+    @property
     def interrupt_ids(self) -> dict[str, str]:
         """Returns the id of each interrupt that waits, by the key that its gates are kept under."""
         if listed := self.state.get("interrupts"):

@@ -14,9 +14,10 @@ from sayso.domain import run as runs
 from sayso.domain.run import Run, Start
 from sayso.domain.values import fingerprint
 from sayso.errors import SaysoError
+from sayso.runners.kinds import REMOTE
 from sayso.runners.remote.server import Server, remote_id
 from sayso.runners.remote.snapshot import Json, javascript_key
-from sayso.service.consequences import close_failure
+from sayso.service.run_endings import close_failure, note_turn_ended
 from sayso.service.start import start_turn
 from sayso.store import queues
 from sayso.store.database import Database
@@ -80,7 +81,7 @@ class Watcher:
 
     def _waiting_pauses(self, after: str) -> dict[str, set[str]]:
         with self.database.read() as reader:
-            return queues.waiting_pauses(reader, self.name, after)
+            return queues.waiting_pauses(reader, REMOTE, self.name, after)
 
     def _statuses(self, thread_ids: list[str]) -> dict[str, runs.RunStatus]:
         with self.database.read() as reader:
@@ -93,7 +94,7 @@ class Watcher:
 
     def _adopt(self, thread_id: str, thread: Json) -> None:
         with self.database.write() as tx:
-            run = Run(thread_id, self.name, tx.now, tx.now, runner="remote")
+            run = Run(thread_id, self.name, tx.now, tx.now, runner=REMOTE)
             if not tx.add_run(run):
                 run = tx.lock_run(thread_id)
                 # A question that was refused with nothing sent stays on its thread for good.
@@ -102,12 +103,13 @@ class Watcher:
                 is_new = pauses - known
                 moved_on = datetime.fromisoformat(thread["updated_at"]) > run.updated_at
                 is_over = run.ended or (run.status == "failed" and moved_on)
-                if not (is_new and is_over and (run.graph, run.runner) == (self.name, "remote")):
+                if not (is_new and is_over and (run.graph, run.runner) == (self.name, REMOTE)):
                     return
                 if tx.claim_request(fingerprint(["adopt", thread_id, pauses]), thread_id):
                     return
                 if run.status == "failed":
                     close_failure(tx, run, "retried", None)
+                    note_turn_ended(tx, run, "replaced")
                 run = tx.save_run(runs.adopt(run))
             start_turn(tx, run, Start())
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from sayso.domain.rules import Audience
 from sayso.domain.values import clean
-from sayso.errors import NotFound
+from sayso.errors import Conflict, NotFound
 from sayso.service.review import Position
 from sayso.slack.listeners.request import Listener, Request
 from sayso.slack.render import command_answers, notices
@@ -39,9 +39,10 @@ async def _status(request: Request, thread_id: str) -> Content:
     unknown = command_answers.words("There is no run with that thread id that you may see.")
     services = request.services
     try:
-        run, gates = await request.read(lambda rows: (rows.run(thread_id), rows.gates(thread_id)))
-    except NotFound:
+        run = await request.read(lambda reader: reader.run_known_as(thread_id))
+    except (NotFound, Conflict):
         return unknown
+    gates = await request.read(lambda reader: reader.gates(run.thread_id))
     ungated = Audience(services.policy.match(run.case).name)
     audiences = {gate.audience for gate in gates} or {ungated}
     among, doubt = await services.directory.audiences_with(request.user, audiences)
@@ -51,7 +52,7 @@ async def _status(request: Request, thread_id: str) -> Content:
     if not visible:
         return command_answers.words(notices.REFUSALS["unverified"]) if doubt else unknown
     entries = await asyncio.to_thread(
-        list, audit_trail.entries(services.database, thread_id=thread_id)
+        list, audit_trail.entries(services.database, thread_ids=[run.thread_id])
     )
     shown = [e for e in entries if e.gate_id in visible and e.event not in ("running", "waiting")]
     return command_answers.timeline(run, shown)

@@ -3,8 +3,8 @@
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -129,11 +129,17 @@ class Request:
     async def audiences_among(self, audiences: Iterable[Audience]) -> set[Audience]:
         """Returns the audiences that include this person, or refuses one who is no full member."""
         directory = self.services.directory
+        async with self.asking_slack():
+            if not await directory.is_member(self.user):
+                raise Refused("not_member")
+            return {each for each in audiences if await directory.includes(each, self.user)}
+
+    @asynccontextmanager
+    async def asking_slack(self) -> AsyncIterator[None]:
+        """Refuses the request if Slack fails, or leaves too little time to record it."""
         try:
             async with asyncio.timeout(LOOKUP_SECONDS - (time.monotonic() - self._started)):
-                if not await directory.is_member(self.user):
-                    raise Refused("not_member")
-                return {each for each in audiences if await directory.includes(each, self.user)}
+                yield
         except (SlackError, TimeoutError) as error:
             log.warning("lookup_failed", error=getattr(error, "code", "timeout"), user=self.user)
             raise Refused("unverified") from error

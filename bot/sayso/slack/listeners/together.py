@@ -1,29 +1,33 @@
 """Review all: deciding a run's open gates together."""
 
 import asyncio
+from collections.abc import Iterable
 
+from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
-from sayso.domain.transitions import Refused
+from sayso.domain.transitions import Refused, why_no_yes
 from sayso.domain.values import clean
 from sayso.service.decide import decide
+from sayso.slack.listeners.membership import look_up
 from sayso.slack.listeners.refusals import in_words
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import forms, review_all
-from sayso.slack.render.endings import verdict_line
+from sayso.slack.render.endings import ending_line, verdict_line
+from sayso.store.rows import Reader
 
 
 async def open_view(request: Request) -> None:
     """Shows only what this person may approve, since other gates may be in private channels."""
     thread_id, policy, user = request.value["thread"], request.services.policy, request.user
-    pending = [gate for gate in await _gates(request) if gate.pending]
+    pending = await request.read(
+        lambda reader: reader.gates_of_group(reader.run(thread_id), "pending")
+    )
     among = await request.audiences_among({gate.audience for gate in pending})
-
-    def is_theirs(gate: Gate) -> bool:
-        own = user == gate.requested_by
-        may = policy.trusts_requester(gate.audience) if own else gate.audience in among
-        return may and user not in gate.approvals
-
-    theirs = list(filter(is_theirs, pending))
+    theirs = [
+        gate
+        for gate in pending
+        if not why_no_yes(gate, user, among, policy) and user not in gate.approvers
+    ]
     others = len(pending) - len(theirs)
     await request.show(await asyncio.to_thread(review_all.view, thread_id, theirs, policy, others))
 
@@ -31,29 +35,37 @@ async def open_view(request: Request) -> None:
 async def submit(request: Request) -> None:
     services, typed = request.services, forms.entries(request.view)
     note = clean(typed.get(review_all.NOTE, "")).strip() or None
-    gates = {gate.id: gate for gate in await _gates(request)}
-    clicks = review_all.clicks(typed, request.user, note)
-    clicks = {gate_id: click for gate_id, click in clicks.items() if gate_id in gates}
-    among = await request.audiences_among({gates[gate_id].audience for gate_id in clicks})
+    thread_id, clicks = request.value["thread"], review_all.clicks(typed, request.user, note)
+    gates = await request.read(lambda reader: _in_group(reader, thread_id, clicks))
+    clicks = {gate_id: clicks[gate_id] for gate_id in gates}
+    membership = await look_up(request, list(gates.values()), clicks)
     results = await asyncio.to_thread(
-        decide, services.database, services.policy, request.value["thread"], clicks, among
+        decide, services.database, services.policy, thread_id, clicks, membership
     )
     request.lift_deadline()
     services.home.refresh_soon(request.user)
 
+    runs = await request.read(lambda reader: reader.runs_of(gates.values()))
+
     def words(gate: Gate, result: Gate | Refused) -> str:
         if isinstance(result, Refused):
             return f"⚠️ {in_words(result, gate, services.policy)}"
-        return (
-            "👥 Approved by you, and waiting for others."
-            if result.pending
-            else verdict_line(result)
-        )
+        if result.pending:
+            return "👥 Approved by you, and waiting for others."
+        ended = ending(result, runs[gate.thread_id])
+        why = ending_line(ended) if result.result.remark else ""
+        return f"{verdict_line(result, ended)} {why}".strip()
 
     await request.show(
         review_all.result([(gates[each], words(gates[each], results[each])) for each in clicks])
     )
 
 
-async def _gates(request: Request) -> list[Gate]:
-    return await request.read(lambda reader: reader.gates(request.value["thread"]))
+def _in_group(reader: Reader, thread_id: str, gate_ids: Iterable[str]) -> dict[str, Gate]:
+    """Returns those of the gates that the run's lock covers."""
+    group = reader.run(thread_id).group
+    return {
+        gate.id: gate
+        for gate in map(reader.gate, gate_ids)
+        if gate.thread_id == thread_id or (group and gate.origin.group == group)
+    }

@@ -10,16 +10,18 @@ from sayso.domain.edits import WrongValues, one_tap_options, read_form
 from sayso.domain.gate import Gate
 from sayso.domain.message import card
 from sayso.domain.rules import Rule
-from sayso.domain.transitions import Click, Refused, edited, overdue_rules
+from sayso.domain.transitions import Circumstances, Click, Refused, edited, overdue_rules
 from sayso.domain.values import clean
 from sayso.errors import Unavailable
 from sayso.service import allowances
-from sayso.service.consequences import with_totals
-from sayso.service.decide import audiences_for, decide
+from sayso.service.decide import decide
+from sayso.service.run_endings import totals_of
+from sayso.slack.listeners.membership import look_up
 from sayso.slack.listeners.refusals import explain, refuse
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import forms
 from sayso.slack.render.details import was_cut_in_format_0001
+from sayso.store.rows import Reader
 
 log = structlog.get_logger()
 
@@ -61,7 +63,7 @@ async def submit_form(request: Request) -> None:
     try:
         if about["decision"] == "respond" and not note:
             return await request.tell("Write what the agent should be told.", again=True)
-        if about["decision"] == "edit" and gate.pending and gate.revision == about["revision"]:
+        if about["decision"] == "edit" and gate.pending and gate.edit.revision == about["revision"]:
             ids = forms.block_ids(gate)
             given = {name: typed[block_id] for name, block_id in ids.items() if block_id in typed}
             args = read_form(gate.question.schema, gate.args, given)
@@ -88,19 +90,25 @@ async def revoke(request: Request) -> None:
             raise Refused("not_approver")
     except Refused as refusal:
         return await refuse(request, gate, "revoke", refusal)
-    await asyncio.to_thread(allowances.revoke, request.services.database, gate, request.user)
+    database, policy = request.services.database, request.services.policy
+    await asyncio.to_thread(allowances.revoke, database, policy, gate, request.user)
     if request.in_modal:
         await request.show_message(card(gate).id)
 
 
 async def _overdue_rule(request: Request, gate: Gate, args: dict[str, Any]) -> Rule | None:
     """Returns the rule that an edit would bring in, if that would expire the gate at once."""
-    policy = request.services.policy
-    if overdue := overdue_rules(gate, policy, request.services.database.clock()):
-        gate = await request.read(lambda reader: with_totals(reader, gate, policy))
-        name = edited(gate, args, policy).rule
-        return next((rule for rule in overdue if rule.name == name != gate.rule), None)
-    return None
+    policy, now = request.services.policy, request.services.database.clock()
+    overdue = overdue_rules(gate, policy, now)
+    if not overdue:
+        return None
+
+    def rule_after_edit(reader: Reader) -> str:
+        totals = totals_of(reader, reader.run(gate.thread_id))
+        return edited(gate, args, request.user, Circumstances(policy, totals, now)).rule
+
+    name = await request.read(rule_after_edit)
+    return next((rule for rule in overdue if rule.name == name != gate.rule), None)
 
 
 async def _gate(request: Request) -> Gate:
@@ -109,15 +117,15 @@ async def _gate(request: Request) -> Gate:
 
 async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool) -> None:
     database, policy = request.services.database, request.services.policy
-    if policy.has_totals:
-        gate = await request.read(lambda reader: with_totals(reader, gate, policy))
+    clicks = {gate.id: click}
     try:
-        among = await request.audiences_among(audiences_for(policy, database.clock(), gate, click))
+        membership = await look_up(request, [gate], clicks)
     except Refused as refusal:
         return await refuse(request, gate, click.decision, refusal)
-    clicks = {gate.id: click}
     with request.services.ahead_of_jobs():
-        results = await asyncio.to_thread(decide, database, policy, gate.thread_id, clicks, among)
+        results = await asyncio.to_thread(
+            decide, database, policy, gate.thread_id, clicks, membership
+        )
     result = results[gate.id]
     request.lift_deadline()
     if isinstance(result, Refused):

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 
 from sayso.domain.edits import one_tap_options
+from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
+from sayso.domain.identifiers import public_id
 from sayso.domain.question import Decision
 from sayso.domain.rules import EVERYONE, Policy, Rule
 from sayso.domain.run import Run
@@ -17,11 +19,6 @@ from sayso.slack.render.text import head, height, visible
 
 MOST_LINES = 40
 _FRAME_LINES = 8  # the sender's name, the buttons, and the line on what was shortened
-_UNHEARD = {
-    "hosted": "Reject cancels the run",
-    "remote": "Reject sends the agent nothing and leaves its thread paused",
-    "external": "Reject sends the agent nothing and leaves it paused",
-}
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,9 @@ def _pending(state: CardState) -> Content:
     buttons = [each for one in decisions for each in _buttons(gate, one, shown.shows_action)]
     if state.one_of_several:
         buttons += [b.button("Review all", "review_all", {"thread": gate.thread_id})]
-    if shown.shows_action and may_allow_for_run(gate, rule) and state.run.runner != "external":
+    # A caller that names no run has no later gates that could be told from anyone else's.
+    has_later_gates = state.run.group or not state.run.runner.reports_itself
+    if shown.shows_action and may_allow_for_run(gate, rule) and has_later_gates:
         buttons += [b.button("Allow for this run", "allow", _about(gate) | {"whole": True})]
     buttons += _revoke(gate, state.run)
     if "approve" in decisions and shown.shows_action:
@@ -96,16 +95,16 @@ def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
         b.button(to_text(*option.values()), f"choose_{index}", about | {"option": index})
         for index, option in enumerate(one_tap_options(gate.question) if shows_action else [])
     ]
-    return choices or [b.button("Answer", "edit", about, None if gate.revision else "primary")]
+    return choices or [b.button("Answer", "edit", about, None if gate.edit.revision else "primary")]
 
 
 def _about(gate: Gate) -> dict[str, object]:
-    return {"gate": gate.id, "revision": gate.revision}
+    return {"gate": gate.id, "revision": gate.edit.revision}
 
 
 def _revoke(gate: Gate, run: Run) -> list[Block]:
-    in_force = bool(gate.allowed_by) and run.turn == gate.turn and not run.ended
-    return [b.button("Revoke", "revoke", {"gate": gate.id})] * in_force
+    goes_on = run.group or (run.turn == gate.turn and not run.ended)
+    return [b.button("Revoke", "revoke", {"gate": gate.id})] if gate.allowed_by and goes_on else []
 
 
 def _allowance(gate: Gate) -> list[str]:
@@ -121,12 +120,12 @@ def _allowance(gate: Gate) -> list[str]:
 def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
     gate, lines = state.gate, _allowance(state.gate)
     if rule.quorum > 1:
-        so_far = f", from {b.mentions(gate.approvals, 'and', 4)}" if gate.approvals else ""
-        lines += [f"👥 *{len(gate.approvals)} of {rule.quorum} approvals* so far{so_far}"]
-    if gate.edited_by:
-        lines += [f"✏️ Edited by {b.mention(gate.edited_by)}. Approvals before that do not count."]
+        so_far = f", from {b.mentions(gate.approvers, 'and', 4)}" if gate.approvers else ""
+        lines += [f"👥 *{len(gate.approvers)} of {rule.quorum} approvals* so far{so_far}"]
+    if gate.edit.by:
+        lines += [f"✏️ Edited by {b.mention(gate.edit.by)}. Approvals before that do not count."]
     if state.too_few_approvers:
-        own = gate.requested_by and not state.policy.trusts_requester(gate.audience)
+        own = gate.requesters and not state.policy.trusts_requester(gate.audience)
         why = "Nobody may approve their own request." if own else "Only full members count."
         lines += [f"⚠️ *Too few approvers*: it needs {rule.quorum}, which cannot be met. {why}"]
     if state.refused:
@@ -142,25 +141,29 @@ def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
 def _small_lines(state: CardState, rule: Rule) -> list[str]:
     gate = state.gate
     lines = []
-    if gate.requested_by and not state.policy.trusts_requester(gate.audience):
-        lines += [f"Requested by {b.mention(gate.requested_by)}, who can only withdraw it (Reject)"]
-    if rule.expire_after:
-        lines += [f"Expires {b.when(gate.created_at + rule.expire_after)}"]
+    if not state.policy.trusts_requester(gate.audience):
+        if gate.requested_by:
+            who = b.mention(gate.requested_by)
+            lines += [f"Requested by {who}, who can only withdraw it (Reject)"]
+        if others := gate.origin.earlier_requesters:
+            lines += [f"Also asked by {b.mentions(others, 'and', 1)}"]
+    expires_at = gate.created_at + rule.expire_after if rule.expire_after else None
+    if end := min(filter(None, [gate.origin.deadline, expires_at]), default=None):
+        lines += [f"Expires {b.when(end)}"]
     if offered(gate, rule) == ["edit", "reject"] and not gate.question.form:
         lines += ["To say yes, fill in the form under Edit"]
     if "reject" not in gate.question.decisions:
         expiry = ", and so does expiry" if rule.expire_after else ""
-        lines += [_UNHEARD[state.run.runner] + expiry]
+        lines += [state.run.runner.unheard_no + expiry]
     return lines
 
 
 def _decided(gate: Gate, run: Run) -> Content:
-    icon, then = endings.ending(gate, run)
-    lines = [endings.verdict_line(gate, icon), *_allowance(gate), then]
+    ended = ending(gate, run)
+    lines = [endings.verdict_line(gate, ended), *_allowance(gate), endings.ending_line(ended)]
     status = b.section(b.markup("\n".join(lines)))
     title, (action, is_whole) = head(visible(gate.title), 2), details.summary(gate, 2)
-    said = [run.runner == "external" and run.outcome, gate.decided_by and gate.note]
-    quotes = [visible(each) for each in said if each]
+    quotes = [visible(text) for text in details.quotes(gate, run).values()]
     heading = [b.paragraph(b.span(title, "bold")), *[b.paragraph(b.span(action))] * bool(action)]
     quoted = [b.paragraph(b.span(head(each, 3)), kind="quote") for each in quotes]
 
@@ -172,13 +175,14 @@ def _decided(gate: Gate, run: Run) -> Content:
     blocks = [b.rich_text(heading), status, *[b.rich_text(quoted)] * bool(quoted), *bottom]
     simpler = [b.section(b.plain(f"{title}\n{action}")), status, *bottom]
     word = gate.status.capitalize()
-    if gate.status == "approved" and icon in (endings.IN_DOUBT, endings.NOT_DONE):
+    if gate.status == "approved" and ended.state in ("failed", "unknown", "not_done"):
         word = "Approved, but not completed"
     return Content(b.escape(f"{word}: {gate.title}"), blocks, simpler)
 
 
 def _origin(gate: Gate) -> str:
-    parts = [gate.graph, f"thread {gate.thread_id}", gate.rule and f"rule: {gate.rule}"]
+    group = gate.origin.group and f"run {public_id(gate.origin.group)}"
+    parts = [gate.graph, f"thread {gate.public_id}", group, gate.rule and f"rule: {gate.rule}"]
     return b.clip(" · ".join(filter(None, parts)), 240)
 
 

@@ -19,6 +19,8 @@ _EVENTS = {
     "refused": "click refused",
     "allowed": "allowed for this run",
     "revoked": "no longer allowed for this run",
+    "reopened": "asked again, because its allowance was revoked",
+    "claimed": "its caller took the yes",
     "rerouted": "moved to another rule",
     "bypassed": "went on without asking",
     "swallowed": "skipped a gate",
@@ -35,6 +37,8 @@ _CAUSES = {
     "stale": "It had been edited since they saw it.",
     "cancelled": "The run was cancelled.",
     "changed": "The question had changed.",
+    "unstable": "The question had changed again.",
+    "timed_out": "Nobody answered in time.",
     "unaccepted": "The graph did not accept the answer.",
     "bypassed": "The step ran again without asking.",
     "unheard": "The graph has no way to hear a no.",
@@ -96,7 +100,7 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
 
 
 def timeline(run: Run, entries: Sequence[Entry]) -> Content:
-    title = f"{b.clip(run.thread_id, 100)} is {run.status}"
+    title = f"{b.clip(run.public_id, 100)} is {run.status}"
     blocks = [b.header(title)]
     if len(entries) > TIMELINE_LENGTH:
         earlier = count(len(entries) - TIMELINE_LENGTH, "earlier event")

@@ -6,6 +6,7 @@ from itertools import chain
 from urllib.parse import urlsplit
 
 from sayso.domain.gate import Gate
+from sayso.domain.run import Run
 from sayso.domain.values import to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
@@ -51,13 +52,15 @@ def details(gate: Gate, most_lines: int) -> Details:
     whole_lines = min(_WHOLE_ACTION_LINES, most_lines - _TITLE_LINES)
     action, is_whole = fit(action_rows(gate), whole_lines)
     if not is_whole:
-        action, _ = fit(action_rows(gate), _CUT_ACTION_LINES)
+        action, _ = fit(action_rows(gate), min(_CUT_ACTION_LINES, whole_lines))
     used, asked = sum(row.height for row in action), visible(gate.title)
     # With no arguments, the question itself says what a yes allows.
-    is_subject = not (gate.question.args or gate.question.fixed_args or gate.edits)
+    is_subject = not (gate.question.args or gate.question.fixed_args or gate.edit.values)
     title = head(asked, _TITLE_LINES + max(whole_lines - used, 0) * is_subject)
     used += height(title)
-    shortened = ["question"] * (title != asked and not gate.edits) + ["arguments"] * (not is_whole)
+    shortened = ["question"] * (title != asked and not gate.edit.values) + ["arguments"] * (
+        not is_whole
+    )
 
     room = min(most_lines - used, max(_ORDINARY_LINES - used, 6))
     has_evidence = next(evidence_rows(gate), None) is not None
@@ -78,14 +81,14 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
     """Yields all that a yes allows, other than the arguments named in `without`. Edits lead."""
     question = gate.question
     if question.action:
-        label = "Action, as edited" if gate.edits else "Action"
+        label = "Action, as edited" if gate.edit.values else "Action"
         yield Row(label, visible(question.action, exact=True))
     if question.form:
         yield from rows_of(question.fixed_values, exact=True)
     args = {name: value for name, value in gate.args.items() if name not in without}
     for name, value in gate.shown_edits.items():
         yield from _edited(name, question.args, value) if name in args else ()
-    unedited = {name: value for name, value in args.items() if name not in gate.edits}
+    unedited = {name: value for name, value in args.items() if name not in gate.edit.values}
     if question.form:
         yield from rows_of(_labelled(unedited, "proposed"), exact=True)
     else:
@@ -117,6 +120,16 @@ def alternative_rows(gate: Gate) -> Iterator[Row]:
         yield Row("Or", visible(each))
 
 
+def quotes(gate: Gate, run: Run) -> dict[str, str]:
+    """Returns what its caller and the person who decided it have said, by label."""
+    said = {}
+    if run.runner.reports_itself and run.outcome and not gate.result.remark:
+        said["Outcome"] = run.outcome
+    if gate.verdict and gate.verdict.by and gate.verdict.note:
+        said["Note"] = gate.verdict.note
+    return said
+
+
 def summary(gate: Gate, lines: int) -> tuple[str, bool]:
     """Returns the action run together in a few lines, and whether that leaves nothing out."""
     text = ""
@@ -130,7 +143,7 @@ def summary(gate: Gate, lines: int) -> tuple[str, bool]:
 
 def was_cut_in_format_0001(gate: Gate) -> bool:
     """Returns whether a card from before the upgrade may offer Approve for arguments it cut."""
-    values = [*gate.args.values(), *(gate.question.args.get(name, "") for name in gate.edits)]
+    values = [*gate.args.values(), *(gate.question.args.get(name, "") for name in gate.edit.values)]
     return len(gate.args) > 15 or sum(len(to_text(each, indent=2)) for each in values) > 2000
 
 

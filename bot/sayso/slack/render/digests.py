@@ -12,7 +12,7 @@ from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
-from sayso.slack.render.lists import headline, link_or_problem
+from sayso.slack.render.lists import headline, link_or_problem, unreported_heading, unreported_row
 
 _OTHER_CHANNELS = 8
 _LINKS_EACH = 3
@@ -25,6 +25,8 @@ class Listed:
     gates: Mapping[str, Gate]
     runs: Mapping[str, Run]
     messages: Mapping[str, Message]
+    unreported: Mapping[str, tuple[Run, Gate | None]]
+    """The runs that had no outcome, each with the gate that was decided last."""
 
 
 def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Content:
@@ -44,7 +46,8 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
     for part in parts:
         if part["channel"] == message.channel:
             blocks += _stale(part, listed, policy, now) + _failed(part, listed, now)
-    others = [p for p in parts if p["channel"] != message.channel and (p["stale"] or p["failed"])]
+            blocks += _unreported(part, listed, now)
+    others = [p for p in parts if p["channel"] != message.channel and _counted(p)]
     blocks += [b.section(b.markup(_elsewhere(part, listed))) for part in others[:_OTHER_CHANNELS]]
     if rest := others[_OTHER_CHANNELS:]:
         stale, failed = (sum(part[key] for part in rest) for key in ("stale", "failed"))
@@ -59,9 +62,23 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
 
 def has_news(parts: list[dict[str, Any]], listed: Listed) -> bool:
     """Returns False once everything that the digest counts is known to have been dealt with."""
-    counted = sum(part["stale"] + part["failed"] for part in parts)
     decided = sum(not gate.pending for gate in listed.gates.values())
-    return counted > decided + sum(run.status != "failed" for run in listed.runs.values())
+    retried = sum(run.status != "failed" for run in listed.runs.values())
+    reported = sum(run.status != "running" for run, _ in listed.unreported.values())
+    return sum(map(_counted, parts)) > decided + retried + reported
+
+
+def _counted(part: dict[str, Any]) -> int:
+    return int(part["stale"] + part["failed"] + part.get("unreported", 0))
+
+
+def _unreported(part: dict[str, Any], listed: Listed, now: datetime) -> list[Block]:
+    if not part.get("unreported"):
+        return []
+    blocks = [b.section(b.markup(f"⏳ *{unreported_heading(part['unreported'])}*"))]
+    for thread_id in part["unreported_runs"]:
+        blocks += unreported_row(*listed.unreported[thread_id], listed.messages, now)
+    return blocks
 
 
 def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) -> list[Block]:
@@ -82,7 +99,7 @@ def _failed(part: dict[str, Any], listed: Listed, now: datetime) -> list[Block]:
     blocks = _heading("⚠️", part["failed"], "failed run", len(part["runs"]))
     for run in (listed.runs[each] for each in part["runs"]):
         notice = link_or_problem(listed.messages.get(failure_id(run)), "Open notice")
-        words = f"{b.clip(run.thread_id, 60)}: {run.error or run.status}"
+        words = f"{b.clip(run.public_id, 60)}: {run.error or run.status}"
         blocks += _row(words, [f"{format_duration(now - run.updated_at)} ago", notice])
     return blocks
 
@@ -103,6 +120,8 @@ def _elsewhere(part: dict[str, Any], listed: Listed) -> str:
     urls = [found.link for each in ids if (found := listed.messages.get(each)) and found.link]
     links = [b.link(url, f"open {n}") for n, url in enumerate(urls[:_LINKS_EACH], 1)]
     counts = f"{part['waiting']:,} waiting, {part['stale']:,} stale, {part['failed']:,} failed"
+    if part.get("unreported"):
+        counts += f", {part['unreported']:,} with no outcome"
     return " · ".join([f"{b.place(part['channel'])}: {counts}", *links])
 
 

@@ -36,7 +36,7 @@ def verdict_form(
     title, rows = decision.capitalize(), [Row("", head(visible(gate.title), 6))]
     if decision in ("approve", "edit"):
         # The form shows the arguments as they are now, whatever the clicked card showed.
-        page, revision = page if revision == gate.revision else 0, gate.revision
+        page, revision = page if revision == gate.edit.revision else 0, gate.edit.revision
         rows = [Row("", visible(gate.title)), *action_rows(gate, _plain_in_fields(gate, decision))]
     if decision == "edit":
         inputs = [b.section(b.plain(f"⚠️ {too_late(rule)}")) for rule in overdue[:3]]

@@ -1,15 +1,19 @@
 """The review queue, for `/triage pending` and App Home alike."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import datetime
 
 from sayso.domain.durations import count, format_duration
+from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message, card, failure_id
 from sayso.domain.run import Run
 from sayso.service.review import FAILURES_A_PAGE, Page, Position
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
+from sayso.slack.render.endings import ending_line
+from sayso.store.queues import MOST_COUNTED
 
 
 def headline(waiting: int, oldest: datetime | None, failed: int, now: datetime) -> str:
@@ -47,7 +51,28 @@ def queue(page: Page, user: str, *, incomplete: bool) -> Content:
         blocks += [b.divider(), b.section(b.markup(f"⚠️ *{count(page.failed, 'failed run')}*"))]
         blocks += [block for run in page.failures for block in _failure_row(run, page)]
         blocks += b.actions(_failure_paging(page))
+    if page.unreported:
+        blocks += [b.divider(), b.section(b.markup(f"⏳ *{unreported_heading(page.unreported)}*"))]
+        for run, its_gate in page.oldest_unreported:
+            blocks += unreported_row(run, its_gate, page.messages, page.now)
     return Content(title, blocks)
+
+
+def unreported_heading(total: int) -> str:
+    at_least = "At least " if total >= MOST_COUNTED else ""
+    return f"{at_least}{count(total, 'run')} with no outcome yet"
+
+
+def unreported_row(
+    run: Run, gate: Gate | None, messages: Mapping[str, Message], now: datetime
+) -> list[Block]:
+    """Returns the row of a run that is at work elsewhere. `gate` is the one decided last."""
+    words = f"{b.clip(run.public_id, 60)}: {b.one_line(gate.title if gate else run.graph, 160)}"
+    facts = [format_duration(now - (run.working_since or run.updated_at))]
+    if gate:
+        facts += [ending_line(ending(gate, run))]
+        facts += [link_or_problem(messages.get(card(gate).id), "Open card")]
+    return [b.section(b.plain(words)), b.context(b.markup(" · ".join(filter(None, facts))))]
 
 
 def _gate_row(gate: Gate, page: Page, user: str) -> list[Block]:
@@ -55,10 +80,10 @@ def _gate_row(gate: Gate, page: Page, user: str) -> list[Block]:
         format_duration(page.now - gate.created_at),
         link_or_problem(page.messages.get(card(gate).id), "Open card"),
     ]
-    if gate.edited_by:
-        facts += [f"✏️ edited by {b.mention(gate.edited_by)}"]
-    if gate.approvals:
-        facts += [f"approved so far by {b.mentions(gate.approvals, 'and', most=3)}"]
+    if gate.edit.by:
+        facts += [f"✏️ edited by {b.mention(gate.edit.by)}"]
+    if gate.approvers:
+        facts += [f"approved so far by {b.mentions(gate.approvers, 'and', most=3)}"]
     if gate.requested_by == user:
         facts += ["your request"]
     review = b.button("Review", "review", {"gate": gate.id, "at": asdict(page.position)})
@@ -71,7 +96,7 @@ def _failure_row(run: Run, page: Page) -> list[Block]:
     review = b.button(
         "Review", "review_failure", {"thread": run.thread_id, "at": asdict(page.position)}
     )
-    words = b.plain(f"{b.clip(run.thread_id, 60)}: {b.one_line(run.error or '', 160)}")
+    words = b.plain(f"{b.clip(run.public_id, 60)}: {b.one_line(run.error or '', 160)}")
     age = f"{format_duration(page.now - run.updated_at)} ago"
     return [b.section(words, review), b.context(b.markup(f"{age} · {notice}"))]
 

@@ -1,13 +1,15 @@
 """What is said in a card's thread, to a requester, and when a run fails."""
 
 from sayso.domain.durations import format_duration
+from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
 from sayso.domain.rules import EVERYONE, REQUESTER, Policy, is_user
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
+from sayso.slack.render import details
 from sayso.slack.render.blocks import Block, Content
-from sayso.slack.render.endings import ending, verdict_line
+from sayso.slack.render.endings import verdict_line
 from sayso.slack.render.text import head, visible
 
 REFUSALS = {
@@ -44,7 +46,7 @@ def failure(
     blocks = [
         b.section(b.markup(heading)),
         *_quote(message, body["error"], _QUOTED_LINES),
-        b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.thread_id}"]))),
+        b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.public_id}"]))),
     ]
     if closed:
         by = f" by {b.mention(body['by'])}" if body["by"] else ""
@@ -66,12 +68,13 @@ def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
     """Returns all of the words of other people or programs that a notice quotes."""
     body = message.body
     if message.kind == "tool_failed":
-        return (gate and gate.error) or ""
+        return (gate and gate.result.error) or ""
     # A tool's error is in the thread of its own card, which may be in a private channel.
     in_thread = message.kind == "outcome" and (
-        message.parent_id or (run and run.runner == "external")
+        message.parent_id or (run and run.runner.reports_itself)
     )
-    return "\n\n".join(filter(None, [None if in_thread else body.get("error"), body.get("text")]))
+    error = None if in_thread or body.get("action") == "not_done" else body.get("error")
+    return "\n\n".join(filter(None, [error, body.get("text")]))
 
 
 def outcome(message: Message, run: Run, gate: Gate | None, card_link: str | None) -> Content:
@@ -82,7 +85,7 @@ def outcome(message: Message, run: Run, gate: Gate | None, card_link: str | None
         return Content(text, blocks)
     # It has no card above it: it goes to the requester, or its card's channel is closed.
     whose = "Your request · " * is_user(message.channel)
-    about = b.context(b.plain(f"{whose}{run.graph} · thread {run.thread_id}"))
+    about = b.context(b.plain(f"{whose}{run.graph} · thread {run.public_id}"))
     if not gate:
         return Content(text, [about, *blocks])
     return Content(
@@ -95,6 +98,8 @@ def how_it_ended(message: Message, run: Run, gate: Gate | None) -> str:
     by = f" by {b.mention(body['by'])}" if body.get("by") else ""
     if body["status"] == "failed":
         heading = "⚠️ *The run failed.* Its approvers can retry it."
+    elif body.get("action") == "not_done":
+        heading = "⛔ *Finished, but its action was not carried out.*"
     elif body["status"] == "done" and body["error"]:
         heading = "⚠️ *Finished, but an approved action failed.*"
     elif body["status"] == "done":
@@ -105,9 +110,13 @@ def how_it_ended(message: Message, run: Run, gate: Gate | None) -> str:
         heading = f"⏹️ *The run was stopped*{by}."
     elif body.get("cause") == "declined":
         heading = "⏹️ *The answer was no*, so the caller must not go ahead."
+    elif body.get("cause") == "timed_out":
+        heading = "⌛ *Nobody answered in time*, so the caller must not go ahead."
+    elif body.get("cause") == "changed":
+        heading = "⏹️ *The question has changed*, so this verdict was not applied."
     elif body.get("cause") == "elsewhere":
         heading = "⏹️ *Its thread was deleted* on the Agent Server."
-    elif body.get("cause") and run.runner != "hosted":
+    elif body.get("cause") and not run.runner.runs_here:
         heading = (
             "⏹️ *The agent was sent nothing*, because it may not hear a no. Its thread stays paused."
         )
@@ -133,7 +142,7 @@ def swallowed(message: Message, run: Run) -> Content:
         "🚨 *A gate was skipped.* The graph called interrupt(), and its own `except` caught that, "
         "so it went on without asking anyone. Check what it did, and let `GraphInterrupt` pass."
     )
-    where = f"In {message.body['node']} · {run.graph} · thread {run.thread_id}"
+    where = f"In {message.body['node']} · {run.graph} · thread {run.public_id}"
     return Content(
         words.replace("*", ""), [b.section(b.markup(words)), b.context(b.plain(where, 500))]
     )
@@ -148,10 +157,10 @@ def about_gate(
         return None
     match message.kind:
         case "reminded":
-            left = [each for each in policy.approvers(gate.audience) if each not in gate.approvals]
-            named = [each for each in left if each not in (EVERYONE, gate.requested_by)]
+            left = [each for each in policy.approvers(gate.audience) if each not in gate.approvers]
+            named = [each for each in left if each not in (EVERYONE, *gate.requesters)]
             if gate.requested_by and policy.trusts_requester(gate.audience):
-                named += [gate.requested_by] * (gate.requested_by not in gate.approvals)
+                named += [gate.requested_by] * (gate.requested_by not in gate.approvers)
             waited = f" after {format_duration(rule.remind_after)}" if rule.remind_after else ""
             words, broadcast = f"⏰ Reminder: this is still waiting{waited}.", EVERYONE in left
             words += f" {b.mentions(named, most=50)}, please take a look." if named else ""
@@ -192,9 +201,9 @@ def _quote(message: Message, text: str, lines: int) -> list[Block]:
 
 def recap(run: Run, gate: Gate, card_link: str | None) -> list[Block]:
     """Returns what was asked, its verdict and its note, for someone who is not at the card."""
-    verdict = verdict_line(gate, ending(gate, run)[0])
+    verdict = verdict_line(gate, ending(gate, run))
     link = f" · {b.link(card_link, 'Open the card')}" if card_link else ""
     blocks = [b.section(b.plain(gate.title, 300)), b.context(b.markup(verdict + link))]
-    if gate.note and gate.decided_by:
-        blocks += [b.rich_text([b.paragraph(b.span(head(visible(gate.note), 15)), kind="quote")])]
+    if note := details.quotes(gate, run).get("Note"):
+        blocks += [b.rich_text([b.paragraph(b.span(head(visible(note), 15)), kind="quote")])]
     return blocks

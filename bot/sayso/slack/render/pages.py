@@ -38,8 +38,9 @@ def whole(rows: Iterable[Row]) -> list[Block]:
 
 
 def whole_gate(gate: Gate, run: Run, page: int) -> Block:
-    said = {"Note": gate.decided_by and gate.note, "Error": gate.error}
-    said |= {"Outcome": run.outcome} if run.runner == "external" else {}
+    said = details.quotes(gate, run)
+    if gate.result.error not in (None, *said.values()):
+        said["Error"] = gate.result.error or ""
     rows = [
         Row("", visible(gate.title)),
         *details.action_rows(gate),

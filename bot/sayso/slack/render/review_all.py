@@ -73,6 +73,6 @@ def result(lines: Sequence[tuple[Gate, str]]) -> Block:
 def _choice(gate: Gate, number: int, quorum: int) -> Block:
     options = [{"text": b.plain(label), "value": value} for value, label in _CHOICES.items()]
     element = {"type": "static_select", "options": options, "initial_option": options[0]}
-    hints = [f"{len(gate.approvals)} of {quorum} approvals so far."] * (quorum > 1)
+    hints = [f"{len(gate.approvers)} of {quorum} approvals so far."] * (quorum > 1)
     hints += ["Rejecting it stops the run."] * ("reject" not in gate.question.decisions)
-    return b.field(f"{gate.id} {gate.revision}", f"Verdict {number}", element, " ".join(hints))
+    return b.field(f"{gate.id} {gate.edit.revision}", f"Verdict {number}", element, " ".join(hints))

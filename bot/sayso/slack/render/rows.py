@@ -104,7 +104,8 @@ def fit(rows: Iterable[Row], lines: int) -> tuple[list[Row], bool]:
 
     The longest rows are cut first, and only then are the last ones left out.
     """
-    given = list(islice(rows, max(lines, 0) + 1))
+    lines = max(lines, 0)
+    given = list(islice(rows, lines + 1))
     if sum(row.height for row in given) <= lines:
         return given, True
     given = [row for row in given if not row.is_repeat]

@@ -1,0 +1,70 @@
+"""A report says where an attempt has left a run: paused, finished, failed or stopped."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sayso.domain.gate import Remark
+from sayso.domain.question import Question
+
+
+@dataclass(frozen=True)
+class Observed:
+    """This holds what a runner has seen on the way, however its attempt ended."""
+
+    resumed: set[str] = field(default_factory=set)
+    """The pauses that were sent their verdicts."""
+    answered_elsewhere: set[str] = field(default_factory=set)
+    """The pauses that another of the thread's users has answered or removed."""
+    tool_results: dict[str, str | None] = field(default_factory=dict)
+    """The tool calls that have come back, each with its error if it failed."""
+    swallowed: list[str] = field(default_factory=list)
+    """The nodes that caught an `interrupt()` of their own, so that nobody was asked."""
+    secrets: set[str] = field(default_factory=set, repr=False)
+    """The values that were hidden on its cards, which its outcome or errors may quote."""
+
+
+@dataclass(frozen=True)
+class Paused:
+    """The agent waits for verdicts."""
+
+    questions: dict[str, list[Question]]
+    """The questions of each pause."""
+    checkpoint: str | None = None
+    request: str = ""
+    """Names the input that the agent is working on, if others than Sayso can give it one."""
+    observed: Observed = field(default_factory=Observed)
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The agent has come to the end of its turn."""
+
+    outcome: str
+    action: Literal["done", "failed", "not_done"] = "done"
+    """What the agent says became of the action. The run is done all the same."""
+    checkpoint: str | None = None
+    observed: Observed = field(default_factory=Observed)
+
+
+@dataclass(frozen=True)
+class Failed:
+    """The agent cannot go on until a person has looked."""
+
+    error: str
+    retryable: bool = True
+    asking: set[str] | None = None
+    """The pauses that still wait, if that is known."""
+    checkpoint: str | None = None
+    observed: Observed = field(default_factory=Observed)
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """The run must end here: a no cannot be given to the agent, or its thread is gone."""
+
+    pauses: set[str]
+    cause: Remark
+    observed: Observed = field(default_factory=Observed)
+
+
+Report = Paused | Finished | Failed | Stopped

@@ -1,0 +1,63 @@
+"""What the gates of one run add up to, for `total_above`."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from functools import cached_property, partial
+
+from sayso.domain.gate import Gate
+from sayso.domain.rules import Case, action_key, as_number
+
+
+class Totals:
+    """Totals add up the approved and pending gates. These are loaded only if a rule asks."""
+
+    def __init__(self, load: Callable[[], Iterable[Gate]] = tuple) -> None:
+        self._load = load
+        self._sums: dict[tuple[str, str], _Sum] = {}
+
+    def case(self, gate: Gate) -> Case:
+        """Returns what rules match. A form's values and its action's arguments both count."""
+        fixed = gate.question.fixed_args
+        return Case(
+            gate.graph,
+            gate.question.action,
+            variants=(fixed | gate.args, gate.args | fixed),
+            others=partial(self._others, gate),
+            has_requester=bool(gate.requested_by),
+        )
+
+    def without(self, gate_ids: set[str]) -> "Totals":
+        return Totals(lambda: [gate for gate in self._gates if gate.id not in gate_ids])
+
+    @cached_property
+    def _gates(self) -> list[Gate]:
+        return [gate for gate in self._load() if gate.status in ("pending", "approved")]
+
+    def _others(self, gate: Gate, name: str) -> Decimal | None:
+        action = action_key(gate.question.action)
+        if (action, name) not in self._sums:
+            alike = [other for other in self._gates if action_key(other.question.action) == action]
+            self._sums[action, name] = _Sum(alike, name)
+        return self._sums[action, name].without(gate.id)
+
+
+class _Sum:
+    """A sum of one argument is worked out once, so that a batch of any size takes linear time."""
+
+    def __init__(self, gates: list[Gate], name: str) -> None:
+        self._numbers: dict[str, Decimal] = {}
+        self._unreadable: set[str] = set()
+        for gate in gates:
+            number = as_number((gate.args | gate.question.fixed_args).get(name))
+            if number is None:
+                self._unreadable.add(gate.id)
+            else:
+                # A negative value must not make room for the others.
+                self._numbers[gate.id] = max(number, Decimal(0))
+        self._total = sum(self._numbers.values(), Decimal(0))
+
+    def without(self, gate_id: str) -> Decimal | None:
+        """Returns None if another gate's value is not plainly a number."""
+        if len(self._unreadable) > (1 if gate_id in self._unreadable else 0):
+            return None
+        return self._total - self._numbers.get(gate_id, Decimal(0))

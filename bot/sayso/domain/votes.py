@@ -1,0 +1,63 @@
+"""Which votes count towards a quorum, and which allowances cover a new gate."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from sayso.domain.gate import Gate, Vote
+from sayso.domain.rules import EVERYONE, Policy, is_user
+
+
+def cast(gate: Gate, user: str, policy: Policy) -> Vote:
+    """Returns the vote of someone who is known to be among the gate's approvers."""
+    entries = _entries(gate, policy)
+    groups = () if user in entries else tuple(entry for entry in entries if not is_user(entry))
+    return Vote(user, gate.edit.revision, gate.routing.terms, groups)
+
+
+def standing(gate: Gate, policy: Policy) -> tuple[Vote, ...]:
+    """Returns the votes that count under the gate's rule as it is now."""
+    return tuple(vote for vote in gate.votes if _stands(vote, gate, policy))
+
+
+def is_barred(user: str, gate: Gate, policy: Policy) -> bool:
+    """Returns whether a yes from this person would approve their own request."""
+    return user in gate.requesters and not policy.trusts_requester(gate.audience)
+
+
+def from_allowances(
+    gate: Gate, earlier: Iterable[Gate], policy: Policy, lasts: timedelta | None, now: datetime
+) -> list[Vote]:
+    """Returns a vote for each person whose allowance on an `earlier` gate covers this one."""
+    covering: dict[str, Vote] = {}
+    for other in earlier:
+        if other.rule != gate.rule:
+            continue
+        for vote in other.votes:
+            if not vote.allowed_at or (lasts and now - vote.allowed_at >= lasts):
+                continue
+            new = replace(vote, revision=gate.edit.revision, source="allowance")
+            if _stands(new, gate, policy):
+                covering[vote.user] = new
+    return list(covering.values())
+
+
+def _stands(vote: Vote, gate: Gate, policy: Policy) -> bool:
+    if vote.revision != gate.edit.revision or is_barred(vote.user, gate, policy):
+        return False
+    has_same_terms = vote.terms in (gate.routing.terms, "")  # format 0001 kept no terms
+    if vote.source == "allowance" and not (vote.allowed_at and has_same_terms):
+        return False
+    entries = _entries(gate, policy)
+    if vote.user in entries:
+        return True
+    if vote.groups is None:
+        return has_same_terms and not all(map(is_user, entries))
+    return bool(vote.groups) and set(vote.groups) <= set(entries)
+
+
+def _entries(gate: Gate, policy: Policy) -> list[str]:
+    """Returns the ids of the users, groups and channel that may decide the gate."""
+    channel = policy.named(gate.rule).channel
+    approvers = policy.approvers(gate.audience, gate.requested_by)
+    return [channel if entry == EVERYONE else entry for entry in approvers]

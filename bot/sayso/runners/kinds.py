@@ -1,0 +1,64 @@
+"""The ways in, and how they differ. Each run is stored with the name of one."""
+
+import uuid
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from sayso.domain.callers import DEFAULT_SOURCE
+from sayso.domain.rules import Policy
+from sayso.domain.runner_kind import RunnerKind
+
+HOSTED = RunnerKind(
+    name="hosted",
+    job="advance",
+    queue="runs",
+    runs_here=True,
+    unheard_no="Reject cancels the run",
+    new_thread_id=lambda: uuid.uuid4().hex,
+)
+
+REMOTE = RunnerKind(
+    name="remote",
+    job="advance_remote",
+    queue="remote",  # of its own, so that a slow Agent Server holds up no hosted graph
+    runs_here=False,
+    unheard_no="Reject sends the agent nothing and leaves its thread paused",
+    new_thread_id=lambda: str(uuid.uuid4()),  # the server can use this form as it is
+    caveats={
+        "at_most_once": "an Agent Server decides by itself whether to repeat a step after a crash"
+    },
+)
+
+EXTERNAL = RunnerKind(
+    name="external",
+    job=None,
+    queue=None,
+    runs_here=False,
+    unheard_no="Reject sends the agent nothing and leaves it paused",
+    new_thread_id=lambda: uuid.uuid4().hex,
+    allowance_lasts=timedelta(hours=1),
+    caveats={
+        "at_most_once": "a caller over HTTP must claim its yes, as the Python client does",
+        "total_above": "approvals over HTTP add up only if their caller sends the same `run`",
+        "allow_for_run": "it is offered on an approval over HTTP only if its caller sends a `run`",
+    },
+)
+
+KINDS = (HOSTED, REMOTE, EXTERNAL)
+
+
+def of_graphs(hosted: Iterable[str], policy: Policy) -> dict[str, RunnerKind]:
+    """Maps the name of each graph that can be started to what runs it."""
+    return dict.fromkeys(hosted, HOSTED) | dict.fromkeys(policy.remote_graphs, REMOTE)
+
+
+def rule_warnings(hosted: Iterable[str], policy: Policy, *, has_api: bool) -> Iterator[str]:
+    """Names each key of a rule that some way in, which the rule can match, cannot honour."""
+    sources = [*policy.sources, DEFAULT_SOURCE] if has_api else list(policy.sources)
+    kinds = dict.fromkeys(sources, EXTERNAL) | of_graphs(hosted, policy)
+    for rule in policy.rules:
+        matched = [kind for graph, kind in kinds.items() if rule.graph in (None, graph)]
+        for kind in dict.fromkeys(matched):
+            for key, caveat in kind.caveats.items():
+                if getattr(rule, key):
+                    yield f'rule "{rule.name}": {key}: {caveat}'

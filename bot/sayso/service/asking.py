@@ -1,0 +1,103 @@
+"""Opens a gate for each new question of a run, and posts its card."""
+
+import secrets
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from sayso.domain import transitions
+from sayso.domain.gate import Gate, Origin
+from sayso.domain.message import card
+from sayso.domain.question import Question
+from sayso.domain.rules import Policy, action_key
+from sayso.domain.run import Run
+from sayso.domain.totals import Totals
+from sayso.domain.transitions import Circumstances
+from sayso.service import allowances, consequences, routing
+from sayso.store.transaction import Transaction
+
+
+def open_gates(
+    tx: Transaction,
+    policy: Policy,
+    run: Run,
+    questions: dict[str, list[Question]],
+    request: str,
+    deadline: datetime | None,
+) -> list[Gate]:
+    """Returns the new gates. An allowance may have approved some already."""
+    origin = Origin(
+        requested_by=run.requested_by,
+        earlier_requesters=tuple(sorted(tx.requesters(run) - {run.requested_by})),
+        conversation=run.conversation,
+        group=run.group,
+        request=request,
+        deadline=deadline,
+    )
+    new_gate = partial(Gate, thread_id=run.thread_id, turn=run.turn, graph=run.graph)
+    gates = [
+        new_gate(_new_id(), interrupt_id=pause, question=question, created_at=tx.now, origin=origin)
+        for pause, asked in questions.items()
+        for question in asked
+    ]
+    has_earlier_gates = bool(run.group) or run.turn > 1 or run.attempt > 1
+    waiting = tx.gates_of_group(run, "pending") if has_earlier_gates else []
+    totals = Totals(lambda: tx.gates_of_group(run, "pending", "approved") + gates)
+    given = Circumstances(policy, totals, tx.now)
+    routed = [transitions.route(gate, given) for gate in gates]
+    allowed = _earlier_allowances(tx, policy, run, routed)
+
+    opened = []
+    for gate in routed:
+        _add(tx, gate, is_one_of_several=len(routed) + len(waiting) > 1)
+        earlier = allowed.get(action_key(gate.question.action), [])
+        opened.append(allowances.apply(tx, run, gate, earlier, given))
+        consequences.tell_who_is_asked(tx, run, opened[-1], policy)
+    if len(waiting) == 1:
+        _offer_review_all(tx, waiting[0])
+    if waiting:
+        routing.update_totals(tx, run, policy)
+    return opened
+
+
+def _new_id() -> str:
+    return f"gate_{secrets.token_hex(12)}"
+
+
+def _earlier_allowances(
+    tx: Transaction, policy: Policy, run: Run, gates: list[Gate]
+) -> dict[str, list[Gate]]:
+    """Returns the gates that carry an allowance, for each action that could be covered by one."""
+    coverable = [gate for gate in gates if policy.named(gate.rule).allow_for_run]
+    by_action = {action_key(gate.question.action): gate for gate in coverable}
+    return {action: tx.gates_with_allowances(run, like=gate) for action, gate in by_action.items()}
+
+
+def _add(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
+    question = gate.question
+    tx.add_gate(gate)
+    tx.audit(
+        "asked",
+        gate,
+        question=question.text,
+        action=question.action,
+        args=question.args,
+        rule=gate.rule,
+        channel=gate.channel,
+        content={
+            "args": gate.action_values,
+            "rationale": question.rationale,
+            "context": question.context,
+            "links": question.links,
+            "alternatives": question.alternatives,
+        },
+    )
+    tx.post(replace(card(gate), body={"one_of_several": True} if is_one_of_several else {}))
+    consequences.notify_of_gate(tx, "gate.opened", gate)
+
+
+def _offer_review_all(tx: Transaction, gate: Gate) -> None:
+    """Adds the button to the card of a gate that had been the only one."""
+    if (its_card := tx.message(card(gate).id)) and "one_of_several" not in its_card.body:
+        tx.save_message(its_card, body=its_card.body | {"one_of_several": True})
+        tx.redraw(its_card.id, its_card.channel)

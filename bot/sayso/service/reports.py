@@ -1,0 +1,166 @@
+"""Applies a runner's report to a run: closes the gates that it has left, and opens new ones."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from sayso.domain import run as runs
+from sayso.domain.gate import Gate
+from sayso.domain.message import Message, reply
+from sayso.domain.pauses import answered, by_pause, what_changed
+from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
+from sayso.domain.rules import Policy
+from sayso.domain.run import Run
+from sayso.service import asking, consequences, routing, run_endings
+from sayso.service.redaction import readable_error, readable_outcome
+from sayso.store.transaction import Transaction
+
+MAX_ROUNDS = 50
+MAX_OPEN_GATES = 1000
+
+
+def apply_report(
+    tx: Transaction, policy: Policy, run: Run, report: Report, deadline: datetime | None = None
+) -> Run:
+    """`deadline` is when the gates that it opens are to be withdrawn."""
+    for node in report.observed.swallowed:
+        _announce_swallowed(tx, policy, run, node)
+    if isinstance(report, Finished):
+        report = replace(report, outcome=readable_outcome(report.outcome, report.observed.secrets))
+    if run.status == "cancelled":
+        if isinstance(report, Finished):
+            return run_endings.finish_after_cancel(tx, run, report.outcome)
+        return run
+    match report:
+        case Paused():
+            return _pause(tx, policy, run, report, deadline)
+        case Finished():
+            _leave_pauses(tx, run, report.observed, asking=set())
+            return run_endings.finish(tx, run, report)
+        case Failed():
+            _leave_pauses(tx, run, report.observed, report.asking)
+            run = replace(run, checkpoint=report.checkpoint or run.checkpoint)
+            error = readable_error(report.error, report.observed.secrets)
+            return run_endings.fail(tx, policy, run, error, retryable=report.retryable)
+        case Stopped():
+            return _stop(tx, run, report)
+
+
+def withdraw_changed(tx: Transaction, run: Run, gates: list[Gate]) -> bool:
+    """Withdraws a pause's gates. Returns whether they replaced some that had changed too."""
+    is_second_change = any(
+        (earlier.interrupt_id, earlier.result.remark) == (gates[0].interrupt_id, "changed")
+        and not earlier.result.retried
+        for earlier in tx.gates_of_turn(run)
+    )
+    for gate in gates:
+        consequences.withdraw(tx, gate, "unstable" if is_second_change else "changed")
+    return is_second_change
+
+
+def _pause(
+    tx: Transaction, policy: Policy, run: Run, report: Paused, deadline: datetime | None
+) -> Run:
+    waiting = _leave_pauses(tx, run, report.observed, asking=set(report.questions))
+    new = dict(report.questions)
+    kept: list[Gate] = []
+    unstable: list[str] = []
+    for pause, gates in waiting.items():
+        if changed := what_changed(gates, report.questions[pause]):
+            if withdraw_changed(tx, run, gates):
+                unstable += changed
+        elif pause in report.observed.resumed:
+            for gate in gates:
+                consequences.withdraw(tx, gate, "unaccepted")
+        else:
+            kept += gates
+            del new[pause]
+    if error := _why_not_asked(run, report, bool(new), unstable):
+        return run_endings.fail(tx, policy, run, readable_error(error), retryable=True)
+
+    run = tx.save_run(runs.pause(run, report.checkpoint, asked_more=bool(new)))
+    opened = asking.open_gates(tx, policy, run, new, report.request, deadline) if new else []
+    tx.audit("waiting", run)
+    if answered(kept + opened):  # while it was at work, or by an allowance
+        return routing.after_verdicts(tx, run, policy)
+    return run
+
+
+def _why_not_asked(run: Run, report: Paused, asks_more: bool, unstable: list[str]) -> str | None:
+    if unstable:
+        names = ", ".join(dict.fromkeys(unstable))
+        return (
+            "What the graph asks has changed twice since its first card, so no verdict was "
+            "applied. Work it out in an earlier node and keep it in the state, or, if it is only "
+            f"background, put it under `context`. What changed: {names}."
+        )
+    if asks_more and run.rounds >= MAX_ROUNDS:
+        return f"The agent keeps asking. It was stopped after {MAX_ROUNDS} gates in a row."
+    if sum(map(len, report.questions.values())) > MAX_OPEN_GATES:
+        return f"The graph asks more than {MAX_OPEN_GATES:,} questions at once."
+    return None
+
+
+def _stop(tx: Transaction, run: Run, report: Stopped) -> Run:
+    gates = [gate for gate in tx.open_gates(run.thread_id) if gate.interrupt_id in report.pauses]
+    by = None
+    if report.cause != "elsewhere":
+        gates = [gate for gate in gates if gate.declined]
+        by = gates[0].decided_by
+    for gate in gates:
+        consequences.withdraw(tx, gate, report.cause)
+    stopped = runs.pause(run, run.checkpoint, asked_more=False)  # no step is at work any more
+    return run_endings.cancel(tx, stopped, by, report.cause)
+
+
+def _leave_pauses(
+    tx: Transaction, run: Run, observed: Observed, asking: set[str] | None
+) -> dict[str, list[Gate]]:
+    """Closes the gates of the pauses that the agent has left, and returns those of the others."""
+    waiting = {}
+    for pause, gates in by_pause(tx.open_gates(run.thread_id)).items():
+        if pause in observed.answered_elsewhere:
+            for gate in gates:
+                consequences.withdraw(tx, gate, "elsewhere")
+        elif asking is None or pause in asking:
+            waiting[pause] = gates
+        else:
+            for gate in gates:
+                _move_on(tx, gate)
+    _note_tool_results(tx, run, observed)
+    return waiting
+
+
+def _move_on(tx: Transaction, gate: Gate) -> None:
+    if gate.result.phase == "asked":
+        consequences.withdraw(tx, gate, "bypassed")
+    else:
+        consequences.save_gate(tx, gate, gate.with_result(phase="closed"))
+
+
+def _note_tool_results(tx: Transaction, run: Run, observed: Observed) -> None:
+    gates = tx.gates_of_turn(run) if observed.tool_results else []
+    # Some models use a call's id again, so a result belongs to the latest gate with that id.
+    by_call = {gate.question.call_id: gate for gate in gates}
+    for call_id, failure in observed.tool_results.items():
+        gate = by_call.get(call_id)
+        # A no comes back as an error by design.
+        if gate and gate.status == "approved" and gate.result.phase == "closed":
+            note_result(tx, gate, failure and readable_error(failure, observed.secrets))
+
+
+def note_result(tx: Transaction, gate: Gate, error: str | None) -> None:
+    """Notes that a gate's action has come back, unless that is known already."""
+    if gate.result.ran or gate.result.error:
+        return
+    if not error:
+        return consequences.save_gate(tx, gate, gate.with_result(ran=True))
+    consequences.save_gate(tx, gate, gate.with_result(error=error))
+    tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
+    tx.post(reply(gate, "tool_failed"))
+
+
+def _announce_swallowed(tx: Transaction, policy: Policy, run: Run, node: str) -> None:
+    channel = run_endings.routed(tx, run, policy).channel
+    identity = f"swallowed:{run.thread_id}:{run.turn}:{node}"
+    if tx.post(Message(identity, "swallowed", channel, run.thread_id, body={"node": node})):
+        tx.audit("swallowed", run, node=node)

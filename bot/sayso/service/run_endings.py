@@ -1,0 +1,156 @@
+"""Ends a run's turn, by finishing, failing or cancelling it, and tells everyone concerned.
+
+Every function here expects the run's lock to be held.
+"""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from sayso.domain import run as runs
+from sayso.domain.gate import Gate, Remark, last_decided
+from sayso.domain.message import Message, card, chat_reply, conversation_id, failure_id, reply
+from sayso.domain.report import Finished
+from sayso.domain.rules import Policy
+from sayso.domain.run import Run
+from sayso.domain.totals import Totals
+from sayso.service import consequences
+from sayso.service.redaction import readable_error
+from sayso.store.rows import Reader
+from sayso.store.transaction import Transaction
+
+Cause = Remark | Literal["declined", "stopped"]
+
+
+def finish(tx: Transaction, run: Run, report: Finished) -> Run:
+    """`report.outcome` must be fit to show."""
+    gates = tx.gates_of_turn(run)
+    if report.action == "done":
+        failed = [gate for gate in gates if gate.result.error]
+        lines = [f"{g.question.action or 'The tool'} failed: {g.result.error}" for g in failed]
+        error = "\n".join(lines) or None
+    else:
+        error = readable_error(report.outcome)
+        _blame(tx, gates, report, error)
+    run = tx.save_run(runs.finish(run, report.outcome, error, report.checkpoint))
+    tx.audit("done", run, content={"outcome": report.outcome}, ok=not error)
+    announce(tx, run, action=report.action)
+    if run.failures and (notice := tx.message(failure_id(run))) and not notice.body.get("ended"):
+        tx.save_message(notice, body=notice.body | {"ended": True})
+        tx.redraw(notice.id, notice.channel)
+    return run
+
+
+def _blame(tx: Transaction, gates: list[Gate], report: Finished, error: str) -> None:
+    """Notes on each yes that the agent has taken, and that has no result, what the agent says."""
+    taken = [gate for gate in gates if gate.status == "approved" and not gate.result.remark]
+    unknown = [gate for gate in taken if not gate.result.error]
+    for gate in unknown:
+        if report.action == "not_done":
+            remark = "not_done" if len(taken) == 1 else "partly_done"
+            tx.save_gate(gate, gate.with_result(remark=remark))
+        elif not gate.result.ran:
+            tx.save_gate(gate, gate.with_result(error=error))
+
+
+def finish_after_cancel(tx: Transaction, run: Run, outcome: str) -> Run:
+    run = tx.save_run(replace(run, outcome=outcome))
+    tx.audit("finished_anyway", run, content={"outcome": outcome})
+    note_turn_ended(tx, run, "finished_anyway")
+    announce(tx, run)
+    return run
+
+
+def fail(tx: Transaction, policy: Policy, run: Run, error: str, *, retryable: bool) -> Run:
+    run = tx.save_run(routed(tx, runs.fail(run, error, retryable=retryable), policy))
+    tx.audit("failed", run, content={"error": error})
+    announce(tx, run)
+    return run
+
+
+def cancel(tx: Transaction, run: Run, actor: str | None, cause: Cause | None = None) -> Run:
+    cancelled = tx.save_run(runs.cancel(run))
+    for gate in tx.open_gates(run.thread_id):
+        if gate.result.phase == "asked" and not gate.cancels_run:
+            remark: Remark = "timed_out" if cause == "timed_out" else "cancelled"
+            consequences.withdraw(tx, gate, remark, actor)
+        elif gate.status == "approved":
+            tx.save_gate(gate, gate.with_result(phase="closed", remark="cut_short"))
+        else:
+            tx.save_gate(gate, gate.with_result(phase="closed"))
+    note_turn_ended(tx, run, "cancelled")
+    if run.status == "failed":
+        close_failure(tx, run, "cancelled", actor)
+    tx.audit("cancelled", run, actor)
+    announce(tx, cancelled, by=actor, at_work=run.status == "running", cause=cause)
+    return cancelled
+
+
+def note_turn_ended(
+    tx: Transaction, run: Run, how: Literal["cancelled", "finished_anyway", "replaced"]
+) -> None:
+    for gate in tx.gates_of_turn(run):
+        consequences.save_gate(tx, gate, gate.with_result(turn_ended=how))
+
+
+def close_failure(tx: Transaction, run: Run, how: str, actor: str | None) -> None:
+    if notice := tx.message(failure_id(run)):
+        tx.save_message(notice, body=notice.body | {"closed": how, "by": actor})
+        tx.redraw(notice.id, notice.channel)
+
+
+def totals_of(reader: Reader, run: Run) -> Totals:
+    return Totals(lambda: reader.gates_of_group(run, "pending", "approved"))
+
+
+def routed(reader: Reader, run: Run, policy: Policy) -> Run:
+    """Returns the run under the rule of its last gate, or else the one that its graph matches."""
+    last = last_decided(reader.gates_of_turn(run))
+    rule = policy.match(totals_of(reader, run).case(last) if last else run.case)
+    escalated = bool(last and last.routing.escalated and last.rule == rule.name)
+    channel = rule.channel_for(run.requested_by, run.conversation)
+    return replace(run, channel=channel, rule=rule.name, escalated=escalated)
+
+
+def announce(tx: Transaction, run: Run, **body: Any) -> None:
+    """Tells the run's cards, the thread of the last one decided, and its requester how it ended."""
+    gates = tx.gates_of_turn(run)
+    key = f"{run.turn}:{run.status}:{run.failures}:{run.outcome is None}"
+    if run.claim and not any(gate.result.remark == "unreported" for gate in gates):
+        key += ":reported"  # it may follow the notice that there would be no report
+    consequences.notify_of_run(tx, run, gates, key)
+    for gate in gates:
+        consequences.redraw(tx, gate)
+    body |= {"status": run.status, "text": run.outcome, "error": run.error}
+    last = last_decided(gates)
+    told_in = None
+    if run.status == "failed":
+        body["number"] = run.failures
+        tx.post(_failure_notice(run, last, body))
+        told_in = run.channel
+    elif last and last.channel != run.conversation:
+        tx.post(reply(last, "outcome", key, **body))
+        told_in = last.channel
+    # The requester hears of a no rather than of the last yes, since it explains the outcome.
+    about = last_decided([gate for gate in gates if gate.declined]) or last
+    if (run.conversation or run.requested_by) not in (None, told_in):
+        tx.post(_to_requester(run, about, f"{run.thread_id}:{key}", body))
+
+
+def _failure_notice(run: Run, last: Gate | None, body: dict[str, Any]) -> Message:
+    parent = None
+    if last and last.channel == run.channel:
+        parent = card(last).id
+    elif run.channel == run.conversation:
+        parent = conversation_id(run.thread_id)
+    gate_id = last.id if last else None
+    return Message(failure_id(run), "failure", run.channel, run.thread_id, gate_id, parent, body)
+
+
+def _to_requester(run: Run, about: Gate | None, key: str, body: dict[str, Any]) -> Message:
+    gate_id = about.id if about else None
+    if run.conversation:
+        answer = chat_reply(run.thread_id, run.conversation, "answer", key, **body)
+        return replace(answer, gate_id=gate_id)
+    assert run.requested_by is not None
+    identity = f"requester:{key}"
+    return Message(identity, "outcome", run.requested_by, run.thread_id, gate_id, body=body)

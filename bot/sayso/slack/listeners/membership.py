@@ -1,0 +1,62 @@
+"""Asks Slack about the people behind a click, before the run is locked to record it."""
+
+from collections.abc import Mapping
+
+from sayso.domain import transitions
+from sayso.domain.gate import Gate
+from sayso.domain.rules import Audience
+from sayso.domain.totals import Totals
+from sayso.domain.transitions import Circumstances, Click, Membership
+from sayso.service.run_endings import totals_of
+from sayso.slack.listeners.request import Request
+from sayso.store.rows import Reader
+
+
+async def look_up(request: Request, gates: list[Gate], clicks: Mapping[str, Click]) -> Membership:
+    """Raises Refused if the person is no full member, or if Slack cannot say."""
+    policy, now = request.services.policy, request.services.database.clock()
+
+    def with_totals(reader: Reader) -> list[Gate]:
+        totals = totals_of(reader, reader.run(gates[0].thread_id))
+        return _as_they_will_be_judged(gates, clicks, Circumstances(policy, totals, now))
+
+    if gates and policy.has_totals(gates[0].graph):
+        judged = await request.read(with_totals)
+    else:
+        judged = _as_they_will_be_judged(gates, clicks, Circumstances(policy, Totals(), now))
+    among = await request.audiences_among({gate.audience for gate in judged})
+    approving = [gate for gate in judged if gate.pending and clicks[gate.id].decision != "reject"]
+    return Membership(among, await _departed(request, approving))
+
+
+def _as_they_will_be_judged(
+    gates: list[Gate], clicks: Mapping[str, Click], given: Circumstances
+) -> list[Gate]:
+    """Returns each gate as it is now, and as the clicks' noes and edits will leave it."""
+    noes = {gate_id for gate_id, click in clicks.items() if click.decision == "reject"}
+    after_noes = Circumstances(given.policy, given.totals.without(noes), given.now)
+    versions = []
+    for gate in gates:
+        click = clicks[gate.id]
+        current, _ = transitions.catch_up(gate, given)
+        versions.append(current)
+        if noes and gate.id not in noes:
+            versions.append(transitions.route(current, after_noes))
+        if click.args is not None:
+            versions.append(transitions.edited(current, click.args, click.user, given))
+    return versions
+
+
+async def _departed(request: Request, gates: list[Gate]) -> set[tuple[Audience, str]]:
+    """Returns the earlier voters who have since left their group, or the workspace."""
+    directory = request.services.directory
+    voters = {
+        (gate.audience, vote.user, gate.requested_by) for gate in gates for vote in gate.votes
+    }
+    departed = set()
+    async with request.asking_slack():
+        for audience, voter, requester in voters:
+            is_approver = voter == requester or await directory.includes(audience, voter)
+            if not (is_approver and await directory.is_member(voter)):
+                departed.add((audience, voter))
+    return departed

@@ -1,0 +1,155 @@
+"""Turns a gate into its row, and back.
+
+During a rolling upgrade, replicas of older formats use the same rows. So `approvals`, `allowed_by`
+and `by_allowance` are still written, and they say who has voted when `votes` is out of date.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from sayso.domain.gate import Edit, Gate, GateVerdict, Origin, Result, Routing, Vote
+from sayso.domain.question import Question
+from sayso.domain.values import to_json
+
+Row = Mapping[str, Any]
+
+_QUESTION_DEFAULTS = vars(Question())
+
+
+def fixed_columns(gate: Gate) -> dict[str, Any]:
+    """Returns the columns that are written once, as the gate opens."""
+    origin = gate.origin
+    return {
+        "id": gate.id,
+        "thread_id": gate.thread_id,
+        "turn": gate.turn,
+        "graph": gate.graph,
+        "interrupt_id": gate.interrupt_id,
+        "created_at": gate.created_at,
+        "action": gate.question.action,
+        "requested_by": origin.requested_by,
+        "earlier_requesters": list(origin.earlier_requesters) or None,
+        "conversation": origin.conversation,
+        "run_group": origin.group,
+        "request": origin.request,
+        "deadline": origin.deadline,
+        **question_columns(gate.question),
+    }
+
+
+def question_columns(question: Question) -> dict[str, Any]:
+    """Leaves out defaults, so that an older replica can read whatever uses no newer field."""
+    stored = {
+        "digest" if name == "fingerprint" else name: value
+        for name, value in vars(question).items()
+        if value != _QUESTION_DEFAULTS[name]
+    }
+    fingerprints = stored.pop("fingerprints", None)
+    return {"question": stored, "fingerprints": fingerprints}
+
+
+def changing_columns(gate: Gate) -> dict[str, Any]:
+    verdict = gate.verdict
+    return {
+        "status": gate.status,
+        **vars(gate.routing),
+        "copied_to": list(gate.routing.copied_to),
+        "edits": gate.edit.values,
+        "edited_by": gate.edit.by,
+        "revision": gate.edit.revision,
+        "votes": to_json(gate.votes),
+        "approvals": gate.approvers,
+        "allowed_by": gate.allowed_by,
+        "by_allowance": gate.by_allowance,
+        "decision": verdict and verdict.decision,
+        "decided_by": verdict and verdict.by,
+        "decided_at": verdict and verdict.at,
+        "note": verdict and verdict.note,
+        "waited": verdict and (verdict.at - gate.created_at).total_seconds(),
+        **vars(gate.result),
+    }
+
+
+def to_gate(row: Row) -> Gate:
+    return Gate(
+        id=row["id"],
+        thread_id=row["thread_id"],
+        turn=row["turn"],
+        graph=row["graph"],
+        interrupt_id=row["interrupt_id"],
+        question=_question(row),
+        created_at=row["created_at"],
+        origin=Origin(
+            requested_by=row["requested_by"],
+            earlier_requesters=tuple(row["earlier_requesters"] or ()),
+            conversation=row["conversation"],
+            group=row["run_group"],
+            request=row["request"],
+            deadline=row["deadline"],
+        ),
+        number=row["number"],
+        status=row["status"],
+        routing=Routing(
+            policy=row["policy"],
+            rule=row["rule"],
+            terms=row["terms"],
+            at_most_once=row["at_most_once"],
+            channel=row["channel"],
+            copied_to=tuple(row["copied_to"]),
+            reminded=row["reminded"],
+            escalated=row["escalated"],
+            due_at=row["due_at"],
+        ),
+        edit=Edit(row["edits"], row["edited_by"], row["revision"]),
+        votes=tuple(_vote(user, row) for user in row["approvals"]),
+        verdict=_verdict(row),
+        result=Result(
+            phase=row["phase"],
+            remark=row["remark"],
+            ran=row["ran"],
+            error=row["error"],
+            retried=row["retried"],
+            turn_ended=row["turn_ended"],
+        ),
+    )
+
+
+def _question(row: Row) -> Question:
+    stored = dict(row["question"])
+    fingerprint = stored.pop("digest", "")
+    return Question(**stored, fingerprint=fingerprint, fingerprints=row["fingerprints"] or {})
+
+
+def _verdict(row: Row) -> GateVerdict | None:
+    if not row["decision"]:
+        return None
+    at = row["decided_at"] or row["created_at"]
+    return GateVerdict(row["decision"], row["decided_by"], at, row["note"])
+
+
+def _vote(user: str, row: Row) -> Vote:
+    is_allowing = user in row["allowed_by"]
+    for stored in row["votes"] or ():
+        if (stored["user"], stored["revision"]) == (user, row["revision"]):
+            groups, allowed_at = stored["groups"], stored["allowed_at"]
+            return Vote(
+                user,
+                stored["revision"],
+                stored["terms"],
+                groups=None if groups is None else tuple(groups),
+                source=stored["source"],
+                allowed_at=datetime.fromisoformat(allowed_at)
+                if is_allowing and allowed_at
+                else None,
+            )
+    # Allowances vote as a gate opens, so a revoked one is known by being the first.
+    is_by_allowance = row["by_allowance"] and (is_allowing or user == row["approvals"][0])
+    return Vote(
+        user,
+        row["revision"],
+        row["terms"],
+        groups=None,
+        source="allowance" if is_by_allowance else "click",
+        allowed_at=row["created_at"] if is_allowing else None,
+    )

@@ -1,0 +1,48 @@
+"""Adds votes, groups of approvals, sources' own ids, claims, deadlines and each part's hash."""
+
+from collections import defaultdict
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    moment = sa.DateTime(timezone=True)
+    for name in ("run_group", "caller_id", "claim"):
+        op.add_column("sayso_runs", sa.Column(name, sa.Text))
+    op.add_column("sayso_runs", sa.Column("working_since", moment))
+    op.create_index("sayso_runs_by_caller_id", "sayso_runs", ["caller_id"])
+
+    for name in ("votes", "fingerprints", "earlier_requesters"):
+        op.add_column("sayso_gates", sa.Column(name, sa.JSON))
+    for name in ("run_group", "turn_ended"):
+        op.add_column("sayso_gates", sa.Column(name, sa.Text))
+    op.add_column("sayso_gates", sa.Column("deadline", moment))
+    op.add_column("sayso_gates", sa.Column("request", sa.Text, nullable=False, server_default=""))
+    once = sa.Column("at_most_once", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("sayso_gates", once)
+    op.create_index("sayso_gates_by_group", "sayso_gates", ["run_group", "status", "number"])
+    _note_earlier_requesters()
+
+
+def _note_earlier_requesters() -> None:
+    """Tells each gate that waits who gave its thread a turn, which the audit trail knows."""
+    connection = op.get_bind()
+    found = connection.execute(
+        sa.text(
+            "SELECT DISTINCT gate.id, entry.actor FROM sayso_gates gate "
+            "JOIN sayso_audit entry ON entry.thread_id = gate.thread_id "
+            "WHERE gate.status = 'pending' AND gate.turn > 1 AND entry.event = 'submitted' "
+            "AND entry.actor != coalesce(gate.requested_by, '')"
+        )
+    )
+    by_gate = defaultdict(list)
+    for gate_id, user in found:
+        by_gate[gate_id].append(user)
+    gates = sa.table("sayso_gates", sa.column("id"), sa.column("earlier_requesters", sa.JSON))
+    for gate_id, users in by_gate.items():
+        update = gates.update().where(gates.c.id == gate_id)
+        connection.execute(update.values(earlier_requesters=sorted(users)))
