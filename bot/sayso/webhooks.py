@@ -3,13 +3,14 @@
 import asyncio
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import aiohttp
 import structlog
 from standardwebhooks import Webhook
 
+from sayso.domain.bodies import Event
 from sayso.domain.message import Message
 from sayso.domain.values import fingerprint
 from sayso.store.database import Database
@@ -32,8 +33,10 @@ class Webhooks:
 
     async def deliver(self, message_id: str) -> None:
         message = await asyncio.to_thread(self._read, message_id)
+        if not message or message.state != "owed":
+            return
         # `sayso jobs --retry` leaves the earlier job queued, and that must not add an attempt.
-        if message and message.state == "owed" and message.body.get("due", 0) <= time.time() + 1:
+        if event_of(message).due <= time.time() + 1:
             await asyncio.to_thread(self._record, message, *await self._send(message))
 
     async def _send(self, message: Message) -> tuple[str | None, float]:
@@ -41,7 +44,7 @@ class Webhooks:
         if not (self.url and self.secret):
             return "SAYSO_WEBHOOK_URL is not set", 0
         webhook_id, now = f"msg_{fingerprint(message.id)}", datetime.now(UTC)
-        body = json.dumps(message.body["payload"])
+        body = json.dumps(event_of(message).payload)
         headers = {
             "content-type": "application/json",
             "webhook-id": webhook_id,
@@ -63,22 +66,27 @@ class Webhooks:
             return reader.message(message_id)
 
     def _record(self, message: Message, problem: str | None, asked_wait: float) -> None:
-        failures = message.body["failures"]
+        failures = event_of(message).failures
         with self.database.write() as tx:
             if not problem:
-                tx.save_message(message, state="sent", problem=None, body={})
+                tx.save_message(message, state="sent", problem=None, body=Event())
                 return
             log.warning("webhook_failed", error=problem, thread_id=message.thread_id)
-            body = message.body | {"failures": failures + 1}
+            body = replace(event_of(message), failures=failures + 1)
             if failures >= len(WAITS) or problem == _GONE:
                 tx.save_message(message, state="dropped", problem=problem, body=body)
                 return
             wait = max(WAITS[failures], asked_wait)
-            tx.save_message(message, problem=problem, body=body | {"due": time.time() + wait})
+            tx.save_message(message, problem=problem, body=replace(body, due=time.time() + wait))
             tx.send(message, wait)
+
+
+def event_of(message: Message) -> Event:
+    assert isinstance(message.body, Event)
+    return message.body
 
 
 def send_again(database: Database, message: Message) -> None:
     with database.write() as tx:
-        body = message.body | {"failures": 0, "due": 0}
+        body = Event(event_of(message).payload)
         tx.send(tx.save_message(message, state="owed", body=body))

@@ -3,12 +3,14 @@
 import pytest
 import sqlalchemy as sa
 
+from sayso.domain.bodies import Card
 from sayso.domain.message import Message
 from sayso.runners.kinds import KINDS
 from sayso.store import claims, tables
 from sayso.store.database import Database
+from sayso.store.message_rows import message_row
 
-CARD = Message("card", "card", "C1")
+CARD = Message("card", Card(), "C1")
 
 
 @pytest.fixture
@@ -20,7 +22,7 @@ def tx(database_url):
         for name in "ab":
             tx.connection.execute(tables.replicas.insert().values(id=name, seen_at=tx.now))
         for name in ("card", "next"):
-            tx.connection.execute(tables.messages.insert().values(vars(CARD) | {"id": name}))
+            tx.connection.execute(tables.messages.insert().values(message_row(CARD) | {"id": name}))
         yield tx
     database.engine.dispose()
 

@@ -10,7 +10,7 @@ from sayso.domain.message import Message
 from sayso.domain.values import clean
 from sayso.errors import SaysoError
 from sayso.service import decide
-from sayso.webhooks import send_again
+from sayso.webhooks import event_of, send_again
 
 _DELIVERY_SECONDS = 15
 
@@ -60,7 +60,7 @@ def jobs(*, retry: bool, dev: bool) -> None:
         return print("No job has run out of attempts, and no webhook is failing.")
     rows = [(each.job.kind, each.job.subject, each.error) for each in failed]
     for each in hooks:
-        attempts = count(each.body["failures"], "attempt")
+        attempts = count(event_of(each).failures, "attempt")
         state = "will be tried again" if each.state == "owed" else "given up"
         rows.append(("webhook", each.id, f"{each.problem}, {attempts}; {state}"))
     print_table(["Job", "For", "Error"], rows)

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 
 from sayso.domain import transitions
+from sayso.domain.bodies import Card
 from sayso.domain.gate import Gate, Origin
 from sayso.domain.message import card
 from sayso.domain.question import Question
@@ -92,12 +93,12 @@ def _add(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
             "alternatives": question.alternatives,
         },
     )
-    tx.post(replace(card(gate), body={"one_of_several": True} if is_one_of_several else {}))
+    tx.post(replace(card(gate), body=Card(is_one_of_several)))
     consequences.notify_of_gate(tx, "gate.opened", gate)
 
 
 def _offer_review_all(tx: Transaction, gate: Gate) -> None:
     """Adds the button to the card of a gate that had been the only one."""
-    if (its_card := tx.message(card(gate).id)) and "one_of_several" not in its_card.body:
-        tx.save_message(its_card, body=its_card.body | {"one_of_several": True})
+    if (its_card := tx.message(card(gate).id)) and its_card.body == Card():
+        tx.save_message(its_card, body=Card(one_of_several=True))
         tx.redraw(its_card.id, its_card.channel)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from sayso.domain.bodies import ChatNotice, Conversation
 from sayso.domain.message import Message, chat_reply, conversation_id
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
@@ -49,9 +50,9 @@ class Chat:
                 notice = "too_fast"
             else:
                 notice, key = self._start(tx, said), f"{said.channel}:{said.ts}"
-            theirs = Message(conversation_id(said.thread_id), "conversation", said.channel)
+            theirs = Message(conversation_id(said.thread_id), Conversation(), said.channel)
             tx.post(replace(theirs, thread_id=said.thread_id, state="sent", ts=said.thread_ts))
-            tx.post(chat_reply(said.thread_id, said.channel, "chat_notice", key, notice=notice))
+            tx.post(chat_reply(said.thread_id, said.channel, ChatNotice(notice), key))
 
     def _start(self, tx: Transaction, said: IncomingMessage) -> str:
         """Returns "started", or the reason why not."""

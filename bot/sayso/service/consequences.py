@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from sayso.domain import transitions
+from sayso.domain.bodies import Asking, Bypassed, Card, VoteNote
 from sayso.domain.edits import same
 from sayso.domain.gate import Gate, Remark
 from sayso.domain.message import card, card_copy, chat_reply, event, reply
@@ -25,7 +26,7 @@ def save_gate(tx: Transaction, before: Gate, after: Gate) -> None:
         notify_of_gate(tx, "gate.decided", after)
     if after.channel != before.channel:
         earlier = tx.message(card(before).id)
-        if not tx.post(replace(card(after), body=earlier.body if earlier else {})):
+        if not tx.post(replace(card(after), body=earlier.body if earlier else Card())):
             redraw(tx, after)  # it has been in that channel before
 
 
@@ -44,7 +45,7 @@ def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = No
     save_gate(tx, gate, transitions.withdraw(gate, remark))
     tx.audit("bypassed" if remark == "bypassed" else "withdrawn", gate, actor, cause=remark)
     if remark == "bypassed":
-        tx.post(reply(gate, "bypassed"))
+        tx.post(reply(gate, Bypassed()))
 
 
 def record_vote(
@@ -65,7 +66,7 @@ def record_vote(
     elif user in after.approvers:
         tx.audit("seconded", after, user, **detail)
         if note:
-            tx.post(reply(after, "seconded", f"{user}:{after.edit.revision}", by=user, text=note))
+            tx.post(reply(after, VoteNote(user, note), f"{user}:{after.edit.revision}"))
 
 
 def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> None:
@@ -77,7 +78,7 @@ def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> 
     conversation = gate.origin.conversation
     if conversation and conversation != gate.channel:
         key = f"{run.thread_id}:{run.turn}:{run.rounds}:{gate.rule}"
-        tx.post(replace(chat_reply(run.thread_id, conversation, "asking", key), gate_id=gate.id))
+        tx.post(replace(chat_reply(run.thread_id, conversation, Asking(), key), gate_id=gate.id))
 
 
 def notify_of_gate(tx: Transaction, kind: str, gate: Gate) -> None:

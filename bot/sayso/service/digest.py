@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from croniter import croniter
 
+from sayso.domain.bodies import Digest, needs_a_look
 from sayso.domain.message import Message
 from sayso.store import backlog
 from sayso.store.connections import without_time_limit
@@ -44,21 +45,20 @@ class Digests:
             parts = [backlog.backlog(reader, each, now, self.stale_after) for each in channels]
             plan = {only: parts} if only else {part["channel"]: [part] for part in parts}
             bodies = {
-                channel: {
-                    "at": now.isoformat(),
-                    "parts": covered,
-                    "last_day": backlog.last_day(reader, None if only else channel, now),
-                    **({"graph_line": line} if channel == told else {}),
-                }
+                channel: Digest(
+                    now.isoformat(),
+                    covered,
+                    backlog.last_day(reader, None if only else channel, now),
+                    graph_line=line if channel == told else None,
+                )
                 for channel, covered in plan.items()
-                if channel == told
-                or any(part["stale"] or part["failed"] or part["unreported"] for part in covered)
+                if channel == told or any(map(needs_a_look, covered))
             }
         with self.database.write() as tx:
             if tx.claim_request(f"digest:{occasion}", "") is not None:
                 return []
             digests = [
-                Message(f"digest:{occasion}:{channel}", "digest", channel, body=body)
+                Message(f"digest:{occasion}:{channel}", body, channel)
                 for channel, body in bodies.items()
             ]
             return [message for message in digests if tx.post(message)]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from sayso.domain import run as runs
+from sayso.domain.bodies import Swallowed, ToolFailed
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message, reply
 from sayso.domain.pauses import answered, by_pause, what_changed
@@ -156,11 +157,11 @@ def note_result(tx: Transaction, gate: Gate, error: str | None) -> None:
         return consequences.save_gate(tx, gate, gate.with_result(ran=True))
     consequences.save_gate(tx, gate, gate.with_result(error=error))
     tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
-    tx.post(reply(gate, "tool_failed"))
+    tx.post(reply(gate, ToolFailed()))
 
 
 def _announce_swallowed(tx: Transaction, policy: Policy, run: Run, node: str) -> None:
     channel = run_endings.routed(tx, run, policy).channel
     identity = f"swallowed:{run.thread_id}:{run.turn}:{node}"
-    if tx.post(Message(identity, "swallowed", channel, run.thread_id, body={"node": node})):
+    if tx.post(Message(identity, Swallowed(node), channel, run.thread_id)):
         tx.audit("swallowed", run, node=node)

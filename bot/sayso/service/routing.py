@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
+from sayso.domain.bodies import Escalation, Reminder
 from sayso.domain.gate import Gate
 from sayso.domain.message import card_copy, reply
 from sayso.domain.pauses import answered
@@ -93,7 +94,7 @@ def _save_rerouted(tx: Transaction, before: Gate, after: Gate, policy: Policy) -
 
 
 def _nudge(tx: Transaction, gate: Gate, step: Step) -> None:
-    nudge = reply(gate, "reminded" if step == "reminded" else "escalated", gate.rule)
+    nudge = reply(gate, Reminder() if step == "reminded" else Escalation(), gate.rule)
     tx.post(nudge)
     for place in gate.routing.copied_to:
         under = card_copy(gate, place).id

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from sayso.domain import run as runs
+from sayso.domain.bodies import Answer, Cause, Failure, Outcome
 from sayso.domain.gate import Gate, Remark, last_decided
 from sayso.domain.message import Message, card, chat_reply, conversation_id, failure_id, reply
 from sayso.domain.report import Finished
@@ -17,8 +18,6 @@ from sayso.service import consequences
 from sayso.service.redaction import readable_error
 from sayso.store.rows import Reader
 from sayso.store.transaction import Transaction
-
-Cause = Remark | Literal["declined", "stopped"]
 
 
 def finish(tx: Transaction, run: Run, report: Finished) -> Run:
@@ -33,10 +32,8 @@ def finish(tx: Transaction, run: Run, report: Finished) -> Run:
         _blame(tx, gates, report, error)
     run = tx.save_run(runs.finish(run, report.outcome, error, report.checkpoint))
     tx.audit("done", run, content={"outcome": report.outcome}, ok=not error)
-    announce(tx, run, action=report.action)
-    if run.failures and (notice := tx.message(failure_id(run))) and not notice.body.get("ended"):
-        tx.save_message(notice, body=notice.body | {"ended": True})
-        tx.redraw(notice.id, notice.channel)
+    announce(tx, run, replace(_outcome(run), action=report.action))
+    _update_failure(tx, run, ended=True)
     return run
 
 
@@ -56,14 +53,14 @@ def finish_after_cancel(tx: Transaction, run: Run, outcome: str) -> Run:
     run = tx.save_run(replace(run, outcome=outcome))
     tx.audit("finished_anyway", run, content={"outcome": outcome})
     note_turn_ended(tx, run, "finished_anyway")
-    announce(tx, run)
+    announce(tx, run, _outcome(run))
     return run
 
 
 def fail(tx: Transaction, policy: Policy, run: Run, error: str, *, retryable: bool) -> Run:
     run = tx.save_run(routed(tx, runs.fail(run, error, retryable=retryable), policy))
     tx.audit("failed", run, content={"error": error})
-    announce(tx, run)
+    announce(tx, run, _outcome(run))
     return run
 
 
@@ -81,7 +78,8 @@ def cancel(tx: Transaction, run: Run, actor: str | None, cause: Cause | None = N
     if run.status == "failed":
         close_failure(tx, run, "cancelled", actor)
     tx.audit("cancelled", run, actor)
-    announce(tx, cancelled, by=actor, at_work=run.status == "running", cause=cause)
+    outcome = replace(_outcome(cancelled), by=actor, cause=cause, at_work=run.status == "running")
+    announce(tx, cancelled, outcome)
     return cancelled
 
 
@@ -92,9 +90,17 @@ def note_turn_ended(
         consequences.save_gate(tx, gate, gate.with_result(turn_ended=how))
 
 
-def close_failure(tx: Transaction, run: Run, how: str, actor: str | None) -> None:
-    if notice := tx.message(failure_id(run)):
-        tx.save_message(notice, body=notice.body | {"closed": how, "by": actor})
+def close_failure(
+    tx: Transaction, run: Run, how: Literal["retried", "cancelled"], actor: str | None
+) -> None:
+    _update_failure(tx, run, closed=how, by=actor)
+
+
+def _update_failure(tx: Transaction, run: Run, **changes: Any) -> None:
+    """Changes the notice of the run's last failure, if it has had one."""
+    notice = tx.message(failure_id(run)) if run.failures else None
+    if notice and isinstance(notice.body, Failure):
+        tx.save_message(notice, body=replace(notice.body, **changes))
         tx.redraw(notice.id, notice.channel)
 
 
@@ -111,7 +117,11 @@ def routed(reader: Reader, run: Run, policy: Policy) -> Run:
     return replace(run, channel=channel, rule=rule.name, escalated=escalated)
 
 
-def announce(tx: Transaction, run: Run, **body: Any) -> None:
+def _outcome(run: Run) -> Outcome:
+    return Outcome(run.status, run.outcome, run.error)
+
+
+def announce(tx: Transaction, run: Run, outcome: Outcome) -> None:
     """Tells the run's cards, the thread of the last one decided, and its requester how it ended."""
     gates = tx.gates_of_turn(run)
     key = f"{run.turn}:{run.status}:{run.failures}:{run.outcome is None}"
@@ -120,37 +130,36 @@ def announce(tx: Transaction, run: Run, **body: Any) -> None:
     consequences.notify_of_run(tx, run, gates, key)
     for gate in gates:
         consequences.redraw(tx, gate)
-    body |= {"status": run.status, "text": run.outcome, "error": run.error}
     last = last_decided(gates)
     told_in = None
     if run.status == "failed":
-        body["number"] = run.failures
-        tx.post(_failure_notice(run, last, body))
+        tx.post(_failure_notice(run, last))
         told_in = run.channel
     elif last and last.channel != run.conversation:
-        tx.post(reply(last, "outcome", key, **body))
+        tx.post(reply(last, outcome, key))
         told_in = last.channel
     # The requester hears of a no rather than of the last yes, since it explains the outcome.
     about = last_decided([gate for gate in gates if gate.declined]) or last
     if (run.conversation or run.requested_by) not in (None, told_in):
-        tx.post(_to_requester(run, about, f"{run.thread_id}:{key}", body))
+        tx.post(_to_requester(run, about, f"{run.thread_id}:{key}", outcome))
 
 
-def _failure_notice(run: Run, last: Gate | None, body: dict[str, Any]) -> Message:
+def _failure_notice(run: Run, last: Gate | None) -> Message:
     parent = None
     if last and last.channel == run.channel:
         parent = card(last).id
     elif run.channel == run.conversation:
         parent = conversation_id(run.thread_id)
     gate_id = last.id if last else None
-    return Message(failure_id(run), "failure", run.channel, run.thread_id, gate_id, parent, body)
+    body = Failure(run.error or "", run.failures)
+    return Message(failure_id(run), body, run.channel, run.thread_id, gate_id, parent)
 
 
-def _to_requester(run: Run, about: Gate | None, key: str, body: dict[str, Any]) -> Message:
+def _to_requester(run: Run, about: Gate | None, key: str, outcome: Outcome) -> Message:
     gate_id = about.id if about else None
     if run.conversation:
-        answer = chat_reply(run.thread_id, run.conversation, "answer", key, **body)
+        answer = chat_reply(run.thread_id, run.conversation, Answer(**vars(outcome)), key)
         return replace(answer, gate_id=gate_id)
     assert run.requested_by is not None
     identity = f"requester:{key}"
-    return Message(identity, "outcome", run.requested_by, run.thread_id, gate_id, body=body)
+    return Message(identity, outcome, run.requested_by, run.thread_id, gate_id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import structlog
 
+from sayso.domain.bodies import Card
 from sayso.domain.gate import Gate
 from sayso.domain.message import card, card_copy
 from sayso.domain.rules import EVERYONE, Policy, is_direct
@@ -64,7 +65,7 @@ class AbsentApprovers:
             if gate.pending and gate.rule == seen.rule:
                 copied_to = tuple(sorted({*gate.routing.copied_to, *absent}))
                 tx.save_gate(gate, gate.with_routing(copied_to=copied_to))
-                body = its_card.body if (its_card := tx.message(card(gate).id)) else {}
+                body = its_card.body if (its_card := tx.message(card(gate).id)) else Card()
                 for user in absent:
                     if not tx.post(copy := replace(card_copy(gate, user), body=body)):
                         tx.redraw(copy.id, user)

@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 
 import structlog
 
+from sayso.domain.bodies import Card, Failure
 from sayso.domain.message import Message
 from sayso.domain.rules import is_direct
 from sayso.errors import RetryLater
@@ -33,7 +34,7 @@ from sayso.store.transaction import Transaction
 
 LONGEST_PAUSE = 10
 _RUN_IN_A_BURST = timedelta(seconds=10)
-_UPDATED = ("card", "failure")
+_UPDATED = (Card, Failure)
 
 T = TypeVar("T")
 log = structlog.get_logger()
@@ -139,7 +140,7 @@ class Delivery:
         try:
             if not await self._write(claims.mark_sent, message, ts, link, shown):
                 await self._retract(channel, ts)
-            elif message.kind in _UPDATED:
+            elif isinstance(message.body, _UPDATED):
                 await self._converge(rendered)
         finally:
             if (wait := paced - time.monotonic()) > 0:
@@ -201,7 +202,7 @@ class Delivery:
                 await self._write(claims.release, message, self.replica, tried_at=None)
             if not (parent_ts and rendered.parent and error.kind == "message"):
                 raise
-            is_ours = rendered.parent.kind == "card" and rendered.parent.ts == parent_ts
+            is_ours = isinstance(rendered.parent.body, Card) and rendered.parent.ts == parent_ts
             if error.code.endswith("not_found") and is_ours:
                 await asyncio.to_thread(self._requeue, rendered.parent)
             else:
@@ -210,9 +211,9 @@ class Delivery:
 
     async def _redraw(self, rendered: Rendered) -> None:
         message, shown = rendered.message, _fingerprint(rendered.content)
-        if message.state == "dropped" and rendered.needed and message.kind == "card":
+        if message.state == "dropped" and rendered.needed and isinstance(message.body, Card):
             return await asyncio.to_thread(self._requeue, message)
-        if not message.ts or message.kind not in _UPDATED:
+        if not message.ts or not isinstance(message.body, _UPDATED):
             return  # it is rendered afresh when it is posted
         if message.shown == shown:
             return await self._save(message, problem=None) if message.problem else None

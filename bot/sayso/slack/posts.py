@@ -88,7 +88,7 @@ def link(me: Identity, channel: str, ts: str, parent_ts: str | None) -> str:
 
 def _marker(message: Message) -> str:
     """Returns the id by which a post is found again, hashed since anyone can read metadata."""
-    return fingerprint([message.id, message.body.get("replaces")])
+    return fingerprint([message.id, message.replaces])
 
 
 async def _simplifying(

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from sayso.domain import bodies
 from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import Message, card, failure_id
 from sayso.domain.rules import EVERYONE, Policy
@@ -52,17 +53,18 @@ class Renderer:
             if not (found := reader.message_about(message_id)):
                 return None
             message, run, gate = found
-            if message.kind == "digest":
-                return self._digest(reader, message)
+            body = message.body
+            if isinstance(body, bodies.Digest):
+                return self._digest(reader, message, body)
             parent = reader.message(message.parent_id) if message.parent_id else None
             root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
             thread_ts = root.ts if root else None
-            if run and gate and message.kind == "card" and message.channel in gate.places:
-                state = cards.CardState(gate, run, self.policy, "one_of_several" in message.body)
+            if run and gate and isinstance(body, bodies.Card) and message.channel in gate.places:
+                state = cards.CardState(gate, run, self.policy, body.one_of_several)
                 is_needed = gate.pending or message.channel == gate.channel
                 content = earlier.content if earlier and earlier.state == state else None
                 rendered = Rendered(message, content or cards.card(state), is_needed, state=state)
-            elif message.kind in ("chat_notice", "asking", "answer") or not message.parent_id:
+            elif isinstance(body, bodies.InChat) or not message.parent_id:
                 its_card = reader.message(card(gate).id) if gate else None
                 rendered = self._notice(message, run, gate, its_card, None)
             else:
@@ -79,35 +81,35 @@ class Renderer:
     ) -> Rendered:
         """`above` is the message that it replies to, or else its gate's card."""
         link = above.link if above else None
-        if message.kind == "chat_notice":
-            return Rendered(message, conversation.notice(message))
-        if message.kind == "graph_notice":
-            return Rendered(message, notices.from_graph(message))
+        body = message.body
+        if isinstance(body, bodies.ChatNotice):
+            return Rendered(message, conversation.notice(body))
+        if isinstance(body, bodies.GraphNotice):
+            return Rendered(message, notices.from_graph(message, body))
         assert run is not None
-        match message.kind:
-            case "failure":
-                content = notices.failure(message, run, gate, self.policy, link, thread_ts)
+        match body:
+            case bodies.Failure():
+                content = notices.failure(message, body, run, gate, self.policy, link, thread_ts)
                 # One that Slack has been refusing would block its channel for a past failure.
-                return Rendered(
-                    message, content, not (message.problem and "closed" in message.body)
-                )
-            case "outcome":
-                return Rendered(message, notices.outcome(message, run, gate, link))
-            case "answer":
-                return Rendered(message, conversation.answer(message, run, gate, link))
-            case "swallowed":
-                return Rendered(message, notices.swallowed(message, run))
+                return Rendered(message, content, not (message.problem and body.closed))
+            case bodies.Answer():
+                return Rendered(message, conversation.answer(message, body, run, gate, link))
+            case bodies.Outcome():
+                return Rendered(message, notices.outcome(message, body, run, gate, link))
+            case bodies.Swallowed():
+                return Rendered(message, notices.swallowed(body, run))
         assert gate is not None
-        if message.kind == "card":
+        if isinstance(body, bodies.Card):
             return Rendered(message, cards.moved(gate), needed=False)
-        if message.kind == "asking":
+        if isinstance(body, bodies.Asking):
             return Rendered(message, conversation.asking(gate, self.policy, link), gate.pending)
-        notice = notices.about_gate(message, gate, self.policy, link)
+        assert isinstance(body, bodies.AboutGate)
+        notice = notices.about_gate(message, body, gate, self.policy, link)
         needed = notice is not None and message.channel in gate.places
         return Rendered(message, notice or Content("", []), needed)
 
-    def _digest(self, reader: Reader, message: Message) -> Rendered:
-        parts = message.body["parts"]
+    def _digest(self, reader: Reader, message: Message, body: bodies.Digest) -> Rendered:
+        parts = body.parts
         gates = {each: reader.gate(each) for part in parts for each in part["gates"]}
         runs = {each: reader.run(each) for part in parts for each in part["runs"]}
         ids = [card(gate).id for gate in gates.values()] + list(map(failure_id, runs.values()))
@@ -115,13 +117,13 @@ class Renderer:
         unreported = {run.thread_id: (run, last_decided(reader.gates_of_turn(run))) for run in late}
         ids += [card(gate).id for _, gate in unreported.values() if gate]
         listed = digests.Listed(gates, runs, reader.messages(ids), unreported)
-        content = digests.digest(message, listed, self.policy, self.command)
+        content = digests.digest(message, body, listed, self.policy, self.command)
         # After an outage of the channel, only the latest is posted, if it still has news.
-        latest = all(
-            d.body["at"] <= message.body["at"]
-            for d in reader.owed_messages(kind="digest", channel=message.channel)
-        )
-        has_news = "graph_line" in message.body or digests.has_news(parts, listed)
+        unsent = [
+            other.body for other in reader.owed_messages(kind=body.kind, channel=message.channel)
+        ]
+        latest = all(other.at <= body.at for other in unsent if isinstance(other, bodies.Digest))
+        has_news = bool(body.graph_line) or digests.has_news(parts, listed)
         return Rendered(message, content, latest and has_news, linked=tuple(ids))
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:

@@ -2,11 +2,19 @@
 
 from dataclasses import dataclass
 
+from sayso.domain.bodies import (
+    Bypassed,
+    Failure,
+    GraphNotice,
+    Outcome,
+    Swallowed,
+    ToolFailed,
+)
 from sayso.domain.rules import Policy
 from sayso.service.run_endings import totals_of
 from sayso.store.database import Database
 
-_WORTH_MOVING = ("outcome", "failure", "tool_failed", "bypassed", "swallowed", "graph_notice")
+_WORTH_MOVING = (Outcome, Failure, ToolFailed, Bypassed, Swallowed, GraphNotice)
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ class RetiredChannels:
             if not (found := tx.message_about(message_id)):
                 return
             message, run, gate = found
-            if not run or message.kind not in _WORTH_MOVING:
+            if not run or type(message.body) not in _WORTH_MOVING:
                 tx.save_message(message, problem=None, state="sent" if message.ts else "dropped")
                 return
             case = totals_of(tx, run).case(gate) if gate else run.case

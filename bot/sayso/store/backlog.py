@@ -1,10 +1,10 @@
 """What a digest says of one channel."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 import sqlalchemy as sa
 
+from sayso.domain.bodies import Backlog, LastDay
 from sayso.store import queues, statistics
 from sayso.store.rows import Reader
 from sayso.store.tables import gates, runs
@@ -22,8 +22,8 @@ def channels(reader: Reader, now: datetime) -> list[str]:
     return sorted(found - {""})
 
 
-def backlog(reader: Reader, channel: str, now: datetime, stale_after: timedelta) -> dict[str, Any]:
-    """Returns what needs a look in a channel as JSON, to be kept with the digest."""
+def backlog(reader: Reader, channel: str, now: datetime, stale_after: timedelta) -> Backlog:
+    """Returns what needs a look in a channel, to be kept with the digest."""
     stale_before = now - stale_after
     here = (queues.PENDING, gates.c.channel == channel)
     stale = (*here, gates.c.created_at <= stale_before)
@@ -47,7 +47,7 @@ def backlog(reader: Reader, channel: str, now: datetime, stale_after: timedelta)
     }
 
 
-def last_day(reader: Reader, channel: str | None, now: datetime) -> dict[str, Any]:
+def last_day(reader: Reader, channel: str | None, now: datetime) -> LastDay:
     since = now - timedelta(days=1)
     here = [gates.c.channel == channel] if channel else []
     gated = sa.exists().where(gates.c.thread_id == runs.c.thread_id, gates.c.turn == runs.c.turn)

@@ -14,6 +14,7 @@ from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Conflict, NotFound
 from sayso.store import precompiled
 from sayso.store.gate_rows import to_gate
+from sayso.store.message_rows import to_message
 from sayso.store.tables import audit, gates, inputs, messages, runs
 
 RUNS = sa.select(*(each for each in runs.c if each.name not in ("turn_checkpoint", "caller_id")))
@@ -212,7 +213,7 @@ def _in_group(run: Run) -> sa.ColumnElement[bool]:
 
 
 def _message(row: Iterable[Any]) -> Message:
-    return Message(**dict(zip(_MESSAGE_FIELDS, row, strict=True)))
+    return to_message(dict(zip(_MESSAGE_FIELDS, row, strict=True)))
 
 
 def _gate(row: Iterable[Any]) -> Gate:

@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
+from sayso.domain.bodies import Card, Escalation, Event, Reminder
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
 from sayso.domain.run import Run, Start
@@ -17,6 +18,7 @@ from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import fingerprint, to_json
 from sayso.jobs.queue import AFTER_VERDICT, Job
 from sayso.store.gate_rows import changing_columns, fixed_columns
+from sayso.store.message_rows import body_json, message_row
 from sayso.store.rows import RUN, Reader, run_row
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
 
@@ -127,15 +129,15 @@ class Transaction(Reader):
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
-        if (added := self._add_if_new(messages, vars(message))) and message.state == "owed":
+        if (added := self._add_if_new(messages, message_row(message))) and message.state == "owed":
             self.send(message)
         return added
 
     def send(self, message: Message, delay: float = 0) -> None:
-        if message.destination == "webhook":  # each has a partition, so none holds up another
+        if isinstance(message.body, Event):  # each has a partition, so none holds up another
             return self.jobs.append(Job("webhook", message.id, message.id, delay=delay))
         # News of what was decided goes ahead of a backlog of new cards, and nudges go after it.
-        priority = {"card": 2, "reminded": 3, "escalated": 3}.get(message.kind, 1)
+        priority = {Card: 2, Reminder: 3, Escalation: 3}.get(type(message.body), 1)
         self.jobs.append(Job("post", message.id, message.channel, priority))
 
     def find_approvers(self, gate: Gate) -> None:
@@ -146,8 +148,11 @@ class Transaction(Reader):
         self.jobs.append(Job("redraw", message_id, partition=f"{channel}:updates"))
 
     def save_message(self, message: Message, **changes: Any) -> Message:
+        saved = replace(message, **changes)
+        if "body" in changes:
+            changes["body"] = body_json(saved)
         self.execute(_SAVE_MESSAGE, changes | {"key": message.id})
-        return replace(message, **changes)
+        return saved
 
     def retract_later(self, message: Message, delay: float) -> None:
         self.jobs.append(Job("retract", message.id, f"{message.channel}:updates", delay=delay))
@@ -156,7 +161,7 @@ class Transaction(Reader):
         """Queues a message whose post is gone from Slack, unless another worker has done so."""
         unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != "owed")
         changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem", "sender"])
-        changes |= {"state": "owed", "body": message.body | {"replaces": message.ts}}
+        changes |= {"state": "owed", "body": body_json(replace(message, replaces=message.ts))}
         statement = _SAVE_MESSAGE.where(*unchanged)
         if self.connection.execute(statement, changes | {"key": message.id}).rowcount:
             self.send(message)

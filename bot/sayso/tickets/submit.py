@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from sayso.domain.bodies import GraphNotice, TicketChanged
 from sayso.domain.message import Message, reply
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
@@ -95,7 +96,7 @@ class Intake:
             tx.audit("ticket_changed", run, content={"body": text})
             key = _key(ticket)
             for gate in latest_gates:
-                tx.post(reply(gate, "ticket_changed", key, text=text, is_follow_up=is_follow_up))
+                tx.post(reply(gate, TicketChanged(text, is_follow_up), key))
             if run.status == "failed" and not gates:
                 title = (
                     f"⚠️ Ticket {run.thread_id}: the customer has written again since its run "
@@ -113,8 +114,8 @@ class Intake:
 
 
 def _notice(run: Run, key: str, title: str, text: str) -> Message:
-    body = {"title": clean(title), "text": clean(text)}
-    return Message(f"graph_notice:{key}", "graph_notice", run.channel, run.thread_id, body=body)
+    body = GraphNotice(clean(title), clean(text))
+    return Message(f"graph_notice:{key}", body, run.channel, run.thread_id)
 
 
 def _key(ticket: Ticket) -> str:

@@ -1,5 +1,6 @@
 """What Sayso says in the thread where someone is talking to the agent."""
 
+from sayso.domain.bodies import Answer, ChatNotice
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
 from sayso.domain.rules import EVERYONE, Policy, is_direct
@@ -30,8 +31,8 @@ _NOTICES = {
 }
 
 
-def notice(message: Message) -> Content:
-    words = _NOTICES[message.body["notice"]]
+def notice(body: ChatNotice) -> Content:
+    words = _NOTICES[body.notice]
     return Content(words, [b.section(b.markup(words))])
 
 
@@ -45,13 +46,15 @@ def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:
     return Content("This needs approval, which I have asked for.", [b.context(b.markup(words))])
 
 
-def answer(message: Message, run: Run, gate: Gate | None, card_link: str | None) -> Content:
-    body, said = message.body, notices.quoted_text(message, run, gate)
+def answer(
+    message: Message, body: Answer, run: Run, gate: Gate | None, card_link: str | None
+) -> Content:
+    said = notices.quoted_text(message, run, gate)
     blocks = notices.recap(run, gate, card_link) if gate and gate.declined else []
     if gate and gate.channel != message.channel and not is_direct(message.channel):
         blocks = blocks[1:2]  # the question and the note may be from a private channel
-    heading = notices.how_it_ended(message, run, gate)
-    if body["status"] != "done" or body["error"]:
+    heading = notices.how_it_ended(body, run, gate)
+    if body.status != "done" or body.error:
         blocks += [b.section(b.markup(heading))]
     if said.strip():
         blocks += [markdown.rich_text(shown := b.clip(said, _ANSWER_LENGTH))]

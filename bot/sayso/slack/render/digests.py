@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
+from sayso.domain.bodies import Backlog, Digest, LastDay, needs_a_look
 from sayso.domain.durations import count, format_duration
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message, card, failure_id
@@ -29,8 +29,8 @@ class Listed:
     """The runs that had no outcome, each with the gate that was decided last."""
 
 
-def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Content:
-    now, parts = datetime.fromisoformat(message.body["at"]), message.body["parts"]
+def digest(message: Message, body: Digest, listed: Listed, policy: Policy, command: str) -> Content:
+    now, parts = datetime.fromisoformat(body.at), body.parts
     oldest = min((datetime.fromisoformat(p["oldest"]) for p in parts if p["oldest"]), default=None)
     title = headline(
         sum(part["waiting"] for part in parts), oldest, sum(part["failed"] for part in parts), now
@@ -47,32 +47,27 @@ def digest(message: Message, listed: Listed, policy: Policy, command: str) -> Co
         if part["channel"] == message.channel:
             blocks += _stale(part, listed, policy, now) + _failed(part, listed, now)
             blocks += _unreported(part, listed, now)
-    others = [p for p in parts if p["channel"] != message.channel and _counted(p)]
+    others = [p for p in parts if p["channel"] != message.channel and needs_a_look(p)]
     blocks += [b.section(b.markup(_elsewhere(part, listed))) for part in others[:_OTHER_CHANNELS]]
     if rest := others[_OTHER_CHANNELS:]:
-        stale, failed = (sum(part[key] for part in rest) for key in ("stale", "failed"))
+        stale = sum(part["stale"] for part in rest)
+        failed = sum(part["failed"] for part in rest)
         blocks += [b.section(b.markup(f"In other channels: {stale:,} stale, {failed:,} failed"))]
-    blocks += [b.section(b.plain(line))] if (line := message.body.get("graph_line")) else []
-    closing = (
-        f"{_last_day(message.body['last_day'])}\n`{command} pending` lists what you can decide."
-    )
+    blocks += [b.section(b.plain(body.graph_line))] if body.graph_line else []
+    closing = f"{_last_day(body.last_day)}\n`{command} pending` lists what you can decide."
     text = f"{title}. {waiting_for}" if waiting_for else title
     return Content(text, [*blocks, b.context(b.markup(closing))])
 
 
-def has_news(parts: list[dict[str, Any]], listed: Listed) -> bool:
+def has_news(parts: list[Backlog], listed: Listed) -> bool:
     """Returns False once everything that the digest counts is known to have been dealt with."""
     decided = sum(not gate.pending for gate in listed.gates.values())
     retried = sum(run.status != "failed" for run in listed.runs.values())
     reported = sum(run.status != "running" for run, _ in listed.unreported.values())
-    return sum(map(_counted, parts)) > decided + retried + reported
+    return sum(map(needs_a_look, parts)) > decided + retried + reported
 
 
-def _counted(part: dict[str, Any]) -> int:
-    return int(part["stale"] + part["failed"] + part.get("unreported", 0))
-
-
-def _unreported(part: dict[str, Any], listed: Listed, now: datetime) -> list[Block]:
+def _unreported(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
     if not part.get("unreported"):
         return []
     blocks = [b.section(b.markup(f"⏳ *{unreported_heading(part['unreported'])}*"))]
@@ -81,7 +76,7 @@ def _unreported(part: dict[str, Any], listed: Listed, now: datetime) -> list[Blo
     return blocks
 
 
-def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) -> list[Block]:
+def _stale(part: Backlog, listed: Listed, policy: Policy, now: datetime) -> list[Block]:
     blocks = _heading("⏳", part["stale"], "stale gate", len(part["gates"]))
     for gate in (listed.gates[each] for each in part["gates"]):
         facts = [
@@ -95,7 +90,7 @@ def _stale(part: dict[str, Any], listed: Listed, policy: Policy, now: datetime) 
     return blocks
 
 
-def _failed(part: dict[str, Any], listed: Listed, now: datetime) -> list[Block]:
+def _failed(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
     blocks = _heading("⚠️", part["failed"], "failed run", len(part["runs"]))
     for run in (listed.runs[each] for each in part["runs"]):
         notice = link_or_problem(listed.messages.get(failure_id(run)), "Open notice")
@@ -113,7 +108,7 @@ def _row(words: str, facts: list[str]) -> list[Block]:
     return [b.section(b.plain(b.one_line(words, 150))), b.context(b.markup(" · ".join(facts)))]
 
 
-def _elsewhere(part: dict[str, Any], listed: Listed) -> str:
+def _elsewhere(part: Backlog, listed: Listed) -> str:
     """Returns only counts and links for another channel, which may be private."""
     ids = [card(listed.gates[each]).id for each in part["gates"]]
     ids += [failure_id(listed.runs[each]) for each in part["runs"]]
@@ -125,7 +120,7 @@ def _elsewhere(part: dict[str, Any], listed: Listed) -> str:
     return " · ".join([f"{b.place(part['channel'])}: {counts}", *links])
 
 
-def _last_day(figures: dict[str, Any]) -> str:
+def _last_day(figures: LastDay) -> str:
     verdicts = [f"{number:,} {status}" for status, number in sorted(figures["verdicts"].items())]
     decided = ", ".join(verdicts) or "nothing decided"
     ungated = count(figures["ungated"], "run")

@@ -1,5 +1,19 @@
 """What is said in a card's thread, to a requester, and when a run fails."""
 
+from sayso.domain.bodies import (
+    AboutGate,
+    Answer,
+    Bypassed,
+    Escalation,
+    Failure,
+    GraphNotice,
+    Outcome,
+    Reminder,
+    Swallowed,
+    TicketChanged,
+    ToolFailed,
+    VoteNote,
+)
 from sayso.domain.durations import format_duration
 from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
@@ -25,16 +39,17 @@ _QUOTED_LINES, _OUTCOME_LINES = 10, 25
 
 def failure(
     message: Message,
+    body: Failure,
     run: Run,
     gate: Gate | None,
     policy: Policy,
     card_link: str | None,
     thread_ts: str | None,
 ) -> Content:
-    body, closed = message.body, message.body.get("closed")
+    closed = body.closed
     when = "after a verdict" if gate and gate.decision else "before any verdict"
     heading = f"⚠️ *The run failed* {when}."
-    if body.get("ended"):
+    if body.ended:
         heading = "✅ *The retry succeeded.* The run had failed with:"
     elif not closed and card_link and thread_ts:
         # It shows in the channel too, where Slack leaves out its buttons.
@@ -45,40 +60,47 @@ def failure(
     about = [b.one_line(gate.title, 200)] if gate and message.parent_id else []
     blocks = [
         b.section(b.markup(heading)),
-        *_quote(message, body["error"], _QUOTED_LINES),
+        *_quote(message, body.error, _QUOTED_LINES),
         b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.public_id}"]))),
     ]
     if closed:
-        by = f" by {b.mention(body['by'])}" if body["by"] else ""
+        by = f" by {b.mention(body.by)}" if body.by else ""
         words = f"🔁 Retried{by}." if closed == "retried" else f"⏹️ Given up{by}: it is cancelled."
         blocks += [b.section(b.markup(words))]
     else:
-        value = {"thread": run.thread_id, "failure": body["number"]}
+        value = {"thread": run.thread_id, "failure": body.number}
         retry = [b.button("Retry", "retry", value, "primary")] * run.retryable
         hint = "Retry goes on from the last finished step. " * run.retryable
         who = b.mentions(approvers)
         blocks += [b.section(b.markup(f"{hint}Who can decide: {who}"))]
         blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
-    text = "The retry succeeded." if body.get("ended") else f"The run failed: {body['error']}"
+    text = "The retry succeeded." if body.ended else f"The run failed: {body.error}"
     text = b.escape(text) + ("" if closed else b.mentions_to_notify(approvers))
     return Content(text, blocks, broadcast=message.channel != run.conversation)
 
 
 def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
     """Returns all of the words of other people or programs that a notice quotes."""
-    body = message.body
-    if message.kind == "tool_failed":
-        return (gate and gate.result.error) or ""
-    # A tool's error is in the thread of its own card, which may be in a private channel.
-    in_thread = message.kind == "outcome" and (
-        message.parent_id or (run and run.runner.reports_itself)
-    )
-    error = None if in_thread or body.get("action") == "not_done" else body.get("error")
-    return "\n\n".join(filter(None, [error, body.get("text")]))
+    match message.body:
+        case ToolFailed():
+            return (gate and gate.result.error) or ""
+        case Failure(error=error):
+            return error
+        case VoteNote(text=text) | TicketChanged(text=text) | GraphNotice(text=text):
+            return text
+        case Outcome() as body:
+            # A tool's error is in the thread of its own card, which may be in a private channel.
+            is_under_card = message.parent_id and not isinstance(body, Answer)
+            is_same_text = body.action != "done" or (run and run.runner.reports_itself)
+            parts = [body.text] if is_under_card or is_same_text else [body.error, body.text]
+            return "\n\n".join(filter(None, parts))
+    return ""
 
 
-def outcome(message: Message, run: Run, gate: Gate | None, card_link: str | None) -> Content:
-    heading, said = how_it_ended(message, run, gate), quoted_text(message, run, gate)
+def outcome(
+    message: Message, body: Outcome, run: Run, gate: Gate | None, card_link: str | None
+) -> Content:
+    heading, said = how_it_ended(body, run, gate), quoted_text(message, run, gate)
     blocks = [b.section(b.markup(heading)), *_quote(message, said, _OUTCOME_LINES)]
     text = b.escape(said, 700) or heading.replace("*", "")
     if message.parent_id:
@@ -93,70 +115,69 @@ def outcome(message: Message, run: Run, gate: Gate | None, card_link: str | None
     )
 
 
-def how_it_ended(message: Message, run: Run, gate: Gate | None) -> str:
-    body = message.body
-    by = f" by {b.mention(body['by'])}" if body.get("by") else ""
-    if body["status"] == "failed":
+def how_it_ended(body: Outcome, run: Run, gate: Gate | None) -> str:
+    by = f" by {b.mention(body.by)}" if body.by else ""
+    if body.status == "failed":
         heading = "⚠️ *The run failed.* Its approvers can retry it."
-    elif body.get("action") == "not_done":
+    elif body.action == "not_done":
         heading = "⛔ *Finished, but its action was not carried out.*"
-    elif body["status"] == "done" and body["error"]:
+    elif body.status == "done" and body.error:
         heading = "⚠️ *Finished, but an approved action failed.*"
-    elif body["status"] == "done":
+    elif body.status == "done":
         heading = "🏁 *Outcome*"
-    elif body["text"]:
+    elif body.text:
         heading = "⚠️ *The run had finished before the cancellation could stop it.*"
-    elif body.get("cause") == "stopped":
+    elif body.cause == "stopped":
         heading = f"⏹️ *The run was stopped*{by}."
-    elif body.get("cause") == "declined":
+    elif body.cause == "declined":
         heading = "⏹️ *The answer was no*, so the caller must not go ahead."
-    elif body.get("cause") == "timed_out":
+    elif body.cause == "timed_out":
         heading = "⌛ *Nobody answered in time*, so the caller must not go ahead."
-    elif body.get("cause") == "changed":
+    elif body.cause == "changed":
         heading = "⏹️ *The question has changed*, so this verdict was not applied."
-    elif body.get("cause") == "elsewhere":
+    elif body.cause == "elsewhere":
         heading = "⏹️ *Its thread was deleted* on the Agent Server."
-    elif body.get("cause") and not run.runner.runs_here:
+    elif body.cause and not run.runner.runs_here:
         heading = (
             "⏹️ *The agent was sent nothing*, because it may not hear a no. Its thread stays paused."
         )
-    elif body.get("cause") == "bypassed":
+    elif body.cause == "bypassed":
         heading = "⏹️ *The run was cancelled* before its next step, because the answer was no."
-    elif body.get("cause") or (gate and gate.cancels_run):
+    elif body.cause or (gate and gate.cancels_run):
         heading = "⏹️ *The run was cancelled*, because its graph has no way to hear a no."
     else:
         heading = f"⏹️ *The run was cancelled*{by}."
-    if body.get("at_work"):
+    if body.at_work:
         heading += " The step that was at work may still take effect."
     return heading
 
 
-def from_graph(message: Message) -> Content:
-    title, text = message.body["title"], message.body["text"]
+def from_graph(message: Message, body: GraphNotice) -> Content:
+    title, text = body.title, body.text
     blocks = [b.section(b.plain(title, 600)), *_quote(message, text, _OUTCOME_LINES)]
     return Content(b.escape(f"{title} {text}", 700), blocks)
 
 
-def swallowed(message: Message, run: Run) -> Content:
+def swallowed(body: Swallowed, run: Run) -> Content:
     words = (
         "🚨 *A gate was skipped.* The graph called interrupt(), and its own `except` caught that, "
         "so it went on without asking anyone. Check what it did, and let `GraphInterrupt` pass."
     )
-    where = f"In {message.body['node']} · {run.graph} · thread {run.public_id}"
+    where = f"In {body.node} · {run.graph} · thread {run.public_id}"
     return Content(
         words.replace("*", ""), [b.section(b.markup(words)), b.context(b.plain(where, 500))]
     )
 
 
 def about_gate(
-    message: Message, gate: Gate, policy: Policy, card_link: str | None
+    message: Message, body: AboutGate, gate: Gate, policy: Policy, card_link: str | None
 ) -> Content | None:
     """Returns None for a reminder or an escalation that is no longer needed."""
     rule, broadcast = policy.named(gate.rule), False
-    if message.kind in ("reminded", "escalated") and not gate.pending:
+    if isinstance(body, Reminder | Escalation) and not gate.pending:
         return None
-    match message.kind:
-        case "reminded":
+    match body:
+        case Reminder():
             left = [each for each in policy.approvers(gate.audience) if each not in gate.approvers]
             named = [each for each in left if each not in (EVERYONE, *gate.requesters)]
             if gate.requested_by and policy.trusts_requester(gate.audience):
@@ -164,19 +185,19 @@ def about_gate(
             waited = f" after {format_duration(rule.remind_after)}" if rule.remind_after else ""
             words, broadcast = f"⏰ Reminder: this is still waiting{waited}.", EVERYONE in left
             words += f" {b.mentions(named, most=50)}, please take a look." if named else ""
-        case "escalated":
+        case Escalation():
             added = [gate.requested_by if each == REQUESTER else each for each in rule.escalate_to]
             who, broadcast = b.mentions(filter(None, added), "and", most=50), EVERYONE in added
             words = f"📣 Escalated to {who}, who can now decide this too."
-        case "seconded":
-            words = f"👍 {b.mention(message.body['by'])} approved, with a note:"
-        case "ticket_changed" if message.body.get("is_follow_up"):
+        case VoteNote():
+            words = f"👍 {b.mention(body.by)} approved, with a note:"
+        case TicketChanged(is_follow_up=True):
             words = "📝 *The customer has written again:*"
-        case "ticket_changed":
+        case TicketChanged():
             words = "📝 *The ticket has changed* since this was asked. The agent has not seen this:"
-        case "tool_failed":
+        case ToolFailed():
             words = "⚠️ *The approved action failed.* The agent was told:"
-        case _:
+        case Bypassed():
             broadcast = True
             words = (
                 "🚨 *The graph went on without asking.* The step that asked has run again without "

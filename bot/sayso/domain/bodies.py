@@ -1,0 +1,210 @@
+"""The kinds of outgoing message. Each body holds what the rows will no longer say when it is sent.
+
+A body is stored as JSON under its `kind`: a new field needs a default, and no old one may change.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, NotRequired, TypedDict
+
+from sayso.domain.gate import Remark
+from sayso.domain.run import RunStatus
+
+Cause = Remark | Literal["declined", "stopped"]
+"""Says why a run was cancelled."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """A gate's card."""
+
+    kind: ClassVar = "card"
+    one_of_several: bool = False
+    """Whether other gates of its run have been open beside it."""
+
+
+@dataclass(frozen=True)
+class Reminder:
+    """A gate has waited for its rule's `remind_after`."""
+
+    kind: ClassVar = "reminded"
+
+
+@dataclass(frozen=True)
+class Escalation:
+    """More people may now decide a gate."""
+
+    kind: ClassVar = "escalated"
+
+
+@dataclass(frozen=True)
+class VoteNote:
+    """Someone has written a note with an approval that did not yet meet the quorum."""
+
+    kind: ClassVar = "seconded"
+    by: str
+    text: str
+
+
+@dataclass(frozen=True)
+class TicketChanged:
+    """A ticket has new text since its gate opened."""
+
+    kind: ClassVar = "ticket_changed"
+    text: str
+    is_follow_up: bool = False
+
+
+@dataclass(frozen=True)
+class ToolFailed:
+    """An approved tool call has come back with an error."""
+
+    kind: ClassVar = "tool_failed"
+
+
+@dataclass(frozen=True)
+class Bypassed:
+    """The graph has gone on without asking a gate's question again."""
+
+    kind: ClassVar = "bypassed"
+
+
+@dataclass(frozen=True)
+class Swallowed:
+    """A node has caught its own `interrupt()`, so that nobody was asked."""
+
+    kind: ClassVar = "swallowed"
+    node: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A run's turn has ended."""
+
+    kind: ClassVar = "outcome"
+    status: RunStatus
+    text: str | None
+    error: str | None
+    action: Literal["done", "failed", "not_done"] = "done"
+    by: str | None = None
+    """Who cancelled it."""
+    cause: Cause | None = None
+    at_work: bool = False
+    """Whether a step was at work when it was cancelled."""
+
+
+@dataclass(frozen=True)
+class Answer(Outcome):
+    """An outcome, as it is told in the chat that started the run."""
+
+    kind: ClassVar = "answer"
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A run has failed. This message has Retry and Give up."""
+
+    kind: ClassVar = "failure"
+    error: str
+    number: int
+    """The run's count of failures, so that the Retry on an old notice does nothing."""
+    closed: Literal["retried", "cancelled"] | None = None
+    by: str | None = None
+    """Who closed it."""
+    ended: bool = False
+    """Whether the run has since finished."""
+
+
+@dataclass(frozen=True)
+class GraphNotice:
+    """A ticket graph has something to tell the team."""
+
+    kind: ClassVar = "graph_notice"
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """This stands for a person's own message, which a chat's replies go under. It is never sent."""
+
+    kind: ClassVar = "conversation"
+
+
+@dataclass(frozen=True)
+class ChatNotice:
+    """A person's message has started a run, or could not."""
+
+    kind: ClassVar = "chat_notice"
+    notice: str
+
+
+@dataclass(frozen=True)
+class Asking:
+    """A chat is told that people in another channel are being asked."""
+
+    kind: ClassVar = "asking"
+
+
+class Backlog(TypedDict):
+    """A backlog counts what needs a look in one channel, and names the oldest of each sort."""
+
+    channel: str
+    waiting: int
+    oldest: str | None
+    stale: int
+    gates: list[str]
+    failed: int
+    runs: list[str]
+    unreported: NotRequired[int]
+    unreported_runs: NotRequired[list[str]]
+
+
+def needs_a_look(backlog: Backlog) -> int:
+    """Returns how many stale gates, failed runs and runs with no outcome it counts."""
+    return backlog["stale"] + backlog["failed"] + backlog.get("unreported", 0)
+
+
+class LastDay(TypedDict):
+    """These are the figures of the 24 hours before a digest."""
+
+    verdicts: dict[str, int]
+    ungated: int
+
+
+@dataclass(frozen=True)
+class Digest:
+    """The daily message of what waits."""
+
+    kind: ClassVar = "digest"
+    at: str
+    parts: list[Backlog]
+    last_day: LastDay
+    graph_line: str | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """A webhook. Its payload is fixed at once, so that every attempt sends the same."""
+
+    kind: ClassVar = "event"
+    payload: dict[str, Any] = field(default_factory=dict)
+    failures: int = 0
+    due: float = 0
+    """When the next attempt may be made, in seconds since the epoch."""
+
+
+AboutGate = Reminder | Escalation | VoteNote | TicketChanged | ToolFailed | Bypassed
+"""These are said in the thread of a gate's card."""
+InChat = ChatNotice | Asking | Answer
+Body = (
+    Card
+    | AboutGate
+    | InChat
+    | Outcome
+    | Failure
+    | Swallowed
+    | GraphNotice
+    | Conversation
+    | Digest
+    | Event
+)

@@ -1,0 +1,33 @@
+"""Turns a message into its row, and back."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, get_args
+
+from sayso.domain.bodies import Body, Event
+from sayso.domain.message import Message
+
+_BODIES = {body.kind: body for body in get_args(Body)}
+_ONLY_IF_SET = ("one_of_several", "closed", "graph_line", "replaces")
+"""A replica of an older format tests whether these keys are there, and not their values."""
+
+
+def message_row(message: Message) -> dict[str, Any]:
+    row = dict(vars(message))
+    del row["replaces"]
+    row["kind"] = message.body.kind
+    row["body"] = body_json(message)
+    row["destination"] = "webhook" if isinstance(message.body, Event) else "slack"
+    return row
+
+
+def body_json(message: Message) -> dict[str, Any]:
+    stored = vars(message.body) | {"replaces": message.replaces}
+    return {key: value for key, value in stored.items() if value or key not in _ONLY_IF_SET}
+
+
+def to_message(row: Mapping[str, Any]) -> Message:
+    columns = {name: value for name, value in row.items() if name not in ("kind", "destination")}
+    body_type, stored = _BODIES[row["kind"]], row["body"]
+    known = {field.name: stored[field.name] for field in fields(body_type) if field.name in stored}
+    return Message(**columns | {"body": body_type(**known)}, replaces=stored.get("replaces"))
