@@ -1,0 +1,65 @@
+"""What an earlier release's own process leaves waiting, this one finishes."""
+
+from contextlib import closing
+
+import pytest
+
+from tests.stored.record import HERE
+from tests.support.bot import ALICE, BOB, Bot, Run, shows
+from tests.support.releases import OldBot
+from tests.support.slack import Slack
+
+pytestmark = [pytest.mark.storm, pytest.mark.slow]
+
+GRAPHS = [f"{name}={HERE}/more_graphs.py:{name}" for name in ("edits", "fare")]
+RULES = """
+[[rule]]
+name = "edits"
+action = "edit"
+quorum = 2
+allow_for_run = true
+
+[source.ci]
+token_env = "CI_TOKEN"
+"""
+CI = {"Authorization": "Bearer ci-token"}
+
+
+def test_allowances_half_met_quorums_and_approvals_of_format_0002_go_on(database_url, tmp_path):
+    (tmp_path / "sayso.toml").write_text(RULES)
+    with Slack() as slack:
+        given = (slack, tmp_path, database_url, GRAPHS)
+        with closing(OldBot("0002", *given, CI_TOKEN="ci-token").spawn()) as old:
+            old.ready()
+            for name in ("kept", "revoked"):
+                run = old.start("edits", thread_id=name)
+                slack.click(ALICE, run.card(), "Allow for this run")
+                run.approve(BOB, shows(run.card(), "1 of 2"))
+                shows(run.card("file: b"), "1 of 2")
+            old.start("fare", thread_id="fare").card()
+            old.http.post("/v1/approvals", json={"id": "7", "question": "Ship?"}, headers=CI)
+            Run(old, "7").card()
+            old.process.stop()
+
+        with closing(Bot(*given, CI_TOKEN="ci-token").spawn()) as bot:
+            bot.ready()
+            kept = Run(bot, "kept")
+            kept.approve(BOB, kept.card("file: b"))
+            kept.approve(BOB, shows(kept.card("file: c"), "1 of 2")).reply("Edited 3 files.")
+
+            revoked = Run(bot, "revoked")
+            card = revoked.card("file: b")
+            slack.click(ALICE, card, "Revoke")
+            revoked.approve(BOB, shows(card, "0 of 2"))
+            assert (revoked.gates[1]["status"], revoked.gates[1]["approvers"]) == ("pending", [BOB])
+
+            fare = Run(bot, "fare").approve()
+            fare.reply("Booked.")
+            assert len(fare.gates) == 1
+
+            Run(bot, "7").approve()
+            again = bot.http.post(
+                "/v1/approvals", json={"id": "7", "question": "Ship?"}, headers=CI
+            )
+            assert (again.status_code, again.json()["status"]) == (200, "approved")
+            assert bot.http.post("/v1/approvals/7/claim", headers=CI).status_code == 200
