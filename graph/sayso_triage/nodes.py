@@ -130,12 +130,15 @@ def reply(state: State) -> Update:
     sent = {
         kind: task for kind, text in texts.items() if text and (task := _send(state, kind, text))
     }
-    is_paid = report.get("paid", False)
+    was_approved = state["approval"]["status"] in ("automatic", "approved")
+    # Format 0001 did not store `paid`. After a yes, it wrote a reply only if it had paid.
+    is_paid = report.get("paid", was_approved and "reply" in report)
     if state["approval"]["status"] == "automatic" and not is_paid:  # it has no card to say so
         _add_task(state, "unpaid_notice", "", report["note"])
     was_request = Reading(**state["reading"]).may_ask or state["plan"]["decision"] != "leave"
     return {
         "outcome": wording.outcome(report, sent),
+        "outcome_ok": is_paid or not was_approved,
         "handled": len(messages(state)),
         "has_unpaid_request": not is_paid
         and (was_request or state.get("has_unpaid_request", False)),

@@ -54,3 +54,5 @@ class State(Ticket):
     report: Report
     outcome: str
     """Sayso posts this in the card's thread."""
+    outcome_ok: NotRequired[bool]
+    """Is False if a person or the policy approved a refund, and it was not made."""
