@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.exc import SQLAlchemyError
@@ -22,6 +22,14 @@ _MOST_BYTES = 1024 * 1024
 
 
 class Extension:
+    sandbox_notice = "The bundled graph moves no money here, and sends nothing."
+    sample_rule: ClassVar = {
+        "name": "large refunds",
+        "action": "issue_refund",
+        "above": {"amount": 200},
+        "quorum": 2,
+    }
+
     def __init__(self) -> None:
         self._pruned_on: date | None = None
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import EntryPoint, entry_points, version
 from pathlib import Path
 from typing import Annotated
 
@@ -32,8 +33,6 @@ Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `sayso dev
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"sayso {version('sayso')}")
         raise typer.Exit
 
@@ -146,14 +145,6 @@ def audit(
 
 
 @app.command()
-def refunds(since: Since = None, until: Until = None, csv: Csv = False, dev: Dev = False) -> None:
-    """Print the register of the triage graph's refunds, oldest first."""
-    from sayso.cli import exports
-
-    exports.refunds(since, until, as_csv=csv, dev=dev)
-
-
-@app.command()
 def digest(graph: Graphs = None, dev: Dev = False) -> None:
     """Send the digest now."""
     from sayso.cli import maintenance
@@ -199,8 +190,34 @@ def doctor(graph: Graphs = None) -> None:
     diagnosis.doctor(graph or [])
 
 
+def _add_reports() -> None:
+    """Adds a command for each report of an installed package. A faulty one stops no other."""
+    taken = {each.callback.__name__ for each in app.registered_commands if each.callback}
+    for entry in sorted(entry_points(group="sayso.reports"), key=lambda entry: entry.name):
+        try:
+            if entry.name in taken:
+                raise SaysoError("another command has that name")
+            _add_report(entry)
+            taken.add(entry.name)
+        except Exception as error:
+            print(f"The report {entry.name} ({entry.value}) is left out: {error}", file=sys.stderr)
+
+
+def _add_report(entry: EntryPoint) -> None:
+    report = entry.load()
+
+    @app.command(entry.name, help=report.__doc__)
+    def command(
+        since: Since = None, until: Until = None, csv: Csv = False, dev: Dev = False
+    ) -> None:
+        from sayso.cli import exports
+
+        exports.print_report(report, since, until, as_csv=csv, dev=dev)
+
+
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _add_reports()
     try:
         app()
     except SaysoError as error:

@@ -7,16 +7,17 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
+from typing import Any
 
 import langsmith
+from pydantic import ValidationError
 
 from sayso import app
 from sayso.cli import server
 from sayso.cli.environment import DEV_CHANNEL, DEV_FOLDER, prepare_environment
 from sayso.cli.project import check_secrets, load_project
-from sayso.domain.rules import EVERYONE, Policy
-from sayso.errors import Conflict
+from sayso.domain.rules import EVERYONE, Policy, Rule
+from sayso.errors import Conflict, SaysoError
 from sayso.logs import configure_logs
 from sayso.runners import kinds
 from sayso.runners.hosted.graphs import HostedGraph
@@ -36,9 +37,9 @@ def dev(specs: list[str], host: str, port: int) -> None:
     settings = _settings(url)
     graphs, policy = load_project(settings, specs)
     check_secrets(settings, policy)
-    if _bundled(graphs):
-        langsmith.configure(enabled=False)  # a trace would send its tickets out
-    policy = _with_sample_rule(policy, graphs)
+    if _from_extensions(graphs, "sandbox_notice"):
+        langsmith.configure(enabled=False)  # a trace would send a simulated graph's input out
+    policy = _with_sample_rules(policy, graphs)
     database = open_database(settings.database_url, kinds.KINDS)
 
     def announce() -> None:
@@ -87,10 +88,6 @@ def _saved_token() -> str:
 
 def _sandbox(url: str, setup: app.Setup) -> Sandbox:
     settings, graphs = setup.settings, setup.runners
-    real = [name for name in graphs if name not in _bundled(setup.graphs)]
-    notice = "The bundled graph moves no money here, and sends nothing."
-    if real:
-        notice = f"Only Slack is simulated: whatever {', '.join(real)} does, it does for real."
     manifest = read_manifest()
     manifest["features"]["slash_commands"][0]["command"] = settings.command
     named = [each for r in setup.policy.rules for each in (r.channel, *r.approvers, *r.escalate_to)]
@@ -104,22 +101,41 @@ def _sandbox(url: str, setup: app.Setup) -> Sandbox:
             api_token=settings.api_token or "",
             graphs=list(graphs),
             takes_tickets=bool(setup.intake and setup.intake.takes_tickets),
-            notice=notice,
+            notice=_notice(setup),
         ),
     )
 
 
-def _bundled(graphs: Mapping[str, HostedGraph]) -> list[str]:
-    return [name for name, each in graphs.items() if each.module.__name__ == "sayso_triage.graph"]
+def _from_extensions(graphs: Mapping[str, HostedGraph], attribute: str) -> dict[str, Any]:
+    """Returns the attribute's value by graph, for the graphs whose extension sets it."""
+    found = {}
+    for name, hosted in graphs.items():
+        extension = getattr(hosted.module, "sayso_extension", None)
+        if value := getattr(extension, attribute, None):
+            found[name] = value
+    return found
 
 
-def _with_sample_rule(policy: Policy, graphs: Mapping[str, HostedGraph]) -> Policy:
-    """Adds a rule with a quorum, so that a newcomer sees one before writing any rules."""
-    if policy.rules or not (bundled := _bundled(graphs)):
+def _notice(setup: app.Setup) -> str:
+    notices = _from_extensions(setup.graphs, "sandbox_notice")
+    real = [name for name in setup.runners if name not in notices]
+    if real:
+        return f"Only Slack is simulated: whatever {', '.join(real)} does, it does for real."
+    return " ".join(dict.fromkeys(notices.values()))
+
+
+def _with_sample_rules(policy: Policy, graphs: Mapping[str, HostedGraph]) -> Policy:
+    """Adds each graph's sample rule, so that a newcomer sees one before writing any rules."""
+    if policy.rules:
         return policy
-    large = {"name": "large refunds", "graph": bundled[0], "action": "issue_refund", "quorum": 2}
-    rule = policy.default.model_copy(update=large | {"above": {"amount": Decimal(200)}})
-    return replace(policy, rules=(rule,))
+    inherited = {"channel": policy.default.channel, "approvers": policy.default.approvers}
+    rules = []
+    for name, keys in _from_extensions(graphs, "sample_rule").items():
+        try:
+            rules.append(Rule.model_validate({**inherited, **keys, "graph": name}))
+        except ValidationError as error:
+            raise SaysoError(f"Graph {name}: its sample_rule is wrong. {error}") from error
+    return replace(policy, rules=tuple(rules))
 
 
 def _submit_samples(database: Database, graphs: Mapping[str, HostedGraph]) -> None:

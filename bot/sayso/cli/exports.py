@@ -1,9 +1,9 @@
-"""`sayso audit` and `sayso refunds`. The audit trail is printed as it is read, at any length."""
+"""`sayso audit` and plug-ins' reports. The audit trail is printed as it is read, at any size."""
 
 import csv
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -16,6 +16,9 @@ from sayso.store.audit_trail import Entry, entries
 from sayso.store.opening import open_database
 
 _TEXT_COLUMNS = ("question", "note")
+
+Rows = Iterable[Sequence[object]]
+Report = Callable[[datetime | None, datetime | None, ZoneInfo], tuple[Sequence[str], Rows]]
 
 
 def audit(
@@ -46,17 +49,19 @@ def audit(
         _print_table(found, zone)
 
 
-def refunds(since: str | None, until: str | None, *, as_csv: bool, dev: bool) -> None:
-    from sayso_triage import register, wiring
-    from sayso_triage.settings import Settings
-
+def print_report(
+    report: Report, since: str | None, until: str | None, *, as_csv: bool, dev: bool
+) -> None:
     zone = ZoneInfo(command_settings(dev=dev).timezone)
+    start, end = _period(since, until, zone)
     try:
-        database = wiring.database(Settings.load())
+        columns, rows = report(start, end, zone)
     except ValueError as error:
         raise SaysoError(str(error)) from error
-    rows = register.rows(database, *_period(since, until, zone), zone)
-    (_write_csv if as_csv else print_table)(register.COLUMNS, rows)
+    if as_csv:
+        _write_csv(columns, rows)
+    else:
+        print_table(columns, rows)
 
 
 def _period(
@@ -91,10 +96,10 @@ def _print_csv(found: Iterable[Entry]) -> None:
     _write_csv(header, map(row, found))
 
 
-def _write_csv(header: Sequence[str], rows: Iterable[Sequence[str | None]]) -> None:
+def _write_csv(header: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL)
     writer.writerow(header)
-    writer.writerows((_inert(cell or "") for cell in row) for row in rows)
+    writer.writerows((_inert("" if cell is None else str(cell)) for cell in row) for row in rows)
 
 
 def _inert(cell: str) -> str:

@@ -17,8 +17,9 @@ from sayso.domain.durations import count
 from sayso.domain.values import to_json
 from sayso.errors import Conflict, SaysoError
 from sayso.runners import kinds
-from sayso.runners.hosted.graphs import load_graphs
-from sayso.runners.hosted.specs import find_specs
+from sayso.runners.hosted.graphs import HostedGraph, load_graphs
+from sayso.runners.hosted.importing import import_spec
+from sayso.runners.hosted.specs import GraphSpec, find_specs
 from sayso.service.start import Submitted
 from sayso.settings import Settings
 from sayso.store.database import Database
@@ -102,16 +103,26 @@ def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
 def open_intake(database: Database, settings: Settings, specs: list[str]) -> Intake | None:
     """Goes on without the graph if it cannot be loaded here, since only a server must run it."""
     specs, remote = specs or settings.graphs, remote_names_if_readable(settings)
-    locations = {each.name: each.location for each in find_specs(specs, remote)}
-    if not (name := ticket_graph(list(locations))):
+    found = {spec.name: spec for spec in find_specs(specs, remote)}
+    if not (name := ticket_graph(list(found))):
         return None
     try:
         return Intake.for_graphs(database, load_graphs(specs, remote))
     except SaysoError as error:
         _warn(f"Going on without what the graph would add. {error}")
-    if locations[name] == "sayso_triage.graph":  # the bundled graph is known to take follow-ups
+    if _takes_follow_ups(found[name]):
         return Intake(database, name, kinds.HOSTED, {"follow_ups"}, _NoEstimate())
     return _UnknownIntake(database, name, kinds.HOSTED, extension=_NoEstimate())
+
+
+def _takes_follow_ups(spec: GraphSpec) -> bool:
+    """Reads the input of a graph that was refused, perhaps only for a setting that it lacks."""
+    try:
+        module = import_spec(spec)
+        graph = HostedGraph(spec, module, getattr(module, spec.attribute))
+    except Exception:  # the warning has already named the cause
+        return False
+    return "follow_ups" in graph.input_keys
 
 
 def _estimate(intake: Intake, tickets: Sequence[Ticket]) -> str | None:

@@ -15,6 +15,14 @@ Notify = Callable[[str, str, str, str], None]
 
 
 class Extension:
+    sandbox_notice: str | None = None
+    """Set this if the graph does nothing for real while SAYSO_SANDBOX is 1, and say so in it.
+
+    `sayso dev` shows it in place of its warning, and turns tracing off. Any graph may set it.
+    """
+    sample_rule: Mapping[str, Any] | None = None
+    """Holds the keys of a `[[rule]]` for any graph, which `sayso dev` uses if there is no other."""
+
     def routes(self) -> APIRouter:
         """Returns routes to serve under `/hooks`. They check their callers themselves."""
         return APIRouter()

@@ -17,7 +17,7 @@ def routes(database: Database, intake: Intake | None) -> APIRouter:
 
     @router.post("/tickets", status_code=202, openapi_extra=documented(Ticket))
     async def post_ticket(request: Request, response: Response) -> RunOut:
-        """Starts the triage graph. An id seen before gets 200, and its new text is a follow-up."""
+        """Starts the ticket's run. An id seen before gets 200, and its new text is a follow-up."""
         ticket = await read_model(request, Ticket)
         if not intake:
             raise Problem(422, ("graph", "Several graphs are loaded, and none is named triage."))

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from dotenv import load_dotenv
 
 from sayso.errors import SaysoError
-
-_BUNDLED = "triage=sayso_triage.graph:graph"
 
 
 @dataclass(frozen=True)
@@ -26,14 +25,14 @@ class GraphSpec:
 
 
 def find_specs(given: Sequence[str], remote: Collection[str] = ()) -> list[GraphSpec]:
-    """Returns the given graphs, or else those in `langgraph.json`, or else the bundled one.
+    """Returns the given graphs, or else those in `langgraph.json`, or else the installed ones.
 
     `remote` names graphs that an Agent Server runs, perhaps from that very `langgraph.json`.
     """
     specs = (
         [_parse(each) for each in given]
         or [each for each in _langgraph_json() if each.name not in remote]
-        or ([] if remote else [_parse(_BUNDLED)])
+        or ([] if remote else _installed())
     )
     names = [spec.name for spec in specs]
     if twice := {name for name in names if names.count(name) > 1}:
@@ -48,6 +47,16 @@ def _parse(text: str) -> GraphSpec:
         raise SaysoError(f"{text!r} does not name a graph. Write FILE.py:ATTR, as in app.py:graph.")
     stem = Path(location).stem if location.endswith(".py") else location.rpartition(".")[2]
     return GraphSpec(name.strip() or stem, location.strip(), attribute)
+
+
+def _installed() -> list[GraphSpec]:
+    texts = sorted(f"{entry.name}={entry.value}" for entry in entry_points(group="sayso.graphs"))
+    if not texts:
+        raise SaysoError(
+            "No installed package has a graph. Name one with --graph, or install Sayso again to "
+            "get the bundled one."
+        )
+    return [_parse(text) for text in texts]
 
 
 def _langgraph_json() -> list[GraphSpec]:

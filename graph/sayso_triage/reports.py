@@ -1,0 +1,15 @@
+"""Provides `sayso refunds`. Every command imports this module, so its own imports are put off."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, tzinfo
+
+
+def refunds(
+    since: datetime | None, before: datetime | None, zone: tzinfo
+) -> tuple[Sequence[str], Iterable[Sequence[str | None]]]:
+    """Print the register of the triage graph's refunds, oldest first."""
+    from sayso_triage import register, wiring
+    from sayso_triage.settings import Settings
+
+    database = wiring.database(Settings.load())
+    return register.COLUMNS, register.rows(database, since, before, zone)
