@@ -6,16 +6,19 @@ import logging
 import math
 import os
 import uuid
+from collections.abc import Awaitable
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import cycle
 from time import monotonic
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
+from sayso_client._approval import Address, Approval, read_approval
 from sayso_client._io import AsyncIO
-from sayso_client._results import Refused, SaysoError, TimedOut, Verdict, Withdrawn
+from sayso_client._results import Refused, SaysoError, Spent, TimedOut, Verdict
+from sayso_client._sources import Sources
 from sayso_client._values import to_json
 
 log = logging.getLogger("sayso_client")
@@ -23,32 +26,19 @@ log = logging.getLogger("sayso_client")
 _RETRY_SECONDS = 30
 """How long a request is tried again. Waiting for a verdict has no such limit."""
 _RETRY_SECONDS_WHEN_GIVING_UP = 2
-_STATUSES = ("pending", "approved", "rejected", "responded", "expired", "withdrawn")
+_LONGEST_TIMEOUT = 10 * 365 * 86400
 
 
 class _Unreachable(SaysoError):
     pass
 
 
-@dataclass(frozen=True)
-class Approval:
-    id: str
-    status: str
-    verdict: Verdict | None
-    resume: tuple[Any, ...]
-    """Holds the value to resume with, or nothing if none may be sent."""
-
-    def decided(self) -> Verdict:
-        if self.verdict is not None:
-            return self.verdict
-        if self.status == "withdrawn":
-            raise Withdrawn(f"The approval {self.id} was withdrawn.")
-        raise TimedOut(f"No verdict on {self.id} came in time.")
-
-
 class Api:
+    """An Api speaks to one server, with one token."""
+
     def __init__(self, io: AsyncIO, url: str | None, token: str | None) -> None:
         self.io = io
+        self.sources = Sources()
         url = url or os.environ.get("SAYSO_URL") or "http://127.0.0.1:8000"
         self._url = url.strip().rstrip("/")
         token = (os.environ.get("SAYSO_API_TOKEN", "") if token is None else token).strip()
@@ -56,62 +46,102 @@ class Api:
             raise SaysoError("Pass a token, or set SAYSO_API_TOKEN. `sayso dev` prints one.")
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
-    async def ask(self, body: dict[str, Any], seconds: float | None) -> Verdict:
+    async def ask(self, body: dict[str, Any], seconds: float | None, once: bool) -> Verdict:
+        approval = await self._decide(body, seconds)
+        verdict = approval.decided()
+        if verdict and (once or approval.at_most_once) and not await self.claim(approval.address):
+            raise Spent(
+                f"The yes of {approval.id} was spent before, so its action may have run. "
+                "Check that, and to do it again, ask with a new id."
+            )
+        return verdict
+
+    async def post(self, body: dict[str, Any], deadline: float = math.inf) -> Approval:
+        return await self._send("", body.get("source"), body, deadline)
+
+    async def find(self, address: Address) -> Approval | None:
+        return await self._unless(404, self._get(address))
+
+    async def compare(
+        self, address: Address, asked: dict[str, Any], asks_again: bool
+    ) -> Approval | None:
+        """Has the approval withdrawn if `asked` differs from it. Returns None if there is none."""
+        body = asked | {"asks_again": asks_again}
+        return await self._unless(404, self._post_to(address, "compare", body))
+
+    async def claim(self, address: Address) -> bool:
+        """Returns whether this call got the yes. Its key lets it ask again for a lost answer."""
+        request = self._send(_path(address, "/claim"), address.source, {}, key=uuid.uuid4().hex)
+        return await self._unless(409, request) is not None
+
+    async def wait_for_any(self, pending: list[Approval], deadline: float) -> Approval:
+        """Returns the first that is no longer pending, or at the deadline one that still is."""
+        # A blocking client has one request open at a time, so several approvals take turns.
+        longest = 30 if len(pending) == 1 else 1
+        for approval in cycle(pending):
+            started = monotonic()
+            if started >= deadline:
+                break
+            with suppress(_Unreachable):
+                latest = await self._get(approval.address, deadline, wait=longest)
+                if latest.status != "pending":
+                    return latest
+            # A server that is stopping answers at once.
+            await self.io.sleep(max(0, min(started + 0.5, deadline) - monotonic()))
+        return pending[0]
+
+    async def report(
+        self, address: Address, ok: bool, text: str, errors: dict[str, str] | None = None
+    ) -> None:
+        body: dict[str, Any] = {"ok": ok, "text": text}
+        if errors:
+            body["errors"] = errors
+        await self._post_to(address, "outcome", body)
+
+    async def cancel(self, address: Address) -> None:
+        await self._post_to(address, "cancel", {})
+
+    async def abandon(self, address: Address, why: str, deadline: float = math.inf) -> None:
+        """Withdraws a card, or if it is already decided, says why its verdict is not used."""
+        try:
+            if (await self._withdraw(address, deadline)).verdict is not None:
+                await self._post_to(address, "outcome", {"ok": False, "text": why}, deadline)
+        except Refused as error:
+            # It is another token's, it was never posted, or it takes no outcome.
+            if error.status not in (403, 404, 409):
+                raise
+
+    async def _decide(self, body: dict[str, Any], seconds: float | None) -> Approval:
+        """Posts an approval and returns it once it has a verdict, or is withdrawn."""
         deadline = deadline_after(seconds)
         if body.get("id") is None:  # with an id, a request whose answer was lost can be repeated
             body = body | {"id": f"ask-{uuid.uuid4().hex}"}
+        if seconds is not None and 0 < seconds <= _LONGEST_TIMEOUT:
+            body = body | {"timeout": float(seconds)}
         body = to_json(body)
         try:
-            approval = await self.wait(await self.post(body, deadline), deadline)
+            approval = await self.post(body, deadline)
+            self.sources.remember(approval.address)
+            if approval.status == "pending":
+                approval = await self.wait_for_any([approval], deadline)
         except (SaysoError, KeyboardInterrupt, SystemExit, asyncio.CancelledError):
             await self.io.shield(self._give_up(body))
             raise
         if approval.status != "pending":
-            return approval.decided()
+            return approval
         try:
-            last = await self.io.shield(self._withdraw(approval.id, _giving_up_deadline()))
+            withdrawal = self._withdraw(approval.address, _giving_up_deadline(), timed_out=True)
+            return await self.io.shield(withdrawal)
         except SaysoError as error:
             raise TimedOut(
                 f"No verdict on {approval.id} came in time, and its card may still be up: {error}"
             ) from error
-        return (approval if last.verdict is None else last).decided()
 
-    async def post(self, body: dict[str, Any], deadline: float = math.inf) -> Approval:
-        return await self._send("", body, deadline)
-
-    async def wait(self, approval: Approval, deadline: float) -> Approval:
-        """Returns the approval once it is not pending, or as it was last seen at the deadline."""
-        while approval.status == "pending" and (left := deadline - monotonic()) > 0:
-            started, path = monotonic(), _path(approval.id)
-            with suppress(_Unreachable):
-                approval = await self._send(path, None, deadline, wait=min(left, 30))
-            if approval.status == "pending":  # a server that is stopping answers at once
-                await self.io.sleep(max(0, min(started + 0.5, deadline) - monotonic()))
-        return approval
-
-    async def report(self, approval_id: str, ok: bool, text: str) -> None:
-        await self._send(_path(approval_id, "/outcome"), {"ok": ok, "text": text})
-
-    async def cancel(self, approval_id: str) -> None:
-        await self._send(_path(approval_id, "/cancel"), {})
-
-    async def abandon(self, approval_id: str, why: str, deadline: float = math.inf) -> None:
-        """Withdraws a card, or if it is already decided, says why its verdict is not used."""
-        try:
-            if (await self._withdraw(approval_id, deadline)).verdict is not None:
-                outcome = {"ok": False, "text": why}
-                await self._send(_path(approval_id, "/outcome"), outcome, deadline)
-        except Refused as error:
-            if error.status not in (404, 409):  # it was never posted, or it takes no outcome
-                raise
-
-    async def _withdraw(self, approval_id: str, deadline: float) -> Approval:
-        try:
-            return await self._send(_path(approval_id, "/cancel"), {}, deadline)
-        except Refused as error:
-            if error.status != 409:
-                raise
-        return await self._send(_path(approval_id), None, deadline)
+    async def _withdraw(
+        self, address: Address, deadline: float, *, timed_out: bool = False
+    ) -> Approval:
+        request = self._post_to(address, "cancel", {"timed_out": timed_out}, deadline)
+        return await self._unless(409, request) or await self._get(address, deadline)
 
     async def _give_up(self, body: dict[str, Any]) -> None:
         deadline, why = (
@@ -121,26 +151,54 @@ class Api:
         try:
             # The first request may still be on its way, and would post its card after the
             # withdrawal. Repeating it also shows that the id is not that of another question.
-            await self.abandon((await self.post(body, deadline)).id, why, deadline)
+            await self.abandon((await self.post(body, deadline)).address, why, deadline)
         except Refused:
             pass
         except SaysoError as error:
             log.warning("If %s has a card, it was not withdrawn: %s", body["id"], error)
 
+    async def _unless(self, status: int, request: Awaitable[Approval]) -> Approval | None:
+        """Returns None if the request is refused with this status."""
+        try:
+            return await request
+        except Refused as error:
+            if error.status != status:
+                raise
+        return None
+
+    async def _get(self, address: Address, deadline: float = math.inf, wait: float = 0) -> Approval:
+        return await self._send(_path(address), address.source, None, deadline, wait=wait)
+
+    async def _post_to(
+        self, address: Address, route: str, body: Any, deadline: float = math.inf
+    ) -> Approval:
+        return await self._send(_path(address, f"/{route}"), address.source, body, deadline)
+
     async def _send(
-        self, path: str, body: Any, deadline: float = math.inf, *, wait: float = 0
+        self,
+        path: str,
+        source: str | None,
+        body: Any,
+        deadline: float = math.inf,
+        *,
+        wait: float = 0,
+        key: str | None = None,
     ) -> Approval:
         """Sends a POST, or with no body a GET, and repeats it while the server is unavailable."""
         deadline, pause = min(deadline, monotonic() + _RETRY_SECONDS), 0.1
+        headers = self._headers | ({"Idempotency-Key": key} if key else {})
         while True:
             left = max(0, deadline - monotonic())
+            params: dict[str, Any] = {"wait": round(min(wait, left), 3)} if wait else {}
+            if path and source:
+                params["source"] = source
             try:
                 response = await self.io.request(
                     "GET" if body is None else "POST",
                     f"{self._url}/v1/approvals{path}",
                     content=None if body is None else json.dumps(body),
-                    params={"wait": round(min(wait, left), 3)} if wait else None,
-                    headers=self._headers,
+                    params=params,
+                    headers=headers,
                     timeout=httpx.Timeout(min(wait + 10, left + 2), connect=min(5, left + 2)),
                 )
             except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.DecodingError) as error:
@@ -149,7 +207,7 @@ class Api:
                 cause = repr(error)
             else:
                 if response.status_code < 500 and response.status_code not in (408, 429):
-                    return _read(response)
+                    return _read(response, source)
                 cause = f"HTTP {response.status_code}"
                 if (asked := response.headers.get("Retry-After", "")).isdecimal():
                     pause = max(pause, float(asked))
@@ -169,15 +227,15 @@ def _giving_up_deadline() -> float:
     return deadline_after(_RETRY_SECONDS_WHEN_GIVING_UP)
 
 
-def _path(approval_id: str, action: str = "") -> str:
-    return f"/{quote(approval_id, safe='')}{action}"
+def _path(address: Address, action: str = "") -> str:
+    return f"/{quote(address.id, safe='')}{action}"
 
 
-def _read(response: httpx.Response) -> Approval:
+def _read(response: httpx.Response, source: str | None) -> Approval:
     try:
         body = response.json()
         if response.is_success:
-            return _approval(body)
+            return read_approval(body, source)
         causes = " ".join(f"{each['field']}: {each['cause']}" for each in body["detail"])
     except (ValueError, LookupError, TypeError) as error:
         raise SaysoError(
@@ -185,16 +243,3 @@ def _read(response: httpx.Response) -> Approval:
             "Check SAYSO_URL."
         ) from error
     raise Refused(causes, response.status_code)
-
-
-def _approval(body: Any) -> Approval:
-    approval_id, status, given = body["id"], body["status"], body["verdict"]
-    if not isinstance(approval_id, str) or status not in _STATUSES:
-        raise ValueError("The id or the status is malformed.")
-    if status in ("pending", "withdrawn"):
-        return Approval(approval_id, status, None, ())
-    if given["approved"] is not (status == "approved") or not isinstance(given["args"], dict):
-        raise ValueError("The verdict is malformed, or contradicts the status.")
-    fields = {name: given[name] for name in ("args", "approver", "approvers", "note", "gate_id")}
-    verdict = Verdict(id=approval_id, status=status, **fields)
-    return Approval(approval_id, status, verdict, (body["resume"],) if "resume" in body else ())

@@ -29,6 +29,8 @@ class _Question(_Asker, total=False):
     action: Mapping[str, Any] | str | None
     decisions: Sequence[Literal["approve", "edit", "reject", "respond"]] | None
     id: str | None
+    run: str | None
+    turn: str | None
 
 
 class _TurnOptions(_Asker, total=False):
@@ -43,22 +45,29 @@ class Client:
         self._api = Api(BlockingIO(), url, token)
 
     def ask(
-        self, question: str, *, timeout: float | None = None, **keys: Unpack[_Question]
+        self,
+        question: str,
+        *,
+        timeout: float | None = None,
+        once: bool = False,
+        **keys: Unpack[_Question],
     ) -> Verdict:
         """Posts a card and waits for its verdict, through any outage of the server.
 
-        It takes the keys of a Sayso payload, and `id`, `source` and `requested_by`. It raises if
-        it cannot know the verdict, and withdraws the card if it stops waiting.
+        It takes the keys of a Sayso payload, and `id`, `source`, `requested_by`, `run` and `turn`.
+        It raises if it cannot know the verdict, and withdraws the card if it stops waiting.
+        With `once`, or under an `at_most_once` rule, it claims a yes, and raises `Spent` if that
+        was done before.
         """
-        return complete(self._api.ask({"question": question, **keys}, timeout))
+        return complete(self._api.ask({"question": question, **keys}, timeout, once))
 
-    def report(self, id: str, *, ok: bool, text: str = "") -> None:
+    def report(self, id: str, *, ok: bool, text: str = "", source: str | None = None) -> None:
         """Shows on the card, and in its thread, what came of a yes."""
-        complete(self._api.report(id, ok, text))
+        complete(self._api.report(self._api.sources.address(id, source), ok, text))
 
-    def cancel(self, id: str) -> None:
+    def cancel(self, id: str, *, source: str | None = None) -> None:
         """Withdraws a card, or raises `Refused` if it is already decided."""
-        complete(self._api.cancel(id))
+        complete(self._api.cancel(self._api.sources.address(id, source)))
 
     def run_graph(
         self,
@@ -84,18 +93,23 @@ class AsyncClient:
         self._api = Api(AsyncIO(), url, token)
 
     async def ask(
-        self, question: str, *, timeout: float | None = None, **keys: Unpack[_Question]
+        self,
+        question: str,
+        *,
+        timeout: float | None = None,
+        once: bool = False,
+        **keys: Unpack[_Question],
     ) -> Verdict:
         """Does what `Client.ask` does, and withdraws the card if the task is cancelled."""
-        return await self._api.ask({"question": question, **keys}, timeout)
+        return await self._api.ask({"question": question, **keys}, timeout, once)
 
-    async def report(self, id: str, *, ok: bool, text: str = "") -> None:
+    async def report(self, id: str, *, ok: bool, text: str = "", source: str | None = None) -> None:
         """Shows on the card, and in its thread, what came of a yes."""
-        await self._api.report(id, ok, text)
+        await self._api.report(self._api.sources.address(id, source), ok, text)
 
-    async def cancel(self, id: str) -> None:
+    async def cancel(self, id: str, *, source: str | None = None) -> None:
         """Withdraws a card, or raises `Refused` if it is already decided."""
-        await self._api.cancel(id)
+        await self._api.cancel(self._api.sources.address(id, source))
 
     async def run_graph(
         self,

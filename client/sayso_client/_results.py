@@ -46,6 +46,10 @@ class Withdrawn(SaysoError):
     """The card was withdrawn before anyone decided it."""
 
 
+class Spent(SaysoError):
+    """An earlier call has taken the yes, so its action may have run already."""
+
+
 class Stopped(SaysoError):
     """The graph stays paused, because it has no way to receive `verdict`."""
 

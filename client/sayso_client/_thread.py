@@ -10,6 +10,7 @@ from langgraph.checkpoint.serde.types import INTERRUPT, RESUME
 
 from sayso_client._io import AsyncIO
 from sayso_client._results import SaysoError
+from sayso_client._tools import ToolCalls
 
 _TURN = "sayso_turn"
 _NAMESPACE = "__sayso__"
@@ -26,6 +27,22 @@ class Record:
     """The approvals whose verdicts the graph may have been given."""
     old_outcome: str = ""
     """The fingerprint of the state's `outcome` at the last question."""
+    old_outcome_version: str | None = None
+    """The version of that key, which changes even if the same text is written again."""
+    source: str | None = None
+    cards: dict[str, str] = field(default_factory=dict)
+    """The approval for each place at which the graph last asked."""
+    replaced: int = 0
+    """How many approvals were given up. It is part of a new one's id, so that none comes back."""
+    calls: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """The ids of the tool calls that have not come back, by approval and gate."""
+    reported: list[str] = field(default_factory=list)
+    """The approvals whose outcome was reported before the turn's end."""
+
+    @property
+    def was_resuming(self) -> bool:
+        """Whether the graph has been given verdicts, and has asked nothing since."""
+        return bool(self.sent) and not self.asked
 
 
 class Thread:
@@ -36,6 +53,7 @@ class Thread:
         if given.get("thread_id") is None or {"checkpoint_id", "checkpoint_ns"} & given.keys():
             raise SaysoError("config: give a thread_id, and no checkpoint_id or checkpoint_ns.")
         self._io, self._saver, self._turn = io, graph.checkpointer, turn
+        self._saved: str | None = None
         self.id = str(given["thread_id"])
         self._given = given | {"thread_id": self.id}
         # LangGraph copies metadata into each checkpoint, so the input and its mark are one write.
@@ -51,11 +69,8 @@ class Thread:
 
         LangGraph 1.0 gives all of a task's questions one id, so only this tells them apart.
         """
-        latest = await self._io.call(self._saver, "get_tuple", self._in(""))
-        mark = {_TURN: self._turn} if latest.metadata.get(_TURN) == self._turn else None
-        everywhere = {"configurable": self._given}
         held: dict[str, dict[str, int]] = {}
-        for saved in await self._io.checkpoints(self._saver, everywhere, filter=mark):
+        for saved in await self._checkpoints_of_turn():
             writes = {(task, kind): value for task, kind, value in saved.pending_writes or ()}
             for (task, kind), answers in writes.items():
                 if kind == RESUME:
@@ -63,16 +78,43 @@ class Thread:
                         held.setdefault(each.id, {})[task] = len(answers)
         return held
 
+    async def tool_calls(self) -> ToolCalls:
+        """Reads the checkpoints, which outlast a crash and hold a subgraph's own messages too."""
+        calls = ToolCalls()
+        for saved in sorted(await self._checkpoints_of_turn(), key=lambda s: s.checkpoint["id"]):
+            namespace = saved.config["configurable"]["checkpoint_ns"]
+            calls.read(namespace, saved.checkpoint["channel_values"].get("messages"))
+            for _, channel, value in saved.pending_writes or ():
+                if not channel.startswith("__"):
+                    calls.read(namespace, value)
+        return calls
+
+    async def version_of(self, key: str) -> str:
+        latest = await self._io.call(self._saver, "get_tuple", self._in(""))
+        return str(latest.checkpoint["channel_versions"].get(key))
+
     async def load(self) -> Record:
         saved = await self._io.call(self._saver, "get_tuple", self._in(_NAMESPACE))
-        return Record(**json.loads(saved.metadata["sayso"])) if saved else Record()
+        self._saved = saved.metadata["sayso"] if saved else None
+        return Record(**json.loads(self._saved or "{}"))
 
     async def save(self, record: Record) -> None:
         """Stores the record in a namespace that the graph never reads."""
         text = json.dumps(asdict(record))
+        if text == self._saved:
+            return
         metadata = {"source": "update", "step": -1, "parents": {}, "sayso": text}
         where = self._in(_NAMESPACE)
         await self._io.call(self._saver, "put", where, empty_checkpoint(), metadata, {})
+        self._saved = text
+
+    async def _checkpoints_of_turn(self) -> list[Any]:
+        """Returns all of the thread's, if the turn goes on from an earlier one's checkpoint."""
+        latest = await self._io.call(self._saver, "get_tuple", self._in(""))
+        if latest is None:
+            return []
+        mark = {_TURN: self._turn} if latest.metadata.get(_TURN) == self._turn else None
+        return await self._io.checkpoints(self._saver, {"configurable": self._given}, filter=mark)
 
     def _in(self, namespace: str) -> dict[str, Any]:
         return {"configurable": self._given | {"checkpoint_ns": namespace}}

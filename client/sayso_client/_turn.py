@@ -1,22 +1,24 @@
 """Takes a graph through one turn, with a card for each of its interrupts."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from langgraph.checkpoint.serde.types import INTERRUPT
 from langgraph.types import Command
 
-from sayso_client._api import Api, deadline_after, log
-from sayso_client._results import Refused, SaysoError, Stopped, Withdrawn
+from sayso_client._api import Api, deadline_after
+from sayso_client._approval import Approval
+from sayso_client._cards import Cards, Question
+from sayso_client._results import SaysoError
 from sayso_client._thread import Record, Thread
 from sayso_client._values import fingerprint, to_json
 
 _MAX_ROUNDS = 50
-_MAX_OUTCOME = 20_000
 
 
 class Turn:
+    """A turn is one input to a graph, and all that follows from it."""
+
     def __init__(
         self,
         api: Api,
@@ -28,14 +30,18 @@ class Turn:
         requested_by: str | None = None,
         timeout: float | None = None,
     ) -> None:
-        self._api, self._graph, self._context = api, graph, context
-        self._asker = {"source": source, "requested_by": requested_by}
-        self._deadline, self._record = deadline_after(timeout), Record(str(name))
-        self._places_asked: set[str] = set()
+        self._api = api
+        self._graph = graph
+        self._context = context
+        self._requested_by = requested_by
+        self._deadline = deadline_after(timeout)
+        self._record = Record(str(name), source=source)
+        self._places_answered: set[str] = set()
         self._thread = Thread(api.io, graph, config, str(name))
-        for each in (graph, *(found for _, found in graph.get_subgraphs(recurse=True))):
+        self._subgraphs = [found for _, found in graph.get_subgraphs(recurse=True)]
+        for part in (graph, *self._subgraphs):
             # Going on after a crash passes a breakpoint, and the two leave the same checkpoint.
-            if any(getattr(each, f"interrupt_{at}_nodes", None) for at in ("before", "after")):
+            if any(getattr(part, f"interrupt_{at}_nodes", None) for at in ("before", "after")):
                 raise SaysoError("graph: it has a static breakpoint. Call interrupt() instead.")
 
     async def run(self, given: Any) -> Any:
@@ -43,110 +49,122 @@ class Turn:
             raise SaysoError("input: a Command cannot be repeated safely. Pass the graph's input.")
         # After a crash, the stored interrupts may be answered already, or differ from what the
         # code now asks. Only those that a run has just raised are used.
-        result = await self._invoke(None if await self._begin() else given)
+        result = await self._invoke(await self._begin(given))
         for _ in range(_MAX_ROUNDS):
-            if not (interrupts := _value(result, INTERRUPT)):
-                return await self._finish(result)
-            self._record.old_outcome = fingerprint(_value(result, "outcome"))
-            result = await self._invoke(Command(resume=await self._ask(interrupts)))
+            if not _value(result, INTERRUPT):
+                break
+            result = await self._answer(result)
         if _value(result, INTERRUPT):
             raise await self._failed(f"The graph still asks after {_MAX_ROUNDS} answers in a row.")
         return await self._finish(result)
 
-    async def _begin(self) -> bool:
-        """Returns whether an earlier call has applied the input."""
-        stored, has_input = await self._thread.load(), await self._thread.has_input()
+    async def _begin(self, given: Any) -> Any:
+        """Returns what to invoke the graph with: None, if an earlier call applied the input."""
+        stored = await self._thread.load()
+        has_input = await self._thread.has_input()
         if stored.turn == self._record.turn:
+            stored.source = self._record.source
             self._record = stored
-        elif has_input:
+            self._cards = self._cards_of(stored)
+            if stored.was_resuming and await self._has_tasks():
+                await self._cards.refuse_to_repeat()
+            return None if has_input else given
+        if has_input:
             raise SaysoError(f"turn: {self._record.turn!r} was followed by {stored.turn!r}.")
-        else:
-            for each in stored.asked:
-                await self._api.abandon(each, "A new turn began before the graph got this verdict.")
-            await self._thread.save(self._record)
-        return has_input
+        await self._cards_of(stored).close("A new turn began before the graph got this verdict.")
+        if given is None and stored.was_resuming and await self._has_tasks():
+            self._record.sent = stored.sent  # this turn goes on with the work that they allowed
+        self._cards = self._cards_of(self._record)
+        await self._thread.save(self._record)
+        return given
+
+    def _cards_of(self, record: Record) -> Cards:
+        return Cards(self._api, self._thread, record, self._requested_by)
 
     async def _invoke(self, given: Any) -> Any:
         options = {"context": self._context, "durability": "sync"}
         try:
-            return await self._api.io.call(
+            result = await self._api.io.call(
                 self._graph, "invoke", given, self._thread.config, **options
             )
         except Exception as error:
-            await self._report(False, f"The graph raised {type(error).__name__}: {error}")
+            await self._cards.report(False, f"The graph raised {type(error).__name__}: {error}")
             raise
-
-    async def _ask(self, interrupts: list[Any]) -> dict[str, Any]:
-        """Returns what to resume each interrupt with, once all are decided."""
-        record, held = self._record, await self._thread.answers_held()
-        places = {each.id: fingerprint([each.id, held.get(each.id, {})]) for each in interrupts}
-        # When LangGraph 1.0 retries a node, it drops the answer and raises the node's first
-        # interrupt in the place of the last. A card for that would show the wrong question.
-        if self._places_asked.intersection(places.values()):
-            raise await self._failed("A node lost its answer when it was retried.")
-        self._places_asked.update(places.values())
-        bodies = {each.id: self._body(each, places[each.id]) for each in interrupts}
-        ids = [body["id"] for body in bodies.values()]
-        await self._now_asking(ids, "The graph no longer asks this, and did not get the verdict.")
-        posted = {key: await self._api.post(body) for key, body in bodies.items()}
-        answers = {}
-        try:
-            for key, approval in posted.items():
-                approval = await self._api.wait(approval, self._deadline)
-                verdict = approval.decided()
-                if not approval.resume:
-                    raise Stopped(verdict)
-                (answers[key],) = approval.resume
-        except (Stopped, Withdrawn):
-            await self._now_asking([], "The graph was stopped, and did not get this verdict.")
-            await self._report(False, "The graph was stopped at another question.")
-            raise
-        record.sent, record.asked = record.sent + record.asked, []
-        await self._thread.save(record)
-        return answers
-
-    def _body(self, interrupt: Any, place: str) -> dict[str, Any]:
-        """Returns the request, with an id that is the same only for the very same question."""
-        asked = {
-            "interrupt": {} if interrupt.value is None else to_json(interrupt.value),
-            "response_schema": to_json(getattr(interrupt, "response_schema", None)),
-        }
-        identity = [self._thread.id, self._record.turn, place, asked]
-        readable = re.sub(r"[^\w.:-]", "_", self._thread.id)[:100]
-        return asked | self._asker | {"id": f"{readable}-{fingerprint(identity)}"}
-
-    async def _now_asking(self, ids: list[str], why_not_others: str) -> None:
-        """Closes the other open cards, and records these before they are posted."""
-        record = self._record
-        for each in record.asked:
-            if each not in ids:
-                await self._api.abandon(each, why_not_others)
-        if (asked := [each for each in ids if each not in record.sent]) != record.asked:
-            record.asked = asked
-            await self._thread.save(record)
-
-    async def _finish(self, result: Any) -> Any:
-        if (await self._api.io.call(self._graph, "get_state", self._thread.config)).tasks:
-            raise await self._failed("The graph stopped at a static breakpoint, with no question.")
-        await self._now_asking([], "The graph went on without asking this again.")
-        outcome = _value(result, "outcome")
-        is_new = isinstance(outcome, str) and fingerprint(outcome) != self._record.old_outcome
-        await self._report(True, (is_new and outcome.strip()) or "The graph finished.")
+        await self._cards.report_failed_calls()
         return result
 
-    async def _failed(self, why: str) -> SaysoError:
-        await self._report(False, why)
-        return SaysoError(why)
+    async def _answer(self, result: Any) -> Any:
+        """Resumes the graph once a replay, with no answer, asks just what has been decided."""
+        for _ in range(_MAX_ROUNDS):
+            questions = await self._questions(result)
+            standing = await self._cards.compare(questions)
+            await self._cards.stop_at_a_no(list(standing.values()))
+            approvals = await self._cards.post(questions, standing)
+            if all(q.place in standing and standing[q.place].resume for q in questions):
+                return await self._resume(result, questions, approvals)
+            await self._cards.wait(list(approvals.values()), self._deadline)
+            result = await self._invoke(None)
+            if not _value(result, INTERRUPT):
+                return result
+        raise await self._failed(f"The graph asked something else in {_MAX_ROUNDS} replays.")
 
-    async def _report(self, ok: bool, text: str) -> None:
-        """Reports on each answered card. A failure to do so must not hide what the graph did."""
-        for each in self._record.sent:
-            try:
-                await self._api.report(each, ok, text[:_MAX_OUTCOME])
-            except SaysoError as error:
-                log.warning("The outcome of %s was not reported: %s", each, error)
-                if not isinstance(error, Refused):
-                    return
+    async def _questions(self, result: Any) -> list[Question]:
+        held = await self._thread.answers_held()
+        questions = []
+        for interrupt in _value(result, INTERRUPT):
+            place = fingerprint([interrupt.id, held.get(interrupt.id, {})])
+            # When LangGraph 1.0 retries a node, it drops the answer and raises the node's first
+            # interrupt in the place of the last. A card for that would show the wrong question.
+            if place in self._places_answered:
+                raise await self._failed("A node lost its answer when it was retried.")
+            asked = {
+                "interrupt": {} if interrupt.value is None else to_json(interrupt.value),
+                "response_schema": to_json(getattr(interrupt, "response_schema", None)),
+            }
+            questions.append(Question(interrupt.id, place, asked))
+        return list({question.place: question for question in questions}.values())
+
+    async def _resume(
+        self, result: Any, questions: list[Question], approvals: dict[str, Approval]
+    ) -> Any:
+        self._record.old_outcome = fingerprint(_value(result, "outcome"))
+        self._record.old_outcome_version = await self._thread.version_of("outcome")
+        await self._cards.spend(questions, approvals)
+        self._places_answered.update(approvals)
+        answers = {q.interrupt_id: approvals[q.place].resume[0] for q in questions}
+        return await self._invoke(Command(resume=answers))
+
+    async def _finish(self, result: Any) -> Any:
+        if await self._has_tasks():
+            raise await self._failed("The graph stopped at a static breakpoint, with no question.")
+        await self._cards.close("The graph went on without asking this again.")
+        self._record.asked = []
+        await self._thread.save(self._record)
+        if outcome := await self._fresh_outcome(result):
+            await self._cards.report(_value(result, "outcome_ok") is not False, outcome)
+        else:
+            await self._cards.report(True, "The graph finished.")
+        return result
+
+    async def _fresh_outcome(self, result: Any) -> str | None:
+        """Returns the state's `outcome`, if it was set after the last question."""
+        outcome = _value(result, "outcome")
+        if not isinstance(outcome, str):
+            return None
+        if fingerprint(outcome) != self._record.old_outcome:
+            return outcome.strip()
+        if self._subgraphs:  # one of them writes every key that it shares, even if none has changed
+            return None
+        version = await self._thread.version_of("outcome")
+        return None if self._record.old_outcome_version in (None, version) else outcome.strip()
+
+    async def _has_tasks(self) -> bool:
+        state = await self._api.io.call(self._graph, "get_state", self._thread.config)
+        return bool(state.tasks)
+
+    async def _failed(self, why: str) -> SaysoError:
+        await self._cards.report(False, why)
+        return SaysoError(why)
 
 
 def _value(result: Any, key: str) -> Any:

@@ -42,7 +42,7 @@ def run(bot):
 @pytest.fixture
 def asking(client, run):
     with ThreadPoolExecutor() as pool:
-        yield lambda **keys: pool.submit(client.ask, "Pay?", id=run.id, timeout=30, **keys)
+        yield lambda **keys: pool.submit(client.ask, "Pay?", id=run.id, **{"timeout": 30} | keys)
 
 
 def status(run):
@@ -98,7 +98,7 @@ def test_a_no_is_false_and_is_given_again_for_the_same_id(client, run, asking):
 
 
 def test_an_expiry_is_false(bot, run, asking):
-    waiting = asking(action="wait")
+    waiting = asking(action="wait", timeout=DAY)
     run.card()
     bot.travel(DAY)
     assert (bool(waiting.result()), waiting.result().status) == (False, "expired")

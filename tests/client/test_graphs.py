@@ -167,7 +167,7 @@ def test_a_yes_is_not_sent_to_a_question_that_has_changed(thread):
     thread.approvals[0].approve()
     (thread.folder / "price").write_text("9999")
     assert thread.call("price", None, "Reject")["heard"] == ["no"]
-    assert thread.shown == [("approved", False), ("rejected", True)]
+    assert thread.shown == [("withdrawn", None), ("rejected", True)]
 
 
 def test_values_that_are_not_json_are_sent_as_text(thread):

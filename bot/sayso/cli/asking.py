@@ -25,6 +25,7 @@ YES, NO, ERROR = 0, 1, 2
 _RETRY_SECONDS = 10
 """The seconds for which a request is tried again. Waiting for a verdict has no such limit."""
 _OUTCOME_RETRY_SECONDS = 120
+_LONGEST_TIMEOUT = 10 * 365 * 86400
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class _Api:
         if not token or not token.isascii():
             raise SaysoError("SAYSO_API_TOKEN is not set to a token. `sayso dev` prints one.")
         self.id = f"ask-{uuid.uuid4().hex[:16]}"
-        self._http = httpx.Client(headers={"Authorization": f"Bearer {token}"})
+        # The key lets a claim be repeated if its answer is lost. Nobody else can know it.
+        headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": uuid.uuid4().hex}
+        self._http = httpx.Client(headers=headers)
 
     def call(
         self, path: str, body: Any = None, *, wait: float = 0, retry_for: float = _RETRY_SECONDS
@@ -94,7 +97,12 @@ def ask(given: Options) -> NoReturn:
 
 
 def _ask(given: Options) -> int:
-    api, body, deadline = _Api(), _body(given), _deadline(given.timeout)
+    api, body = _Api(), _body(given)
+    seconds = _seconds(given.timeout)
+    deadline = time.monotonic() + seconds
+    if 0 < seconds <= _LONGEST_TIMEOUT:
+        body["timeout"] = seconds  # the server withdraws the card even if this process is killed
+    too_late = f"No verdict came within {given.timeout}"
     _on_signals(_stop)
     try:
         approval = api.call("", body | {"id": api.id})
@@ -107,11 +115,15 @@ def _ask(given: Options) -> int:
                 approval = api.call(f"/{api.id}", wait=min(left, 30), retry_for=left)
             except Unavailable:
                 break
+        if approval["status"] == "approved":
+            api.call(f"/{api.id}/claim", {"will_report": bool(given.command)})
     except _Stopped as stopped:
         _withdraw(api, "It was interrupted")
         return 128 + int(stopped.args[0])
     if approval["status"] == "pending":
-        approval = _withdraw(api, f"No verdict came within {given.timeout}") or approval
+        approval = _withdraw(api, too_late, timed_out=True) or approval
+    elif approval["gates"][0]["cause"] == "timed_out":
+        _say(f"{too_late}, so its card was withdrawn.")
     else:
         _say(_describe(approval))
     if given.as_json:
@@ -143,22 +155,22 @@ def _body(given: Options) -> dict[str, Any]:
     return body | {"source": given.source, "requested_by": given.requested_by}
 
 
-def _deadline(timeout: str | None) -> float:
+def _seconds(timeout: str | None) -> float:
     if timeout is None:
         return float("inf")
     try:
         in_seconds = timeout.replace(".", "", 1).isdecimal()
-        return time.monotonic() + durations.parse(timeout + "s" * in_seconds).total_seconds()
+        return durations.parse(timeout + "s" * in_seconds).total_seconds()
     except ValueError as error:
         raise SaysoError(f"--timeout: {error}") from error
 
 
-def _withdraw(api: _Api, why: str) -> Any:
+def _withdraw(api: _Api, why: str, *, timed_out: bool = False) -> Any:
     """Returns the approval if it was withdrawn. A yes that comes this late is not acted on."""
     _on_signals(signal.SIG_DFL)
     try:
         try:
-            approval = api.call(f"/{api.id}/cancel", {})
+            approval = api.call(f"/{api.id}/cancel", {"timed_out": timed_out})
         except Conflict:
             if api.call(f"/{api.id}")["status"] == "approved":
                 api.call(f"/{api.id}/outcome", {"ok": False, "text": f"{why}, so nothing ran."})

@@ -1,0 +1,91 @@
+"""Reads what the server says of an approval."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sayso_client._results import TimedOut, Verdict, Withdrawn
+
+_STATUSES = ("pending", "approved", "rejected", "responded", "expired", "withdrawn")
+
+
+@dataclass(frozen=True)
+class Address:
+    """An address names one approval, although several sources may use the same id."""
+
+    id: str
+    source: str | None
+
+
+@dataclass(frozen=True)
+class Gate:
+    """A gate is one card of an approval. A batch of tool calls has several."""
+
+    id: str
+    is_approved: bool
+    action: str | None
+    cause: str | None
+    """Why its verdict did not take effect in the usual way."""
+
+
+@dataclass(frozen=True)
+class Approval:
+    """An approval is one question to Sayso, as the server last described it."""
+
+    address: Address
+    status: str
+    verdict: Verdict | None
+    resume: tuple[Any, ...]
+    """Holds the value to resume with, or nothing if none may be sent."""
+    gates: list[Gate]
+    at_most_once: bool
+    has_outcome: bool
+    changed: list[str]
+    """What a comparison has found to differ from its cards."""
+
+    @property
+    def id(self) -> str:
+        return self.address.id
+
+    def has_cause(self, *causes: str) -> bool:
+        return any(gate.cause in causes for gate in self.gates)
+
+    def decided(self) -> Verdict:
+        if self.verdict is not None:
+            return self.verdict
+        if self.status == "withdrawn" and not self.has_cause("timed_out"):
+            raise Withdrawn(f"The approval {self.id} was withdrawn.")
+        raise TimedOut(f"No verdict on {self.id} came in time.")
+
+
+def read_approval(body: Any, source: str | None) -> Approval:
+    """Raises ValueError, LookupError or TypeError if the body is not an approval."""
+    if not isinstance(body["id"], str) or body["status"] not in _STATUSES:
+        raise ValueError("The id or the status is malformed.")
+    verdict = None if body["status"] in ("pending", "withdrawn") else _verdict(body)
+    return Approval(
+        address=Address(body["id"], source),
+        status=body["status"],
+        verdict=verdict,
+        resume=(body["resume"],) if verdict is not None and "resume" in body else (),
+        gates=[_gate(gate) for gate in body.get("gates", ())],
+        at_most_once=bool(body.get("at_most_once")),
+        has_outcome=body.get("outcome") is not None,
+        changed=body.get("changed", []),
+    )
+
+
+def _verdict(body: Any) -> Verdict:
+    status, given = body["status"], body["verdict"]
+    if given["approved"] is not (status == "approved") or not isinstance(given["args"], dict):
+        raise ValueError("The verdict is malformed, or contradicts the status.")
+    fields = {name: given[name] for name in ("args", "approver", "approvers", "note", "gate_id")}
+    return Verdict(id=body["id"], status=status, **fields)
+
+
+def _gate(given: Any) -> Gate:
+    return Gate(
+        id=given["id"],
+        is_approved=given["status"] == "approved",
+        action=given["action"]["name"] if given["action"] else None,
+        cause=given.get("cause"),
+    )

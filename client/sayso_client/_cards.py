@@ -1,0 +1,248 @@
+"""Keeps one approval for each question that a graph asks, and closes those that it has left."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from sayso_client._api import Api, log
+from sayso_client._approval import Address, Approval
+from sayso_client._results import Refused, SaysoError, Spent, Stopped, Withdrawn
+from sayso_client._thread import Record, Thread
+from sayso_client._values import fingerprint
+
+_MAX_NAME = 200
+_MAX_OUTCOME = 20_000
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question is one interrupt that the graph has just raised."""
+
+    interrupt_id: str
+    place: str
+    """Tells it from the node's other questions, and stays the same if its payload changes."""
+    asked: dict[str, Any]
+    """Holds `interrupt` and `response_schema`."""
+
+
+class Cards:
+    """These are the approvals of one turn. Each is recorded before it is posted or used."""
+
+    def __init__(self, api: Api, thread: Thread, record: Record, requested_by: str | None) -> None:
+        self._api = api
+        self._thread = thread
+        self._record = record
+        self._requested_by = requested_by
+        self._places_changed: set[str] = set()
+
+    async def compare(self, questions: list[Question]) -> dict[str, Approval]:
+        """Returns, by place, the approvals that show what the graph asks. It closes the rest."""
+        standing = {}
+        for question in questions:
+            if approval := await self._compare(question):
+                standing[question.place] = approval
+        return standing
+
+    async def post(
+        self, questions: list[Question], standing: dict[str, Approval]
+    ) -> dict[str, Approval]:
+        """Returns an approval for every question, by place, and posts those that are missing."""
+        record = self._record
+        approvals = dict(standing)
+        while True:
+            missing = [question for question in questions if question.place not in approvals]
+            ids = {place: approval.id for place, approval in approvals.items()}
+            ids |= {question.place: self._new_id(question) for question in missing}
+            await self.close("The graph no longer asks this, and did not get the verdict.", ids)
+            record.cards = ids
+            record.asked = [card for card in ids.values() if card not in record.sent]
+            await self._thread.save(record)
+            if not missing:
+                return approvals
+            for question in missing:
+                approval = await self._api.post(self._body(question, ids[question.place]))
+                if approval.status == "withdrawn" or self._is_unused(approval):
+                    record.replaced += 1
+                else:
+                    approvals[question.place] = approval
+
+    async def wait(self, approvals: list[Approval], deadline: float) -> None:
+        """Returns once all are decided, and raises as soon as one stops the graph."""
+        while True:
+            await self.stop_at_a_no(approvals)
+            pending = [approval for approval in approvals if approval.status == "pending"]
+            if not pending:
+                return
+            latest = await self._api.wait_for_any(pending, deadline)
+            if latest.status == "pending":
+                latest.decided()  # it raises TimedOut
+            approvals = [latest, *(other for other in pending if other.id != latest.id)]
+
+    async def stop_at_a_no(self, approvals: list[Approval]) -> None:
+        """Closes the other cards and raises, if one has ended with nothing to resume with."""
+        ended = [one for one in approvals if one.status != "pending" and not one.resume]
+        if not ended:
+            return
+        await self.close("The graph was stopped, and did not get this verdict.")
+        await self.report(False, "The graph was stopped at another question.")
+        for approval in ended:
+            if approval.verdict is not None:
+                raise Stopped(approval.verdict)
+        raise Withdrawn(f"The approval {ended[0].id} was withdrawn.")
+
+    async def spend(self, questions: list[Question], approvals: dict[str, Approval]) -> None:
+        """Claims each yes, and records that the graph is about to be given the verdicts."""
+        record = self._record
+        calls = await self._thread.tool_calls()
+        for question in questions:
+            approval = approvals[question.place]
+            if approval.status == "approved":
+                await self._claim(approval)
+            if behind := calls.behind(approval.gates, question.asked["interrupt"]):
+                record.calls[approval.id] = behind
+        record.sent += record.asked
+        record.asked = []
+        await self._thread.save(record)
+
+    async def refuse_to_repeat(self) -> None:
+        """Raises if the graph was given a yes that allows only one attempt."""
+        for card in self._record.sent:
+            approval = await self._api.find(self._address(card))
+            if approval and approval.at_most_once and any(g.is_approved for g in approval.gates):
+                await self.report(False, "It was cut short, so check whether its action ran.")
+                raise _spent(approval)
+
+    async def close(self, why: str, but: dict[str, str] | None = None) -> None:
+        """Withdraws each card whose verdict the graph has not been given, or says why not."""
+        kept = set((but or {}).values())
+        for card in self._record.asked:
+            if card not in kept:
+                await self._api.abandon(self._address(card), why)
+
+    async def report_failed_calls(self) -> None:
+        """Reports a failed tool call at once, since a model may use its id again."""
+        record = self._record
+        if not record.calls:
+            return
+        calls = await self._thread.tool_calls()
+        for card, by_gate in list(record.calls.items()):
+            if not all(map(calls.have_come_back, by_gate.values())):
+                continue
+            errors = {
+                gate: error for gate, ids in by_gate.items() if (error := calls.error_of(ids))
+            }
+            if errors:
+                if not await self._report(card, False, "\n".join(errors.values()), errors):
+                    return
+                record.reported.append(card)
+            del record.calls[card]
+
+    async def report(self, ok: bool, text: str) -> None:
+        """Reports on each card whose verdict the graph was given."""
+        record = self._record
+        calls = await self._thread.tool_calls()
+        for card in record.sent:
+            if card in record.reported:
+                continue
+            by_gate = record.calls.get(card, {})
+            errors = {
+                gate: error for gate, ids in by_gate.items() if (error := calls.error_of(ids))
+            }
+            is_ok = ok and not errors
+            said = "\n".join(errors.values()) if ok and errors else text
+            for gate, ids in by_gate.items():
+                if not is_ok and not calls.have_come_back(ids):
+                    errors.setdefault(gate, "No result came back." if ok else text)
+            if not await self._report(card, is_ok, said, errors):
+                return
+
+    async def _report(self, card: str, ok: bool, text: str, errors: dict[str, str]) -> bool:
+        """Returns whether Sayso answered. Its silence must not hide what the graph did."""
+        errors = {gate: error[:_MAX_OUTCOME] for gate, error in errors.items()}
+        try:
+            await self._api.report(self._address(card), ok, text[:_MAX_OUTCOME], errors)
+        except SaysoError as error:
+            log.warning("The outcome of %s was not reported: %s", card, error)
+            return isinstance(error, Refused)
+        return True
+
+    async def _compare(self, question: Question) -> Approval | None:
+        record = self._record
+        card = record.cards.get(question.place)
+        if card is None:
+            return None
+        asks_again = question.place not in self._places_changed
+        approval = await self._api.compare(self._address(card), question.asked, asks_again)
+        if approval is None:  # a crash came between recording it and posting it
+            return None
+        if not approval.changed and not self._is_unused(approval):
+            return approval
+        record.replaced += 1
+        if card in record.sent:
+            why = "The question changed after the graph was sent this verdict. Check what ran."
+            await self._api.abandon(approval.address, why)
+            record.sent.remove(card)
+        if approval.changed and not asks_again:
+            why = _unstable(approval.changed)
+            await self.close("Another question kept changing, so the graph did not get this.")
+            await self.report(False, why)
+            raise SaysoError(why)
+        if approval.changed and not approval.has_cause("unstable"):
+            self._places_changed.add(question.place)
+        return None
+
+    def _is_unused(self, approval: Approval) -> bool:
+        """Returns whether its card says that the graph was not given its verdict."""
+        if approval.has_cause("changed", "unstable"):
+            return True
+        return approval.has_outcome and approval.id not in self._record.sent
+
+    async def _claim(self, approval: Approval) -> None:
+        if not await self._api.claim(approval.address) and approval.at_most_once:
+            raise _spent(approval)
+
+    def _new_id(self, question: Question) -> str:
+        """Returns an id that is the same only for the very same question."""
+        identity: list[Any] = [self._thread.id, self._record.turn, question.place, question.asked]
+        if self._record.replaced:  # a record from before this count must still find its cards
+            identity.append(self._record.replaced)
+        return f"{_readable(self._thread.id)}-{fingerprint(identity)}"
+
+    def _body(self, question: Question, card: str) -> dict[str, Any]:
+        return question.asked | {
+            "id": card,
+            "source": self._record.source,
+            "requested_by": self._requested_by,
+            "run": _name(self._thread.id),
+            "turn": _name(str(self._record.turn)),
+        }
+
+    def _address(self, card: str) -> Address:
+        return Address(card, self._record.source)
+
+
+def _readable(text: str) -> str:
+    return re.sub(r"[^\w.:-]", "_", text)[:100]
+
+
+def _name(text: str) -> str:
+    """Returns a name that the server takes as it is, and that differs for each text."""
+    if 0 < len(text) <= _MAX_NAME and text.isprintable() and text == text.strip():
+        return text
+    return f"{_readable(text)}-{fingerprint(text)}"
+
+
+def _unstable(changed: list[str]) -> str:
+    return (
+        "What the graph asks has changed twice since its first card, so no verdict was applied. "
+        "Work it out in an earlier node and keep it in the state, or, if it is only background, "
+        f"put it under `context`. What changed: {', '.join(changed)}."
+    )
+
+
+def _spent(approval: Approval) -> Spent:
+    return Spent(
+        f"An earlier call took the yes of {approval.id}, whose rule is at_most_once, and did not "
+        "finish. Check whether its action ran. If it did not, call again with a new `turn` and "
+        "the input None. If it did, first record that with graph.update_state(..., as_node=...)."
+    )
