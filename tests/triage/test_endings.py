@@ -50,6 +50,7 @@ def test_a_refund_that_was_given_up_is_not_done_when_a_follow_up_ends_well(bot, 
     assert bot.slack.click(ALICE, notice, "Give up").ok
     run.answer("Reject", card=run.card("Never mind")).until("done")
     assert "✅" not in shows(card, "The run was cancelled").words
+    assert "✅" not in shows(notice, "Given up by").words
 
 
 @pytest.mark.parametrize("body", [REQUEST, "Please refund $20 of order 100"])

@@ -49,8 +49,10 @@ def failure(
     closed = body.closed
     when = "after a verdict" if gate and gate.decision else "before any verdict"
     heading = f"⚠️ *The run failed* {when}."
-    if body.ended:
-        heading = "✅ *The retry succeeded.* The run had failed with:"
+    has_ended = body.ended and closed == "retried"
+    after_retry = "The retry has finished." if run.error else "The retry succeeded."
+    if has_ended:
+        heading = f"{'🔁' if run.error else '✅'} *{after_retry}* The run had failed with:"
     elif not closed and card_link and thread_ts:
         # It shows in the channel too, where Slack leaves out its buttons.
         address = card_link.partition("?")[0]
@@ -74,7 +76,7 @@ def failure(
         who = b.mentions(approvers)
         blocks += [b.section(b.markup(f"{hint}Who can decide: {who}"))]
         blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
-    text = "The retry succeeded." if body.ended else f"The run failed: {body.error}"
+    text = after_retry if has_ended else f"The run failed: {body.error}"
     text = b.escape(text) + ("" if closed else b.mentions_to_notify(approvers))
     return Content(text, blocks, broadcast=message.channel != run.conversation)
 
