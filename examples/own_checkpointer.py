@@ -15,7 +15,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
 
-from sayso_client import Client, Stopped
+from sayso_client import Client, Spent, Stopped
 
 
 class State(TypedDict, total=False):
@@ -47,6 +47,8 @@ def handle(order: str, amount: int) -> str:
             )
         except Stopped as stopped:
             return f"Nothing was refunded: the request was {stopped.verdict.status}."
+        except Spent as spent:  # under an at_most_once rule, after a crash
+            return str(spent)
         return state["outcome"]
 
 

@@ -286,6 +286,35 @@ def test_ask_withdraws_its_card_when_it_stops_waiting(bot):
     stopped.signal(signal.SIGINT)
     assert (late.wait().code, stopped.wait().code) == (1, 130)
     assert [get(run)["status"] for run in (first, second)] == ["withdrawn"] * 2
+    assert "No verdict came within 1" in late.err
+    assert first.card("Nobody answered in time")
+    assert "in time" not in second.card("Withdrawn").words
+
+
+@pytest.mark.one_database
+def test_an_ask_that_is_killed_leaves_no_card_past_its_timeout(bot):
+    process, run = asking(bot, "--timeout", "2")
+    process.kill()
+    assert run.card("Nobody answered in time").buttons == []
+
+
+@pytest.mark.one_database
+def test_ask_with_no_command_ends_its_card_and_tells_the_requester(bot):
+    process, run = asking(bot, "--requested-by", BOB)
+    run.approve()
+    assert process.wait().code == 0
+    assert "⏳" not in shows(run.card(), "does not report").words
+    assert eventually(lambda: bot.slack.messages(BOB, containing="does not report"))
+
+
+@pytest.mark.one_database
+def test_ask_runs_no_command_on_a_yes_that_was_spent(bot):
+    process, run = asking(bot, "--json", "--", "echo", "ran")
+    process.signal(signal.SIGSTOP)
+    claimed = post(run.approve(), "claim")
+    process.signal(signal.SIGCONT)
+    assert (claimed.status_code, process.wait().code, process.out) == (200, 2, "")
+    assert "spent" in process.err
 
 
 @pytest.mark.one_database

@@ -9,7 +9,7 @@ import pytest
 from standardwebhooks import Webhook
 
 from sayso.webhooks import WAITS
-from tests.support.bot import graphs_in
+from tests.support.bot import Run, graphs_in
 from tests.support.slack import eventually
 
 SECRET = "whsec_" + base64.b64encode(b"x" * 32).decode()
@@ -58,6 +58,36 @@ def test_each_event_is_sent_signed_and_a_slow_receiver_delays_no_card(launch, re
         ("gate.decided", cancelled.id, "withdrawn"),
         ("run.cancelled", cancelled.id, "cancelled"),
         ("run.failed", failed.id, "failed"),
+    }
+
+
+def test_a_timeout_and_a_yes_that_is_later_withdrawn_are_sent(launch_once, receiver):
+    receiver.answering.set()
+    bot = launch_once([], **receiver.settings)
+    calls = [{"name": "pay", "args": {"n": n}} for n in (1, 2)]
+    allowed = [{"action_name": "pay", "allowed_decisions": ["approve"]}]
+    batch = {"action_requests": calls, "review_configs": allowed}
+    bot.http.post("/v1/approvals", json={"id": "late", "question": "Go?", "timeout": 0.2})
+    bot.http.post("/v1/approvals", json={"id": "changed", "interrupt": "Go?"})
+    bot.http.post("/v1/approvals", json={"id": "batch", "interrupt": batch})
+    Run(bot, "changed").approve()
+    Run(bot, "batch").approve(card=Run(bot, "batch").card("n: 1"))
+    bot.http.post("/v1/approvals/changed/compare", json={"interrupt": "Stop?"})
+    bot.http.post("/v1/approvals/batch/cancel")
+
+    def decided():
+        events = [json.loads(body) for *_, body in receiver.seen]
+        gates = [event["data"] for event in events if event["type"] == "gate.decided"]
+        return {(g["thread_id"], g["status"], g["ending"], g["cause"]) for g in gates}
+
+    eventually(lambda: len(decided()) >= 6)
+    assert decided() == {
+        ("late", "withdrawn", "not_done", "timed_out"),
+        ("changed", "approved", "going_on", None),
+        ("changed", "withdrawn", "not_done", "changed"),
+        ("batch", "approved", "going_on", None),
+        ("batch", "approved", "not_done", "cancelled"),
+        ("batch", "withdrawn", "not_done", "cancelled"),
     }
 
 

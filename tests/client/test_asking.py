@@ -12,21 +12,36 @@ from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
+from urllib.parse import quote
 
 import pytest
 
-from sayso_client import AsyncClient, Client, Refused, SaysoError, TimedOut, Withdrawn
-from tests.support.bot import ALICE, DAY, Run
+from sayso_client import AsyncClient, Client, Refused, SaysoError, Spent, TimedOut, Withdrawn
+from tests.support.bot import ALICE, DAY, Run, shows
 from tests.support.processes import clean_environment
 
 pytestmark = pytest.mark.one_database
+RULES = """
+[[rule]]
+name = "soon"
+action = "wait"
+expire_after = "1h"
+
+[[rule]]
+name = "wires"
+action = "wire"
+at_most_once = true
+
+[source.ci]
+token_env = "CI_TOKEN"
+"""
 PENDING = {"id": "a", "status": "pending", "verdict": None}
 YES = {"approved": True, "args": {}, "approver": ALICE, "approvers": [], "note": "", "gate_id": "g"}
 
 
 @pytest.fixture(scope="module")
 def bot(launch_shared):
-    return launch_shared([], rules='[[rule]]\nname = "soon"\naction = "wait"\nexpire_after = "1h"')
+    return launch_shared([], rules=RULES, CI_TOKEN="ci-token")
 
 
 @pytest.fixture
@@ -50,13 +65,15 @@ def status(run):
 
 
 @contextmanager
-def answering(*replies):
+def answering(*replies, keys=None):
     """A server that gives these replies in turn, and then repeats the last."""
     replies = list(replies)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.rfile.read(int(self.headers.get("content-length", 0)))
+            if keys is not None:
+                keys.append(self.headers["Idempotency-Key"])
             code, body = replies.pop(0) if replies[1:] else replies[0]
             self.send_response(code)
             self.end_headers()
@@ -119,6 +136,54 @@ def test_a_timeout_withdraws_the_card(client, run):
     with pytest.raises(TimedOut):
         client.ask("Pay?", id=run.id, timeout=0.1)
     assert status(run) == "withdrawn"
+    assert run.card("Nobody answered in time")
+
+
+def test_the_timeout_is_sent_and_reads_the_same_when_the_server_notices_first(launch_once):
+    bot = launch_once([])
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(Client(bot.url, "test-token").ask, "Pay?", id="late", timeout=30)
+        card = Run(bot, "late").card()
+        bot.travel(DAY)
+        assert isinstance(waiting.exception(15), TimedOut)
+    shows(card, "Nobody answered in time")
+
+
+@pytest.mark.parametrize("keys", [{"once": True}, {"action": "wire"}])
+def test_a_job_that_is_run_again_cannot_spend_its_yes_again(client, run, asking, keys):
+    waiting = [asking(run="job", turn="1", **keys) for _ in range(3)]
+    run.approve()
+    errors = [job.exception() for job in waiting]
+    assert (errors.count(None), sum(isinstance(error, Spent) for error in errors)) == (1, 2)
+    client.report(run.id, ok=True, text="Paid")
+    assert run.reply("Paid")
+
+
+def test_a_claim_is_repeated_with_one_key_for_each_call():
+    approved, keys = (200, PENDING | {"status": "approved", "verdict": YES}), []
+    with answering(approved, (503, ""), approved, keys=keys) as client:
+        assert client.ask("Pay?", once=True)
+        assert client.ask("Pay?", once=True)
+    _, lost, repeated, _, later = keys
+    assert lost == repeated != later
+
+
+def test_a_source_never_reads_or_closes_the_approval_of_another_with_its_id(bot, client, run):
+    bot.http.post("/v1/approvals", json={"id": run.id, "question": "Theirs?"})
+    run.approve()
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(client.ask, "Ours?", id=run.id, source="ci", once=True, timeout=30)
+        run.answer("Approve with note", {"Note": "Ours"}, card=run.card("Ours?"))
+        assert waiting.result().note == "Ours"
+    client.report(run.id, ok=True, text="Deployed")
+    shows(run.card("Ours?"), "Deployed")
+    assert bot.http.get(f"/v1/approvals/{quote(run.id, safe='')}").json()["outcome"] is None
+
+    assert client.ask("Theirs?", id=run.id, once=True)
+    with pytest.raises(SaysoError, match="Say which"):
+        client.cancel(run.id)
+    client.report(run.id, ok=True, text="Paid", source="api")
+    shows(run.card("Theirs?"), "Paid")
 
 
 def test_a_cancelled_task_withdraws_its_card_and_blocks_no_other(bot, run):

@@ -38,3 +38,12 @@ def test_the_service_refunds_on_a_yes(printed, old_python, tmp_path):
     command = [old_python, EXAMPLES / "own_checkpointer.py", "7001", "120"]
     result = run_and_approve(command, "Refund order 7001?", printed, tmp_path)
     assert result == ("Refunded 120 on order 7001.\n", 0)
+
+
+def test_the_job_refunds_once_however_often_it_is_run(printed, tmp_path):
+    command = [sys.executable, EXAMPLES / "refund_job.py", "7002", "120"]
+    printed = printed | {"PYTHONPATH": str(EXAMPLES.parent / "client")}
+    result = run_and_approve(command, "Refund order 7002?", printed, tmp_path)
+    assert result == ("Refunded 120 on order 7002.\n", 0)
+    again = subprocess.check_output(command, env=clean_environment() | printed, text=True)
+    assert again == "An earlier run took the yes for order 7002.\n"
