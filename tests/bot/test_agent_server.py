@@ -56,7 +56,7 @@ def bot(server, launch_shared_replica):
 
 def test_a_verdict_is_sent_once_with_its_context_though_the_bot_dies_just_after(bot, server):
     run = server.started(bot, "words", "twice", context={"tenant": "acme"}).approve()
-    eventually(lambda: len(server.http.get(f"/threads/{remote_id(run.id)}/runs").json()) == 2)
+    eventually(lambda: len(server.http.get(f"/threads/{remote_id(run.id)}/runs").json()) == 3)
     bot.restart()
     run.answer("Reject", card=run.card("Second?")).reply("Finished there.")
     assert server.effects(run) == [["yes", "no", "acme"]]
@@ -187,7 +187,8 @@ def test_an_outage_is_logged_when_it_appears_or_changes(monkeypatch):
     server = Mock(check=AsyncMock(side_effect=checks), graph=Mock(adopt=False))
     with capture_logs() as logs, pytest.raises(asyncio.CancelledError):
         asyncio.run(watcher.Watcher(None, "billing", server).watch())
-    assert [each["cause"] for each in logs] == ["unreachable", "HTTP 401", "HTTP 401"]
+    outages = [line for line in logs if line["event"] == "agent_server_unavailable"]
+    assert [line["cause"] for line in outages] == ["unreachable", "HTTP 401", "HTTP 401"]
 
 
 def test_a_remote_graph_cannot_be_hosted(tmp_path):

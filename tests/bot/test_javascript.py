@@ -3,6 +3,8 @@
 import asyncio
 import json
 import shutil
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 
@@ -103,7 +105,7 @@ def test_an_adopted_agent_is_matched_by_rules_and_shows_what_its_user_asked(bot,
 def test_a_verdict_is_sent_once_with_its_settings_though_the_bot_dies_just_after(bot, server):
     settings = {"context": {"tenant": "acme"}, "config": {"configurable": {"tenant": "emca"}}}
     run = server.started(bot, "words", "twice", **settings).approve()
-    eventually(lambda: len(server.http.get(f"/threads/{remote_id(run.id)}/runs").json()) == 2)
+    eventually(lambda: len(server.http.get(f"/threads/{remote_id(run.id)}/runs").json()) == 3)
     bot.restart()
     run.answer("Reject", card=run.card("Second?")).reply("Finished there.")
     assert server.effects(run) == [["yes", "no", {"context": "acme", "configurable": "emca"}]]
@@ -137,6 +139,25 @@ def test_a_resume_does_not_go_back_to_the_checkpoint_that_the_last_run_began_at(
     assert server.effects(run) == [["yes", None, {"configurable": "acme"}]]
 
 
+def test_the_runs_webhook_hears_of_the_resume_and_not_of_the_replay(bot, server):
+    """Only this server can show it, since Python's refuses a webhook on the same machine."""
+
+    class Receiver(BaseHTTPRequestHandler):
+        def do_POST(self):
+            heard.append(json.loads(self.rfile.read(int(self.headers["content-length"]))))
+            self.send_response(204)
+            self.end_headers()
+
+    heard = []
+    with ThreadingHTTPServer(("127.0.0.1", 0), Receiver) as receiver:
+        Thread(target=receiver.serve_forever, args=[0.05], daemon=True).start()
+        url = f"http://127.0.0.1:{receiver.server_port}/hook"
+        server.paused_by_another(bot, webhook=url).approve().until("done")
+        eventually(lambda: any("sayso_gate" in run["metadata"] for run in heard))
+        receiver.shutdown()
+    assert ["sayso_gate" in run["metadata"] for run in heard] == [False, True]
+
+
 def test_cards_are_withdrawn_when_others_answer_or_delete_their_threads(bot, server):
     answered, deleted = (server.paused_by_another(bot) for _ in range(2))
     cards = [answered.card(), deleted.card()]
@@ -148,7 +169,6 @@ def test_cards_are_withdrawn_when_others_answer_or_delete_their_threads(bot, ser
 
 
 def test_a_nodes_next_question_gets_a_card_when_another_answers_its_first(bot, server):
-    """In JavaScript, the two questions have the same id."""
     waiting, refused = (server.started(bot, "plain", "twice") for _ in range(2))
     first = waiting.card("First?")
     refused.answer("Reject").until("cancelled")

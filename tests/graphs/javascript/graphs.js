@@ -116,3 +116,70 @@ export const nested = new StateGraph(State)
   .addNode("inner", parallel)
   .addEdge(START, "inner")
   .compile();
+
+async function waitWhile(name, config) {
+  while (isOn(name, config)) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}
+
+async function quote(state, config) {
+  if (isOn("removed", config)) {
+    return { approved: true };
+  }
+  await waitWhile("slow_to_ask", config);
+  const rises = ["dearer", "dearest"].filter((name) => isOn(name, config));
+  const amount = (state.amount ?? 10) + 1000 * rises.length;
+  const action = { name: "pay", args: { amount } };
+  const asked = { question: `Pay ${amount}?`, action, asked_at: new Date().toISOString() };
+  return { approved: Boolean(interrupt(asked)), amount };
+}
+
+async function pay(state, config) {
+  await waitWhile("slow_to_pay", config);
+  if (state.approved) {
+    did(state.amount ?? 10, config);
+  }
+  return { outcome: "Finished there." };
+}
+
+function confirm(state, config) {
+  if (isOn("confirm", config)) {
+    interrupt("Send a receipt?");
+  }
+  return {};
+}
+
+const Order = Annotation.Root({
+  amount: Annotation(),
+  approved: Annotation(),
+  outcome: Annotation(),
+});
+export const priced = new StateGraph(Order)
+  .addSequence({ quote, pay, confirm })
+  .addEdge(START, "quote")
+  .compile();
+export const pricedInside = new StateGraph(Order)
+  .addNode("inner", priced)
+  .addEdge(START, "inner")
+  .compile();
+
+function actWithTime({ payload }, config) {
+  if (interrupt({ question: `Run ${payload}?`, asked_at: new Date().toISOString() })) {
+    did(payload, config);
+  }
+  return { acted: 1 };
+}
+
+const Branches = Annotation.Root({
+  payload: Annotation(),
+  acted: Annotation({ reducer: (sum, more) => sum + more, default: () => 0 }),
+});
+
+function threeBranches(node) {
+  const sends = () => ["a", "b", "c"].map((payload) => new Send("act", { payload }));
+  return new StateGraph(Branches).addNode("act", node).addConditionalEdges(START, sends);
+}
+
+export const stamped = threeBranches(actWithTime).compile();
+export const edgeless = threeBranches(act).compile();

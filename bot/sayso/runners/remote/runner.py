@@ -1,4 +1,4 @@
-"""Advances a run on an Agent Server, and sends each verdict exactly once.
+"""Advances a run on an Agent Server: replays it, compares, and sends each verdict exactly once.
 
 The server has no idempotency key, and a repeated resume would answer the thread's next question.
 So each of its runs that Sayso creates is tagged, and the tags are looked through first.
@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any
+
+import structlog
 
 from sayso.domain import dialects
 from sayso.domain.dialects import wire
@@ -37,6 +39,8 @@ _NO_QUESTION = (
     "The thread has stopped without a question: at a static breakpoint, or because its run was "
     "cancelled. Any resume would pass that point, so Sayso sends none."
 )
+
+log = structlog.get_logger()
 
 
 class _Deleted(Exception):
@@ -86,19 +90,70 @@ class _RemoteAttempt:
 
     async def advance(self) -> Report:
         await self._start()
-        if self._snapshot.status == "error" and self._snapshot.newest_run == self._reported_run:
+        has_failed = self._snapshot.status == "error"
+        if has_failed and self._snapshot.newest_run != self._reported_run:
+            return await self._report()
+        if stopped := self._undeliverable_no():
+            return stopped
+        if self._needs_replay():
+            await self._replay()
+        elif has_failed:
             await self._continue({})  # someone has pressed Retry
         for key, gates in answered(self._attempt.gates).items():
+            if self._snapshot.status == "error":
+                break
+            if stopped := self._undeliverable_no():
+                return stopped
             pause = self._pauses().get(key)
-            if not pause or self._sent(gates) or self._snapshot.status == "error":
-                continue
-            if why := unheard(gates, asked := dialects.questions(pause)):
-                return Stopped({key}, why)
-            if still_asks(gates, asked) and await self._attempt.may_resume(gates):
-                self._secrets |= dialects.secrets(pause)
-                command = {"resume": {pause.id: wire.resume_value(pause, gates)}}
-                await self._continue({"sayso_gate": gates[0].id}, command=command)
+            if pause and not self._sent(gates):
+                await self._resume(pause, gates)
         return await self._report()
+
+    def _unsent(self) -> dict[str, list[Gate]]:
+        """Returns the gates of each pause whose verdicts are all in, and have not been sent."""
+        ready = answered(self._attempt.gates)
+        return {key: gates for key, gates in ready.items() if not self._sent(gates)}
+
+    def _undeliverable_no(self) -> Stopped | None:
+        pauses, left_waiting = self._pauses(), self._snapshot.left_waiting.values()
+        for key, gates in self._unsent().items():
+            if key in pauses:
+                if why := unheard(gates, dialects.questions(pauses[key])):
+                    return Stopped({key}, why)
+            elif key in left_waiting and any(gate.declined for gate in gates):
+                return Stopped({key}, "bypassed")
+        return None
+
+    def _needs_replay(self) -> bool:
+        # With no question waiting, a replay would pass a static breakpoint.
+        if not self._unsent().keys() & self._snapshot.interrupt_ids.keys():
+            return False
+        if self._tagged("sayso_replay", self._replay_tag):
+            return False
+        if cause := self._snapshot.why_replay_is_unsafe:
+            log.warning("not_replayed", thread_id=self._run.thread_id, cause=cause)
+            return False
+        return True
+
+    @property
+    def _replay_tag(self) -> str:
+        """Is the same for all attempts until the next report, so one replay serves them all."""
+        return str(self._run.working_since)
+
+    async def _replay(self) -> None:
+        """Runs the graph with no answer, so that each waiting node asks as it would now."""
+        # The thread's owner is waiting to hear of a result, and a replay has none.
+        arguments: Json = {"webhook": None}
+        if any(gate.declined for gates in self._unsent().values() for gate in gates):
+            # If a deploy has removed the refused question, no later step may start.
+            arguments["interrupt_after"] = "*"
+        await self._continue({"sayso_replay": self._replay_tag}, **arguments)
+
+    async def _resume(self, pause: Pause, gates: list[Gate]) -> None:
+        if still_asks(gates, dialects.questions(pause)) and await self._attempt.may_resume(gates):
+            self._secrets |= dialects.secrets(pause)
+            answers = {pause.id: wire.resume_value(pause, gates)}
+            await self._continue({"sayso_gate": gates[0].id}, command={"resume": answers})
 
     async def _start(self) -> None:
         start, run = self._attempt.start, self._run
@@ -126,22 +181,32 @@ class _RemoteAttempt:
         )
 
     async def _continue(self, tags: Json, **arguments: Any) -> None:
-        """Continues with the newest run's settings, all of which a resume would otherwise lose."""
-        newest = self._snapshot.runs[0]
-        given = newest["kwargs"]
+        """Continues with the last run's settings, all of which a resume would otherwise lose."""
+        last = self._snapshot.settings
+        given = last["kwargs"]
         config = given.get("config") or {}
         kept = {key: config[key] for key in _KEPT_CONFIG if key in config}
         # Python's server copies `configurable` into the context. JavaScript's thread keeps it.
         context = given.get("context") or {}
-        theirs = {k: v for k, v in newest["metadata"].items() if not k.startswith("sayso_")}
+        theirs = {k: v for k, v in last["metadata"].items() if not k.startswith("sayso_")}
         if finished := self._snapshot.just_finished:
             tags = tags | {"sayso_finished": finished}
+        answers = arguments.get("command", {}).get("resume", {})
+        unanswered = [
+            key for key, gates in by_pause(self._attempt.gates).items() if not self._sent(gates)
+        ]
+        waiting = {
+            pause_id: key
+            for key, pause_id in self._snapshot.interrupt_ids.items()
+            if key in unanswered and pause_id not in answers
+        }
+        tags = tags | {"sayso_after": self._snapshot.newest_run, "sayso_waiting": waiting}
+        arguments = {key: given[key] for key in _KEPT_ARGUMENTS if given.get(key)} | arguments
         await self._create(
-            newest["assistant_id"],
+            last["assistant_id"],
             config=kept,
             context={key: value for key, value in context.items() if key not in _CHECKPOINT_KEYS},
-            metadata=theirs | tags | {"sayso_after": newest["run_id"]},
-            **{key: given[key] for key in _KEPT_ARGUMENTS if given.get(key)},
+            metadata=theirs | tags,
             **arguments,
         )
 
@@ -163,10 +228,6 @@ class _RemoteAttempt:
     def _sent(self, gates: list[Gate]) -> Json | None:
         return self._tagged("sayso_gate", gates[0].id)
 
-    def _raced(self, sent: Json) -> bool:
-        earlier = self._snapshot.runs[self._snapshot.runs.index(sent) + 1 :]
-        return bool(earlier) and earlier[0]["run_id"] != sent["metadata"]["sayso_after"]
-
     def _pauses(self) -> dict[str, Pause]:
         request = chat.user_request(self._attempt.start.input or self._first_input())
         found = {}
@@ -183,14 +244,16 @@ class _RemoteAttempt:
         state, pauses, waiting = self._snapshot.state, self._pauses(), by_pause(self._attempt.gates)
         sent = {key: run for key, gates in waiting.items() if (run := self._sent(gates))}
         newest = self._snapshot.newest_run
+        gone = waiting.keys() - pauses.keys() - sent.keys()
         observed = Observed(
             resumed=set(sent),
-            answered_elsewhere=waiting.keys() - pauses.keys() - sent.keys(),
+            # One that went in a run of Sayso's own was answered by nobody.
+            answered_elsewhere=gone - set(self._snapshot.left_waiting.values()),
             tool_results=dict(chat.tool_results(state["values"])),
             secrets=self._secrets,
         )
         checkpoint = f"{(state.get('checkpoint') or {}).get('checkpoint_id') or ''} {newest}"
-        if any(map(self._raced, sent.values())):
+        if any(map(self._snapshot.was_raced, sent.values())):
             return Failed(_RACE, True, set(pauses), checkpoint, observed)
         if self._snapshot.status == "error":
             error = "\n".join(self._snapshot.errors) or "The run failed on the Agent Server."

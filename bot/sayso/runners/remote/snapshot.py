@@ -1,13 +1,17 @@
 """Reads what an Agent Server says of a thread, whether its graph is Python or JavaScript."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sayso.domain.values import fingerprint
 
 Json = dict[str, Any]
+
+_INTERRUPT_ID = re.compile(r"[0-9a-f]{32}")
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,37 @@ class Snapshot:
         return ""
 
     @property
+    def settings(self) -> Json:
+        """Returns the run whose settings the next one keeps. A replay has only some of them."""
+        return next(run for run in self.runs if "sayso_replay" not in run["metadata"])
+
+    @property
+    def left_waiting(self) -> dict[str, str]:
+        """Returns the key of each pause that the newest run left unanswered, by interrupt id.
+
+        This is known only if the run is Sayso's, and followed the one that Sayso had seen.
+        """
+        if not self.runs or self.was_raced(self.runs[0]):
+            return {}
+        return dict(self.runs[0]["metadata"].get("sayso_waiting", {}))
+
+    @property
+    def why_replay_is_unsafe(self) -> str | None:
+        """Returns why a run with no answer could do more than make the waiting nodes ask again."""
+        if _has_answered_task_without_result(self.state, set(self.interrupt_ids.values())):
+            return "A parallel node has had its answer and updated no key, so it might run again."
+        step_began = datetime.fromisoformat(self.state["created_at"])
+        for run in self.runs:
+            if datetime.fromisoformat(run["created_at"]) >= step_began and _resumed_without_id(run):
+                return "Someone resumed this step without an id, and that answer would be reused."
+        return None
+
+    def was_raced(self, run: Json) -> bool:
+        """Returns whether another run came between Sayso's look at the thread and this one."""
+        earlier = self.runs[self.runs.index(run) + 1 :]
+        return bool(earlier) and earlier[0]["run_id"] != run["metadata"].get("sayso_after")
+
+    @property
     def interrupt_ids(self) -> dict[str, str]:
         """Returns the id of each interrupt that waits, by the key that its gates are kept under."""
         if listed := self.state.get("interrupts"):
@@ -47,7 +82,12 @@ class Snapshot:
         listed = [
             interrupt for task in self._unfinished_tasks() for interrupt in task["interrupts"]
         ]
-        return {javascript_key(interrupt): interrupt["id"] for interrupt in listed}
+        # One that was not answered is the same pause, even if its value has changed.
+        keys = self.left_waiting
+        return {
+            keys.get(interrupt["id"]) or javascript_key(interrupt): interrupt["id"]
+            for interrupt in listed
+        }
 
     @property
     def errors(self) -> list[str]:
@@ -80,8 +120,29 @@ class Snapshot:
 
 
 def javascript_key(interrupt: Json) -> str:
-    """Returns a key that tells a node's questions apart, since JavaScript gives them one id."""
+    """Returns a key that tells a node's questions apart, even if JavaScript gives them one id."""
     return fingerprint([interrupt["id"], interrupt.get("value")])
+
+
+def _resumed_without_id(run: Json) -> bool:
+    """LangGraph keeps such an answer with the checkpoint, for any question that lacks one."""
+    answer = (run["kwargs"].get("command") or {}).get("resume")
+    is_by_id = isinstance(answer, dict) and answer and all(map(_INTERRUPT_ID.fullmatch, answer))
+    return answer is not None and not is_by_id
+
+
+def _has_answered_task_without_result(state: Json, waiting: set[str]) -> bool:
+    """LangGraph.js runs such a task again unless it has an edge, which the state does not tell."""
+    for task in state["tasks"]:
+        if task.get("result") is not None:
+            continue
+        asked = {interrupt["id"] for interrupt in task["interrupts"]}
+        if asked and not asked & waiting:
+            return True
+        inner = task.get("state") or {}
+        if "tasks" in inner and _has_answered_task_without_result(inner, waiting):
+            return True
+    return False
 
 
 def _error_text(error: Any) -> str:

@@ -5,6 +5,7 @@ A thread's summary can mislead, so nothing is decided here. The run is queued fo
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -13,7 +14,7 @@ import structlog
 from sayso.domain import run as runs
 from sayso.domain.run import Run, Start
 from sayso.domain.values import fingerprint
-from sayso.errors import SaysoError
+from sayso.errors import SaysoError, ServerDown
 from sayso.runners.kinds import REMOTE
 from sayso.runners.remote.server import Server, remote_id
 from sayso.runners.remote.snapshot import Json, javascript_key
@@ -23,6 +24,11 @@ from sayso.store import queues
 from sayso.store.database import Database
 
 _POLL_SECONDS = 2
+_NOT_REPLAYED = (
+    "Two kinds of step are resumed without a replay, so a change in their question goes unseen: "
+    "one that someone else has resumed without an interrupt id, and, in JavaScript, one with a "
+    "parallel node that has had its answer and updated no key. See docs/agent-server.md."
+)
 
 log = structlog.get_logger()
 
@@ -36,6 +42,7 @@ class Watcher:
     """When each thread that was acted on had last changed, so that it is acted on once."""
 
     async def watch(self) -> None:
+        log.warning("replay_has_limits", graph=self.name, limits=_NOT_REPLAYED)
         logged = None
         while True:
             began = time.monotonic()
@@ -74,10 +81,29 @@ class Watcher:
             statuses = await asyncio.to_thread(self._statuses, list(paused))
             for thread_id, thread in paused.items():
                 if statuses.get(thread_id) in (None, "done", "cancelled", "failed"):
-                    handled[thread_id] = thread["updated_at"]
-                    if self._handled.get(thread_id) != handled[thread_id]:
-                        await asyncio.to_thread(self._adopt, thread_id, thread)
+                    with suppress(TimeoutError):  # it is at work again, and is seen next time
+                        if self._handled.get(thread_id) != thread["updated_at"]:
+                            await self._adopt_if_new(thread_id, thread)
+                        handled[thread_id] = thread["updated_at"]
         return handled
+
+    async def _adopt_if_new(self, thread_id: str, thread: Json) -> None:
+        known = await asyncio.to_thread(self._known_pauses, thread_id)
+        pauses = _keys(thread, known)
+        if known and pauses - known:
+            # A replay can change a JavaScript pause's value, and only the thread's runs tell that.
+            try:
+                snapshot = await self.server.snapshot(thread["thread_id"], 0)
+            except ServerDown:
+                raise
+            except SaysoError:
+                snapshot = None  # its runner will fail the run, and say why
+            pauses = set(snapshot.interrupt_ids) if snapshot else pauses
+        await asyncio.to_thread(self._adopt, thread_id, thread, pauses)
+
+    def _known_pauses(self, thread_id: str) -> set[str]:
+        with self.database.read() as reader:
+            return {gate.interrupt_id for gate in reader.gates(thread_id)}
 
     def _waiting_pauses(self, after: str) -> dict[str, set[str]]:
         with self.database.read() as reader:
@@ -92,14 +118,13 @@ class Watcher:
             if runs.can(run := tx.lock_run(thread_id), "wake"):
                 tx.advance(tx.save_run(runs.wake(run)))
 
-    def _adopt(self, thread_id: str, thread: Json) -> None:
+    def _adopt(self, thread_id: str, thread: Json, pauses: set[str]) -> None:
         with self.database.write() as tx:
             run = Run(thread_id, self.name, tx.now, tx.now, runner=REMOTE)
             if not tx.add_run(run):
                 run = tx.lock_run(thread_id)
                 # A question that was refused with nothing sent stays on its thread for good.
                 known = {gate.interrupt_id for gate in tx.gates(thread_id)}
-                pauses = _keys(thread, known)
                 is_new = pauses - known
                 moved_on = datetime.fromisoformat(thread["updated_at"]) > run.updated_at
                 is_over = run.ended or (run.status == "failed" and moved_on)
