@@ -33,7 +33,11 @@ def digest(message: Message, body: Digest, listed: Listed, policy: Policy, comma
     now, parts = datetime.fromisoformat(body.at), body.parts
     oldest = min((datetime.fromisoformat(p["oldest"]) for p in parts if p["oldest"]), default=None)
     title = headline(
-        sum(part["waiting"] for part in parts), oldest, sum(part["failed"] for part in parts), now
+        waiting=sum(part["waiting"] for part in parts),
+        oldest=oldest,
+        failed=sum(part["failed"] for part in parts),
+        unreported=sum(part.get("unreported", 0) for part in parts),
+        now=now,
     )
     blocks = [b.header(title)]
     here = [
@@ -52,7 +56,10 @@ def digest(message: Message, body: Digest, listed: Listed, policy: Policy, comma
     if rest := others[_OTHER_CHANNELS:]:
         stale = sum(part["stale"] for part in rest)
         failed = sum(part["failed"] for part in rest)
-        blocks += [b.section(b.markup(f"In other channels: {stale:,} stale, {failed:,} failed"))]
+        counts = f"In other channels: {stale:,} stale, {failed:,} failed"
+        if unreported := sum(part.get("unreported", 0) for part in rest):
+            counts += f", {unreported:,} with no outcome"
+        blocks += [b.section(b.markup(counts))]
     blocks += [b.section(b.plain(body.graph_line))] if body.graph_line else []
     closing = f"{_last_day(body.last_day)}\n`{command} pending` lists what you can decide."
     text = f"{title}. {waiting_for}" if waiting_for else title
@@ -70,7 +77,7 @@ def has_news(parts: list[Backlog], listed: Listed) -> bool:
 def _unreported(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
     if not part.get("unreported"):
         return []
-    blocks = [b.section(b.markup(f"⏳ *{unreported_heading(part['unreported'])}*"))]
+    blocks = [unreported_heading(part["unreported"], len(part["unreported_runs"]))]
     for thread_id in part["unreported_runs"]:
         blocks += unreported_row(*listed.unreported[thread_id], listed.messages, now)
     return blocks

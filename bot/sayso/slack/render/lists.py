@@ -15,11 +15,18 @@ from sayso.slack.render.blocks import Block, Content
 from sayso.slack.render.endings import ending_line
 from sayso.store.queues import MOST_COUNTED
 
+_MOST_BLOCKS = 50
+"""Slack's limit for a message."""
 
-def headline(waiting: int, oldest: datetime | None, failed: int, now: datetime) -> str:
+
+def headline(
+    waiting: int, oldest: datetime | None, failed: int, unreported: int, now: datetime
+) -> str:
     if oldest:
         return f"{waiting:,} waiting, the oldest for {format_duration(now - oldest)}"
-    return f"{count(failed, 'failed run')} to look at" if failed else "Nothing is waiting"
+    if failed:
+        return f"{count(failed, 'failed run')} to look at"
+    return _runs_without_outcome(unreported) if unreported else "Nothing is waiting"
 
 
 def link_or_problem(message: Message | None, label: str) -> str:
@@ -33,14 +40,14 @@ def link_or_problem(message: Message | None, label: str) -> str:
 
 
 def queue(page: Page, user: str, *, incomplete: bool) -> Content:
-    title = headline(
-        page.waiting, page.oldest.created_at if page.oldest else None, page.failed, page.now
-    )
-    blocks = [b.header(title if page.oldest or page.failed else f"{title} for you")]
+    oldest = page.oldest.created_at if page.oldest else None
+    title = headline(page.waiting, oldest, page.failed, page.unreported, page.now)
+    is_empty = not (page.oldest or page.failed or page.unreported)
+    blocks = [b.header(f"{title} for you" if is_empty else title)]
     if incomplete:
         doubt = "⚠️ Slack could not say which groups or channels you are in, so some may be missing."
         blocks += [b.context(b.markup(doubt))]
-    elif not page.oldest and not page.failed:
+    elif is_empty:
         blocks += [
             b.context(b.plain("Gates that you may decide, or that you requested, show up here."))
         ]
@@ -52,13 +59,21 @@ def queue(page: Page, user: str, *, incomplete: bool) -> Content:
         blocks += [block for run in page.failures for block in _failure_row(run, page)]
         blocks += b.actions(_failure_paging(page))
     if page.unreported:
-        blocks += [b.divider(), b.section(b.markup(f"⏳ *{unreported_heading(page.unreported)}*"))]
-        for run, its_gate in page.oldest_unreported:
+        # A divider and a heading take two blocks, and so does each row.
+        shown = page.oldest_unreported[: (_MOST_BLOCKS - len(blocks) - 2) // 2]
+        blocks += [b.divider(), unreported_heading(page.unreported, len(shown))]
+        for run, its_gate in shown:
             blocks += unreported_row(run, its_gate, page.messages, page.now)
     return Content(title, blocks)
 
 
-def unreported_heading(total: int) -> str:
+def unreported_heading(total: int, shown: int) -> Block:
+    oldest = "the oldest" if shown == 1 else f"the {shown} oldest"
+    more = f", of which {oldest}:" if total > shown else ""
+    return b.section(b.markup(f"⏳ *{_runs_without_outcome(total)}*{more}"))
+
+
+def _runs_without_outcome(total: int) -> str:
     at_least = "At least " if total >= MOST_COUNTED else ""
     return f"{at_least}{count(total, 'run')} with no outcome yet"
 
