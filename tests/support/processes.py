@@ -65,6 +65,10 @@ class Process:
         return self._err.read_text()
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def code(self):
         """None while it runs."""
         return self._process.exitcode

@@ -10,6 +10,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes ten seconds or more, and so starts early")
     config.addinivalue_line("markers", "one_database: the kind plays no part, so SQLite will do")
     config.addinivalue_line("markers", "storm: a test of faults or load, for `make storms`")
+    config.addinivalue_line("markers", "rule: the keys of a rule, for a test in tests/promises")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -17,11 +18,17 @@ def pytest_collection_modifyitems(items):
     """Start long work early, so that short tests fill the gaps and the workers end together."""
     items[:] = [item for item in items if not _is_redundant(item)]
     for item in items:
-        if not _runs_alone(item):
+        if _is_a_promise(item):
+            item.add_marker(pytest.mark.xdist_group("promises"))  # they share their servers
+        elif not _runs_alone(item):
             item.add_marker(pytest.mark.xdist_group(f"{item.location[0]}-{_database(item)}"))
     result = yield
     items.sort(key=_rank)
     return result
+
+
+def _is_a_promise(item):
+    return item.path.parent.name == "promises"
 
 
 def _is_redundant(item):
@@ -47,7 +54,7 @@ def _rank(item):
     """
     if "launch_shared" in item.fixturenames:
         return 0 if item.path.name in DEADLINES else 4
-    if item.get_closest_marker("slow"):
+    if item.get_closest_marker("slow") or _is_a_promise(item):
         return 2
     if _runs_alone(item):
         return 5
