@@ -237,3 +237,37 @@ def test_a_private_no_stays_private_and_a_message_under_a_card_starts_nothing(bo
 def test_a_card_for_a_requester_who_cannot_decide_goes_to_its_rules_channel(bot):
     run = bot.start("pay", {"payload": {"action": "wipe"}}, requested_by=GUEST)
     assert "Too few approvers" in eventually(lambda: bot.slack.messages(APPROVALS, run.id))[0].words
+
+
+@pytest.mark.one_database
+def test_a_message_under_a_card_starts_nothing_before_slack_has_confirmed_the_card(bot):
+    bot.slack.fail("chat.postMessage", channel=FINANCE, after_effect=True)
+    _, run = chat(bot, DAVE, script(refund(901)))
+    card = run.card("amount: 901")
+    bot.slack.say(CAROL, "@Sayso yes", FINANCE, thread=card)
+    assert bot.http.get(f"/v1/runs/slack-{FINANCE}-{card.ts}").status_code == 404
+    replies(bot, card, "use the card's buttons")
+
+
+@pytest.mark.one_database
+def test_nobody_who_gave_the_thread_a_turn_may_approve(bot):
+    said, run = chat(bot, ALICE, script())
+    run.until("done")
+    bot.slack.say(BOB, script(refund(6)), thread=said)
+    (card,) = replies(bot, said, "Run refund?")
+    run.approve(ALICE, card).approve(BOB, card)
+    bot.told(ALICE, "someone else must approve")
+    assert run.gates[0]["status"] == "pending"
+    assert f"Also asked by <@{ALICE}>" in card.words
+    run.approve(CAROL, card).until("done")
+
+
+@pytest.mark.one_database
+def test_approvals_that_name_someone_do_not_use_up_their_messages(bot):
+    bot.slack.workspace.add_user("U0NAMED", channels=[APPROVALS])
+    for number in range(20):
+        body = {"question": f"Ship {number}?", "requested_by": "U0NAMED"}
+        approval = bot.http.post("/v1/approvals", json=body).raise_for_status().json()
+        bot.http.post(f"/v1/runs/{approval['id']}/cancel").raise_for_status()
+    said, _ = chat(bot, "U0NAMED", script())
+    replies(bot, said, "Working on it")

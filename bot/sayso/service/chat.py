@@ -1,7 +1,7 @@
 """Turns a person's message in Slack into a run's next turn, or a reply that says why not."""
 
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from sayso.domain.bodies import ChatNotice, Conversation
 from sayso.domain.message import Message, chat_reply, conversation_id
@@ -16,6 +16,7 @@ from sayso.store.transaction import Transaction
 
 MESSAGES_A_MINUTE = 20
 _THREAD_PREFIX = "slack-"
+_CLOCKS_DIFFER_BY = timedelta(seconds=5)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Chat:
         run = replace(run, requested_by=said.user, conversation=said.channel)
         if not said.text:
             return _refuse(tx, run, said, "empty")
-        if said.thread_ts != said.ts and tx.has_card_at(said.thread_ts):
+        if said.thread_ts != said.ts and _may_be_under_card(tx, said):
             return _refuse(tx, run, said, "under_card")
         if not tx.add_run(run):
             earlier = tx.lock_run(run.thread_id)
@@ -70,6 +71,22 @@ class Chat:
                 return _refuse(tx, run, said, "cancelled" if earlier.ended else earlier.status)
         start_turn(tx, run, Start({"messages": [{"role": "user", "content": said.text}]}))
         return "started"
+
+
+def _may_be_under_card(tx: Transaction, said: IncomingMessage) -> bool:
+    """People can see a card, and write under it, before Slack's answer says which message it is."""
+    # These are read first, so that a card that is confirmed meanwhile is still found.
+    owed = [
+        *tx.owed_messages(kind="card", channel=said.channel),
+        *tx.owed_messages(kind="card", channel=said.user),
+    ]
+    if tx.has_card_at(said.thread_ts):
+        return True
+    if tx.has_run(said.thread_id):
+        return False
+    unconfirmed = [tx.gate(card.gate_id) for card in owed if card.tried_at and card.gate_id]
+    thread_began = datetime.fromtimestamp(float(said.thread_ts), UTC)
+    return any(gate.created_at < thread_began + _CLOCKS_DIFFER_BY for gate in unconfirmed)
 
 
 def _messages_in_last_minute(tx: Transaction, user: str) -> int:
