@@ -122,6 +122,16 @@ def test_a_renamed_rule_keeps_its_approvals_and_its_escalation_unless_its_people
         assert (after.rule, after.approvers, after.routing.escalated) == ("big", *kept)
 
 
+def test_a_deadline_that_has_passed_stands_although_the_total_has_fallen():
+    keys = {"channel": "C2", "approvers": ["UC"], "expire_after": "1h"}
+    policy = Policy(POLICY.default, (Rule(name="total", total_above={"n": 200}, **keys),))
+    other = replace(play(150, None, []), id="other")
+    gate = route(play(150, None, []), at(START, policy, [other]))
+    for minutes, expected in [(59, ("pending", "")), (60, ("expired", "total"))]:
+        after, _ = catch_up(gate, at(START + timedelta(minutes=minutes), policy))
+        assert (after.status, after.rule) == expected
+
+
 def test_a_total_counts_what_is_approved_or_pending_and_no_negative_value():
     total = Rule(name="total", total_above={"n": 200}, channel="C2", approvers=["UC"])
 

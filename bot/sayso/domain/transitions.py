@@ -111,10 +111,16 @@ def overdue_rules(gate: Gate, policy: Policy, now: datetime) -> list[Rule]:
     ]
 
 
+def is_due(gate: Gate, now: datetime) -> bool:
+    return gate.routing.due_at is not None and gate.routing.due_at <= now
+
+
 def catch_up(gate: Gate, given: Circumstances) -> tuple[Gate, Step | None]:
     """Takes every step that is due, and returns the latest, which is the only one announced."""
-    gate = route(gate, given)
-    if not gate.routing.due_at or gate.routing.due_at > given.now:
+    # A deadline that has passed stands, even if the total has fallen since.
+    if gate.routing.policy != given.policy.version or not is_due(gate, given.now):
+        gate = route(gate, given)
+    if not is_due(gate, given.now):
         return gate, None
     steps = _steps_left(gate, given.policy.named(gate.rule))
     due = {step: at for step, at in steps.items() if at <= given.now}
@@ -169,16 +175,16 @@ def decide(gate: Gate, click: Click, membership: Membership, given: Circumstance
         if not may_allow_for_run(gate, policy.named(gate.rule)):
             raise Refused("stale", gate)
         vote = replace(vote, allowed_at=given.now)
-    staying = [each for each in gate.votes if (gate.audience, each.user) not in membership.departed]
+    staying = [cast for cast in gate.votes if (gate.audience, cast.user) not in membership.departed]
     return _count(replace(gate, votes=tuple(staying)), vote, click.note, given)
 
 
 def why_no_yes(gate: Gate, user: str, among: Set[Audience], policy: Policy) -> Reason | None:
     """Returns why this person may not approve, edit or respond, if they may not."""
-    if votes.is_barred(user, gate, policy):
-        return "own_request"
     if user != gate.requested_by and gate.audience not in among:
         return "not_approver"
+    if votes.is_barred(user, gate, policy):
+        return "own_request"
     return None
 
 
@@ -206,7 +212,7 @@ def withdraw(gate: Gate, remark: Remark) -> Gate:
 
 def _count(gate: Gate, vote: Vote, note: str | None, given: Circumstances) -> Gate:
     """Adds a vote, and approves the gate if its quorum is then met."""
-    by_user = {each.user: each for each in gate.votes}
+    by_user = {cast.user: cast for cast in gate.votes}
     is_repeat = vote.user in by_user
     by_user[vote.user] = vote
     is_met = len(by_user) >= given.policy.named(gate.rule).quorum

@@ -46,12 +46,12 @@ def _lacks_vote(result: Gate | Refused, click: Click) -> bool:
 def _apply_clicks(
     tx: Transaction, policy: Policy, run: Run, clicks: Mapping[str, Click], membership: Membership
 ) -> dict[str, Gate | Refused]:
-    given = routing.circumstances(tx, run, policy)
+    gates, given = routing.catch_up(tx, run, clicks.keys(), policy)
     results: dict[str, Gate | Refused] = {}
     decided_threads: set[str] = set()
     has_new_total = False
     for gate_id, click in clicks.items():
-        before = routing.catch_up(tx, tx.gate(gate_id), given)
+        before = gates[gate_id]
         try:
             after = transitions.decide(before, click, membership, given)
         except Refused as refusal:

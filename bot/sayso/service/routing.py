@@ -3,12 +3,13 @@
 Every function here expects the run's lock to be held.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
 from sayso.domain.bodies import Escalation, Reminder
-from sayso.domain.gate import Gate
+from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import card_copy, reply
 from sayso.domain.pauses import answered
 from sayso.domain.rules import Policy
@@ -23,28 +24,44 @@ def circumstances(tx: Transaction, run: Run, policy: Policy) -> Circumstances:
     return Circumstances(policy, run_endings.totals_of(tx, run), tx.now)
 
 
-def catch_up(tx: Transaction, gate: Gate, given: Circumstances) -> Gate:
-    """Applies the current rules to a gate, and whatever has fallen due under them."""
-    policy = given.policy
+def catch_up(
+    tx: Transaction, run: Run, gate_ids: Collection[str], policy: Policy
+) -> tuple[dict[str, Gate], Circumstances]:
+    """Applies the current rules, and whatever has fallen due, to gates of a run or of its group.
+
+    Returns the gates as that leaves them, with the circumstances that they were judged in.
+    """
+    given = circumstances(tx, run, policy)
+    gates: dict[str, Gate] = {}
+    closed_threads: set[str] = set()
+    for gate_id in gate_ids:
+        before = tx.gate(gate_id)
+        gates[gate_id] = _take_due_steps(tx, before, given)
+        if before.pending and not gates[gate_id].pending:
+            closed_threads.add(before.thread_id)
+    if not closed_threads:
+        return gates, given
+    for thread_id in sorted(closed_threads):
+        after_verdicts(tx, tx.run(thread_id), policy)
+    update_totals(tx, run, policy)
+    return catch_up(tx, run, gate_ids, policy)  # the lower total may have moved the others
+
+
+def _take_due_steps(tx: Transaction, gate: Gate, given: Circumstances) -> Gate:
     current, step = transitions.catch_up(gate, given)
-    _save_rerouted(tx, gate, current, policy)
+    _save_rerouted(tx, gate, current, given.policy)
     if step is None:
         return current
     if step == "reminded" and current.routing.escalated and not gate.routing.escalated:
         # It is not announced, but it widens who decides.
         tx.audit("escalated", current, rule=current.rule)
-    if current.pending:
-        tx.audit(step, current, rule=current.rule)
-        _nudge(tx, current, step)
-        return current
-    run = tx.run(gate.thread_id)
     if step == "timed_out":
         tx.audit("withdrawn", current, cause=step)
-        run_endings.cancel(tx, run, None, step)
+        run_endings.cancel(tx, tx.run(gate.thread_id), None, step)
     else:
         tx.audit(step, current, rule=current.rule)
-        after_verdicts(tx, run, policy)
-    update_totals(tx, run, policy)
+    if current.pending:
+        _nudge(tx, current, step)
     return current
 
 
@@ -54,7 +71,8 @@ def update_totals(tx: Transaction, run: Run, policy: Policy) -> None:
         return
     given = circumstances(tx, run, policy)
     for gate in tx.gates_of_group(run, "pending"):
-        _save_rerouted(tx, gate, transitions.route(gate, given), policy)
+        if not transitions.is_due(gate, tx.now):  # the next sweep takes its step, and routes it
+            _save_rerouted(tx, gate, transitions.route(gate, given), policy)
 
 
 def after_verdicts(tx: Transaction, run: Run, policy: Policy) -> Run:
@@ -66,19 +84,23 @@ def after_verdicts(tx: Transaction, run: Run, policy: Policy) -> Run:
         return run  # one that is at work finds the verdicts by itself, and a failed one at a retry
     run = runs.wake(run)
     if run.runner.reports_itself:
-        return _leave_to_caller(tx, run, gates, policy)
+        return _leave_to_caller(tx, run, gates)
     tx.advance(run)
     return tx.save_run(run)
 
 
-def _leave_to_caller(tx: Transaction, run: Run, gates: list[Gate], policy: Policy) -> Run:
+def _leave_to_caller(tx: Transaction, run: Run, gates: list[Gate]) -> Run:
     """The caller fetches its verdicts itself, and is at work until it reports an outcome."""
     for gate in gates:
         consequences.save_gate(tx, gate, gate.with_result(phase="closed"))
     # Only a graph goes on after a no.
     if gates[0].declined and "interrupt" not in tx.start(run.thread_id).input:
         return run_endings.cancel(tx, run, gates[0].decided_by, "declined")
-    run = tx.save_run(run_endings.routed(tx, runs.begin_attempt(run, tx.now), policy))
+    last = last_decided(gates)
+    assert last is not None
+    # That gate has just been routed, and matching again would read the whole group for each run.
+    run = replace(run, channel=last.channel, rule=last.rule, escalated=last.routing.escalated)
+    run = tx.save_run(runs.begin_attempt(run, tx.now))
     tx.audit("running", run)
     return run
 

@@ -1,6 +1,8 @@
 """Applies time and changed rules to gates, and finds the runs that nothing is carrying on."""
 
 from datetime import timedelta
+from itertools import groupby
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -57,8 +59,11 @@ def _catch_up(database: Database, policy: Policy, query: sa.Executable) -> None:
             return
         with database.write() as tx:
             # Every replica takes the locks in one order, so that none waits for another for ever.
-            in_order = sorted(found, key=lambda row: row.run_group or row.thread_id)
-            runs = {row.thread_id: tx.lock_run(row.thread_id) for row in in_order}
-            given = {key: routing.circumstances(tx, run, policy) for key, run in runs.items()}
-            for row in found:
-                routing.catch_up(tx, tx.gate(row.id), given[row.thread_id])
+            for _, under_one_lock in groupby(sorted(found, key=_lock_name), key=_lock_name):
+                rows = list(under_one_lock)
+                run = tx.lock_run(rows[0].thread_id)
+                routing.catch_up(tx, run, [row.id for row in rows], policy)
+
+
+def _lock_name(row: sa.Row[Any]) -> tuple[str, str]:
+    return (row.run_group, "") if row.run_group else ("", row.thread_id)

@@ -49,16 +49,17 @@ async def submit(request: Request) -> None:
 
     def words(gate: Gate, result: Gate | Refused) -> str:
         if isinstance(result, Refused):
-            return f"⚠️ {in_words(result, gate, services.policy)}"
+            has_moved = result.gate and result.gate.pending and result.gate.rule != gate.rule
+            moved = "It still waits, because another rule applies to it now. " if has_moved else ""
+            return f"⚠️ {moved}{in_words(result, gate, services.policy)}"
         if result.pending:
             return "👥 Approved by you, and waiting for others."
         ended = ending(result, runs[gate.thread_id])
         why = ending_line(ended) if result.result.remark else ""
         return f"{verdict_line(result, ended)} {why}".strip()
 
-    await request.show(
-        review_all.result([(gates[each], words(gates[each], results[each])) for each in clicks])
-    )
+    lines = [(gate, words(gate, results[gate.id])) for gate in gates.values()]
+    await request.show(review_all.result(lines))
 
 
 def _in_group(reader: Reader, thread_id: str, gate_ids: Iterable[str]) -> dict[str, Gate]:

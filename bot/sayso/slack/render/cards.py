@@ -109,12 +109,13 @@ def _revoke(gate: Gate, run: Run) -> list[Block]:
 
 def _allowance(gate: Gate) -> list[str]:
     who = b.mentions(gate.allowed_by, "and", 4)
-    if gate.by_allowance:
-        since = f" by {who}" if gate.allowed_by else ", which has since been revoked"
-        return [f"🔓 Not asked, because its action was allowed for this run{since}."]
-    if gate.allowed_by:
-        return [f"🔓 {who} allowed this action for this run, so later ones are not asked."]
-    return []
+    if gate.by_allowance and not gate.allowed_by:
+        return ["🔓 Its action was allowed for this run, which has since been revoked."]
+    if not gate.allowed_by:
+        return []
+    if gate.status == "approved" and all(vote.source == "allowance" for vote in gate.votes):
+        return [f"🔓 Not asked, because its action was allowed for this run by {who}."]
+    return [f"🔓 {who} allowed this action for this run, so their yes also counts for later ones."]
 
 
 def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
@@ -146,7 +147,7 @@ def _small_lines(state: CardState, rule: Rule) -> list[str]:
             who = b.mention(gate.requested_by)
             lines += [f"Requested by {who}, who can only withdraw it (Reject)"]
         if others := gate.origin.earlier_requesters:
-            lines += [f"Also asked by {b.mentions(others, 'and', 1)}"]
+            lines += [f"Also asked by {b.mentions(others, 'and', 1)}, who cannot approve it"]
     expires_at = gate.created_at + rule.expire_after if rule.expire_after else None
     if end := min(filter(None, [gate.origin.deadline, expires_at]), default=None):
         lines += [f"Expires {b.when(end)}"]
