@@ -63,6 +63,16 @@ def test_a_step_that_kills_its_server_gets_three_attempts_and_others_are_not_bla
     assert "no run" in bot.cli("cancel", "nothing").err
 
 
+def test_renaming_a_rule_does_not_repeat_an_action_that_was_under_way(launch_once):
+    bot = launch_once(GRAPHS, rules=RULES)
+    run = bot.start("harmful", {"harm": "once", "seconds": 60}).approve()
+    eventually(lambda: run.effects)
+    (bot.folder / "sayso.toml").write_text(RULES.replace('name = "once"', 'name = "payments"'))
+    bot.restart()
+    assert "at_most_once" in run.until("failed")["error"]
+    assert run.effects == ["paid"]
+
+
 @pytest.mark.one_database
 @pytest.mark.parametrize(
     ("harm", "error"), [("str", "Unprintable"), ("base", "BaseException"), ("ctrl-c", "Keyboard")]
