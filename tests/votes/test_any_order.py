@@ -174,11 +174,12 @@ class Gates(RuleBasedStateMachine):
         if is_revoked and self.revocable:
             self.revoke(0)
 
-    @rule(minutes=st.sampled_from([60, 59]))
-    def ask_as_an_allowance_runs_out(self, minutes):
+    @rule(edge=st.sampled_from([("2", 0), ("1", 60), ("1", 59)]))
+    def ask_as_an_allowance_runs_out(self, edge):
+        turn, minutes = edge
         self.ask_over_http(uuid.uuid4().hex, "1", None, [("email", 5)])
         self.agrees_with_the_model()
-        self.allow_and_ask_again(0, turn="1", minutes=minutes, is_revoked=False)
+        self.allow_and_ask_again(0, turn, minutes, is_revoked=False)
 
     @rule(batch=batches)
     def revoke_during_the_resume(self, batch):
