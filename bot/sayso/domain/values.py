@@ -9,11 +9,15 @@ from collections.abc import Callable, Mapping, Set
 from datetime import date, time
 from decimal import Decimal
 from enum import Enum
-from typing import Any
+from typing import Any, TypeAlias
 
 from pydantic import BaseModel
 
 from sayso.errors import SaysoError
+
+Json: TypeAlias = Any
+"""Any JSON value. It is not a union of types, since code would then need a cast at each key."""
+JsonObject: TypeAlias = dict[str, Json]
 
 MAX_DEPTH = 100
 
