@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import takewhile
 
 from sayso.domain.durations import count
@@ -11,7 +10,7 @@ from sayso.slack.render.text import COLUMNS, visible
 Change = tuple[int, int, int, int]
 """Where a changed part starts and ends in the old sequence, and then in the new one."""
 
-_MOST_COMPARED = 2000  # difflib's time grows with the square of this
+_MOST_COMPARED = 12_000  # Memory grows with the square of this, to about 30 MB.
 _CONTEXT_LINES, _CONTEXT_WORDS = 2, 8
 
 
@@ -82,10 +81,55 @@ def _changes(old: list[str], new: list[str]) -> list[Change]:
     end = common(old[start:][::-1], new[start:][::-1])
     old, new = old[start : len(old) - end], new[start : len(new) - end]
     if max(len(old), len(new)) <= _MOST_COMPARED:
-        steps = SequenceMatcher(None, old, new).get_opcodes()
-        found = [(a, b, c, d) for step, a, b, c, d in steps if step != "equal"]
+        found = _fewest_changes(old, new)
     elif len(old) == len(new):
         found = [(at, at + 1, at, at + 1) for at in range(len(old)) if old[at] != new[at]]
     else:
         found = [(0, len(old), 0, len(new))]
     return [(start + a, start + b, start + c, start + d) for a, b, c, d in found]
+
+
+def _fewest_changes(old: list[str], new: list[str]) -> list[Change]:
+    """Returns what lies between the items of a longest common subsequence."""
+    changes = []
+    start = new_start = 0
+    for end, new_end in [*_common_subsequence(old, new), (len(old), len(new))]:
+        if end > start or new_end > new_start:
+            changes.append((start, end, new_start, new_end))
+        start = end + 1
+        new_start = new_end + 1
+    return changes
+
+
+def _common_subsequence(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """Returns the places, in both sequences, of the items of a longest common subsequence.
+
+    This is the usual table of lengths, with each row held as the bits of one integer, so that
+    its time hardly depends on the text. difflib can take cubic time on rows that repeat.
+    """
+    places: dict[str, int] = {}
+    for place, item in enumerate(old):
+        places[item] = places.get(item, 0) | 1 << place
+
+    # A bit is clear where that item of `old` makes the subsequence longer.
+    all_bits = (1 << len(old)) - 1
+    row = all_bits
+    rows = []
+    for item in new:
+        matches = row & places.get(item, 0)
+        row = ((row + matches) | (row - matches)) & all_bits
+        rows.append(row)
+
+    pairs = []
+    old_at = len(old) - 1
+    new_at = len(new) - 1
+    while old_at >= 0 and new_at >= 0:
+        if old[old_at] == new[new_at]:
+            pairs.append((old_at, new_at))
+            old_at -= 1
+            new_at -= 1
+        elif rows[new_at] >> old_at & 1:
+            old_at -= 1
+        else:
+            new_at -= 1
+    return pairs[::-1]
