@@ -6,7 +6,7 @@ import logging
 import math
 import os
 import uuid
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from itertools import cycle
 from time import monotonic
@@ -29,15 +29,30 @@ _RETRY_SECONDS_WHEN_GIVING_UP = 2
 _LONGEST_TIMEOUT = 10 * 365 * 86400
 
 
-class _Unreachable(SaysoError):
-    pass
+class Unreachable(SaysoError):
+    """The server did not answer for as long as a request was tried."""
+
+
+class NotSayso(SaysoError):
+    """Something answered, but not as Sayso does."""
 
 
 class Api:
     """An Api speaks to one server, with one token."""
 
-    def __init__(self, io: AsyncIO, url: str | None, token: str | None) -> None:
+    def __init__(
+        self,
+        io: AsyncIO,
+        url: str | None,
+        token: str | None,
+        *,
+        retry_seconds: float = _RETRY_SECONDS,
+        on_outage: Callable[[], None] | None = None,
+    ) -> None:
+        """`on_outage` is called once for each request that has to be tried again."""
         self.io = io
+        self._retry_seconds = retry_seconds
+        self._on_outage = on_outage
         self.sources = Sources()
         url = url or os.environ.get("SAYSO_URL") or "http://127.0.0.1:8000"
         self._url = url.strip().rstrip("/")
@@ -69,9 +84,18 @@ class Api:
         body = asked | {"asks_again": asks_again}
         return await self._unless(404, self._post_to(address, "compare", body))
 
-    async def claim(self, address: Address) -> bool:
+    async def claim(
+        self,
+        address: Address,
+        deadline: float = math.inf,
+        *,
+        key: str | None = None,
+        will_report: bool = True,
+    ) -> bool:
         """Returns whether this call got the yes. Its key lets it ask again for a lost answer."""
-        request = self._send(_path(address, "/claim"), address.source, {}, key=uuid.uuid4().hex)
+        body = {} if will_report else {"will_report": False}
+        path = _path(address, "/claim")
+        request = self._send(path, address.source, body, deadline, key=key or uuid.uuid4().hex)
         return await self._unless(409, request) is not None
 
     async def wait_for_any(self, pending: list[Approval], deadline: float) -> Approval:
@@ -82,7 +106,7 @@ class Api:
             started = monotonic()
             if started >= deadline:
                 break
-            with suppress(_Unreachable):
+            with suppress(Unreachable):
                 latest = await self._get(approval.address, deadline, wait=longest)
                 if latest.status != "pending":
                     return latest
@@ -90,13 +114,26 @@ class Api:
             await self.io.sleep(max(0, min(started + 0.5, deadline) - monotonic()))
         return pending[0]
 
+    async def wait_through_proxy(self, pending: Approval, deadline: float) -> Approval:
+        """Waits for one approval, even if a proxy answers with its own page during a restart."""
+        while True:
+            try:
+                return await self.wait_for_any([pending], deadline)
+            except NotSayso:
+                await self.io.sleep(0.5)
+
     async def report(
-        self, address: Address, ok: bool, text: str, errors: dict[str, str] | None = None
+        self,
+        address: Address,
+        ok: bool,
+        text: str,
+        errors: dict[str, str] | None = None,
+        deadline: float = math.inf,
     ) -> None:
         body: dict[str, Any] = {"ok": ok, "text": text}
         if errors:
             body["errors"] = errors
-        await self._post_to(address, "outcome", body)
+        await self._post_to(address, "outcome", body, deadline)
 
     async def cancel(self, address: Address) -> None:
         await self._post_to(address, "cancel", {})
@@ -104,7 +141,7 @@ class Api:
     async def abandon(self, address: Address, why: str, deadline: float = math.inf) -> None:
         """Withdraws a card, or if it is already decided, says why its verdict is not used."""
         try:
-            if (await self._withdraw(address, deadline)).verdict is not None:
+            if (await self.withdraw(address, deadline)).verdict is not None:
                 await self._post_to(address, "outcome", {"ok": False, "text": why}, deadline)
         except Refused as error:
             # It is another token's, it was never posted, or it takes no outcome.
@@ -130,16 +167,17 @@ class Api:
         if approval.status != "pending":
             return approval
         try:
-            withdrawal = self._withdraw(approval.address, _giving_up_deadline(), timed_out=True)
+            withdrawal = self.withdraw(approval.address, _giving_up_deadline(), timed_out=True)
             return await self.io.shield(withdrawal)
         except SaysoError as error:
             raise TimedOut(
                 f"No verdict on {approval.id} came in time, and its card may still be up: {error}"
             ) from error
 
-    async def _withdraw(
+    async def withdraw(
         self, address: Address, deadline: float, *, timed_out: bool = False
     ) -> Approval:
+        """Returns the approval: withdrawn, or with the verdict that came first."""
         request = self._post_to(address, "cancel", {"timed_out": timed_out}, deadline)
         return await self._unless(409, request) or await self._get(address, deadline)
 
@@ -185,7 +223,9 @@ class Api:
         key: str | None = None,
     ) -> Approval:
         """Sends a POST, or with no body a GET, and repeats it while the server is unavailable."""
-        deadline, pause = min(deadline, monotonic() + _RETRY_SECONDS), 0.1
+        deadline = min(deadline, monotonic() + self._retry_seconds)
+        pause = 0.1
+        on_outage = self._on_outage
         headers = self._headers | ({"Idempotency-Key": key} if key else {})
         while True:
             left = max(0, deadline - monotonic())
@@ -211,11 +251,15 @@ class Api:
                 cause = f"HTTP {response.status_code}"
                 if (asked := response.headers.get("Retry-After", "")).isdecimal():
                     pause = max(pause, float(asked))
+            if on_outage:
+                on_outage()
+                on_outage = None
             if (left := deadline - monotonic()) > 0:
                 await self.io.sleep(min(pause, left))
             if pause >= left:
-                log.warning("Sayso does not answer: %s", cause)
-                raise _Unreachable(f"Sayso does not answer: {cause}. Check SAYSO_URL.")
+                if not self._on_outage:
+                    log.warning("Sayso does not answer: %s", cause)
+                raise Unreachable(f"Sayso does not answer: {cause}. Check SAYSO_URL.")
             pause = min(pause * 2, 2)
 
 
@@ -238,7 +282,7 @@ def _read(response: httpx.Response, source: str | None) -> Approval:
             return read_approval(body, source)
         causes = " ".join(f"{each['field']}: {each['cause']}" for each in body["detail"])
     except (ValueError, LookupError, TypeError) as error:
-        raise SaysoError(
+        raise NotSayso(
             f"{response.url.host} answered HTTP {response.status_code}, but not as Sayso does. "
             "Check SAYSO_URL."
         ) from error

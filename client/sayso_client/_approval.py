@@ -25,6 +25,8 @@ class Gate:
     action: str | None
     cause: str | None
     """Why its verdict did not take effect in the usual way."""
+    channel: str | None
+    question: str | None
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Approval:
     address: Address
     status: str
     verdict: Verdict | None
+    verdict_json: dict[str, Any] | None
+    """The verdict as the server wrote it."""
     resume: tuple[Any, ...]
     """Holds the value to resume with, or nothing if none may be sent."""
     gates: list[Gate]
@@ -48,6 +52,16 @@ class Approval:
 
     def has_cause(self, *causes: str) -> bool:
         return any(gate.cause in causes for gate in self.gates)
+
+    def describe(self) -> str:
+        """Returns a sentence with the status, who decided, and their note."""
+        status = self.status.capitalize()
+        verdict = self.verdict
+        if verdict is None or not (verdict.approver or verdict.rule):
+            return f"{status}."
+        decider = verdict.approver or f'the rule "{verdict.rule}"'
+        ending = f": {verdict.note}" if verdict.note else "."
+        return f"{status} by {decider}{ending}"
 
     def decided(self) -> Verdict:
         if self.verdict is not None:
@@ -66,6 +80,7 @@ def read_approval(body: Any, source: str | None) -> Approval:
         address=Address(body["id"], source),
         status=body["status"],
         verdict=verdict,
+        verdict_json=body.get("verdict"),
         resume=(body["resume"],) if verdict is not None and "resume" in body else (),
         gates=[_gate(gate) for gate in body.get("gates", ())],
         at_most_once=bool(body.get("at_most_once")),
@@ -79,7 +94,7 @@ def _verdict(body: Any) -> Verdict:
     if given["approved"] is not (status == "approved") or not isinstance(given["args"], dict):
         raise ValueError("The verdict is malformed, or contradicts the status.")
     fields = {name: given[name] for name in ("args", "approver", "approvers", "note", "gate_id")}
-    return Verdict(id=body["id"], status=status, **fields)
+    return Verdict(id=body["id"], status=status, rule=given.get("rule"), **fields)
 
 
 def _gate(given: Any) -> Gate:
@@ -88,4 +103,6 @@ def _gate(given: Any) -> Gate:
         is_approved=given["status"] == "approved",
         action=given["action"]["name"] if given["action"] else None,
         cause=given.get("cause"),
+        channel=given.get("channel"),
+        question=given.get("question"),
     )

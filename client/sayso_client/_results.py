@@ -18,6 +18,8 @@ class Verdict:
     note: str | None
     gate_id: str
     """The gate's id is the same whenever the approval is read, so use it as an idempotency key."""
+    rule: str | None = None
+    """The name of the rule that decided it, or None if no rule did."""
 
     def __bool__(self) -> bool:
         return self.status == "approved"

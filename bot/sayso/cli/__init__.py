@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from sayso import client_commands
 from sayso.errors import SaysoError
 
 app = typer.Typer(
@@ -62,36 +63,19 @@ def serve(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> 
     server.serve(graph or [], host, port)
 
 
-@app.command()
-def ask(
-    question: str,
-    command: Annotated[
-        list[str] | None, typer.Argument(metavar="[-- COMMAND...]", help="To run on a yes.")
-    ] = None,
-    arg: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="An argument to show. Repeatable."),
-    ] = None,
-    action: Annotated[str | None, typer.Option(help="The action's name, for rules.")] = None,
-    rationale: Annotated[str | None, typer.Option(help="Why a person is asked.")] = None,
-    source: Annotated[str | None, typer.Option(help="Who asks, for rules.")] = None,
-    requested_by: Annotated[
-        str | None, typer.Option(help="A Slack user id, who may not approve.")
-    ] = None,
-    timeout: Annotated[
-        str | None, typer.Option(help="Withdraw it after this long: 90s, 4h.")
-    ] = None,
-    json: Annotated[
-        bool, typer.Option("--json", help="Print the verdict, and allow edits.")
-    ] = False,
-) -> None:
-    """Ask in Slack, and wait. Exits 0 on a yes, 1 on a no and 2 on an error."""
-    from sayso.cli import asking
+def _add_client_command(name: str, purpose: str) -> None:
+    """Adds a command that parses its own arguments."""
 
-    given = asking.Options(
-        question, command or [], arg or [], action, rationale, source, requested_by, timeout, json
-    )
-    asking.ask(given)
+    def command() -> None:
+        raise typer.Exit(client_commands.run(name, sys.argv[sys.argv.index(name) + 1 :]))
+
+    command.__name__ = name
+    unparsed = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(help=purpose, add_help_option=False, context_settings=unparsed)(command)
+
+
+for _name, _purpose in client_commands.HELP.items():
+    _add_client_command(_name, _purpose)
 
 
 @app.command()

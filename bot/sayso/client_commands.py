@@ -1,0 +1,40 @@
+"""Runs `sayso ask`, `hook` and `mcp`, whose code is the client's.
+
+sayso-client is on no package index, so the wheel carries a copy. The copy is outside the usual
+path: an installed sayso-client, of any version, shares no file with it.
+"""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+HELP = {
+    "ask": "Ask in Slack, and wait. Exits 0 on a yes, 1 on a no and 2 on an error.",
+    "hook": "Decide a tool call of Claude Code, Codex or Gemini CLI.",
+    "mcp": "Run an MCP server, and ask before each of its tool calls.",
+}
+
+
+def run(name: str, arguments: list[str]) -> int:
+    sys.path.insert(0, _folder_of_client())
+    if name == "ask":
+        from sayso_client import _ask
+
+        return _ask.main(arguments, "sayso ask", _read_env_file)
+    from sayso_client import _cli
+
+    return _cli.main([name, *arguments], "sayso")
+
+
+def _folder_of_client() -> str:
+    package = Path(__file__).parent
+    in_wheel = package / "_bundled"
+    in_checkout = package.parents[1] / "client"
+    return str(in_wheel if in_wheel.is_dir() else in_checkout)
+
+
+def _read_env_file() -> Mapping[str, str | None]:
+    """Reads `.env` without loading it into the environment, which the command would inherit."""
+    from dotenv import dotenv_values
+
+    return dotenv_values(".env", encoding="utf-8-sig")

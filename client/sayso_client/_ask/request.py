@@ -1,0 +1,141 @@
+"""Turns the command line of `ask` into the request that it posts."""
+
+import argparse
+import math
+import shlex
+import shutil
+import socket
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sayso_client._cli import COMMANDS
+from sayso_client._options import add_asker_flags, duration
+from sayso_client._results import SaysoError
+
+_FLAGS_WITHOUT_A_VALUE = ("--json", "--help")
+
+
+@dataclass(frozen=True)
+class Request:
+    """A request is what to ask, how long to wait, and what to do with the verdict."""
+
+    body: dict[str, Any]
+    command: list[str]
+    seconds: float
+    timeout_as_written: str | None
+    as_json: bool
+
+
+def read_request(argv: list[str], prog: str) -> Request:
+    parser = _parser(prog)
+    flags, words = _separate(argv)
+    given = parser.parse_args(flags)
+    if not words:
+        parser.error("the QUESTION is missing")
+    question, *command = words
+    body = _body(question, command, given)
+    try:
+        seconds = math.inf if given.timeout is None else duration(given.timeout)
+    except argparse.ArgumentTypeError as error:
+        raise SaysoError(f"--timeout: {error}") from error
+    if 0 < seconds < math.inf:
+        body["timeout"] = seconds  # the server withdraws the card even if this process is killed
+    return Request(body, command, seconds, given.timeout, given.json)
+
+
+def _parser(prog: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog,
+        usage="%(prog)s QUESTION [OPTIONS] [-- COMMAND...]",
+        description=f"{COMMANDS['ask']} A COMMAND runs on a yes, and gives its own status.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--arg", action="append", metavar="NAME=VALUE", help="An argument to show. Repeatable.")
+    add("--action", metavar="NAME", help="The action's name, for rules.")
+    add("--rationale", metavar="TEXT", help="Why a person is asked.")
+    add("--link", action="append", metavar="[LABEL=]URL", help="A link to show. Repeatable.")
+    add("--id", help="Asking again with this id joins the same card. Its yes is spent once.")
+    add("--run", metavar="NAME", help="The piece of work that this is a part of.")
+    add_asker_flags(parser)
+    add("--timeout", metavar="DURATION", help="Withdraw it after this long: 90s, 4h.")
+    add("--json", action="store_true", help="Print the verdict, and allow edits.")
+    return parser
+
+
+def _separate(argv: list[str]) -> tuple[list[str], list[str]]:
+    """Returns the flags, each joined to its value, and the other words.
+
+    By itself argparse refuses a value that begins with a dash, and drops a `--` from the command.
+    """
+    flags: list[str] = []
+    words: list[str] = []
+    remaining = iter(argv)
+    for word in remaining:
+        if word == "--":
+            words.extend(remaining)
+        elif word == "-" or not word.startswith("-"):
+            words.append(word)
+        elif "=" in word or word in _FLAGS_WITHOUT_A_VALUE or not word.startswith("--"):
+            flags.append(word)
+        else:
+            value = next(remaining, None)
+            flags.append(word if value is None else f"{word}={value}")
+    return flags, words
+
+
+def _body(question: str, command: list[str], given: argparse.Namespace) -> dict[str, Any]:
+    if given.id == "":  # probably an unset variable, and a new id would let a yes be used again
+        raise SaysoError("--id: it is empty.")
+    body: dict[str, Any] = {
+        "id": given.id or f"ask-{uuid.uuid4().hex[:16]}",
+        "question": question,
+        "rationale": given.rationale,
+        "links": _links(given.link or []) or None,
+        "run": given.run,
+        "source": given.source,
+        "requested_by": given.requested_by,
+    }
+    args = _args(given.arg or [], has_command=bool(command))
+    if command:
+        if not shutil.which(command[0]):
+            raise SaysoError(f"{command[0]}: there is no such command.")
+        args = {"command": shlex.join(command)} | args
+        body["context"] = {"Runs in": f"{socket.gethostname()}:{Path.cwd()}"}
+    elif args and given.json:  # an edit could reach the caller in no other way
+        body["decisions"] = ["approve", "edit", "reject"]
+    action = given.action or ("command" if command else "")
+    if action:
+        body["action"] = {"name": action, "args": args}
+    elif args:
+        body["action"] = {"args": args}
+    return body
+
+
+def _args(pairs: list[str], *, has_command: bool) -> dict[str, str]:
+    args: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not name or not equals or name in args or (has_command and name == "command"):
+            raise SaysoError(f"--arg {name}: write NAME=VALUE, with a name of its own.")
+        args[name] = value
+    return args
+
+
+def _links(written: list[str]) -> dict[str, str]:
+    links: dict[str, str] = {}
+    for link in written:
+        if _is_url(link):
+            label = url = link
+        else:
+            label, _, url = link.partition("=")
+        if not label or label in links or not _is_url(url):
+            raise SaysoError(f"--link {label}: write LABEL=https://…, with a label of its own.")
+        links[label] = url
+    return links
+
+
+def _is_url(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))

@@ -1,0 +1,31 @@
+"""The `sayso-client` script. It imports only the chosen command, so that each starts quickly."""
+
+import importlib
+import sys
+
+COMMANDS = {
+    "ask": "Ask in Slack, and wait. Exits 0 on a yes, 1 on a no and 2 on an error.",
+    "hook": "Decide a tool call of Claude Code, Codex or Gemini CLI.",
+    "mcp": "Run an MCP server, and ask before each of its tool calls.",
+}
+
+
+def main(argv: list[str] | None = None, prog: str = "sayso-client") -> int:
+    """Runs the command that the first argument names, and returns its exit status."""
+    arguments = sys.argv[1:] if argv is None else argv
+    name = arguments[0] if arguments else ""
+    if name in COMMANDS:
+        command = importlib.import_module(f"sayso_client._{name}")
+        status: int = command.main(arguments[1:], f"{prog} {name}")
+        return status
+    if name in ("-h", "--help"):
+        print(_usage(prog))
+        return 0
+    # Coding agents take this status, with text, as a denial. So a mistyped hook allows nothing.
+    print(_usage(prog), file=sys.stderr)
+    return 2
+
+
+def _usage(prog: str) -> str:
+    commands = [f"  {name:6}{purpose}" for name, purpose in COMMANDS.items()]
+    return "\n".join([f"usage: {prog} COMMAND [--help] ...", "", *commands])
