@@ -131,6 +131,11 @@ def mask(value: Any, schema: Schema | None = None) -> Any:
     return Masker().value(value, schema)
 
 
+def has_mask(value: Any) -> bool:
+    """Returns whether any part of a JSON value may have been masked."""
+    return MASK in to_text(value)
+
+
 def redact(text: str, known: Iterable[str] = ()) -> str:
     """Hides the `known` secrets, and anything shaped like one, in an error or an outcome."""
     text = _TOLD_PASSWORD.sub(lambda told: told[1] + MASK if _is_mixed(told[2]) else told[0], text)

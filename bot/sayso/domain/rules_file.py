@@ -10,11 +10,12 @@ from pydantic import BaseModel, ValidationError
 
 from sayso.domain.callers import DEFAULT_SOURCE, RemoteGraph, Source
 from sayso.domain.rules import Policy, Rule
+from sayso.domain.rules.file_tests import FileTest
 from sayso.domain.values import fingerprint
 from sayso.errors import SaysoError
 
 M = TypeVar("M", bound=BaseModel)
-_TABLES = ("rule", "graph", "source")
+_TABLES = ("rule", "graph", "source", "test")
 
 
 def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
@@ -50,7 +51,15 @@ def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
             answers[name, gate] = part.get("answers")
     if problems:
         raise SaysoError("\n".join(problems))
-    return Policy(default, tuple(rules), answers, sources, remote)
+    policy = Policy(default, tuple(rules), answers, sources, remote)
+    failures = [
+        f"test {number}: {cause}"
+        for number, entry in enumerate(document.get("test", []), 1)
+        for cause in _test_problems(entry, policy, graphs)
+    ]
+    if failures:
+        raise SaysoError("\n".join(failures))
+    return policy
 
 
 def remote_tables(text: str) -> dict[str, dict[str, Any]]:
@@ -68,9 +77,10 @@ def _document(text: str) -> dict[str, Any]:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SaysoError(f"not valid TOML: {error}") from error
-    entries = document.get("rule", [])
-    if not isinstance(entries, list) or not all(isinstance(each, dict) for each in entries):
-        raise SaysoError("rule: start each rule with [[rule]], in double brackets")
+    for kind in ("rule", "test"):
+        entries = document.get(kind, [])
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise SaysoError(f"{kind}: start each {kind} with [[{kind}]], in double brackets")
     if not isinstance(document.get("graph", {}), dict):
         raise SaysoError("graph: write [graph.NAME], or put `graph = ...` under a [[rule]]")
     if not isinstance(document.get("source", {}), dict):
@@ -99,6 +109,17 @@ def _naming_problems(
         yield "name: an earlier rule has this name"
     if isinstance(entry.get("graph"), str) and entry["graph"] not in graphs:
         yield f"graph: {_not_loaded(entry['graph'], graphs)}"
+
+
+def _test_problems(entry: dict[str, Any], policy: Policy, graphs: Collection[str]) -> list[str]:
+    try:
+        test = FileTest.model_validate(entry)
+    except ValidationError as error:
+        return list(_explain(error, FileTest))
+    if test.graph not in graphs:
+        return [f"graph: {_not_loaded(test.graph, graphs)}"]
+    failure = test.failure(policy)
+    return [failure] if failure else []
 
 
 def _answer_tables(table: Any) -> dict[str | None, dict[str, Any]]:
@@ -135,7 +156,8 @@ def _explain(error: ValidationError, model: type[BaseModel]) -> Iterator[str]:
         if each["type"] == "extra_forbidden":
             yield _unknown(key, model.model_fields)
         elif each["type"] == "tuple_type":
-            yield f'{key}: must be a list, such as ["U0123ABCD"]'
+            example = "git status" if key == "commands" else "U0123ABCD"
+            yield f'{key}: must be a list, such as ["{example}"]'
         else:
             yield f"{key}: {cause}" if key else cause
 

@@ -85,7 +85,7 @@ class Run:
     @property
     def case(self) -> Case:
         """Returns what rules are matched against while it has no gate."""
-        return Case(self.graph, has_requester=bool(self.requested_by))
+        return Case(self.graph, requested_by=self.requested_by)
 
     @property
     def ended(self) -> bool:

@@ -23,7 +23,7 @@ class Totals:
             gate.question.action,
             variants=(fixed | gate.args, gate.args | fixed),
             others=partial(self._others, gate),
-            has_requester=bool(gate.requested_by),
+            requested_by=gate.requested_by,
         )
 
     def without(self, gate_ids: set[str]) -> "Totals":

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sayso.domain.callers import DEFAULT_SOURCE
 from sayso.domain.rules import Policy
+from sayso.domain.rules.hidden import hidden_rules
 from sayso.domain.runner_kind import RunnerKind
 
 HOSTED = RunnerKind(
@@ -53,7 +54,8 @@ def of_graphs(hosted: Iterable[str], policy: Policy) -> dict[str, RunnerKind]:
 
 
 def rule_warnings(hosted: Iterable[str], policy: Policy, *, has_api: bool) -> Iterator[str]:
-    """Names each key of a rule that some way in, which the rule can match, cannot honour."""
+    """Names each hidden rule, and each key that a way in which its rule matches cannot honour."""
+    yield from hidden_rules(policy.rules)
     sources = [*policy.sources, DEFAULT_SOURCE] if has_api else list(policy.sources)
     kinds = dict.fromkeys(sources, EXTERNAL) | of_graphs(hosted, policy)
     for rule in policy.rules:

@@ -1,0 +1,87 @@
+"""What the text of a CEL condition reads and repeats. The CEL library offers no syntax tree."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_STRING = (
+    r"""[bB]?[rR](?:"{3}.*?"{3}|'{3}.*?'{3}|"[^"]*"|'[^']*')"""
+    r"""|[bB]?(?:"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}"""
+    r"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+)
+_TOKEN = re.compile(rf"//[^\n]*|{_STRING}|\w+|\S", re.DOTALL)
+_NAME = re.compile(r"[A-Za-z_]\w*")
+_PLAIN_STRING = re.compile(r""""[^"\\]*"|'[^'\\]*'""")
+_RESERVED = ("true", "false", "null", "in")
+_LOOPS = ("all", "exists", "exists_one", "existsOne", "filter", "map")
+
+
+class Read(NamedTuple):
+    """A read is one use of `args`: the keys that lead from it, as far as the text gives them."""
+
+    keys: tuple[str, ...]
+    only_presence: bool
+    """Whether it is in `has()`, which does not look at the last key's value."""
+
+
+@dataclass
+class Outline:
+    """An outline holds what is checked before a condition is evaluated."""
+
+    variables: set[str] = field(default_factory=set)
+    """The names that it uses, other than a macro's own variable within that macro."""
+    loop_variables: set[str] = field(default_factory=set)
+    reads: set[Read] = field(default_factory=set)
+    loop_depth: int = 0
+    """How deeply macros such as `all()` are nested."""
+    bracket_depth: int = 0
+    regexes: list[str | None] = field(default_factory=list)
+    """The string given to each `matches()`, with its quotes, or None if it is computed."""
+
+
+def outline(source: str) -> Outline:
+    """Returns the outline of a text that may yet turn out not to be CEL."""
+    written = [token for token in _TOKEN.findall(source) if not token.startswith("//")]
+    # The padding lets every token look at its neighbours.
+    tokens = ["", "", "", *written, "", "", ""]
+    found = Outline()
+    open_brackets: list[str | None] = []  # each has its macro's variable, if it opens a macro
+    for at, token in enumerate(tokens):
+        if token in ("(", "[", "{"):
+            is_loop = tokens[at - 2] == "." and tokens[at - 1] in _LOOPS
+            open_brackets.append(tokens[at + 1] if is_loop else None)
+            loop_variables = [name for name in open_brackets if name]
+            found.loop_variables.update(loop_variables)
+            found.loop_depth = max(found.loop_depth, len(loop_variables))
+            found.bracket_depth = max(found.bracket_depth, len(open_brackets))
+        elif token in (")", "]", "}"):
+            del open_brackets[-1:]
+        elif token == "matches" and tokens[at + 1] == "(":
+            is_literal = re.fullmatch(_STRING, tokens[at + 2], re.DOTALL) and tokens[at + 3] == ")"
+            found.regexes.append(tokens[at + 2] if is_literal else None)
+        elif _is_variable(tokens, at) and token not in open_brackets:
+            found.variables.add(token)
+            if token == "args":
+                found.reads.add(_read(tokens, at))
+    return found
+
+
+def _is_variable(tokens: list[str], at: int) -> bool:
+    is_name = bool(_NAME.fullmatch(tokens[at])) and tokens[at] not in _RESERVED
+    return is_name and tokens[at - 1] != "." and tokens[at + 1] != "("
+
+
+def _read(tokens: list[str], at: int) -> Read:
+    keys = []
+    end = at + 1
+    while True:
+        if tokens[end] == "." and tokens[end + 2] != "(":
+            keys.append(tokens[end + 1])
+            end += 2
+        elif tokens[end : end + 3 : 2] == ["[", "]"] and _PLAIN_STRING.fullmatch(tokens[end + 1]):
+            keys.append(tokens[end + 1][1:-1])
+            end += 3
+        else:
+            break
+    is_in_has = tokens[at - 2 : at] == ["has", "("] and tokens[end] == ")"
+    return Read(tuple(keys), is_in_has)

@@ -1,0 +1,140 @@
+"""A rule's `when`: a CEL condition that is checked at load, and gives true, false or a doubt."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from sayso.domain.condition_outline import Outline, Read, outline
+from sayso.domain.masking import has_mask
+from sayso.domain.values import Json, JsonObject
+
+if TYPE_CHECKING:
+    import cel
+
+VARIABLES = ("args", "action", "graph", "requested_by")
+MAX_LENGTH = 4000
+MAX_BRACKET_DEPTH = 20
+MAX_LOOP_DEPTH = 2
+MAX_STEPS = 1000
+"""How often the body of a macro may have to run."""
+MAX_WORK = 10_000_000
+"""The size of the arguments that a condition reads, times the steps that may each go over them."""
+
+_SIZE_OF_VALUE = 50  # converting one value costs about as much as searching this many characters
+_TYPES = ("bool", "bytes", "double", "int", "list", "map", "null_type", "string", "uint")
+_FUNCTIONS = (
+    *("contains", "endsWith", "matches", "size", "startsWith"),
+    *("bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"),
+    *("getDate", "getDayOfMonth", "getDayOfWeek", "getDayOfYear", "getFullYear", "getMonth"),
+    *("getHours", "getMilliseconds", "getMinutes", "getSeconds"),
+)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A condition is a compiled `when`."""
+
+    program: "cel.Program"
+    outline: Outline
+
+    def evaluate(self, variables: JsonObject, *, masked: bool = False) -> bool | str:
+        """Returns the result, or a sentence that says why there is none and quotes no value."""
+        args = self._arguments_read(variables["args"])
+        if masked and any(has_mask(_value_read(args, read)) for read in self.outline.reads):
+            return "Its condition reads a value that is masked."
+        if self._is_too_costly(args):
+            return "The arguments are too large for its condition."
+        try:
+            result = self.program.execute(variables | {"args": args})
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in the library's Rust is not an Exception
+            return self._explain(error)
+        return result if isinstance(result, bool) else "Its condition gave neither true nor false."
+
+    def _arguments_read(self, args: JsonObject) -> JsonObject:
+        """Leaves out the others, so that a large or odd one neither slows nor fails it."""
+        if not all(read.keys for read in self.outline.reads):
+            return args
+        names = {read.keys[0] for read in self.outline.reads}
+        return {name: args[name] for name in names if name in args}
+
+    def _is_too_costly(self, args: JsonObject) -> bool:
+        size = 0
+        longest = 1
+        unvisited: list[Json] = [args]
+        while unvisited and size <= MAX_WORK:
+            value = unvisited.pop()
+            size += _SIZE_OF_VALUE
+            if isinstance(value, str):
+                size += len(value)
+            elif isinstance(value, dict | list):
+                longest = max(longest, len(value))
+                unvisited.extend(value)
+                unvisited.extend(value.values() if isinstance(value, dict) else ())
+        steps: int = longest**self.outline.loop_depth
+        return steps > MAX_STEPS or steps * size > MAX_WORK
+
+    def _explain(self, error: BaseException) -> str:
+        """The library's messages quote values, which may be secrets, so none is passed on."""
+        if not isinstance(error, KeyError | IndexError):
+            return "Its condition met a value of a type or form that it cannot use."
+        written = {key for read in self.outline.reads for key in read.keys}
+        if error.args and error.args[0] in written:
+            return f"Its condition needs {error.args[0]}, which is missing."
+        return "Its condition needs a value that is missing."
+
+
+@lru_cache(maxsize=4096)
+def compile_condition(source: str) -> Condition:
+    """Raises a ValueError that says what is wrong with the text, if anything is."""
+    import cel  # takes half a second, which a file without conditions need not pay
+
+    if not 0 < len(source.strip()) <= MAX_LENGTH:
+        raise ValueError(f"must be a condition of at most {MAX_LENGTH:,} characters")
+    found = outline(source)
+    if found.bracket_depth > MAX_BRACKET_DEPTH:
+        raise ValueError(f"has brackets nested more than {MAX_BRACKET_DEPTH} deep")
+    try:
+        program = cel.compile(source)
+    except ValueError as error:
+        place = re.search(r"<input>:(\d+):(\d+)", str(error))
+        where = f" at line {place[1]}, column {place[2]}" if place else ""
+        raise ValueError(f"is not valid CEL{where}. See https://cel.dev") from error
+    _check_names(program, found)
+    if found.loop_depth > MAX_LOOP_DEPTH:
+        raise ValueError(f"has macros such as all() nested more than {MAX_LOOP_DEPTH} deep")
+    for regex in found.regexes:
+        if regex is None:
+            raise ValueError("matches() takes one quoted pattern, as in args.path.matches('^a')")
+        try:
+            cel.evaluate(f"''.matches({regex})")
+        except RuntimeError as error:
+            raise ValueError(f"{regex} is not a valid regular expression") from error
+    return Condition(program, found)
+
+
+def _check_names(program: "cel.Program", found: Outline) -> None:
+    for name in program.functions():
+        is_operator = not name[0].isalpha() and not name.isidentifier()
+        if not is_operator and name not in _FUNCTIONS:
+            raise ValueError(f"unknown function {name}(), or a macro with the wrong arguments")
+    for name in sorted(found.loop_variables.intersection(VARIABLES)):
+        raise ValueError(f"a macro's variable may not be named {name}")
+    used = found.variables | (set(program.variables()) - found.loop_variables)
+    types = _TYPES if "type" in program.functions() else ()
+    for name in sorted(used.difference(VARIABLES, types)):
+        raise ValueError(f"unknown variable {name}. The variables are: {', '.join(VARIABLES)}")
+
+
+def _value_read(args: JsonObject, read: Read) -> Json:
+    """Returns the part of the arguments on which this read depends."""
+    value: Json = args
+    for key in read.keys:
+        if not isinstance(value, dict):
+            return value
+        if key not in value:
+            return None
+        value = value[key]
+    return None if read.only_presence else value

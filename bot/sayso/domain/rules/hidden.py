@@ -1,0 +1,65 @@
+"""Finds the rules that can never apply, because an earlier one matches all that they do."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from sayso.domain.commands import parse_pattern
+from sayso.domain.rules.approvers import REQUESTER
+from sayso.domain.rules.case import same_action
+from sayso.domain.rules.rule import Rule
+
+
+def hidden_rules(rules: Sequence[Rule]) -> Iterator[str]:
+    """Names each rule that is certainly hidden. Conditions are compared only as text."""
+    for place, rule in enumerate(rules):
+        hiding = [earlier for earlier in rules[:place] if _hides(earlier, rule)]
+        if hiding:
+            yield (
+                f'rule "{rule.name}": can never apply, because rule "{hiding[0].name}" comes '
+                "first and matches all that it does. Put the narrower rule first"
+            )
+
+
+def _hides(earlier: Rule, later: Rule) -> bool:
+    return (
+        earlier.graph in (None, later.graph)
+        and _covers_action(earlier, later)
+        and (earlier.approvers != (REQUESTER,) or later.approvers == (REQUESTER,))
+        and _covers_amounts(earlier, later)
+        and _covers_condition(earlier, later)
+        and _covers_commands(earlier, later)
+    )
+
+
+def _covers_action(earlier: Rule, later: Rule) -> bool:
+    if earlier.action is None:
+        return True
+    return later.action is not None and same_action(earlier.action, later.action)
+
+
+def _covers_amounts(earlier: Rule, later: Rule) -> bool:
+    def is_at_least(limits: Mapping[str, Decimal], name: str, limit: Decimal) -> bool:
+        return name in limits and limits[name] >= limit
+
+    values = all(is_at_least(later.above, name, limit) for name, limit in earlier.above.items())
+    # One value over a limit puts the total over it too.
+    totals = all(
+        is_at_least(later.total_above, name, limit) or is_at_least(later.above, name, limit)
+        for name, limit in earlier.total_above.items()
+    )
+    return values and totals
+
+
+def _covers_condition(earlier: Rule, later: Rule) -> bool:
+    if earlier.when is None or earlier.when.strip() == "true":
+        return True
+    gets_doubts = earlier.decide == "approve" and later.decide != "approve"
+    return earlier.when == later.when and not gets_doubts
+
+
+def _covers_commands(earlier: Rule, later: Rule) -> bool:
+    if not earlier.commands:
+        return True
+    wider = [parse_pattern(pattern) for pattern in earlier.commands]
+    narrower = [parse_pattern(pattern) for pattern in later.commands or ()]
+    return bool(narrower) and all(any(wide.covers(narrow) for wide in wider) for narrow in narrower)

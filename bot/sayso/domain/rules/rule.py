@@ -1,0 +1,202 @@
+"""One rule: its keys, which of them go together, and whether it matches a case."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from sayso.domain import commands
+from sayso.domain.conditions import compile_condition
+from sayso.domain.durations import PositiveDuration
+from sayso.domain.masking import has_mask
+from sayso.domain.rules.approvers import EVERYONE, REQUESTER, Approvers, ChannelId, is_user
+from sayso.domain.rules.case import Case, OtherGates, action_key, as_number, same_action
+from sayso.domain.values import JsonObject, fingerprint
+
+_ONLY_WITH = {
+    "commands": "approve",
+    "max_total": "approve",
+    "max_count": "approve",
+    "per": "approve",
+    "spot_check": "approve",
+    "note": "reject",
+}
+
+
+def _when(source: str) -> str:
+    compile_condition(source)
+    return source
+
+
+def _commands(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    if not patterns:
+        raise ValueError("is empty, so no command could match")
+    for pattern in patterns:
+        commands.parse_pattern(pattern)
+    return patterns
+
+
+class Match(NamedTuple):
+    """A match says whether a rule applies to a case, and why that is in doubt, if it is."""
+
+    applies: bool
+    doubt: str = ""
+
+
+class Rule(BaseModel):
+    """A rule says which gates it is for, and either who decides them or what its verdict is."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    graph: str | None = None
+    action: str | None = None
+    above: dict[str, Decimal] = Field(default_factory=dict)
+    total_above: dict[str, Decimal] = Field(default_factory=dict)
+    channel: ChannelId
+    approvers: Approvers
+    quorum: int = Field(1, ge=1, le=20)
+    remind_after: PositiveDuration | None = None
+    escalate_after: PositiveDuration | None = None
+    escalate_to: Approvers = ()
+    expire_after: PositiveDuration | None = None
+    allow_for_run: bool = False
+    at_most_once: bool = False
+    when: Annotated[str, AfterValidator(_when)] | None = None
+    decide: Literal["ask", "approve", "reject"] = "ask"
+    commands: Annotated[tuple[str, ...], AfterValidator(_commands)] | None = None
+    max_total: dict[str, Annotated[Decimal, Field(gt=0)]] = Field(default_factory=dict)
+    max_count: int | None = Field(None, ge=1, strict=True)
+    per: PositiveDuration | None = None
+    spot_check: float = Field(0.0, ge=0, le=1, strict=True)
+    note: str | None = Field(None, max_length=2000)
+
+    @model_validator(mode="after")
+    def _can_be_met(self) -> Self:
+        people = {*self.approvers, *self.escalate_to}
+        if all(is_user(name) or name == REQUESTER for name in people) and len(people) < self.quorum:
+            raise ValueError(f"quorum: needs {self.quorum} people, but names {len(people)}")
+        if bool(self.escalate_after) != bool(self.escalate_to):
+            raise ValueError("escalate_after and escalate_to: give both or neither")
+        for key in ("remind_after", "escalate_after"):
+            if self.expire_after and (after := getattr(self, key)) and after >= self.expire_after:
+                raise ValueError(f"{key}: must be shorter than expire_after")
+        return self
+
+    @model_validator(mode="after")
+    def _keys_suit_its_verdict(self) -> Self:
+        for key, verdict in _ONLY_WITH.items():
+            if getattr(self, key) and self.decide != verdict:
+                raise ValueError(f'{key}: is only for a rule with decide = "{verdict}"')
+        has_limit = bool(self.max_total or self.max_count)
+        if has_limit and not self.per:
+            raise ValueError('per: max_total and max_count need a period, such as per = "24h"')
+        if self.per and not has_limit:
+            raise ValueError("per: needs max_total or max_count")
+        if self.decide != "approve":
+            return self
+        if not (self.graph or action_key(self.action)):
+            raise ValueError("decide: a rule that approves must name a graph or an action")
+        for key in ("above", "total_above"):
+            if getattr(self, key):
+                raise ValueError(
+                    f"{key}: matches a value that cannot be read, so a rule that approves may not "
+                    "use it. Use when"
+                )
+        return self
+
+    @cached_property
+    def terms(self) -> str:
+        """Returns a fingerprint of who decides, by which a rule that was renamed is recognised."""
+        return fingerprint([self.channel, self.approvers, self.escalate_to, self.quorum])
+
+    def channel_for(self, requester: str | None, conversation: str | None) -> str:
+        """Returns where a card goes. A requester decides where they asked, or else in private."""
+        if requester and REQUESTER in self.approvers and EVERYONE not in self.approvers:
+            return conversation or requester
+        return self.channel
+
+    @cached_property
+    def result_key(self) -> str:
+        """Returns its key in `Case.known`. It is stored, and outlasts a change of other keys."""
+        return fingerprint([self.when, self.commands])
+
+    def is_for(self, case: Case) -> bool:
+        """Returns whether it could match the case, given the right arguments."""
+        return (
+            self.graph in (None, case.graph)
+            # Actions are not known at start-up, so a slip in letter case could not be reported.
+            and (self.action is None or same_action(self.action, case.action))
+            and (bool(case.requested_by) or self.approvers != (REQUESTER,))
+        )
+
+    def matches(self, case: Case) -> bool:
+        return self.match(case).applies
+
+    def match(self, case: Case) -> Match:
+        """In doubt, a rule that approves does not apply, and any other does."""
+        if not self.is_for(case):
+            return Match(False)
+        results = [self._test(args, case) for args in case.variants]
+        doubts = [result for result in results if isinstance(result, str)]
+        if doubts:
+            return Match(self.decide != "approve", doubts[0])
+        if self.decide == "approve":
+            return Match(bool(results) and all(results))
+        return Match(any(results))
+
+    def result(self, args: JsonObject, case: Case) -> bool | str:
+        """Returns whether its `commands` and `when` hold of these arguments, or else a doubt."""
+        if not (self.when or self.commands):
+            return True
+        if self.result_key in case.known and _is_same(args, case.variants[0]):
+            return case.known[self.result_key]
+        if self.commands:
+            command = args.get("command")
+            if case.masked and has_mask(command):
+                return "Part of the command is masked."
+            if not commands.is_allowed(command, self.commands):
+                return False
+        if not self.when:
+            return True
+        variables = {
+            "args": args,
+            "action": case.action,
+            "graph": case.graph,
+            "requested_by": case.requested_by,
+        }
+        return compile_condition(self.when).evaluate(variables, masked=case.masked)
+
+    def _test(self, args: JsonObject, case: Case) -> bool | str:
+        exceeded = self._exceeded(args, case.others)
+        if exceeded is False:
+            return False
+        result = self.result(args, case)
+        # Asking is the strict way with a number that cannot be read. Rejecting is a guess.
+        if result is True and self.decide == "reject":
+            return exceeded
+        return result
+
+    def _exceeded(self, args: JsonObject, others: OtherGates) -> bool | str:
+        """Returns whether each value and total is over its limit, or a doubt if it may be."""
+        exceeded: bool | str = True
+        for name, limit in self.above.items():
+            number = as_number(args.get(name))
+            if number is None:
+                exceeded = f"The argument {name} is missing, or is not plainly a number."
+            elif number <= limit:
+                return False
+        for name, limit in self.total_above.items():
+            own = as_number(args.get(name))
+            rest = others(name)
+            if own is None or rest is None:
+                exceeded = f"The total of {name} includes a value that is not plainly a number."
+            elif max(own, Decimal(0)) + rest <= limit:
+                return False
+        return exceeded
+
+
+def _is_same(one: JsonObject, other: JsonObject) -> bool:
+    # To Python, though not to a condition, 1 and True are equal.
+    return one is other or fingerprint(one) == fingerprint(other)
