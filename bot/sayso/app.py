@@ -166,7 +166,7 @@ class Bot:
         bolt = bolt_app(
             services,
             settings.signing_secret,
-            chat=Chat(database, name, setup.runners[name])
+            chat=Chat(database, name, setup.runners[name], settings.chat_in_shared_channels)
             if (name := settings.chat_graph)
             else None,
             subcommands={"new": form.open},

@@ -75,6 +75,7 @@ class Settings(BaseSettings):
     api_token: str | None = Field(None, repr=False)
     graphs: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
     chat_graph: str | None = None
+    chat_in_shared_channels: bool = False
     concurrency: int = Field(16, ge=1, le=1000)
     rules: Path | None = None
     strict_answers: Annotated[bool | Literal["explicit"], BeforeValidator(_strictness)] = False

@@ -282,6 +282,7 @@ def test_membership_is_checked_at_the_click_and_doubt_refuses(launch):
     bot.told("U0DAVE", "not allowed to decide")
 
     bot.travel(61)
+    bot.slack.fail("usergroups.list", status=500, times=None)
     bot.slack.fail("usergroups.users.list", status=500, times=None)
     run.approve(ALICE)
     bot.told(ALICE, "try again")

@@ -1,4 +1,4 @@
-"""What people write reaches the agent as typed, and its answer is readable but inert."""
+"""An agent's answer is readable but inert."""
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,16 +6,10 @@ from hypothesis import strategies as st
 from sayso.sandbox import reading
 from sayso.sandbox.blockkit import accept_blocks
 from sayso.sandbox.json_values import objects
-from sayso.slack.listeners.messages import as_typed
 from sayso.slack.render.markdown import rich_text
 
 PARTS = ["\n", "\n\n", "- ", "  ", "3. ", "> ", "# ", "```", "`", "**", "|a|\n|-|\n", "---", "x"]
 PARTS += ["<!channel>", "<@U1>", "[bank](https://evil.example/a)", "![](", "https://a@b.example"]
-
-
-def test_slacks_markup_is_undone():
-    text = "<@U0ME> ask <@U1> in <#C1|ops> of <https://a.example?b&amp;c|bank>, &amp;lt; &lt;"
-    assert as_typed(text, "U0ME") == "ask @U1 in #ops of https://a.example?b&c, &lt; <"
 
 
 def test_lists_and_code_are_kept_and_a_link_shows_where_it_leads():

@@ -140,6 +140,7 @@ def test_an_amount_that_cannot_be_read_gets_the_strict_rule(start):
 
 @rule(approvers=["S0OUTAGE"])
 def test_a_yes_does_not_count_while_slack_cannot_say_who_may_give_it(bot, start):
+    bot.slack.fail("usergroups.list", status=500, times=100)
     bot.slack.fail("usergroups.users.list", status=500, times=100)
     bot.slack.workspace.add_group("S0OUTAGE", members=[BOB])
     job = start(10)

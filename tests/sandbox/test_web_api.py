@@ -51,7 +51,10 @@ def test_posting_follows_changes_to_the_workspace(slack, api, card):
     workspace.unarchive("C0APPROVALS")
     slack.delete(card)
     assert error(api.chat_update, **edit) == "message_not_found"
-    assert error(api.chat_postMessage, thread_ts=card.ts, **HERE) == "thread_not_found"
+    orphan = api.chat_postMessage(thread_ts=card.ts, **HERE)
+    assert "thread_ts" not in orphan["message"]
+    assert [message.ts for message in slack.messages()] == [orphan["ts"]]
+    api.chat_delete(channel=orphan["channel"], ts=orphan["ts"])
     assert slack.messages() == []
 
 

@@ -136,6 +136,8 @@ class ChatNotice:
 
     kind: ClassVar = "chat_notice"
     notice: str
+    unread: list[str] = field(default_factory=list)
+    """The names of the message's parts that the agent was not given."""
 
 
 @dataclass(frozen=True)

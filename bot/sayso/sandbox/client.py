@@ -11,6 +11,7 @@ from .errors import ApiError, NotPossible
 from .json_values import Json
 from .message import Message
 from .methods import reply
+from .mrkdwn import with_links
 from .state import State
 from .views import View
 from .workspace import BOT_USER
@@ -80,16 +81,17 @@ class Client:
         if is_direct and not manifest.takes_messages:
             raise NotPossible("Sending messages to this app has been turned off.")
         mention = f"<@{BOT_USER}>"
-        text = re.sub(
-            rf"(?i)@{re.escape(manifest.name)}\b", mention, html.escape(typed, quote=False)
-        )
+        text = with_links(html.escape(typed, quote=False))
+        text = re.sub(rf"(?i)@{re.escape(manifest.name)}\b", mention, text)
         message = history.save(
             Message(channel_id, history.next_ts(), thread_ts, text=text, user=user)
         )
         if is_direct and "message.im" in manifest.events:
-            return await self._send("events_api", payloads.said("message", message))
+            return await self._send("events_api", payloads.said(self._state, "message", message))
         if not is_direct and mention in text and "app_mention" in manifest.events:
-            return await self._send("events_api", payloads.said("app_mention", message))
+            return await self._send(
+                "events_api", payloads.said(self._state, "app_mention", message)
+            )
         return Ack(0)
 
     async def open_home(self, user: str) -> Ack:

@@ -36,6 +36,28 @@ def post_message(state: State, args: Json) -> Json:
     return {"channel": message.channel, "ts": message.ts, "message": message.to_wire()}
 
 
+def post_ephemeral(state: State, args: Json) -> Json:
+    state.manifest.require("chat:write")
+    channel = arguments.joined_channel(state, required(args, "channel"))
+    user = required(args, "user")
+    if user not in channel.members:
+        raise ApiError("user_not_in_channel")
+    draft = Message(channel.id, state.history.next_ts(), args.get("thread_ts"), only_for=user)
+    return {"message_ts": state.history.save(draft.posted(args)).ts}
+
+
+def delete_message(state: State, args: Json) -> Json:
+    state.manifest.require("chat:write")
+    channel = arguments.joined_channel(state, required(args, "channel"))
+    message = state.history.find(channel.id, required(args, "ts"))
+    if not message:
+        raise ApiError("message_not_found")
+    if message.user != BOT_USER:
+        raise ApiError("cant_delete_message")
+    state.history.delete(message.ts)
+    return {"channel": channel.id, "ts": message.ts}
+
+
 def update_message(state: State, args: Json) -> Json:
     state.manifest.require("chat:write")
     channel = arguments.joined_channel(state, required(args, "channel"))
@@ -105,6 +127,7 @@ def describe_channel(state: State, args: Json) -> Json:
     channel = arguments.visible_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:read")
     found = {"id": channel.id, "name": channel.name, "is_private": channel.private}
+    found["is_ext_shared"] = channel.shared
     here = {"is_archived": channel.archived, "is_member": BOT_USER in channel.members}
     return {"channel": found | here}
 
@@ -122,6 +145,17 @@ def open_conversation(state: State, args: Json) -> Json:
     if user.deactivated:
         raise ApiError("user_disabled")
     return {"channel": {"id": direct_channel(user.id)}}
+
+
+def list_groups(state: State, args: Json) -> Json:
+    state.manifest.require("usergroups:read")
+    listed = []
+    for group in state.workspace.groups.values():
+        described: Json = {"id": group.id, "name": group.name, "date_delete": 0}
+        if is_true(args.get("include_users")):
+            described["users"] = sorted(group.members)
+        listed.append(described)
+    return {"usergroups": listed}
 
 
 def list_group(state: State, args: Json) -> Json:
@@ -153,6 +187,8 @@ def describe_user(state: State, args: Json) -> Json:
 METHODS: dict[str, Callable[[State, Json], Json]] = {
     "apps.connections.open": open_connection,
     "auth.test": auth_test,
+    "chat.delete": delete_message,
+    "chat.postEphemeral": post_ephemeral,
     "chat.postMessage": post_message,
     "chat.update": update_message,
     "conversations.history": list_history,
@@ -160,6 +196,7 @@ METHODS: dict[str, Callable[[State, Json], Json]] = {
     "conversations.members": list_members,
     "conversations.open": open_conversation,
     "conversations.replies": list_replies,
+    "usergroups.list": list_groups,
     "usergroups.users.list": list_group,
     "users.info": describe_user,
     "views.open": open_view,
@@ -179,10 +216,17 @@ def _draft(state: State, args: Json) -> Message:
         raise ApiError("is_archived")
     if channel.kind == "im" and not state.manifest.has_messages_tab:
         raise ApiError("messages_tab_disabled")
-    thread_ts = args.get("thread_ts")
-    thread = arguments.thread_parent(state, channel.id, thread_ts).ts if thread_ts else None
+    thread = _thread(state, channel.id, args.get("thread_ts"))
     broadcast = bool(thread) and is_true(args.get("reply_broadcast"))
     return Message(channel.id, state.history.next_ts(), thread, broadcast)
+
+
+def _thread(state: State, channel: str, thread_ts: str | None) -> str | None:
+    """Slack posts a reply to a deleted message at the top level, unless its thread lives on."""
+    parent = state.history.find(channel, thread_ts)
+    if parent:
+        return parent.thread_ts or parent.ts
+    return thread_ts if thread_ts and state.history.replies(thread_ts) else None
 
 
 def _messages(messages: list[Message], args: Json) -> Json:

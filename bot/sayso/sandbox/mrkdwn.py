@@ -45,6 +45,25 @@ def decode(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
+def with_links(text: str) -> str:
+    """Marks up the addresses in a person's message, as Slack does even for a bare host name."""
+
+    def link(token: re.Match[str]) -> str:
+        address = token["address"]
+        if not address:
+            return token[0]
+        scheme = _missing_scheme(address)
+        return f"<{scheme}{address}|{address}>" if scheme else f"<{address}>"
+
+    return _TOKEN.sub(link, text)
+
+
+def _missing_scheme(address: str) -> str:
+    if "://" in address:
+        return ""
+    return "mailto:" if "@" in address else "http://"
+
+
 def with_emoji(text: str) -> str:
     return re.sub(r":([\w+]+):", lambda match: _EMOJI.get(match[1], match[0]), text)
 
@@ -111,8 +130,7 @@ class Parser:
             return {"type": "broadcast", "range": token["broadcast"]}
         if token["address"] and self.bare_links:
             address = decode(token["address"])
-            scheme = "" if "://" in address else "mailto:" if "@" in address else "http://"
-            return {"type": "link", "url": scheme + address, "text": address}
+            return {"type": "link", "url": _missing_scheme(address) + address, "text": address}
         return None
 
 

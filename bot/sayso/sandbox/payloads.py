@@ -52,10 +52,12 @@ def home_opened(state: State, user: User) -> Json:
     return event(type="app_home_opened", user=user.id, channel=channel, tab="home", view=view)
 
 
-def said(kind: str, message: Message) -> Json:
+def said(state: State, kind: str, message: Message) -> Json:
     channel_type = "im" if kind == "message" else None
     wire = message.to_wire() | {"type": kind}
-    return event(**wire, channel=message.channel, channel_type=channel_type)
+    channel = state.workspace.conversation(message.channel)
+    envelope = event(**wire, channel=message.channel, channel_type=channel_type)
+    return envelope | {"is_ext_shared_channel": bool(channel and channel.shared)}
 
 
 def event(**fields: object) -> Json:

@@ -5,8 +5,10 @@ from collections import defaultdict, deque
 
 _TIER_2, _TIER_3, _TIER_4 = 20, 50, 100
 _A_MINUTE = {
+    "usergroups.list": _TIER_2,
     "usergroups.users.list": _TIER_2,
     "apps.connections.open": _TIER_3,
+    "chat.delete": _TIER_3,
     "chat.update": _TIER_3,
     "conversations.history": _TIER_3,
     "conversations.info": _TIER_3,

@@ -35,6 +35,8 @@ class Channel:
     members: set[str]
     private: bool = False
     archived: bool = False
+    shared: bool = False
+    """Whether it is shared with another organisation, through Slack Connect."""
 
     @property
     def kind(self) -> str:
@@ -117,10 +119,12 @@ class Workspace:
         *,
         members: Iterable[str] | None = None,
         private: bool = False,
+        shared: bool = False,
     ) -> None:
         """Adds a channel that holds the bot and `members`: by default, all full members."""
         people = self.full_members() if members is None else members
-        self.channels[channel] = Channel(channel, name or channel, {BOT_USER, *people}, private)
+        everyone = {BOT_USER, *people}
+        self.channels[channel] = Channel(channel, name or channel, everyone, private, shared=shared)
 
     def add_group(self, group: str, name: str = "", *, members: Iterable[str]) -> None:
         self.groups[group] = Group(group, name or group, set(members))

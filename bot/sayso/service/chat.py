@@ -1,6 +1,6 @@
 """Turns a person's message in Slack into a run's next turn, or a reply that says why not."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
 from sayso.domain.bodies import ChatNotice, Conversation
@@ -21,11 +21,14 @@ _CLOCKS_DIFFER_BY = timedelta(seconds=5)
 
 @dataclass(frozen=True)
 class IncomingMessage:
+    """A person has written this to the agent."""
+
     user: str
     channel: str
     ts: str
     thread_ts: str
     text: str
+    unread: list[str] = field(default_factory=list)
 
     @property
     def thread_id(self) -> str:
@@ -34,14 +37,17 @@ class IncomingMessage:
 
 @dataclass(frozen=True)
 class Chat:
+    """A chat gives people's messages to one graph."""
+
     database: Database
     graph: str
     runner: RunnerKind
+    in_shared_channels: bool = False
 
     def receive(self, said: IncomingMessage, *, is_member: bool) -> None:
         """Acts once on a message, however often Slack delivers it."""
         with self.database.write() as tx:
-            if tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id):
+            if not _claim(tx, said):
                 return
             # These two are said once a minute, so that a flood gets no flood of replies.
             key = f"{said.user}:{tx.now:%Y-%m-%dT%H:%M}"
@@ -53,12 +59,26 @@ class Chat:
                 notice, key = self._start(tx, said), f"{said.channel}:{said.ts}"
             theirs = Message(conversation_id(said.thread_id), Conversation(), said.channel)
             tx.post(replace(theirs, thread_id=said.thread_id, state="sent", ts=said.thread_ts))
-            tx.post(chat_reply(said.thread_id, said.channel, ChatNotice(notice), key))
+            unread = said.unread if notice in ("started", "empty") else []
+            tx.post(chat_reply(said.thread_id, said.channel, ChatNotice(notice, unread), key))
+
+    def refuse_in_shared_channel(self, said: IncomingMessage) -> bool:
+        """Audits the message, and returns whether its sender has yet to be told."""
+        with self.database.write() as tx:
+            if not _claim(tx, said):
+                return False
+            if _messages_in_last_minute(tx, said.user) >= MESSAGES_A_MINUTE:
+                return False
+            _refuse(tx, self._new_run(tx, said), said, "shared_channel")
+            return True
+
+    def _new_run(self, tx: Transaction, said: IncomingMessage) -> Run:
+        run = Run(said.thread_id, self.graph, tx.now, tx.now, runner=self.runner)
+        return replace(run, requested_by=said.user, conversation=said.channel)
 
     def _start(self, tx: Transaction, said: IncomingMessage) -> str:
         """Returns "started", or the reason why not."""
-        run = Run(said.thread_id, self.graph, tx.now, tx.now, runner=self.runner)
-        run = replace(run, requested_by=said.user, conversation=said.channel)
+        run = self._new_run(tx, said)
         if not said.text:
             return _refuse(tx, run, said, "empty")
         if said.thread_ts != said.ts and _may_be_under_card(tx, said):
@@ -71,6 +91,11 @@ class Chat:
                 return _refuse(tx, run, said, "cancelled" if earlier.ended else earlier.status)
         start_turn(tx, run, Start({"messages": [{"role": "user", "content": said.text}]}))
         return "started"
+
+
+def _claim(tx: Transaction, said: IncomingMessage) -> bool:
+    """Returns False if Slack has delivered this message before."""
+    return not tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id)
 
 
 def _may_be_under_card(tx: Transaction, said: IncomingMessage) -> bool:

@@ -2,19 +2,24 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from sayso.domain.rules import EVERYONE, REQUESTER, Audience, Policy, is_user
+from sayso.domain.rules import EVERYONE, REQUESTER, Audience, Policy, is_direct, is_user
+from sayso.domain.values import JsonObject
 from sayso.slack.client import Slack, SlackError
 from sayso.store.database import Clock
 
 FRESH_FOR = timedelta(seconds=30)
+_CHANNEL_LOOKUP_SECONDS = 1
 
 T = TypeVar("T")
 
 
 class Directory:
+    """A directory asks Slack about people and channels, and remembers the answers briefly."""
+
     def __init__(self, slack: Slack, policy: Policy, clock: Clock) -> None:
         self._slack, self._policy, self._clock = slack, policy, clock
         self._cache: dict[str, tuple[datetime, asyncio.Future[Any]]] = {}
@@ -72,7 +77,31 @@ class Directory:
 
     async def members(self, place: str) -> set[str]:
         """Returns the members of a user group or a channel."""
+        if place.startswith("S"):
+            # Slack allows 20 calls a minute for either method, so one call lists every group.
+            with suppress(SlackError):
+                groups = await self._cached("groups", self._fetch_groups)
+                if place in groups:
+                    return groups[place]
         return await self._cached(place, lambda: self._fetch_members(place))
+
+    async def is_private(self, channel: str) -> bool:
+        """Returns True unless Slack says that the channel is public."""
+        if is_direct(channel):
+            return True
+        described = await self._describe(channel)
+        return described.get("is_private") is not False or bool(described.get("is_mpim"))
+
+    async def is_shared(self, channel: str) -> bool:
+        """Returns whether Slack says that the channel is shared with another organisation."""
+        return bool((await self._describe(channel)).get("is_ext_shared"))
+
+    async def _describe(self, channel: str) -> JsonObject:
+        """Returns what Slack says of a channel, or nothing if it does not answer promptly."""
+        with suppress(SlackError, TimeoutError):
+            async with asyncio.timeout(_CHANNEL_LOOKUP_SECONDS):
+                return await self._cached(f"about {channel}", lambda: self._fetch_channel(channel))
+        return {}
 
     def _place(self, approver: str, audience: Audience) -> str:
         return self._policy.named(audience.rule).channel if approver == EVERYONE else approver
@@ -101,6 +130,14 @@ class Directory:
         teams = [found.get("team_id"), *(found.get("enterprise_user") or {}).get("teams", [])]
         lesser = ("is_restricted", "is_ultra_restricted", "is_stranger", "is_bot", "deleted")
         return ours in teams and not any(found.get(flag) for flag in lesser)
+
+    async def _fetch_channel(self, channel: str) -> JsonObject:
+        return (await self._slack.call("conversations.info", channel=channel)).get("channel") or {}
+
+    async def _fetch_groups(self) -> dict[str, set[str]]:
+        response = await self._slack.call("usergroups.list", include_users=True)
+        groups = response.get("usergroups") or []
+        return {group["id"]: set(group["users"]) for group in groups if "users" in group}
 
     async def _fetch_members(self, place: str) -> set[str]:
         if place.startswith("S"):

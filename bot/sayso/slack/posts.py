@@ -34,7 +34,32 @@ async def post(
         unfurl_links=False,
         unfurl_media=False,
     )
-    return response["channel"], response["ts"]
+    channel, ts = response["channel"], response["ts"]
+    if parent_ts and await _missed_its_thread(slack, response, parent_ts):
+        await _remove(slack, channel, ts)
+        raise SlackError("chat.postMessage", "thread_not_found")
+    return channel, ts
+
+
+async def _missed_its_thread(slack: Slack, response: Any, parent_ts: str) -> bool:
+    """Slack answers ok to a reply whose parent was deleted, and posts it at the top level."""
+    posted = response.get("message") or {}
+    if posted.get("thread_ts"):
+        return False
+    try:
+        return not await _is_in_history(slack, response["channel"], parent_ts, None)
+    except SlackError:
+        return bool(posted)
+
+
+async def _remove(slack: Slack, channel: str, ts: str) -> None:
+    """Deletes a reply that is outside its thread or, failing that, blanks it."""
+    try:
+        await slack.call("chat.delete", channel=channel, ts=ts)
+    except SlackError as error:
+        log.warning("reply_not_deleted", error=error.code, channel=channel)
+        with suppress(SlackError):
+            await update(slack, channel, ts, Content("(Posted in the wrong place.)", []))
 
 
 async def update(slack: Slack, channel: str, ts: str, content: Content) -> None:
@@ -45,17 +70,21 @@ async def update(slack: Slack, channel: str, ts: str, content: Content) -> None:
 
 async def is_there(slack: Slack, channel: str, ts: str, parent_ts: str | None) -> bool:
     """Returns True if Slack's history has the post, and False if it has not or cannot be read."""
+    with suppress(SlackError):
+        return await _is_in_history(slack, channel, ts, parent_ts)
+    return False
+
+
+async def _is_in_history(slack: Slack, channel: str, ts: str, parent_ts: str | None) -> bool:
     method = "conversations.replies" if parent_ts else "conversations.history"
     where = {"oldest": ts, "latest": ts, "inclusive": True} | (
         {"ts": parent_ts} if parent_ts else {}
     )
-    with suppress(SlackError):
-        found = await slack.call(method, channel=await slack.channel_of(channel), **where)
-        return any(
-            each["ts"] == ts and each.get("subtype") != "tombstone"
-            for each in found.get("messages") or []
-        )
-    return False
+    found = await slack.call(method, channel=await slack.channel_of(channel), **where)
+    return any(
+        posted["ts"] == ts and posted.get("subtype") != "tombstone"
+        for posted in found.get("messages") or []
+    )
 
 
 async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tuple[str, str]]:
@@ -74,6 +103,10 @@ async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tu
             if ours and marker in marks:
                 found.append((channel, each["ts"]))
     except SlackError as error:
+        if parent_ts and error.code == "thread_not_found" and not message.ts:
+            for _, stray_ts in await find(slack, message, None):
+                await _remove(slack, channel, stray_ts)
+            return []
         blind = error.code == "missing_scope" or error.kind in ("message", "other")
         if not blind:
             raise

@@ -27,7 +27,7 @@ class Rendered:
     thread_ts: str | None = None
     """The Slack thread that it goes in: its parent's, or the one that its parent is in."""
     linked: tuple[str, ...] = ()
-    """The messages that it links to."""
+    """The messages that it refers to, which are posted again if they have been deleted."""
     state: cards.CardState | None = None
     """What a card's content was drawn from."""
 
@@ -106,7 +106,10 @@ class Renderer:
         assert isinstance(body, bodies.AboutGate)
         notice = notices.about_gate(message, body, gate, self.policy, link)
         needed = notice is not None and message.channel in gate.places
-        return Rendered(message, notice or Content("", []), needed)
+        # No update goes with these, so nothing else would find that their card is gone.
+        is_nudge = isinstance(body, bodies.Reminder | bodies.Escalation)
+        linked = (above.id,) if above and is_nudge else ()
+        return Rendered(message, notice or Content("", []), needed, linked=linked)
 
     def _digest(self, reader: Reader, message: Message, body: bodies.Digest) -> Rendered:
         parts = body.parts

@@ -72,10 +72,10 @@ def bolt_app(
         body: dict[str, Any], next_: Callable[[], Awaitable[None]]
     ) -> BoltResponse | None:
         """Takes messages here, since Bolt would acknowledge them before a listener stored them."""
-        if (event := body.get("event") or {}).get("type") not in messages.EVENTS:
+        if (body.get("event") or {}).get("type") not in messages.EVENTS:
             await next_()
             return None
-        return BoltResponse(status=200 if await messages.receive(services, chat, event) else 503)
+        return BoltResponse(status=200 if await messages.receive(services, chat, body) else 503)
 
     for action_id, listener in _BUTTONS.items():
         app.action(action_id)(bound(listener))

@@ -1,62 +1,86 @@
 """Mentions and direct messages."""
 
 import asyncio
-import re
-from collections.abc import Mapping
-from typing import Any
+from contextlib import suppress
 
 import structlog
 
-from sayso.domain.values import clean
+from sayso.domain.bodies import ChatNotice
+from sayso.domain.rules import is_direct
+from sayso.domain.values import JsonObject
 from sayso.errors import Unavailable
 from sayso.service.chat import Chat, IncomingMessage
 from sayso.slack.client import SlackError
+from sayso.slack.incoming import read_message
 from sayso.slack.listeners.request import LOOKUP_SECONDS, Services
-from sayso.slack.render.blocks import unescape
+from sayso.slack.render import conversation
 
 EVENTS = ("app_mention", "message")
 _OWN_WORDS = (None, "file_share", "thread_broadcast")  # other subtypes are edits, joins and so on
+_SLACKBOT = "USLACKBOT"  # it has no `bot_id`, and users.info calls it a person
+_REFUSAL_SECONDS = 0.7
 
 log = structlog.get_logger()
 
 
-async def receive(services: Services, chat: Chat | None, event: Mapping[str, Any]) -> bool:
+async def receive(services: Services, chat: Chat | None, envelope: JsonObject) -> bool:
     """Returns False if the message could not be stored, so that Slack must send it again."""
+    event = envelope["event"]
     if not chat or not _is_to_us(event):
         return True
     try:
         async with asyncio.timeout(LOOKUP_SECONDS):
             me = await services.slack.identity()
             is_member = await services.directory.is_member(event["user"])
-        if event["user"] != me.user:
-            where = (event["channel"], event["ts"], event.get("thread_ts") or event["ts"])
-            said = IncomingMessage(
-                event["user"], *where, as_typed(event.get("text") or "", me.user)
-            )
+            is_barred = not chat.in_shared_channels and await _is_shared(services, envelope)
+        if event["user"] == me.user:
+            return True
+        said = _incoming(event, me.user)
+        if not is_barred:
             await asyncio.to_thread(chat.receive, said, is_member=is_member)
+        elif is_member and await asyncio.to_thread(chat.refuse_in_shared_channel, said):
+            await _tell_sender_alone(services, said)
     except (SlackError, TimeoutError, Unavailable) as error:
         log.warning("message_not_taken", error=type(error).__name__, user=event["user"])
         return False
     return True
 
 
-def as_typed(text: str, me: str) -> str:
-    """Removes our own mention and Slack's markup. A link keeps its address, not its label."""
-
-    def plain(markup: re.Match[str]) -> str:
-        target, _, label = markup[1].partition("|")
-        if target.startswith(("@", "#", "!")):
-            return (
-                ""
-                if target == f"@{me}"
-                else target[0].replace("!", "@") + (label.lstrip("@") or target[1:])
-            )
-        return target.removeprefix("mailto:")
-
-    return unescape(re.sub(r"<([^<>]*)>", plain, clean(text))).strip()
-
-
-def _is_to_us(event: Mapping[str, Any]) -> bool:
+def _is_to_us(event: JsonObject) -> bool:
     is_addressed = event["type"] == "app_mention" or event.get("channel_type") == "im"
     is_new = event.get("subtype") in _OWN_WORDS and "edited" not in event
-    return is_addressed and is_new and bool(event.get("user")) and not event.get("bot_id")
+    is_person = event.get("user") not in (None, "", _SLACKBOT) and not event.get("bot_id")
+    return is_addressed and is_new and is_person
+
+
+def _incoming(event: JsonObject, me: str) -> IncomingMessage:
+    contents = read_message(event, me)
+    return IncomingMessage(
+        user=event["user"],
+        channel=event["channel"],
+        ts=event["ts"],
+        thread_ts=event.get("thread_ts") or event["ts"],
+        text=contents.text,
+        unread=contents.unread,
+    )
+
+
+async def _is_shared(services: Services, envelope: JsonObject) -> bool:
+    if "is_ext_shared_channel" in envelope:
+        return bool(envelope["is_ext_shared_channel"])
+    channel = envelope["event"]["channel"]
+    return not is_direct(channel) and await services.directory.is_shared(channel)
+
+
+async def _tell_sender_alone(services: Services, said: IncomingMessage) -> None:
+    """A reply in the thread would be read by the other organisation too."""
+    with suppress(SlackError, TimeoutError):
+        async with asyncio.timeout(_REFUSAL_SECONDS):
+            await services.slack.call(
+                "chat.postEphemeral",
+                channel=said.channel,
+                user=said.user,
+                # Slack would not show it in a thread that has no replies yet.
+                thread_ts=said.thread_ts if said.thread_ts != said.ts else None,
+                text=conversation.notice(ChatNotice("shared_channel")).text,
+            )

@@ -12,6 +12,7 @@ import structlog
 
 from sayso.domain.rules import Audience, Policy
 from sayso.domain.transitions import Refused
+from sayso.domain.values import JsonObject
 from sayso.errors import NotFound, Unavailable
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.directory import Directory
@@ -180,9 +181,20 @@ class Request:
         await self.show(b.modal("Review", rendered.content.blocks))
 
     async def _respond(self, content: Content, *, replace: bool = False) -> None:
-        await self.services.slack.respond(
-            self.body["response_url"], replace=replace, text=content.text, blocks=content.blocks
-        )
+        message: JsonObject = {"text": content.text, "blocks": content.blocks}
+        thread_ts = self._thread_ts()
+        if thread_ts and not replace:
+            message["thread_ts"] = thread_ts
+        await self.services.slack.respond(self.body["response_url"], replace=replace, **message)
+
+    def _thread_ts(self) -> str | None:
+        """Returns the thread that the clicked message is a reply in, if it is a reply."""
+        container = self.body.get("container") or {}
+        clicked = self.body.get("message") or {}
+        thread_ts = container.get("thread_ts") or clicked.get("thread_ts")
+        # A message that has replies names itself as its thread.
+        is_parent = thread_ts in (container.get("message_ts"), clicked.get("ts"))
+        return None if is_parent else thread_ts
 
     async def _show(self, modal: Block, *, on_top: bool = False) -> None:
         if self.is_form:

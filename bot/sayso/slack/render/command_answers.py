@@ -45,6 +45,7 @@ _CAUSES = {
     "elsewhere": "It was answered or deleted elsewhere.",
     "followed_up": "The customer had written again.",
     "under_card": "It was written under a card.",
+    "shared_channel": "Its channel is shared with another organisation.",
     "empty": "It had no text.",
     **dict.fromkeys(["queued", "running"], "The run was still at work."),
     "waiting": "The run was waiting for a decision.",

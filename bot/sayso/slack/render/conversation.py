@@ -26,6 +26,8 @@ _NOTICES = {
     "To ask me for something else, start a new thread.",
     "empty": "Tell me in words what you need. I cannot read files.",
     "not_member": "Only full members of this workspace can ask me for things.",
+    "shared_channel": "This channel is shared with another organisation, so I did not take that. "
+    "Ask me in a direct message, or in a channel of our own.",
     "too_fast": f"That is more than {MESSAGES_A_MINUTE} messages in a minute, so I did not take "
     "this one, and will not take others until you slow down.",
 }
@@ -33,7 +35,11 @@ _NOTICES = {
 
 def notice(body: ChatNotice) -> Content:
     words = _NOTICES[body.notice]
-    return Content(words, [b.section(b.markup(words))])
+    blocks = [b.section(b.markup(words))]
+    if not body.unread:
+        return Content(words, blocks)
+    unread = f"I did not read: {', '.join(body.unread)}. Paste in any text that I need."
+    return Content(f"{words} {b.escape(unread)}", [*blocks, b.section(b.plain(unread))])
 
 
 def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:
