@@ -4,7 +4,6 @@ import asyncio
 import gc
 import signal
 import socket
-import uuid
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -25,7 +24,7 @@ from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Conflict, SaysoError, Unavailable
-from sayso.jobs.precedence import Precedence
+from sayso.jobs.queue import Job
 from sayso.jobs.worker import Worker
 from sayso.periodic import PeriodicTasks, every
 from sayso.runners import kinds
@@ -44,7 +43,7 @@ from sayso.service.runner import Runner
 from sayso.settings import BotSettings, api_keys, misspelt_settings, source_tokens
 from sayso.slack.approvers import AbsentApprovers
 from sayso.slack.client import Slack, SlackError
-from sayso.slack.delivery import Delivery
+from sayso.slack.delivery import QUICK_RUN, Delivery
 from sayso.slack.directory import Directory
 from sayso.slack.home import Home
 from sayso.slack.listeners import bolt_app
@@ -53,7 +52,6 @@ from sayso.slack.ownership import refuse_others_cards
 from sayso.slack.renderer import Renderer
 from sayso.slack.retired import RetiredChannels
 from sayso.slack.socket import Socket
-from sayso.store.claims import CLAIMS_KNOWN
 from sayso.store.database import Database
 from sayso.tickets import route as ticket_route
 from sayso.tickets.form import TicketForm
@@ -111,10 +109,6 @@ class Bot:
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         directory = Directory(slack, policy, database.clock)
         renderer = Renderer(database, policy, directory, settings.command)
-        # On SQLite this process is the only one, and under a fixed id DBOS recovers its
-        # predecessor's jobs at launch. Replicas need an id each, to tell whose jobs are orphans.
-        replica = "only" if database.is_sqlite else CLAIMS_KNOWN + uuid.uuid4().hex
-        precedence = Precedence()
         self._delivery = Delivery(
             database,
             slack,
@@ -122,13 +116,11 @@ class Bot:
             settings.post_interval,
             RetiredChannels(database, policy, settings.digest_channel),
             retract_after=4 * settings.takeover_after.total_seconds(),
-            replica=replica,
-            is_burst=precedence.is_burst,
+            watch=watch,
         )
         webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
         database.sends_webhooks = bool(settings.webhook_url)
-        self._worker = database.worker = Worker(
-            replica,
+        self._worker = Worker(
             database.url,
             database.queue,
             {
@@ -143,9 +135,12 @@ class Bot:
                 "find_approvers": AbsentApprovers(database, policy, directory).send_copies,
                 "webhook": webhooks.deliver,
             },
-            settings.concurrency,
-            precedence,
         )
+        database.on_jobs_queued = self._wake_queues
+        self._concurrency = settings.concurrency
+        self._idle_jobs = set() if settings.webhook_url else {"webhook"}
+        if not servers and kinds.REMOTE.job:
+            self._idle_jobs.add(kinds.REMOTE.job)
         intake = setup.intake
         self._periodic = PeriodicTasks(database, policy, settings, self._worker, intake)
 
@@ -160,7 +155,6 @@ class Bot:
             home=self._home,
             command=settings.command,
             on_ack=metrics.ack_seconds.observe,
-            ahead_of_jobs=precedence.click,
         )
         form = TicketForm(intake)
         bolt = bolt_app(
@@ -204,6 +198,7 @@ class Bot:
             self._tasks.append(asyncio.create_task(every(1, self._socket.keep_open)))
         await asyncio.to_thread(self._periodic.join)
         await asyncio.to_thread(self._periodic.digest)
+        await asyncio.to_thread(self._database.queue.declare, self._concurrency, self._idle_jobs)
         await self._worker.start(self._periodic.schedules())
         self._tasks += self._periodic.start()
         loops = [
@@ -225,6 +220,13 @@ class Bot:
         await self._worker.stop(DRAIN_SECONDS)
         with suppress(Unavailable):
             await asyncio.to_thread(self._periodic.leave)
+
+    def _wake_queues(self, jobs: list[Job]) -> None:
+        """Has cards' updates wait a moment, for a quick run to end and its outcome to go first."""
+        updates = [job for job in jobs if job.kind == "redraw"]
+        self._worker.wake(job for job in jobs if job.kind != "redraw")
+        goes_on = any(job.kind == kind.job for job in jobs for kind in self._runners)
+        self._worker.wake(updates, after=QUICK_RUN.total_seconds() if goes_on else 0.05)
 
     async def _read_state(self, run: Run, start: Start) -> Any:
         if run.runner not in self._runners:

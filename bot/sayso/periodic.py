@@ -18,7 +18,6 @@ from sayso.service.digest import Digests
 from sayso.service.retention import apply_retention
 from sayso.settings import Settings
 from sayso.store import heartbeats
-from sayso.store.claims import CLAIMS_KNOWN
 from sayso.store.database import Database
 from sayso.tickets.extension import Extension
 from sayso.tickets.submit import Intake
@@ -82,7 +81,7 @@ class PeriodicTasks:
     def _find_orphans(self) -> None:
         for thread_id in sweep.requeue_orphans(self.database):
             log.warning("run_requeued", thread_id=thread_id)
-        self.worker.requeue_dropped()
+        self.worker.requeue_stranded()
 
     def _retention_seconds(self) -> float:
         return self.settings.retention.total_seconds() if self.settings.retention else TIDY_SECONDS
@@ -103,7 +102,6 @@ class PeriodicTasks:
         self._last_beat = now
         owners = self.worker.owners()  # first: a replica beats before it takes its first job
         alive = heartbeats.alive(self.database)
-        self.worker.starts_posts_early = all(each.startswith(CLAIMS_KNOWN) for each in alive)
         if dead := owners - alive:
             log.warning("taking_over", replicas=sorted(dead))
             self.worker.take_over(dead)

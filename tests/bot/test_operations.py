@@ -20,7 +20,7 @@ def acting(run):
 def holding(run):
     """Waits until its server has taken the run's job from the queue, so that only a takeover
     frees it."""
-    held = "SELECT 1 FROM dbos.workflow_status WHERE status = 'PENDING' AND queue_name = 'verdicts'"
+    held = "SELECT 1 FROM dbos.workflow_status WHERE status = 'PENDING' AND queue_name = 'runs'"
     return poll(lambda: run.bot.sql(held))
 
 

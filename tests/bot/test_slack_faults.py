@@ -223,17 +223,3 @@ def test_a_quick_verdict_costs_one_update_and_a_second_click_none(launch):
     sent = [[each["blocks"] for each in updates_of(bot, card)] for card in cards]
     assert min(map(len, sent)) == 1  # on a busy machine, not every run is quick
     assert all(earlier != later for each in sent for earlier, later in pairwise(each))
-
-
-def test_a_slow_post_is_left_to_the_replica_that_is_making_it(bot):
-    bot.slack.fail("chat.postMessage", "ratelimited", times=None)
-    run = bot.start("pay")
-    mine = f"WHERE thread_id = '{run.id}'"
-    eventually(lambda: bot.sql(f"SELECT 1 FROM sayso_messages {mine} AND problem > ''"))
-    bot.sql("INSERT INTO sayso_replicas VALUES ('other', '2100-01-01 00:00:00')")
-    bot.sql(f"UPDATE sayso_messages SET sender = 'other', claimed_at = {time.time()} {mine}")
-    bot.slack.heal()
-    time.sleep(2)
-    assert run.cards == []
-    bot.sql("DELETE FROM sayso_replicas WHERE id = 'other'")
-    assert run.card()

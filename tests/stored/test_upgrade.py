@@ -6,8 +6,8 @@ import pytest
 
 from tests.stored.record import HERE
 from tests.support.bot import ALICE, BOB, Bot, Run, shows
-from tests.support.releases import OldBot
-from tests.support.slack import Slack
+from tests.support.releases import RELEASES, OldBot
+from tests.support.slack import Slack, eventually
 
 pytestmark = [pytest.mark.storm, pytest.mark.slow]
 
@@ -63,3 +63,27 @@ def test_allowances_half_met_quorums_and_approvals_of_format_0002_go_on(database
             )
             assert (again.status_code, again.json()["status"]) == (200, "approved")
             assert bot.http.post("/v1/approvals/7/claim", headers=CI).status_code == 200
+
+
+@pytest.mark.parametrize("stored_format", RELEASES)
+def test_a_rolling_upgrade_strands_nothing(stored_format, postgres, tmp_path):
+    graphs = [f"fare={HERE}/more_graphs.py:fare"]
+    with Slack() as slack:
+        given = (slack, tmp_path, postgres.new_database(), graphs)
+        with closing(OldBot(stored_format, *given).spawn()) as old:
+            earlier = old.ready().start("fare")
+            earlier.card()
+            with closing(Bot(*given).spawn()) as new:
+                new.ready()
+                runs = [new.start("fare") for _ in range(15)]
+                for number in range(5):
+                    asked = {"id": f"job-{number}", "question": "Ship?", "run": "release"}
+                    new.http.post("/v1/approvals", json=asked)
+                    runs.append(Run(new, asked["id"]))
+                eventually(lambda: all(run.cards for run in runs), 90)
+                old.process.stop()
+
+                for run in [Run(new, earlier.id), *runs[:15]]:
+                    run.approve().reply("Booked.")
+                assert [len(run.cards) for run in runs] == [1] * 20
+                assert new.sql("SELECT 1 FROM dbos.workflow_status WHERE status = 'ERROR'") == []

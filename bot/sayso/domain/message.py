@@ -33,9 +33,8 @@ class Message:
     """The destination's error, for as long as it refuses."""
     shown: str | None = None
     """The fingerprint of what Slack shows, if that is known."""
-    sender: str | None = None
-    """The replica that is posting or updating it, since `claimed_at`."""
     claimed_at: float | None = None
+    """When it was last posted or updated."""
 
 
 def card(gate: Gate) -> Message:

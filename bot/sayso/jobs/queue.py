@@ -1,22 +1,27 @@
-"""Putting jobs on their queues, in the caller's own transaction."""
+"""Putting jobs on DBOS's queues, in the caller's own transaction."""
 
 import json
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
 import sqlalchemy as sa
-from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
 
 APPLICATION = "sayso"
 # DBOS runs a job only under the version that queued it. A constant lets any release run any job.
 VERSION = "jobs-1"
 SERIALIZER = DBOSPortableJSONSerializer()
+
+_SLACK, _UPDATES, _WEBHOOKS = "slack", "updates", "webhooks"
+_QUEUES = {"redraw": _UPDATES, "retract": _UPDATES, "webhook": _WEBHOOKS}
+_PARTITIONED = (_SLACK, _UPDATES)
 # A channel that Slack refuses holds one of these while it waits, so there are plenty.
 _SLACK_PARTITIONS = 256
 _WEBHOOKS_AT_ONCE = 16
+_VERDICTS_OF_FORMAT_0002 = "verdicts"
 # DBOS's own function for PostgreSQL takes one statement for all jobs, where its client takes two
 # for each.
 _ENQUEUE = """
@@ -29,33 +34,28 @@ _ENQUEUE = """
         priority int, queue_partition_key text, delay_seconds float)
 """
 
-_QUEUES = {
-    "post": "slack",
-    "redraw": "slack",
-    "retract": "slack",
-    "find_approvers": "slack",
-    "webhook": "webhooks",
-}
-AFTER_VERDICT = 0
-"""The priority of a run that someone is waiting for. It has a queue and the next free slot."""
-
 
 @dataclass(frozen=True)
 class Job:
+    """A job names a row and what to do about it, so running it twice or late does no harm."""
+
     kind: str
     subject: str
     """The id of a thread, a message or a gate."""
     partition: str
-    """Jobs in one partition run one at a time, across all replicas."""
+    """Slack's jobs in one partition run one at a time, across all replicas."""
     priority: int = 1
-    """Within a partition, lower goes first."""
+    """Lower goes first."""
     delay: float = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
-class FailedJob:
+class StoredJob:
+    """A stored job is one that a replica has taken from its queue."""
+
     id: str
     job: Job
+    replica: str
     error: str
 
 
@@ -64,6 +64,8 @@ def migrate(engine: sa.Engine, schema: str) -> None:
 
 
 class Queue:
+    """A queue takes jobs in any process. Only a server's `Worker` runs them."""
+
     def __init__(
         self,
         engine: sa.Engine,
@@ -73,11 +75,10 @@ class Queue:
         run_queues: Mapping[str, str],
     ) -> None:
         """`run_queues` gives the queue of each kind of job that carries a run on."""
-        self._queues = _QUEUES | dict(run_queues)
-        self._run_queues = [*run_queues.values(), "verdicts"]
-        self.names = {*self._queues.values(), *self._run_queues}
         self.worker_engine, self.schema = worker_engine, schema
         self._transaction = transaction
+        self._run_queues = run_queues
+        self._slots: dict[str, int] = {}
         self._client = DBOSClient(
             system_database_engine=engine,
             dbos_system_schema=schema,
@@ -88,76 +89,93 @@ class Queue:
         )
 
     def name_for(self, job: Job) -> str:
-        if (job.kind, job.priority) == ("advance", AFTER_VERDICT):
-            return "verdicts"
-        return self._queues.get(job.kind, "slack")  # a newer release may have other kinds
+        return self._run_queues.get(job.kind) or _QUEUES.get(job.kind, _SLACK)
 
-    def declare(self, concurrency: int) -> None:
-        """Registers the queues. A worker that starts after this serves them at once."""
-        sizes = dict.fromkeys(self._run_queues, concurrency) | {"slack": _SLACK_PARTITIONS}
-        for name, slots in (sizes | {"webhooks": _WEBHOOKS_AT_ONCE}).items():
+    def may_hold_up_others(self, job: Job, at_work: Iterable[Job]) -> bool:
+        """Returns whether other jobs could be waiting for this one's partition or slot."""
+        name = self.name_for(job)
+        beside = sum(self.name_for(other) == name for other in at_work)
+        return name in _PARTITIONED or beside >= self._slots[name] // 2
+
+    def declare(self, concurrency: int, idle_kinds: set[str]) -> None:
+        """Registers the queues. Those of `idle_kinds`, which are not set up, are seldom polled."""
+        idle = {self.name_for(Job(kind, "", "")) for kind in idle_kinds}
+        sizes = dict.fromkeys(self._run_queues.values(), concurrency)
+        sizes[_WEBHOOKS] = _WEBHOOKS_AT_ONCE
+        sizes |= dict.fromkeys(_PARTITIONED, _SLACK_PARTITIONS)
+        if self._client.retrieve_queue(_VERDICTS_OF_FORMAT_0002):
+            sizes[_VERDICTS_OF_FORMAT_0002] = concurrency
+            idle.add(_VERDICTS_OF_FORMAT_0002)
+        self._slots = sizes
+        for name, slots in sizes.items():
             self._client.register_queue(
-                name, partition_concurrency=1, worker_concurrency=slots, on_conflict="always_update"
+                name,
+                worker_concurrency=slots,
+                partition_concurrency=1 if name in _PARTITIONED else None,
+                polling_interval_sec=5 if name in idle else 1,
+                on_conflict="always_update",
             )
 
-    def add(self, connection: sa.Connection, jobs: list[Job]) -> list[str]:
-        """Queues the jobs, and returns their ids."""
-        # Ids break ties in the order, and older SQLite keeps only whole seconds.
-        by_id = {f"{time.time_ns():x}-{secrets.token_hex(4)}": job for job in jobs}
-        options = [_options(job_id, job, self.name_for(job)) for job_id, job in by_id.items()]
-        arguments = [[job.kind, job.subject, job.partition, job.priority] for job in jobs]
+    def add(self, connection: sa.Connection, jobs: list[Job]) -> None:
         if connection.dialect.name == "sqlite":
-            for each, given in zip(options, arguments, strict=True):
-                self._client.enqueue_in_transaction(connection, each, *given)
-        else:
-            rows = [{**each, "args": given} for each, given in zip(options, arguments, strict=True)]
-            schema = connection.dialect.identifier_preparer.quote(self.schema)
-            connection.exec_driver_sql(
-                _ENQUEUE.format(schema=schema), (APPLICATION, time.time(), json.dumps(rows))
-            )
-        return list(by_id)
+            for job in jobs:
+                self._client.enqueue_in_transaction(connection, self._options(job), *_args(job))
+            return
+        rows = [{**self._options(job), "args": _args(job)} for job in jobs]
+        schema = connection.dialect.identifier_preparer.quote(self.schema)
+        connection.exec_driver_sql(
+            _ENQUEUE.format(schema=schema), (APPLICATION, time.time(), json.dumps(rows))
+        )
 
     def put_back(self, job: Job, delay: float) -> None:
         with self._transaction() as connection:
             self.add(connection, [replace(job, delay=delay)])
 
-    def remove(self, job_ids: list[str]) -> None:
-        self._client.delete_workflows(job_ids)
-
     def threads_with_jobs(self) -> set[str]:
         live = self._client.list_workflows(
-            queue_name=self._run_queues,
+            queue_name=[*self._run_queues.values(), _VERDICTS_OF_FORMAT_0002],
             status=["DELAYED", "ENQUEUED", "PENDING"],
             load_input=False,
             load_output=False,
         )
-        return {each.queue_partition_key or "" for each in live}
+        return {workflow.queue_partition_key or "" for workflow in live}
 
-    def failed(self) -> list[FailedJob]:
+    def taken_by(self, replica: str) -> list[StoredJob]:
+        found = self._client.list_workflows(name="job", status="PENDING", executor_id=replica)
+        return [_stored(workflow) for workflow in found if workflow.input]
+
+    def failed(self) -> list[StoredJob]:
         """Returns the jobs that ran out of attempts."""
         found = self._client.list_workflows(
             name="job", status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], limit=10_000
         )
-        return [
-            FailedJob(each.workflow_id, Job(*each.input["args"]), str(each.error or each.status))
-            for each in found
-            if each.input
-        ]
+        return [_stored(workflow) for workflow in found if workflow.input]
 
-    def run_again(self, failed: FailedJob) -> None:
-        self.put_back(failed.job, delay=0)
-        self.remove([failed.id])
+    def run_again(self, stored: StoredJob) -> None:
+        self.put_back(stored.job, delay=0)
+        self._client.delete_workflow(stored.id)
+
+    def _options(self, job: Job) -> EnqueueOptions:
+        options: EnqueueOptions = {
+            "workflow_name": "job",
+            # Ids break ties in the order, and older SQLite keeps only whole seconds.
+            "workflow_id": f"{time.time_ns():x}-{secrets.token_hex(4)}",
+            "queue_name": self.name_for(job),
+            "queue_partition_key": job.partition,
+            "priority": max(job.priority, 1),  # format 0002 has jobs of priority 0
+            "app_version": VERSION,
+        }
+        if job.delay:
+            options["delay_seconds"] = job.delay
+        return options
 
 
-def _options(job_id: str, job: Job, queue: str) -> EnqueueOptions:
-    options: EnqueueOptions = {
-        "workflow_name": "job",
-        "workflow_id": job_id,
-        "queue_name": queue,
-        "queue_partition_key": job.partition,
-        "priority": max(job.priority, 1),
-        "app_version": VERSION,
-    }
-    if job.delay:
-        options["delay_seconds"] = job.delay
-    return options
+def _args(job: Job) -> list[str | int]:
+    return [job.kind, job.subject, job.partition, job.priority]
+
+
+def _stored(workflow: WorkflowStatus) -> StoredJob:
+    assert workflow.input is not None
+    job = Job(*workflow.input["args"])
+    error = str(workflow.error or workflow.status)
+    return StoredJob(workflow.workflow_id, job, workflow.executor_id or "", error)

@@ -1,38 +1,38 @@
-"""Running jobs and schedules in this process."""
+"""Has DBOS run jobs and schedules in this process. Each job is a workflow of one step."""
 
 import asyncio
 import contextvars
-import itertools
 import threading
-from collections import Counter
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from contextlib import nullcontext
+import uuid
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
-from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 import structlog
 from dbos import DBOS
+from dbos import error as dbos_errors
 
 from sayso.errors import RetryLater, SaysoError, Unavailable
-from sayso.jobs.early_start import KINDS, QUEUE_DELAY, EarlyStart
-from sayso.jobs.precedence import Precedence
 from sayso.jobs.queue import APPLICATION, SERIALIZER, VERSION, Job, Queue
-from sayso.jobs.slots import Slots
 
 ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
 
-_Backlog = tuple[str, int, str]
+_THIS_RELEASE = "format-0003-"
+_OUTAGE_PAUSE = 1
+
+Handler = Callable[[str], Awaitable[None]]
 
 log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """A schedule calls its handler once among all replicas, at each tick."""
+
     name: str
     cron: str
     timezone: str
@@ -42,31 +42,18 @@ class Schedule:
 class Worker:
     """A worker must be made on the event loop that its handlers are to run on."""
 
-    def __init__(
-        self,
-        replica: str,
-        url: sa.URL,
-        queue: Queue,
-        handlers: Mapping[str, Callable[[str], Awaitable[None]]],
-        concurrency: int,
-        precedence: Precedence,
-    ) -> None:
-        self.id, self._url, self._queue, self._handlers = replica, url, queue, handlers
-        self._concurrency, self._precedence = concurrency, precedence
+    def __init__(self, url: sa.URL, queue: Queue, handlers: Mapping[str, Handler]) -> None:
+        self._url, self._queue, self._handlers = url, queue, handlers
+        self._has_replicas = url.get_backend_name() != "sqlite"
+        # Under a fixed id, DBOS recovers the last server's jobs at launch. Replicas need an id
+        # each, to tell whose jobs are orphans.
+        self.id = _THIS_RELEASE + uuid.uuid4().hex if self._has_replicas else "only"
         self._loop = asyncio.get_running_loop()
-        self.starts_posts_early = url.get_backend_name() == "sqlite"
         self._running = False
-        self._tasks: set[asyncio.Task[Any]] = set()
-        self._to_wake: set[str] = set()
-        self._run_slots = Slots(concurrency)
-        self._turns: WeakValueDictionary[tuple[str, str], Slots] = WeakValueDictionary()
-        self._busy = Counter[_Backlog]()
-        self._held: dict[str, Job] = {}
-        self._dropped: set[str] = set()
-        self._early = EarlyStart(self._handle, queue.remove, self._spawn)
+        self._at_work: dict[str, tuple[Job, asyncio.Task[Any]]] = {}
+        self._not_at_work: set[str] = set()
 
     async def start(self, schedules: list[Schedule]) -> None:
-        await asyncio.to_thread(self._queue.declare, self._concurrency)
         DBOS(
             config={
                 "name": APPLICATION,
@@ -82,65 +69,75 @@ class Worker:
                 "notification_listener_polling_interval_sec": 60,  # no job waits for a message
             }
         )
+        by_name = {schedule.name: schedule for schedule in schedules}
+        step = partial(
+            DBOS.step, retries_allowed=True, max_attempts=ATTEMPTS, interval_seconds=0.25
+        )
+
+        @step(name="attempt")
+        async def attempt(job: Job) -> None:
+            await _apart_from_dbos(job.kind, partial(self._handle, job))
+
+        @step(name="attempt_tick")
+        async def attempt_tick(name: str, when: datetime) -> None:
+            await _apart_from_dbos(name, partial(asyncio.to_thread, by_name[name].handler, when))
 
         @DBOS.workflow(name="job")
         async def run_job(kind: str, subject: str, partition: str, priority: int) -> None:
-            job_id = DBOS.workflow_id or ""
-            self._held[job_id] = job = Job(kind, subject, partition, priority)
+            job = Job(kind, subject, partition, priority)
+            self._watch_workflow(job)
             try:
-                await self._run(job)
-            finally:
-                self._held.pop(job_id, None)
+                await attempt(job)
+            except dbos_errors.DBOSMaxStepRetriesExceeded as exceeded:
+                raise exceeded.errors[-1] from None  # so that `sayso jobs` names the cause
 
         @DBOS.workflow(name="tick")
         async def run_tick(when: datetime, name: Any) -> None:
-            for schedule in schedules:
-                if schedule.name == name:
-                    tick = partial(asyncio.to_thread, schedule.handler, when)
-                    await _outside_dbos(_with_retries(name, tick))
+            if name in by_name:
+                await attempt_tick(name, when)
 
         self._running = True
         DBOS.launch()
-        await asyncio.to_thread(self._register, schedules, run_tick)
+        await asyncio.to_thread(_apply_schedules, schedules, run_tick)
 
-    def queue_delay(self, job: Job) -> float:
-        """Returns how long the queue should hold back a job, because it is about to start here."""
-        is_busy = self._busy[_backlog(job)] >= self._concurrency
-        has_room = self._running and job.kind in KINDS and not is_busy
-        return QUEUE_DELAY if has_room and (job.kind != "post" or self._may_post(job)) else 0
-
-    def committed(self, job_id: str, job: Job, *, held_back: bool) -> None:
-        """Starts a job that was just committed, or wakes its queue. Any thread may call this."""
-        if self._running and held_back:
-            self._loop.call_soon_threadsafe(self._early.start, job_id, job)
-        elif self._running:
-            self._loop.call_soon_threadsafe(self._wake, job)
+    def wake(self, jobs: Iterable[Job], after: float = 0) -> None:
+        """Has DBOS look at these jobs' queues ahead of its next poll. Any thread may call this."""
+        for name in {self._queue.name_for(job) for job in jobs}:
+            if after:
+                self._loop.call_soon_threadsafe(self._loop.call_later, after, self._wake, name)
+            else:
+                self._wake(name)
 
     def owners(self) -> set[str]:
         """Returns the workers, dead or alive, that have taken a job and not finished it."""
-        held = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
-        return {each.executor_id for each in held if each.executor_id}
+        taken = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        return {workflow.executor_id for workflow in taken if workflow.executor_id}
 
     def take_over(self, dead: set[str]) -> None:
+        """DBOS has no failover of its own, and a dead replica's job blocks its partition."""
         DBOS.recover_workflows(sorted(dead))
-        for queue in self._queue.names:
-            DBOS.wake_queue(queue)
+        self.wake(Job(kind, "", "") for kind in self._handlers)
 
-    def requeue_dropped(self) -> None:
-        """Queues again each job that was taken in our name, and twice found not to be at work.
+    def requeue_stranded(self) -> None:
+        """Queues again the jobs that would otherwise wait for `sayso jobs --retry`, or for ever.
 
-        An outage can make DBOS lose one, which then blocks its partition.
+        One sort is those that a replica of an older release has failed at, since it cannot read
+        all that this one writes. The other is those that DBOS took in our name, and lost in an
+        outage before it started them. These are known by being twice found not at work.
         """
-        taken = DBOS.list_workflows(name="job", status="PENDING", executor_id=self.id)
-        idle = {
-            each.workflow_id: each.input for each in taken if each.workflow_id not in self._held
-        }
-        for job_id in idle.keys() & self._dropped:
-            if given := idle[job_id]:
-                log.warning("job_requeued", kind=given["args"][0])
-                self._queue.put_back(Job(*given["args"]), delay=0)
-                self._queue.remove([job_id])
-        self._dropped = set(idle)
+        taken = self._queue.taken_by(self.id)
+        not_at_work = [stored for stored in taken if stored.id not in self._at_work]
+        stranded = [stored for stored in not_at_work if stored.id in self._not_at_work]
+        self._not_at_work = {stored.id for stored in not_at_work}
+        if self._has_replicas:
+            failed = self._queue.failed()
+            stranded += [
+                stored for stored in failed if not stored.replica.startswith(_THIS_RELEASE)
+            ]
+        for stored in stranded:
+            log.warning("job_requeued", kind=stored.job.kind)
+            self._queue.run_again(stored)
+            self.wake([stored.job])
 
     def prune(self) -> None:
         """Forgets finished jobs. Failed ones stay until they are run again."""
@@ -152,7 +149,7 @@ class Worker:
             load_input=False,
             load_output=False,
         ):
-            DBOS.delete_workflows([each.workflow_id for each in old])
+            DBOS.delete_workflows([workflow.workflow_id for workflow in old])
 
     async def stop(self, grace_seconds: int) -> None:
         """Takes no more jobs, and waits for those that are running."""
@@ -161,112 +158,68 @@ class Worker:
         destroy = partial(DBOS.destroy, workflow_completion_timeout_sec=grace_seconds)
         threading.Thread(target=destroy, daemon=True).start()
         await asyncio.sleep(0.05)
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=grace_seconds)
+        if self._at_work:
+            await asyncio.wait([task for _, task in self._at_work.values()], timeout=grace_seconds)
 
-    def _may_post(self, job: Job) -> bool:
-        """Lets only urgent news go ahead of the posts that wait in its channel's queue."""
-        return self.starts_posts_early and not any(
-            (held.kind, held.partition) == (job.kind, job.partition)
-            and (job.priority > 1 or held.priority == 1)
-            for held in list(self._held.values())
-        )
+    def _wake(self, name: str) -> None:
+        if self._running:
+            DBOS.wake_queue(name)
 
-    def _wake(self, job: Job) -> None:
-        queue = self._queue.name_for(job)
+    def _watch_workflow(self, job: Job) -> None:
+        """Notes that the current workflow is at work, until DBOS has recorded its end."""
+        job_id, task = DBOS.workflow_id, asyncio.current_task()
+        assert job_id
+        assert task
 
-        async def wake() -> None:
-            await self._precedence.wait()
-            self._to_wake.remove(queue)
-            if self._running:
-                DBOS.wake_queue(queue)
+        def ended(_: object) -> None:
+            # DBOS would leave the freed partition or slot empty until its next poll.
+            if self._queue.may_hold_up_others(job, [other for other, _ in self._at_work.values()]):
+                self.wake([job])
+            self._at_work.pop(job_id, None)
 
-        if queue not in self._to_wake:
-            self._to_wake.add(queue)
-            self._spawn(wake())
-
-    async def _run(self, job: Job) -> None:
-        task = asyncio.current_task()
-        assert task is not None
-        self._track(task)
-        # DBOS does not look for a partition's next job when one ends. Its task outlives this
-        # function by just the commit that frees the partition.
-        task.add_done_callback(lambda _: self._wake(job))
-
-        async def attempt() -> None:
-            try:
-                await self._handle(job)
-            except RetryLater as later:
-                await asyncio.to_thread(self._queue.put_back, job, later.seconds)
-
-        await _outside_dbos(_with_retries(job.kind, attempt))
+        self._at_work[job_id] = (job, task)
+        task.add_done_callback(ended)
 
     async def _handle(self, job: Job) -> None:
-        if job.kind not in self._handlers:
-            raise RetryLater  # queued by a newer release, during a rolling deploy
-        # The queue may hand over a job that was started early and is still at work. Posts also
-        # take turns with the others of their channel, as they do in the queue.
-        key = job.kind, job.partition if job.kind == "post" else job.subject
-        turns = self._turns.setdefault(key, Slots(1))
-        slot = self._run_slots.take(job.priority) if job.kind == "advance" else nullcontext()
-        self._busy[backlog := _backlog(job)] += 1
         try:
-            async with turns.take(job.priority), slot:
-                await self._precedence.wait()
-                if not self._running:
-                    raise RetryLater
-                await self._handlers[job.kind](job.subject)
-        finally:
-            self._busy[backlog] -= 1
-            if not self._busy[backlog]:
-                del self._busy[backlog]
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        self._track(_outside_dbos(work))
-
-    def _track(self, task: asyncio.Task[Any]) -> None:
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-
-    def _register(self, schedules: list[Schedule], run_tick: Any) -> None:
-        DBOS.apply_schedules(
-            [
-                {
-                    "schedule_name": each.name,
-                    "workflow_fn": run_tick,
-                    "schedule": each.cron,
-                    "context": each.name,
-                    "cron_timezone": each.timezone,
-                }
-                for each in schedules
-            ]
-        )
+            # A kind that we do not know was queued by a newer release, during a rolling upgrade.
+            if not self._running or job.kind not in self._handlers:
+                raise RetryLater
+            await self._handlers[job.kind](job.subject)
+        except RetryLater as later:
+            await asyncio.to_thread(self._queue.put_back, job, later.seconds)
 
 
-def _backlog(job: Job) -> _Backlog:
-    """Returns what the jobs that wait for each other share. Runs wait for any run's slot."""
-    return job.kind, job.priority, "" if job.kind == "advance" else job.partition
+async def _apart_from_dbos(kind: str, work: Callable[[], Awaitable[None]]) -> None:
+    """Makes one attempt, outside the step's context, which a user's graph must not inherit."""
+    await asyncio.create_task(_outlasting_outages(kind, work), context=contextvars.Context())
 
 
-def _outside_dbos(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-    """Runs the work outside its workflow. Recording it as a step would cost a read and a commit."""
-    return asyncio.create_task(work, context=contextvars.Context())
-
-
-async def _with_retries(kind: str, attempt: Callable[[], Any]) -> None:
-    """Waits out a database outage, however long. Any other error gets a few attempts."""
-    failures = 0
-    for tries in itertools.count():
+async def _outlasting_outages(kind: str, work: Callable[[], Awaitable[None]]) -> None:
+    """An outage of the database, however long, uses up none of a job's attempts."""
+    while True:
         try:
-            await attempt()
-            return
+            return await work()
         except Unavailable:
             log.warning("job_waits_for_database", kind=kind)
         except Exception as error:
-            failures += 1
-            log.exception("job_failed", kind=kind, attempt=failures)
-            if failures == ATTEMPTS:
-                # DBOS stores what is raised, and a library's message may quote a ticket.
-                cause = str(error) if isinstance(error, SaysoError) else type(error).__name__
-                raise SaysoError(cause) from None
-        await asyncio.sleep(0.25 * 2 ** min(tries, 3))
+            log.exception("job_failed", kind=kind)
+            # DBOS stores what is raised, and a library's message may quote a ticket.
+            cause = str(error) if isinstance(error, SaysoError) else type(error).__name__
+            raise SaysoError(cause) from None
+        await asyncio.sleep(_OUTAGE_PAUSE)
+
+
+def _apply_schedules(schedules: list[Schedule], run_tick: Any) -> None:
+    DBOS.apply_schedules(
+        [
+            {
+                "schedule_name": schedule.name,
+                "workflow_fn": run_tick,
+                "schedule": schedule.cron,
+                "context": schedule.name,
+                "cron_timezone": schedule.timezone,
+            }
+            for schedule in schedules
+        ]
+    )

@@ -26,6 +26,8 @@ _RECONNECT_SECONDS = 1.5
 """How long a repeat waits for a replica that has only lost its connection to take its lock back."""
 _FINISH_SECONDS = 10
 """How long, once its server is stopping, a run goes on in search of a safe place to stop."""
+_HANDOVER_SECONDS = 0.25
+"""How long a job waits for the attempt that queued it to let go of the thread."""
 _HUNG_SECONDS = 60
 
 log = structlog.get_logger()
@@ -54,6 +56,8 @@ class Advancer:
 
         A step that cannot be stopped then goes on with the thread's lock, but with no slot.
         """
+        if earlier := self._at_work.get(thread_id):
+            await asyncio.wait([earlier], timeout=_HANDOVER_SECONDS)
         if thread_id in self._at_work:
             raise RetryLater(1)
         given_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()

@@ -11,7 +11,7 @@ from sayso.domain.run import Run
 from sayso.domain.transitions import Click, Membership, Refused
 from sayso.errors import Conflict
 from sayso.service import consequences, follow_ups, routing, run_endings
-from sayso.store import claims
+from sayso.store import deliveries
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
@@ -96,7 +96,7 @@ def _record_refusal(
     if refusal.gate and refusal.reason in ("closed", "stale"):
         # They clicked a button that should not be there.
         for place in refusal.gate.places:
-            claims.doubt(tx, card_copy(refusal.gate, place).id)
+            deliveries.forget_shown(tx, card_copy(refusal.gate, place).id)
         consequences.redraw(tx, refusal.gate)
 
 

@@ -1,8 +1,7 @@
 """Posts each message to Slack once, and updates a card whenever the rows that it shows change.
 
 A message's state is "owed" until Slack has it. `tried_at` is saved before each post, so that a
-later attempt knows to look for a post whose answer was lost. Each call is made under a claim (see
-`store/claims.py`). `client.py` explains errors' kinds.
+later attempt knows to look for a post whose answer was lost. `client.py` explains errors' kinds.
 """
 
 import asyncio
@@ -11,6 +10,7 @@ import itertools
 import json
 import random
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,18 +22,24 @@ import structlog
 from sayso.domain.bodies import Card, Failure
 from sayso.domain.message import Message
 from sayso.domain.rules import is_direct
+from sayso.domain.run import RunStatus
 from sayso.errors import RetryLater
+from sayso.service.status_watch import StatusWatch
 from sayso.slack import posts
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.render.blocks import Content
 from sayso.slack.renderer import Rendered, Renderer
 from sayso.slack.retired import RetiredChannels
-from sayso.store import claims
+from sayso.store import deliveries
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
 LONGEST_PAUSE = 10
-_RUN_IN_A_BURST = timedelta(seconds=10)
+QUICK_RUN = timedelta(seconds=0.5)
+"""How long a card's update waits for its run to end, so that a quick run needs only one."""
+_BURST = timedelta(seconds=10)
+_UPDATES_IN_A_BURST = 10
+_NOT_AT_WORK: list[RunStatus] = ["waiting", "done", "failed", "cancelled"]
 _UPDATED = (Card, Failure)
 
 T = TypeVar("T")
@@ -46,27 +52,23 @@ class _StartOver(Exception):
 
 @dataclass
 class Delivery:
+    """Its public methods are the jobs that send messages to Slack."""
+
     database: Database
     slack: Slack
     renderer: Renderer
     interval: timedelta
     retired: RetiredChannels
     retract_after: float
-    replica: str
-    is_burst: Callable[[], bool]
+    watch: StatusWatch
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
-    _updating: set[str] = field(default_factory=set)
+    _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_IN_A_BURST))
 
     async def post(self, message_id: str) -> None:
         await self._keep_trying(self._post, message_id)
 
     async def redraw(self, message_id: str) -> None:
-        async def step(rendered: Rendered) -> None:
-            if self.is_burst() and self._is_about_to_change(rendered):
-                raise RetryLater(_RUN_IN_A_BURST.total_seconds() / 2)
-            await self._redraw(rendered)
-
-        await self._keep_trying(step, message_id)
+        await self._keep_trying(self._redraw_when_settled, message_id)
 
     async def retract(self, message_id: str) -> None:
         await self._keep_trying(self._retract_copies, message_id)
@@ -111,21 +113,31 @@ class Delivery:
                     raise
                 await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
 
-    def _is_about_to_change(self, rendered: Rendered) -> bool:
-        """Returns whether a card shows a new verdict whose run has yet to end.
+    async def _redraw_when_settled(self, rendered: Rendered) -> None:
+        """Holds back the update for a new verdict whose run is about to end: Slack allows few."""
+        state = rendered.state
+        if not (state and state.gate.verdict and state.run.status in ("queued", "running")):
+            return await self._redraw(rendered)
+        age = self.database.clock() - state.gate.verdict.at
+        if age < _BURST and self._is_burst():
+            raise RetryLater(_BURST.total_seconds() / 2)
+        if timedelta() <= age < QUICK_RUN:
+            ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+            with self.watch.watching(state.run.thread_id, _NOT_AT_WORK, ended):
+                await asyncio.wait([ended], timeout=(QUICK_RUN - age).total_seconds())
+            rendered = await self.renderer.render(rendered.message.id, rendered) or rendered
+        await self._redraw(rendered)
 
-        In a burst, an update for that would use up a call that another card needs.
-        """
-        if not (state := rendered.state) or not state.gate.verdict:
+    def _is_burst(self) -> bool:
+        if len(self._updated_at) < _UPDATES_IN_A_BURST:
             return False
-        is_new = self.database.clock() - state.gate.verdict.at < _RUN_IN_A_BURST
-        return is_new and state.run.status in ("queued", "running")
+        return time.monotonic() - self._updated_at[0] < _BURST.total_seconds()
 
     async def _post(self, rendered: Rendered) -> None:
         message = rendered.message
         if message.state != "owed":
-            # The attempt that posted it may have died before `_converge`.
-            return await self._redraw(rendered)
+            # The attempt that posted it may have died before it could see that it was stale.
+            return await self._queue_update_if_stale(rendered, message.shown)
         if not rendered.needed and not message.tried_at:
             return await self._save(message, state="dropped", problem=None)
         rendered = await self._prepare(rendered)
@@ -138,13 +150,20 @@ class Delivery:
         paced = time.monotonic() + self.interval.total_seconds()
         shown = None if found else _fingerprint(rendered.content)
         try:
-            if not await self._write(claims.mark_sent, message, ts, link, shown):
+            if not await self._write(deliveries.mark_sent, message, ts, link, shown):
                 await self._retract(channel, ts)
             elif isinstance(message.body, _UPDATED):
-                await self._converge(rendered)
+                now = await self.renderer.render(message.id, earlier=rendered)
+                await self._queue_update_if_stale(now or rendered, shown)
         finally:
             if (wait := paced - time.monotonic()) > 0:
                 await asyncio.sleep(wait)
+
+    async def _queue_update_if_stale(self, rendered: Rendered, shown: str | None) -> None:
+        """An update that was called for while the post was on its way found nothing to update."""
+        message = rendered.message
+        if isinstance(message.body, _UPDATED) and shown != _fingerprint(rendered.content):
+            await self._write(Transaction.redraw, message.id, message.channel)
 
     async def _retract_copies(self, rendered: Rendered) -> None:
         """Blanks every post of a message but the one that its row knows of."""
@@ -193,13 +212,13 @@ class Delivery:
 
     async def _send(self, rendered: Rendered, parent_ts: str | None) -> tuple[str, str]:
         message = rendered.message
-        if not await self._write(self._claim_post, message):
+        if not await self._write(self._begin_post, message):
             raise _StartOver
         try:
             return await posts.post(self.slack, message, rendered.content, parent_ts)
         except SlackError as error:
             if error.kind != "unknown":
-                await self._write(claims.release, message, self.replica, tried_at=None)
+                await self._save(message, tried_at=None)
             if not (parent_ts and rendered.parent and error.kind == "message"):
                 raise
             is_ours = isinstance(rendered.parent.body, Card) and rendered.parent.ts == parent_ts
@@ -217,32 +236,19 @@ class Delivery:
             return  # it is rendered afresh when it is posted
         if message.shown == shown:
             return await self._save(message, problem=None) if message.problem else None
-        if message.id in self._updating:
-            raise _StartOver
-        self._updating.add(message.id)
+        await self._write(deliveries.begin_update, message)
+        self._updated_at.append(time.monotonic())
         try:
-            await self._update(rendered, message.ts, shown)
-        finally:
-            self._updating.remove(message.id)
-        await self._converge(rendered)
-
-    async def _update(self, rendered: Rendered, ts: str, shown: str) -> None:
-        message = rendered.message
-        if not await self._write(claims.claim_update, message, self.replica):
-            raise _StartOver
-        try:
-            await posts.update(self.slack, message.channel, ts, rendered.content)
+            await posts.update(self.slack, message.channel, message.ts, rendered.content)
         except SlackError as error:
             if error.kind == "message":  # deleted, or past editing
                 return await asyncio.to_thread(self._requeue, message)
-            await self._write(claims.release, message, self.replica)
             raise
-        await self._write(claims.release, message, self.replica, shown=shown, problem=None)
-
-    async def _converge(self, sent: Rendered) -> None:
-        """Updates the message again if its rows changed meanwhile, so that none is left stale."""
-        if rendered := await self.renderer.render(sent.message.id, earlier=sent):
-            await self._redraw(rendered)
+        await self._save(message, shown=shown, problem=None)
+        # This update may have landed on top of a newer one, if this replica was frozen. So it goes
+        # by what it sent itself, and whoever writes last leaves the card true.
+        if now := await self.renderer.render(message.id, earlier=rendered):
+            await self._redraw(replace(now, message=replace(now.message, shown=shown)))
 
     async def _pause(self, seconds: float) -> None:
         """Waits, or hands the job back to the queue if the server is stopping."""
@@ -266,12 +272,12 @@ class Delivery:
         with self.database.write() as tx:
             tx.requeue(message)
 
-    def _claim_post(self, tx: Transaction, message: Message) -> bool:
-        claimed = claims.claim_post(tx, message, self.replica, self.interval.total_seconds())
-        if claimed and message.tried_at:
+    def _begin_post(self, tx: Transaction, message: Message) -> bool:
+        has_begun = deliveries.begin_post(tx, message)
+        if has_begun and message.tried_at:
             # The earlier attempt may be on a frozen replica, which can still post a copy and die.
             tx.retract_later(message, self.retract_after)
-        return claimed
+        return has_begun
 
 
 def _fingerprint(content: Content) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -15,8 +15,7 @@ import sqlalchemy as sa
 from sayso.domain.run import Run
 from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Unavailable
-from sayso.jobs.queue import FailedJob, Queue
-from sayso.jobs.worker import Worker
+from sayso.jobs.queue import Job, Queue, StoredJob
 from sayso.store import install
 from sayso.store.connections import (
     RELEASE_LOCKS,
@@ -71,8 +70,8 @@ class Database:
         # A transaction around reads would add two round trips, and under READ COMMITTED, nothing.
         autocommit = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
         self._autocommit = self.engine.execution_options(**autocommit)
-        self.worker: Worker | None = None
-        """The worker of this process, if it is a server."""
+        self.on_jobs_queued: Callable[[list[Job]], None] = lambda jobs: None
+        """Runs after each commit, in the thread that committed."""
         self.sends_webhooks = False
         self.on_run_saved: Callable[[Run], None] = lambda run: None
         """Runs after each commit that changed a run, in the thread that committed."""
@@ -106,22 +105,18 @@ class Database:
 
         A single statement need not be `atomic`, which saves PostgreSQL two round trips.
         """
-        worker, deadline = self.worker, write_deadline.get(Deadline())
+        deadline = write_deadline.get(Deadline())
         with self._noting_rollback(deadline), self._transaction(atomic=atomic) as connection:
             transaction = Transaction(
                 connection, self.runners, self.clock(), sends_webhooks=self.sends_webhooks
             )
             yield transaction
-            delays = {
-                job: worker.queue_delay(job) if worker else 0 for job in transaction.jobs_to_queue()
-            }
-            queued = [replace(job, delay=delay or job.delay) for job, delay in delays.items()]
-            ids = self.queue.add(connection, queued) if queued else []
+            jobs = list(dict.fromkeys(transaction.jobs))
+            if jobs:
+                self.queue.add(connection, jobs)
             transaction.write_tallies()
             deadline.allow_commit()
-        for job, job_id in zip(delays, ids, strict=True):
-            if worker:
-                worker.committed(job_id, job, held_back=bool(delays[job]))
+        self.on_jobs_queued(jobs)
         for run in transaction.saved_runs.values():
             self.on_run_saved(run)
 
@@ -143,6 +138,6 @@ class Database:
                 deadline.may_have_committed = False
             raise
 
-    def failed_jobs(self) -> list[FailedJob]:
+    def failed_jobs(self) -> list[StoredJob]:
         with outages_translated():
             return self.queue.failed()

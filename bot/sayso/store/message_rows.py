@@ -8,6 +8,7 @@ from sayso.domain.bodies import Body, Event
 from sayso.domain.message import Message
 
 _BODIES = {body.kind: body for body in get_args(Body)}
+_NOT_FIELDS = ("kind", "destination", "sender")
 _ONLY_IF_SET = ("one_of_several", "closed", "graph_line", "replaces")
 """A replica of an older format tests whether these keys are there, and not their values."""
 
@@ -27,7 +28,7 @@ def body_json(message: Message) -> dict[str, Any]:
 
 
 def to_message(row: Mapping[str, Any]) -> Message:
-    columns = {name: value for name, value in row.items() if name not in ("kind", "destination")}
+    columns = {name: value for name, value in row.items() if name not in _NOT_FIELDS}
     body_type, stored = _BODIES[row["kind"]], row["body"]
     known = {field.name: stored[field.name] for field in fields(body_type) if field.name in stored}
     return Message(**columns | {"body": body_type(**known)}, replaces=stored.get("replaces"))

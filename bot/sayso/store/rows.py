@@ -12,7 +12,6 @@ from sayso.domain.rules import same_action
 from sayso.domain.run import Run, RunStatus, Start
 from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Conflict, NotFound
-from sayso.store import precompiled
 from sayso.store.gate_rows import to_gate
 from sayso.store.message_rows import to_message
 from sayso.store.tables import audit, gates, inputs, messages, runs
@@ -57,9 +56,10 @@ class Reader:
         self.connection = connection
         self.runners = runners
 
-    def execute(self, statement: sa.Executable, values: Mapping[str, Any]) -> list[Any]:
-        """Runs a statement that was built once. Any other goes through `connection`."""
-        return precompiled.execute(self.connection, statement, values)
+    def execute(self, statement: sa.Executable, values: Mapping[str, Any]) -> Sequence[Any]:
+        """Runs a statement, and returns its rows if it has any."""
+        result = self.connection.execute(statement, values)
+        return result.all() if result.returns_rows else []
 
     def run(self, thread_id: str) -> Run:
         return self._run(RUN, thread_id)

@@ -163,7 +163,7 @@ messages = Table(
     Column("link", Text),
     Column("problem", Text),
     Column("shown", Text),
-    Column("sender", Text),
+    Column("sender", Text),  # only a replica of format 0002 reads it, during an upgrade
     Column("claimed_at", Float),
     Index("sayso_messages_by_run", "thread_id"),
     Index("sayso_messages_by_state", "state"),

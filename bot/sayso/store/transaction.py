@@ -16,13 +16,11 @@ from sayso.domain.message import Message
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import fingerprint, to_json
-from sayso.jobs.queue import AFTER_VERDICT, Job
+from sayso.jobs.queue import Job
 from sayso.store.gate_rows import changing_columns, fixed_columns
 from sayso.store.message_rows import body_json, message_row
 from sayso.store.rows import RUN, Reader, run_row
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
-
-_REPLY_SECONDS, _QUICK_RUN_SECONDS = 0.03, 0.5
 
 _KEY = sa.bindparam("key", type_=sa.Text)
 _LOCK_RUN = RUN.with_for_update()
@@ -124,7 +122,8 @@ class Transaction(Reader):
 
     def advance(self, run: Run) -> None:
         assert run.runner.job, "its caller carries it on"
-        priority = AFTER_VERDICT if run.rounds or run.failures else 1
+        # A run that someone has just decided goes ahead of those that have not started.
+        priority = 1 if run.rounds or run.failures else 2
         self.jobs.append(Job(run.runner.job, run.thread_id, run.thread_id, priority))
 
     def post(self, message: Message) -> bool:
@@ -134,7 +133,7 @@ class Transaction(Reader):
         return added
 
     def send(self, message: Message, delay: float = 0) -> None:
-        if isinstance(message.body, Event):  # each has a partition, so none holds up another
+        if isinstance(message.body, Event):
             return self.jobs.append(Job("webhook", message.id, message.id, delay=delay))
         # News of what was decided goes ahead of a backlog of new cards, and nudges go after it.
         priority = {Card: 2, Reminder: 3, Escalation: 3}.get(type(message.body), 1)
@@ -160,20 +159,11 @@ class Transaction(Reader):
     def requeue(self, message: Message) -> None:
         """Queues a message whose post is gone from Slack, unless another worker has done so."""
         unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != "owed")
-        changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem", "sender"])
+        changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem"])
         changes |= {"state": "owed", "body": body_json(replace(message, replaces=message.ts))}
         statement = _SAVE_MESSAGE.where(*unchanged)
         if self.connection.execute(statement, changes | {"key": message.id}).rowcount:
             self.send(message)
-
-    def jobs_to_queue(self) -> list[Job]:
-        """Holds updates back: briefly for a reply to go first, or longer for a quick run to end.
-
-        Slack allows few updates, and a card whose run ends meanwhile needs only one.
-        """
-        goes_on = any(run.status in ("queued", "running") for run in self.saved_runs.values())
-        delay = _QUICK_RUN_SECONDS if goes_on else _REPLY_SECONDS
-        return [replace(job, delay=delay) if job.kind == "redraw" else job for job in self.jobs]
 
     def write_tallies(self) -> None:
         """Writes the counts last and in order, since all runs share these rows and their locks."""

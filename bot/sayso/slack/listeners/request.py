@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import AbstractContextManager, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -46,7 +46,6 @@ class Services:
     home: Home
     command: str
     on_ack: Callable[[float], None]
-    ahead_of_jobs: Callable[[], AbstractContextManager[None]]
 
 
 class Request:

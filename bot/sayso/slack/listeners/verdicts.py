@@ -122,10 +122,7 @@ async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool
         membership = await look_up(request, [gate], clicks)
     except Refused as refusal:
         return await refuse(request, gate, click.decision, refusal)
-    with request.services.ahead_of_jobs():
-        results = await asyncio.to_thread(
-            decide, database, policy, gate.thread_id, clicks, membership
-        )
+    results = await asyncio.to_thread(decide, database, policy, gate.thread_id, clicks, membership)
     result = results[gate.id]
     request.lift_deadline()
     if isinstance(result, Refused):
