@@ -15,7 +15,14 @@ from sayso.errors import SaysoError
 
 Step = Literal["reminded", "escalated", "expired", "timed_out"]
 Reason = Literal[
-    "closed", "not_member", "not_approver", "unverified", "own_request", "repeated", "stale"
+    "closed",
+    "not_member",
+    "not_approver",
+    "unverified",
+    "own_request",
+    "repeated",
+    "stale",
+    "private",
 ]
 
 

@@ -12,6 +12,7 @@ from sayso.errors import Conflict
 from sayso.service.start import next_turn, start_turn
 from sayso.store import audit_trail
 from sayso.store.database import Database
+from sayso.store.rows import Reader
 from sayso.store.transaction import Transaction
 
 MESSAGES_A_MINUTE = 20
@@ -91,6 +92,14 @@ class Chat:
                 return _refuse(tx, run, said, "cancelled" if earlier.ended else earlier.status)
         start_turn(tx, run, Start({"messages": [{"role": "user", "content": said.text}]}))
         return "started"
+
+
+def latest_request(reader: Reader, thread_id: str) -> str | None:
+    """Returns the message that started a chat's current turn, unless it has been erased."""
+    match reader.start(thread_id).input:
+        case {"messages": [{"content": str(text)}]}:
+            return text
+    return None
 
 
 def _claim(tx: Transaction, said: IncomingMessage) -> bool:

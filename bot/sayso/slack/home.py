@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import structlog
@@ -14,11 +15,12 @@ import structlog
 from sayso.domain.rules import Audience
 from sayso.errors import SaysoError, Unavailable
 from sayso.service import review
-from sayso.service.review import Position
+from sayso.service.review import Page, Position
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.directory import Directory
 from sayso.slack.render import lists
 from sayso.slack.render.blocks import Content
+from sayso.slack.withholding import Withholding, read_withholding
 from sayso.store import open_lists, queues
 from sayso.store.database import Database
 from sayso.store.open_lists import OpenList
@@ -51,7 +53,8 @@ class Home:
         page = await asyncio.to_thread(
             review.page, self.database, queues.Viewer(user, among), place
         )
-        return lists.queue(page, user, incomplete=doubt), page.fingerprint
+        shown = await read_withholding(self.database, self.directory, partial(_public, page))
+        return lists.queue(shown, user, incomplete=doubt), page.fingerprint
 
     async def publish(self, user: str, place: Position) -> None:
         """Publishes Home. A failure is only logged, since it is drawn whenever it is opened."""
@@ -136,3 +139,15 @@ class Home:
     def _audiences(self) -> set[Audience]:
         with self.database.read() as reader:
             return queues.audiences_at_work(reader, self.database.clock())
+
+
+def _public(page: Page, withholding: Withholding) -> Page:
+    return replace(
+        page,
+        oldest=page.oldest and withholding.gate(page.oldest),
+        gates=[withholding.gate(gate) for gate in page.gates],
+        failures=[withholding.run(run) for run in page.failures],
+        oldest_unreported=[
+            (run, gate and withholding.gate(gate)) for run, gate in page.oldest_unreported
+        ],
+    )

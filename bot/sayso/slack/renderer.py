@@ -1,10 +1,10 @@
 """Draws a stored message from the rows as they are at this moment."""
 
-import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
-from sayso.domain import bodies
+from sayso.domain import bodies, privacy
 from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import Message, card, failure_id
 from sayso.domain.rules import EVERYONE, Policy
@@ -13,8 +13,8 @@ from sayso.slack.client import SlackError
 from sayso.slack.directory import Directory
 from sayso.slack.render import cards, conversation, digests, notices
 from sayso.slack.render.blocks import Content
+from sayso.slack.withholding import Withholding, read_withholding
 from sayso.store.database import Database
-from sayso.store.rows import Reader
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Rendered:
 
 @dataclass(frozen=True)
 class Renderer:
+    """A renderer draws every message, and so keeps a private chat's words out of the others."""
+
     database: Database
     policy: Policy
     directory: Directory
@@ -41,35 +43,62 @@ class Renderer:
 
     async def render(self, message_id: str, earlier: Rendered | None = None) -> Rendered | None:
         """A card whose rows have not changed keeps the `earlier` content."""
-        rendered = await asyncio.to_thread(self._read, message_id, earlier)
+        rendered = await read_withholding(
+            self.database, self.directory, lambda rows: self._read(rows, message_id, earlier)
+        )
         if rendered and (state := rendered.state) and state.gate.pending:
             with suppress(SlackError):  # a card without the warning is better than no card
                 if (checked := await self._check_approvers(state)) != state:
                     return replace(rendered, content=cards.card(checked), state=checked)
         return rendered
 
-    def _read(self, message_id: str, earlier: Rendered | None) -> Rendered | None:
-        with self.database.read() as reader:
-            if not (found := reader.message_about(message_id)):
-                return None
-            message, run, gate = found
-            body = message.body
-            if isinstance(body, bodies.Digest):
-                return self._digest(reader, message, body)
-            parent = reader.message(message.parent_id) if message.parent_id else None
-            root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
-            thread_ts = root.ts if root else None
-            if run and gate and isinstance(body, bodies.Card) and message.channel in gate.places:
-                state = cards.CardState(gate, run, self.policy, body.one_of_several)
-                is_needed = gate.pending or message.channel == gate.channel
-                content = earlier.content if earlier and earlier.state == state else None
-                rendered = Rendered(message, content or cards.card(state), is_needed, state=state)
-            elif isinstance(body, bodies.InChat) or not message.parent_id:
-                its_card = reader.message(card(gate).id) if gate else None
-                rendered = self._notice(message, run, gate, its_card, None)
-            else:
-                rendered = self._notice(message, run, gate, parent, thread_ts)
-            return replace(rendered, parent=parent, thread_ts=thread_ts)
+    def _read(
+        self, withholding: Withholding, message_id: str, earlier: Rendered | None
+    ) -> Rendered | None:
+        reader = withholding.reader
+        if not (found := reader.message_about(message_id)):
+            return None
+        stored, run, gate = found
+        if isinstance(stored.body, bodies.Digest):
+            return self._digest(withholding, stored, stored.body)
+
+        message = stored
+        public = None
+        chat = run.conversation if run else None
+        if gate and gate.origin.conversation:
+            chat = gate.origin.conversation
+        is_private = withholding.applies(chat, shown_in=stored.channel)
+        if is_private:
+            message = replace(stored, body=privacy.public_body(stored.body))
+            run = run and privacy.public_run(run)
+            if gate:
+                public = withholding.public_gate(gate)
+                gate = public.gate
+
+        body = message.body
+        parent = reader.message(message.parent_id) if message.parent_id else None
+        root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
+        thread_ts = root.ts if root else None
+        if run and gate and isinstance(body, bodies.Card) and message.channel in gate.places:
+            state = cards.CardState(gate, run, self.policy, body.one_of_several)
+            if public:
+                state = replace(state, is_private=True, hides_action=not public.shows_action)
+            is_needed = gate.pending or message.channel == gate.channel
+            content = earlier.content if earlier and earlier.state == state else None
+            rendered = Rendered(message, content or cards.card(state), is_needed, state=state)
+        elif isinstance(body, bodies.InChat) or not message.parent_id:
+            its_card = reader.message(card(gate).id) if gate else None
+            rendered = self._notice(message, run, gate, its_card, None)
+        else:
+            rendered = self._notice(message, run, gate, parent, thread_ts)
+
+        content = rendered.content
+        if is_private and isinstance(body, bodies.Failure | bodies.ToolFailed):
+            content = conversation.with_show_all(content, message)
+        # Delivery may save the message again, so it gets the one whose body is whole.
+        return replace(
+            rendered, message=stored, content=content, parent=parent, thread_ts=thread_ts
+        )
 
     def _notice(
         self,
@@ -111,13 +140,19 @@ class Renderer:
         linked = (above.id,) if above and is_nudge else ()
         return Rendered(message, notice or Content("", []), needed, linked=linked)
 
-    def _digest(self, reader: Reader, message: Message, body: bodies.Digest) -> Rendered:
+    def _digest(self, withholding: Withholding, message: Message, body: bodies.Digest) -> Rendered:
+        reader = withholding.reader
+        gate_here = partial(withholding.gate, shown_in=message.channel)
         parts = body.parts
-        gates = {each: reader.gate(each) for part in parts for each in part["gates"]}
-        runs = {each: reader.run(each) for part in parts for each in part["runs"]}
+        gates = {key: gate_here(reader.gate(key)) for part in parts for key in part["gates"]}
+        failed = [reader.run(thread_id) for part in parts for thread_id in part["runs"]]
+        runs = {run.thread_id: withholding.run(run, message.channel) for run in failed}
         ids = [card(gate).id for gate in gates.values()] + list(map(failure_id, runs.values()))
         late = [reader.run(each) for part in parts for each in part.get("unreported_runs", [])]
-        unreported = {run.thread_id: (run, last_decided(reader.gates_of_turn(run))) for run in late}
+        unreported = {}
+        for run in late:
+            last = last_decided(reader.gates_of_turn(run))
+            unreported[run.thread_id] = (run, last and gate_here(last))
         ids += [card(gate).id for _, gate in unreported.values() if gate]
         listed = digests.Listed(gates, runs, reader.messages(ids), unreported)
         content = digests.digest(message, body, listed, self.policy, self.command)

@@ -24,6 +24,7 @@ from sayso.domain.values import fingerprint, to_json
 from sayso.errors import SaysoError
 
 MAX_QUESTION_SIZE = 2_000_000
+USER_ASKED = "The user asked"
 
 
 class Dialect(Protocol):
@@ -94,7 +95,7 @@ def _explained(call: Question, pause: Pause) -> Question:
     """Adds the chat around a tool call, since the call itself does not say why it is made."""
     chat = pause.conversation
     why = {
-        "The user asked": pause.user_request,
+        USER_ASKED: pause.user_request,
         "The agent was told": chat.request if chat.request != pause.user_request else "",
         "The agent said": chat.model_text,
     }

@@ -1,12 +1,15 @@
 """Looking without deciding: pages of the queue, a whole card, and text that a card shortened."""
 
+import asyncio
+
+from sayso.domain.bodies import Failure
 from sayso.domain.message import card, failure_id
 from sayso.errors import NotFound
 from sayso.service.review import Position
+from sayso.slack.listeners.readers import require_reader
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import notices, pages
 from sayso.slack.render.blocks import Block
-from sayso.store.rows import Reader
 
 
 async def open_home(request: Request) -> None:
@@ -43,14 +46,28 @@ async def review(request: Request) -> None:
 
 
 async def show_all(request: Request) -> None:
-    about = request.value
+    is_gate = "gate" in request.value
+    view = await (_whole_gate(request) if is_gate else _whole_message(request))
+    await request.show(view, on_top=request.action["action_id"] == "show_all")
 
-    def view(reader: Reader) -> Block:
-        if "gate" in about:
-            gate = reader.gate(about["gate"])
-            return pages.whole_gate(gate, reader.run(gate.thread_id), about["page"])
-        if not (found := reader.message_about(about["message"])):
-            raise NotFound(about["message"])
-        return pages.whole_text(about["message"], notices.quoted_text(*found), about["page"])
 
-    await request.show(await request.read(view), on_top=request.action["action_id"] == "show_all")
+async def _whole_gate(request: Request) -> Block:
+    gate = await request.read(lambda reader: reader.gate(request.value["gate"]))
+    await require_reader(request, gate, gate.channel)
+    return await request.read(
+        lambda reader: pages.whole_gate(gate, reader.run(gate.thread_id), request.value["page"])
+    )
+
+
+async def _whole_message(request: Request) -> Block:
+    message_id = request.value["message"]
+    found = await request.read(lambda reader: reader.message_about(message_id))
+    if not found:
+        raise NotFound(message_id)
+    message, run, gate = found
+    # A failure is for those who may retry its run, whose rule may not be that of its last gate.
+    about = run if isinstance(message.body, Failure) else gate or run
+    if about:
+        await require_reader(request, about, message.channel)
+    text = notices.quoted_text(message, run, gate)
+    return await asyncio.to_thread(pages.whole_text, message_id, text, request.value["page"])

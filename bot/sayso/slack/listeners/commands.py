@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 
 from sayso.domain.rules import Audience
 from sayso.domain.values import clean
@@ -11,6 +12,7 @@ from sayso.slack.listeners.request import Listener, Request
 from sayso.slack.render import command_answers, notices
 from sayso.slack.render.blocks import Content, unescape
 from sayso.store import audit_trail, statistics
+from sayso.store.audit_trail import Entry
 from sayso.store.queues import Viewer
 
 
@@ -55,4 +57,13 @@ async def _status(request: Request, thread_id: str) -> Content:
         list, audit_trail.entries(services.database, thread_ids=[run.thread_id])
     )
     shown = [e for e in entries if e.gate_id in visible and e.event not in ("running", "waiting")]
+    chat = run.conversation
+    if chat and request.user != run.requested_by and await services.directory.is_private(chat):
+        shown = [_without_private_words(entry) for entry in shown]
     return command_answers.timeline(run, shown)
+
+
+def _without_private_words(entry: Entry) -> Entry:
+    """Keeps only what reviewers and Sayso itself have said."""
+    kept = ("before", "after", "by_allowance", "note", "cause")
+    return replace(entry, detail={key: entry.detail[key] for key in kept if key in entry.detail})

@@ -17,6 +17,7 @@ from sayso.service import allowances
 from sayso.service.decide import decide
 from sayso.service.run_endings import totals_of
 from sayso.slack.listeners.membership import look_up
+from sayso.slack.listeners.readers import require_reader
 from sayso.slack.listeners.refusals import explain, refuse
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import forms
@@ -43,11 +44,12 @@ async def choose(request: Request) -> None:
 
 
 async def open_form(request: Request) -> None:
-    """Opens the form without checking who asks, since a trigger lasts three seconds."""
+    """Checks who asks only for a private chat, since a trigger lasts three seconds."""
     gate, about = await _gate(request), request.value
     decision = about.get("decision") or request.action["action_id"].removeprefix("open_")
     if not gate.pending:
         return await refuse(request, gate, decision, Refused("closed", gate))
+    await require_reader(request, gate, gate.channel)
     place = {"from_list": about.get("from_list", request.in_modal), "page": about.get("page", 0)}
     place["overdue"] = overdue_rules(
         gate, request.services.policy, request.services.database.clock()

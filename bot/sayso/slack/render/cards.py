@@ -1,7 +1,7 @@
 """A gate's card, in each of its states."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sayso.domain.edits import one_tap_options
 from sayso.domain.ending import ending
@@ -33,10 +33,16 @@ class CardState:
     too_few_approvers: bool = False
     refused: tuple[str, ...] = ()
     """Those whom its rule escalates to, but whose clicks would be refused."""
+    is_private: bool = False
+    """Whether the words of a private chat have been taken out of `gate`."""
+    hides_action: bool = False
+    """Whether some of its action went with them."""
 
 
 def card(state: CardState) -> Content:
-    return _pending(state) if state.gate.pending else _decided(state.gate, state.run)
+    if state.gate.pending:
+        return _pending(state)
+    return _decided(state.gate, state.run, is_private=state.is_private)
 
 
 def moved(gate: Gate) -> Content:
@@ -58,6 +64,8 @@ def _pending(state: CardState) -> Content:
     # A mention or a date is drawn shorter than its markup.
     as_drawn = re.sub("<.*?>", "@somebody", "\n".join([*prominent, *small, _origin(gate)]))
     shown = details.details(gate, MOST_LINES - _FRAME_LINES - height(as_drawn))
+    if state.hides_action:
+        shown = replace(shown, shows_action=False)
     if not shown.shows_action:
         prominent.insert(0, "✂️ *This is not all of it.* Open it in full to say yes.")
     elif shown.shortened:
@@ -75,7 +83,7 @@ def _pending(state: CardState) -> Content:
     buttons += _revoke(gate, state.run)
     if "approve" in decisions and shown.shows_action:
         buttons += [b.button("Approve with note", "open_approve", _about(gate))]
-    if shown.shortened:
+    if shown.shortened or state.is_private:
         buttons += [b.show_all(gate=gate.id)]
     bottom = [*status, *b.actions(buttons), _footer(gate)]
     text = b.escape(f"Approval needed: {gate.title}") + b.mentions_to_notify(approvers)
@@ -142,6 +150,8 @@ def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
 def _small_lines(state: CardState, rule: Rule) -> list[str]:
     gate = state.gate
     lines = []
+    if state.is_private:
+        lines += ["🔒 Asked in private. Those who can decide may read the request under Show all"]
     if not state.policy.trusts_requester(gate.audience):
         if gate.requested_by:
             who = b.mention(gate.requested_by)
@@ -159,7 +169,7 @@ def _small_lines(state: CardState, rule: Rule) -> list[str]:
     return lines
 
 
-def _decided(gate: Gate, run: Run) -> Content:
+def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
     ended = ending(gate, run)
     lines = [endings.verdict_line(gate, ended), *_allowance(gate), endings.ending_line(ended)]
     status = b.section(b.markup("\n".join(lines)))
@@ -171,7 +181,9 @@ def _decided(gate: Gate, run: Run) -> Content:
     rest = [*details.why_rows(gate), *details.alternative_rows(gate)]
     is_whole &= title == visible(gate.title) and all(height(each) <= 3 for each in quotes)
     is_whole &= not rest and not next(details.evidence_rows(gate), None)
-    buttons = _revoke(gate, run) + ([] if is_whole else [b.show_all(gate=gate.id)])
+    buttons = _revoke(gate, run) + (
+        [] if is_whole and not is_private else [b.show_all(gate=gate.id)]
+    )
     bottom = [*b.actions(buttons), _footer(gate)]
     blocks = [b.rich_text(heading), status, *[b.rich_text(quoted)] * bool(quoted), *bottom]
     simpler = [b.section(b.plain(f"{title}\n{action}")), status, *bottom]

@@ -1,5 +1,7 @@
 """What Sayso says in the thread where someone is talking to the agent."""
 
+from dataclasses import replace
+
 from sayso.domain.bodies import Answer, ChatNotice
 from sayso.domain.gate import Gate
 from sayso.domain.message import Message
@@ -40,6 +42,15 @@ def notice(body: ChatNotice) -> Content:
         return Content(words, blocks)
     unread = f"I did not read: {', '.join(body.unread)}. Paste in any text that I need."
     return Content(f"{words} {b.escape(unread)}", [*blocks, b.section(b.plain(unread))])
+
+
+def with_show_all(content: Content, message: Message) -> Content:
+    """Adds the button that opens an error which was left out, for those who may read it."""
+    *blocks, last = content.blocks
+    button = b.show_all(message=message.id)
+    if last["type"] == "actions":
+        return replace(content, blocks=[*blocks, *b.actions([*last["elements"], button])])
+    return replace(content, blocks=[*content.blocks, *b.actions([button])])
 
 
 def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:

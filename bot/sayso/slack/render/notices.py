@@ -32,6 +32,7 @@ REFUSALS = {
     "own_request": "You requested this, so someone else must approve it. Reject withdraws it.",
     "repeated": "You have already approved this. It needs someone else's approval too.",
     "stale": "This was edited since you opened it, so nothing was recorded. Look at it again.",
+    "private": "This comes from a private chat, so only those who may decide it can open it.",
     "closed": "That failure has already been dealt with, so nothing happened.",
 }
 _QUOTED_LINES, _OUTCOME_LINES = 10, 25

@@ -26,6 +26,10 @@ def upgrade() -> None:
     op.add_column("sayso_gates", once)
     op.create_index("sayso_gates_by_group", "sayso_gates", ["run_group", "status", "number"])
     _note_earlier_requesters()
+    # A gate under no known policy is drawn again, which takes private words off its card.
+    op.execute(
+        "UPDATE sayso_gates SET policy = '' WHERE status = 'pending' AND conversation != channel"
+    )
 
 
 def _note_earlier_requesters() -> None:
