@@ -14,7 +14,7 @@ class Verdict(Mapping[str, Any]):
     approved: bool = False
     decision: Literal["approve", "edit", "reject", "respond"] = "reject"
     approver: str | None = None
-    """The Slack id of whoever decided it, or None if the gate expired."""
+    """The Slack id of whoever decided it, or None if a rule did, or the gate expired."""
     approvers: list[str] = field(default_factory=list)
     """Everyone who approved these `args`."""
     note: str | None = None
@@ -24,6 +24,8 @@ class Verdict(Mapping[str, Any]):
     """The action's arguments as approved. Act on these: a reviewer may have edited them."""
     gate_id: str = ""
     """The gate's id stays the same when a node is replayed, so use it as an idempotency key."""
+    rule: str | None = None
+    """The name of the rule that decided it. The mapping has this key only if a rule did."""
 
     def __bool__(self) -> bool:
         return self.approved
@@ -32,10 +34,15 @@ class Verdict(Mapping[str, Any]):
         return vars(self)[key]
 
     def __iter__(self) -> Iterator[str]:
-        return (each.name for each in fields(self))
+        names = [spec.name for spec in fields(self)]
+        return (name for name in names if name != "rule" or self.rule is not None)
 
     def __len__(self) -> int:
-        return len(fields(self))
+        return len(list(iter(self)))
+
+    def _asdict(self) -> dict[str, Any]:
+        # Checkpoints store this. During an upgrade, an older replica would fail on a `rule` key.
+        return dict(self)
 
 
 # Checkpoints store this class by module and name, so it can never move. It is not a dict because a

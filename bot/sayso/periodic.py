@@ -69,7 +69,7 @@ class PeriodicTasks:
         """Queues the digest that is due, which at start-up is one that was missed."""
         schedule, now = digests(self.database, self.settings, self.intake), self.database.clock()
         # The replica that saw the tick may have a clock that is ahead of ours.
-        schedule.queue(schedule.occasion(max(now, tick or now)))
+        schedule.queue(schedule.occasion(max(now, tick or now)), self.policy)
 
     def _sweep(self) -> None:
         sweep.sweep(self.database, self.policy)

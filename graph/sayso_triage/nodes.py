@@ -71,7 +71,7 @@ def gate(state: State) -> Update:
             return {"approval": {"status": "not_asked"}}
         if verdict.approver and verdict.approver == state.get("requested_by"):
             return {"approval": {"status": "withdrawn"}}
-        expired = verdict.reason == "expired" and verdict.approver is None
+        expired = verdict.reason == "expired" and not (verdict.approver or verdict.rule)
         return {"approval": {"status": "expired" if expired else "rejected"}}
     if isinstance(plan, Search):
         return {"approval": {"status": "search", "order": str(verdict.args.get("order") or "")}}

@@ -15,6 +15,7 @@ class State(TypedDict, total=False):
     folder: str
     action: str
     amounts: list[Any]
+    args: dict[str, Any]
     answered: int
     outcome: str
 
@@ -29,7 +30,7 @@ def question(state):
         amount += _note(folder / "quotes", amount)
     return {
         "question": f"Make payment {number + 1} of {folder.name}?",
-        "action": {"name": state["action"], "args": {"amount": amount}},
+        "action": {"name": state["action"], "args": {"amount": amount, **state["args"]}},
         "decisions": ["approve", "edit", "reject"],
     }
 

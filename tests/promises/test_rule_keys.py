@@ -117,3 +117,55 @@ def test_a_key_that_a_way_cannot_honour_is_warned_of(bot, way, action, doctor):
         warnings = [line for line in lines if f'rule "{action}": ' in line]
         assert len(warnings) == len(expected)
         assert all(caveat in "\n".join(warnings) for caveat in expected)
+
+
+@rule(when="args.amount > 200", channel=FINANCE)
+def test_when(start):
+    over, at_limit = start(201), start(200)
+    assert [over.card().channel, at_limit.card().channel] == [FINANCE, APPROVALS]
+
+
+@rule(when="args.amount <= 20", decide="approve")
+def test_decide(start):
+    job = start(10, 21)
+    assert "payment 2" in job.card().words
+    assert job.paid == [10]
+    assert job.click("Approve").ended().paid == [10, 21]
+    assert len(job.cards) == 1
+
+
+@rule(decide="reject", note="Not today.")
+def test_note(bot, start, action):
+    careful, careless = start(10).ended(), start(10, careless=True).ended()
+    assert (careful.begun, careless.begun, careful.cards, careless.cards) == ([], [], [], [])
+    rejected = bot.http.get("/v1/gates?status=rejected&limit=500").json()["gates"]
+    assert [gate["note"] for gate in rejected if gate["rule"] == action] == ["Not today."] * 2
+
+
+@rule(commands=["pay *"], decide="approve")
+def test_commands(start):
+    assert start(10, command="pay now").ended().paid == [10]
+    assert start(10, command="pay now; rm x").card().buttons
+
+
+@rule(decide="approve", max_total={"amount": 30}, per="1h")
+def test_max_total_and_per(start):
+    assert start(10, 20).ended().paid == [10, 20]
+    assert "total amount of only 30 in 1 hour" in start(1).card().words
+
+
+@storm
+@rule(decide="approve", max_count=2, per="1h")
+def test_max_count(start):
+    job = start(1, 2, 3)
+    assert "only 2 in 1 hour" in job.card().words
+    assert job.paid == [1, 2]
+
+
+@storm
+@rule(decide="approve", spot_check=1.0)
+def test_spot_check(start):
+    job = start(10)
+    assert "Spot check" in job.card().words
+    assert job.answer("Reject").ended().begun == []
+    assert "is paused" in start(10).card().words

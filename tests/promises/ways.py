@@ -24,13 +24,16 @@ class Job:
     """The name of its graph or source. The agent that cannot hear a no adds `_careless`."""
     kind = None
 
-    def __init__(self, bot, action, amounts, *, careless=False, requested_by=None, world=()):
+    def __init__(
+        self, bot, action, amounts, *, careless=False, requested_by=None, world=(), **args
+    ):
         self.bot, self.slack, self.id = bot, bot.slack, uuid.uuid4().hex[:12]
         self.careless, self.requested_by = careless, requested_by
         self.graph = f"{self.way}_careless" if careless else self.way
         self.folder = bot.folder / self.id
         self.folder.mkdir()
         self.input = {"folder": str(self.folder), "action": action, "amounts": list(amounts)}
+        self.input["args"] = args
         for condition in world:
             self.make(condition)
 

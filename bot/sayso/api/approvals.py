@@ -127,7 +127,7 @@ def _view(approval: Approval, **more: Any) -> ApprovalOut:
     return ApprovalOut(
         id=run.public_id,
         status=approval.status,
-        verdict=None if verdict is None else dict(verdict),
+        verdict=None if verdict is None else {**verdict, "rule": verdict.rule},
         outcome=outcome,
         at_most_once=any(gate.routing.at_most_once for gate in approval.gates),
         gates=[GateOut.of(gate, run) for gate in approval.gates],

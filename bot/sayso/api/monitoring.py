@@ -51,10 +51,16 @@ class Metrics(Collector):
             ("failed_jobs", "Jobs that ran out of attempts", len(self._database.failed_jobs())),
         ]:
             yield GaugeMetricFamily(f"sayso_{name}", meaning, value)
-        verdicts = CounterMetricFamily("sayso_verdicts", "Gates settled", labels=["status"])
+        verdicts = CounterMetricFamily("sayso_verdicts", "Gates put to people", labels=["status"])
         for status in ("approved", "rejected", "responded", "expired"):
-            verdicts.add_metric([status], counts.get(status, 0))
+            verdicts.add_metric([status], counts.get(("people", status), 0))
         yield verdicts
+        unasked = CounterMetricFamily(
+            "sayso_unasked_verdicts", "Gates settled with no click", labels=["by", "status"]
+        )
+        for labels in (("rule", "approved"), ("rule", "rejected"), ("allowance", "approved")):
+            unasked.add_metric(labels, counts.get(labels, 0))
+        yield unasked
 
 
 def routes(

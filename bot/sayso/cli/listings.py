@@ -69,7 +69,17 @@ def stats(*, as_json: bool, dev: bool) -> None:
         print("No gate has been decided yet.")
     else:
         verdicts = map(str.capitalize, VERDICTS)
-        headings = ["Graph", "Action", "Count", *verdicts, "Median", "90th", ""]
+        headings = [
+            "Graph",
+            "Action",
+            "Count",
+            *verdicts,
+            "Median",
+            "90th",
+            "By rules",
+            "Allowed",
+            "",
+        ]
         print_table(headings, map(_as_row, kinds))
         if any(kind.rubber_stamped for kind in kinds):
             print("\n! Approved over 99% of the time: it is rubber-stamped, or need not be a gate.")
@@ -83,6 +93,9 @@ def _as_json(kind: KindStatistics) -> dict[str, Any]:
         **kind.shares,
         "median_wait_seconds": kind.median_wait,
         "p90_wait_seconds": kind.p90_wait,
+        "approved_by_rules": kind.by_rules.get("approved", 0),
+        "rejected_by_rules": kind.by_rules.get("rejected", 0),
+        "approved_by_allowances": kind.by_allowance,
         "rubber_stamped": kind.rubber_stamped,
     }
 
@@ -90,4 +103,6 @@ def _as_json(kind: KindStatistics) -> dict[str, Any]:
 def _as_row(kind: KindStatistics) -> list[Any]:
     shares = kind.percentages.values()
     waits = [format_duration(timedelta(seconds=wait)) for wait in (kind.median_wait, kind.p90_wait)]
-    return [kind.graph, kind.action, kind.count, *shares, *waits, "!" * kind.rubber_stamped]
+    unasked = [sum(kind.by_rules.values()), kind.by_allowance]
+    flag = "!" if kind.rubber_stamped else ""
+    return [kind.graph, kind.action, kind.count, *shares, *waits, *unasked, flag]

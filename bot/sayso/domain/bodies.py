@@ -147,6 +147,18 @@ class Asking:
     kind: ClassVar = "asking"
 
 
+@dataclass(frozen=True)
+class RulePaused:
+    """A spot check has paused a rule. This message has Resume."""
+
+    kind: ClassVar = "rule_paused"
+    rule: str
+    by: str
+    was_edited: bool
+    resumed: bool = False
+    resumed_by: str | None = None
+
+
 class Backlog(TypedDict):
     """A backlog counts what needs a look in one channel, and names the oldest of each sort."""
 
@@ -170,7 +182,20 @@ class LastDay(TypedDict):
     """These are the figures of the 24 hours before a digest."""
 
     verdicts: dict[str, int]
+    """Those that came from neither a rule nor an allowance."""
     ungated: int
+    by_allowance: NotRequired[int]
+
+
+class RuleDay(TypedDict):
+    """This is what one rule has decided since the last digest."""
+
+    name: str
+    approved: int
+    rejected: int
+    left: list[str]
+    """How much is left of each of its limits, in words."""
+    paused: bool
 
 
 @dataclass(frozen=True)
@@ -182,6 +207,7 @@ class Digest:
     parts: list[Backlog]
     last_day: LastDay
     graph_line: str | None = None
+    rules: list[RuleDay] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -205,6 +231,7 @@ Body = (
     | Outcome
     | Failure
     | Swallowed
+    | RulePaused
     | GraphNotice
     | Conversation
     | Digest

@@ -64,6 +64,14 @@ class Routing:
     escalated: bool = False
     due_at: datetime | None = None
     """When its next reminder, escalation, expiry or timeout falls due."""
+    doubt: str = ""
+    """Why a rule on the way to its own could not be checked."""
+    referral: str = ""
+    """Why its rule, which can decide, has left it to people."""
+    spot_check: str | None = None
+    """A fingerprint of its request, if it is a spot check."""
+    known: dict[str, bool | str] | None = None
+    """What rules' conditions gave on its real arguments, if those are stored with masks."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +107,8 @@ class GateVerdict:
     by: str | None
     at: datetime
     note: str | None = None
+    rule: str | None = None
+    """The rule that gave it, where no person did."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +178,14 @@ class Gate:
         return self.verdict.by if self.verdict else None
 
     @property
+    def decided_by_rule(self) -> str | None:
+        return self.verdict.rule if self.verdict else None
+
+    @property
+    def has_card(self) -> bool:
+        return self.decided_by_rule is None
+
+    @property
     def requested_by(self) -> str | None:
         return self.origin.requested_by
 
@@ -187,7 +205,7 @@ class Gate:
     @property
     def places(self) -> tuple[str, ...]:
         """Returns each channel and user that has its card."""
-        return (self.channel, *self.routing.copied_to)
+        return (self.channel, *self.routing.copied_to) if self.has_card else ()
 
     @property
     def audience(self) -> Audience:
@@ -253,6 +271,7 @@ class Gate:
             reason=self.verdict.note,
             args=args,
             gate_id=self.id,
+            rule=self.verdict.rule,
         )
 
 

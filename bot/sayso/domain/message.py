@@ -59,8 +59,10 @@ def chat_reply(thread_id: str, channel: str, body: InChat, key: str) -> Message:
 
 
 def reply(gate: Gate, body: AboutGate | Outcome, key: str = "") -> Message:
+    """Returns a message for the thread of the gate's card or, if it has none, for its channel."""
     identity = f"{body.kind}:{gate.id}:{key}"
-    return Message(identity, body, gate.channel, gate.thread_id, gate.id, card(gate).id)
+    parent_id = card(gate).id if gate.has_card else None
+    return Message(identity, body, gate.channel, gate.thread_id, gate.id, parent_id)
 
 
 def event(kind: str, key: str, thread_id: str, at: datetime, data: Any) -> Message:

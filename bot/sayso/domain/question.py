@@ -80,6 +80,8 @@ class Question:
     """One hash of the question and its arguments, as database formats 0001 and 0002 compared."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """A hash of each part that must not change between the card and the resume, by its name."""
+    unmasked: "Question | None" = field(default=None, compare=False, repr=False)
+    """The real question, if this one has masks. Rules read it, and a gate never holds it."""
 
     @property
     def beside_args(self) -> dict[str, Any]:

@@ -48,6 +48,8 @@ class Run:
     turn: int = 1
     rounds: int = 0
     """How often it has paused with new questions, since this turn began or was last retried."""
+    rule_rounds: int = 0
+    """In how many of those rounds rules decided every question."""
     attempt: int = 0
     """Numbers the attempts at it. Only the latest may report."""
     working_since: datetime | None = None
@@ -148,7 +150,7 @@ def fail(run: Run, error: str, *, retryable: bool) -> Run:
 def retry(run: Run) -> Run:
     if not run.retryable:
         raise Conflict("This run cannot be retried.")
-    return _move(run, "retry", error=None, rounds=0)
+    return _move(run, "retry", error=None, rounds=0, rule_rounds=0)
 
 
 def cancel(run: Run) -> Run:
@@ -170,7 +172,9 @@ def adopt(run: Run) -> Run:
 
 
 def _new_turn(run: Run, **changes: Any) -> Run:
-    return replace(run, turn=run.turn + 1, outcome=None, error=None, rounds=0, **changes)
+    return replace(
+        run, turn=run.turn + 1, outcome=None, error=None, rounds=0, rule_rounds=0, **changes
+    )
 
 
 def _move(run: Run, move: str, why_not: str = "which does not allow that", **changes: Any) -> Run:

@@ -24,6 +24,9 @@ class Totals:
             variants=(fixed | gate.args, gate.args | fixed),
             others=partial(self._others, gate),
             requested_by=gate.requested_by,
+            masked=True,
+            known={} if gate.edit.values else gate.routing.known or {},
+            beside=gate.question.beside_args,
         )
 
     def without(self, gate_ids: set[str]) -> "Totals":

@@ -89,14 +89,18 @@ def route(gate: Gate, given: Circumstances) -> Gate:
     if not gate.pending:
         return gate
     policy = given.policy
-    rule = policy.match(given.totals.case(gate))
+    judgement = policy.judge(given.totals.case(gate))
+    rule = judgement.rule
     is_renamed = rule.terms == gate.routing.terms and policy.named(gate.rule).name != gate.rule
     if rule.name != gate.rule and not is_renamed:
-        gate = replace(gate, votes=()).with_routing(reminded=False, escalated=False, copied_to=())
+        gate = replace(gate, votes=()).with_routing(
+            reminded=False, escalated=False, copied_to=(), referral="", spot_check=None
+        )
     gate = gate.with_routing(
         policy=policy.version,
         rule=rule.name,
         terms=rule.terms,
+        doubt=judgement.doubt,
         at_most_once=rule.at_most_once,
         channel=rule.channel_for(gate.requested_by, gate.origin.conversation),
         due_at=min(_steps_left(gate, rule).values(), default=None),
@@ -106,15 +110,14 @@ def route(gate: Gate, given: Circumstances) -> Gate:
 
 def overdue_rules(gate: Gate, policy: Policy, now: datetime) -> list[Rule]:
     """Returns the rules that an edit could bring in, and whose deadline the gate has passed."""
-    if not any(rule.above or rule.total_above for rule in policy.rules):
+    if not any(rule.reads_arguments for rule in policy.rules):
         return []
-    unlimited: dict[str, Any] = {"above": {}, "total_above": {}}
     return [
         rule
         for rule in (*policy.rules, policy.default)
         if rule.expire_after
         and gate.created_at + rule.expire_after <= now
-        and rule.model_copy(update=unlimited).matches(Totals().case(gate))
+        and rule.is_for(Totals().case(gate))
     ]
 
 
@@ -186,6 +189,13 @@ def decide(gate: Gate, click: Click, membership: Membership, given: Circumstance
     return _count(replace(gate, votes=tuple(staying)), vote, click.note, given)
 
 
+def decide_by_rule(gate: Gate, rule: Rule, now: datetime) -> Gate:
+    """Gives a new gate the verdict of its rule."""
+    if rule.decide == "approve":
+        return _close(gate, "approved", GateVerdict("approve", None, now, rule=rule.name))
+    return _close(gate, "rejected", GateVerdict("reject", None, now, rule.note, rule.name))
+
+
 def why_no_yes(gate: Gate, user: str, among: Set[Audience], policy: Policy) -> Reason | None:
     """Returns why this person may not approve, edit or respond, if they may not."""
     if user != gate.requested_by and gate.audience not in among:
@@ -197,7 +207,7 @@ def why_no_yes(gate: Gate, user: str, among: Set[Audience], policy: Policy) -> R
 
 def apply_allowance(gate: Gate, vote: Vote, given: Circumstances) -> Gate:
     """Gives a new gate the vote of someone who has allowed its action for the run."""
-    if not may_allow_for_run(gate, given.policy.named(gate.rule)):
+    if gate.routing.spot_check or not may_allow_for_run(gate, given.policy.named(gate.rule)):
         return gate
     return _count(gate, vote, None, given)
 

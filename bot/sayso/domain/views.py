@@ -31,6 +31,8 @@ class GateOut(BaseModel):
     """Who has approved so far."""
     decision: Decision | None
     decided_by: str | None
+    decided_by_rule: str | None
+    """The rule that decided it, where no person did."""
     decided_at: datetime | None
     note: str | None
     error: str | None
@@ -56,6 +58,7 @@ class GateOut(BaseModel):
             approvers=gate.approvers,
             decision=gate.decision,
             decided_by=gate.decided_by,
+            decided_by_rule=gate.decided_by_rule,
             decided_at=gate.verdict.at if gate.verdict else None,
             note=gate.verdict.note if gate.verdict else None,
             error=gate.result.error,

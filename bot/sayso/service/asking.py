@@ -14,7 +14,7 @@ from sayso.domain.rules import Policy, action_key
 from sayso.domain.run import Run
 from sayso.domain.totals import Totals
 from sayso.domain.transitions import Circumstances
-from sayso.service import allowances, consequences, routing
+from sayso.service import allowances, consequences, routing, rule_verdicts
 from sayso.store.transaction import Transaction
 
 
@@ -26,7 +26,7 @@ def open_gates(
     request: str,
     deadline: datetime | None,
 ) -> list[Gate]:
-    """Returns the new gates. An allowance may have approved some already."""
+    """Returns the new gates. A rule or an allowance may have decided some already."""
     origin = Origin(
         requested_by=run.requested_by,
         earlier_requesters=tuple(sorted(tx.requesters(run) - {run.requested_by})),
@@ -35,9 +35,16 @@ def open_gates(
         request=request,
         deadline=deadline,
     )
-    new_gate = partial(Gate, thread_id=run.thread_id, turn=run.turn, graph=run.graph)
+    new_gate = partial(
+        Gate,
+        thread_id=run.thread_id,
+        turn=run.turn,
+        graph=run.graph,
+        created_at=tx.now,
+        origin=origin,
+    )
     gates = [
-        new_gate(_new_id(), interrupt_id=pause, question=question, created_at=tx.now, origin=origin)
+        _without_secrets(new_gate(_new_id(), interrupt_id=pause, question=question), policy)
         for pause, asked in questions.items()
         for question in asked
     ]
@@ -50,15 +57,32 @@ def open_gates(
 
     opened = []
     for gate in routed:
-        _add(tx, gate, is_one_of_several=len(routed) + len(waiting) > 1)
-        earlier = allowed.get(action_key(gate.question.action), [])
-        opened.append(allowances.apply(tx, run, gate, earlier, given))
-        consequences.tell_who_is_asked(tx, run, opened[-1], policy)
-    if len(waiting) == 1:
+        gate = rule_verdicts.decide(tx, policy, gate)
+        _add(tx, gate)
+        if gate.pending:
+            _post_card(tx, gate, is_one_of_several=len(routed) + len(waiting) > 1)
+            earlier = allowed.get(action_key(gate.question.action), [])
+            gate = allowances.apply(tx, run, gate, earlier, given)
+            consequences.tell_who_is_asked(tx, run, gate, policy)
+        else:
+            consequences.record_rule_verdict(tx, gate)
+        opened.append(gate)
+    has_new_card = any(gate.has_card for gate in opened)
+    if len(waiting) == 1 and has_new_card:
         _offer_review_all(tx, waiting[0])
-    if waiting:
+    if waiting or (has_new_card and any(gate.declined for gate in opened)):
         routing.update_totals(tx, run, policy)
     return opened
+
+
+def _without_secrets(gate: Gate, policy: Policy) -> Gate:
+    """Tries the rules' conditions on the real arguments, and keeps only the results."""
+    if gate.question.unmasked is None:
+        return gate
+    real = Totals().case(replace(gate, question=gate.question.unmasked))
+    known = policy.results(real._replace(masked=False))
+    gate = replace(gate, question=replace(gate.question, unmasked=None))
+    return gate.with_routing(known=known or None)
 
 
 def _new_id() -> str:
@@ -74,7 +98,7 @@ def _earlier_allowances(
     return {action: tx.gates_with_allowances(run, like=gate) for action, gate in by_action.items()}
 
 
-def _add(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
+def _add(tx: Transaction, gate: Gate) -> None:
     question = gate.question
     tx.add_gate(gate)
     tx.audit(
@@ -93,6 +117,12 @@ def _add(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
             "alternatives": question.alternatives,
         },
     )
+
+
+def _post_card(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
+    why = gate.routing.doubt or gate.routing.referral
+    if why:
+        tx.audit("referred", gate, rule=gate.rule, note=why)
     tx.post(replace(card(gate), body=Card(is_one_of_several)))
     consequences.notify_of_gate(tx, "gate.opened", gate)
 

@@ -69,6 +69,24 @@ def record_vote(
             tx.post(reply(after, VoteNote(user, note), f"{user}:{after.edit.revision}"))
 
 
+def record_rule_verdict(tx: Transaction, gate: Gate) -> None:
+    """Audits a new gate that its rule has decided, and queues its webhook."""
+    assert gate.verdict
+    tx.audit(
+        gate.status,
+        gate,
+        action=gate.question.action,
+        args=gate.shown_args,
+        approvers=[],
+        note=gate.verdict.note,
+        rule=gate.rule,
+        by_rule=True,
+        rules_version=gate.routing.policy,
+        content={"args": gate.action_values},
+    )
+    notify_of_gate(tx, "gate.decided", gate)
+
+
 def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> None:
     """Tells approvers who cannot see a gate's card, and a chat that the card is not in."""
     if not gate.pending:

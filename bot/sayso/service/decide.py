@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from sayso.domain import run as runs
 from sayso.domain import transitions
+from sayso.domain.edits import same
 from sayso.domain.gate import Gate
 from sayso.domain.message import card_copy
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run
 from sayso.domain.transitions import Click, Membership, Refused
 from sayso.errors import Conflict
-from sayso.service import consequences, follow_ups, routing, run_endings
+from sayso.service import consequences, follow_ups, routing, rule_pauses, run_endings
 from sayso.store import deliveries
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
@@ -73,6 +74,9 @@ def _apply_clicks(
 
 def _record_click(tx: Transaction, policy: Policy, before: Gate, after: Gate, click: Click) -> None:
     consequences.record_vote(tx, before, after, click.user, click.note)
+    was_edited = not same(after.args, before.args)
+    if before.routing.spot_check and (after.declined or was_edited):
+        rule_pauses.pause_after_spot_check(tx, policy, before, click.user, was_edited=was_edited)
     if click.for_run and click.decision == "approve":
         tx.audit("allowed", after, click.user, action=after.question.action, rule=after.rule)
     if click.for_run and click.decision == "reject":

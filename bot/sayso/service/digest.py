@@ -9,7 +9,8 @@ from croniter import croniter
 
 from sayso.domain.bodies import Digest, needs_a_look
 from sayso.domain.message import Message
-from sayso.store import backlog
+from sayso.domain.rules import Policy
+from sayso.store import backlog, rule_figures
 from sayso.store.connections import without_time_limit
 from sayso.store.database import Database
 
@@ -32,16 +33,18 @@ class Digests:
         """
         return self._ticks_before(now)[0].replace(tzinfo=None).isoformat()
 
-    def queue(self, occasion: str) -> list[Message]:
+    def queue(self, occasion: str, policy: Policy) -> list[Message]:
         """Queues an occasion's digests, once. There are none if there is nothing to report."""
         now, only = self.database.clock(), self.only_channel
         latest, previous = self._ticks_before(now)
         # A schedule that skips the weekend must not skip the weekend's news.
         since = previous if occasion == self.occasion(now) else latest
-        line = self.graph_line(min(since, now - timedelta(days=1)).astimezone(latest.tzinfo))
+        since = min(since, now - timedelta(days=1))
+        line = self.graph_line(since.astimezone(latest.tzinfo))
         told = (only or self.default_channel) if line else None
         with without_time_limit(), self.database.read() as reader:
-            channels = sorted({*backlog.channels(reader, now), *filter(None, [told])})
+            rules = rule_figures.by_channel(reader, policy, since, now)
+            channels = sorted({*backlog.channels(reader, now), *rules, *filter(None, [told])})
             parts = [backlog.backlog(reader, each, now, self.stale_after) for each in channels]
             plan = {only: parts} if only else {part["channel"]: [part] for part in parts}
             bodies = {
@@ -50,9 +53,11 @@ class Digests:
                     covered,
                     backlog.last_day(reader, None if only else channel, now),
                     graph_line=line if channel == told else None,
+                    rules=[day for part in covered for day in rules.get(part["channel"], [])],
                 )
                 for channel, covered in plan.items()
-                if channel == told or any(map(needs_a_look, covered))
+                if channel == told
+                or any(needs_a_look(part) or part["channel"] in rules for part in covered)
             }
         with self.database.write() as tx:
             if tx.claim_request(f"digest:{occasion}", "") is not None:

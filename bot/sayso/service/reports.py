@@ -16,6 +16,7 @@ from sayso.service.redaction import readable_error, readable_outcome
 from sayso.store.transaction import Transaction
 
 MAX_ROUNDS = 50
+MAX_RULE_ROUNDS = 500
 MAX_OPEN_GATES = 1000
 
 
@@ -80,8 +81,10 @@ def _pause(
 
     run = tx.save_run(runs.pause(run, report.checkpoint, asked_more=bool(new)))
     opened = asking.open_gates(tx, policy, run, new, report.request, deadline) if new else []
+    if opened and all(gate.decided_by_rule for gate in opened):
+        run = tx.save_run(replace(run, rule_rounds=run.rule_rounds + 1))
     tx.audit("waiting", run)
-    if answered(kept + opened):  # while it was at work, or by an allowance
+    if answered(kept + opened):  # while it was at work, or by a rule or an allowance
         return routing.after_verdicts(tx, run, policy)
     return run
 
@@ -94,7 +97,9 @@ def _why_not_asked(run: Run, report: Paused, asks_more: bool, unstable: list[str
             "applied. Work it out in an earlier node and keep it in the state, or, if it is only "
             f"background, put it under `context`. What changed: {names}."
         )
-    if asks_more and run.rounds >= MAX_ROUNDS:
+    if asks_more and run.rule_rounds >= MAX_RULE_ROUNDS:
+        return f"The agent keeps asking. It was stopped after {MAX_RULE_ROUNDS} verdicts by rules."
+    if asks_more and run.rounds - run.rule_rounds >= MAX_ROUNDS:
         return f"The agent keeps asking. It was stopped after {MAX_ROUNDS} gates in a row."
     if sum(map(len, report.questions.values())) > MAX_OPEN_GATES:
         return f"The graph asks more than {MAX_OPEN_GATES:,} questions at once."

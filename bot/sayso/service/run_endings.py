@@ -131,13 +131,21 @@ def announce(tx: Transaction, run: Run, outcome: Outcome) -> None:
     for gate in gates:
         consequences.redraw(tx, gate)
     last = last_decided(gates)
+    last_card = last_decided([gate for gate in gates if gate.has_card])
     told_in = None
     if run.status == "failed":
         tx.post(_failure_notice(run, last))
         told_in = run.channel
-    elif last and last.channel != run.conversation:
-        tx.post(reply(last, outcome, key))
-        told_in = last.channel
+    elif last_card:
+        if last_card.channel != run.conversation:
+            tx.post(reply(last_card, outcome, key))
+            told_in = last_card.channel
+    elif last and outcome.action != "done" and any(gate.status == "approved" for gate in gates):
+        last_yes = last_decided([gate for gate in gates if gate.status == "approved"]) or last
+        tx.post(reply(last_yes, outcome, key))
+        told_in = last_yes.channel
+    elif last and run.runner.reports_itself:
+        return  # its caller had the rules' verdicts at once, so nobody waits for news
     # The requester hears of a no rather than of the last yes, since it explains the outcome.
     about = last_decided([gate for gate in gates if gate.declined]) or last
     if (run.conversation or run.requested_by) not in (None, told_in):
@@ -146,7 +154,7 @@ def announce(tx: Transaction, run: Run, outcome: Outcome) -> None:
 
 def _failure_notice(run: Run, last: Gate | None) -> Message:
     parent = None
-    if last and last.channel == run.channel:
+    if last and last.has_card and last.channel == run.channel:
         parent = card(last).id
     elif run.channel == run.conversation:
         parent = conversation_id(run.thread_id)

@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 
 import structlog
 
-from sayso.domain.bodies import Card, Failure
+from sayso.domain.bodies import Card, Failure, RulePaused
 from sayso.domain.message import Message
 from sayso.domain.rules import is_direct
 from sayso.domain.run import RunStatus
@@ -40,7 +40,7 @@ QUICK_RUN = timedelta(seconds=0.5)
 _BURST = timedelta(seconds=10)
 _UPDATES_IN_A_BURST = 10
 _NOT_AT_WORK: list[RunStatus] = ["waiting", "done", "failed", "cancelled"]
-_UPDATED = (Card, Failure)
+_UPDATED = (Card, Failure, RulePaused)
 
 T = TypeVar("T")
 log = structlog.get_logger()

@@ -11,7 +11,7 @@ from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
 from sayso.slack.client import SlackError
 from sayso.slack.directory import Directory
-from sayso.slack.render import cards, conversation, digests, notices
+from sayso.slack.render import cards, conversation, digests, notices, rules
 from sayso.slack.render.blocks import Content
 from sayso.slack.withholding import Withholding, read_withholding
 from sayso.store.database import Database
@@ -115,6 +115,8 @@ class Renderer:
             return Rendered(message, conversation.notice(body))
         if isinstance(body, bodies.GraphNotice):
             return Rendered(message, notices.from_graph(message, body))
+        if isinstance(body, bodies.RulePaused):
+            return Rendered(message, rules.paused(message, body, self.policy, link))
         assert run is not None
         match body:
             case bodies.Failure():
@@ -134,6 +136,8 @@ class Renderer:
             return Rendered(message, conversation.asking(gate, self.policy, link), gate.pending)
         assert isinstance(body, bodies.AboutGate)
         notice = notices.about_gate(message, body, gate, self.policy, link)
+        if notice and not gate.has_card:
+            return Rendered(message, notices.with_recap(notice, run, gate))
         needed = notice is not None and message.channel in gate.places
         # No update goes with these, so nothing else would find that their card is gone.
         is_nudge = isinstance(body, bodies.Reminder | bodies.Escalation)
@@ -161,7 +165,7 @@ class Renderer:
             other.body for other in reader.owed_messages(kind=body.kind, channel=message.channel)
         ]
         latest = all(other.at <= body.at for other in unsent if isinstance(other, bodies.Digest))
-        has_news = bool(body.graph_line) or digests.has_news(parts, listed)
+        has_news = bool(body.graph_line or body.rules) or digests.has_news(parts, listed)
         return Rendered(message, content, latest and has_news, linked=tuple(ids))
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:

@@ -52,7 +52,9 @@ def last_day(reader: Reader, channel: str | None, now: datetime) -> LastDay:
     here = [gates.c.channel == channel] if channel else []
     gated = sa.exists().where(gates.c.thread_id == runs.c.thread_id, gates.c.turn == runs.c.turn)
     finished = (runs.c.status == "done", runs.c.updated_at >= since)
+    decided = (gates.c.decided_at >= since, *here)
     return {
-        "verdicts": statistics.verdict_counts(reader, gates.c.decided_at >= since, *here),
+        "verdicts": statistics.verdict_counts(reader, statistics.BY_PEOPLE, *decided),
+        "by_allowance": statistics.count(reader, gates, statistics.BY_ALLOWANCE, *decided),
         "ungated": statistics.count(reader, runs, *finished, ~gated),
     }

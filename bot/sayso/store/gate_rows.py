@@ -64,6 +64,7 @@ def changing_columns(gate: Gate) -> dict[str, Any]:
         "by_allowance": gate.by_allowance,
         "decision": verdict and verdict.decision,
         "decided_by": verdict and verdict.by,
+        "decided_by_rule": verdict and verdict.rule,
         "decided_at": verdict and verdict.at,
         "note": verdict and verdict.note,
         "waited": verdict and (verdict.at - gate.created_at).total_seconds(),
@@ -100,6 +101,10 @@ def to_gate(row: Row) -> Gate:
             reminded=row["reminded"],
             escalated=row["escalated"],
             due_at=row["due_at"],
+            doubt=row["doubt"],
+            referral=row["referral"],
+            spot_check=row["spot_check"],
+            known=row["known"],
         ),
         edit=Edit(row["edits"], row["edited_by"], row["revision"]),
         votes=tuple(_vote(user, row) for user in row["approvals"]),
@@ -125,7 +130,7 @@ def _verdict(row: Row) -> GateVerdict | None:
     if not row["decision"]:
         return None
     at = row["decided_at"] or row["created_at"]
-    return GateVerdict(row["decision"], row["decided_by"], at, row["note"])
+    return GateVerdict(row["decision"], row["decided_by"], at, row["note"], row["decided_by_rule"])
 
 
 def _vote(user: str, row: Row) -> Vote:

@@ -1,6 +1,6 @@
 """Figures over the gates: by kind for people, and in total for monitoring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from statistics import mean
 
@@ -14,6 +14,10 @@ from sayso.store.tables import gates, messages, runs
 VERDICTS = ("approved", "edited", "rejected", "responded", "expired")
 
 _DECIDED = gates.c.status.in_(["approved", "rejected", "responded", "expired"])
+_BY_RULE = gates.c.decided_by_rule.is_not(None)
+BY_ALLOWANCE = gates.c.by_allowance & (gates.c.decision == "approve")
+BY_PEOPLE = ~_BY_RULE & ~BY_ALLOWANCE
+"""This holds of expiries too, since people were asked."""
 _WEBHOOK = messages.c.destination == "webhook"
 _KIND = (gates.c.graph, gates.c.action)
 _VERDICT = sa.case((gates.c.decision == "edit", "edited"), else_=gates.c.status).label("verdict")
@@ -26,8 +30,11 @@ class KindStatistics:
     graph: str
     action: str | None
     verdicts: dict[str, int]
+    """Those of the gates that people were asked. The waits, and the count, are of these too."""
     median_wait: float
     p90_wait: float
+    by_rules: dict[str, int] = field(default_factory=dict)
+    by_allowance: int = 0
 
     @property
     def count(self) -> int:
@@ -35,7 +42,7 @@ class KindStatistics:
 
     @property
     def shares(self) -> dict[str, float]:
-        return {verdict: self.verdicts.get(verdict, 0) / self.count for verdict in VERDICTS}
+        return {verdict: self.verdicts.get(verdict, 0) / (self.count or 1) for verdict in VERDICTS}
 
     @property
     def percentages(self) -> dict[str, str]:
@@ -62,10 +69,29 @@ class Health:
 
 
 def by_kind(reader: Reader) -> list[KindStatistics]:
-    """Returns the statistics of each kind of gate, the most common first."""
+    """Returns the statistics of each kind of gate, with the one most often asked first."""
+    kinds = {(kind.graph, kind.action): kind for kind in _asked_by_kind(reader)}
+    grouping = (*_KIND, _BY_RULE.label("by_rule"), gates.c.status)
+    unasked = sa.select(*grouping, sa.func.count()).where(_DECIDED, ~BY_PEOPLE).group_by(*grouping)
+    with without_time_limit():
+        rows = reader.connection.execute(unasked.order_by(gates.c.status))
+    for graph, action, by_rule, status, number in rows:
+        kind = kinds.get((graph, action)) or KindStatistics(graph, action, {}, 0, 0)
+        if by_rule:
+            kinds[graph, action] = replace(kind, by_rules=kind.by_rules | {status: number})
+        else:
+            kinds[graph, action] = replace(kind, by_allowance=number)
+    return sorted(kinds.values(), key=lambda kind: (-kind.count, kind.graph, kind.action or ""))
+
+
+def _asked_by_kind(reader: Reader) -> list[KindStatistics]:
     rank = sa.func.row_number().over(partition_by=_KIND, order_by=gates.c.waited).label("rank")
     size = sa.func.count().over(partition_by=_KIND).label("size")
-    ranked = sa.select(*_KIND, gates.c.waited, _VERDICT, rank, size).where(_DECIDED).subquery()
+    ranked = (
+        sa.select(*_KIND, gates.c.waited, _VERDICT, rank, size)
+        .where(_DECIDED, BY_PEOPLE)
+        .subquery()
+    )
     at, total, wait = ranked.c.rank, ranked.c.size, ranked.c.waited
     waits = [
         sa.func.max(sa.case((at == place, wait)))
@@ -75,13 +101,12 @@ def by_kind(reader: Reader) -> list[KindStatistics]:
     kind = (ranked.c.graph, ranked.c.action)
     with without_time_limit():
         rows = reader.connection.execute(sa.select(*kind, *waits, *counts).group_by(*kind))
-    found = [
+    return [
         KindStatistics(
             graph, action, dict(zip(VERDICTS, tally, strict=True)), mean([low, high]), p90
         )
         for graph, action, low, high, p90, *tally in rows
     ]
-    return sorted(found, key=lambda each: (-each.count, each.graph, each.action or ""))
 
 
 def verdict_counts(reader: Reader, *where: sa.ColumnElement[bool]) -> dict[str, int]:
@@ -89,17 +114,19 @@ def verdict_counts(reader: Reader, *where: sa.ColumnElement[bool]) -> dict[str, 
     return dict(reader.connection.execute(query.group_by(gates.c.status)).tuples().all())
 
 
-def verdicts_given(reader: Reader) -> dict[str, int]:
-    """Counts every verdict, even one that was later withdrawn, so that no count can fall."""
+def verdicts_given(reader: Reader) -> dict[tuple[str, str], int]:
+    """Counts verdicts by who gave them and by status. None is left out, so no count can fall."""
+    by = sa.case((_BY_RULE, "rule"), (BY_ALLOWANCE, "allowance"), else_="people").label("giver")
     status = sa.case(
         (gates.c.decision == "respond", "responded"),
         (gates.c.decision != "reject", "approved"),
-        (gates.c.decided_by.is_(None), "expired"),
+        (gates.c.decided_by.is_(None) & ~_BY_RULE, "expired"),
         else_="rejected",
     ).label("verdict")
-    query = sa.select(status, sa.func.count()).where(gates.c.decision.is_not(None))
+    query = sa.select(by, status, sa.func.count()).where(gates.c.decision.is_not(None))
     with without_time_limit():
-        return dict(reader.connection.execute(query.group_by(status)).tuples().all())
+        rows = reader.connection.execute(query.group_by(by, status))
+    return {(giver, verdict): number for giver, verdict, number in rows}
 
 
 def health(reader: Reader) -> Health:

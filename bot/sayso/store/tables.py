@@ -45,6 +45,7 @@ runs = Table(
     Column("working_since", Moment),
     Column("turn", Integer, nullable=False),
     Column("rounds", Integer, nullable=False),
+    Column("rule_rounds", Integer, nullable=False, server_default="0"),
     Column("attempt", Integer, nullable=False),
     Column("failures", Integer, nullable=False),
     Column("retryable", Boolean, nullable=False),
@@ -126,6 +127,12 @@ gates = Table(
     Column("deadline", Moment),
     Column("at_most_once", Boolean, nullable=False, server_default=sa.false()),
     Column("turn_ended", Text),
+    Column("decided_by_rule", Text),
+    Column("doubt", Text, nullable=False, server_default=""),
+    Column("referral", Text, nullable=False, server_default=""),
+    Column("spot_check", Text),
+    Column("known", Json),
+    Index("sayso_gates_by_spot_check", "spot_check", "number"),
     Index("sayso_gates_by_group", "run_group", "status", "number"),
     Index("sayso_gates_by_run", "thread_id", "number"),
     Index("sayso_gates_by_status", "status", "number"),
@@ -144,6 +151,28 @@ tallies = Table(
     Column("rule", Text, primary_key=True),
     Column("escalated", Boolean, primary_key=True),
     Column("pending", Integer, nullable=False),
+)
+
+ledgers = Table(
+    "sayso_ledgers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("scope", Text, nullable=False),
+    Column("matching", Text, nullable=False, unique=True),
+    Column("paused", Boolean, nullable=False),
+    Column("notice_id", Text),
+)
+
+# One row for each approval under a limit. `number` and `totals` run on from the row before.
+ledger_entries = Table(
+    "sayso_ledger_entries",
+    metadata,
+    Column("ledger_id", Text, primary_key=True),
+    Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
+    Column("at", Moment, nullable=False),
+    Column("totals", Json, nullable=False),
+    Index("sayso_ledger_entries_by_time", "ledger_id", "at", "number"),
 )
 
 messages = Table(

@@ -62,11 +62,11 @@ class Transaction(Reader):
     def lock_group(self, group: str) -> None:
         """Locks all the runs of a group, including any that are yet to be added."""
         key = fingerprint(["group", group])
-        self._add_if_new(requests, {"key": key, "thread_id": ""})
+        self.add_if_new(requests, {"key": key, "thread_id": ""})
         self.execute(_LOCK_REQUEST, {"key": key})
 
     def add_run(self, run: Run) -> bool:
-        return self._add_if_new(runs, run_row(run))
+        return self.add_if_new(runs, run_row(run))
 
     def save_run(self, run: Run) -> Run:
         run = replace(run, updated_at=self.now)
@@ -81,13 +81,13 @@ class Transaction(Reader):
         self.execute(upsert(self.connection.dialect.name, inputs), row)
 
     def save_follow_up(self, run: Run, given: Any) -> None:
-        self._add_if_new(inputs, {"thread_id": run.thread_id})  # retention may have erased it
+        self.add_if_new(inputs, {"thread_id": run.thread_id})  # retention may have erased it
         row = inputs.update().filter_by(thread_id=run.thread_id)
         self.connection.execute(row.values(follow_up=to_json(given)))
 
     def claim_request(self, key: str, thread_id: str) -> str | None:
         """Returns None if the request is new, or else the thread that it was first made for."""
-        if self._add_if_new(requests, {"key": key, "thread_id": thread_id}):
+        if self.add_if_new(requests, {"key": key, "thread_id": thread_id}):
             return None
         first = sa.select(requests.c.thread_id).where(requests.c.key == key)
         return str(self.connection.scalar(first))
@@ -109,7 +109,7 @@ class Transaction(Reader):
     def audit(
         self,
         event: str,
-        about: Run | Gate,
+        about: Run | Gate | None,
         actor: str | None = None,
         *,
         content: dict[str, Any] | None = None,
@@ -117,7 +117,8 @@ class Transaction(Reader):
     ) -> None:
         """Adds an audit row. Text from a ticket goes in `content`, which retention erases."""
         gate_id = about.id if isinstance(about, Gate) else None
-        row = {"at": self.now, "event": event, "thread_id": about.thread_id, "gate_id": gate_id}
+        thread_id = about.thread_id if about else ""
+        row = {"at": self.now, "event": event, "thread_id": thread_id, "gate_id": gate_id}
         self.execute(_ADD_AUDIT, {**row, "actor": actor, "detail": detail, "content": content})
 
     def advance(self, run: Run) -> None:
@@ -128,7 +129,7 @@ class Transaction(Reader):
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
-        if (added := self._add_if_new(messages, message_row(message))) and message.state == "owed":
+        if (added := self.add_if_new(messages, message_row(message))) and message.state == "owed":
             self.send(message)
         return added
 
@@ -176,7 +177,7 @@ class Transaction(Reader):
         if gate.pending:
             self._tallies[gate.channel, gate.rule, gate.routing.escalated] += change
 
-    def _add_if_new(self, table: sa.Table, row: dict[str, Any]) -> bool:
+    def add_if_new(self, table: sa.Table, row: dict[str, Any]) -> bool:
         statement = _insert_if_new(self.connection.dialect.name, table)
         return bool(self.execute(statement, row))
 

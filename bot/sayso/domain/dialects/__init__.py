@@ -17,7 +17,7 @@ from sayso.domain.comparison import fingerprints
 from sayso.domain.dialects import batched, elicitation, inbox, literal, per_call, plain, typed
 from sayso.domain.edits import overlay
 from sayso.domain.gate import Gate
-from sayso.domain.masking import Masker
+from sayso.domain.masking import Masker, has_mask
 from sayso.domain.question import Pause, Question
 from sayso.domain.schemas import check_schema
 from sayso.domain.values import fingerprint, to_json
@@ -48,9 +48,10 @@ def questions(pause: Pause) -> list[Question]:
     calls = [call for call in calls if call["id"] == pause.call_id] or calls
     return [
         replace(
-            _showable(each), call_id=each.call_id or _take_call_id(each, calls) or pause.call_id
+            _with_unmasked(_showable(live), live),
+            call_id=live.call_id or _take_call_id(live, calls) or pause.call_id,
         )
-        for each in asked
+        for live in asked
     ]
 
 
@@ -120,6 +121,12 @@ def _take_call_id(question: Question, calls: list[dict[str, Any]]) -> str | None
     if not same and len(named) != 1:
         return None
     return calls.pop(calls.index((same or named)[0]))["id"]  # type: ignore[no-any-return]
+
+
+def _with_unmasked(shown: Question, live: Question) -> Question:
+    if not has_mask([shown.args, shown.fixed_args, shown.beside_args]):
+        return shown
+    return replace(shown, unmasked=_titled(Question(**to_json(vars(live) | {"schema": {}}))))
 
 
 def _showable(live: Question) -> Question:

@@ -5,4 +5,5 @@ from sayso import Verdict
 
 def has_expired(verdict: Verdict) -> bool:
     """Returns whether time gave this no. A person can type the same note."""
-    return not verdict and verdict.approver is None and verdict.note == "expired"
+    is_by_nobody = verdict.approver is None and verdict.rule is None
+    return not verdict and is_by_nobody and verdict.note == "expired"

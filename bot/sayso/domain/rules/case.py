@@ -27,6 +27,8 @@ class Case(NamedTuple):
     """Whether the variants may have masks in place of values, as a stored gate's do."""
     known: Mapping[str, bool | str] = {}
     """The `Policy.results` of the real arguments. They stand for the first variant and its like."""
+    beside: JsonObject = {}  # noqa: RUF012
+    """The payload's own keys. `when` and `commands` see them, unless an argument has the name."""
 
 
 def action_key(action: str | None) -> str:

@@ -99,6 +99,10 @@ class Policy:
             if (rule.when or rule.commands) and rule.is_for(case)
         }
 
+    @property
+    def deciding_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.decide != "ask"]
+
     def has_totals(self, graph: str) -> bool:
         return any(rule.total_above and rule.graph in (None, graph) for rule in self.rules)
 

@@ -122,6 +122,10 @@ class Rule(BaseModel):
         """Returns its key in `Case.known`. It is stored, and outlasts a change of other keys."""
         return fingerprint([self.when, self.commands])
 
+    @property
+    def reads_arguments(self) -> bool:
+        return bool(self.above or self.total_above or self.when or self.commands)
+
     def is_for(self, case: Case) -> bool:
         """Returns whether it could match the case, given the right arguments."""
         return (
@@ -152,6 +156,7 @@ class Rule(BaseModel):
             return True
         if self.result_key in case.known and _is_same(args, case.variants[0]):
             return case.known[self.result_key]
+        args = case.beside | args
         if self.commands:
             command = args.get("command")
             if case.masked and has_mask(command):

@@ -16,13 +16,14 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from sayso.domain.edits import MAX_TAPS
 from sayso.service.chat import Chat
-from sayso.slack.listeners import browsing, commands, failures, messages, together, verdicts
+from sayso.slack.listeners import browsing, commands, failures, messages, rules, together, verdicts
 from sayso.slack.listeners.request import Listener, Request, Services
 
 # Posted cards carry these ids for as long as they exist, so none may change.
 _BUTTONS: dict[str, Listener] = {
     **dict.fromkeys(["approve", "allow"], verdicts.approve),
     "revoke": verdicts.revoke,
+    "resume_rule": rules.resume,
     "stop_run": verdicts.stop_run,
     "review_all": together.open_view,
     **{f"choose_{place}": verdicts.choose for place in range(MAX_TAPS)},

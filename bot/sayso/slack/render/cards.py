@@ -140,6 +140,10 @@ def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
     if state.refused:
         who = b.mentions(state.refused, "and", 3)
         lines += [f"⚠️ It escalates to {who}, who will be refused: only full members can decide."]
+    why_asked = b.escape(gate.routing.doubt or gate.routing.referral, 400)
+    if why_asked:
+        label = "🎲 *Spot check.*" if gate.routing.spot_check else "✋ *A person must decide.*"
+        lines += [f"{label} {why_asked}"]
     if gate.question.guess:
         lines += [f"⚠️ *The yes is a guess.* {b.escape(gate.question.guess, 300)}"]
     if state.run.status == "failed":

@@ -25,6 +25,8 @@ _EVENTS = {
     "bypassed": "went on without asking",
     "swallowed": "skipped a gate",
     "queued": "ready to go on",
+    "referred": "left to people",
+    "rule_paused": "its rule was paused",
     "tool_failed": "the action failed",
 }
 _CAUSES = {
@@ -81,14 +83,12 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
         return words("No gate has been decided yet.")
     blocks = [b.header("Gates by kind")]
     for kind in kinds[:_KINDS]:
-        shares = [f"{share} {name}" for name, share in kind.percentages.items() if share != "0%"]
-        median, p90 = (
-            format_duration(timedelta(seconds=s)) for s in (kind.median_wait, kind.p90_wait)
-        )
-        lines = [
-            f"{count(kind.count, 'verdict')}: {', '.join(shares)}",
-            f"Wait: median {median}, 90th percentile {p90}",
-        ]
+        lines = _by_people(kind)
+        if kind.by_rules:
+            counts = ", ".join(f"{number:,} {verdict}" for verdict, number in kind.by_rules.items())
+            lines += [f"By rules: {counts}"]
+        if kind.by_allowance:
+            lines += [f"By allowances: {kind.by_allowance:,} approved"]
         if kind.rubber_stamped:
             lines += [
                 "⚠️ Approved over 99% of the time: it is rubber-stamped, or need not be a gate."
@@ -98,6 +98,18 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
     if len(kinds) > _KINDS:
         blocks += [b.context(b.markup(f"`sayso stats` has {len(kinds) - _KINDS} rarer kinds too."))]
     return Content("Gates by kind", blocks)
+
+
+def _by_people(kind: KindStatistics) -> list[str]:
+    if not kind.count:
+        return []
+    shares = [f"{share} {name}" for name, share in kind.percentages.items() if share != "0%"]
+    median = format_duration(timedelta(seconds=kind.median_wait))
+    p90 = format_duration(timedelta(seconds=kind.p90_wait))
+    return [
+        f"{count(kind.count, 'verdict')}: {', '.join(shares)}",
+        f"Wait: median {median}, 90th percentile {p90}",
+    ]
 
 
 def timeline(run: Run, entries: Sequence[Entry]) -> Content:
@@ -119,6 +131,8 @@ def _what_was_said(entry: Entry) -> str:
     detail = entry.detail
     if entry.event == "edited":
         return f"{to_text(detail['before'])} → {to_text(detail['after'])}"
+    if detail.get("by_rule"):
+        return f'Not asked, because the rule "{detail["rule"]}" decided it.'
     if detail.get("by_allowance"):
         return "Not asked, because they had allowed it for this run."
     said = (str(detail[key]) for key in ("question", "note", "outcome", "error") if detail.get(key))

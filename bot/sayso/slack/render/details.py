@@ -125,7 +125,7 @@ def quotes(gate: Gate, run: Run) -> dict[str, str]:
     said = {}
     if run.runner.reports_itself and run.outcome and not gate.result.remark:
         said["Outcome"] = run.outcome
-    if gate.verdict and gate.verdict.by and gate.verdict.note:
+    if gate.verdict and gate.verdict.note and (gate.verdict.by or gate.verdict.rule):
         said["Note"] = gate.verdict.note
     return said
 

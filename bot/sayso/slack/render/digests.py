@@ -11,6 +11,7 @@ from sayso.domain.message import Message, card, failure_id
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
+from sayso.slack.render import rules
 from sayso.slack.render.blocks import Block, Content
 from sayso.slack.render.lists import headline, link_or_problem, unreported_heading, unreported_row
 
@@ -61,6 +62,7 @@ def digest(message: Message, body: Digest, listed: Listed, policy: Policy, comma
             counts += f", {unreported:,} with no outcome"
         blocks += [b.section(b.markup(counts))]
     blocks += [b.section(b.plain(body.graph_line))] if body.graph_line else []
+    blocks += rules.day(body.rules)
     closing = f"{_last_day(body.last_day)}\n`{command} pending` lists what you can decide."
     text = f"{title}. {waiting_for}" if waiting_for else title
     return Content(text, [*blocks, b.context(b.markup(closing))])
@@ -129,6 +131,8 @@ def _elsewhere(part: Backlog, listed: Listed) -> str:
 
 def _last_day(figures: LastDay) -> str:
     verdicts = [f"{number:,} {status}" for status, number in sorted(figures["verdicts"].items())]
-    decided = ", ".join(verdicts) or "nothing decided"
+    decided = ", ".join(verdicts) or "nothing decided by people"
+    if figures.get("by_allowance"):
+        decided += f"; {figures['by_allowance']:,} approved by an allowance"
     ungated = count(figures["ungated"], "run")
     return f"In the last day: {decided}; {ungated} finished without a gate."

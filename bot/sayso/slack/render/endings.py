@@ -21,12 +21,16 @@ def verdict_line(gate: Gate, ending: Ending | None = None) -> str:
     """
     at = f" · {b.when(gate.verdict.at)}" if gate.verdict else ""
     by = b.mention(gate.decided_by) if gate.decided_by else ""
+    if gate.decided_by_rule:
+        by = f'the rule "{b.escape(gate.decided_by_rule)}"'
     match gate.status:
         case "approved":
             icon = _ICONS[ending.state] if ending else "👍"
-            return f"{icon} *{_kind_of_yes(gate)}* by {b.mentions(gate.approvers, 'and')}{at}"
+            approvers = by if gate.decided_by_rule else b.mentions(gate.approvers, "and")
+            return f"{icon} *{_kind_of_yes(gate)}* by {approvers}{at}"
         case "rejected":
-            own = ", who had requested it" if gate.decided_by == gate.requested_by else ""
+            is_own = gate.decided_by and gate.decided_by == gate.requested_by
+            own = ", who had requested it" if is_own else ""
             return f"🚫 *Rejected* by {by}{own}{at}"
         case "responded":
             return f"💬 *Responded* by {by}, in place of the action{at}"

@@ -86,6 +86,9 @@ def unreported_row(
     facts = [format_duration(now - (run.working_since or run.updated_at))]
     if gate:
         facts += [ending_line(ending(gate, run))]
+    if gate and gate.decided_by_rule:
+        facts += [f'decided by the rule "{b.escape(gate.decided_by_rule)}"']
+    elif gate:
         facts += [link_or_problem(messages.get(card(gate).id), "Open card")]
     return [b.section(b.plain(words)), b.context(b.markup(" · ".join(filter(None, facts))))]
 

@@ -66,6 +66,8 @@ def failure(
         *_quote(message, body.error, _QUOTED_LINES),
         b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.public_id}"]))),
     ]
+    if gate and not gate.has_card:
+        blocks += recap(run, gate, None)
     if closed:
         by = f" by {b.mention(body.by)}" if body.by else ""
         words = f"🔁 Retried{by}." if closed == "retried" else f"⏹️ Given up{by}: it is cancelled."
@@ -223,11 +225,22 @@ def _quote(message: Message, text: str, lines: int) -> list[Block]:
     return [b.section(b.plain(shown)), *b.actions(buttons)]
 
 
+def with_recap(notice: Content, run: Run, gate: Gate) -> Content:
+    """Returns a notice about a gate that has no card to stand under."""
+    about = b.context(b.plain(f"{run.graph} · thread {run.public_id}"))
+    text = f"{b.escape(gate.title, 150)} · {notice.text}"
+    return Content(text, [about, *recap(run, gate, None), *notice.blocks])
+
+
 def recap(run: Run, gate: Gate, card_link: str | None) -> list[Block]:
     """Returns what was asked, its verdict and its note, for someone who is not at the card."""
     verdict = verdict_line(gate, ending(gate, run))
     link = f" · {b.link(card_link, 'Open the card')}" if card_link else ""
-    blocks = [b.section(b.plain(gate.title, 300)), b.context(b.markup(verdict + link))]
+    blocks = [b.section(b.plain(gate.title, 300))]
+    if not gate.has_card and gate.action_values:
+        action, _ = details.summary(gate, 3)
+        blocks += [b.rich_text([b.paragraph(b.span(action))])]
+    blocks += [b.context(b.markup(verdict + link))]
     if note := details.quotes(gate, run).get("Note"):
         blocks += [b.rich_text([b.paragraph(b.span(head(visible(note), 15)), kind="quote")])]
     return blocks

@@ -1,4 +1,4 @@
-"""Adds votes, groups of approvals, sources' own ids, claims, deadlines and each part's hash."""
+"""Adds votes, groups of approvals, sources' own ids, claims, deadlines and rules that decide."""
 
 from collections import defaultdict
 
@@ -30,6 +30,36 @@ def upgrade() -> None:
     op.execute(
         "UPDATE sayso_gates SET policy = '' WHERE status = 'pending' AND conversation != channel"
     )
+    _add_rules_that_decide()
+
+
+def _add_rules_that_decide() -> None:
+    rounds = sa.Column("rule_rounds", sa.Integer, nullable=False, server_default="0")
+    op.add_column("sayso_runs", rounds)
+    for name in ("decided_by_rule", "spot_check"):
+        op.add_column("sayso_gates", sa.Column(name, sa.Text))
+    for name in ("doubt", "referral"):
+        op.add_column("sayso_gates", sa.Column(name, sa.Text, nullable=False, server_default=""))
+    op.add_column("sayso_gates", sa.Column("known", sa.JSON))
+    op.create_index("sayso_gates_by_spot_check", "sayso_gates", ["spot_check", "number"])
+    op.create_table(
+        "sayso_ledgers",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("scope", sa.Text, nullable=False),
+        sa.Column("matching", sa.Text, nullable=False, unique=True),
+        sa.Column("paused", sa.Boolean, nullable=False),
+        sa.Column("notice_id", sa.Text),
+    )
+    op.create_table(
+        "sayso_ledger_entries",
+        sa.Column("ledger_id", sa.Text, primary_key=True),
+        sa.Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("totals", sa.JSON, nullable=False),
+    )
+    by_time = ["ledger_id", "at", "number"]
+    op.create_index("sayso_ledger_entries_by_time", "sayso_ledger_entries", by_time)
 
 
 def _note_earlier_requesters() -> None:

@@ -1,0 +1,59 @@
+"""Lets a rule decide a gate as it opens, unless there is a reason to ask a person."""
+
+import secrets
+
+from sayso.domain import transitions
+from sayso.domain.gate import Gate
+from sayso.domain.ledger import Ledger, cost, passed_limit
+from sayso.domain.rules import Policy, Rule, action_key
+from sayso.domain.values import fingerprint
+from sayso.store import ledgers
+from sayso.store.transaction import Transaction
+
+_RANDOM = secrets.SystemRandom()
+
+
+def decide(tx: Transaction, policy: Policy, gate: Gate) -> Gate:
+    """Returns a new, routed gate with its rule's verdict, or else with the reason for its card."""
+    rule = policy.named(gate.rule)
+    if rule.decide == "ask" or gate.routing.doubt:
+        return gate
+    if gate.question.form or "approve" not in gate.question.decisions:
+        return _refer(gate, rule, "cannot answer a question that wants text or a choice")
+    if gate.question.guess and rule.decide == "approve":
+        return _refer(gate, rule, "does not approve where the yes is a guess")
+
+    ledger = ledgers.open_ledger(tx, policy, rule, lock=bool(rule.per))
+    if ledger.paused:
+        return _refer(gate, rule, "is paused")
+    if not rule.per:
+        return _decide_or_check(tx, gate, rule, ledger)
+
+    needed = cost(rule, gate.question.beside_args | gate.args | gate.question.fixed_args)
+    if isinstance(needed, str):
+        return _refer(gate, rule, needed)
+    balance = ledgers.balance(tx, ledger, rule, tx.now)
+    limit = passed_limit(rule, balance.in_period + needed)
+    if limit:
+        return _refer(gate, rule, f"{limit}, and this would go past that")
+    gate = _decide_or_check(tx, gate, rule, ledger)
+    if not gate.pending:
+        ledgers.add_entry(tx, ledger, balance, needed)
+    return gate
+
+
+def _decide_or_check(tx: Transaction, gate: Gate, rule: Rule, ledger: Ledger) -> Gate:
+    """Picks spot checks at random. The same request is then picked until a person approves it."""
+    if rule.spot_check:
+        question = gate.question
+        key = fingerprint([ledger.id, gate.graph, action_key(question.action), question.args])
+        if not question.args:
+            key = fingerprint([key, question.text, question.beside_args])
+        if _RANDOM.random() < rule.spot_check or ledgers.has_open_spot_check(tx, key):
+            checked = gate.with_routing(spot_check=key)
+            return _refer(checked, rule, "would have approved this. A no or an edit pauses it")
+    return transitions.decide_by_rule(gate, rule, tx.now)
+
+
+def _refer(gate: Gate, rule: Rule, reason: str) -> Gate:
+    return gate.with_routing(referral=f'The rule "{rule.name}" {reason}.')
