@@ -201,7 +201,7 @@ def load_settings(kind: type[S], **overrides: Any) -> S:
 
 
 def load_policy(settings: Settings, hosted: Collection[str]) -> Policy:
-    policy = _from_rules_file(
+    policy = from_rules_file(
         settings, lambda text: parse_rules(text, settings.default_rule, hosted)
     )
     graphs = [*hosted, *policy.remote_graphs]
@@ -216,7 +216,7 @@ def misspelt_settings(settings: Settings) -> Iterator[str]:
     known = _known_variables()
     named: list[str] = []
     with suppress(SaysoError):  # whoever needs the rules reports that
-        named = _from_rules_file(settings, re.compile(r"\w+").findall)
+        named = from_rules_file(settings, re.compile(r"\w+").findall)
     for name in sorted(os.environ.keys() - named):
         if name.upper().startswith("SAYSO_") and name.upper() not in known:
             close = difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.7)
@@ -225,7 +225,7 @@ def misspelt_settings(settings: Settings) -> Iterator[str]:
 
 def remote_names(settings: Settings) -> set[str]:
     """Returns the names, ours and the server's, of the graphs that are on Agent Servers."""
-    tables = _from_rules_file(settings, remote_tables)
+    tables = from_rules_file(settings, remote_tables)
     return {*tables, *(str(table["assistant"]) for table in tables.values())}
 
 
@@ -262,7 +262,7 @@ def secret_from(variable: str, named_by: str) -> str:
     return secret
 
 
-def _from_rules_file(settings: Settings, parse: Callable[[str], T]) -> T:
+def from_rules_file(settings: Settings, parse: Callable[[str], T]) -> T:
     file = settings.rules or Path("sayso.toml")
     try:
         return parse(

@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from sayso import client_commands
+from sayso.cli import rules
+from sayso.cli.flags import Csv, Dev, Graphs, Host, Json, Port, Since, Until
 from sayso.errors import SaysoError
 
 app = typer.Typer(
@@ -18,18 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they print local variables, tokens among them
     rich_markup_mode=None,
 )
-
-Graphs = Annotated[
-    list[str] | None,
-    typer.Option("--graph", metavar="[NAME=]FILE.py:ATTR", help="A graph to host. Repeatable."),
-]
-Host = Annotated[str, typer.Option(help="The address to listen on.")]
-Port = Annotated[int, typer.Option(help="The port to listen on.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
-Since = Annotated[str | None, typer.Option(help="From this date or time: 2026-03-01.")]
-Until = Annotated[str | None, typer.Option(help="Through this date, or up to this time.")]
-Dev = Annotated[bool, typer.Option("--dev", help="Use the database of `sayso dev`.")]
+app.add_typer(rules.app, name="rules")
 
 
 def _print_version(asked: bool) -> None:
@@ -48,11 +39,18 @@ def options(
 
 
 @app.command()
-def dev(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> None:
+def dev(
+    graph: Graphs = None,
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    rate_limits: Annotated[
+        bool, typer.Option(help="Whether the sandbox has Slack's rate limits.")
+    ] = True,
+) -> None:
     """Run the bot against a local sandbox. Needs no setting."""
     from sayso.cli import dev_server
 
-    dev_server.dev(graph or [], host, port)
+    dev_server.dev(graph or [], host, port, rate_limits=rate_limits)
 
 
 @app.command()
@@ -177,6 +175,7 @@ def doctor(graph: Graphs = None) -> None:
 def _add_reports() -> None:
     """Adds a command for each report of an installed package. A faulty one stops no other."""
     taken = {each.callback.__name__ for each in app.registered_commands if each.callback}
+    taken.add("rules")
     for entry in sorted(entry_points(group="sayso.reports"), key=lambda entry: entry.name):
         try:
             if entry.name in taken:

@@ -29,7 +29,7 @@ from sayso.store.database import Database
 from sayso.store.opening import only_server, open_database
 
 
-def dev(specs: list[str], host: str, port: int) -> None:
+def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> None:
     prepare_environment(dev=True)
     configure_logs(logging.WARNING)
     listener = app.listen(host, port)
@@ -55,7 +55,10 @@ def dev(specs: list[str], host: str, port: int) -> None:
 
     with only_server(database):
         setup = app.Setup(settings, graphs, policy, database)
-        server.run(setup, listener, beside=_sandbox(url, setup).app, on_ready=announce)
+        sandbox = _sandbox(url, setup)
+        if not rate_limits:
+            sandbox.api.limits = None
+        server.run(setup, listener, beside=sandbox.app, on_ready=announce)
 
 
 def _url(host: str, port: int) -> str:

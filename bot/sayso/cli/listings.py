@@ -83,6 +83,7 @@ def stats(*, as_json: bool, dev: bool) -> None:
         print_table(headings, map(_as_row, kinds))
         if any(kind.rubber_stamped for kind in kinds):
             print("\n! Approved over 99% of the time: it is rubber-stamped, or need not be a gate.")
+            print("  `sayso rules suggest` prints any rules that these verdicts support.")
 
 
 def _as_json(kind: KindStatistics) -> dict[str, Any]:

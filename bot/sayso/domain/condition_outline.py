@@ -24,6 +24,14 @@ class Read(NamedTuple):
     """Whether it is in `has()`, which does not look at the last key's value."""
 
 
+class Call(NamedTuple):
+    """A call is one use of a function or a macro."""
+
+    name: str
+    literal: str | None
+    """Its argument, with the quotes, if that is one string and nothing else."""
+
+
 @dataclass
 class Outline:
     """An outline holds what is checked before a condition is evaluated."""
@@ -35,8 +43,10 @@ class Outline:
     loop_depth: int = 0
     """How deeply macros such as `all()` are nested."""
     bracket_depth: int = 0
-    regexes: list[str | None] = field(default_factory=list)
-    """The string given to each `matches()`, with its quotes, or None if it is computed."""
+    calls: list[Call] = field(default_factory=list)
+
+    def calls_of(self, *names: str) -> list[Call]:
+        return [call for call in self.calls if call.name in names]
 
 
 def outline(source: str) -> Outline:
@@ -56,9 +66,9 @@ def outline(source: str) -> Outline:
             found.bracket_depth = max(found.bracket_depth, len(open_brackets))
         elif token in (")", "]", "}"):
             del open_brackets[-1:]
-        elif token == "matches" and tokens[at + 1] == "(":
+        elif _NAME.fullmatch(token) and tokens[at + 1] == "(":
             is_literal = re.fullmatch(_STRING, tokens[at + 2], re.DOTALL) and tokens[at + 3] == ")"
-            found.regexes.append(tokens[at + 2] if is_literal else None)
+            found.calls.append(Call(token, tokens[at + 2] if is_literal else None))
         elif _is_variable(tokens, at) and token not in open_brackets:
             found.variables.add(token)
             if token == "args":
@@ -68,7 +78,7 @@ def outline(source: str) -> Outline:
 
 def _is_variable(tokens: list[str], at: int) -> bool:
     is_name = bool(_NAME.fullmatch(tokens[at])) and tokens[at] not in _RESERVED
-    return is_name and tokens[at - 1] != "." and tokens[at + 1] != "("
+    return is_name and tokens[at - 1] != "."
 
 
 def _read(tokens: list[str], at: int) -> Read:

@@ -1,8 +1,10 @@
 """A rule's `when`: a CEL condition that is checked at load, and gives true, false or a doubt."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from sayso.domain.condition_outline import Outline, Read, outline
@@ -16,12 +18,18 @@ VARIABLES = ("args", "action", "graph", "requested_by")
 MAX_LENGTH = 4000
 MAX_BRACKET_DEPTH = 20
 MAX_LOOP_DEPTH = 2
-MAX_STEPS = 1000
+MAX_STEPS = 400
 """How often the body of a macro may have to run."""
+MAX_SLOW_STEPS = 100
+"""The same where each step compiles a pattern again, or copies the list that is being built."""
 MAX_WORK = 10_000_000
 """The size of the arguments that a condition reads, times the steps that may each go over them."""
 
 _SIZE_OF_VALUE = 50  # converting one value costs about as much as searching this many characters
+_SLOWNESS_OF_REGEX = 20
+_MAX_VALUES = MAX_WORK // _SIZE_OF_VALUE
+_NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.IGNORECASE)
+_REPEATED_UNICODE_CLASS = re.compile(r"\\[wWpP].*\{[0-9]", re.DOTALL)
 _TYPES = ("bool", "bytes", "double", "int", "list", "map", "null_type", "string", "uint")
 _FUNCTIONS = (
     *("contains", "endsWith", "matches", "size", "startsWith"),
@@ -43,8 +51,11 @@ class Condition:
         args = self._arguments_read(variables["args"])
         if masked and any(has_mask(_value_read(args, read)) for read in self.outline.reads):
             return "Its condition reads a value that is masked."
-        if self._is_too_costly(args):
+        values = list(islice(_values_in(args), _MAX_VALUES + 1))
+        if self._is_too_costly(values):
             return "The arguments are too large for its condition."
+        if self.outline.calls_of("double") and any(map(_is_not_finite, values)):
+            return "Its condition reads a number that is not finite."
         try:
             result = self.program.execute(variables | {"args": args})
         except (KeyboardInterrupt, SystemExit):
@@ -60,21 +71,15 @@ class Condition:
         names = {read.keys[0] for read in self.outline.reads}
         return {name: args[name] for name in names if name in args}
 
-    def _is_too_costly(self, args: JsonObject) -> bool:
-        size = 0
-        longest = 1
-        unvisited: list[Json] = [args]
-        while unvisited and size <= MAX_WORK:
-            value = unvisited.pop()
-            size += _SIZE_OF_VALUE
-            if isinstance(value, str):
-                size += len(value)
-            elif isinstance(value, dict | list):
-                longest = max(longest, len(value))
-                unvisited.extend(value)
-                unvisited.extend(value.values() if isinstance(value, dict) else ())
-        steps: int = longest**self.outline.loop_depth
-        return steps > MAX_STEPS or steps * size > MAX_WORK
+    def _is_too_costly(self, values: list[Json]) -> bool:
+        characters = sum(len(value) for value in values if isinstance(value, str))
+        if self.outline.calls_of("matches"):
+            characters *= _SLOWNESS_OF_REGEX
+        size = characters + _SIZE_OF_VALUE * len(values)
+        longest = max(len(value) for value in values if isinstance(value, dict | list))
+        steps: int = max(longest, 1) ** self.outline.loop_depth
+        is_slow = self.outline.calls_of("matches", "map", "filter")
+        return steps > (MAX_SLOW_STEPS if is_slow else MAX_STEPS) or steps * size > MAX_WORK
 
     def _explain(self, error: BaseException) -> str:
         """The library's messages quote values, which may be secrets, so none is passed on."""
@@ -105,14 +110,25 @@ def compile_condition(source: str) -> Condition:
     _check_names(program, found)
     if found.loop_depth > MAX_LOOP_DEPTH:
         raise ValueError(f"has macros such as all() nested more than {MAX_LOOP_DEPTH} deep")
-    for regex in found.regexes:
-        if regex is None:
-            raise ValueError("matches() takes one quoted pattern, as in args.path.matches('^a')")
-        try:
-            cel.evaluate(f"''.matches({regex})")
-        except RuntimeError as error:
-            raise ValueError(f"{regex} is not a valid regular expression") from error
+    # The library ignores the end of "1m and 5h", so it must not read a caller's text.
+    if not all(call.literal for call in found.calls_of("duration")):
+        raise ValueError("duration() takes one quoted length of time, as in duration('1h')")
+    for call in found.calls_of("matches"):
+        _check_regex(call.literal, is_repeated=bool(found.loop_depth))
     return Condition(program, found)
+
+
+def _check_regex(literal: str | None, *, is_repeated: bool) -> None:
+    import cel
+
+    if literal is None:
+        raise ValueError("matches() takes one quoted pattern, as in args.path.matches('^a')")
+    try:
+        cel.evaluate(f"''.matches({literal})")
+    except RuntimeError as error:
+        raise ValueError(f"{literal} is not a valid regular expression") from error
+    if is_repeated and _REPEATED_UNICODE_CLASS.search(literal):
+        raise ValueError(f"{literal} is too slow beside a macro. List the characters, as in [a-z]")
 
 
 def _check_names(program: "cel.Program", found: Outline) -> None:
@@ -138,3 +154,19 @@ def _value_read(args: JsonObject, read: Read) -> Json:
             return None
         value = value[key]
     return None if read.only_presence else value
+
+
+def _values_in(args: JsonObject) -> Iterator[Json]:
+    """Yields the arguments, and each key and value at any depth within them."""
+    unvisited: list[Json] = [args]
+    while unvisited:
+        value = unvisited.pop()
+        yield value
+        if isinstance(value, dict | list):
+            unvisited.extend(value)
+        if isinstance(value, dict):
+            unvisited.extend(value.values())
+
+
+def _is_not_finite(value: Json) -> bool:
+    return isinstance(value, str | float) and bool(_NOT_FINITE.fullmatch(str(value)))

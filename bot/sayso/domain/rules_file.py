@@ -72,6 +72,19 @@ def remote_tables(text: str) -> dict[str, dict[str, Any]]:
     }
 
 
+def graphs_named(text: str) -> set[str]:
+    """Returns the names that the file uses, and that only a hosted graph could give a meaning."""
+    document = _document(text)
+    entries = [*document.get("rule", []), *document.get("test", [])]
+    named = {entry["graph"] for entry in entries if isinstance(entry.get("graph"), str)}
+    named.update(document.get("graph", {}))
+    return named.difference(remote_tables(text), document.get("source", {}), [DEFAULT_SOURCE])
+
+
+def count_tests(text: str) -> int:
+    return len(_document(text).get("test", []))
+
+
 def _document(text: str) -> dict[str, Any]:
     try:
         document = tomllib.loads(text)

@@ -91,7 +91,8 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
             lines += [f"By allowances: {kind.by_allowance:,} approved"]
         if kind.rubber_stamped:
             lines += [
-                "⚠️ Approved over 99% of the time: it is rubber-stamped, or need not be a gate."
+                "⚠️ Approved over 99% of the time: it is rubber-stamped, or need not be a gate.",
+                "`sayso rules suggest` prints any rules that these verdicts support.",
             ]
         name = b.span(b.one_line(f"{kind.graph} · {kind.action or 'no action'}", 150), "bold")
         blocks += [b.rich_text([b.paragraph(name), b.paragraph(b.span("\n".join(lines)))])]

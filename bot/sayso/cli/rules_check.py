@@ -1,0 +1,50 @@
+"""`sayso rules check`, and reading a rules file without Slack's settings or the graphs."""
+
+import sys
+from pathlib import Path
+
+from sayso.cli.environment import command_settings
+from sayso.cli.terminal import printable
+from sayso.domain.durations import count
+from sayso.domain.rules import Policy, Rule
+from sayso.domain.rules.hidden import hidden_rules
+from sayso.domain.rules_file import count_tests, graphs_named, parse_rules
+from sayso.errors import SaysoError
+from sayso.runners.hosted.specs import find_specs
+from sayso.settings import Settings, from_rules_file, remote_names
+
+# No file names these ids, so the keys that a rule inherits can be told from those that it sets.
+_UNKNOWN_DEFAULT = Rule(name="", channel="C_DEFAULT", approvers=("S_DEFAULT",))
+
+
+def check(file: Path | None, specs: list[str]) -> None:
+    settings = command_settings(dev=False)
+    file = file or settings.rules or Path("sayso.toml")
+    settings = with_rules_file(settings, file)
+    specs = specs or settings.graphs
+    hosted = [spec.name for spec in find_specs(specs, remote_names(settings))]
+    policy = read_policy(settings, hosted if specs else None)
+    hidden = [f"{file}: {problem}" for problem in hidden_rules(policy.rules)]
+    if hidden:
+        raise SaysoError("\n".join(hidden))
+    for name in sorted(from_rules_file(settings, graphs_named).difference(hosted)):
+        warning = f"{file}: the server will need a graph named {name!r}. Give --graph to check it."
+        print(printable(warning), file=sys.stderr)
+    tests = from_rules_file(settings, count_tests)
+    print(f"{count(len(policy.rules), 'rule')}, none hidden. {count(tests, 'test')} passed.")
+
+
+def with_rules_file(settings: Settings, file: Path) -> Settings:
+    if not file.exists():
+        raise SaysoError(f"There is no rules file at {file}.")
+    return settings.model_copy(update={"rules": file})
+
+
+def read_policy(settings: Settings, hosted: list[str] | None = None) -> Policy:
+    """Without the names of the `hosted` graphs, it takes the file's word for them."""
+
+    def parse(text: str) -> Policy:
+        graphs = sorted(graphs_named(text)) if hosted is None else hosted
+        return parse_rules(text, _UNKNOWN_DEFAULT, graphs)
+
+    return from_rules_file(settings, parse)

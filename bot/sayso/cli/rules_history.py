@@ -1,0 +1,93 @@
+"""`sayso rules replay` and `sayso rules suggest`, which read the verdicts that people gave."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import track
+
+from sayso.cli.environment import command_database, command_settings
+from sayso.cli.rules_check import read_policy, with_rules_file
+from sayso.cli.terminal import print_json, print_table, printable
+from sayso.domain.callers import DEFAULT_SOURCE
+from sayso.domain.durations import count
+from sayso.domain.history import suggestions
+from sayso.domain.history.replay import Replay, Tally
+from sayso.domain.history.suggestion_text import as_toml
+from sayso.domain.history.verdicts import PastVerdict
+from sayso.domain.values import Json
+from sayso.store import history
+from sayso.store.database import Database
+
+
+def replay(file: Path, *, as_json: bool, dev: bool) -> None:
+    found = Replay(read_policy(with_rules_file(command_settings(dev=dev), file)))
+    for verdict in _verdicts(command_database(dev=dev), "Replaying"):
+        found.add(verdict)
+    if as_json:
+        print_json([_as_json(tally) for tally in found.tallies.values()])
+        return
+    print(f"People gave {count(found.verdicts, 'verdict')}.")
+    if not found.tallies:
+        print("No rule in this file approves or rejects.")
+    for tally in found.tallies.values():
+        _print_tally(tally)
+    print("", *_caveats(found), sep="\n")
+
+
+def suggest(*, dev: bool) -> None:
+    policy = read_policy(command_settings(dev=dev))
+    database = command_database(dev=dev)
+    kinds = history.busiest_kinds(database, suggestions.MAX_KINDS)
+    drafted = suggestions.draft(_verdicts(database, "Reading"), kinds, policy)
+    proved = suggestions.prove(drafted, _verdicts(database, "Checking")) if drafted else []
+    undeclared = history.sources(database).difference(policy.sources, [DEFAULT_SOURCE])
+    sys.stdout.buffer.write(as_toml(proved, policy, undeclared).encode())  # TOML is always UTF-8
+
+
+def _verdicts(database: Database, activity: str) -> Iterator[PastVerdict]:
+    gates = history.decided_by_people(database)
+    if sys.stderr.isatty():
+        total = history.count_decided_by_people(database)
+        gates = iter(track(gates, activity, total, console=Console(stderr=True), transient=True))
+    return map(PastVerdict.of, gates)
+
+
+def _as_json(tally: Tally) -> Json:
+    return {"rule": tally.rule.name, "gates": tally.gates, **tally.outcomes}
+
+
+def _print_tally(tally: Tally) -> None:
+    verb = "approved" if tally.rule.decide == "approve" else "rejected"
+    contrary = [f"{outcome} {number:,}" for outcome, number in tally.contrary.items() if number]
+    line = f'"{tally.rule.name}" would have {verb} {tally.gates:,} of {tally.of_its_kind:,}'
+    if contrary:
+        line += f"; people {' and '.join(contrary)} of those"
+    elif tally.gates:
+        line += f"; people {verb} all of those"
+    print(f"\n{printable(line)}.")
+    if tally.examples:
+        print_table(["Decided", "Thread", "Verdict", "By", "Arguments", "Note"], tally.examples)
+    unlisted = sum(tally.contrary.values()) - len(tally.examples)
+    if unlisted:
+        print(f"These are the latest. There are {unlisted:,} more.")
+
+
+def _caveats(found: Replay) -> Iterator[str]:
+    rules = found.policy.rules
+    if found.doubts:
+        yield (
+            f"{count(found.doubts, 'gate')} would have gone to a person, because a rule could not "
+            f"be checked. The latest: {printable(found.latest_doubt)}"
+        )
+    if found.masked_doubts:
+        yield (
+            f"Of those, {found.masked_doubts:,} had masked values. A running rule sees the real "
+            "ones, so it may decide such gates."
+        )
+    if any(rule.per or rule.spot_check for rule in rules):
+        yield "Limits and spot checks were left out. They would have sent some gates to people."
+    if any(rule.total_above for rule in rules):
+        yield "For total_above, each gate was taken alone, without the rest of its run."
+    yield "Nothing was changed."

@@ -1,0 +1,71 @@
+"""Chooses how a suggested rule bounds each argument: by a range, by its values, or not at all."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Literal, NamedTuple, Self
+
+from sayso.domain import commands
+from sayso.domain.credentials import snake_case
+from sayso.domain.history.literals import cel_value
+from sayso.domain.rules import as_number
+from sayso.domain.values import Json, to_text
+
+MAX_VALUES = 5
+COMMAND = "command"
+Bound = Literal["range", "values", "none"]
+
+_LONGEST_VALUE = 120
+_IDENTIFIES = re.compile(r"(^|_)(id|number|order|ticket|invoice|ref|reference)$")
+_AMOUNT = re.compile(r"(^|_)(amount|price|total|cost|sum|cents|usd|eur|quantity)($|_)")
+_UNIT = re.compile(r"(^|_)(currency|ccy|units?)($|_)")
+_PROGRAM = re.compile(r"(^|_)(command|cmd|sql|script|code|statement)$")
+_DATABASE = re.compile(r"sql|database|(^|_)db($|_)")
+
+
+class Value(NamedTuple):
+    """A value is the little that is kept of an argument, so that a large one takes no room."""
+
+    literal: str | None
+    """It as CEL writes it, unless it is too long to read in a rule."""
+    number: Decimal | None
+    is_text: bool
+    is_nested: bool
+    pattern: str | None
+    """It as a pattern for `commands`, if it is one literal command."""
+
+    @classmethod
+    def of(cls, name: str, value: Json) -> Self:
+        is_short = len(to_text(value)) <= _LONGEST_VALUE
+        is_pattern = is_short and name == COMMAND and len(commands.split(value)) == 1
+        return cls(
+            literal=cel_value(value) if is_short else None,
+            number=as_number(value),
+            is_text=isinstance(value, str),
+            is_nested=isinstance(value, dict | list),
+            pattern=value if is_pattern else None,
+        )
+
+
+def bound_for(action: str, name: str, values: Sequence[Value]) -> Bound:
+    """Leaves unbounded only an identifier, or a text that is seldom the same twice."""
+    words = snake_case(name)
+    numbers = sum(value.number is not None for value in values)
+    if 2 * numbers >= len(values) and not _IDENTIFIES.search(words):
+        return "range"
+    counts = Counter(value.literal for value in values if value.literal)
+    repeated = sum(number for _, number in counts.most_common(MAX_VALUES))
+    is_program = _PROGRAM.search(words) or (words == "query" and _DATABASE.search(action.lower()))
+    must_be_bounded = is_amount(name) or is_unit(name) or is_program
+    if must_be_bounded or 2 * repeated >= len(values) or any(value.is_nested for value in values):
+        return "values"
+    return "none"
+
+
+def is_amount(name: str) -> bool:
+    return bool(_AMOUNT.search(snake_case(name)))
+
+
+def is_unit(name: str) -> bool:
+    return bool(_UNIT.search(snake_case(name)))

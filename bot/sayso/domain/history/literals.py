@@ -1,0 +1,49 @@
+"""Writes callers' text and values so that CEL and TOML read them back as they were."""
+
+import json
+import re
+
+from sayso.domain.values import Json
+
+_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_RESERVED = re.compile(
+    "as|break|const|continue|else|false|for|function|if|import|in|let|loop|namespace|null|package"
+    "|return|true|var|void|while"
+)
+
+
+def visible(text: str) -> str:
+    """Writes out each line break, control and invisible character, as both languages escape it."""
+    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08X}" for letter in text)
+
+
+def quoted(text: str, mark: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace(mark, f"\\{mark}")
+    return f"{mark}{visible(escaped)}{mark}"
+
+
+def cel_value(value: Json) -> str:
+    if isinstance(value, str):
+        return quoted(value, "'")
+    if isinstance(value, list):
+        return f"[{', '.join(map(cel_value, value))}]"
+    if isinstance(value, dict):
+        pairs = [f"{cel_value(key)}: {cel_value(value[key])}" for key in sorted(value)]
+        return f"{{{', '.join(pairs)}}}"
+    return json.dumps(value)
+
+
+def cel_argument(name: str) -> str:
+    return f"args.{name}" if _is_identifier(name) else f"args[{cel_value(name)}]"
+
+
+def cel_presence(name: str) -> str:
+    return f"has(args.{name})" if _is_identifier(name) else f"{cel_value(name)} in args"
+
+
+def toml_key(name: str) -> str:
+    return name if _IDENTIFIER.fullmatch(name) else quoted(name, '"')
+
+
+def _is_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(name)) and not _RESERVED.fullmatch(name)

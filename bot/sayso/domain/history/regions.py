@@ -1,0 +1,167 @@
+"""Finds simple sets of arguments that hold many approvals, and no verdict against."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from sayso.domain.history.arguments import COMMAND, MAX_VALUES, Value, bound_for, is_unit
+
+MIN_SUPPORT = 100
+_MIN_FOR_A_VALUE = 5
+_MAX_COMMANDS = 10
+_MAX_REGIONS = 3
+
+Point = dict[str, Value]
+"""A point is one gate's arguments."""
+
+
+class Range(NamedTuple):
+    """A range includes both of its ends."""
+
+    low: Decimal
+    high: Decimal
+
+
+@dataclass(frozen=True)
+class Region:
+    """A region bounds some arguments by exact values and some by a range, and names the rest."""
+
+    values: dict[str, list[Value]]
+    ranges: dict[str, Range]
+    unbounded: list[str]
+    support: list[Point]
+    """The approvals that it was drawn round."""
+
+
+def find_regions(action: str, approved: Sequence[Point], against: Sequence[Point]) -> list[Region]:
+    """Returns the regions with the most support. Each is for one exact set of arguments' names."""
+    by_names: dict[frozenset[str], list[Point]] = defaultdict(list)
+    for point in approved:
+        by_names[frozenset(point)].append(point)
+    regions: list[Region] = []
+    for names, points in by_names.items():
+        alike = [point for point in against if point.keys() == names]
+        if len(points) >= MIN_SUPPORT:
+            regions += _Search(action, points, alike).regions()
+    return sorted(regions, key=lambda region: -len(region.support))[:_MAX_REGIONS]
+
+
+class _Search:
+    """A search splits approvals by their exact values, gives each part ranges, and joins parts."""
+
+    def __init__(self, action: str, approved: list[Point], against: list[Point]) -> None:
+        self._approved = approved
+        self._against = against
+        bounds = {
+            name: bound_for(action, name, [point[name] for point in approved])
+            for name in sorted(approved[0])
+        }
+        self._exact = [name for name, bound in bounds.items() if bound == "values"]
+        self._ranged = [name for name, bound in bounds.items() if bound == "range"]
+        self._unbounded = [name for name, bound in bounds.items() if bound == "none"]
+
+    def regions(self) -> Iterator[Region]:
+        parts = sorted(self._parts(), key=len, reverse=True)
+        for _ in range(_MAX_REGIONS):
+            choices = [(self._region(joined), joined) for joined in self._ways_to_join(parts)]
+            if not choices:
+                return
+            best, used = max(choices, key=lambda choice: len(choice[0].support))
+            if len(best.support) < MIN_SUPPORT:
+                return
+            yield best
+            parts = [part for part in parts if part not in used]
+
+    def _parts(self) -> Iterator[list[Point]]:
+        """Yields, for each combination of exact values, the approvals that nothing contradicts."""
+        against = self._by_values(self._against)
+        for values, points in self._by_values(self._approved).items():
+            if not all(self._can_write(name, points[0][name]) for name in self._exact):
+                continue
+            contrary = against.get(values, [])
+            if self._ranged:
+                runs = [_longest_run(name, points, contrary) for name in self._ranged]
+                points = max(runs, key=len)
+            elif contrary:
+                continue
+            for name in self._ranged:
+                points = _without_outliers(name, points)
+            if len(points) >= _MIN_FOR_A_VALUE:
+                yield points
+
+    def _by_values(self, points: list[Point]) -> dict[tuple[str | None, ...], list[Point]]:
+        grouped = defaultdict(list)
+        for point in points:
+            grouped[tuple(point[name].literal for name in self._exact)].append(point)
+        return grouped
+
+    def _can_write(self, name: str, value: Value) -> bool:
+        return bool(value.pattern if name == COMMAND else value.literal)
+
+    def _ways_to_join(self, parts: list[list[Point]]) -> Iterator[list[list[Point]]]:
+        """Joins only parts that differ in one value, so that no unseen combination is let in."""
+        yield from ([part] for part in parts)
+        for varying in self._exact:
+            if is_unit(varying):
+                continue  # amounts in different currencies can share neither range nor total
+            others = [name for name in self._exact if name != varying]
+            alike = defaultdict(list)
+            for part in parts:
+                alike[tuple(part[0][name].literal for name in others)].append(part)
+            most = _MAX_COMMANDS if varying == COMMAND else MAX_VALUES
+            for group in alike.values():
+                yield from (group[:size] for size in range(2, min(len(group), most) + 1))
+
+    def _region(self, parts: list[list[Point]]) -> Region:
+        """Gives each range only the width that every one of the parts supports."""
+        ranges = {}
+        for name in self._ranged:
+            numbers = [_numbers(name, part) for part in parts]
+            ranges[name] = Range(max(map(min, numbers)), min(map(max, numbers)))
+        support = [point for part in parts for point in part if _is_within(point, ranges)]
+        values = {
+            name: list(dict.fromkeys(part[0][name] for part in parts)) for name in self._exact
+        }
+        return Region(values, ranges, self._unbounded, support)
+
+
+def _numbers(name: str, points: list[Point]) -> list[Decimal]:
+    numbers = [point[name].number for point in points]
+    return [number for number in numbers if number is not None]
+
+
+def _is_within(point: Point, ranges: dict[str, Range]) -> bool:
+    for name, span in ranges.items():
+        number = point[name].number
+        if number is None or not span.low <= number <= span.high:
+            return False
+    return True
+
+
+def _longest_run(name: str, approved: list[Point], against: list[Point]) -> list[Point]:
+    """Returns the most approvals that have no verdict against at or between their numbers."""
+    contrary = set(_numbers(name, against))
+    cuts = sorted(contrary)
+    runs = defaultdict(list)
+    for point in approved:
+        number = point[name].number
+        if number is not None and number not in contrary:
+            runs[bisect_left(cuts, number)].append(point)
+    return max(runs.values(), key=len, default=[])
+
+
+def _without_outliers(name: str, points: list[Point]) -> list[Point]:
+    """Leaves out the rare huge, zero or negative number, which would stretch a range by itself."""
+    numbers = sorted(_numbers(name, points))
+    if not numbers:
+        return []
+    rare = len(numbers) // 20
+    usual = Range(numbers[rare], numbers[-1 - rare])
+    low = 2 * usual.low
+    if usual.low > 0:
+        low = min(number for number in numbers if number > 0)
+    high = max(2 * usual.high, usual.high)
+    return [point for point in points if _is_within(point, {name: Range(low, high)})]

@@ -1,0 +1,85 @@
+"""Counts what a policy would have decided, and where people decided otherwise."""
+
+from collections import deque
+from typing import NamedTuple
+
+from sayso.domain.history.verdicts import Outcome, PastVerdict
+from sayso.domain.masking import has_mask
+from sayso.domain.rules import Policy, Rule
+from sayso.domain.values import shorten, to_text
+
+MAX_EXAMPLES = 100
+
+
+class Disagreement(NamedTuple):
+    """A disagreement is a gate that people decided otherwise than a rule would have."""
+
+    day: str
+    thread_id: str
+    outcome: Outcome
+    by: str | None
+    args: str
+    note: str
+
+
+class Tally:
+    """A tally holds what people did with the gates that one rule would have decided."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self.of_its_kind = 0
+        """The number of verdicts on its graph and action."""
+        self.outcomes: dict[Outcome, int] = {"approved": 0, "edited": 0, "rejected": 0}
+        self.examples: deque[Disagreement] = deque(maxlen=MAX_EXAMPLES)
+
+    @property
+    def gates(self) -> int:
+        return sum(self.outcomes.values())
+
+    @property
+    def contrary(self) -> dict[Outcome, int]:
+        return {name: number for name, number in self.outcomes.items() if self._is_contrary(name)}
+
+    def add(self, past: PastVerdict) -> None:
+        self.outcomes[past.outcome] += 1
+        if self._is_contrary(past.outcome):
+            example = Disagreement(
+                day=past.verdict.at.date().isoformat(),
+                thread_id=past.gate.public_id,
+                outcome=past.outcome,
+                by=past.verdict.by,
+                args=shorten(to_text(past.args), 200),
+                note=shorten(past.verdict.note or "", 100),
+            )
+            self.examples.append(example)
+
+    def _is_contrary(self, outcome: Outcome) -> bool:
+        return outcome != ("approved" if self.rule.decide == "approve" else "rejected")
+
+
+class Replay:
+    """A replay takes verdicts one at a time, in constant memory. It leaves limits out."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self.tallies = {rule.name: Tally(rule) for rule in policy.rules if rule.decide != "ask"}
+        self.verdicts = 0
+        self.doubts = 0
+        self.masked_doubts = 0
+        self.latest_doubt = ""
+
+    def add(self, past: PastVerdict) -> None:
+        self.verdicts += 1
+        for tally in self.tallies.values():
+            if tally.rule.is_for(past.case):
+                tally.of_its_kind += 1
+        if not past.is_yes_or_no:
+            return
+        judgement = self.policy.judge(past.case)
+        if judgement.may_decide:
+            self.tallies[judgement.rule.name].add(past)
+        elif judgement.doubt:
+            self.doubts += 1
+            self.latest_doubt = judgement.doubt
+            if has_mask(past.args):
+                self.masked_doubts += 1

@@ -1,0 +1,133 @@
+"""Writes suggestions as TOML, with their evidence in comments."""
+
+import math
+import textwrap
+from collections.abc import Collection, Iterator, Sequence
+from datetime import timedelta
+from decimal import Decimal
+
+from sayso.domain.durations import count
+from sayso.domain.history.literals import quoted, toml_key, visible
+from sayso.domain.history.regions import MIN_SUPPORT
+from sayso.domain.history.suggestions import Suggestion
+from sayso.domain.rules import Policy
+from sayso.domain.values import Json, shorten
+
+SPOT_CHECK = 0.1
+
+_KEYS_OF_CARD = (
+    *("channel", "approvers", "remind_after", "escalate_after", "escalate_to", "expire_after"),
+    "at_most_once",
+)
+_NONE = (
+    f"There is no rule to suggest. One needs {MIN_SUPPORT} gates of one action, with like "
+    "arguments, that one person's click approved and no rule approves yet, and no such gate that "
+    "was rejected or edited."
+)
+_HEADING = (
+    "Suggested from the verdicts that people gave. Nothing has been changed. Read each rule, try "
+    "it with `sayso rules replay FILE`, and add it to your rules file if you agree."
+)
+
+
+def as_toml(suggestions: Sequence[Suggestion], policy: Policy, undeclared: Collection[str]) -> str:
+    """`undeclared` names the sources that the rules file has no table for, which a rule needs."""
+    offered = [suggestion for suggestion in suggestions if not suggestion.blocked_by]
+    sections = [_comment(_HEADING if suggestions else _NONE)]
+    names = {rule.name for rule in policy.rules}
+    for suggestion in offered:
+        name = _unused_name(suggestion, names)
+        names.add(name)
+        comments = [_comment(paragraph) for paragraph in _evidence(suggestion, policy)]
+        keys = [f"{key} = {_toml(value)}" for key, value in _keys(name, suggestion, policy).items()]
+        sections.append("\n".join([*comments, "[[rule]]", *keys]))
+    for suggestion in suggestions:
+        if suggestion.blocked_by:
+            reason = (
+                f"{suggestion.support:,} verdicts support a rule for {suggestion.rule.action}. It "
+                f'is left out, because it could take gates from "{suggestion.blocked_by.name}", '
+                "which needs several people or rejects."
+            )
+            sections.append(_comment(reason))
+    for graph in sorted({str(suggestion.rule.graph) for suggestion in offered}):
+        if graph in undeclared:
+            sections.append(f"[source.{toml_key(graph)}]")
+    return "\n\n".join(sections) + "\n"
+
+
+def _unused_name(suggestion: Suggestion, taken: Collection[str]) -> str:
+    plain = f"routine {shorten(visible(suggestion.rule.name.strip()), 80)}"
+    numbered = [f"{plain} {number}" for number in range(2, len(taken) + 2)]
+    return next(name for name in [plain, *numbered] if name not in taken)
+
+
+def _keys(name: str, suggestion: Suggestion, policy: Policy) -> dict[str, Json]:
+    rule = suggestion.rule
+    busiest = {argument: max(by_day.values()) for argument, by_day in suggestion.sums.items()}
+    keys: dict[str, Json] = {
+        "name": name,
+        "graph": rule.graph,
+        "action": rule.action,
+        "when": rule.when,
+        "commands": rule.commands,
+        "decide": rule.decide,
+        "max_total": {argument: total for argument, total in busiest.items() if total},
+        "max_count": max(suggestion.counts.values()),
+        "per": "24h",
+        "spot_check": SPOT_CHECK,
+    }
+    for key in _KEYS_OF_CARD:
+        if getattr(suggestion.replaces, key) != getattr(policy.default, key):
+            keys[key] = getattr(suggestion.replaces, key)
+    return {key: value for key, value in keys.items() if value or key == "graph"}
+
+
+def _evidence(suggestion: Suggestion, policy: Policy) -> Iterator[str]:
+    first, last = min(suggestion.counts), max(suggestion.counts)
+    period = f"on {first}" if first == last else f"from {first} to {last}"
+    people = "1 person" if len(suggestion.people) == 1 else f"{len(suggestion.people):,} people"
+    yield (
+        f"{people} approved {suggestion.support:,} such gates {period}, and nobody rejected or "
+        "edited one. The limits are those of the busiest day."
+    )
+    if suggestion.contrary_elsewhere:
+        yield (
+            f"The rule was drawn to leave out {count(suggestion.contrary_elsewhere, 'gate')} of "
+            "this action that got a no or an edit, or that one person's yes could not pass."
+        )
+    # The largest share of bad gates that gives no bad one in this many, one time in twenty.
+    share = 1 - 0.05 ** (1 / suggestion.support)
+    yield (
+        f"That many verdicts cannot rule out that people would refuse 1 such gate in "
+        f"{math.floor(1 / share):,} (at 95% confidence). Nor do they show that anyone read the "
+        "cards, or that later gates will be like these."
+    )
+    if suggestion.unbounded:
+        yield f"It approves ANY value of: {', '.join(suggestion.unbounded)}."
+    if suggestion.replaces is not policy.default:
+        yield f'Put it just above the rule "{suggestion.replaces.name}", which has these gates now.'
+    elif policy.rules:
+        yield "Put it below your other rules."
+
+
+def _comment(text: str) -> str:
+    return textwrap.fill(visible(text), 100, initial_indent="# ", subsequent_indent="# ")
+
+
+def _toml(value: Json) -> str:
+    match value:
+        case str():
+            return quoted(value, '"')
+        case bool():
+            return str(value).lower()
+        case timedelta():
+            return f'"{value.total_seconds():f}'.rstrip("0").rstrip(".") + 's"'
+        case tuple():
+            return f"[{', '.join(map(_toml, value))}]"
+        case dict():
+            pairs = [f"{toml_key(key)} = {_toml(part)}" for key, part in value.items()]
+            return f"{{ {', '.join(pairs)} }}"
+        case Decimal():
+            return f"{value:f}"
+        case _:
+            return str(value)

@@ -1,0 +1,198 @@
+"""Suggests rules in two passes: it drafts them on the latest verdicts, and proves them on all."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from functools import partial
+
+from pydantic import ValidationError
+
+from sayso.domain.history.arguments import COMMAND, Value, is_amount
+from sayso.domain.history.literals import cel_argument, cel_presence
+from sayso.domain.history.regions import MIN_SUPPORT, Point, Region, find_regions
+from sayso.domain.history.verdicts import PastVerdict
+from sayso.domain.rules import Policy, Rule, action_key, as_number, same_action
+
+MAX_KINDS = 50
+"""Callers name their own actions, so only this many of the busiest are looked at."""
+SAMPLE = 1000
+_MAX_ARGUMENTS = 12
+
+Kind = tuple[str, str]
+"""A kind is a graph and an action."""
+
+
+@dataclass
+class Suggestion:
+    """A suggestion is a rule that approves, with the evidence that has been counted for it."""
+
+    rule: Rule
+    replaces: Rule
+    """The rule that its gates match today, whose people keep those that still get a card."""
+    unbounded: list[str]
+    summed: list[str]
+    """The arguments that get a `max_total`."""
+    blocked_by: Rule | None
+    """A rule with a quorum or a rejection, from which it could take gates."""
+    is_contradicted: bool = False
+    contrary_elsewhere: int = 0
+    """The number of verdicts against its graph and action that it does not match."""
+    people: set[str] = field(default_factory=set)
+    counts: Counter[date] = field(default_factory=Counter)
+    sums: dict[str, dict[date, Decimal]] = field(default_factory=dict)
+
+    @property
+    def support(self) -> int:
+        return self.counts.total()
+
+    def add_support(self, past: PastVerdict) -> None:
+        day = past.gate.created_at.date()
+        self.counts[day] += 1
+        self.people.update(past.gate.approvers)
+        for name in self.summed:
+            by_day = self.sums.setdefault(name, {})
+            by_day[day] = by_day.get(day, Decimal(0)) + (as_number(past.args[name]) or 0)
+
+
+@dataclass(frozen=True)
+class Drafts:
+    """Drafts are suggestions that have yet to be tried on every verdict."""
+
+    policy: Policy
+    by_kind: dict[Kind, list[Suggestion]]
+
+    def __bool__(self) -> bool:
+        return bool(self.by_kind)
+
+
+def draft(verdicts: Iterable[PastVerdict], kinds: Iterable[Kind], policy: Policy) -> Drafts:
+    spellings = {(graph, action_key(action)): action for graph, action in kinds}
+    latest = partial(deque[Point], maxlen=SAMPLE)
+    approved: dict[tuple[Kind, str], deque[Point]] = defaultdict(latest)
+    against: dict[Kind, deque[Point]] = defaultdict(latest)
+    for past in verdicts:
+        kind = _kind(past)
+        if kind not in spellings or len(past.args) > _MAX_ARGUMENTS:
+            continue
+        point = {name: Value.of(name, value) for name, value in past.args.items()}
+        if _is_against(past, policy):
+            against[kind].append(point)
+        elif _is_support(past, policy):
+            approved[kind, policy.match(past.case).name].append(point)
+
+    by_kind = defaultdict(list)
+    for (kind, rule_name), points in approved.items():
+        graph, action = kind[0], spellings[kind]
+        for region in find_regions(action, points, against[kind]):
+            with suppress(ValidationError):  # no condition can hold such names or values
+                by_kind[kind].append(_suggestion(graph, action, region, policy, rule_name))
+    return Drafts(policy, dict(by_kind))
+
+
+def prove(drafts: Drafts, verdicts: Iterable[PastVerdict]) -> list[Suggestion]:
+    """Returns the drafts that enough verdicts support and none contradicts, judged as rules."""
+    for past in verdicts:
+        suggestions = drafts.by_kind.get(_kind(past))
+        if not suggestions:
+            continue
+        if _is_against(past, drafts.policy):
+            # A mask must not turn a contradiction into a doubt, which a running rule will not have.
+            case = past.case._replace(masked=False)
+            for suggestion in suggestions:
+                suggestion.is_contradicted |= suggestion.rule.matches(case)
+                suggestion.contrary_elsewhere += 1
+        elif _is_support(past, drafts.policy):
+            rules = tuple(suggestion.rule for suggestion in suggestions)
+            judgement = Policy(drafts.policy.default, rules).judge(past.case)
+            if judgement.may_decide:
+                suggestions[rules.index(judgement.rule)].add_support(past)
+    return [
+        suggestion
+        for suggestions in drafts.by_kind.values()
+        for suggestion in suggestions
+        if suggestion.support >= MIN_SUPPORT and not suggestion.is_contradicted
+    ]
+
+
+def _kind(past: PastVerdict) -> Kind:
+    return past.case.graph, action_key(past.case.action)
+
+
+def _is_against(past: PastVerdict, policy: Policy) -> bool:
+    """A yes counts against if it took several people, or would today, or would be refused."""
+    if past.outcome != "approved" or len(past.gate.votes) > 1:
+        return True
+    return _is_strict(policy.match(past.case))
+
+
+def _is_support(past: PastVerdict, policy: Policy) -> bool:
+    """A yes is no support if a rule gives it already, or it rested on values that no rule sees."""
+    question = past.gate.question
+    unseen = [value for name, value in question.fixed_values.items() if name not in past.args]
+    if not past.is_yes_or_no or any(value is not None for value in unseen):
+        return False
+    return policy.match(past.case).decide == "ask"
+
+
+def _is_strict(rule: Rule) -> bool:
+    return rule.quorum > 1 or rule.decide == "reject"
+
+
+def _suggestion(graph: str, action: str, region: Region, policy: Policy, today: str) -> Suggestion:
+    overlapping = [
+        rule
+        for rule in policy.rules
+        if _is_strict(rule) and _may_overlap(rule, graph, action, region)
+    ]
+    # With these, it takes nothing from those rules wherever in the file it is put.
+    exclusions = [f"!({rule.when})" for rule in overlapping if rule.when]
+    patterns = [value.pattern for value in region.values.get(COMMAND, [])]
+    replaces = policy.named(today)
+    keys = {
+        "name": action,
+        "graph": graph,
+        "action": action,
+        "when": " && ".join([*_clauses(region), *exclusions]),
+        "commands": patterns or None,
+        "decide": "approve",
+        "channel": replaces.channel,
+        "approvers": replaces.approvers,
+    }
+    return Suggestion(
+        Rule.model_validate(keys),
+        replaces,
+        region.unbounded,
+        summed=[name for name, span in region.ranges.items() if is_amount(name) and span.low >= 0],
+        blocked_by=next((rule for rule in overlapping if not rule.when), None),
+    )
+
+
+def _may_overlap(rule: Rule, graph: str, action: str, region: Region) -> bool:
+    if rule.graph not in (None, graph):
+        return False
+    if rule.action is not None and not same_action(rule.action, action):
+        return False
+    highest = {name: span.high for name, span in region.ranges.items()}
+    return not any(name in highest and highest[name] <= limit for name, limit in rule.above.items())
+
+
+def _clauses(region: Region) -> Iterator[str]:
+    for name, values in region.values.items():
+        literals = sorted(str(value.literal) for value in values)
+        if name == COMMAND:
+            continue
+        if len(literals) == 1:
+            yield f"{cel_argument(name)} == {literals[0]}"
+        else:
+            yield f"{cel_argument(name)} in [{', '.join(literals)}]"
+    for name, span in region.ranges.items():
+        number = cel_argument(name)
+        if any(point[name].is_text for point in region.support):
+            number = f"double({number})"
+        yield f"{number} >= {float(span.low)} && {number} <= {float(span.high)}"
+    yield from map(cel_presence, region.unbounded)
+    # An argument that was never seen, such as `force`, may change what the action does.
+    yield f"size(args) == {len(region.values) + len(region.ranges) + len(region.unbounded)}"

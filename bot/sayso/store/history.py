@@ -1,0 +1,56 @@
+"""Reading the gates that people decided with a click."""
+
+from collections.abc import Iterator
+
+import sqlalchemy as sa
+
+from sayso.domain.gate import Gate
+from sayso.store import statistics
+from sayso.store.connections import without_time_limit
+from sayso.store.database import Database
+from sayso.store.gate_rows import to_gate
+from sayso.store.tables import gates, runs
+
+_PAGE = 200
+
+# An expiry and a rule's verdict are by nobody. A no is a click even where an allowance had voted.
+_BY_A_CLICK = sa.and_(
+    gates.c.decided_by.is_not(None),
+    sa.or_(~gates.c.by_allowance, gates.c.decision != "approve"),
+)
+
+
+def decided_by_people(database: Database) -> Iterator[Gate]:
+    """Yields the gates, oldest first. No connection is held between pages."""
+    query = sa.select(gates).where(_BY_A_CLICK).order_by(gates.c.number).limit(_PAGE)
+    last = 0
+    while True:
+        # A page can lie beyond any number of gates that rules decided.
+        with database.read() as reader, without_time_limit():
+            rows = reader.connection.execute(query.where(gates.c.number > last)).mappings().all()
+        if not rows:
+            return
+        yield from (to_gate(dict(row)) for row in rows)
+        last = rows[-1]["number"]
+
+
+def count_decided_by_people(database: Database) -> int:
+    with database.read() as reader, without_time_limit():
+        return statistics.count(reader, gates, _BY_A_CLICK)
+
+
+def busiest_kinds(database: Database, limit: int) -> list[tuple[str, str]]:
+    """Returns the graphs and actions that people have approved most often."""
+    kind = (gates.c.graph, gates.c.action)
+    query = sa.select(*kind).where(_BY_A_CLICK, gates.c.decision == "approve", gates.c.action != "")
+    query = query.group_by(*kind).order_by(sa.func.count().desc(), *kind).limit(limit)
+    with database.read() as reader, without_time_limit():
+        return list(reader.connection.execute(query).tuples())
+
+
+def sources(database: Database) -> set[str]:
+    """Returns the names under which callers have asked for approvals."""
+    callers = [name for name, kind in database.runners.items() if kind.reports_itself]
+    query = sa.select(runs.c.graph).where(runs.c.runner.in_(callers)).distinct()
+    with database.read() as reader, without_time_limit():
+        return set(reader.connection.scalars(query))
