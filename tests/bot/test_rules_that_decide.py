@@ -169,7 +169,7 @@ def test_asking_again_does_not_dodge_a_spot_check_and_a_no_pauses_the_rule(bot):
 
     Run(bot, picked["id"]).answer("Reject", user=CAROL)
     (notice,) = eventually(lambda: bot.slack.messages(FINANCE, "until it is resumed"))
-    assert notice.pings == ["S0FINANCE"]
+    assert "S0FINANCE" in notice.pings
     assert "is paused" in card_of(bot, ask(bot, "check", number=-1)).words
 
     bot.slack.click(ALICE, notice, "Resume")

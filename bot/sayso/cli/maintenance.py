@@ -4,12 +4,15 @@ import time
 import uuid
 
 from sayso.cli.environment import command_database, command_settings
+from sayso.cli.rules_check import read_policy
 from sayso.cli.terminal import print_table
 from sayso.domain.durations import count, format_duration
 from sayso.domain.message import Message
+from sayso.domain.rules import Policy
 from sayso.domain.values import clean
 from sayso.errors import SaysoError
 from sayso.service import decide
+from sayso.settings import Settings
 from sayso.webhooks import event_of, send_again
 
 _DELIVERY_SECONDS = 15
@@ -29,7 +32,7 @@ def digest(specs: list[str], *, dev: bool) -> None:
     settings = command_settings(dev=dev)
     database = command_database(dev=dev)
     intake = open_intake(database, settings, specs)
-    owed = digests(database, settings, intake).queue(uuid.uuid4().hex)
+    owed = digests(database, settings, intake).queue(uuid.uuid4().hex, _digest_policy(settings))
     if not owed:
         stale = format_duration(settings.stale_after)
         return print(f"No digest was sent: no run has failed, and no gate has waited {stale}.")
@@ -44,6 +47,17 @@ def digest(specs: list[str], *, dev: bool) -> None:
                 print(f"Sent to {message.channel}: {message.link}")
     if owed:
         raise SaysoError("\n".join(map(_why_not_sent, owed)))
+
+
+def _digest_policy(settings: Settings) -> Policy:
+    """Reads the rules, since the digest tells each one's channel what it has decided."""
+    unknown = settings.default_rule
+    default = unknown.model_copy(update={"channel": settings.channel or unknown.channel})
+    policy = read_policy(settings, default=default)
+    for rule in policy.deciding_rules:
+        if rule.channel == unknown.channel:
+            raise SaysoError(f'SAYSO_CHANNEL: is not set, and the rule "{rule.name}" reports there')
+    return policy
 
 
 def _why_not_sent(message: Message) -> str:

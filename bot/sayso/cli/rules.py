@@ -7,7 +7,11 @@ import typer
 
 from sayso.cli.flags import Dev, Graphs, Json
 
-app = typer.Typer(help="Check, try and find rules.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Check, try, find and pause rules.", no_args_is_help=True, rich_markup_mode=None
+)
+
+RuleName = Annotated[str, typer.Argument(help="The name of a rule that approves or rejects.")]
 
 
 @app.command()
@@ -39,3 +43,19 @@ def suggest(dev: Dev = False) -> None:
     from sayso.cli import rules_history
 
     rules_history.suggest(dev=dev)
+
+
+@app.command()
+def pause(name: RuleName, dev: Dev = False) -> None:
+    """Give a rule's gates to people, on every replica."""
+    from sayso.cli import rules_pauses
+
+    rules_pauses.pause(name, dev=dev)
+
+
+@app.command()
+def resume(name: RuleName, dev: Dev = False) -> None:
+    """Let a paused rule decide again."""
+    from sayso.cli import rules_pauses
+
+    rules_pauses.resume(name, dev=dev)

@@ -40,11 +40,13 @@ def with_rules_file(settings: Settings, file: Path) -> Settings:
     return settings.model_copy(update={"rules": file})
 
 
-def read_policy(settings: Settings, hosted: list[str] | None = None) -> Policy:
+def read_policy(
+    settings: Settings, hosted: list[str] | None = None, default: Rule = _UNKNOWN_DEFAULT
+) -> Policy:
     """Without the names of the `hosted` graphs, it takes the file's word for them."""
 
     def parse(text: str) -> Policy:
         graphs = sorted(graphs_named(text)) if hosted is None else hosted
-        return parse_rules(text, _UNKNOWN_DEFAULT, graphs)
+        return parse_rules(text, default, graphs)
 
     return from_rules_file(settings, parse)

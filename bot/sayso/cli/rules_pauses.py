@@ -1,0 +1,21 @@
+"""`sayso rules pause` and `sayso rules resume`, which every replica follows at once."""
+
+from sayso.cli.environment import command_database, command_settings
+from sayso.cli.rules_check import read_policy
+from sayso.service import rule_pauses
+
+
+def pause(name: str, *, dev: bool) -> None:
+    policy = read_policy(command_settings(dev=dev))
+    if rule_pauses.pause(command_database(dev=dev), policy, name):
+        print("The rule is paused. Its gates get cards until you resume it.")
+    else:
+        print("The rule was paused already.")
+
+
+def resume(name: str, *, dev: bool) -> None:
+    policy = read_policy(command_settings(dev=dev))
+    if rule_pauses.resume(command_database(dev=dev), policy, name):
+        print("The rule decides new gates again. Those that have cards still wait for people.")
+    else:
+        print("The rule was not paused.")
