@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -27,6 +28,7 @@ from sayso.errors import Conflict, SaysoError, Unavailable
 from sayso.jobs.queue import Job
 from sayso.jobs.worker import Worker
 from sayso.periodic import PeriodicTasks, every
+from sayso.reloading import Reloader
 from sayso.runners import kinds
 from sayso.runners.external import Approvals
 from sayso.runners.hosted.checkpoints import Checkpoints
@@ -36,7 +38,7 @@ from sayso.runners.hosted.runner import HostedRunner
 from sayso.runners.remote.runner import RemoteRunner
 from sayso.runners.remote.server import Server
 from sayso.runners.remote.watcher import Watcher
-from sayso.service import status_watch, workspace
+from sayso.service import rule_changes, status_watch, workspace
 from sayso.service.advance import Advancer
 from sayso.service.chat import Chat
 from sayso.service.runner import Runner
@@ -72,6 +74,11 @@ class Setup:
     graphs: Mapping[str, HostedGraph]
     policy: Policy
     database: Database
+    read_policy: Callable[[], Policy]
+    """Reads the rules again, as `policy` was read."""
+    watches_rules: bool = False
+    """Whether saving the rules file reloads it."""
+    on_reloaded: Callable[[Policy], None] = lambda _policy: None
 
     @property
     def runners(self) -> dict[str, RunnerKind]:
@@ -87,14 +94,21 @@ class Bot:
         settings, policy, database = setup.settings, setup.policy, setup.database
         self._database, self._token = database, settings.bot_token
         self._tasks: list[asyncio.Task[None]] = []
+        self._setup = setup
+        self.reloader = Reloader(
+            database, policy, settings.rules_file, setup.read_policy, self._on_reloaded
+        )
+        current_policy = self.reloader.current
 
         self._checkpoints = checkpoints = Checkpoints(database, settings.concurrency)
-        self._hosted = HostedRunner(setup.graphs, policy, checkpoints, DatabaseStore(database))
+        self._hosted = HostedRunner(
+            setup.graphs, current_policy, checkpoints, DatabaseStore(database)
+        )
         keys = api_keys(policy)
         servers = {
             name: Server(each, keys.get(name)) for name, each in policy.remote_graphs.items()
         }
-        self._remote = RemoteRunner(servers, policy, lambda key: checkpoints.open(lock=key))
+        self._remote = RemoteRunner(servers, current_policy, lambda key: checkpoints.open(lock=key))
         self._runners: dict[RunnerKind, Runner[Any]] = {
             kinds.HOSTED: self._hosted,
             kinds.REMOTE: self._remote,
@@ -103,18 +117,18 @@ class Bot:
         self._watch = watch = status_watch.StatusWatch(database)
         database.on_run_saved = watch.run_saved
         self._advancer = advancer = Advancer(
-            database, policy, watch, settings.run_timeout, settings.concurrency
+            database, current_policy, watch, settings.run_timeout, settings.concurrency
         )
 
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
-        directory = Directory(slack, policy, database.clock)
-        renderer = Renderer(database, policy, directory, settings.command)
+        directory = Directory(slack, database.clock)
+        renderer = Renderer(database, current_policy, directory, settings.command)
         self._delivery = Delivery(
             database,
             slack,
             renderer,
             settings.post_interval,
-            RetiredChannels(database, policy, settings.digest_channel),
+            RetiredChannels(database, current_policy, settings.digest_channel),
             retract_after=4 * settings.takeover_after.total_seconds(),
             watch=watch,
         )
@@ -132,7 +146,7 @@ class Bot:
                 "post": self._delivery.post,
                 "redraw": self._delivery.redraw,
                 "retract": self._delivery.retract,
-                "find_approvers": AbsentApprovers(database, policy, directory).send_copies,
+                "find_approvers": AbsentApprovers(database, current_policy, directory).send_copies,
                 "webhook": webhooks.deliver,
             },
         )
@@ -142,13 +156,13 @@ class Bot:
         if not servers and kinds.REMOTE.job:
             self._idle_jobs.add(kinds.REMOTE.job)
         intake = setup.intake
-        self._periodic = PeriodicTasks(database, policy, settings, self._worker, intake)
+        self._periodic = PeriodicTasks(database, current_policy, settings, self._worker, intake)
 
-        self._home = Home(database, slack, directory)
+        self._home = Home(database, slack, directory, current_policy)
         metrics = monitoring.Metrics(database)
         services = Services(
             database=database,
-            policy=policy,
+            current_policy=current_policy,
             slack=slack,
             directory=directory,
             renderer=renderer,
@@ -179,7 +193,9 @@ class Bot:
                 runs.routes(database, setup.runners, waiters, self._read_state),
                 ticket_route.routes(database, intake),
             ),
-            web.v1(tokens.scope, approvals.routes(Approvals(database, policy), tokens, waiters)),
+            web.v1(
+                tokens.scope, approvals.routes(Approvals(database, current_policy), tokens, waiters)
+            ),
             monitoring.routes(database, metrics, self._is_listening, self._server_problems),
             *([web.hooks(intake.extension.routes())] if intake else []),
             *([] if self._socket else [web.slack_events(dispatch)]),
@@ -196,6 +212,7 @@ class Bot:
         if self._socket:
             await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
             self._tasks.append(asyncio.create_task(every(1, self._socket.keep_open)))
+        await asyncio.to_thread(rule_changes.record, self._database, self._setup.policy)
         await asyncio.to_thread(self._periodic.join)
         await asyncio.to_thread(self._periodic.digest)
         await asyncio.to_thread(self._database.queue.declare, self._concurrency, self._idle_jobs)
@@ -204,8 +221,11 @@ class Bot:
         loops = [
             every(status_watch.POLL_SECONDS, self._watch.poll),
             every(1, self._home.keep_current),
+            every(1, self.reloader.reload_on_request),
             *(every(1, watcher.watch) for watcher in self._watchers),
         ]
+        if self._setup.watches_rules:
+            loops.append(every(1, self.reloader.watch_file))
         self._tasks += map(asyncio.create_task, loops)
 
     async def stop(self) -> None:
@@ -220,6 +240,10 @@ class Bot:
         await self._worker.stop(DRAIN_SECONDS)
         with suppress(Unavailable):
             await asyncio.to_thread(self._periodic.leave)
+
+    def _on_reloaded(self, policy: Policy) -> None:
+        self._setup.on_reloaded(policy)
+        _log_rules(self._setup, policy)
 
     def _wake_queues(self, jobs: list[Job]) -> None:
         """Has cards' updates wait a moment, for a quick run to end and its outcome to go first."""
@@ -264,15 +288,21 @@ async def serve(
     loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="sayso"))
     for signum in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(signum, stop.set)
+    had_terminal = sys.stderr.isatty()
+
+    def on_hangup() -> None:
+        # A terminal that is closed sends SIGHUP too, and nobody wants the server to outlive that.
+        if had_terminal and not sys.stderr.isatty():
+            stop.set()
+        else:
+            bot.reloader.request()
+
     async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
-        for warning in answer_warnings(setup.graphs, setup.policy):
-            log.warning("check_answers", cause=warning)
-        has_api = bool(setup.settings.api_token)
-        for warning in kinds.rule_warnings(setup.graphs, setup.policy, has_api=has_api):
-            log.warning("check_rules", cause=warning)
         for warning in misspelt_settings(setup.settings):
             log.warning("unknown_setting", cause=warning)
+        _log_rules(setup, setup.policy)
         bot = Bot(setup, session)
+        loop.add_signal_handler(signal.SIGHUP, on_hangup)
         lifecycle = web.LifecycleMiddleware(bot.web, beside)
         config = uvicorn.Config(
             lifecycle,
@@ -287,7 +317,6 @@ async def serve(
         serving = asyncio.create_task(server.serve([listener]))
         try:
             await bot.start()
-            log.info("rules_loaded", rules=[rule.name for rule in setup.policy.rules])
             await asyncio.to_thread(on_ready)
             # What is loaded by now lives for good, and full collections need not walk it again.
             gc.freeze()
@@ -300,6 +329,15 @@ async def serve(
         finally:
             server.should_exit = True
             await serving
+
+
+def _log_rules(setup: Setup, policy: Policy) -> None:
+    for warning in answer_warnings(setup.graphs, policy):
+        log.warning("check_answers", cause=warning)
+    has_api = bool(setup.settings.api_token)
+    for warning in kinds.rule_warnings(setup.graphs, policy, has_api=has_api):
+        log.warning("check_rules", cause=warning)
+    log.info("rules_loaded", rules=[rule.name for rule in policy.rules], version=policy.version)
 
 
 class _Server(uvicorn.Server):

@@ -10,7 +10,7 @@ from typing import Any
 
 import structlog
 
-from sayso.domain.rules import Policy
+from sayso.domain.rules import CurrentPolicy
 from sayso.errors import Unavailable
 from sayso.jobs.worker import Schedule, Worker
 from sayso.service import sweep
@@ -32,7 +32,7 @@ log = structlog.get_logger()
 @dataclass
 class PeriodicTasks:
     database: Database
-    policy: Policy
+    current_policy: CurrentPolicy
     settings: Settings
     worker: Worker
     intake: Intake | None
@@ -69,14 +69,14 @@ class PeriodicTasks:
         """Queues the digest that is due, which at start-up is one that was missed."""
         schedule, now = digests(self.database, self.settings, self.intake), self.database.clock()
         # The replica that saw the tick may have a clock that is ahead of ours.
-        schedule.queue(schedule.occasion(max(now, tick or now)), self.policy)
+        schedule.queue(schedule.occasion(max(now, tick or now)), self.current_policy())
 
     def _sweep(self) -> None:
-        sweep.sweep(self.database, self.policy)
+        sweep.sweep(self.database, self.current_policy())
 
     def _tick_extension(self) -> None:
         if self.intake:
-            self.intake.tick(self.policy)
+            self.intake.tick(self.current_policy())
 
     def _find_orphans(self) -> None:
         for thread_id in sweep.requeue_orphans(self.database):
@@ -87,7 +87,7 @@ class PeriodicTasks:
         return self.settings.retention.total_seconds() if self.settings.retention else TIDY_SECONDS
 
     def _tidy(self) -> None:
-        sweep.reroute(self.database, self.policy)
+        sweep.reroute(self.database, self.current_policy())
         self.worker.prune()
         if self.settings.retention:
             apply_retention(self.database, self.settings.retention)

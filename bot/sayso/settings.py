@@ -97,6 +97,10 @@ class Settings(BaseSettings):
         """A command that does not talk to Slack reads the rules without knowing any channel."""
         return Rule(name="", channel="C0", approvers=(EVERYONE,))
 
+    @property
+    def rules_file(self) -> Path:
+        return self.rules or Path("sayso.toml")
+
     @field_validator("webhook_secret")
     @classmethod
     def _can_sign(cls, given: str | None, info: ValidationInfo) -> str | None:
@@ -263,7 +267,7 @@ def secret_from(variable: str, named_by: str) -> str:
 
 
 def from_rules_file(settings: Settings, parse: Callable[[str], T]) -> T:
-    file = settings.rules or Path("sayso.toml")
+    file = settings.rules_file
     try:
         return parse(
             file.read_text(encoding="utf-8-sig") if settings.rules or file.exists() else ""

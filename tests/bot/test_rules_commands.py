@@ -4,10 +4,12 @@ import json
 import shutil
 import subprocess
 import sys
+import uuid
 
+import httpx
 import pytest
 
-from tests.client.dev import sayso_dev
+from tests.client.dev import press, reject, sayso_dev
 from tests.support.bot import ALICE, EXAMPLES
 from tests.support.processes import Process, clean_environment
 from tests.support.slack import eventually
@@ -84,7 +86,7 @@ def test_replay_reads_only_clicks(launch):
     assert "There is no rule to suggest" in bot.cli("rules", "suggest").out
 
 
-def test_the_example_leads_to_a_suggestion_that_replays_in_agreement(tmp_path):
+def test_a_suggestion_stops_the_cards_until_a_spot_check_is_rejected(tmp_path):
     shutil.copy(EXAMPLES / "small_refunds" / "sayso.toml", tmp_path)
     with sayso_dev(tmp_path, "--no-rate-limits") as printed:
         script = [sys.executable, EXAMPLES / "small_refunds" / "make_history.py"]
@@ -103,3 +105,26 @@ def test_the_example_leads_to_a_suggestion_that_replays_in_agreement(tmp_path):
                 "rejected": 0,
             }
         ]
+
+        def refund():
+            order = f"A-{uuid.uuid4().hex[:8]}"
+            action = {
+                "name": "issue_refund",
+                "args": {"order": order, "amount": 5, "currency": "USD"},
+            }
+            return httpx.post(
+                f"{printed['SAYSO_URL']}/v1/approvals",
+                headers={"Authorization": f"Bearer {printed['SAYSO_API_TOKEN']}"},
+                json={"id": order, "action": action},
+                trust_env=False,
+            ).json()
+
+        eventually(lambda: refund()["status"] == "approved")
+        refunds = [refund() for _ in range(100)]
+        checks = [approval for approval in refunds if approval["status"] == "pending"]
+        assert 0 < len(checks) < 30
+
+        reject(printed, checks[-1]["id"])
+        assert {refund()["status"] for _ in range(10)} == {"pending"}
+        press(printed, "until it is resumed", "Resume")
+        eventually(lambda: refund()["status"] == "approved")

@@ -6,11 +6,12 @@ from itertools import count, cycle
 
 import pytest
 
-from tests.support.bot import ALICE, APPROVALS, CAROL, FINANCE, HOUR, Run, graphs_in, shows
+from tests.support.bot import ALICE, APPROVALS, BOB, CAROL, FINANCE, HOUR, Run, graphs_in, shows
 from tests.support.slack import eventually
 
 GRAPHS = graphs_in("ruled.py", "calls", "chooses")
 KEY = "sk_live_" + "a1B2" * 6
+EDITABLE = {"decisions": ["approve", "edit", "reject"]}
 RULES = """
 [[rule]]
 name = "never production"
@@ -75,7 +76,7 @@ def card_of(bot, approval):
 
 def until_checked(bot, numbers):
     """Returns the first approval that is picked for a spot check."""
-    approvals = (ask(bot, "check", number=number) for number in numbers)
+    approvals = (ask(bot, "check", EDITABLE, number=number) for number in numbers)
     return next(approval for approval in approvals if approval["status"] == "pending")
 
 
@@ -149,7 +150,7 @@ def test_a_limit_is_exact_and_frees_up_as_its_period_moves_on(bot):
 
     bot.cli("digest")
     digest = bot.slack.messages(APPROVALS, "Decided by rules")[-1]
-    assert "small refunds: 4 approved. Left of its limit: amount 0 of 50." in digest.words
+    assert "small refunds: 4 approved. Left of its limit: amount 0.00 of 50." in digest.words
 
     bot.travel(HOUR - 60)
     assert ask(bot, "refund", amount=1)["status"] == "pending"
@@ -169,11 +170,11 @@ def test_asking_again_does_not_dodge_a_spot_check_and_a_no_pauses_the_rule(bot):
 
     Run(bot, picked["id"]).answer("Reject", user=CAROL)
     (notice,) = eventually(lambda: bot.slack.messages(FINANCE, "until it is resumed"))
-    assert "S0FINANCE" in notice.pings
+    assert sorted(notice.pings) == ["S0FINANCE", CAROL]
     assert "is paused" in card_of(bot, ask(bot, "check", number=-1)).words
 
-    bot.slack.click(ALICE, notice, "Resume")
-    bot.told(ALICE, "not allowed to resume")
+    bot.slack.click(BOB, notice, "Resume")
+    bot.told(BOB, "not allowed to resume")
     earlier = notice.snapshot()
     bot.slack.click(CAROL, notice, "Resume")
     assert shows(notice, f"Resumed by <@{CAROL}>").buttons == []

@@ -27,17 +27,40 @@ def sayso_dev(folder, *flags):
 
 
 def approve(printed, words):
-    """Presses Approve on the card that has these words, once it is there."""
-    page = f"{printed['SAYSO_URL']}/sandbox/page"
-    with connect(f"{page.replace('http', 'ws', 1)}/live", proxy=None) as live:
-        live.send(json.dumps({"user": ALICE, "channel": APPROVALS}))
+    press(printed, words, "Approve")
+
+
+def reject(printed, words):
+    press(printed, words, "Reject")
+    with _page(printed) as live:
+        form = None
+        while not form:
+            form = json.loads(live.recv(30))["modal"]
+    _act(printed, "submit", view=form["id"])
+
+
+def press(printed, words, label):
+    """Presses a button on the message that has these words, once it is there."""
+    with _page(printed) as live:
         found = []
         while not found:
             found = [
                 {"ts": card["ts"], "block_id": block_id, "action_id": button["action_id"]}
                 for card in json.loads(live.recv(30))["messages"]
                 for block_id, button in reading.buttons(card["blocks"])
-                if words in str(card) and reading.words(reading.drawn(button["text"])) == "Approve"
+                if words in str(card) and reading.words(reading.drawn(button["text"])) == label
             ]
-    clicked = httpx.post(f"{page}/click", json=found[0] | {"user": ALICE}, trust_env=False)
-    assert clicked.json() == {"error": None}
+    _act(printed, "click", **found[0])
+
+
+@contextmanager
+def _page(printed):
+    url = printed["SAYSO_URL"].replace("http", "ws", 1)
+    with connect(f"{url}/sandbox/page/live", proxy=None) as live:
+        live.send(json.dumps({"user": ALICE, "channel": APPROVALS}))
+        yield live
+
+
+def _act(printed, verb, **target):
+    url = f"{printed['SAYSO_URL']}/sandbox/page/{verb}"
+    assert httpx.post(url, json=target | {"user": ALICE}, trust_env=False).json() == {"error": None}

@@ -142,10 +142,10 @@ def test_a_card_is_clickable_after_a_restart_that_cut_a_write_short(tmp_path):
 
 
 def test_ids_from_a_rules_file_come_to_exist():
-    sample = Workspace.sample()
-    workspace = sample.including(["C9", "W9", "S9", "C0FINANCE", "channel"])
+    workspace = Workspace.sample()
+    workspace.include(["C9", "W9", "S9", "C0FINANCE", "channel"])
     assert "W9" in workspace.channels["C0FINANCE"].members
     assert "U0BOB" not in workspace.channels["C0FINANCE"].members
     assert {"W9", "U0SAYSO", "U0BOB"} <= workspace.channels["C9"].members
     assert workspace.groups["S9"].members == {"U0ALICE", "U0BOB", "U0CAROL"}
-    assert "W9" not in sample.users
+    assert "W9" not in Workspace.sample().users

@@ -140,7 +140,7 @@ class Gates(RuleBasedStateMachine):
         name = f"{self.agent.thread_id}-{work}"
         asked = {"interrupt": payload_of(batch)}
         request = Request(asked, "api", requested_by=requester, run=name, turn=turn)
-        approval, _ = Approvals(self.database, self.policy).ask(request)
+        approval, _ = Approvals(self.database, lambda: self.policy).ask(request)
         self.model.start_turn(work, requester)
         expected = self.model.ask(work, turn, requester, batch, over_http=True)
         self.http_batches.append(expected)

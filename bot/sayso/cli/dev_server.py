@@ -16,6 +16,7 @@ from sayso import app
 from sayso.cli import server
 from sayso.cli.environment import DEV_CHANNEL, DEV_FOLDER, prepare_environment
 from sayso.cli.project import check_secrets, load_project
+from sayso.domain.durations import count
 from sayso.domain.rules import EVERYONE, Policy, Rule
 from sayso.errors import Conflict, SaysoError
 from sayso.logs import configure_logs
@@ -23,7 +24,7 @@ from sayso.runners import kinds
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.sandbox import BotLink, Sandbox, Workspace
 from sayso.service.start import submit_run
-from sayso.settings import BotSettings, load_settings
+from sayso.settings import BotSettings, load_policy, load_settings
 from sayso.slack.manifest import read_manifest
 from sayso.store.database import Database
 from sayso.store.opening import only_server, open_database
@@ -53,8 +54,23 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
             flush=True,
         )
 
+    def read_policy() -> Policy:
+        return _with_sample_rules(load_policy(settings, graphs), graphs)
+
+    def on_reloaded(reloaded: Policy) -> None:
+        sandbox.state.workspace.include(_ids_in(reloaded))
+        print(f"Reloaded {settings.rules_file}: {count(len(reloaded.rules), 'rule')}.", flush=True)
+
     with only_server(database):
-        setup = app.Setup(settings, graphs, policy, database)
+        setup = app.Setup(
+            settings,
+            graphs,
+            policy,
+            database,
+            read_policy,
+            watches_rules=True,
+            on_reloaded=on_reloaded,
+        )
         sandbox = _sandbox(url, setup)
         if not rate_limits:
             sandbox.api.limits = None
@@ -93,11 +109,12 @@ def _sandbox(url: str, setup: app.Setup) -> Sandbox:
     settings, graphs = setup.settings, setup.runners
     manifest = read_manifest()
     manifest["features"]["slash_commands"][0]["command"] = settings.command
-    named = [each for r in setup.policy.rules for each in (r.channel, *r.approvers, *r.escalate_to)]
+    workspace = Workspace.sample()
+    workspace.include([*_ids_in(setup.policy), settings.digest_channel or ""])
     return Sandbox(
         url=url,
         manifest=manifest,
-        workspace=Workspace.sample().including([*named, settings.digest_channel or ""]),
+        workspace=workspace,
         state_file=DEV_FOLDER / "slack.jsonl",
         bot=BotLink(
             api_url=f"{url}/v1",
@@ -107,6 +124,14 @@ def _sandbox(url: str, setup: app.Setup) -> Sandbox:
             notice=_notice(setup),
         ),
     )
+
+
+def _ids_in(policy: Policy) -> list[str]:
+    """Returns the channels, users and groups that the rules name."""
+    ids = []
+    for rule in policy.rules:
+        ids += [rule.channel, *rule.approvers, *rule.escalate_to]
+    return ids
 
 
 def _from_extensions(graphs: Mapping[str, HostedGraph], attribute: str) -> dict[str, Any]:

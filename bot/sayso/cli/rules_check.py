@@ -19,7 +19,7 @@ _UNKNOWN_DEFAULT = Rule(name="", channel="C_DEFAULT", approvers=("S_DEFAULT",))
 
 def check(file: Path | None, specs: list[str]) -> None:
     settings = command_settings(dev=False)
-    file = file or settings.rules or Path("sayso.toml")
+    file = file or settings.rules_file
     settings = with_rules_file(settings, file)
     specs = specs or settings.graphs
     hosted = [spec.name for spec in find_specs(specs, remote_names(settings))]

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import socket
 import sys
 from contextlib import suppress
@@ -15,11 +16,12 @@ from sayso.cli.environment import prepare_environment
 from sayso.cli.project import check_secrets, load_project
 from sayso.logs import configure_logs
 from sayso.runners import kinds
-from sayso.settings import BotSettings, load_settings
+from sayso.settings import BotSettings, load_policy, load_settings
 from sayso.store.opening import only_server, open_database
 
 
 def serve(specs: list[str], host: str, port: int) -> None:
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the server is there to reload its rules
     prepare_environment(dev=False)
     configure_logs()
     settings = load_settings(BotSettings)
@@ -34,7 +36,7 @@ def serve(specs: list[str], host: str, port: int) -> None:
         )
 
     with only_server(database):
-        setup = app.Setup(settings, graphs, policy, database)
+        setup = app.Setup(settings, graphs, policy, database, lambda: load_policy(settings, graphs))
         run(setup, app.listen(host, port), on_ready=announce)
 
 

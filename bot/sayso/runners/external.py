@@ -21,7 +21,7 @@ from sayso.domain.pauses import still_asks, unheard, what_changed
 from sayso.domain.question import Pause, Question
 from sayso.domain.reading import Reading
 from sayso.domain.report import Finished, Paused
-from sayso.domain.rules import Policy
+from sayso.domain.rules import CurrentPolicy
 from sayso.domain.run import Run, Start
 from sayso.domain.values import fingerprint, to_json
 from sayso.errors import Conflict, Invalid, SaysoError
@@ -86,7 +86,7 @@ class Approvals:
     """Each method is one request of a caller, and is safe to repeat."""
 
     database: Database
-    policy: Policy
+    current_policy: CurrentPolicy
 
     def ask(self, request: Request) -> tuple[Approval, bool]:
         """Returns the approval, and whether it is new."""
@@ -107,7 +107,7 @@ class Approvals:
                 tx.audit("submitted", run, run.requested_by, graph=source, turn=run.turn)
                 deadline = tx.now + timedelta(seconds=request.timeout) if request.timeout else None
                 running = runs.begin_attempt(run, tx.now)
-                run = reports.apply_report(tx, self.policy, running, report, deadline)
+                run = reports.apply_report(tx, self.current_policy(), running, report, deadline)
                 return self._read(tx, run), True
             run = tx.run(thread_id)
             # One that was asked without a `run` may be repeated by a newer client, with one.
@@ -154,7 +154,7 @@ class Approvals:
                 for gate in gates:
                     consequences.withdraw(tx, gate, "changed" if asks_again else "unstable")
                 run = run_endings.cancel(tx, replace(run, status="waiting"), None, "changed")
-                routing.update_totals(tx, run, self.policy)
+                routing.update_totals(tx, run, self.current_policy())
             return self._read(tx, run), changed
 
     def report(self, address: Address, outcome: Outcome) -> Approval:
@@ -169,7 +169,7 @@ class Approvals:
             if run.status == "running":
                 _note_errors(tx, run, outcome, hidden)
                 report = Finished(text, "done" if outcome.ok else "failed")
-                run = reports.apply_report(tx, self.policy, run, report)
+                run = reports.apply_report(tx, self.current_policy(), run, report)
             elif (run.outcome, not run.error) != (text, outcome.ok):
                 why = {"waiting": "is still pending", "done": "already has another outcome"}
                 raise Conflict(f"This approval {why.get(run.status, 'allowed nothing to run')}.")
@@ -180,14 +180,14 @@ class Approvals:
             run = _lock(tx, address)
             if run.status == "waiting":
                 run = run_endings.cancel(tx, run, None, "timed_out" if timed_out else None)
-                routing.update_totals(tx, run, self.policy)
+                routing.update_totals(tx, run, self.current_policy())
             approval = self._read(tx, run)
             if approval.status != "withdrawn":
                 raise Conflict(f"This approval is {approval.status}, so it cannot be withdrawn.")
             return approval
 
     def _thread_id(self, tx: Transaction, request: Request) -> str:
-        source = self.policy.sources.get(request.source)
+        source = self.current_policy().sources.get(request.source)
         if not request.id:
             thread_id = EXTERNAL.new_thread_id()
         elif earlier := _of_source(tx, Address(request.id, request.source)):
@@ -221,7 +221,7 @@ class Approvals:
         if "interrupt" not in asked:
             return Pause(_PAUSE, asked, reading=Reading("verdict"))
         pause = Pause(_PAUSE, asked["interrupt"], asked.get("response_schema"))
-        return wire.unread(pause, self.policy, source)
+        return wire.unread(pause, self.current_policy(), source)
 
     def _read(self, reader: Reader, run: Run) -> Approval:
         gates = reader.gates(run.thread_id)

@@ -1,7 +1,6 @@
 """Holds the users, channels and groups of the workspace, which may change while it is served."""
 
 from collections.abc import Iterable
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -79,17 +78,15 @@ class Workspace:
         workspace.add_group("S0FINANCE", "finance", members=["U0ALICE", "U0CAROL"])
         return workspace
 
-    def including(self, ids: Iterable[str]) -> Self:
-        """Returns a copy in which each of these user, channel and group ids exists."""
-        copy = deepcopy(self)
+    def include(self, ids: Iterable[str]) -> None:
+        """Adds each of these users, channels and groups that does not exist yet."""
         unknown = sorted(set(ids) - {*self.users, *self.channels, *self.groups})
-        for user in (each for each in unknown if each.startswith(("U", "W"))):
-            copy.add_user(user, channels=copy.channels)
-        for channel in (each for each in unknown if each.startswith(("C", "G"))):
-            copy.add_channel(channel, private=channel.startswith("G"))
-        for group in (each for each in unknown if each.startswith("S")):
-            copy.add_group(group, members=self.full_members()[:3])
-        return copy
+        for user in (name for name in unknown if name.startswith(("U", "W"))):
+            self.add_user(user, channels=self.channels)
+        for channel in (name for name in unknown if name.startswith(("C", "G"))):
+            self.add_channel(channel, private=channel.startswith("G"))
+        for group in (name for name in unknown if name.startswith("S")):
+            self.add_group(group, members=self.full_members()[:3])
 
     def full_members(self) -> list[str]:
         return [user.id for user in self.users.values() if user.role == "member"]

@@ -12,7 +12,7 @@ from typing import Any
 import structlog
 
 from sayso.domain.report import Failed, Report
-from sayso.domain.rules import Policy
+from sayso.domain.rules import CurrentPolicy
 from sayso.domain.run import Run
 from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
@@ -38,7 +38,7 @@ class Advancer:
     """An advancer gives each run one attempt at a time, under its lock and a time limit."""
 
     database: Database
-    policy: Policy
+    current_policy: CurrentPolicy
     watch: StatusWatch
     time_limit: timedelta
     concurrency: int
@@ -87,7 +87,12 @@ class Advancer:
             with ExitStack() as admission:
                 admit = partial(self._admit_repeat, admission)
                 begun = await asyncio.to_thread(
-                    attempts.begin, self.database, self.policy, thread_id, self.time_limit, admit
+                    attempts.begin,
+                    self.database,
+                    self.current_policy(),
+                    thread_id,
+                    self.time_limit,
+                    admit,
                 )
                 self._found_unlocked.pop(thread_id, None)
                 if not begun:
@@ -135,7 +140,7 @@ class Advancer:
         while True:
             with suppress(Unavailable):
                 run = await asyncio.to_thread(
-                    attempts.record, self.database, self.policy, run, report
+                    attempts.record, self.database, self.current_policy(), run, report
                 )
                 break
             await asyncio.sleep(0.5)

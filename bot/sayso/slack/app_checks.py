@@ -55,7 +55,7 @@ async def check_slack(
         else:
             yield ("Chat", _FOR_CHAT) if chat else (f"Chat is off. {_FOR_CHAT}", None)
 
-    directory, rules = Directory(slack, policy, wall_clock), [policy.default, *policy.rules]
+    directory, rules = Directory(slack, wall_clock), [policy.default, *policy.rules]
     for channel in dict.fromkeys([*(rule.channel for rule in rules), *more_channels]):
         yield f"Channel {channel}", await _check_channel(slack, channel)
     for rule in rules:
@@ -86,7 +86,7 @@ async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> s
             return f"{empty[0]} has no full member, so nobody in it could decide."
         approver, audience = EVERYONE, Audience(rule)
         needed = quorum - policy.trusts_requester(audience)
-        if needed and not await directory.has_enough(audience, needed, set()):
+        if needed and not await directory.has_enough(policy, audience, needed, set()):
             return (
                 f"They come to fewer than {quorum} full member(s). Add people, or lower the quorum."
             )

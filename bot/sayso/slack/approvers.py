@@ -8,7 +8,7 @@ import structlog
 from sayso.domain.bodies import Card
 from sayso.domain.gate import Gate
 from sayso.domain.message import card, card_copy
-from sayso.domain.rules import EVERYONE, Policy, is_direct
+from sayso.domain.rules import EVERYONE, CurrentPolicy, is_direct
 from sayso.errors import RetryLater
 from sayso.slack.client import SlackError
 from sayso.slack.directory import Directory
@@ -22,7 +22,7 @@ log = structlog.get_logger()
 @dataclass(frozen=True)
 class AbsentApprovers:
     database: Database
-    policy: Policy
+    current_policy: CurrentPolicy
     directory: Directory
 
     async def send_copies(self, gate_id: str) -> None:
@@ -39,15 +39,16 @@ class AbsentApprovers:
 
     async def _find(self, gate: Gate) -> list[str]:
         """Returns the people, and the channel, that may decide the gate but cannot see its card."""
+        policy = self.current_policy()
         requester, is_member = gate.requested_by, self.directory.is_member
-        approvers = set(self.policy.approvers(gate.audience, requester))
+        approvers = set(policy.approvers(gate.audience, requester))
         named = await self.directory.people(approvers - {EVERYONE})
-        if not self.policy.trusts_requester(gate.audience):
+        if not policy.trusts_requester(gate.audience):
             named -= gate.requesters
         private = is_direct(gate.channel)
         present = {requester} if private else await self.directory.members(gate.channel)
         absent = [user for user in sorted(named - present)[:MOST_COPIES] if await is_member(user)]
-        channel = self.policy.named(gate.rule).channel
+        channel = policy.named(gate.rule).channel
         if channel != gate.channel and (
             EVERYONE in approvers or not await is_member(requester or "")
         ):

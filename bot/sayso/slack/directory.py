@@ -20,22 +20,23 @@ T = TypeVar("T")
 class Directory:
     """A directory asks Slack about people and channels, and remembers the answers briefly."""
 
-    def __init__(self, slack: Slack, policy: Policy, clock: Clock) -> None:
-        self._slack, self._policy, self._clock = slack, policy, clock
+    def __init__(self, slack: Slack, clock: Clock) -> None:
+        self._slack = slack
+        self._clock = clock
         self._cache: dict[str, tuple[datetime, asyncio.Future[Any]]] = {}
 
     async def is_member(self, user: str) -> bool:
         """Returns whether this is a full, active, human member of our own workspace."""
         return await self._cached(user, lambda: self._fetch_user(user))
 
-    async def includes(self, audience: Audience, user: str) -> bool:
-        approvers = self._policy.approvers(audience)
+    async def includes(self, policy: Policy, audience: Audience, user: str) -> bool:
+        approvers = policy.approvers(audience)
         if user in approvers:
             return True
         doubt = None
         for group in (each for each in approvers if not is_user(each)):
             try:
-                if user in await self.members(self._place(group, audience)):
+                if user in await self.members(_place(policy, group, audience)):
                     return True
             except SlackError as error:
                 doubt = error  # another group may still settle it
@@ -43,9 +44,11 @@ class Directory:
             raise doubt
         return False
 
-    async def has_enough(self, audience: Audience, needed: int, without: set[str]) -> bool:
+    async def has_enough(
+        self, policy: Policy, audience: Audience, needed: int, without: set[str]
+    ) -> bool:
         """Returns whether that many members could approve, leaving some people out."""
-        places = [self._place(each, audience) for each in self._policy.approvers(audience)]
+        places = [_place(policy, each, audience) for each in policy.approvers(audience)]
         return await self._has_members(await self.people(places) - without, needed)
 
     async def refused_among(self, approvers: Iterable[str]) -> tuple[str, ...]:
@@ -65,11 +68,11 @@ class Directory:
         return False
 
     async def audiences_with(
-        self, user: str, audiences: Iterable[Audience]
+        self, policy: Policy, user: str, audiences: Iterable[Audience]
     ) -> tuple[set[Audience], bool]:
         """Returns the audiences that include this person, and whether any could not be checked."""
         audiences = list(audiences)
-        checks = [self.is_member(user), *(self.includes(each, user) for each in audiences)]
+        checks = [self.is_member(user), *(self.includes(policy, each, user) for each in audiences)]
         member, *answers = await asyncio.gather(*checks, return_exceptions=True)
         among = {each for each, answer in zip(audiences, answers, strict=True) if answer is True}
         doubt = any(isinstance(each, BaseException) for each in [member, *answers])
@@ -102,9 +105,6 @@ class Directory:
             async with asyncio.timeout(_CHANNEL_LOOKUP_SECONDS):
                 return await self._cached(f"about {channel}", lambda: self._fetch_channel(channel))
         return {}
-
-    def _place(self, approver: str, audience: Audience) -> str:
-        return self._policy.named(audience.rule).channel if approver == EVERYONE else approver
 
     async def _cached(self, key: str, fetch: Callable[[], Awaitable[T]]) -> T:
         """Clicks that arrive together share one look-up, which outlives any that give up on it."""
@@ -144,3 +144,8 @@ class Directory:
             return set((await self._slack.call("usergroups.users.list", usergroup=place))["users"])
         pages = self._slack.pages("conversations.members", "members", channel=place)
         return {member async for member in pages}
+
+
+def _place(policy: Policy, approver: str, audience: Audience) -> str:
+    """Returns the user, group or channel whose members an approver stands for."""
+    return policy.named(audience.rule).channel if approver == EVERYONE else approver

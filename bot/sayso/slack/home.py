@@ -12,7 +12,7 @@ from typing import Any
 
 import structlog
 
-from sayso.domain.rules import Audience
+from sayso.domain.rules import Audience, CurrentPolicy
 from sayso.errors import SaysoError, Unavailable
 from sayso.service import review
 from sayso.service.review import Page, Position
@@ -41,6 +41,7 @@ class Home:
     database: Database
     slack: Slack
     directory: Directory
+    current_policy: CurrentPolicy
     _soon: set[str] = field(default_factory=set)
     _tasks: set[asyncio.Task[None]] = field(default_factory=set)
     _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_A_MINUTE))
@@ -48,7 +49,7 @@ class Home:
     async def queue(self, user: str, place: Position) -> tuple[Content, str]:
         """Returns a page of the person's queue, and its fingerprint."""
         among, doubt = await self.directory.audiences_with(
-            user, await asyncio.to_thread(self._audiences)
+            self.current_policy(), user, await asyncio.to_thread(self._audiences)
         )
         page = await asyncio.to_thread(
             review.page, self.database, queues.Viewer(user, among), place

@@ -7,7 +7,7 @@ from functools import partial
 from sayso.domain import bodies, privacy
 from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import Message, card, failure_id
-from sayso.domain.rules import EVERYONE, Policy
+from sayso.domain.rules import EVERYONE, CurrentPolicy
 from sayso.domain.run import Run
 from sayso.slack.client import SlackError
 from sayso.slack.directory import Directory
@@ -37,7 +37,7 @@ class Renderer:
     """A renderer draws every message, and so keeps a private chat's words out of the others."""
 
     database: Database
-    policy: Policy
+    current_policy: CurrentPolicy
     directory: Directory
     command: str
 
@@ -80,7 +80,7 @@ class Renderer:
         root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
         thread_ts = root.ts if root else None
         if run and gate and isinstance(body, bodies.Card) and message.channel in gate.places:
-            state = cards.CardState(gate, run, self.policy, body.one_of_several)
+            state = cards.CardState(gate, run, self.current_policy(), body.one_of_several)
             if public:
                 state = replace(state, is_private=True, hides_action=not public.shows_action)
             is_needed = gate.pending or message.channel == gate.channel
@@ -109,6 +109,7 @@ class Renderer:
         thread_ts: str | None,
     ) -> Rendered:
         """`above` is the message that it replies to, or else its gate's card."""
+        policy = self.current_policy()
         link = above.link if above else None
         body = message.body
         if isinstance(body, bodies.ChatNotice):
@@ -116,11 +117,11 @@ class Renderer:
         if isinstance(body, bodies.GraphNotice):
             return Rendered(message, notices.from_graph(message, body))
         if isinstance(body, bodies.RulePaused):
-            return Rendered(message, rules.paused(message, body, self.policy, link))
+            return Rendered(message, rules.paused(message, body, policy, link))
         assert run is not None
         match body:
             case bodies.Failure():
-                content = notices.failure(message, body, run, gate, self.policy, link, thread_ts)
+                content = notices.failure(message, body, run, gate, policy, link, thread_ts)
                 # One that Slack has been refusing would block its channel for a past failure.
                 return Rendered(message, content, not (message.problem and body.closed))
             case bodies.Answer():
@@ -133,9 +134,9 @@ class Renderer:
         if isinstance(body, bodies.Card):
             return Rendered(message, cards.moved(gate), needed=False)
         if isinstance(body, bodies.Asking):
-            return Rendered(message, conversation.asking(gate, self.policy, link), gate.pending)
+            return Rendered(message, conversation.asking(gate, policy, link), gate.pending)
         assert isinstance(body, bodies.AboutGate)
-        notice = notices.about_gate(message, body, gate, self.policy, link)
+        notice = notices.about_gate(message, body, gate, policy, link)
         if notice and not gate.has_card:
             return Rendered(message, notices.with_recap(notice, run, gate))
         needed = notice is not None and message.channel in gate.places
@@ -159,7 +160,7 @@ class Renderer:
             unreported[run.thread_id] = (run, last and gate_here(last))
         ids += [card(gate).id for _, gate in unreported.values() if gate]
         listed = digests.Listed(gates, runs, reader.messages(ids), unreported)
-        content = digests.digest(message, body, listed, self.policy, self.command)
+        content = digests.digest(message, body, listed, self.current_policy(), self.command)
         # After an outage of the channel, only the latest is posted, if it still has news.
         unsent = [
             other.body for other in reader.owed_messages(kind=body.kind, channel=message.channel)
@@ -169,15 +170,17 @@ class Renderer:
         return Rendered(message, content, latest and has_news, linked=tuple(ids))
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:
-        gate, rule = state.gate, self.policy.named(state.gate.rule)
+        gate = state.gate
+        policy = state.policy
+        rule = policy.named(gate.rule)
         needed = rule.quorum
-        if gate.requested_by and self.policy.trusts_requester(gate.audience):
+        if gate.requested_by and policy.trusts_requester(gate.audience):
             needed -= await self.directory.is_member(gate.requested_by)
         anyone = rule.approvers == (EVERYONE,) and not gate.requesters
         is_sure = needed < 1 or (needed == 1 and anyone)
         return replace(
             state,
             too_few_approvers=not is_sure
-            and not await self.directory.has_enough(gate.audience, needed, gate.requesters),
+            and not await self.directory.has_enough(policy, gate.audience, needed, gate.requesters),
             refused=await self.directory.refused_among(rule.escalate_to),
         )

@@ -10,7 +10,7 @@ from sayso.domain.bodies import (
     Swallowed,
     ToolFailed,
 )
-from sayso.domain.rules import Policy
+from sayso.domain.rules import CurrentPolicy
 from sayso.service.run_endings import totals_of
 from sayso.store.database import Database
 
@@ -20,11 +20,12 @@ _WORTH_MOVING = (Outcome, Failure, ToolFailed, Bypassed, Swallowed, GraphNotice)
 @dataclass(frozen=True)
 class RetiredChannels:
     database: Database
-    policy: Policy
+    current_policy: CurrentPolicy
     digest_channel: str | None
 
     def has(self, channel: str) -> bool:
-        rules = (self.policy.default, *self.policy.rules)
+        policy = self.current_policy()
+        rules = (policy.default, *policy.rules)
         return channel not in (self.digest_channel, *(rule.channel for rule in rules))
 
     def clear(self, message_id: str) -> None:
@@ -38,5 +39,5 @@ class RetiredChannels:
                 return
             case = totals_of(tx, run).case(gate) if gate else run.case
             unsent = dict.fromkeys(["parent_id", "problem", "ts", "link", "tried_at"])
-            moved = {"channel": self.policy.match(case).channel, "state": "owed"}
+            moved = {"channel": self.current_policy().match(case).channel, "state": "owed"}
             tx.send(tx.save_message(message, **unsent, **moved))

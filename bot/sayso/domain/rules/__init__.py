@@ -9,7 +9,7 @@ from sayso.domain.rules.approvers import (
     is_user,
 )
 from sayso.domain.rules.case import Case, action_key, as_number, same_action
-from sayso.domain.rules.policy import Answers, Audience, Judgement, Policy
+from sayso.domain.rules.policy import Answers, Audience, CurrentPolicy, Judgement, Policy
 from sayso.domain.rules.rule import Rule
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "Audience",
     "Case",
     "ChannelId",
+    "CurrentPolicy",
     "Judgement",
     "Policy",
     "Rule",

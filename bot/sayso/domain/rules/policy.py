@@ -1,6 +1,6 @@
 """The rules in their order: which one applies to a case, and whether it may decide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -137,3 +137,7 @@ class Policy:
             }
 
         return fingerprint([keys(self.default), list(map(keys, self.rules))])
+
+
+CurrentPolicy = Callable[[], Policy]
+"""Returns the policy in force, which a reload can change. Call it once for each piece of work."""

@@ -14,7 +14,7 @@ from langgraph.store.base import BaseStore
 from sayso.domain import dialects
 from sayso.domain.pauses import answered, by_pause, still_asks, unheard
 from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
-from sayso.domain.rules import Policy
+from sayso.domain.rules import CurrentPolicy
 from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, Unavailable
 from sayso.runners import outcome
@@ -31,7 +31,7 @@ log = structlog.get_logger()
 @dataclass
 class HostedRunner:
     graphs: Mapping[str, HostedGraph]
-    policy: Policy
+    current_policy: CurrentPolicy
     checkpoints: Checkpoints
     store: BaseStore
     loops: GraphLoops = field(default_factory=GraphLoops)
@@ -91,7 +91,7 @@ class HostedRunner:
         }
         if gone := await execution.replay(waiting, declined):
             return Stopped(gone, "bypassed")
-        for key, pause in execution.pauses(self.policy).items() if declined else ():
+        for key, pause in execution.pauses(self.current_policy()).items() if declined else ():
             if key in declined and (why := unheard(waiting[key], dialects.questions(pause))):
                 return Stopped({key}, why)
         return None
@@ -100,7 +100,7 @@ class HostedRunner:
         resumed: set[str] = set()
         ready = list(answered(attempt.gates).items())
         for group in [ready] if execution.takes_several_answers else [[each] for each in ready]:
-            pauses = execution.pauses(self.policy)
+            pauses = execution.pauses(self.current_policy())
             asked = {
                 key: gates
                 for key, gates in group
@@ -119,7 +119,7 @@ class HostedRunner:
                     raise
                 await execution.replay(())  # it still waits, and is asked again
         observed = Observed(resumed=resumed, tool_results=execution.tool_results())
-        if pauses := execution.pauses(self.policy):
+        if pauses := execution.pauses(self.current_policy()):
             questions = {key: dialects.questions(pause) for key, pause in pauses.items()}
             return Paused(questions, execution.checkpoint, observed=observed)
         text = await execution.outcome()

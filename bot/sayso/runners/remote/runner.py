@@ -17,7 +17,7 @@ from sayso.domain.gate import Gate
 from sayso.domain.pauses import answered, by_pause, still_asks, unheard
 from sayso.domain.question import Conversation, Pause
 from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
-from sayso.domain.rules import Policy
+from sayso.domain.rules import CurrentPolicy, Policy
 from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, ServerDown
 from sayso.runners import chat, outcome
@@ -50,7 +50,7 @@ class _Deleted(Exception):
 @dataclass
 class RemoteRunner:
     servers: Mapping[str, Server]
-    policy: Policy
+    current_policy: CurrentPolicy
     lock: Callable[[str], AbstractAsyncContextManager[Any]]
 
     async def advance(self, attempt: Attempt, lock: Any) -> Report:
@@ -59,7 +59,7 @@ class RemoteRunner:
                 f"The rules file has no url for {attempt.run.graph!r}. Add it, then retry."
             )
         try:
-            return await _RemoteAttempt(server, self.policy, attempt).advance()
+            return await _RemoteAttempt(server, self.current_policy(), attempt).advance()
         except _Deleted:
             return Stopped(set(by_pause(attempt.gates)), "elsewhere")
         except TimeoutError:

@@ -45,9 +45,9 @@ async def _status(request: Request, thread_id: str) -> Content:
     except (NotFound, Conflict):
         return unknown
     gates = await request.read(lambda reader: reader.gates(run.thread_id))
-    ungated = Audience(services.policy.match(run.case).name)
+    ungated = Audience(request.policy.match(run.case).name)
     audiences = {gate.audience for gate in gates} or {ungated}
-    among, doubt = await services.directory.audiences_with(request.user, audiences)
+    among, doubt = await services.directory.audiences_with(request.policy, request.user, audiences)
     visible: set[str | None] = {gate.id for gate in gates if Viewer(request.user, among).sees(gate)}
     if len(visible) == len(gates) and (gates or among or run.requested_by == request.user):
         visible.add(None)  # the run's own events, whose outcomes may tell of any of its gates

@@ -13,7 +13,7 @@ async def retry_or_give_up(request: Request) -> None:
     thread_id, failure = request.value["thread"], request.value["failure"]
     attempted = request.action["action_id"]
     run = await request.read(lambda reader: reader.run(thread_id))
-    is_trusted = attempted == "give_up" or request.services.policy.trusts_requester(run.audience)
+    is_trusted = attempted == "give_up" or request.policy.trusts_requester(run.audience)
     use_case = decide.retry if attempted == "retry" else decide.give_up
     try:
         if not await request.audiences_among([run.audience]) and not (

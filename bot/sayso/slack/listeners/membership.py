@@ -14,7 +14,7 @@ from sayso.store.rows import Reader
 
 async def look_up(request: Request, gates: list[Gate], clicks: Mapping[str, Click]) -> Membership:
     """Raises Refused if the person is no full member, or if Slack cannot say."""
-    policy, now = request.services.policy, request.services.database.clock()
+    policy, now = request.policy, request.services.database.clock()
 
     def with_totals(reader: Reader) -> list[Gate]:
         totals = totals_of(reader, reader.run(gates[0].thread_id))
@@ -56,7 +56,9 @@ async def _departed(request: Request, gates: list[Gate]) -> set[tuple[Audience, 
     departed = set()
     async with request.asking_slack():
         for audience, voter, requester in voters:
-            is_approver = voter == requester or await directory.includes(audience, voter)
+            is_approver = voter == requester or await directory.includes(
+                request.policy, audience, voter
+            )
             if not (is_approver and await directory.is_member(voter)):
                 departed.add((audience, voter))
     return departed

@@ -26,7 +26,7 @@ async def refuse(request: Request, about: Gate | Run, attempted: str, refusal: R
 async def explain(request: Request, about: Gate | Run, refusal: Refused) -> None:
     gate_id = about.id if isinstance(about, Gate) else None
     log.info("refused", cause=refusal.reason, thread_id=about.thread_id, gate_id=gate_id)
-    words = in_words(refusal, about, request.services.policy)
+    words = in_words(refusal, about, request.policy)
     await request.tell(words, again=refusal.reason == "unverified")
 
 

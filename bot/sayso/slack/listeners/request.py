@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import structlog
 
-from sayso.domain.rules import Audience, Policy
+from sayso.domain.rules import Audience, CurrentPolicy
 from sayso.domain.transitions import Refused
 from sayso.domain.values import JsonObject
 from sayso.errors import NotFound, Unavailable
@@ -39,7 +39,7 @@ log = structlog.get_logger()
 @dataclass(frozen=True)
 class Services:
     database: Database
-    policy: Policy
+    current_policy: CurrentPolicy
     slack: Slack
     directory: Directory
     renderer: Renderer
@@ -51,6 +51,8 @@ class Services:
 class Request:
     def __init__(self, services: Services, body: dict[str, Any], ack: Callable[..., Any]) -> None:
         self.services, self.body = services, body
+        # One policy says both who may decide and what their click does, even during a reload.
+        self.policy = services.current_policy()
         self._ack, self._acked, self._started = ack, False, time.monotonic()
         self._deadline = Deadline(self._started + _COMMIT_SECONDS)
         self._timeout: asyncio.Timeout | None = None
@@ -132,7 +134,11 @@ class Request:
         async with self.asking_slack():
             if not await directory.is_member(self.user):
                 raise Refused("not_member")
-            return {each for each in audiences if await directory.includes(each, self.user)}
+            return {
+                audience
+                for audience in audiences
+                if await directory.includes(self.policy, audience, self.user)
+            }
 
     @asynccontextmanager
     async def asking_slack(self) -> AsyncIterator[None]:

@@ -11,7 +11,7 @@ _ALREADY_OVER = "That pause is over, or its rule is gone, so nothing happened."
 
 
 async def resume(request: Request) -> None:
-    policy = request.services.policy
+    policy = request.policy
     notice_id = request.value["message"]
     rule = await request.read(lambda reader: rule_pauses.rule_paused_by(reader, policy, notice_id))
     if rule is None:

@@ -18,7 +18,7 @@ from sayso.store.rows import Reader
 
 async def open_view(request: Request) -> None:
     """Shows only what this person may approve, since other gates may be in private channels."""
-    thread_id, policy, user = request.value["thread"], request.services.policy, request.user
+    thread_id, policy, user = request.value["thread"], request.policy, request.user
     pending = await request.read(
         lambda reader: reader.gates_of_group(reader.run(thread_id), "pending")
     )
@@ -40,7 +40,7 @@ async def submit(request: Request) -> None:
     clicks = {gate_id: clicks[gate_id] for gate_id in gates}
     membership = await look_up(request, list(gates.values()), clicks)
     results = await asyncio.to_thread(
-        decide, services.database, services.policy, thread_id, clicks, membership
+        decide, services.database, request.policy, thread_id, clicks, membership
     )
     request.lift_deadline()
     services.home.refresh_soon(request.user)
@@ -51,7 +51,7 @@ async def submit(request: Request) -> None:
         if isinstance(result, Refused):
             has_moved = result.gate and result.gate.pending and result.gate.rule != gate.rule
             moved = "It still waits, because another rule applies to it now. " if has_moved else ""
-            return f"⚠️ {moved}{in_words(result, gate, services.policy)}"
+            return f"⚠️ {moved}{in_words(result, gate, request.policy)}"
         if result.pending:
             return "👥 Approved by you, and waiting for others."
         ended = ending(result, runs[gate.thread_id])

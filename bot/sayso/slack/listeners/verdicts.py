@@ -51,9 +51,7 @@ async def open_form(request: Request) -> None:
         return await refuse(request, gate, decision, Refused("closed", gate))
     await require_reader(request, gate, gate.channel)
     place = {"from_list": about.get("from_list", request.in_modal), "page": about.get("page", 0)}
-    place["overdue"] = overdue_rules(
-        gate, request.services.policy, request.services.database.clock()
-    )
+    place["overdue"] = overdue_rules(gate, request.policy, request.services.database.clock())
     await request.show(
         await asyncio.to_thread(forms.verdict_form, gate, decision, about["revision"], **place)
     )
@@ -92,7 +90,7 @@ async def revoke(request: Request) -> None:
             raise Refused("not_approver")
     except Refused as refusal:
         return await refuse(request, gate, "revoke", refusal)
-    database, policy = request.services.database, request.services.policy
+    database, policy = request.services.database, request.policy
     await asyncio.to_thread(allowances.revoke, database, policy, gate, request.user)
     if request.in_modal:
         await request.show_message(card(gate).id)
@@ -100,7 +98,7 @@ async def revoke(request: Request) -> None:
 
 async def _overdue_rule(request: Request, gate: Gate, args: dict[str, Any]) -> Rule | None:
     """Returns the rule that an edit would bring in, if that would expire the gate at once."""
-    policy, now = request.services.policy, request.services.database.clock()
+    policy, now = request.policy, request.services.database.clock()
     overdue = overdue_rules(gate, policy, now)
     if not overdue:
         return None
@@ -118,7 +116,7 @@ async def _gate(request: Request) -> Gate:
 
 
 async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool) -> None:
-    database, policy = request.services.database, request.services.policy
+    database, policy = request.services.database, request.policy
     clicks = {gate.id: click}
     try:
         membership = await look_up(request, [gate], clicks)

@@ -1,0 +1,92 @@
+"""Holds the rules in force, and reads their file again when asked to."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+import structlog
+
+from sayso.domain.rules import Policy
+from sayso.errors import SaysoError
+from sayso.service import rule_changes, sweep
+from sayso.store.database import Database
+
+_WATCH_SECONDS = 0.3
+
+log = structlog.get_logger()
+
+
+class Reloader:
+    """A reloader takes a new rules file whole, or not at all."""
+
+    def __init__(
+        self,
+        database: Database,
+        policy: Policy,
+        file: Path,
+        read_policy: Callable[[], Policy],
+        on_loaded: Callable[[Policy], None],
+    ) -> None:
+        self._database = database
+        self._policy = policy
+        self._file = file
+        self._read_policy = read_policy
+        self._on_loaded = on_loaded
+        self._had_file = file.exists()
+        self._is_requested = asyncio.Event()
+
+    def current(self) -> Policy:
+        return self._policy
+
+    def request(self) -> None:
+        self._is_requested.set()
+
+    async def reload_on_request(self) -> None:
+        while True:
+            await self._is_requested.wait()
+            self._is_requested.clear()
+            await asyncio.to_thread(self._reload)
+
+    async def watch_file(self) -> None:
+        """Requests a reload once a changed file has stopped changing."""
+        requested = previous = self._saved_at()
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            latest = self._saved_at()
+            if latest == previous and latest != requested:
+                requested = latest
+                self.request()
+            previous = latest
+
+    def _saved_at(self) -> int | None:
+        try:
+            return self._file.stat().st_mtime_ns
+        except OSError:
+            return None
+
+    def _reload(self) -> None:
+        try:
+            policy = self._read_new_policy()
+            # First, so that no verdict is given under rules that the audit trail lacks.
+            rule_changes.record(self._database, policy)
+        except SaysoError as error:
+            log.error("rules_not_reloaded", cause=str(error), effect="The old rules stay.")
+            return
+        self._policy = policy
+        self._had_file = self._file.exists()
+        self._on_loaded(policy)
+        sweep.reroute(self._database, policy)
+
+    def _read_new_policy(self) -> Policy:
+        if self._had_file and not self._file.exists():
+            raise SaysoError(f"{self._file} is gone. To have no rules, leave it empty.")
+        policy = self._read_policy()
+        if policy.remote_graphs != self._policy.remote_graphs:
+            raise SaysoError(f"{self._file}: a change to a remote graph needs a restart.")
+        if _token_variables(policy) != _token_variables(self._policy):
+            raise SaysoError(f"{self._file}: a change to a source's token_env needs a restart.")
+        return policy
+
+
+def _token_variables(policy: Policy) -> dict[str, str]:
+    return {name: source.token_env for name, source in policy.sources.items() if source.token_env}
