@@ -74,8 +74,8 @@ class Api:
     async def post(self, body: dict[str, Any], deadline: float = math.inf) -> Approval:
         return await self._send("", body.get("source"), body, deadline)
 
-    async def find(self, address: Address) -> Approval | None:
-        return await self._unless(404, self._get(address))
+    async def find(self, address: Address, deadline: float = math.inf) -> Approval | None:
+        return await self._unless(404, self._get(address, deadline))
 
     async def compare(
         self, address: Address, asked: dict[str, Any], asks_again: bool
@@ -91,9 +91,12 @@ class Api:
         *,
         key: str | None = None,
         will_report: bool = True,
+        max_age: float | None = None,
     ) -> bool:
         """Returns whether this call got the yes. Its key lets it ask again for a lost answer."""
-        body = {} if will_report else {"will_report": False}
+        body: dict[str, Any] = {} if will_report else {"will_report": False}
+        if max_age is not None:
+            body["max_age"] = max_age
         path = _path(address, "/claim")
         request = self._send(path, address.source, body, deadline, key=key or uuid.uuid4().hex)
         return await self._unless(409, request) is not None

@@ -7,7 +7,10 @@ import math
 from collections.abc import Mapping, Set
 from datetime import date, time
 from enum import Enum
-from typing import Any
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Json]
 
 
 def to_json(value: Any) -> Any:

@@ -103,6 +103,20 @@ def test_a_no_and_a_reported_yes_cannot_be_claimed(bot):
     assert [post(run, "claim").status_code for run in (rejected, reported)] == [409, 409]
 
 
+def test_a_yes_that_is_older_than_a_claim_allows_lapses_for_good(bot):
+    fresh = ask(bot, question="Pay?").approve()
+    key = {"Idempotency-Key": "fresh"}
+    assert post(fresh, "claim", key, max_age=600).status_code == 200
+    assert post(fresh, "claim", key, max_age=0).status_code == 200
+    assert of_gates(fresh, "ending") == ["going_on"]
+
+    old = ask(bot, question="Pay?").approve()
+    assert post(old, "claim", max_age=0).status_code == 409
+    assert post(old, "claim").status_code == 409
+    assert of_gates(old, "ending") == ["not_done"]
+    assert old.reply("The yes lapsed")
+
+
 @pytest.mark.one_database
 def test_a_claim_with_no_report_to_come_ends_the_card_and_still_takes_one(bot):
     run = ask(bot, question="Pay?", requested_by=BOB).approve()

@@ -59,7 +59,7 @@ def routes(approvals: Approvals, tokens: Tokens, waiters: Waiters) -> APIRouter:
     ) -> ApprovalOut:
         """Spends a yes. It gives 200 once, or again for the same Idempotency-Key, and else 409."""
         body = await read_optional_model(request, models.Claim)
-        spend = partial(approvals.claim, at, idempotency_key, will_report=body.will_report)
+        spend = partial(approvals.claim, at, idempotency_key, **body.model_dump())
         return _view(await asyncio.to_thread(spend))
 
     @post("/{id:path}/compare", openapi_extra=documented(models.Comparison))

@@ -115,6 +115,8 @@ class Claim(BaseModel):
 
     will_report: bool = True
     """False ends the approval, with a card that says that no outcome is to come."""
+    max_age: Annotated[float | None, Field(ge=0, le=_TEN_YEARS)] = None
+    """A yes that was given more than this many seconds ago lapses, and is not handed out."""
 
 
 class Comparison(BaseModel):

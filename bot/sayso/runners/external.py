@@ -34,6 +34,7 @@ from sayso.store.transaction import Transaction
 
 _PAUSE = "approval"
 _NO_REPORT = "The caller was given the yes. It does not report what it does with it."
+_LAPSED = "The yes lapsed, because the caller did not collect it in time."
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,12 @@ class Approvals:
         with self.database.read() as reader:
             return self._read(reader, _find(reader, address))
 
-    def claim(self, address: Address, key: str | None, *, will_report: bool) -> Approval:
+    def claim(
+        self, address: Address, key: str | None, *, will_report: bool, max_age: float | None = None
+    ) -> Approval:
         """Spends a yes. Only a repeat with the same `key` succeeds again."""
+        if max_age is not None and self._lapse(address, timedelta(seconds=max_age)):
+            raise Conflict(_LAPSED)
         claim = fingerprint(["claim", key]) if key else secrets.token_hex(16)
         with self.database.write() as tx:
             run = _lock(tx, address)
@@ -185,6 +190,19 @@ class Approvals:
             if approval.status != "withdrawn":
                 raise Conflict(f"This approval is {approval.status}, so it cannot be withdrawn.")
             return approval
+
+    def _lapse(self, address: Address, max_age: timedelta) -> bool:
+        """Ends the approval if it has an unclaimed yes that is too old, and says whether it did."""
+        with self.database.write() as tx:
+            run = _lock(tx, address)
+            approval = self._read(tx, run)
+            if approval.status != "approved" or run.claim or run.status != "running":
+                return False
+            given_at = max(gate.verdict.at for gate in approval.gates if gate.verdict)
+            if tx.now - given_at < max_age:
+                return False
+            run_endings.finish(tx, run, Finished(_LAPSED, "not_done"))
+            return True
 
     def _thread_id(self, tx: Transaction, request: Request) -> str:
         source = self.current_policy().sources.get(request.source)
