@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TESTS ?= -m "not storm"
 
-.PHONY: agent-server agent-server-js langgraph-1.0 dev test storms lint chaos bench lock
+.PHONY: agents agent-server agent-server-js langgraph-1.0 dev test storms lint chaos bench lock
 
 dev: .venv/installed
 	@$(BIN)/sayso dev
@@ -49,11 +49,28 @@ langgraph-1.0: .venv-langgraph-1.0/installed
 		-e ./client langgraph==1.0.10 langgraph-checkpoint==4.4.2 langgraph-checkpoint-sqlite==3.1.2
 	@touch $@
 
+# What recipes and the MCP relay are tested with. None of it is a dependency. It needs Node 20.
+agents: .venv-agents/installed .venv-client/installed
+
+.venv-agents/installed: client/pyproject.toml
+	$(PYTHON) -m venv .venv-agents
+	.venv-agents/bin/pip install --quiet --disable-pip-version-check -e ./client \
+		mcp==2.4.1 mcp-server-git==2026.10.19 pydantic-ai-slim==2.84.0 openai-agents==0.30.0
+	npm install --prefix .venv-agents --loglevel error --no-save --no-package-lock --ignore-scripts \
+		--no-audit --no-fund --no-update-notifier \
+		@modelcontextprotocol/server-filesystem@2026.8.31 typescript@5.9.3 @types/node@20.19.0
+	@touch $@
+
+.venv-client/installed: client/pyproject.toml
+	$(PYTHON) -m venv .venv-client
+	.venv-client/bin/pip install --quiet --disable-pip-version-check -e ./client
+	@touch $@
+
 SEED ?= 1
 chaos: .venv/installed
 	$(BIN)/python -m tests.chaos --seed $(SEED)
 
-bench: .venv/installed
+bench: .venv/installed agents
 	$(BIN)/python -m tests.bench
 
 lock: .venv/installed

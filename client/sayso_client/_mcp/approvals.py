@@ -1,0 +1,196 @@
+"""Gets one yes for a call, from a new card or from the one that an equal call left open."""
+
+import asyncio
+import uuid
+from collections.abc import Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+from time import monotonic
+from weakref import WeakValueDictionary
+
+from sayso_client._api import Api, Unreachable, deadline_after, log
+from sayso_client._approval import Address, Approval
+from sayso_client._mcp import wording
+from sayso_client._mcp.inbound import Call
+from sayso_client._mcp.open_cards import OpenCards
+from sayso_client._mcp.settings import Settings
+from sayso_client._mcp.wording import NotRun
+from sayso_client._results import Refused, SaysoError
+from sayso_client._values import JsonObject
+
+_CARD_SECONDS = 24 * 3600
+_FIRST_CONTACT_SECONDS = 10
+_LAST_REQUESTS_SECONDS = 3
+_TRIES_IN_AN_OUTAGE = 20
+
+DROPPED = "The call was not run, because it was cancelled or its client had gone."
+
+
+@dataclass(frozen=True)
+class Yes:
+    """This yes has been claimed, so no other call can get it."""
+
+    address: Address
+    arguments: JsonObject
+
+
+@dataclass
+class _Attempt:
+    """An attempt is one call's use of one card."""
+
+    address: Address
+    body: JsonObject
+    is_posted: bool = False
+    claim_key: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+class Approvals:
+    """All the calls of one relay are one `run`, so that they add up and are reviewed together."""
+
+    def __init__(self, api: Api, cards: OpenCards, settings: Settings) -> None:
+        self._api = api
+        self._cards = cards
+        self._settings = settings
+        self._terms = {
+            "run": f"mcp-{uuid.uuid4().hex[:12]}",
+            "source": settings.source,
+            "requested_by": settings.requested_by,
+            "timeout": max(_CARD_SECONDS, settings.hold),
+        }
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._watchers: dict[Address, asyncio.Task[None]] = {}
+        self._requests: set[asyncio.Task[None]] = set()
+
+    def key(self, call: Call) -> str:
+        return self._cards.key(call.tool, call.arguments)
+
+    async def obtain(self, key: str, card: JsonObject, deadline: float) -> Yes:
+        """Returns a yes, or raises `NotRun`. If it is cancelled, it withdraws the card."""
+        # Equal calls take turns, so that each verdict goes to one of them.
+        lock = self._locks.setdefault(key, asyncio.Lock())
+        async with lock:
+            earlier = self._cards.find(key)
+            yes = await self._use(earlier, card, deadline, may_exist=True) if earlier else None
+            yes = yes or await self._use(self._cards.add(key), card, deadline, may_exist=False)
+        if yes is None:
+            raise NotRun(wording.because("its yes had lapsed, or an equal call had taken it."))
+        return yes
+
+    def report(self, yes: Yes, ok: bool, text: str) -> None:
+        self._in_background(self._report(yes.address, ok, text), yes.address)
+
+    async def close(self) -> None:
+        """Gives the last outcomes and withdrawals a moment to be sent."""
+        if self._requests:
+            await asyncio.wait(self._requests, timeout=_LAST_REQUESTS_SECONDS)
+
+    async def _use(
+        self, approval_id: str, card: JsonObject, deadline: float, *, may_exist: bool
+    ) -> Yes | None:
+        """Returns None if the card's yes has lapsed or was spent."""
+        address = Address(approval_id, self._settings.source)
+        attempt = _Attempt(address, card | self._terms | {"id": approval_id})
+        try:
+            approval = await self._open(attempt, deadline, may_exist)
+            if approval.status == "pending":
+                approval = await self._api.wait_through_proxy(approval, deadline)
+            if approval.status == "pending":
+                self._watch(address)
+                raise NotRun(wording.STILL_WAITING)
+            return await self._collect(attempt, approval)
+        except asyncio.CancelledError:
+            self._forget(address)
+            self._in_background(self._withdraw(attempt), address)
+            raise
+        except Refused as error:
+            self._forget(address)
+            raise NotRun(wording.because(f"Sayso refused the request. {error}")) from error
+        except SaysoError as error:
+            raise NotRun(wording.because(f"no approval could be had. {error}")) from error
+
+    async def _open(self, attempt: _Attempt, deadline: float, may_exist: bool) -> Approval:
+        deadline = min(deadline, deadline_after(_FIRST_CONTACT_SECONDS))
+        found = await self._api.find(attempt.address, deadline) if may_exist else None
+        approval = found or await self._post(attempt, deadline)
+        attempt.is_posted = True
+        return approval
+
+    async def _post(self, attempt: _Attempt, deadline: float) -> Approval:
+        """A tool stays usable if Sayso cannot read its schema, as with a JavaScript-only regex."""
+        try:
+            return await self._api.post(attempt.body, deadline)
+        except Refused as error:
+            plainer = wording.without_schema(attempt.body)
+            if error.status != 422 or plainer is None:
+                raise
+            attempt.body = plainer
+            approval = await self._api.post(plainer, deadline)
+            log.warning("The card of %s offers no Edit. %s", attempt.address.id, error)
+            return approval
+
+    async def _collect(self, attempt: _Attempt, approval: Approval) -> Yes | None:
+        address = attempt.address
+        if not approval.verdict:
+            self._forget(address)
+            raise NotRun(wording.of_a_no(approval))
+        lapse = self._settings.lapse
+        is_claimed = await self._api.claim(address, key=attempt.claim_key, max_age=lapse)
+        self._forget(address)
+        return Yes(address, approval.verdict.args) if is_claimed else None
+
+    async def _withdraw(self, attempt: _Attempt) -> None:
+        address = attempt.address
+        if not attempt.is_posted:
+            # The first request may still be on its way, and would post its card afterwards.
+            with suppress(Refused):
+                await self._api.post(attempt.body)
+        approval = await self._api.withdraw(address, deadline_after(None))
+        # Another relay may have taken this yes, and then the outcome is that relay's to give.
+        if approval.verdict and await self._api.claim(address, key=attempt.claim_key):
+            await self._report(address, False, DROPPED)
+
+    async def _report(self, address: Address, ok: bool, text: str) -> None:
+        for _ in range(_TRIES_IN_AN_OUTAGE - 1):
+            with suppress(Unreachable):
+                return await self._api.report(address, ok, text)
+        await self._api.report(address, ok, text)
+
+    def _watch(self, address: Address) -> None:
+        if address not in self._watchers:
+            self._watchers[address] = asyncio.create_task(self._lapse_if_uncollected(address))
+
+    async def _lapse_if_uncollected(self, address: Address) -> None:
+        """Has the card say so if its call is not made again. A late claim would fail anyway."""
+        lapse = self._settings.lapse
+        with suppress(SaysoError, OSError):
+            approval = await self._verdict_on(address, every=min(60, lapse / 2))
+            await asyncio.sleep(lapse)
+            if approval and approval.verdict:
+                await self._api.claim(address, max_age=0)
+            self._cards.remove(address.id)
+        del self._watchers[address]
+
+    async def _verdict_on(self, address: Address, every: float) -> Approval | None:
+        while True:
+            await asyncio.sleep(every)
+            with suppress(Unreachable):
+                approval = await self._api.find(address, monotonic())
+                if approval is None or approval.status != "pending":
+                    return approval
+
+    def _forget(self, address: Address) -> None:
+        self._cards.remove(address.id)
+        if address in self._watchers:
+            self._watchers.pop(address).cancel()
+
+    def _in_background(self, request: Coroutine[None, None, None], address: Address) -> None:
+        task = asyncio.create_task(_logged(request, address))
+        self._requests.add(task)
+        task.add_done_callback(self._requests.discard)
+
+
+async def _logged(request: Coroutine[None, None, None], address: Address) -> None:
+    try:
+        await request
+    except SaysoError as error:
+        log.warning("The card of %s was not updated: %s", address.id, error)

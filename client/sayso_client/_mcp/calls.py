@@ -1,0 +1,171 @@
+"""Takes each tool call from its card to its outcome. All of this runs on the event loop."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import count
+
+from sayso_client._api import deadline_after, log
+from sayso_client._mcp import replies, wording
+from sayso_client._mcp.approvals import DROPPED, Approvals, Yes
+from sayso_client._mcp.continuations import Continuations
+from sayso_client._mcp.inbound import CONTINUATION_KEYS, Call, Cancellation, is_request_id
+from sayso_client._mcp.pipes import Writer
+from sayso_client._mcp.replies import Reply, RequestId
+from sayso_client._mcp.server import Server
+from sayso_client._mcp.settings import Settings
+from sayso_client._mcp.wording import NotRun
+from sayso_client._values import JsonObject
+
+MAX_OPEN_CALLS = 200
+
+_PROGRESS_SECONDS = 2
+_SECONDS_AFTER_CANCELLING = 5
+_CANCELLED_LATE = "The client cancelled the call after it was forwarded. It may have run."
+_SERVER_ENDED = "The MCP server ended before it answered. The call may have run."
+
+
+@dataclass
+class _Open:
+    """This is a call that has not been answered."""
+
+    call: Call
+    task: asyncio.Task[None] = field(init=False)
+    is_forwarded: bool = False
+    is_dropped: bool = False
+
+
+class Calls:
+    """These are the calls that are held, or are running on a yes."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        approvals: Approvals,
+        server: Server,
+        client: Writer,
+        client_has_gone: Callable[[], bool],
+    ) -> None:
+        self._settings = settings
+        self._approvals = approvals
+        self._server = server
+        self._client = client
+        self._client_has_gone = client_has_gone
+        self._continuations = Continuations(approvals, settings.lapse)
+        self._open: dict[RequestId, _Open] = {}
+        self._is_stopping = False
+
+    def start(self, call: Call) -> None:
+        if call.id in self._open and not self._open[call.id].task.done():
+            reason = "Its id is that of a call that has not been answered."
+            self._send(replies.error(call.id, replies.INVALID_REQUEST, reason))
+        elif self._is_stopping:
+            self._refuse(call, wording.because("the MCP server is stopping."))
+        elif len(self._open) >= MAX_OPEN_CALLS:
+            self._refuse(call, wording.because(f"{MAX_OPEN_CALLS} calls are open already."))
+        else:
+            opened = _Open(call)
+            opened.task = asyncio.create_task(self._answer(opened))
+            opened.task.add_done_callback(lambda _: self._remove(opened))
+            self._open[call.id] = opened
+
+    def cancel(self, cancellation: Cancellation) -> None:
+        opened = self._open.get(cancellation.id)
+        if opened and not opened.is_forwarded:
+            self._drop(opened)
+            return
+        self._server.input.send(cancellation.line)
+        if opened:  # the server need not answer now, but if it does, that is the outcome
+            asyncio.get_running_loop().call_later(_SECONDS_AFTER_CANCELLING, opened.task.cancel)
+
+    def drop_held(self) -> None:
+        """Withdraws the cards of the calls that still wait, and takes no more calls."""
+        self._is_stopping = True
+        for opened in self._open.values():
+            if not (opened.is_forwarded or opened.is_dropped):
+                self._drop(opened)
+                self._refuse(opened.call, wording.because("the MCP server is stopping."))
+
+    async def close(self) -> None:
+        """Waits for the open calls, which end once the server has."""
+        if self._open:
+            await asyncio.wait([opened.task for opened in self._open.values()], timeout=1)
+        self._continuations.close()
+
+    def _remove(self, opened: _Open) -> None:
+        if self._open.get(opened.call.id) is opened:  # a quick client may have used its id again
+            del self._open[opened.call.id]
+
+    def _drop(self, opened: _Open) -> None:
+        opened.is_dropped = True
+        opened.task.cancel()
+
+    async def _answer(self, opened: _Open) -> None:
+        try:
+            await self._gate(opened)
+        except NotRun as why:
+            if not opened.is_dropped:
+                self._refuse(opened.call, str(why))
+        except Exception as error:
+            log.exception("A call of %s failed.", opened.call.tool)
+            self._refuse(opened.call, f"Sayso's relay failed on this call: {error!r}")
+
+    async def _gate(self, opened: _Open) -> None:
+        call = opened.call
+        deadline = deadline_after(self._settings.hold)
+        key = self._approvals.key(call)
+        yes = self._continuations.take(key, call)
+        if yes:
+            return await self._run(opened, key, yes, call.params)
+        tool = await self._server.describe(call.tool, call.meta)
+        if tool.is_read_only and self._settings.allow_read_only:
+            opened.is_forwarded = True
+            return self._server.input.send(call.line)
+        card = wording.card(call, tool, self._settings)
+        progress = asyncio.create_task(self._send_progress(call))
+        try:
+            yes = await self._approvals.obtain(key, card, deadline)
+        finally:
+            progress.cancel()
+        # The server did not ask for these answers, and no card has shown them.
+        params = {name: part for name, part in call.params.items() if name not in CONTINUATION_KEYS}
+        await self._run(opened, key, yes, params)
+
+    async def _run(self, opened: _Open, key: str, yes: Yes, params: JsonObject) -> None:
+        call = opened.call
+        if opened.is_dropped or self._client_has_gone():
+            return self._approvals.report(yes, False, DROPPED)
+        if yes.arguments or call.arguments:
+            params = params | {"arguments": yes.arguments}
+        opened.is_forwarded = True
+        try:
+            reply = await self._server.request(call.id, "tools/call", params)
+        except asyncio.CancelledError:
+            self._approvals.report(yes, False, _CANCELLED_LATE)
+            raise
+        self._finish(call, key, yes, reply)
+
+    def _finish(self, call: Call, key: str, yes: Yes, reply: Reply | None) -> None:
+        if reply is None:
+            self._approvals.report(yes, False, _SERVER_ENDED)
+            self._refuse(call, _SERVER_ENDED)
+            return
+        if reply.needs_input:
+            self._continuations.expect(key, reply.result.get("requestState"), yes)
+        else:
+            self._approvals.report(yes, *reply.outcome())
+        self._client.send(reply.line)
+
+    async def _send_progress(self, call: Call) -> None:
+        token = call.meta.get("progressToken")
+        if not is_request_id(token):
+            return
+        for number in count(1):
+            self._send(replies.progress(call.meta["progressToken"], number))
+            await asyncio.sleep(_PROGRESS_SECONDS)
+
+    def _refuse(self, call: Call, text: str) -> None:
+        self._send(replies.tool_error(call.id, text))
+
+    def _send(self, message: JsonObject) -> None:
+        self._client.send(replies.to_line(message))

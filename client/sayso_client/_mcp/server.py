@@ -1,0 +1,146 @@
+"""Runs the wrapped server, passes its lines to the client, and picks out the awaited replies."""
+
+import asyncio
+import json
+import subprocess
+import uuid
+from contextlib import suppress
+
+from sayso_client._mcp import replies
+from sayso_client._mcp.inbound import is_request_id
+from sayso_client._mcp.pipes import Writer, start_thread
+from sayso_client._mcp.replies import Reply, RequestId
+from sayso_client._mcp.settings import Settings
+from sayso_client._mcp.tools import Tool, read_tools
+from sayso_client._results import SaysoError
+from sayso_client._values import JsonObject
+
+_LISTING_SECONDS = 5
+_MOST_PAGES = 100
+_EXIT_SECONDS = 5
+_TERMINATE_SECONDS = 2
+
+
+class Server:
+    """A server is the child process. A thread reads its output, and the rest runs on the loop."""
+
+    def __init__(self, settings: Settings, client: Writer) -> None:
+        try:
+            self._process = subprocess.Popen(
+                settings.command,
+                env=settings.environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+            )
+        except OSError as error:
+            raise SaysoError(f"Cannot start {settings.command[0]}: {error.strerror}.") from error
+        assert self._process.stdin
+        self.input = Writer(self._process.stdin)
+        self.tools: dict[str, Tool] = {}
+        self.listing_ids: set[RequestId] = set()
+        """The `tools/list` requests that are still to be answered."""
+        self.ended = asyncio.Event()
+        self._client = client
+        self._loop = asyncio.get_running_loop()
+        self._awaited: dict[RequestId, asyncio.Future[Reply | None]] = {}
+        self._listing: asyncio.Task[None] | None = None
+        start_thread(self._read_output)
+
+    async def request(self, request_id: RequestId, method: str, params: JsonObject) -> Reply | None:
+        """Returns the reply, which the client has not been sent, or None if the server ends."""
+        if self.ended.is_set():
+            return None
+        line = replies.to_line(replies.request(request_id, method, params))
+        reply = self._loop.create_future()
+        self._awaited[request_id] = reply
+        self.input.send(line)
+        try:
+            answered: Reply | None = await reply
+            return answered
+        finally:
+            del self._awaited[request_id]
+
+    async def describe(self, name: str, meta: JsonObject) -> Tool:
+        """Asks the server for its tools if the client has not, as when it has them cached."""
+        if name not in self.tools:
+            if self._listing is None or self._listing.done():
+                self._listing = asyncio.create_task(self._list_tools(meta))
+            await asyncio.wait([self._listing], timeout=_LISTING_SECONDS)
+        return self.tools.get(name, Tool())
+
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    async def stop(self) -> int:
+        """Ends the server in the steps that the protocol gives, and returns its exit status."""
+        self.input.close()
+        if not await self._exits_within(_EXIT_SECONDS):
+            self._process.terminate()
+        if not await self._exits_within(_TERMINATE_SECONDS):
+            self._process.kill()
+        status = await asyncio.to_thread(self._process.wait)
+        # Its last lines may be unread, or a process that it started may keep the pipe open.
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(self.ended.wait(), 1)
+        self._end()
+        return status if status >= 0 else 128 - status
+
+    async def _exits_within(self, seconds: float) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            await asyncio.to_thread(self._process.wait, seconds)
+        return self._process.returncode is not None
+
+    async def _list_tools(self, meta: JsonObject) -> None:
+        # In the newer revision, each request states its version and capabilities under these keys.
+        stated = {key: meta[key] for key in meta if key.startswith("io.modelcontextprotocol/")}
+        params: JsonObject = {"_meta": stated} if stated else {}
+        for _ in range(_MOST_PAGES):
+            request_id = f"sayso-{uuid.uuid4().hex}"
+            self.listing_ids.add(request_id)
+            reply = await self.request(request_id, "tools/list", params)
+            if reply is None or not reply.result.get("nextCursor"):
+                return
+            params = params | {"cursor": reply.result["nextCursor"]}
+
+    def _read_output(self) -> None:
+        assert self._process.stdout
+        try:
+            for line in self._process.stdout:
+                may_matter = self._awaited or self.listing_ids or b"list_changed" in line
+                if not (may_matter and self._takes(line)):
+                    self._client.write(line)
+        finally:
+            with suppress(RuntimeError):  # the loop has closed
+                self._loop.call_soon_threadsafe(self._end)
+
+    def _takes(self, line: bytes) -> bool:
+        """Notes what the line says of tools, and returns whether it is an awaited reply."""
+        try:
+            message = json.loads(line.decode(errors="replace"))
+        except (ValueError, RecursionError):
+            return False
+        if not isinstance(message, dict):
+            return False
+        if message.get("method") == "notifications/tools/list_changed":
+            self.tools.clear()
+        # The server's own requests have ids too, which may equal the client's.
+        if "method" in message or not is_request_id(message.get("id")):
+            return False
+        reply = Reply(line, message)
+        if message["id"] in self.listing_ids:
+            self.listing_ids.remove(message["id"])
+            self.tools.update(read_tools(reply.result))
+        awaited = self._awaited.get(message["id"])
+        if awaited is not None:
+            self._loop.call_soon_threadsafe(_resolve, awaited, reply)
+        return awaited is not None
+
+    def _end(self) -> None:
+        self.ended.set()
+        for awaited in self._awaited.values():
+            _resolve(awaited, None)
+
+
+def _resolve(awaited: asyncio.Future[Reply | None], reply: Reply | None) -> None:
+    if not awaited.done():
+        awaited.set_result(reply)
