@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
+from sayso.domain.credential_spans import Use, spans_in
 from sayso.domain.credentials import (
+    is_doubtful_name,
     is_public,
     is_secret_name,
     looks_generated,
     looks_random,
     snake_case,
-    spans_in,
 )
+from sayso.domain.quoting import Quoting, reads_as_command
 from sayso.domain.schemas import Schema, branches, resolve
 from sayso.domain.values import to_json, to_text
 
@@ -27,8 +30,13 @@ _COULD_RUN = re.compile(
     r"\$\(|`.+`|[<>]\(|&&|\|\||\|(ba|z)?sh\b|[;|&] +[\w./-]+(?![\w./=-])"
     r"|[;|&\n][A-Za-z./][\w./-]{0,100} +\S|[;|][a-z]{2,20}$"
 )
-_REST_OF_QUOTE = re.compile(rf"""(["']){MASK}[^"'\n]{{1,200}}\1""")
-_TOLD_PASSWORD = re.compile(r"(?i)(password(?::| is) )(\w[^\s(]{5,100})(?<![.,])")
+_NAME_OF_PATH = re.compile(r"(^|_)(path|file|filename|file_name)$")
+_DATA_FILE = re.compile(
+    r"(\.(py|jsx?|tsx?|json|ya?ml|toml|ini|cfg|conf|properties|xml|md|txt|env)|\.env\.\w+)$"
+)
+_NAME_OF_CONTENT = re.compile(r"(^|_)(contents?|text|(old|new)_(str|string))$")
+_NAME_OF_MESSAGE = re.compile(r"(^|_)(body|message|subject|comment|note|asked|said|told)$")
+_NAMES_OF_RECIPIENT = {"to", "recipient", "recipients", "channel"}
 _KEY_OF_FORMAT_0001 = re.compile(
     r"pass(word|wd|phrase)|secrets?($|_)|credential|(api|access|private|signing)_?key"
     r"|token$|(^|_)(pwd|authorization|cookie|cvv|cvc)$"
@@ -43,16 +51,19 @@ class Masker:
 
     def value(self, value: Any, schema: Schema | None = None) -> Any:
         """Returns the value masked. Its JSON Schema can mark any part as secret, or as not."""
-        return self._walk(value, "", False, schema or {}, schema or {})
+        return self._walk(value, "", False, "code", schema or {}, schema or {})
 
     def prose(self, text: str) -> str:
         """Masks a text that is read and never run, so every copy of a hidden value is masked."""
-        for secret in sorted(self.hidden, key=len, reverse=True)[:1000]:
-            if len(secret) >= 6:  # anything shorter turns up inside ordinary words and amounts
-                text = text.replace(secret, MASK)
-        return self._within(text)
+        # Anything shorter turns up inside ordinary words and amounts.
+        known = [secret for secret in islice(self.hidden, 10_000) if 6 <= len(secret) <= len(text)]
+        for secret in sorted(known, key=len, reverse=True)[:1000]:
+            text = text.replace(secret, MASK)
+        return self._within(text, "prose")
 
-    def _walk(self, value: Any, name: str, secret: bool, spec: Schema, root: Schema) -> Any:
+    def _walk(
+        self, value: Any, name: str, secret: bool, use: Use, spec: Schema, root: Schema
+    ) -> Any:
         specs = [spec, *branches(spec, root)] if spec else []
         marks = [mark for each in specs if (mark := _mark(each)) is not None]
         if marks and not marks[0]:
@@ -67,11 +78,13 @@ class Masker:
 
         if isinstance(value, dict):
             secrets = _secret_keys(value, inside_secret=secret)
+            data = _data_keys(value)
             return {
                 key: self._walk(
                     part,
                     key,
                     key in secrets,
+                    "data" if key in data else "code",
                     inner("properties", key) or inner("additionalProperties"),
                     root,
                 )
@@ -79,19 +92,20 @@ class Masker:
             }
         if isinstance(value, list):
             value = self._as_command(value)
+            items = inner("items")
             return [
-                self._walk(part, name, secret or _follows_name(before, part), inner("items"), root)
+                self._walk(part, name, secret or _follows_name(before, part), use, items, root)
                 for before, part in zip([None, *value], value, strict=False)
             ]
         if not isinstance(value, str):
             return MASK if secret and not isinstance(value, bool | None) else value
         if secret and (name == _MARKED or not is_public(name, value)):
-            end = found.start() if (found := _COULD_RUN.search(value)) else len(value)
+            end = _end_of_secret(value)
             self.hidden.add(value[:end])
-            return MASK * bool(end) + self._within(value[end:])
+            return MASK * bool(end) + self._within(value[end:], "code")
         if value.startswith("AKIA") and value.isalnum() and snake_case(name).endswith("_id"):
             return value
-        return self._within(value)
+        return self._within(value, use)
 
     def _as_command(self, words: list[Any]) -> list[Any]:
         """Masks a program's arguments as it would the line that they make."""
@@ -99,16 +113,23 @@ class Masker:
             isinstance(w, str) and " " not in w for w in words
         )
         has_option = is_command and any(word.startswith("-") for word in words)
-        return self._within(" ".join(words)).split(" ") if has_option else words
+        if not has_option:
+            return words
+        line = " ".join(words)
+        # No shell reads these words, unless they name one.
+        masked = self._within(line, "code" if Quoting(line).has_evaluator else "data").split(" ")
+        return masked if len(masked) == len(words) else words
 
-    def _within(self, text: str) -> str:
-        parts, at = [], 0
-        for start, end in sorted(spans_in(text)):
-            if start >= at:
-                parts += [text[at:start], MASK]
-                self.hidden |= {text[start:end]} if looks_random(text[start:end]) else set()
-            at = max(at, end)
-        return "".join(parts) + text[at:]
+    def _within(self, text: str, use: Use) -> str:
+        parts = []
+        position = 0
+        for start, end in sorted(spans_in(text, use)):
+            if start >= position:
+                parts += [text[position:start], MASK]
+            if not text[start:end].isalpha() or looks_random(text[start:end]):
+                self.hidden.add(text[start:end])
+            position = max(position, end)
+        return "".join(parts) + text[position:]
 
     def repeats(self, value: Any) -> Any:
         """Masks further copies of the hidden values that cannot be a word or a command."""
@@ -137,13 +158,8 @@ def has_mask(value: Any) -> bool:
 
 
 def redact(text: str, known: Iterable[str] = ()) -> str:
-    """Hides the `known` secrets, and anything shaped like one, in an error or an outcome."""
-    text = _TOLD_PASSWORD.sub(lambda told: told[1] + MASK if _is_mixed(told[2]) else told[0], text)
-    return _REST_OF_QUOTE.sub(rf"\1{MASK}\1", Masker(known).prose(text))
-
-
-def _is_mixed(word: str) -> bool:
-    return bool(re.search("[0-9]", word) and re.search("[A-Za-z]", word))
+    """Hides the `known` secrets, and anything shaped like one, in a note, an error or an outcome."""
+    return Masker(known).prose(text)
 
 
 def masked_text(value: Any) -> str:
@@ -182,12 +198,40 @@ def _secret_keys(value: dict[str, Any], *, inside_secret: bool) -> set[str]:
         if _NAME_OF_PAIR.search(words[key])
     )
     return {
-        key for key in value if is_secret_name(key) or (is_pair and words[key].endswith("value"))
+        key
+        for key, part in value.items()
+        if is_secret_name(key)
+        or (is_pair and words[key].endswith("value"))
+        or (isinstance(part, str) and is_doubtful_name(key) and looks_generated(part))
     }
+
+
+def _data_keys(value: dict[str, Any]) -> set[str]:
+    """Returns the keys whose text is a message, or goes into a file that is not a script."""
+    words = {key: snake_case(key[-100:]) for key in value}
+    contents = {key for key in value if _NAME_OF_CONTENT.search(words[key])}
+    paths = [part for key, part in value.items() if _NAME_OF_PATH.search(words[key])]
+    if paths:
+        is_data = all(isinstance(path, str) and _DATA_FILE.search(path[-100:]) for path in paths)
+        return contents if is_data else set()
+    messages = {key for key in value if _NAME_OF_MESSAGE.search(words[key])}
+    return messages | contents if _NAMES_OF_RECIPIENT & value.keys() else messages
+
+
+def _end_of_secret(value: str) -> int:
+    """Returns where a command starts in a value that has a credential's name, or else its end."""
+    command = _COULD_RUN.search(value)
+    if not command:
+        return len(value)
+    # A generated key can have `$(` or `&&` by chance.
+    is_generated = re.fullmatch(r"[\w!@#$%^&*()=+-]{16,200}", value) and looks_generated(value)
+    rest = value[command.start() :]
+    return len(value) if is_generated and not reads_as_command(rest) else command.start()
 
 
 def _follows_name(before: Any, item: Any) -> bool:
     """Returns whether a list's item is the value of the one before, as in a header's pair."""
     if not (isinstance(before, str) and isinstance(item, str) and is_secret_name(before)):
         return False
-    return looks_random(item)
+    is_option = before.startswith("--") and not before.startswith(("--no-", "--from-"))
+    return looks_random(item) or (is_option and " " in item and " " not in before)

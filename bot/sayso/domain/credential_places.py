@@ -1,0 +1,160 @@
+"""Finds the places in a text where a credential may start: after a name, a flag or a phrase."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+from sayso.domain.credentials import (
+    is_doubtful_name,
+    is_public,
+    is_secret_name,
+    looks_generated,
+    looks_random,
+    snake_case,
+)
+
+_Form = Literal["assigned", "option", "next_word", "phrase"]
+
+_NAME = re.compile(
+    r"""(?<![\w/-])([\w-]{2,60}+)"""
+    r"""(\\?["']?\]?(?:(?:: ?(?:str|string))? {1,20}(?:=>|:=|=) {0,20}+|=> ?|= ?(?=["'])|="""
+    r"""| ?: {0,20}|>)(?!=)|["'], ?(?=["'])| (?:--body|--value|-b) | )"""
+    r"""((?:\\?["'])?(?:[Bb]earer|Basic|[Tt]oken|ApiKey|Bot) )?"""
+)
+_IN_COMMAND = r"""(?<=^|[;&|(\n"'] *|sudo |exec \S{1,80} )"""
+_OPTION = regex.compile(
+    "|".join(
+        [
+            r"""\bcurl\b[^\n;|&]{0,300}? (?:-u|--user) ?["']?[\w.@-]*+:""",
+            rf"\b(?=m){_IN_COMMAND}(?:mysql\w*+|mariadb) (?:[^\n;|&]{{0,300}}? )?-p",
+            r"\b(?:sshpass|(?:docker|podman|az) login|mongosh) (?:[^\n;|&]{0,100}? )??-p ?",
+            r"\bredis-cli (?:[^\n;|&]{0,100}? )?-a ",
+            r"""\b(?i:identified by) (?=["'])""",
+        ]
+    )
+)
+_PAIR = regex.compile(r"""name"?: ?"?([\w-]{3,60})"?,?\s{0,40}"?value"?: ?""", regex.IGNORECASE)
+_PHRASE = regex.compile(
+    r"\b(pass(?:word|phrase|code)|pwd?|pin|token|secret|(?:api|access|secret|private|licen[cs]e"
+    r"|signing|encryption|recovery|master|new|your) key)\b\**+"
+    r"(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}+){1,4}?)??"
+    r"(?:(?: (?:is|was|will be|has been|to))(?: now| still)?(?: (?:set|reset|changed) to)?:?"
+    r"|:\**+| [-\N{EN DASH}\N{EM DASH}=]|(?<= key))(?: {1,4}+|(?<=:)\n{1,2}+ {0,8}+)",
+    regex.IGNORECASE,
+)
+_EXPRESSION = re.compile(
+    r"(?i:null|none|true|false|default)|[A-Za-z_][a-z0-9_]{0,20}(\.[a-z_][a-z0-9_]{0,30})+"
+)
+_IDENTIFIER = re.compile(r"[\w.]*[._]\w+|([A-Z]{0,4}[a-z]{2,}[0-9]{0,2}+)++")
+_PLACEHOLDER = re.compile(r"<[\w -]+>|\{\w*\}|%(\(\w+\))?[sr]|\$[a-z_]+|\$\{\w+\}|\W{1,5}|.*: ?")
+_DATE_OR_ADDRESS = re.compile(r"[0-9]{4}-[0-9]{2}-.*|[\w.+-]+@[\w-]+\.[a-z.]+|\w+://.*")
+_NAME_OF_PASSWORD = re.compile(r"(?i)(pass(word|wd|phrase|code)?|pwd?|pin)$")
+
+
+@dataclass(frozen=True)
+class Place:
+    """A place is where a value starts that may be a credential, with the reason to think so."""
+
+    start: int
+    name: str
+    form: _Form
+    separator: str = ""
+    before: str = ""
+    """The few characters before its name."""
+    has_scheme: bool = False
+    """Whether a word such as `Bearer` stands between its name and its value."""
+
+    @property
+    def starts_line(self) -> bool:
+        return bool(re.search(r"(^|(?<!\\)\n)[ \t]*(- |export )?\Z", self.before))
+
+    def holds_credential(self, value: str, *, is_quoted: bool, ends_line: bool) -> bool:
+        """Returns whether the value that was found here is a credential."""
+        if "/.." in value or is_public(self.name, value) or _PLACEHOLDER.fullmatch(value):
+            return False
+        if not is_quoted and _EXPRESSION.fullmatch(value):
+            return False
+        if self.form == "option":
+            return True
+        if self.form == "phrase":
+            return self._is_told(value, is_quoted=is_quoted)
+        if not is_secret_name(self.name):
+            return looks_generated(value)
+        if self.form == "next_word":
+            return self._is_next_word(value, is_quoted=is_quoted)
+        if not is_quoted and " =" in self.separator and _IDENTIFIER.fullmatch(value):
+            return looks_generated(value)
+        return looks_random(value) or self._is_password(value, is_quoted, ends_line)
+
+    def _is_told(self, value: str, *, is_quoted: bool) -> bool:
+        """Returns whether what follows "the password is" is not just the rest of the sentence."""
+        if _DATE_OR_ADDRESS.fullmatch(value):
+            return False
+        if not _NAME_OF_PASSWORD.search(self.name):
+            is_long = len(value) >= 16 and not _IDENTIFIER.fullmatch(value)
+            return looks_generated(value) or (is_long and looks_random(value))
+        if is_quoted or re.fullmatch(r"[0-9]{4,}|[a-z]+(-[a-z]+){3,}", value):
+            return True
+        is_mixed = re.search("[A-Za-z]", value) and re.search(r"[0-9]|\w[!@#$%^&*]+\w", value)
+        return len(value) >= 6 and bool(is_mixed or looks_generated(value))
+
+    def _is_next_word(self, value: str, *, is_quoted: bool) -> bool:
+        if looks_generated(value):
+            return True
+        if _NAME_OF_PASSWORD.search(self.name) and self.separator == " ":
+            if is_quoted or (looks_random(value) and self._is_told(value, is_quoted=False)):
+                return True
+        is_set = re.search(
+            r"(\b(set|setx|setenv|ENV|config) [\w.]*|(env|default)\(.)\Z", self.before
+        )
+        is_setting = "_" in self.name or self.name.isupper() or self.name == "requirepass"
+        if is_set and is_setting:
+            return looks_random(value) or (len(value) >= 6 and "/" not in value and value[0] != "-")
+        return is_setting and looks_random(value) and not _IDENTIFIER.fullmatch(value)
+
+    def _is_password(self, value: str, is_quoted: bool, ends_line: bool) -> bool:
+        """Returns whether a value that could be a word, a file or a program is none of them."""
+        if is_quoted and _NAME_OF_PASSWORD.search(self.name):
+            return not value.startswith(("/", "./", "~/"))
+        if snake_case(self.name) == "secret":
+            return is_quoted and not re.fullmatch(r"[\w./:-]+", value)
+        if is_quoted:
+            return not re.fullmatch(r"[\w.~:-]*/[\w./-]*", value)
+        if "/" in value or value[0] in "-.~*=":
+            return False
+        if self.has_scheme:
+            return True
+        # The bare value of a function's argument is a variable.
+        is_argument = re.search(r"(\(|, |\b(?i:set) )\Z", self.before)
+        if self.separator in ("=", " ") and not is_argument:
+            return True
+        return self.separator == ": " and len(value) >= 6 and self.starts_line and ends_line
+
+
+def places_in(text: str) -> list[Place]:
+    """Returns the places in the order of the text."""
+    places = list(_after_names(text))
+    places += [Place(option.end(), "", "option") for option in _OPTION.finditer(text)]
+    places += [Place(phrase.end(), phrase[1], "phrase") for phrase in _PHRASE.finditer(text)]
+    for pair in _PAIR.finditer(text):
+        if is_secret_name(pair[1]):
+            places.append(Place(pair.end(), pair[1], "option"))
+    return sorted(places, key=lambda place: place.start)
+
+
+def _after_names(text: str) -> Iterator[Place]:
+    position = 0
+    while named := _NAME.search(text, position):
+        position = named.end(2)
+        name, separator, scheme = named.groups()
+        if name.startswith(("--no-", "--from-")):
+            continue
+        if not (is_secret_name(name) or is_doubtful_name(name)):
+            continue
+        is_next_word = separator.strip(" \"'") in ("", ">", ",") and name[0] != "-"
+        before = text[max(0, named.start() - 40) : named.start()]
+        form: _Form = "next_word" if is_next_word else "assigned"
+        yield Place(named.end(), name, form, separator, before, bool(scheme))
