@@ -1,12 +1,13 @@
 """Credentials are hidden, and nothing else is."""
 
+import random
 import time
+from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from sayso.domain import dialects
+from sayso.domain.comparison import differences
 from sayso.domain.masking import MASK, mask, redact
 from sayso.domain.question import Pause
 
@@ -79,10 +80,112 @@ def test_what_could_run_or_only_names_something_is_shown(text):
     assert mask(text) == text
 
 
-@given(st.lists(st.sampled_from([*"'\" =:\n;|&`()$<>\\", "password", "--token", "Bearer", KEY])))
-def test_a_mask_in_a_text_never_covers_a_shells_syntax(parts):
-    text = "".join(parts)
-    assert all(mask(text).count(each) == text.count(each) for each in "'\" \n;|&`()<>\\")
+AS_PEOPLE_WRITE = [
+    ("SECRET_KEY = '{}'\nDEBUG = True", "k2m7v1b5(l6j8h+f3k9x!zq_w@e5r7t9y1"),
+    ('"""It\'s ours."""\n# Don\'t share it.\nSECRET_KEY = "{}"', "k2m&7v(1b5$l"),
+    ("# SECRET_KEY = '{}'", "k2m&7v(1b5$l"),
+    ('KEY = os.environ.get("SECRET_KEY", "{}")', "k2m7v1b5(l6j8h&f3"),
+    ('connect(host="db", password="{}", port=1)', "a b&c("),
+    ("const apiKey: string = '{}';", "a&b(c1"),
+    ("$password = '{}';", "a&b(c1"),
+    ('{{"user": "kim", "password": "{}", "n": 1}}', 'pa\\"ss w;rd'),
+    ("db:\n  password: '{}'\n  port: 1", "it''s (a) secret"),
+    ('[db]\npassword = "{}"', "correct horse battery staple"),
+    ('api_key = """{}"""', "ab(c&d"),
+    ("export DB_PASSWORD='{}'; bash deploy.sh", "$uperSecret99"),
+    ("PGPASSWORD='{}' psql app", "Summer2026(x)"),
+    ("PASSWORD='{}' make", "$(rm -rf x)"),
+    ("PASSWORD='{}' make", "it'\\''s(me"),
+    ("API_TOKEN='{}'; curl -H \"Authorization: Bearer $API_TOKEN\" x.example", "a&b(c1"),
+    ("cat > .env <<'EOF'\nSECRET_KEY='{}'\nEOF", "k2m$(7v&x"),
+    ("cat > .env <<'EOF'\nDB_PASSWORD={}\nEOF", "Xk9&mP2(q"),
+    ("ssh host \"PGPASSWORD='{}' psql\"", "a(b)&c"),
+    ('curl -d \'{{"password": "{}"}}\' x.example', "a(b) c&d"),
+    ('curl -d "{{\\"password\\": \\"{}\\"}}" x.example', "a(b)&d"),
+    ("curl -u 'kim:{}' x.example", "Xk9&mP2(q"),
+    ("curl -H 'X-Api-Key: {}' x.example", "Zq8&R3(wTy1"),
+    ("psql 'postgres://app:{}@db/app'", "Xk9&mP2(q"),
+    ("psql -c \"ALTER USER kim WITH PASSWORD '{}';\"", "a(b)&c d"),
+    ('docker run -e "DB_PASSWORD={}" app', "correct horse"),
+    ("mysql -u root -p'{}' shop", "Salt&pepper"),
+    ("deploy --password '{}' --force", "Xk9&m P2"),
+    ("aws configure set aws_secret_access_key {}", "vTmQzrLpXeKdR/H7NbWsY/cGuJfAoEiPwMkZa"),
+    ("gh secret set API_KEY --body {}", KEY),
+    ("redis-cli config set requirepass {}", "swordfish"),
+    ("Your temporary password is {}.\nThanks", "Xk7mQ2vLp9"),
+    ("I reset the password for kim@example.com to {} just now", "Summer2026!"),
+    ("Log in with password {} today", "Hunter2024"),
+    ("Your PIN is {}.", "4821"),
+    ("API key: {}", "4f9a8b7c6d5e4f3a2b1c0d9e8f7a6b5c"),
+    ("JWT_KEY={}\nSORT_KEY=created_at", "Zq8nR3wTy1Lm5vB7xK2p"),
+    ("SMTP_PW={}\nCACHE_KEY=a1b2c3d4e5", "Hn4cV8mQ1zT6"),
+    ("MAPS_KEY={}\nTAB_KEY=overview", KEY),
+    ("QUEUE_PASS={}\nFIRST_PASS=true", "hunter22"),
+]
+
+
+@pytest.mark.parametrize(("text", "secret"), AS_PEOPLE_WRITE)
+def test_a_credential_is_hidden_whole_however_it_is_written(text, secret):
+    assert mask(text.format(secret)) == redact(text.format(secret)) == text.format(MASK)
+    assert mask(text.format(MASK)) == text.format(MASK)
+
+
+@pytest.mark.parametrize(
+    ("beside", "key", "text", "secret"),
+    [
+        ({"path": ".env"}, "content", "SECRET_KEY={}\nDEBUG=1", "k2m&7v(1b5$l6j)"),
+        ({"path": "a.yml"}, "content", "db:\n  password: {} # old", "correct horse battery"),
+        ({"file_path": "a.py"}, "new_string", 'SECRET_KEY = "{}"', "k2m$(7v1b)5&l"),
+        ({}, "body", "The password for Kim is {}, change it.", "Xk9&mP2$qL7"),
+        ({"to": "kim"}, "text", 'It\'s Kim. The passphrase is "{}".', "correct horse battery"),
+    ],
+)
+def test_a_message_or_a_data_file_hides_what_a_script_must_show(beside, key, text, secret):
+    written = text.format(secret)
+    assert mask(beside | {key: written})[key] == text.format(MASK)
+    assert mask({"path": "run.sh", key: written})[key] == written
+    assert mask(beside | {"command": written})["command"] == written
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'PASSWORD="$(rm -rf x)"',
+        'echo "password=\'"; rm -rf x; echo "\'"',
+        "echo '\nPASSWORD='; rm -rf x; echo '\n'",
+        "-- it's\nSELECT '\npassword='; DROP TABLE x; SELECT ''",
+        "print('password=' + wipe() + '')",
+        "ssh host PASSWORD='x; rm -rf y'",
+        "PASSWORD='rm -rf x'; eval \"$PASSWORD\"",
+        "password = 'rm -rf x'\nos.system(password)",
+        "password = f'{wipe()}'",
+        'password: \'{{ lookup("pipe", "wipe") }}\'',
+        "git -c alias.token='!rm -rf x' token",
+        'password = input("Password: ") + "x"',
+        "Your password is incorrect. The token is expired. The password was changed 2026-01-01.",
+    ],
+)
+def test_quotes_that_only_seem_to_protect_a_value_hide_nothing(text):
+    assert mask(text) == text
+    assert mask({"path": "a.py", "content": text})["content"] == text
+
+
+def django_keys():
+    rng = random.Random(1)
+    alphabet = "abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)"
+    return ["".join(rng.choices(alphabet, k=50)) for _ in range(1000)]
+
+
+def test_every_key_in_djangos_format_is_hidden_whole():
+    keys = django_keys()
+    assert {mask(f"SECRET_KEY = '{key}'") for key in keys} == {f"SECRET_KEY = '{MASK}'"}
+    assert {mask({"SECRET_KEY": key})["SECRET_KEY"] for key in keys} == {MASK}
+
+
+def test_a_key_that_a_shell_would_expand_is_shown_whole_and_never_in_part():
+    for key in django_keys():
+        shown = key if "$(" in key else MASK
+        assert mask(f'SECRET_KEY="{key}"') == f'SECRET_KEY="{shown}"'
 
 
 @pytest.mark.parametrize(
@@ -153,9 +256,33 @@ def test_an_outcome_hides_a_whole_password():
 
 
 @pytest.mark.parametrize(
+    ("written", "as_released"),
+    [
+        ("SECRET_KEY = 'k2m7v1b5(l6j8h&f3'", f"SECRET_KEY = '{MASK}(l6j8h&f3'"),
+        (f"JWT_KEY={KEY} make", f"JWT_KEY={KEY} make"),
+        ("PASSWORD=Xk9mP2&q7 make", f"PASSWORD={MASK}&q7 make"),
+    ],
+)
+def test_a_gate_that_an_earlier_release_masked_is_not_asked_again(written, as_released):
+    now = replace(asked({}), extras={"run": mask(written)}, defaults={"run": mask(written)})
+    stored = replace(now, extras={"run": as_released}, defaults={"run": as_released})
+    assert differences(stored, now) == []
+    changed = replace(now, extras={"run": mask(f"{written}; reboot")})
+    assert differences(stored, changed) == ["the action's other values"]
+
+
+@pytest.mark.parametrize(
     "unit", ["a", "a:", "://", "password=", "curl ", "-", "eyJ", "sk-", "`", ";a"]
 )
 def test_a_long_text_is_masked_in_linear_time(unit):
     began = time.process_time()
     mask({"text": unit * (100_000 // len(unit)), "password": unit * (100_000 // len(unit))})
     assert time.process_time() - began < 1
+
+
+@pytest.mark.storm
+@pytest.mark.parametrize("unit", ["password='", "password=a&b=", "token='a&b' ", "<<E\nE\n", "$("])
+def test_a_text_full_of_quotes_and_credentials_is_masked_in_linear_time(unit):
+    began = time.process_time()
+    mask(unit * (300_000 // len(unit)) + " password='a&b'")
+    assert time.process_time() - began < 5

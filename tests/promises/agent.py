@@ -3,6 +3,7 @@
 A job's folder is the world outside. A test changes it with files, and reads what was paid there.
 """
 
+import json
 import time
 from pathlib import Path
 from typing import Any, TypedDict
@@ -39,6 +40,7 @@ def pay(state, asked, verdict):
     """Pays the price that it has just worked out, unless a reviewer has edited it."""
     folder = Path(state["folder"])
     args = verdict["args"] if verdict["decision"] == "edit" else asked["action"]["args"]
+    (folder / "given").write_text(json.dumps({"args": args, "note": verdict.get("note")}))
     _note(folder / "begun", args["amount"])
     while (folder / "slow").exists():
         time.sleep(0.02)

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from sayso.domain.credentials import snake_case
-from sayso.domain.masking import MASK
+from sayso.domain.masking import MASK, Masker
 from sayso.domain.options import still_offers
 from sayso.domain.question import Question
-from sayso.domain.values import fingerprint, to_text
+from sayso.domain.values import Json, fingerprint, to_text
 
 _TIMESTAMP = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?"
 _UUID = r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
@@ -17,6 +17,7 @@ _TIMESTAMP_OR_UUID = re.compile(f"{_TIMESTAMP}|{_UUID}|{_UUID_WITHOUT_DASHES}", 
 _NAME_OF_A_TIME = re.compile(
     r"(^|_)(t|ts|at|now|when|time|timestamp|epoch|created|updated|started|expires)(_[mun]?s)?$"
 )
+_WORD_OR_CHARACTER = re.compile(r"[\w!#%*+,./:=?@^~•-]+|.", re.DOTALL)
 # The years 2017 to 2096 since the epoch, in seconds and in three smaller units.
 _EPOCH_RANGES = [(1.5e9 * scale, 4e9 * scale) for scale in (1, 1e3, 1e6, 1e9)]
 
@@ -57,11 +58,41 @@ def differences(shown: Question, now: Question) -> list[str]:
     if shown.form and not still_offers(shown.schema, now.schema):
         changed.append("the form")
     # Database format 0001 has no defaults or extras.
-    if shown.defaults not in ({}, now.defaults):
+    if shown.defaults and not _same_but_for_masks(shown, shown.defaults, now.defaults):
         changed.append("the schema's defaults")
-    if shown.extras not in ({}, now.extras):
+    if shown.extras and not _same_but_for_masks(shown, shown.extras, now.extras):
         changed.append("the action's other values")
     return changed
+
+
+def _same_but_for_masks(shown: Question, stored: Json, now: Json) -> bool:
+    """Compares values that have no fingerprint, and that an earlier release may have masked."""
+    if stored == now:
+        return True
+    masker = Masker()
+    masker.value(shown.args)
+    masked_again = masker.repeats(masker.value(stored))
+    return masked_again == now or _hid_more(stored, now)
+
+
+def _hid_more(stored: Json, now: Json) -> bool:
+    """Returns whether two values differ only in words that the stored one hides."""
+    if isinstance(stored, dict) and isinstance(now, dict):
+        return stored.keys() == now.keys() and all(_hid_more(stored[k], now[k]) for k in stored)
+    if isinstance(stored, list) and isinstance(now, list):
+        return len(stored) == len(now) and all(map(_hid_more, stored, now))
+    if not (isinstance(stored, str) and isinstance(now, str) and MASK in stored):
+        return bool(stored == now)
+    old_words = _WORD_OR_CHARACTER.findall(stored)
+    new_words = _WORD_OR_CHARACTER.findall(now)
+    return len(old_words) == len(new_words) and all(map(_hides, old_words, new_words))
+
+
+def _hides(old_word: str, new_word: str) -> bool:
+    if MASK not in old_word:
+        return old_word == new_word
+    start, *_, end = old_word.split(MASK)
+    return new_word.startswith(start) and new_word.endswith(end)
 
 
 def _differences_from_an_older_card(shown: Question, now: Question) -> list[str]:

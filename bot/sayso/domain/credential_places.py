@@ -18,6 +18,9 @@ from sayso.domain.credentials import (
 
 _Form = Literal["assigned", "option", "next_word", "phrase"]
 
+# More than a passphrase has. A longer text is one that a reviewer needs to read.
+_MOST_WORDS = 12
+
 _NAME = re.compile(
     r"""(?<![\w/-])([\w-]{2,60}+)"""
     r"""(\\?["']?\]?(?:(?:: ?(?:str|string))? {1,20}(?:=>|:=|=) {0,20}+|=> ?|= ?(?=["'])|="""
@@ -49,7 +52,9 @@ _EXPRESSION = re.compile(
     r"(?i:null|none|true|false|default)|[A-Za-z_][a-z0-9_]{0,20}(\.[a-z_][a-z0-9_]{0,30})+"
 )
 _IDENTIFIER = re.compile(r"[\w.]*[._]\w+|([A-Z]{0,4}[a-z]{2,}[0-9]{0,2}+)++")
-_PLACEHOLDER = re.compile(r"<[\w -]+>|\{\w*\}|%(\(\w+\))?[sr]|\$[a-z_]+|\$\{\w+\}|\W{1,5}|.*: ?")
+_PLACEHOLDER = re.compile(
+    r"<[\w -]+>|((%(\(\w+\))?[sr]|\{\w*\}):?)+|\$[a-z_]+|\$\{\w+\}|\W{1,5}|.*: ?"
+)
 _DATE_OR_ADDRESS = re.compile(r"[0-9]{4}-[0-9]{2}-.*|[\w.+-]+@[\w-]+\.[a-z.]+|\w+://.*")
 _NAME_OF_PASSWORD = re.compile(r"(?i)(pass(word|wd|phrase|code)?|pwd?|pin)$")
 
@@ -71,18 +76,29 @@ class Place:
     def starts_line(self) -> bool:
         return bool(re.search(r"(^|(?<!\\)\n)[ \t]*(- |export )?\Z", self.before))
 
+    @property
+    def _is_argument_of_shell(self) -> bool:
+        """Returns whether a shell could take the value for the name of a script."""
+        is_own_word = self.separator.endswith(" ") and not self.name.startswith("-")
+        return is_own_word and bool(re.search(r"""\b(ba|z)?sh [^\n;'"]*"?\Z""", self.before))
+
     def holds_credential(self, value: str, *, is_quoted: bool, ends_line: bool) -> bool:
         """Returns whether the value that was found here is a credential."""
         if "/.." in value or is_public(self.name, value) or _PLACEHOLDER.fullmatch(value):
             return False
+        if value.count(" ") >= _MOST_WORDS:
+            return False
         if not is_quoted and _EXPRESSION.fullmatch(value):
+            return False
+        if value.isalpha() and self._is_argument_of_shell:
             return False
         if self.form == "option":
             return True
         if self.form == "phrase":
             return self._is_told(value, is_quoted=is_quoted)
         if not is_secret_name(self.name):
-            return looks_generated(value)
+            is_password = self.name.endswith("_PASS") and self.form == "assigned"
+            return looks_generated(value) or (is_password and len(value) >= 6 and "/" not in value)
         if self.form == "next_word":
             return self._is_next_word(value, is_quoted=is_quoted)
         if not is_quoted and " =" in self.separator and _IDENTIFIER.fullmatch(value):
@@ -104,9 +120,10 @@ class Place:
     def _is_next_word(self, value: str, *, is_quoted: bool) -> bool:
         if looks_generated(value):
             return True
-        if _NAME_OF_PASSWORD.search(self.name) and self.separator == " ":
-            if is_quoted or (looks_random(value) and self._is_told(value, is_quoted=False)):
-                return True
+        is_told = is_quoted or (looks_random(value) and self._is_told(value, is_quoted=False))
+        is_password = _NAME_OF_PASSWORD.search(self.name) and self.name.lower() != "pass"
+        if is_told and is_password and self.separator == " ":
+            return True
         is_set = re.search(
             r"(\b(set|setx|setenv|ENV|config) [\w.]*|(env|default)\(.)\Z", self.before
         )

@@ -3,7 +3,9 @@
 A value that cannot be hidden whole is shown whole, since a part of it beside a mask would pass for
 ordinary text. Only what plainly follows a value, such as `; make`, is left beside its mask.
 
-SCANNER
+The shapes are listed here because a secret scanner does another job. Of 40 ways of writing a
+credential in the tests, detect-secrets 1.5 finds 11, and of 1,000 Django keys 736. It takes
+`x$(rm -rf y)` for a secret, and needs 6 s for a line of 8,000 characters that repeats "password".
 """
 
 import re
@@ -14,13 +16,15 @@ from typing import Literal
 import regex
 
 from sayso.domain.credential_places import Place, places_in
-from sayso.domain.credentials import looks_random
-from sayso.domain.quoting import Quoting, reads_as_command
+from sayso.domain.credentials import looks_generated, looks_random
+from sayso.domain.quoting import VARIABLE_AS_COMMAND, Quoting, reads_as_command
 
 Span = tuple[int, int]
 Use = Literal["code", "data", "prose"]
 """What becomes of a text. Code may be run, and is the default. Data is a message, or a file that is
 no script: it is not meant to run. Prose is only read, as a note or an outcome is."""
+
+_LONGEST_WORD = 300
 
 # No shell or query gives these a meaning, whether or not they are in quotes. A mask is one too.
 _INERT = r"(?:[\w!#%*+./:=?@^~•-]|\$(?![({\[]|IFS))"
@@ -28,19 +32,22 @@ _INERT_WORD = re.compile(rf"(?:{_INERT}|,(?![\s\"']|$|\w++=))*+")
 _BARE = re.compile(r"""(?:[^\s"'`\\]|["'`](?=\w)|\\(?![nrt"'\s]))++""")
 _QUOTED = re.compile(
     r"""[bru]?(?:'''([^'\n]++)'''|\"\"\"([^"\n]++)\"\"\"|\\"([^"\\\n]*+)\\\""""
-    r"""|'((?:[^'\\\n]|''|\\.)*+)'|'([^'\n]*+)'|"((?:[^"\\\n]|\\.)*+)")"""
+    r"""|'((?:[^'\\\n]|''|'\\''|'"'"'|\\.)*+)'|'([^'\n]*+)'|"((?:[^"\\\n]|\\.)*+)")"""
 )
 _QUOTED_IN_SENTENCE = re.compile(
     r"`([^`\n]{1,200})`|\*\*([^\s*]{1,200})\*\*|\u201c([^\u201d\n]{1,200})\u201d"
     r"|\u2018([^\u2019\n]{1,200})\u2019"
 )
 _UNCLOSED = re.compile(r"""\\?["']([^\s"']++)$""", re.MULTILINE)
+_BEFORE_QUOTED_SETTING = re.compile(r"""(-e|--env|^ *-|\n *-) ["']\Z""")
+_ORDINARY_WORD = re.compile(r"[a-z]{1,20}+\s")
 _REST_OF_LINE = re.compile(r"(?:(?! #)[^\n]){1,200}+(?<! )")
 _SUBSTITUTED_COMMAND = r"(?:\$\(|`)(?:[a-z]{2,}+ |[a-z]{4,}+[)`]|[~.]*+/)"
 _AFTER_VALUE = re.compile(
     rf"""[;&|,)\]}}>]*+(?:\s|$|["'`](?!\w)|\\[nrt"'\s])|</|[;,]\w++=|{_SUBSTITUTED_COMMAND}"""
     r"|(?:;|\|\|?|&&|[<>]{1,2})(?:[a-z][a-z0-9_.-]++(?![^\s;|\"'])|[~.]*+/)|&[a-z]{2,}+ "
 )
+_CALL = re.compile(r"(?:[a-z_][\w.]*+|[A-Za-z_.]*+)[(\[{]")
 _NEXT_PARAMETER = re.compile(r"&[\w.\[\]-]++=")
 _ESCAPES_OR_REDIRECTS = re.compile(r"""[;&|(`].*["'\\]|>[a-z_]++(\.\w++)?$""")
 # A variable that is expanded anywhere but as a value may be run, so what it holds is not hidden.
@@ -96,7 +103,8 @@ class _Values:
                 yield url.span(1)
         hidden_to = 0
         for place in places_in(self._text):
-            if place.start < hidden_to or place.name in self._expanded_names:
+            is_php = place.before.endswith("$") and place.separator == " = "
+            if place.start < hidden_to or (place.name in self._expanded_names and not is_php):
                 continue
             if span := self._value_at(place):
                 hidden_to = span[1]
@@ -104,10 +112,15 @@ class _Values:
 
     @cached_property
     def _expanded_names(self) -> set[str]:
-        may_expand = self._use != "prose" and "$" in self._text
-        return set(_EXPANSION.findall(self._text)) if may_expand else set()
+        if self._use == "prose" or "$" not in self._text:
+            return set()
+        if VARIABLE_AS_COMMAND.search(self._text):  # any other may have been copied into that one
+            return set(re.findall(r"\$\{?(\w+)", self._text))
+        return set(_EXPANSION.findall(self._text))
 
     def _value_at(self, place: Place) -> Span | None:
+        if place.form == "phrase" and _ORDINARY_WORD.match(self._text, place.start):
+            return None
         quoted = _QUOTED.match(self._text, place.start) or _UNCLOSED.match(self._text, place.start)
         if not quoted and self._use != "code" and place.form == "phrase":
             quoted = _QUOTED_IN_SENTENCE.match(self._text, place.start)
@@ -146,14 +159,14 @@ class _Values:
 
     def _rest_of_setting(self, place: Place) -> Span | None:
         """Finds a value with spaces and no quotes of its own, as in `-e "PASSWORD=a b"` or YAML."""
-        if re.search(r"""(-e|--env|^ *-|\n *-) ["']\Z""", place.before) and place.separator == "=":
+        if place.separator == "=" and _BEFORE_QUOTED_SETTING.search(place.before):
             region = self._quoting.region_at(place.start)
             end = region.end if region and region.end - place.start < 200 else place.start
             is_inert = self._quoting.is_inert_word(place.start, end)
         elif place.separator == ": " and place.starts_line and not place.name.istitle():
             line = _REST_OF_LINE.match(self._text, place.start)
             end = line.end() if line else place.start
-            is_inert = self._use == "data" and not place.has_scheme
+            is_inert = self._use == "data" and "pass" in place.name.lower()
         else:
             return None
         value = self._text[place.start : end]
@@ -167,12 +180,13 @@ class _Values:
         start = place.start
         if start < self._long_word_end or self._text[start : start + 1] in "\"'`":
             return None
-        word = _BARE.match(self._text, start)
+        inert_end = self._inert_end(start, len(self._text))
+        if inert_end - start > _LONGEST_WORD:
+            self._long_word_end = inert_end  # so that no name within it has it read again
+        word = _BARE.match(self._text, start, inert_end + _LONGEST_WORD + 10)
         if not word:
             return None
-        if len(word[0]) > 300 and not _NEXT_PARAMETER.search(word[0], 0, 300):
-            self._long_word_end = word.end()  # so that no name within it has it read again
-        end = self._end_of_bare(place, word.end())
+        end = self._end_of_bare(place, inert_end, word.end())
         if end is None:
             return None
         is_sentence = place.form in ("phrase", "next_word") or place.name.istitle()
@@ -183,10 +197,9 @@ class _Values:
             return None
         return start, end
 
-    def _end_of_bare(self, place: Place, word_end: int) -> int | None:
+    def _end_of_bare(self, place: Place, inert_end: int, word_end: int) -> int | None:
         text, start = self._text, place.start
-        inert_end = self._inert_end(start, word_end)
-        is_whole_line = place.starts_line and text[word_end : word_end + 1] in ("", "\n")
+        is_whole_line = text[word_end : word_end + 1] in ("", "\n") and place.starts_line
         is_parameter = not place.name.isupper() or place.before.endswith(("?", "&"))
         if is_parameter and not is_whole_line and _NEXT_PARAMETER.match(text, inert_end):
             return inert_end
@@ -196,9 +209,9 @@ class _Values:
         word = text[start:word_end].rstrip(";,")
         if not is_whole_line and "(" not in word:
             word = word.rstrip(").")
-        is_code = re.match(r"[a-z_][\w.]*+[(\[]|[(\[{]", word) and not place.name.isupper()
-        is_call = re.fullmatch(r"[A-Za-z_.]++[0-9]{0,2}[a-z_]*+[(\[].*", word)
-        if word and not (is_code or is_call) and self._can_hide_word(start, start + len(word)):
+        is_setting = is_whole_line and place.separator == "=" and place.name.isupper()
+        is_code = _CALL.match(word) and not (is_setting and looks_generated(word))
+        if word and not is_code and self._can_hide_word(start, start + len(word)):
             return start + len(word)
         return inert_end if is_followed else None
 
@@ -206,7 +219,7 @@ class _Values:
         if self._inert_end(start, end) == end:
             return True
         if self._use == "prose":
-            return True
+            return end - start <= _LONGEST_WORD
         # With what follows it, since a short word is a command only if it has arguments.
         following = " " if self._text[end : end + 1] == " " else ""
         if _may_be_meant_to_run(self._text[start:end] + following):
@@ -224,6 +237,6 @@ class _Values:
 
 
 def _may_be_meant_to_run(word: str) -> bool:
-    if len(word) > 300 or re.search(r"\{\{|[$#]\{", word):
+    if len(word) > _LONGEST_WORD or re.search(r"\{\{|[$#]\{", word):
         return True
     return reads_as_command(word) or bool(_ESCAPES_OR_REDIRECTS.search(word))

@@ -12,6 +12,7 @@ from typing import Any, Literal, NoReturn
 
 from referencing.exceptions import Unresolvable
 
+from sayso.domain import masked_edits
 from sayso.domain.credentials import is_secret_name, snake_case
 from sayso.domain.masking import MASK
 from sayso.domain.question import Question
@@ -110,6 +111,10 @@ def overlay(live: Any, shown: Any, edited: Any) -> Any:
     """
     if same(edited, shown):
         return live
+    if isinstance(shown, str) and isinstance(edited, str) and MASK in shown and MASK in edited:
+        return masked_edits.restore(live if isinstance(live, str) else to_text(live), shown, edited)
+    if not isinstance(live, Mapping | list) and MASK in to_text(edited):
+        live = to_json(live)  # a tuple or a model, whose hidden values are still needed
     if isinstance(edited, dict) and isinstance(shown, dict) and isinstance(live, Mapping):
         keys = {clean(str(key)): key for key in live}
         return {
@@ -152,7 +157,9 @@ def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
     # Beyond this Slack has no menu for it, and the schema checks what is typed.
     if 0 < len(choices) <= MAX_CHOICES:
         kind = "choice"
-    if (isinstance(value, str) and MASK in value) or (value is None and is_secret_name(name)):
+    is_masked = isinstance(value, str) and MASK in value
+    is_secret = is_secret_name(name) and (value is None or is_masked)
+    if value == MASK or is_secret or (is_masked and kind != "string"):
         locked = "hidden"
     elif spec.get("readOnly") or ("const" in spec and name in args):
         locked = "fixed"
@@ -177,6 +184,7 @@ def _read(field: Field, text: str, current: Any) -> Any:
     if not text.strip() and field.nullable:
         return None
     if field.kind in ("string", "date"):
+        _check_masks(current, text)
         return text
     if field.kind == "json":
         return _read_json(text, current)
@@ -221,12 +229,28 @@ def _read_json(text: str, current: Any) -> Any:
         raise ValueError("This is nested too deeply.") from error
     if isinstance(current, dict | list) and type(value) is not type(current):
         raise ValueError(f"This must stay a JSON {'list' if type(current) is list else 'object'}.")
-    unmasked = json.loads(to_text([current]).replace(MASK, ""))[0]
-    if MASK in to_text([overlay(unmasked, current, value)]):
-        raise ValueError("A hidden value cannot be moved. Leave it where it was.")
+    _check_masks(current, value)
     if _may_swap_secrets(current, value):
         raise ValueError("Hidden values stay in place, so only one item that has one can change.")
     return value
+
+
+def _check_masks(shown: Any, edited: Any) -> None:
+    """Raises ValueError unless `overlay` can put a hidden value in the place of each mask."""
+    if same(shown, edited):
+        return
+    if isinstance(shown, str) and isinstance(edited, str) and MASK in shown:
+        is_replaced = shown == MASK and "•" not in edited
+        if not is_replaced:
+            masked_edits.check(shown, edited)
+    elif isinstance(shown, dict) and isinstance(edited, dict):
+        for key, part in edited.items():
+            _check_masks(shown.get(key), part)
+    elif isinstance(shown, list) and isinstance(edited, list) and len(shown) == len(edited):
+        for parts in zip(shown, edited, strict=True):
+            _check_masks(*parts)
+    elif MASK in to_text(edited):
+        raise ValueError("A hidden value cannot be moved. Leave it where it was.")
 
 
 def _may_swap_secrets(shown: Any, edited: Any) -> bool:
@@ -253,6 +277,8 @@ def _schema_causes(
     for error in errors:
         name = error.absolute_path[0] if error.absolute_path else next(iter(changed), None)
         was_missing = not error.absolute_path and error.validator == "required"
-        if name in changed and not was_missing and error.instance != MASK:
+        is_masked = isinstance(error.instance, str) and MASK in error.instance
+        is_unknown = error.instance == MASK or (is_masked and error.validator == "minLength")
+        if name in changed and not was_missing and not is_unknown:
             causes.setdefault(str(name), in_plain_words(error))
     return causes

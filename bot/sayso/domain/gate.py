@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from sayso import Declined, Verdict
 from sayso.domain.identifiers import public_id
-from sayso.domain.masking import mask
+from sayso.domain.masking import mask, redact
 from sayso.domain.question import Decision, Question
 from sayso.domain.rules import Audience
 from sayso.domain.values import shorten, to_text
@@ -236,6 +236,12 @@ class Gate:
     @property
     def shown_args(self) -> dict[str, Any]:
         return self.question.args | self.shown_edits
+
+    @property
+    def shown_note(self) -> str | None:
+        """Returns the verdict's note with any credential hidden. The agent gets it as typed."""
+        note = self.verdict.note if self.verdict else None
+        return note and redact(note)
 
     @property
     def action_values(self) -> dict[str, Any]:

@@ -53,13 +53,13 @@ class Masker:
         """Returns the value masked. Its JSON Schema can mark any part as secret, or as not."""
         return self._walk(value, "", False, "code", schema or {}, schema or {})
 
-    def prose(self, text: str) -> str:
+    def prose(self, text: str, use: Use = "data") -> str:
         """Masks a text that is read and never run, so every copy of a hidden value is masked."""
         # Anything shorter turns up inside ordinary words and amounts.
         known = [secret for secret in islice(self.hidden, 10_000) if 6 <= len(secret) <= len(text)]
         for secret in sorted(known, key=len, reverse=True)[:1000]:
             text = text.replace(secret, MASK)
-        return self._within(text, "prose")
+        return self._within(text, use)
 
     def _walk(
         self, value: Any, name: str, secret: bool, use: Use, spec: Schema, root: Schema
@@ -158,8 +158,8 @@ def has_mask(value: Any) -> bool:
 
 
 def redact(text: str, known: Iterable[str] = ()) -> str:
-    """Hides the `known` secrets, and anything shaped like one, in a note, an error or an outcome."""
-    return Masker(known).prose(text)
+    """Hides the `known` secrets, and anything shaped like one, in a note, error or outcome."""
+    return Masker(known).prose(text, "prose")
 
 
 def masked_text(value: Any) -> str:
@@ -224,9 +224,11 @@ def _end_of_secret(value: str) -> int:
     if not command:
         return len(value)
     # A generated key can have `$(` or `&&` by chance.
-    is_generated = re.fullmatch(r"[\w!@#$%^&*()=+-]{16,200}", value) and looks_generated(value)
+    is_one_word = re.fullmatch(r"[\w!@#$%^&*()=+-]{16,200}", value)
     rest = value[command.start() :]
-    return len(value) if is_generated and not reads_as_command(rest) else command.start()
+    is_unclosed = rest.startswith("$(") and ")" not in rest and "&&" not in rest
+    is_by_chance = is_one_word and (is_unclosed or not reads_as_command(rest))
+    return len(value) if is_by_chance else command.start()
 
 
 def _follows_name(before: Any, item: Any) -> bool:

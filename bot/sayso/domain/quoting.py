@@ -22,17 +22,19 @@ _PLAIN_SUBSTITUTION = r"""\$\((?![^()]*case)[^()'"#\\`]*+\)|`[^`'"\\]*+`|\$\{[^}
 _TOKEN = re.compile(
     r"""(?P<doubt>\\.\#|\$'[^']*\\)|(?P<escape>\\.)|(?P<comment>(?<![^\s;&|])\#[^\n]*)"""
     r"""|(?P<triple>'''[^'\\]*+'''|\"\"\"(?:[^"\\]|\\.)*+\"\"\")|(?P<odd_triple>'''|\"\"\")"""
-    r"""|(?P<string>'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+")"""
+    r"""|(?P<string>'(?:[^']|''|'\\''|'"'"')*+'|"(?:[^"\\]|\\.)*+")"""
     r"""|<<<|(?P<heredoc><<(?P<tabs>-?)[ ]*(?P<quote>['"]?)(?P<word>\w+)(?P=quote)(?=\s))"""
     r"""|`[^`'"\\]*+`|\$\{[^}'"\#\\`$]*+\}"""
     r"""|(?P<separator>[\n;|]|(?<![<>])&(?!>))|(?P<unknown>['"`]|<<|\$\{|[()]\#)""",
     re.DOTALL,
 )
+VARIABLE_AS_COMMAND = re.compile(r"""(?<![^\n;&|]) ?"?\$\{?\w++(?! =)""")
 # These take text and run it, so the quotes around that text protect nothing.
 _EVALUATOR = re.compile(
     r"(?<![\w.-])(eval|(ba|z|da|k|fi|c|s|r|pw)?sh|su|source|xargs|watch|alias|trap|parallel|cmd"
     r"|powershell|shell|tmux|screen|crontab|subprocess|Popen)(?![\w:-]| ?=)"
     r"|\b(exec|execSync|system|popen)\(|(?<![^\n;&|]) ?\. |@P\}|\$\{?(SHELL|BASH|0)\b"
+    rf"|{VARIABLE_AS_COMMAND.pattern}"
 )
 _READS_ANY_VARIABLE = re.compile(r"\$\{!|\$_\b|\b(printenv|environ)\b|\b(env|set|export) *[|>)`]")
 _ARITHMETIC = re.compile(r"\(\(|\$\[|\w\[(?![^\[\]\n]*+\])")
@@ -164,9 +166,10 @@ class Quoting:
         """Returns whether a region's text is read at most once more, from its own start."""
         if region.kind == "comment":
             return not reads_as_command(value)
-        before = self._evaluators_before(region)
-        if before:
-            return before == 1 and not re.search(r"""['"$\\]""", self._prefix(region) or "$")
+        if self._evaluators_before(region):
+            # An earlier argument could open a quote, since all are joined before they are read.
+            is_only_argument = re.fullmatch(r"""[^'"$\\]+""", self._prefix(region))
+            return len(self._evaluators) == 1 and bool(is_only_argument)
         if self._goes_to_known_program(region):
             return True
         return not self.has_evaluator and (region.kind == "heredoc" or not reads_as_command(value))

@@ -60,7 +60,7 @@ class GateOut(BaseModel):
             decided_by=gate.decided_by,
             decided_by_rule=gate.decided_by_rule,
             decided_at=gate.verdict.at if gate.verdict else None,
-            note=gate.verdict.note if gate.verdict else None,
+            note=gate.shown_note,
             error=gate.result.error,
             ending=ending(gate, run).state,
             cause=gate.result.remark,

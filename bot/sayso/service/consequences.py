@@ -10,6 +10,7 @@ from sayso.domain import transitions
 from sayso.domain.bodies import Asking, Bypassed, Card, VoteNote
 from sayso.domain.edits import same
 from sayso.domain.gate import Gate, Remark
+from sayso.domain.masking import redact
 from sayso.domain.message import card, card_copy, chat_reply, event, reply
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
@@ -53,6 +54,7 @@ def record_vote(
 ) -> None:
     """Saves and audits what a person's click, or their allowance, did to a gate."""
     save_gate(tx, before, after)
+    note = note and redact(note)
     if after.edit.revision != before.edit.revision:
         changed = [name for name in after.args if not same(before.args.get(name), after.args[name])]
         old = {name: before.shown_args.get(name) for name in changed}
@@ -78,7 +80,7 @@ def record_rule_verdict(tx: Transaction, gate: Gate) -> None:
         action=gate.question.action,
         args=gate.shown_args,
         approvers=[],
-        note=gate.verdict.note,
+        note=gate.shown_note,
         rule=gate.rule,
         by_rule=True,
         rules_version=gate.routing.policy,

@@ -6,7 +6,7 @@ from typing import Any
 
 import structlog
 
-from sayso.domain.edits import WrongValues, one_tap_options, read_form
+from sayso.domain.edits import WrongValues, one_tap_options, overlay, read_form
 from sayso.domain.gate import Gate
 from sayso.domain.message import card
 from sayso.domain.rules import Rule
@@ -66,7 +66,9 @@ async def submit_form(request: Request) -> None:
         if about["decision"] == "edit" and gate.pending and gate.edit.revision == about["revision"]:
             ids = forms.block_ids(gate)
             given = {name: typed[block_id] for name, block_id in ids.items() if block_id in typed}
-            args = read_form(gate.question.schema, gate.args, given)
+            edited = read_form(gate.question.schema, gate.shown_args, given)
+            # The form hid any credential that an earlier edit added.
+            args = overlay(gate.args, gate.shown_args, edited)
     except WrongValues as wrong:
         errors = {ids[name]: cause[:300] for name, cause in wrong.causes.items()}
         return await request.ack(response_action="errors", errors=errors)

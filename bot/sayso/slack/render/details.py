@@ -125,8 +125,8 @@ def quotes(gate: Gate, run: Run) -> dict[str, str]:
     said = {}
     if run.runner.reports_itself and run.outcome and not gate.result.remark:
         said["Outcome"] = run.outcome
-    if gate.verdict and gate.verdict.note and (gate.verdict.by or gate.verdict.rule):
-        said["Note"] = gate.verdict.note
+    if gate.shown_note and (gate.decided_by or gate.decided_by_rule):
+        said["Note"] = gate.shown_note
     return said
 
 

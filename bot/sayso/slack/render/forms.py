@@ -6,6 +6,7 @@ from typing import Any
 
 from sayso.domain.edits import Field, fields
 from sayso.domain.gate import Gate
+from sayso.domain.masking import MASK
 from sayso.domain.question import Decision
 from sayso.domain.rules import Rule
 from sayso.domain.values import utf16_length
@@ -17,6 +18,7 @@ from sayso.slack.render.rows import Row
 from sayso.slack.render.text import head, height, visible
 
 NOTE = "note"
+_MASK_HINT = f"Leave {MASK} where it is. The real value is put back before this runs."
 _APPROVE_HINT = (
     "For the card and the audit trail. The agent may be given it too, under a key such as "
     '"note" or "reason", and may pass it on.'
@@ -147,5 +149,7 @@ def _argument(block_id: str, field: Field) -> Block:
         element = b.text_box(multiline=long)
         element |= {"initial_value": field.initial} if field.initial else {}
     hint = field.hint or ("JSON" if field.kind == "json" else "")
+    if MASK in field.initial:
+        hint = f"{_MASK_HINT} {hint}".strip()
     optional = field.nullable or not field.initial.strip()
     return b.field(block_id, field.name, element, hint, optional=optional and not field.required)
