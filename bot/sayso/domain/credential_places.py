@@ -56,6 +56,7 @@ _PLACEHOLDER = re.compile(
     r"<[\w -]+>|((%(\(\w+\))?[sr]|\{\w*\}):?)+|\$[a-z_]+|\$\{\w+\}|\W{1,5}|.*: ?"
 )
 _DATE_OR_ADDRESS = re.compile(r"[0-9]{4}-[0-9]{2}-.*|[\w.+-]+@[\w-]+\.[a-z.]+|\w+://.*")
+_IN_CALL_OF_SHELL = re.compile(r"""\b(ba|z)?sh [^\n;'"]*"?\Z""")
 _NAME_OF_PASSWORD = re.compile(r"(?i)(pass(word|wd|phrase|code)?|pwd?|pin)$")
 
 
@@ -71,16 +72,12 @@ class Place:
     """The few characters before its name."""
     has_scheme: bool = False
     """Whether a word such as `Bearer` stands between its name and its value."""
+    is_argument_of_shell: bool = False
+    """Whether a shell could take the value for the name of a script."""
 
     @property
     def starts_line(self) -> bool:
         return bool(re.search(r"(^|(?<!\\)\n)[ \t]*(- |export )?\Z", self.before))
-
-    @property
-    def _is_argument_of_shell(self) -> bool:
-        """Returns whether a shell could take the value for the name of a script."""
-        is_own_word = self.separator.endswith(" ") and not self.name.startswith("-")
-        return is_own_word and bool(re.search(r"""\b(ba|z)?sh [^\n;'"]*"?\Z""", self.before))
 
     def holds_credential(self, value: str, *, is_quoted: bool, ends_line: bool) -> bool:
         """Returns whether the value that was found here is a credential."""
@@ -90,7 +87,7 @@ class Place:
             return False
         if not is_quoted and _EXPRESSION.fullmatch(value):
             return False
-        if value.isalpha() and self._is_argument_of_shell:
+        if value.isalpha() and self.is_argument_of_shell:
             return False
         if self.form == "option":
             return True
@@ -155,7 +152,9 @@ def places_in(text: str) -> list[Place]:
     """Returns the places in the order of the text."""
     places = list(_after_names(text))
     places += [Place(option.end(), "", "option") for option in _OPTION.finditer(text)]
-    places += [Place(phrase.end(), phrase[1], "phrase") for phrase in _PHRASE.finditer(text)]
+    for phrase in _PHRASE.finditer(text):
+        is_argument = bool(_IN_CALL_OF_SHELL.search(_before(text, phrase.start())))
+        places.append(Place(phrase.end(), phrase[1], "phrase", is_argument_of_shell=is_argument))
     for pair in _PAIR.finditer(text):
         if is_secret_name(pair[1]):
             places.append(Place(pair.end(), pair[1], "option"))
@@ -172,6 +171,12 @@ def _after_names(text: str) -> Iterator[Place]:
         if not (is_secret_name(name) or is_doubtful_name(name)):
             continue
         is_next_word = separator.strip(" \"'") in ("", ">", ",") and name[0] != "-"
-        before = text[max(0, named.start() - 40) : named.start()]
+        before = _before(text, named.start())
         form: _Form = "next_word" if is_next_word else "assigned"
-        yield Place(named.end(), name, form, separator, before, bool(scheme))
+        is_own_word = separator.endswith(" ") and not name.startswith("-")
+        is_argument = is_own_word and bool(_IN_CALL_OF_SHELL.search(before))
+        yield Place(named.end(), name, form, separator, before, bool(scheme), is_argument)
+
+
+def _before(text: str, position: int) -> str:
+    return text[max(0, position - 40) : position]
