@@ -54,6 +54,15 @@ def pytest_collection():
 
 
 @pytest.fixture(scope="session")
+def old_python():
+    """Its environment has the client and LangGraph 1.0, and nothing of the bot's."""
+    python = Path(__file__).parents[1] / ".venv-langgraph-1.0/bin/python"
+    if not python.exists():
+        pytest.skip("LangGraph 1.0 is not installed: run make langgraph-1.0")
+    return python
+
+
+@pytest.fixture(scope="session")
 def postgres():
     if not find_programs():
         pytest.skip("PostgreSQL is not installed: there is no initdb")

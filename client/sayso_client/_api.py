@@ -1,6 +1,5 @@
 """Makes the requests to `/v1/approvals`. Each of them is safe to repeat."""
 
-import asyncio
 import json
 import logging
 import math
@@ -11,12 +10,10 @@ from contextlib import suppress
 from itertools import cycle
 from time import monotonic
 from typing import Any
-from urllib.parse import quote
-
-import httpx
+from urllib.parse import quote, urlencode, urlsplit
 
 from sayso_client._approval import Address, Approval, read_approval
-from sayso_client._io import AsyncIO
+from sayso_client._io import AsyncIO, NoAnswer, Request, Response
 from sayso_client._results import Refused, SaysoError, Spent, TimedOut, Verdict
 from sayso_client._sources import Sources
 from sayso_client._values import to_json
@@ -132,11 +129,11 @@ class Api:
         text: str,
         errors: dict[str, str] | None = None,
         deadline: float = math.inf,
-    ) -> None:
+    ) -> Approval:
         body: dict[str, Any] = {"ok": ok, "text": text}
         if errors:
             body["errors"] = errors
-        await self._post_to(address, "outcome", body, deadline)
+        return await self._post_to(address, "outcome", body, deadline)
 
     async def cancel(self, address: Address) -> None:
         await self._post_to(address, "cancel", {})
@@ -151,8 +148,22 @@ class Api:
             if error.status not in (403, 404, 409):
                 raise
 
+    async def give_back(
+        self, address: Address, why: str, deadline: float, *, key: str, timed_out: bool
+    ) -> Approval:
+        """Withdraws a card, or spends a yes that came too late and reports that nothing ran.
+
+        `key` is that of this caller's claim. A yes that another has claimed is theirs to report.
+        """
+        approval = await self.withdraw(address, deadline, timed_out=timed_out)
+        if approval.status == "approved" and await self.claim(address, deadline, key=key):
+            await self.report(address, False, why, deadline=deadline)
+        return approval
+
     async def _decide(self, body: dict[str, Any], seconds: float | None) -> Approval:
         """Posts an approval and returns it once it has a verdict, or is withdrawn."""
+        from asyncio import CancelledError  # `_io` says why it is not imported above
+
         deadline = deadline_after(seconds)
         if body.get("id") is None:  # with an id, a request whose answer was lost can be repeated
             body = body | {"id": f"ask-{uuid.uuid4().hex}"}
@@ -164,7 +175,7 @@ class Api:
             self.sources.remember(approval.address)
             if approval.status == "pending":
                 approval = await self.wait_for_any([approval], deadline)
-        except (SaysoError, KeyboardInterrupt, SystemExit, asyncio.CancelledError):
+        except (SaysoError, KeyboardInterrupt, SystemExit, CancelledError):
             await self.io.shield(self._give_up(body))
             raise
         if approval.status != "pending":
@@ -235,25 +246,25 @@ class Api:
             params: dict[str, Any] = {"wait": round(min(wait, left), 3)} if wait else {}
             if path and source:
                 params["source"] = source
+            query = f"?{urlencode(params)}" if params else ""
+            request = Request(
+                method="GET" if body is None else "POST",
+                url=f"{self._url}/v1/approvals{path}{query}",
+                content=None if body is None else json.dumps(body).encode(),
+                headers=headers,
+                connect_seconds=min(5, left + 2),
+                read_seconds=min(wait + 10, left + 2),
+            )
             try:
-                response = await self.io.request(
-                    "GET" if body is None else "POST",
-                    f"{self._url}/v1/approvals{path}",
-                    content=None if body is None else json.dumps(body),
-                    params=params,
-                    headers=headers,
-                    timeout=httpx.Timeout(min(wait + 10, left + 2), connect=min(5, left + 2)),
-                )
-            except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.DecodingError) as error:
-                raise SaysoError(f"{error} Check SAYSO_URL.") from error
-            except httpx.TransportError as error:
-                cause = repr(error)
+                response = await self.io.request(request)
+            except NoAnswer as error:
+                cause = str(error)
             else:
-                if response.status_code < 500 and response.status_code not in (408, 429):
-                    return _read(response, source)
-                cause = f"HTTP {response.status_code}"
-                if (asked := response.headers.get("Retry-After", "")).isdecimal():
-                    pause = max(pause, float(asked))
+                if response.status < 500 and response.status not in (408, 429):
+                    return _read(request, response, source)
+                cause = f"HTTP {response.status}"
+                if response.retry_after.isdecimal():
+                    pause = max(pause, float(response.retry_after))
             if on_outage:
                 on_outage()
                 on_outage = None
@@ -278,15 +289,15 @@ def _path(address: Address, action: str = "") -> str:
     return f"/{quote(address.id, safe='')}{action}"
 
 
-def _read(response: httpx.Response, source: str | None) -> Approval:
+def _read(request: Request, response: Response, source: str | None) -> Approval:
     try:
-        body = response.json()
-        if response.is_success:
+        body = json.loads(response.content)
+        if 200 <= response.status < 300:
             return read_approval(body, source)
         causes = " ".join(f"{each['field']}: {each['cause']}" for each in body["detail"])
     except (ValueError, LookupError, TypeError) as error:
         raise NotSayso(
-            f"{response.url.host} answered HTTP {response.status_code}, but not as Sayso does. "
-            "Check SAYSO_URL."
+            f"{urlsplit(request.url).hostname} answered HTTP {response.status}, "
+            "but not as Sayso does. Check SAYSO_URL."
         ) from error
-    raise Refused(causes, response.status_code)
+    raise Refused(causes, response.status)

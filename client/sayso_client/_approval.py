@@ -22,6 +22,7 @@ class Gate:
 
     id: str
     is_approved: bool
+    is_decided_by_rule: bool
     action: str | None
     cause: str | None
     """Why its verdict did not take effect in the usual way."""
@@ -49,6 +50,10 @@ class Approval:
     @property
     def id(self) -> str:
         return self.address.id
+
+    @property
+    def is_decided_by_rules(self) -> bool:
+        return all(gate.is_decided_by_rule for gate in self.gates)
 
     def has_cause(self, *causes: str) -> bool:
         return any(gate.cause in causes for gate in self.gates)
@@ -101,6 +106,7 @@ def _gate(given: Any) -> Gate:
     return Gate(
         id=given["id"],
         is_approved=given["status"] == "approved",
+        is_decided_by_rule=bool(given.get("decided_by_rule")),
         action=given["action"]["name"] if given["action"] else None,
         cause=given.get("cause"),
         channel=given.get("channel"),

@@ -15,15 +15,23 @@ def main(argv: list[str] | None = None, prog: str = "sayso-client") -> int:
     arguments = sys.argv[1:] if argv is None else argv
     name = arguments[0] if arguments else ""
     if name in COMMANDS:
-        command = importlib.import_module(f"sayso_client._{name}")
-        status: int = command.main(arguments[1:], f"{prog} {name}")
-        return status
+        return _run(name, arguments[1:], f"{prog} {name}")
     if name in ("-h", "--help"):
         print(_usage(prog))
         return 0
     # Coding agents take this status, with text, as a denial. So a mistyped hook allows nothing.
     print(_usage(prog), file=sys.stderr)
     return 2
+
+
+def _run(name: str, arguments: list[str], prog: str) -> int:
+    try:
+        command = importlib.import_module(f"sayso_client._{name}")
+    except Exception as error:  # Python's own status, 1, would let a coding agent's tool run
+        print(f"{prog} cannot start: {error!r}", file=sys.stderr)
+        return 2
+    status: int = command.main(arguments, prog)
+    return status
 
 
 def _usage(prog: str) -> str:

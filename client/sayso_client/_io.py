@@ -1,20 +1,70 @@
-"""The logic is written once, as coroutines that do all their I/O through one of these classes."""
+"""The logic is written once, as coroutines that do all their I/O through one of these classes.
 
-import asyncio
+They import httpx and asyncio only when used, because the `hook` command starts without either.
+"""
+
 import ssl
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
 
-import httpx
+from sayso_client._results import SaysoError
 
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Request:
+    """A request is one attempt at an HTTP call."""
+
+    method: str
+    url: str
+    content: bytes | None
+    headers: dict[str, str] = field(repr=False)
+    connect_seconds: float
+    read_seconds: float
+
+
+@dataclass(frozen=True)
+class Response:
+    """A response is what the client reads of an HTTP answer."""
+
+    status: int
+    content: bytes
+    retry_after: str
+
+
+class NoAnswer(Exception):
+    """The request failed on its way, and may be tried again."""
+
+
 @cache
 def _certificates() -> ssl.SSLContext:
+    import httpx
+
     return httpx.create_ssl_context()
+
+
+@contextmanager
+def _for_httpx(request: Request) -> Iterator[dict[str, Any]]:
+    """Gives the request as httpx's arguments, and translates httpx's errors."""
+    import httpx
+
+    try:
+        yield {
+            "method": request.method,
+            "url": request.url,
+            "content": request.content,
+            "headers": request.headers,
+            "timeout": httpx.Timeout(request.read_seconds, connect=request.connect_seconds),
+        }
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.DecodingError) as error:
+        raise SaysoError(f"{error} Check SAYSO_URL.") from error
+    except httpx.TransportError as error:
+        raise NoAnswer(repr(error)) from error
 
 
 class AsyncIO:
@@ -23,15 +73,23 @@ class AsyncIO:
         # thread or event loop. Only the certificates are slow to load.
         self._certificates = _certificates()
 
-    async def request(self, method: str, url: str, **options: Any) -> httpx.Response:
-        async with httpx.AsyncClient(verify=self._certificates) as http:
-            return await http.request(method, url, **options)
+    async def request(self, request: Request) -> Response:
+        import httpx
+
+        with _for_httpx(request) as arguments:
+            async with httpx.AsyncClient(verify=self._certificates) as http:
+                answer = await http.request(**arguments)
+        return Response(answer.status_code, answer.content, answer.headers.get("Retry-After", ""))
 
     async def sleep(self, seconds: float) -> None:
+        import asyncio
+
         await asyncio.sleep(seconds)
 
     async def shield(self, work: Coroutine[Any, Any, T]) -> T:
         """Lets the work go on if the task is cancelled again, as anyio does at every await."""
+        import asyncio
+
         return await asyncio.shield(work)
 
     async def call(self, target: Any, method: str, *args: Any, **options: Any) -> Any:
@@ -45,9 +103,12 @@ class AsyncIO:
 class BlockingIO(AsyncIO):
     """These methods block and never suspend, so `complete` needs no event loop."""
 
-    async def request(self, method: str, url: str, **options: Any) -> httpx.Response:
-        with httpx.Client(verify=self._certificates) as http:
-            return http.request(method, url, **options)
+    async def request(self, request: Request) -> Response:
+        import httpx
+
+        with _for_httpx(request) as arguments, httpx.Client(verify=self._certificates) as http:
+            answer = http.request(**arguments)
+        return Response(answer.status_code, answer.content, answer.headers.get("Retry-After", ""))
 
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)

@@ -11,8 +11,11 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 def say(text: str) -> None:
     """Prints one line to standard error, with each control character written out."""
-    printable = _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
-    print(printable, file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def on_stop_signals(handler: Callable[[int, FrameType | None], object] | signal.Handlers) -> None:

@@ -14,6 +14,8 @@ from sayso_client._thread import Record, Thread
 from sayso_client._values import fingerprint, to_json
 
 _MAX_ROUNDS = 50
+_MAX_ROUNDS_BY_RULES = 500
+"""Rounds that only rules decided tire nobody, and a busy agent honestly needs hundreds."""
 
 
 class Turn:
@@ -37,6 +39,8 @@ class Turn:
         self._deadline = deadline_after(timeout)
         self._record = Record(str(name), source=source)
         self._places_answered: set[str] = set()
+        self._rounds_by_people = 0
+        self._rounds_by_rules = 0
         self._thread = Thread(api.io, graph, config, str(name))
         self._subgraphs = [found for _, found in graph.get_subgraphs(recurse=True)]
         for part in (graph, *self._subgraphs):
@@ -50,13 +54,17 @@ class Turn:
         # After a crash, the stored interrupts may be answered already, or differ from what the
         # code now asks. Only those that a run has just raised are used.
         result = await self._invoke(await self._begin(given))
-        for _ in range(_MAX_ROUNDS):
-            if not _value(result, INTERRUPT):
-                break
+        while _value(result, INTERRUPT):
+            await self._stop_a_loop()
             result = await self._answer(result)
-        if _value(result, INTERRUPT):
-            raise await self._failed(f"The graph still asks after {_MAX_ROUNDS} answers in a row.")
         return await self._finish(result)
+
+    async def _stop_a_loop(self) -> None:
+        if self._rounds_by_people >= _MAX_ROUNDS:
+            raise await self._failed(f"The graph still asks after {_MAX_ROUNDS} answers in a row.")
+        if self._rounds_by_rules >= _MAX_ROUNDS_BY_RULES:
+            why = f"The graph still asks after {_MAX_ROUNDS_BY_RULES} answers from rules."
+            raise await self._failed(why)
 
     async def _begin(self, given: Any) -> Any:
         """Returns what to invoke the graph with: None, if an earlier call applied the input."""
@@ -131,6 +139,10 @@ class Turn:
         self._record.old_outcome_version = await self._thread.version_of("outcome")
         await self._cards.spend(questions, approvals)
         self._places_answered.update(approvals)
+        if all(approval.is_decided_by_rules for approval in approvals.values()):
+            self._rounds_by_rules += 1
+        else:
+            self._rounds_by_people += 1
         answers = {q.interrupt_id: approvals[q.place].resume[0] for q in questions}
         return await self._invoke(Command(resume=answers))
 

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from tests.bench import measures
 from tests.support.postgres import Postgres
 
-MEASURES = ["speed", "under_load", "burst", "at_scale", "endurance", "mcp_relay"]
+MEASURES = ["speed", "under_load", "burst", "at_scale", "endurance", "hook", "mcp_relay"]
 
 
 def report(rows):

@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median, quantiles
 
+from tests.bench.hook import hook as hook
 from tests.bench.relay import mcp_relay as mcp_relay
 from tests.bench.rig import rig
 from tests.support.seeding import seed_gates

@@ -16,7 +16,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.base import empty_checkpoint
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import START, StateGraph
+from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 
 from sayso_client import Client, SaysoError, Spent, Stopped, TimedOut
@@ -35,6 +35,11 @@ channel = "{FINANCE}"
 name = "wires"
 action = "wire"
 at_most_once = true
+
+[[rule]]
+name = "looking"
+action = "look"
+decide = "approve"
 """
 
 
@@ -137,6 +142,25 @@ def test_a_threads_refunds_count_together_whatever_its_name(thread, padding):
         thread.call(turn + padding)
     thread.ask(turn="3" + padding)
     assert thread.shown("channel") == [APPROVALS, APPROVALS, FINANCE]
+
+
+@pytest.mark.storm
+def test_rules_may_answer_hundreds_of_times_in_a_turn_but_not_for_ever(thread):
+    answers = []
+
+    def look(_):
+        answers.append(interrupt({"action": {"name": "look", "args": {"page": len(answers)}}}))
+
+    def next_node(_):
+        return END if len(answers) == 200 else "look"
+
+    builder = StateGraph(State).add_node(look).add_edge(START, "look")
+    thread.graph = builder.add_conditional_edges("look", next_node).compile(InMemorySaver())
+    thread.call()
+    assert [answer["rule"] for answer in answers] == ["looking"] * 200
+    with pytest.raises(SaysoError, match="still asks after 500 answers from rules"):
+        thread.call(turn="2")
+    assert len(answers) == 700
 
 
 def test_a_no_to_the_last_of_three_cards_stops_the_wait(thread):

@@ -61,7 +61,7 @@ class _Asking:
         on_stop_signals(_stop)
         try:
             approval = self._wait()
-            if approval.status == "approved" and not self._claim(bool(self._request.command)):
+            if approval.status == "approved" and not self._claim():
                 raise Spent("This yes has been spent already.")
         except _Stopped as stopped:
             self._withdraw("It was interrupted")
@@ -95,7 +95,8 @@ class _Asking:
         self._is_posted = True
         return approval
 
-    def _claim(self, will_report: bool) -> bool:
+    def _claim(self) -> bool:
+        will_report = bool(self._request.command)
         claim = self._api.claim(
             self._address, _soon(), key=self._claim_key, will_report=will_report
         )
@@ -107,11 +108,11 @@ class _Asking:
         try:
             if not self._is_posted:
                 self._post()  # it is refused if the id is that of another question
-            approval = complete(self._api.withdraw(self._address, _soon(), timed_out=timed_out))
-            # Another process with this id may have the yes, and then the outcome is its to report.
-            if approval.status == "approved" and self._claim(will_report=True):
-                text = f"{why}, so nothing ran."
-                complete(self._api.report(self._address, False, text, deadline=_soon()))
+            text = f"{why}, so nothing ran."
+            giving_back = self._api.give_back(
+                self._address, text, _soon(), key=self._claim_key, timed_out=timed_out
+            )
+            approval = complete(giving_back)
         except Refused as error:
             say(f"{why}, so nothing ran. {error}")
             return None

@@ -152,7 +152,8 @@ class Approvals:
     async def _report(self, address: Address, ok: bool, text: str) -> None:
         for _ in range(_TRIES_IN_AN_OUTAGE - 1):
             with suppress(Unreachable):
-                return await self._api.report(address, ok, text)
+                await self._api.report(address, ok, text)
+                return
         await self._api.report(address, ok, text)
 
     def _watch(self, address: Address) -> None:
