@@ -100,7 +100,7 @@ class Bot:
         )
         current_policy = self.reloader.current
 
-        self._checkpoints = checkpoints = Checkpoints(database, settings.concurrency)
+        self._checkpoints = checkpoints = Checkpoints(database)
         self._hosted = HostedRunner(
             setup.graphs, current_policy, checkpoints, DatabaseStore(database)
         )
@@ -116,9 +116,7 @@ class Bot:
         self._watchers = [Watcher(database, *each) for each in servers.items()]
         self._watch = watch = status_watch.StatusWatch(database)
         database.on_run_saved = watch.run_saved
-        self._advancer = advancer = Advancer(
-            database, current_policy, watch, settings.run_timeout, settings.concurrency
-        )
+        self._advancer = advancer = Advancer(database, current_policy, watch, settings.run_timeout)
 
         self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
         directory = Directory(slack, database.clock)

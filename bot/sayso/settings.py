@@ -31,6 +31,7 @@ from sayso.domain.durations import Duration, PositiveDuration
 from sayso.domain.rules import EVERYONE, Approvers, ChannelId, Policy, Rule
 from sayso.domain.rules_file import parse_rules, remote_tables
 from sayso.errors import SaysoError
+from sayso.store.connection_budget import DEFAULT_CONNECTIONS, FEWEST_CONNECTIONS
 
 
 def _split(given: Any) -> Any:
@@ -72,6 +73,7 @@ class Settings(BaseSettings):
     database_url: Annotated[Any, NoDecode, BeforeValidator(_database_url)] = Field(
         "sqlite:///.sayso/sayso.db", repr=False
     )
+    database_connections: int = Field(DEFAULT_CONNECTIONS, le=1000)
     api_token: str | None = Field(None, repr=False)
     graphs: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
     chat_graph: str | None = None
@@ -100,6 +102,13 @@ class Settings(BaseSettings):
     @property
     def rules_file(self) -> Path:
         return self.rules or Path("sayso.toml")
+
+    @field_validator("database_connections")
+    @classmethod
+    def _is_enough(cls, given: int) -> int:
+        if given < FEWEST_CONNECTIONS:
+            raise ValueError(f"{given} is too few. A server needs at least {FEWEST_CONNECTIONS}")
+        return given
 
     @field_validator("webhook_secret")
     @classmethod

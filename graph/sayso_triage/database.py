@@ -7,6 +7,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 _LOCK = int.from_bytes(b"triage")
+_TIMEOUTS = {"connect_timeout": 10, "tcp_user_timeout": 10_000}
 _tables = sa.MetaData()
 
 reservations = sa.Table(
@@ -75,7 +76,10 @@ class Database:
             self._engine = sa.create_engine(url, connect_args={"timeout": 30})
         else:
             url = url.set(drivername="postgresql+psycopg")
-            self._engine = sa.create_engine(url, pool_size=2, pool_pre_ping=True)
+            # Writers take turns anyway, and a Sayso server counts on one connection for this graph.
+            self._engine = sa.create_engine(
+                url, pool_size=1, max_overflow=0, pool_pre_ping=True, connect_args=_TIMEOUTS
+            )
         with self.exclusive_transaction() as connection:
             _tables.create_all(connection)
 

@@ -1,6 +1,7 @@
 """Creates and caches the clients that the settings call for. Importing opens nothing."""
 
 import logging
+import threading
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from importlib.util import find_spec
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from sayso_triage.payments.stripe import StripePayments
 
 _database = lru_cache(maxsize=1)(Database)
+_opening = threading.Lock()
 _webhook = lru_cache(maxsize=1)(WebhookDesk)
 _zendesk = lru_cache(maxsize=1)(Zendesk)
 _model = lru_cache(maxsize=1)(open_model)
@@ -32,7 +34,8 @@ def now() -> datetime:
 
 
 def database(settings: Settings) -> Database:
-    return _database(settings.database_url)
+    with _opening:  # or runs that start together would each open a connection of their own
+        return _database(settings.database_url)
 
 
 def model(settings: Settings) -> Model | None:

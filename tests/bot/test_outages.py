@@ -1,19 +1,16 @@
 """Whatever stops writes is an outage, and installs that share a database keep apart."""
 
 import shutil
-import threading
 import time
 from contextlib import closing
 
 import psycopg
 import pytest
-import sqlalchemy as sa
 
 from sayso.errors import SaysoError
 from sayso.runners.kinds import KINDS
 from sayso.service import workspace
 from sayso.settings import Settings
-from sayso.store.connections import RELEASE_LOCKS, postgres_engine
 from sayso.store.opening import open_database
 from tests.stored import record
 from tests.stored.test_stored import restore
@@ -196,16 +193,3 @@ def test_news_follows_a_change_of_channel_and_the_set_up_says_what_is_wrong(laun
     tls = bot.cli("doctor", SLACK_API_URL=bot.env["SLACK_API_URL"].replace("http:", "https:"))
     assert "TLS failed" in tls.out
     assert "Graphs: triage" in tls.out
-
-
-def test_waiting_for_a_notification_is_not_taken_for_a_stall(postgres):
-    url = sa.make_url(postgres.new_database()).set(drivername="postgresql+psycopg")
-    engine = postgres_engine(url, RELEASE_LOCKS, 0.3, isolation_level="AUTOCOMMIT")
-    with engine.connect() as listening, engine.connect() as notifying:
-        listening.exec_driver_sql("LISTEN news")
-        later = threading.Timer(0.6, notifying.exec_driver_sql, ["NOTIFY news"])
-        later.start()
-        heard = listening.connection.driver_connection.notifies(stop_after=1)
-        assert [each.channel for each in heard] == ["news"]
-        later.join()
-    engine.dispose()

@@ -164,14 +164,15 @@ def test_many_short_blocking_calls_hold_up_no_other_run(launch_once):
     run.approve().until("done", 4)
 
 
-def test_hung_nodes_keep_a_bounded_number_of_connections(launch_replica):
+def test_hung_nodes_keep_their_locks_on_two_connections(launch_replica):
     bot = launch_replica(GRAPHS, SAYSO_CONCURRENCY="2", SAYSO_RUN_TIMEOUT="1s")
     for run in [bot.start("slow", {"seconds": 600}) for _ in range(8)]:
         run.until("failed")
     # DBOS holds a lock too, inside a transaction.
-    locks = """SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)
+    locks = """SELECT count(*), count(DISTINCT pid) <= 2
+        FROM pg_locks JOIN pg_stat_activity USING (pid)
         WHERE locktype = 'advisory' AND datname = current_database() AND xact_start IS NULL"""
-    poll(lambda: bot.sql(locks) == [(2,)])
+    poll(lambda: bot.sql(locks) == [(8, True)])
     bot.start("harmful").approve().until("done")
 
 

@@ -13,6 +13,7 @@ from prometheus_client.registry import Collector
 from sayso.errors import Unavailable
 from sayso.store import install, statistics
 from sayso.store.database import Database
+from sayso.store.pooler import has_spare_connection
 
 
 class Metrics(Collector):
@@ -70,11 +71,18 @@ def routes(
     server_problems: Callable[[], dict[str, str]],
 ) -> APIRouter:
     router = APIRouter()
+    probing = asyncio.Lock()  # the budget has one connection for it
 
     def slack_problems() -> dict[str, str]:
         with database.write() as tx:  # a standby, or a full disk, still answers reads
             install.put(tx.connection, "probe", secrets.token_hex(2000))
             return statistics.slack_problems(tx)
+
+    async def has_connections() -> bool:
+        if database.is_sqlite:
+            return True
+        async with probing:
+            return await asyncio.to_thread(has_spare_connection, database.url)
 
     @router.get("/healthz")
     async def healthz() -> dict[str, str]:
@@ -91,8 +99,12 @@ def routes(
         if not await is_listening():
             problems["socket"] = "disconnected"
         servers = server_problems()
-        status = "degraded" if problems or servers else "ok"
-        found = {"status": status, "database": "ok", "slack": problems}
+        is_short = not await has_connections()
+        found = {
+            "status": "degraded" if problems or servers or is_short else "ok",
+            "database": "no connection to spare" if is_short else "ok",
+            "slack": problems,
+        }
         return JSONResponse(found | ({"agent_servers": servers} if servers else {}))
 
     @router.get("/metrics")

@@ -33,7 +33,7 @@ from sayso.settings import (
 from sayso.slack.app_checks import check_slack
 from sayso.slack.client import Slack
 from sayso.store.database import Database
-from sayso.store.migrate import refuse_newer
+from sayso.store.migrate import check_database
 from sayso.tickets.submit import Intake
 
 T = TypeVar("T")
@@ -110,8 +110,8 @@ def _check_database(url: sa.URL) -> None:
         return  # the first start makes it
     database = Database(url, kinds.KINDS)
     try:
+        check_database(database)
         with database.read() as reader:
-            refuse_newer(reader.connection)
             in_use = sa.inspect(reader.connection).has_table("sayso_runs")
     except (Unavailable, sa.exc.DatabaseError) as error:
         cause = getattr(error, "orig", error)

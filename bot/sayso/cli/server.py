@@ -27,7 +27,12 @@ def serve(specs: list[str], host: str, port: int) -> None:
     settings = load_settings(BotSettings)
     graphs, policy = load_project(settings, specs)
     check_secrets(settings, policy)
-    database = open_database(settings.database_url, kinds.KINDS)
+    database = open_database(
+        settings.database_url,
+        kinds.KINDS,
+        connections=settings.database_connections,
+        for_server=True,
+    )
 
     def announce() -> None:
         mode = "socket" if settings.app_token else "http"

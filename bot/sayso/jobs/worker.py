@@ -64,6 +64,7 @@ class Worker:
                 "executor_id": self.id,
                 "serializer": SERIALIZER,
                 "run_migrations": False,
+                "use_listen_notify": False,  # its listener would take a connection, to hear nothing
                 "enable_otlp": False,
                 "sys_db_pool_size": 8,
                 "notification_listener_polling_interval_sec": 60,  # no job waits for a message

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from contextlib import AsyncExitStack, ExitStack, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
@@ -16,7 +16,6 @@ from sayso.domain.rules import CurrentPolicy
 from sayso.domain.run import Run
 from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
-from sayso.service.hung import HungLocks
 from sayso.service.repeats import Repeats
 from sayso.service.runner import Attempt, Runner, SetAside
 from sayso.service.status_watch import StatusWatch, resolve
@@ -28,7 +27,6 @@ _FINISH_SECONDS = 10
 """How long, once its server is stopping, a run goes on in search of a safe place to stop."""
 _HANDOVER_SECONDS = 0.25
 """How long a job waits for the attempt that queued it to let go of the thread."""
-_HUNG_SECONDS = 60
 
 log = structlog.get_logger()
 
@@ -41,15 +39,10 @@ class Advancer:
     current_policy: CurrentPolicy
     watch: StatusWatch
     time_limit: timedelta
-    concurrency: int
     _must_stop_at: float = math.inf
     _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     _repeats: Repeats = field(default_factory=Repeats)
     _found_unlocked: dict[str, float] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        hung_after = min(_HUNG_SECONDS, self.time_limit.total_seconds())
-        self._hung = HungLocks(self.concurrency, hung_after)
 
     async def advance(self, runner: Runner[Any], thread_id: str) -> None:
         """Returns once the attempt is over, or once its run has timed out or been cancelled.
@@ -61,29 +54,22 @@ class Advancer:
         if thread_id in self._at_work:
             raise RetryLater(1)
         given_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        held = AsyncExitStack()
-        task = asyncio.create_task(self._attempt(runner, thread_id, given_up, held))
+        task = asyncio.create_task(self._attempt(runner, thread_id, given_up))
         self._at_work[thread_id] = task
         task.add_done_callback(lambda _: self._at_work.pop(thread_id))
         await asyncio.wait([task, given_up], return_when=asyncio.FIRST_COMPLETED)
         if not given_up.done():
             return task.result()
         task.add_done_callback(lambda _: task.cancelled() or task.exception())
-        self._hung.watch(thread_id, task, held)
 
     def stop(self) -> None:
         """Has each run stop after its current step, and its job queued again."""
         self._must_stop_at = time.monotonic() + _FINISH_SECONDS
 
     async def _attempt(
-        self,
-        runner: Runner[Any],
-        thread_id: str,
-        given_up: asyncio.Future[None],
-        held: AsyncExitStack,
+        self, runner: Runner[Any], thread_id: str, given_up: asyncio.Future[None]
     ) -> None:
-        async with held:
-            lock = await held.enter_async_context(runner.lock(thread_id))
+        async with runner.lock(thread_id) as lock:
             with ExitStack() as admission:
                 admit = partial(self._admit_repeat, admission)
                 begun = await asyncio.to_thread(

@@ -9,6 +9,7 @@ from typing import Any
 
 import psycopg
 import sqlalchemy as sa
+import structlog
 from sqlalchemy import exc
 
 from sayso.errors import Unavailable
@@ -16,8 +17,19 @@ from sayso.errors import Unavailable
 STATEMENT_SECONDS = 4
 # A replica that freezes inside a transaction must not keep its row locks.
 RELEASE_LOCKS = "SET idle_in_transaction_session_timeout = '10s'"
+NO_CONNECTION = (
+    "The database or its pooler has no connection to spare. Each replica needs "
+    "SAYSO_DATABASE_CONNECTIONS of its own: enlarge the pool, or lower that setting."
+)
 
+_TIMEOUTS: dict[str, Any] = {"connect_timeout": 2, "tcp_user_timeout": 10_000}
 _is_slow = ContextVar("is_slow", default=False)
+
+log = structlog.get_logger()
+
+
+class NoAnswer(psycopg.OperationalError):
+    """A statement got no answer in time, and its connection was closed."""
 
 
 class _Connection(psycopg.Connection[Any]):
@@ -32,11 +44,7 @@ class _Connection(psycopg.Connection[Any]):
             return super().wait(gen, interval, self.limit)
         except psycopg.errors._WaitTimeout:
             self.close()
-            raise psycopg.OperationalError(f"no answer within {self.limit} seconds") from None
-
-    def notifies(self, **options: Any) -> Any:
-        self.limit = None  # DBOS listens on this connection, and silence is no fault there
-        return super().notifies(**options)
+            raise NoAnswer(f"no answer within {self.limit} seconds") from None
 
 
 @contextmanager
@@ -66,19 +74,37 @@ def sqlite_engine(url: sa.URL) -> sa.Engine:
     return sa.create_engine(url, hide_parameters=True, pool_size=10, connect_args={"timeout": 30})
 
 
+def plain_connection(url: sa.URL, statement_seconds: float) -> psycopg.Connection[Any]:
+    """Returns a connection outside any pool, on which nothing has been run."""
+    _, parameters = url.get_dialect()().create_connect_args(url)
+    connection = _Connection.connect(**{**parameters, **_TIMEOUTS}, autocommit=True)
+    connection.limit = statement_seconds
+    return connection
+
+
 def postgres_engine(
-    url: sa.URL, session_settings: str, statement_seconds: float, **options: Any
+    url: sa.URL, session_settings: str, statement_seconds: float, *, pool_size: int, **options: Any
 ) -> sa.Engine:
-    timeouts = {"connect_timeout": 2, "tcp_user_timeout": 10_000}
+    """Returns an engine that waits for a connection rather than open more than `pool_size`."""
     engine = sa.create_engine(
-        url, hide_parameters=True, pool_use_lifo=True, connect_args=timeouts, **options
+        url,
+        hide_parameters=True,
+        pool_size=pool_size,
+        max_overflow=0,
+        pool_use_lifo=True,
+        connect_args=_TIMEOUTS,
+        **options,
     )
 
     @sa.event.listens_for(engine, "do_connect")
     def connect(_: Any, __: Any, arguments: Any, parameters: Any) -> _Connection:
         connection = _Connection.connect(*arguments, **parameters)
         connection.limit = statement_seconds
-        connection.execute(session_settings)
+        try:
+            connection.execute(session_settings)
+        except NoAnswer:  # a full pooler lets a client in, and holds its first statement
+            log.warning("no_database_connection", cause=NO_CONNECTION)
+            raise
         connection.commit()
         return connection
 

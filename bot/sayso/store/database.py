@@ -17,6 +17,7 @@ from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import Unavailable
 from sayso.jobs.queue import Job, Queue, StoredJob
 from sayso.store import install
+from sayso.store.connection_budget import DEFAULT_CONNECTIONS, ConnectionBudget
 from sayso.store.connections import (
     RELEASE_LOCKS,
     STATEMENT_SECONDS,
@@ -55,13 +56,19 @@ class Database:
     """A database hands out readers and transactions, and queues the jobs that these call for."""
 
     def __init__(
-        self, url: sa.URL, runners: Iterable[RunnerKind], clock: Clock = wall_clock
+        self,
+        url: sa.URL,
+        runners: Iterable[RunnerKind],
+        clock: Clock = wall_clock,
+        *,
+        connections: int = DEFAULT_CONNECTIONS,
     ) -> None:
         self.url = url
         self.runners = {kind.name: kind for kind in runners}
         self.clock = clock
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        pool = {"pool_size": 10, "max_overflow": 0, "pool_timeout": STATEMENT_SECONDS}
+        self.budget = ConnectionBudget.of(connections)
+        pool = {"pool_size": self.budget.rows, "pool_timeout": STATEMENT_SECONDS}
         self.engine = (
             sqlite_engine(url)
             if self.is_sqlite
@@ -88,7 +95,7 @@ class Database:
         own = (
             None
             if self.is_sqlite
-            else postgres_engine(self.url, RELEASE_LOCKS, 15, pool_size=8, max_overflow=0)
+            else postgres_engine(self.url, RELEASE_LOCKS, 15, pool_size=self.budget.jobs)
         )
         kinds = self.runners.values()
         run_queues = {kind.job: kind.queue for kind in kinds if kind.job and kind.queue}

@@ -14,19 +14,46 @@ from filelock import FileLock
 
 from sayso.errors import SaysoError
 from sayso.jobs import queue
-from sayso.store import install
+from sayso.store import install, privileges
 from sayso.store.connections import without_time_limit
 from sayso.store.database import Database
+from sayso.store.pooler import require_sessions
 
 VERSION_TABLE = "sayso_version"
 _LOCK = 0x5A750
 
 
 def migrate(database: Database) -> None:
+    if not database.is_sqlite:
+        with database.read() as reader:
+            is_current = _is_current(reader.connection)
+        if is_current:
+            # With no lock of ours to hold, a command fits in the two connections left for it.
+            queue.migrate(database.engine, database.queue.schema)
+            return
+        check_database(database)
+    _upgrade(database)
+
+
+def check_database(database: Database) -> None:
+    """Raises SaysoError, with the cure, if a server could not migrate this database or use it."""
+    if database.is_sqlite:
+        with database.read() as reader:
+            _is_current(reader.connection)
+        return
+    require_sessions(database.url)
+    with database.read() as reader:
+        privileges.require_use_of_tables(reader.connection)
+        if not _is_current(reader.connection):
+            privileges.require_ownership(reader.connection)
+        privileges.require_right_to_create(reader.connection)
+
+
+def _upgrade(database: Database) -> None:
     config = _config()
     with migration_lock(database):
         with database.write() as transaction:
-            refuse_newer(transaction.connection)
+            _is_current(transaction.connection)  # a newer replica may have had the lock first
             config.attributes["connection"] = transaction.connection
             command.upgrade(config, "head")
             chosen = install.choose_job_schema(transaction.connection)
@@ -37,7 +64,8 @@ def migrate(database: Database) -> None:
                     transaction.send(message)
 
 
-def refuse_newer(connection: sa.Connection) -> None:
+def _is_current(connection: sa.Connection) -> bool:
+    """Raises SaysoError if a newer release has written the database."""
     known = [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
     context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
     if (found := context.get_current_revision()) and found not in known:
@@ -45,6 +73,7 @@ def refuse_newer(connection: sa.Connection) -> None:
             f"This database was written by a newer release of Sayso (format {found}; this release "
             f"knows up to {known[0]}). Upgrade Sayso, or restore a backup."
         )
+    return found == known[0]
 
 
 def _config() -> Config:

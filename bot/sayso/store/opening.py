@@ -8,15 +8,24 @@ from filelock import FileLock, Timeout
 
 from sayso.domain.runner_kind import RunnerKind
 from sayso.errors import SaysoError, Unavailable
+from sayso.store.connection_budget import DEFAULT_CONNECTIONS
 from sayso.store.database import Clock, Database, wall_clock
-from sayso.store.migrate import migrate
+from sayso.store.migrate import check_database, migrate
 
 
 def open_database(
-    url: sa.URL, runners: Iterable[RunnerKind], clock: Clock = wall_clock
+    url: sa.URL,
+    runners: Iterable[RunnerKind],
+    clock: Clock = wall_clock,
+    *,
+    connections: int = DEFAULT_CONNECTIONS,
+    for_server: bool = False,
 ) -> Database:
+    """A server needs more of its database than a command does, so that is checked first."""
     try:
-        database = Database(url, runners, clock)
+        database = Database(url, runners, clock, connections=connections)
+        if for_server:
+            check_database(database)
         migrate(database)
     except (Unavailable, OSError) as error:
         raise SaysoError(f"SAYSO_DATABASE_URL: {error}") from error

@@ -3,45 +3,37 @@
 import asyncio
 import copy
 import sqlite3
-import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import (
     AbstractContextManager,
     asynccontextmanager,
-    closing,
     contextmanager,
     nullcontext,
     suppress,
 )
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
-import psycopg
-import sqlalchemy as sa
 from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
 from langgraph.checkpoint.postgres import PostgresSaver
 from langgraph.checkpoint.serde.base import SerializerProtocol
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from sayso.errors import Unavailable
+from sayso.runners.hosted.outages import driver_outages_translated, waiting_out_outages
 from sayso.runners.hosted.serializers import DEFAULT, may_be_confidential
-from sayso.runners.hosted.thread_lock import OUTAGE, OUTAGE_SECONDS, PING_SECONDS, ThreadLock
+from sayso.runners.hosted.thread_lock import LockSession, lock_key
 from sayso.store import install
 from sayso.store.connections import postgres_engine
 from sayso.store.database import Database
 from sayso.store.migrate import migration_lock
 
-_OUTAGES = (
-    sqlite3.OperationalError,
-    psycopg.OperationalError,
-    psycopg.errors.ReadOnlySqlTransaction,
-    sa.exc.OperationalError,
-)
 # A machine that vanishes closes no socket, and by default would keep its locks for hours.
 _NOTICE_DEAD_PEERS = (
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
 _WRITE_SECONDS = 10
+_NO_CONNECTION_YET: Any = None
 
 
 class Saver(BaseCheckpointSaver[str]):
@@ -73,6 +65,16 @@ class Saver(BaseCheckpointSaver[str]):
     def put_writes(self, *arguments: Any, **options: Any) -> None:
         self._guarded(self.writers, super().put_writes, *arguments, **options)
 
+    def get_delta_channel_history(self, **options: Any) -> Any:
+        return self._guarded(nullcontext(), super().get_delta_channel_history, **options)
+
+    def list(self, *arguments: Any, **options: Any) -> Iterator[CheckpointTuple]:
+        found = partial(super().list, *arguments, **options)
+        yield from self._guarded(nullcontext(), lambda: tuple(found()))
+
+    def delete_thread(self, thread_id: str) -> None:
+        self._guarded(self.writers, super().delete_thread, thread_id)
+
     async def aget_tuple(self, config: Any) -> CheckpointTuple | None:
         return await asyncio.to_thread(self.get_tuple, config)
 
@@ -83,8 +85,7 @@ class Saver(BaseCheckpointSaver[str]):
         await asyncio.to_thread(self.put_writes, *arguments, **options)
 
     async def aget_delta_channel_history(self, **options: Any) -> Any:
-        history = self.get_delta_channel_history
-        return await asyncio.to_thread(self._guarded, nullcontext(), history, **options)
+        return await asyncio.to_thread(self.get_delta_channel_history, **options)
 
     def _guarded(
         self,
@@ -94,12 +95,12 @@ class Saver(BaseCheckpointSaver[str]):
         **options: Any,
     ) -> Any:
         """Waits out an outage, since giving up would lose a finished node's result."""
-        give_up = time.monotonic() + OUTAGE_SECONDS
-        while time.monotonic() < give_up:
-            with suppress(sqlite3.OperationalError), lock:
+
+        def call() -> Any:
+            with driver_outages_translated(), lock:
                 return method(*args, **options)
-            time.sleep(0.25)
-        raise Unavailable(OUTAGE)
+
+        return waiting_out_outages(call)
 
 
 class _Sqlite(Saver, SqliteSaver):
@@ -119,7 +120,8 @@ class _NotInline:
 class _Postgres(Saver, PostgresSaver):
     """PostgresSaver stores text and numbers as JSON, which no serializer would encrypt."""
 
-    held: ThreadLock
+    with_connection: Callable[[Callable[[Any], Any]], Any]
+    """Calls its argument with the connection, once it is this saver's turn."""
 
     def _guarded(
         self,
@@ -132,7 +134,7 @@ class _Postgres(Saver, PostgresSaver):
             self.conn = connection
             return method(*args, **options)
 
-        return self.held.use(call)
+        return self.with_connection(call)
 
     def put(self, config: Any, checkpoint: Checkpoint, metadata: Any, new_versions: Any) -> Any:
         if may_be_confidential(self.serde):
@@ -153,7 +155,9 @@ class _Postgres(Saver, PostgresSaver):
 
 
 class Checkpoints:
-    def __init__(self, database: Database, concurrency: int) -> None:
+    """Hands out savers. However many runs are at work, they share a few connections."""
+
+    def __init__(self, database: Database) -> None:
         self._database = database
         self._shared: _Sqlite | None = None
         if database.is_sqlite:
@@ -164,32 +168,42 @@ class Checkpoints:
             return
         with database.read() as reader:
             self._lock_prefix = install.get(reader.connection, "lock_prefix") or ""
-        self._engine = postgres_engine(
+        engine = postgres_engine(
             database.url,
             _NOTICE_DEAD_PEERS,
             _WRITE_SECONDS,
             isolation_level="AUTOCOMMIT",
-            pool_size=concurrency,
-            max_overflow=-1,  # the worker bounds how many runs are at work
+            pool_size=database.budget.checkpoints,
         )
+        self._sessions = [LockSession(engine) for _ in range(database.budget.checkpoints)]
 
     def set_up(self) -> None:
-        with migration_lock(self._database), self.saver() as saver:
-            saver.setup()
+        with migration_lock(self._database):
+            if self._shared:
+                self._shared.setup()
+                return
+            self._sessions[0].read(_create_tables)
+        for session in self._sessions:
+            session.start()
 
     @contextmanager
     def saver(self, lock: str | None = None) -> Iterator[_Sqlite | _Postgres]:
         """Raises RetryLater if another replica holds `lock`, a thread id.
 
-        The lock is on the connection that writes the checkpoints, so a replica that loses it has
-        also lost the means to write. SQLite has one server, whose worker gives the same exclusion.
+        With no `lock`, the saver is for reading. SQLite has one server, and needs no lock.
         """
         if self._shared:
             yield self._shared
             return
-        with closing(ThreadLock(self._engine, lock, self._lock_prefix)) as held:
-            saver = held.use(lambda connection: _Postgres(connection, serde=DEFAULT))
-            saver.held = held
+        saver = _Postgres(_NO_CONNECTION_YET, serde=DEFAULT)
+        if lock is None:
+            saver.with_connection = self._sessions[0].read
+            yield saver
+            return
+        key = lock_key(self._lock_prefix + lock)
+        session = self._sessions[key % len(self._sessions)]
+        with session.locked(lock, key) as held:
+            saver.with_connection = partial(session.write, held)
             yield saver
 
     @asynccontextmanager
@@ -199,19 +213,11 @@ class Checkpoints:
             return
         held = self.saver(lock)
         saver = await asyncio.to_thread(held.__enter__)
-        assert isinstance(saver, _Postgres)
-        pinging = asyncio.get_running_loop().call_later(PING_SECONDS, saver.held.keep_alive)
         try:
             yield saver
         finally:
-            pinging.cancel()
             await asyncio.to_thread(held.__exit__, None, None, None)
 
 
-@contextmanager
-def saver_outages_translated() -> Iterator[None]:
-    """Turns the drivers' errors into Unavailable, so that the job waits and no run fails."""
-    try:
-        yield
-    except _OUTAGES as error:
-        raise Unavailable(OUTAGE) from error
+def _create_tables(connection: Any) -> None:
+    PostgresSaver(connection).setup()

@@ -1,101 +1,193 @@
-"""A PostgreSQL connection that holds one thread's lock, and is the only way to write to it."""
+"""Threads' advisory locks, on a few shared PostgreSQL connections that also write their state."""
 
 import hashlib
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import psycopg
 import sqlalchemy as sa
+from psycopg.pq import TransactionStatus
 
 from sayso.errors import RetryLater, Unavailable
+from sayso.runners.hosted.outages import OUTAGE, OUTAGES, waiting_out_outages
 
 T = TypeVar("T")
+Connection = psycopg.Connection[Any]
 
-OUTAGE_SECONDS = 600
-"""How long a node's result is held for a database that takes no writes."""
-PING_SECONDS = 0.5
-OUTAGE = "The checkpoints' database is not available."
-_OUTAGES = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction, sa.exc.DBAPIError)
+_PING_SECONDS = 0.5
+_TURN_SECONDS = 10
 _LOCK = "SELECT pg_try_advisory_lock(%s), (SELECT attempt FROM sayso_runs WHERE thread_id = %s)"
 
 
-class ThreadLock:
-    """Outlasts a dropped connection, so that a node which was at work can still store its result.
+def lock_key(name: str) -> int:
+    """Returns the key that every release uses for this name, so it can never change."""
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
 
-    With no `thread_id` it locks nothing, and is for reading.
+
+@dataclass
+class ThreadLock:
+    """A lock belongs to one attempt at a thread, and outlasts a dropped connection."""
+
+    thread_id: str
+    key: int
+    attempt: int | None = None
+    is_held: bool = False
+    is_over: bool = False
+    """It was released, or another replica has carried the run on."""
+
+
+class LockSession:
+    """A session is one connection, which holds many threads' locks and is used by one at a time.
+
+    A thread's checkpoints are written only here, and only while its lock is held. So a replica
+    that loses the lock has also lost the means to write.
     """
 
-    def __init__(self, engine: sa.Engine, thread_id: str | None, prefix: str) -> None:
-        self._engine, self._thread_id, self._prefix = engine, thread_id, prefix
-        self._mutex, self._closed = threading.RLock(), threading.Event()
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
+        self._mutex = threading.RLock()  # one of a saver's methods may call another
         self._pooled: sa.Connection | None = None
-        self._attempt: int | None = None
-        try:
-            if not self._connect():
+        self._locks: dict[int, ThreadLock] = {}
+
+    def start(self) -> None:
+        """Connects ahead of the first run, so that a pooler's last connections go to runs."""
+        self.read(_ping)
+        threading.Thread(target=self._keep_locks, name="locks", daemon=True).start()
+
+    @contextmanager
+    def locked(self, thread_id: str, key: int) -> Iterator[ThreadLock]:
+        """Raises RetryLater if another attempt holds the lock, in any replica."""
+        lock = ThreadLock(thread_id, key)
+
+        def acquire(connection: Connection) -> None:
+            # PostgreSQL would grant a session the same lock twice.
+            if key in self._locks or not _take(connection, lock):
                 raise RetryLater
-        except _OUTAGES as error:
-            raise Unavailable(OUTAGE) from error
+            self._locks[key] = lock
 
-    def keep_alive(self) -> None:
-        """Starts pinging, since proxies drop a connection that idles while a node works."""
-        threading.Thread(target=self._ping, name="ping", daemon=True).start()
-
-    def use(self, action: Callable[[Any], T]) -> T:
-        """Calls `action` with the connection. While locking, it waits out an outage."""
-        give_up = time.monotonic() + OUTAGE_SECONDS
-        while True:
-            with self._mutex, suppress(*_OUTAGES):
-                if self._pooled or self._connect():
-                    return self._try(action)
-            if self._thread_id is None or self._closed.is_set() or time.monotonic() > give_up:
-                raise Unavailable(OUTAGE)
-            time.sleep(0.25)
-
-    def close(self) -> None:
-        self._closed.set()
-        with self._mutex, suppress(*_OUTAGES):
-            if self._pooled:
-                self._try(lambda connection: connection.execute("SELECT pg_advisory_unlock_all()"))
-                self._pooled.close()
-                self._pooled = None
-
-    def _connect(self) -> bool:
-        """Returns False if another replica holds the lock, or has carried the run on."""
-        if self._closed.is_set():
-            return False
-        self._pooled = self._engine.connect()
-        if self._thread_id is None:
-            return True
-        name = self._prefix + self._thread_id
-        key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
-        taken, attempt = self._try(lambda c: c.execute(_LOCK, [key, self._thread_id]).fetchone())
-        if self._attempt is None:
-            self._attempt = (attempt or 0) + 1  # ours is about to begin
-        if taken and (attempt or 0) <= self._attempt:
-            return True
-        if taken:
-            self._pooled.invalidate()
-        self._pooled.close()
-        self._pooled = None
-        if (attempt or 0) > self._attempt:
-            self._closed.set()
-        return False
-
-    def _try(self, action: Callable[[Any], T]) -> T:
-        assert self._pooled is not None
+        self.read(acquire)
         try:
-            return action(self._pooled.connection.driver_connection)
-        except _OUTAGES:
-            self._pooled.invalidate()  # its lock went with it
+            yield lock
+        finally:
+            self._release(lock)
+
+    def read(self, action: Callable[[Connection], T]) -> T:
+        """Calls `action` with the connection, or raises Unavailable if there is an outage."""
+        # The first try may only find that the connection was dropped while it was idle.
+        with suppress(Unavailable), self._turn() as connection:
+            return action(connection)
+        with self._turn() as connection:
+            return action(connection)
+
+    def write(self, lock: ThreadLock, action: Callable[[Connection], T]) -> T:
+        """Calls `action` while the lock is held. It waits out an outage, to save a node's work."""
+
+        def call() -> T:
+            with self._turn() as connection:
+                if not lock.is_held and not _take(connection, lock):
+                    raise Unavailable(OUTAGE)
+                return action(connection)
+
+        return waiting_out_outages(call, is_futile=lambda: lock.is_over)
+
+    def _release(self, lock: ThreadLock) -> None:
+        with self._mutex:
+            del self._locks[lock.key]
+            lock.is_over = True
+            if lock.is_held:
+                try:
+                    _unlock(self._connection(), lock)
+                except OUTAGES:
+                    self._disconnect()
+
+    def _keep_locks(self) -> None:
+        """Takes locks back after a drop. It pings, since proxies drop a connection that idles."""
+        while True:
+            time.sleep(_PING_SECONDS)
+            if self._locks:
+                with suppress(Unavailable, psycopg.Error):
+                    self.read(self._retake_locks)
+
+    def _retake_locks(self, connection: Connection) -> None:
+        _ping(connection)
+        for lock in self._locks.values():
+            if not lock.is_held:
+                _take(connection, lock)
+
+    @contextmanager
+    def _turn(self) -> Iterator[Connection]:
+        if not self._mutex.acquire(timeout=_TURN_SECONDS):
+            raise Unavailable(OUTAGE)
+        try:
+            yield self._connection()
+        except psycopg.errors.ReadOnlySqlTransaction as error:
+            self._disconnect()  # after a failover, only a new connection can write
+            raise Unavailable(OUTAGE) from error
+        except OUTAGES as error:
+            raise Unavailable(OUTAGE) from error
+        finally:
+            if self._is_broken():
+                self._disconnect()
+            self._mutex.release()
+
+    def _is_broken(self) -> bool:
+        """A failed statement alone is no reason to disconnect, which drops every thread's lock."""
+        if self._pooled is None:
+            return False
+        return self._connection().info.transaction_status != TransactionStatus.IDLE
+
+    def _connection(self) -> Connection:
+        if self._pooled is None:
+            self._pooled = self._engine.connect()
+        connection = self._pooled.connection.driver_connection
+        assert isinstance(connection, psycopg.Connection)
+        return connection
+
+    def _disconnect(self) -> None:
+        for lock in self._locks.values():
+            lock.is_held = False
+        if self._pooled:
+            self._pooled.invalidate()
             self._pooled.close()
             self._pooled = None
-            raise
 
-    def _ping(self) -> None:
-        while not self._closed.is_set():
-            with suppress(Unavailable):
-                self.use(lambda connection: connection.execute("SELECT 1"))
-            self._closed.wait(PING_SECONDS)
+
+def _take(connection: Connection, lock: ThreadLock) -> bool:
+    """Returns False if another replica holds the lock, or has carried the run on."""
+    if lock.is_over:
+        return False
+    with _closed_on_error(connection):
+        [(is_taken, stored)] = connection.execute(_LOCK, [lock.key, lock.thread_id]).fetchall()
+    latest_attempt = stored or 0
+    if lock.attempt is None:
+        lock.attempt = latest_attempt + 1  # ours is about to begin
+    lock.is_held = bool(is_taken)
+    if latest_attempt > lock.attempt:
+        lock.is_over = True
+        if is_taken:
+            _unlock(connection, lock)
+    return lock.is_held
+
+
+def _unlock(connection: Connection, lock: ThreadLock) -> None:
+    lock.is_held = False
+    with _closed_on_error(connection):
+        connection.execute("SELECT pg_advisory_unlock(%s)", [lock.key])
+
+
+@contextmanager
+def _closed_on_error(connection: Connection) -> Iterator[None]:
+    """A statement that fails may still have taken or kept a lock, which nobody would release."""
+    try:
+        yield
+    except psycopg.Error:
+        connection.close()
+        raise
+
+
+def _ping(connection: Connection) -> None:
+    connection.execute("SELECT 1")

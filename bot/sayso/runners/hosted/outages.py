@@ -1,0 +1,45 @@
+"""Keeps a node's work through an outage of the database, so that the node need not run again."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+import psycopg
+import sqlalchemy as sa
+
+from sayso.errors import Unavailable
+
+T = TypeVar("T")
+
+OUTAGE = "The checkpoints' database is not available."
+OUTAGES = (
+    sqlite3.OperationalError,
+    psycopg.OperationalError,
+    psycopg.errors.ReadOnlySqlTransaction,
+    sa.exc.OperationalError,
+)
+
+_LONGEST_SECONDS = 600
+
+
+@contextmanager
+def driver_outages_translated() -> Iterator[None]:
+    """Turns the drivers' errors into Unavailable, so that the job waits and no run fails."""
+    try:
+        yield
+    except OUTAGES as error:
+        raise Unavailable(OUTAGE) from error
+
+
+def waiting_out_outages(
+    action: Callable[[], T], is_futile: Callable[[], bool] = lambda: False
+) -> T:
+    """Calls `action` again each time that it raises Unavailable, for up to ten minutes."""
+    give_up = time.monotonic() + _LONGEST_SECONDS
+    while time.monotonic() < give_up and not is_futile():
+        with suppress(Unavailable):
+            return action()
+        time.sleep(0.25)
+    raise Unavailable(OUTAGE)
