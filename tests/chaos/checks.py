@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 from itertools import combinations
 
+from tests.chaos import routine
+
 VERDICTS = ("approved", "rejected")
 # What the audit trail may say of a click that was acknowledged. A form is refused in its ack.
 _TRACES = {
@@ -68,6 +70,8 @@ def verdict_without_click(evidence):
     clicks, asked = _grouped(evidence.clicks, "gate"), _asked(evidence)
     quorums = {case.thread: case.quorum for case in evidence.cases}
     for row in evidence.entries(*VERDICTS):
+        if row.detail.get("by_rule"):
+            continue  # `rule_went_too_far` checks these
         yes = row.event == "approved"
         backers = {
             click.user
@@ -80,6 +84,18 @@ def verdict_without_click(evidence):
         named = set(row.detail["approvers"]) if yes else {row.actor}
         if not named <= backers - evidence.guests or (yes and len(named) < quorums[row.thread]):
             yield f"{row.thread}: {row.gate} was {row.event} by {named}; {backers} clicked for that"
+
+
+def rule_went_too_far(evidence):
+    """The rule approves only small routine payments, and in no period more than its limits."""
+    approvals = [row for row in evidence.entries(*VERDICTS) if row.detail.get("by_rule")]
+    for last in approvals:
+        if not last.thread.startswith("routine-") or _amount(last) > routine.MAX_AMOUNT:
+            yield f"{last.thread}: a rule decided {last.gate}, which it does not match"
+        start = last.at - routine.PERIOD_SECONDS
+        amounts = [_amount(row) for row in approvals if start < row.at <= last.at]
+        if len(amounts) > routine.MAX_COUNT or sum(amounts) > routine.MAX_TOTAL:
+            yield f"{last.thread}: a rule approved {len(amounts)} for {sum(amounts)} in one period"
 
 
 def action_without_yes(evidence):
@@ -192,6 +208,7 @@ RULES = [
     verdict_lost,
     one_verdict,
     verdict_without_click,
+    rule_went_too_far,
     action_without_yes,
     repeated_past_the_bound,
     wrong_question,

@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager
 from itertools import count
 
-from tests.chaos import journal
+from tests.chaos import journal, routine
 from tests.chaos.script import KILLED_ITSELF, SHAPES
 from tests.support.bot import Bot
 from tests.support.slack import eventually
@@ -15,6 +15,7 @@ START_SECONDS = 90
 _EXTERNAL = '[source.external]\n[graph.external]\nanswers = "verdict"\n'
 GRAPHS = [
     "triage=sayso_triage.graph:graph",
+    "routine=tests.chaos.graphs:routine",
     *(
         f"{shape}=tests.chaos.graphs:{shape}"
         for shape in SHAPES
@@ -44,7 +45,8 @@ class Server:
 class Cluster:
     def __init__(self, slack, folder, database_url, load, without):
         (folder / journal.FILE).touch()
-        (folder / "sayso.toml").write_text(_EXTERNAL + "".join(map(_rule, SHAPES)))
+        (folder / "sayso.toml").write_text(_EXTERNAL + routine.RULE + "".join(map(_rule, SHAPES)))
+        slack.workspace.add_channel(routine.CHANNEL, members=slack.workspace.users)
         for shape in SHAPES:
             slack.workspace.add_channel(_channel(shape), members=slack.workspace.users)
         settings = {"SAYSO_TAKEOVER_AFTER": f"{TAKEOVER_SECONDS}s", "CHAOS_WITHOUT": without or ""}

@@ -5,8 +5,14 @@ def count(evidence, violations):
     load, clicks, paid = evidence.load, evidence.clicks, evidence.noted("paid")
     left = {row["visit"] for row in evidence.noted("leave")}
     cut_short = {row["worker"] for row in evidence.noted("enter") if row["visit"] not in left}
+    submitted = {row.thread for row in evidence.entries("submitted")}
+    cases = {case.thread for case in evidence.cases}
+    referrals = [row.detail["note"] for row in evidence.entries("referred")]
     return {
-        "runs": len(evidence.entries("submitted")),
+        "runs": len(submitted & cases),
+        "routine payments": len(submitted - cases),
+        "  approved by rule": sum("by_rule" in row.detail for row in evidence.entries("approved")),
+        "  past a limit": sum("may approve" in note for note in referrals),
         "submissions": len(evidence.submissions),
         "gates": len(evidence.entries("asked")),
         "clicks": len(clicks),

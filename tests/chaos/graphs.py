@@ -125,6 +125,7 @@ def spread(state):
 
 
 linear, quorum = chain(ask_a, pay_a), chain(ask_a, pay_a)
+routine = chain(ask_a, pay_a)
 harmful = chain(ask_a, pay_and_harm)
 slow = chain(ask_a, pay_slowly)
 two_gates = chain(ask_a, settle_b, pay_a)

@@ -27,7 +27,7 @@ def _replay_before_resume():
         for pause_id, gates in answered(attempt.gates).items():
             await thread.read()
             if gates[0].result.phase == "handed" and thread.asking:
-                pauses = thread.pauses(self.policy)
+                pauses = thread.pauses(self.current_policy())
                 pause = pauses.get(pause_id) or replace(next(iter(pauses.values())), id=pause_id)
                 await thread.resume([(pause, dialects.resume_value(pause, gates))])
         return await replay(self, attempt, thread)

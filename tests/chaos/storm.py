@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from queue import SimpleQueue
 from random import Random
 
-from tests.chaos import board, journal, records, script
+from tests.chaos import board, journal, records, routine, script
 from tests.chaos.cluster import Cluster
 from tests.chaos.evidence import Evidence
 from tests.chaos.mishaps import Mishaps
@@ -34,7 +34,8 @@ def play(load, seed, folder, without=None):
             cluster.whole()
             mishaps = Mishaps(cluster, slack, postgres, folder, Random(seed))
             shared = (slack, board.Board(slack), cluster, evidence)
-            _perform(steps, mishaps, teams, shared)
+            with routine.payments(cluster, evidence, seed):
+                _perform(steps, mishaps, teams, shared)
             cluster.whole()
             evidence.unfinished_jobs = _await_calm(url)
         evidence.audit = records.audit(cluster.servers[0].bot)

@@ -18,6 +18,8 @@ def test_the_promises_hold_through_a_short_storm(load, tmp_path):
     counted = figures.count(evidence, {})
     assert (counted["runs"], counted["kills"]) == (load.runs, load.kills)
     assert evidence.faulted_calls
+    assert counted["  approved by rule"]
+    assert counted["  past a limit"]
 
 
 def test_a_bot_that_resumes_without_a_replay_is_caught(tmp_path):

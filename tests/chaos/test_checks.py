@@ -91,6 +91,17 @@ def alone(evidence):
     evidence.load = replace(evidence.load, servers=1)
 
 
+def by_rule(*amounts, thread="routine-1", seconds_apart=0):
+    def doctor(evidence):
+        for number, amount in enumerate(amounts):
+            detail = {"action": "tip", "args": {"amount": amount}, "by_rule": True}
+            at = number * seconds_apart
+            evidence.audit.append(Entry("asked", thread, f"r{number}", None, at, detail))
+            evidence.audit.append(Entry("approved", thread, f"r{number}", None, at, detail))
+
+    return doctor
+
+
 UNTRACED = add("clicks", Click("one", "a", "g1", "bob", "approve", Decimal(1000), "ack", 3, 5))
 INTRUDER = add("journal", noted("enter", 8, worker="w2", node="other", visit="v2"))
 RETRACTED = add("posts", Post(None, "retracted"))
@@ -109,6 +120,10 @@ BREACHES = [
     ("verdict_without_click", change("clicks", 0, item="b")),
     ("verdict_without_click", lambda evidence: evidence.guests.add("ann")),
     ("verdict_without_click", needing_two),
+    ("rule_went_too_far", by_rule(21)),
+    ("rule_went_too_far", by_rule(1, thread="one")),
+    ("rule_went_too_far", by_rule(20, 20, 20, 11, seconds_apart=2.9)),
+    ("rule_went_too_far", by_rule(*[1] * 8)),
     ("action_without_yes", change("audit", 2, event="rejected")),
     ("action_without_yes", change("journal", 2, amount=999)),
     ("action_without_yes", change("journal", 2, at=3)),
@@ -153,6 +168,8 @@ LAWFUL = {
     "a click said to be unrecorded": [UNTRACED, add("notices", Notice("bob", 6))],
     "a click never acknowledged": [UNTRACED, change("clicks", -1, answer="none")],
     "a post retracted by a replica": [RETRACTED],
+    "a rule up to its limit": [by_rule(20, 20, 20, 10)],
+    "a rule whose period has moved on": [by_rule(20, 20, 20, 20, seconds_apart=3)],
     "a fan-out": [add("journal", noted("enter", 8, node="other", visit="v2"))],
     "a worker cut off from its database": [INTRUDER, add("database_down", (6.5, 7.5))],
     "a worker killed in its node": [drop("journal", 3), INTRUDER, lambda e: e.deaths.update(w1=7)],
