@@ -5,10 +5,24 @@ import os
 import platform
 from contextlib import nullcontext
 
-from tests.bench import measures
+from tests.bench import deciding, hook, measures, relay
 from tests.support.postgres import Postgres
 
-MEASURES = ["speed", "under_load", "burst", "at_scale", "endurance", "hook", "mcp_relay"]
+MEASURES = {
+    measure.__name__: measure
+    for measure in [
+        measures.speed,
+        measures.under_load,
+        measures.burst,
+        measures.at_scale,
+        measures.endurance,
+        deciding.rules,
+        deciding.rules_at_scale,
+        deciding.replay,
+        hook.hook,
+        relay.mcp_relay,
+    ]
+}
 
 
 def report(rows):
@@ -30,4 +44,4 @@ for database in arguments.on:
     print(database)
     with Postgres(fsync=True) if database == "postgres" else nullcontext() as postgres:
         for name in arguments.only:
-            report(getattr(measures, name)(postgres))
+            report(MEASURES[name](postgres))

@@ -6,15 +6,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median, quantiles
 
-from tests.bench.hook import hook as hook
-from tests.bench.relay import mcp_relay as mcp_relay
 from tests.bench.rig import rig
 from tests.support.seeding import seed_gates
 
 REVIEWERS = 10
 
 
-def _clicks(one, count):
+def time_clicks(one, count):
     times = []
     for card in [one.card() for _ in range(count)]:
         time.sleep(0.05)
@@ -22,7 +20,7 @@ def _clicks(one, count):
     return times
 
 
-def _cycles(one, count):
+def cycles_a_second(one, count):
     """Whole cycles a second: submit, card, click, outcome and closed card."""
     started = time.perf_counter()
     with ThreadPoolExecutor(REVIEWERS) as pool:
@@ -36,11 +34,11 @@ def speed(postgres):
         times, rates = {ours: [], theirs: []}, {ours: [], theirs: []}
         callers = []
         for one in (ours, theirs):
-            _cycles(one, 30)
+            cycles_a_second(one, 30)
         for one in (ours, theirs) * 5:
-            times[one] += _clicks(one, 20)
+            times[one] += time_clicks(one, 20)
             callers += [one.answer_a_caller() for _ in range(6 if one is ours else 0)]
-            rates[one].append(_cycles(one, 100))
+            rates[one].append(cycles_a_second(one, 100))
     b = 1000 * median(times[theirs])
     for what, ours_took, most in (
         ("outcome", times[ours], 5),
@@ -55,7 +53,7 @@ def speed(postgres):
 
 def under_load(postgres):
     with rig(postgres, SAYSO_CONCURRENCY="64") as one:
-        _cycles(one, 30)
+        cycles_a_second(one, 30)
         cards = [one.card() for _ in range(500)]
         for card in [one.card(seconds=600) for _ in range(50)]:
             one.click(card)
@@ -73,7 +71,7 @@ def under_load(postgres):
         for card in [one.card(seconds=120) for _ in range(15)]:
             one.click(card)
         time.sleep(1)
-        slowest = max(1000 / _cycles(one, 1) for _ in range(10))
+        slowest = max(1000 / cycles_a_second(one, 1) for _ in range(10))
     yield (
         "A cycle beside 15 blocked slots of 16, worst",
         f"{slowest:.0f} ms",
@@ -107,10 +105,10 @@ def at_scale(postgres):
         lists, clicks = {few: [], many: []}, {few: [], many: []}
         for one, count in ((few, 100), (many, 1_000_000)):
             seed_gates(one.bot, count)
-            _cycles(one, 50)
+            cycles_a_second(one, 50)
         for one in (few, many) * 3:
             lists[one] += [one.list_pending() for _ in range(20)]
-            clicks[one] += _clicks(one, 15)
+            clicks[one] += time_clicks(one, 15)
         for what, times in (("First page", lists), ("Click", clicks)):
             a, b = (1000 * median(times[one]) for one in (many, few))
             figure = f"{a:.0f} ms / {b:.0f} ms = {a / b:.1f}"
@@ -125,9 +123,9 @@ def at_scale(postgres):
 
 def endurance(postgres):
     with rig(postgres) as one:
-        _cycles(one, 100)
+        cycles_a_second(one, 100)
         before = one.megabytes()
-        _cycles(one, 9900)
+        cycles_a_second(one, 9900)
         yield _memory("Memory, after 10,000 cycles against 100", one.megabytes(), before)
 
 

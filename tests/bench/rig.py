@@ -58,6 +58,9 @@ class Rig:
     def card(self, seconds=0):
         name = uuid.uuid4().hex
         self.bot.start("pay", {"name": name, "seconds": seconds}, thread_id=name)
+        return self.card_named(name)
+
+    def card_named(self, name):
         _, message = self._wait("card", name)
         return Message(lambda: message)
 
@@ -115,8 +118,9 @@ class Rig:
 
 
 @contextmanager
-def rig(postgres, *, baseline=False, limits=False, **settings):
+def rig(postgres, *, baseline=False, limits=False, rules="", **settings):
     with tempfile.TemporaryDirectory() as folder, Slack(limits=limits) as slack:
+        (Path(folder) / "sayso.toml").write_text(rules)
         url = postgres.new_database() if postgres else f"sqlite:///{folder}/sayso.db"
         bot = Bot(slack, Path(folder), url, [], SAYSO_TAKEOVER_AFTER="15s", **settings)
         serve = ["sayso", "serve", "--graph", f"pay={ROOT}/tests/bench/graph.py:pay", "--port"]
