@@ -34,6 +34,11 @@ def button(label, **more):
     return {"type": "button", "text": plain(label), "action_id": label.lower(), **more}
 
 
+def confirmed(text):
+    dialog = {"title": "Sure?", "text": text, "confirm": "Go ahead", "deny": "Cancel"}
+    return button("Ignore", confirm={name: plain(words) for name, words in dialog.items()})
+
+
 def actions(*buttons):
     return {"type": "actions", "elements": list(buttons)}
 

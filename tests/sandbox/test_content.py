@@ -6,6 +6,7 @@ from sayso.sandbox.message import Message
 from tests.sandbox.bot import (
     actions,
     button,
+    confirmed,
     field,
     modal,
     mrkdwn,
@@ -17,6 +18,10 @@ from tests.sandbox.bot import (
 
 HOSTILE = "<!channel> @here <https://x.test|receipt> https://y.test"
 ESCAPED = HOSTILE.replace("<", "&lt;").replace(">", "&gt;")
+
+
+def table(rows, columns):
+    return {"type": "table", "rows": [[{"type": "raw_text", "text": "x"}] * columns] * rows}
 
 
 def posted(*blocks, **args):
@@ -38,6 +43,10 @@ def posted(*blocks, **args):
         ([actions(button("A", value="x" * 2000))], [actions(button("A", value="x" * 2001))]),
         ([actions(button("A", style="danger"))], [actions(button("A", style="default"))]),
         ([actions(button("A"))], [actions(button("A", colour="red"))]),
+        ([actions(confirmed("x" * 300))], [actions(confirmed("x" * 301))]),
+        ([table(100, 20)], [table(101, 1)]),
+        ([table(1, 20)], [table(1, 21)]),
+        ([table(1, 1)], [table(1, 1)] * 2),
     ],
 )
 def test_blocks_are_refused_just_past_each_limit(fits, too_much):

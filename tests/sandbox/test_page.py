@@ -9,9 +9,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from sayso.sandbox import BotLink
-from tests.sandbox.bot import rich_text, section
+from tests.sandbox.bot import actions, confirmed, rich_text, section
 from tests.support.browser import chromium, new_page
-from tests.support.slack import Slack
+from tests.support.slack import Slack, eventually
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +48,20 @@ def test_a_reviewer_fills_in_a_form_approves_and_reads_the_thread(slack, bot, ca
     press(page.locator("#messages"), "Approve")
     expect(page.locator("#thread")).to_contain_text("By @Alice")
     expect(page.locator("#thread")).to_contain_text("Refunded.")
+
+
+def test_a_click_that_needs_confirmation_is_sent_only_once_it_is_confirmed(slack, api, bot, page):
+    api.chat_postMessage(channel="C0APPROVALS", text="x", blocks=[actions(confirmed("It lasts."))])
+    page.goto(slack.url)
+    dialog = page.get_by_role("dialog", name="Sure?")
+    press(page, "Ignore")
+    expect(dialog).to_contain_text("It lasts.")
+    press(dialog, "Cancel")
+    press(page, "Ignore")
+    expect(dialog).to_be_visible()
+    assert not bot.received
+    press(dialog, "Go ahead")
+    assert len(eventually(lambda: bot.received)) == 1
 
 
 def test_each_person_sees_only_what_is_theirs(slack, bot, page):

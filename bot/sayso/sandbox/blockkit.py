@@ -38,6 +38,10 @@ def _text(most: int) -> Validator:
 
 
 _ID = string(255)
+_CONFIRM = record(
+    {"title": _plain(100), "text": _text(300), "confirm": _plain(30), "deny": _plain(30)},
+    style=one_of("primary", "danger"),
+)
 _BUTTON = by_type(
     button=record(
         {"text": _plain(75)},
@@ -46,6 +50,7 @@ _BUTTON = by_type(
         url=string(3000),
         style=one_of("primary", "danger"),
         accessibility_label=string(75),
+        confirm=_CONFIRM,
     )
 )
 
@@ -117,7 +122,12 @@ _LAYOUT = {
 _INPUT = record(
     {"label": _plain(2000), "element": _FIELD}, hint=_plain(2000), optional=boolean, block_id=_ID
 )
-_MESSAGE_BLOCKS = array(by_type(**_LAYOUT), 50, least=0)
+_CELL = by_type(raw_text=record({"text": _SPAN_TEXT}))
+_COLUMN = record(align=one_of("left", "center", "right"), is_wrapped=boolean)
+_TABLE = record(
+    {"rows": array(array(_CELL, 20), 100)}, column_settings=array(_COLUMN, 20), block_id=_ID
+)
+_MESSAGE_BLOCKS = array(by_type(**_LAYOUT, table=_TABLE), 50, least=0)
 _VIEW_CONTEXT = {"callback_id": string(255, least=0), "private_metadata": string(3000, least=0)}
 _VIEWS = {
     "home": record({"blocks": array(by_type(**_LAYOUT), 100, least=0)}, **_VIEW_CONTEXT),
@@ -161,6 +171,8 @@ def accept_view(view: Any, kind: str) -> Json:
 
 def _check_across_fields(blocks: list[Json], at: str) -> None:
     _check_unique("block_id", blocks, at)
+    if sum(block["type"] == "table" for block in blocks) > 1:
+        raise InvalidValue("only one table is allowed", at)
     for index, block in enumerate(blocks):
         here = f"{at}/{index}"
         _check_unique("action_id", block.get("elements", []), here)

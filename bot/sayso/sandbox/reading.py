@@ -52,9 +52,14 @@ def _values(shown: object, *names: str) -> list[str]:
 
 
 def _lines(shown: object) -> Iterator[str]:
+    # A button's confirmation is not seen until the button is pressed.
+    dialogs = [each["confirm"] for each in objects(shown) if "confirm" in each]
+    unseen = {id(each) for each in objects(dialogs)}
     for each in objects(shown):
+        if id(each) in unseen:
+            continue
         match each.get("type"):
-            case "plain_text":
+            case "plain_text" | "raw_text":
                 yield each["text"]
             case "plain_text_input" if each.get("initial_value"):
                 yield each["initial_value"]
