@@ -82,7 +82,7 @@ def test_a_second_change_fails_the_run_and_retry_asks_afresh(bot, server):
         card = run.card(f"Pay {price}?")
         switch(server, run, rise).write_text("on")
         run.approve(card=card)
-    assert "`amount`" in run.until("failed")["error"]
+    assert '"amount"' in run.until("failed")["error"]
     assert server.effects(run) == []
     (notice,) = eventually(lambda: notices_of(run))
     bot.slack.click(ALICE, notice, "Retry")

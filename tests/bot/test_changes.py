@@ -17,7 +17,7 @@ def bot(launch_shared):
 def test_a_value_that_changes_at_every_replay_is_asked_twice_and_then_fails(bot):
     run = bot.start("fare").approve()
     second = run.card(number=1)
-    notice = run.approve(card=second).reply("What changed: `fare`.")
+    notice = run.approve(card=second).reply('What changed: "fare".')
     assert "earlier node" in notice.words
     shows(second, "changed again")
     assert (run.effects, len(run.gates), run.state["status"]) == ([], 2, "failed")

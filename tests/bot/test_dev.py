@@ -117,7 +117,7 @@ def test_a_job_is_asked_for_decided_in_two_clicks_and_followed_up_across_a_resta
         thread.get_by_role("button", name="Review all").first.click()
         form = page.get_by_role("dialog", name="Review all")
         expect(form).to_contain_text("try-redis")
-        press(form, "Decide 5")
+        press(form, "Submit verdicts")
         expect(form).to_contain_text("Approved by")
 
         page.get_by_label("Acting as").select_option("U0ALICE", force=True)

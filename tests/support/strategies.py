@@ -24,8 +24,9 @@ values = st.recursive(
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(texts, inner, max_size=4),
     max_leaves=6,
 )
+# Each value is cut so that the payload stays within the size that Sayso takes.
 _many = st.builds(
-    lambda n, v: {f"{i:02}{'k' * 90}": v for i in range(n)}, st.integers(0, 80), texts
+    lambda n, v: {f"{i:02}{'k' * 90}": v[:4000] for i in range(n)}, st.integers(0, 80), texts
 )
 arguments = st.dictionaries(texts, values, max_size=5) | _many
 payloads = values | st.fixed_dictionaries(

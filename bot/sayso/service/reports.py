@@ -91,11 +91,12 @@ def _pause(
 
 def _why_not_asked(run: Run, report: Paused, asks_more: bool, unstable: list[str]) -> str | None:
     if unstable:
-        names = ", ".join(dict.fromkeys(unstable))
+        # An error is shown as plain text, in which backticks would mark nothing.
+        names = ", ".join(dict.fromkeys(unstable)).replace("`", '"')
         return (
             "What the graph asks has changed twice since its first card, so no verdict was "
             "applied. Work it out in an earlier node and keep it in the state, or, if it is only "
-            f"background, put it under `context`. What changed: {names}."
+            f'background, put it under "context". What changed: {names}.'
         )
     if asks_more and run.rule_rounds >= MAX_RULE_ROUNDS:
         return f"The agent keeps asking. It was stopped after {MAX_RULE_ROUNDS} verdicts by rules."

@@ -59,7 +59,7 @@ async def submit(request: Request) -> None:
         return f"{verdict_line(result, ended)} {why}".strip()
 
     lines = [(gate, words(gate, results[gate.id])) for gate in gates.values()]
-    await request.show(review_all.result(lines))
+    await request.show(review_all.result(lines, review_all.left_for_later(typed)))
 
 
 def _in_group(reader: Reader, thread_id: str, gate_ids: Iterable[str]) -> dict[str, Gate]:

@@ -18,6 +18,8 @@ Block = dict[str, Any]
 
 TEXT_LIMIT = 3000
 MAX_MENTIONS = 10
+BUTTONS_A_ROW = 5
+"""Slack's web client folds the rest of a longer row into a menu."""
 
 
 @dataclass(frozen=True)
@@ -91,13 +93,20 @@ def divider() -> Block:
 
 
 def actions(buttons: list[Block]) -> list[Block]:
-    """Returns a row of buttons, or no block at all if there are none."""
-    return [{"type": "actions", "elements": buttons}] if buttons else []
+    """Returns as many rows as the buttons need, which may be none."""
+    starts = range(0, len(buttons), BUTTONS_A_ROW)
+    return [{"type": "actions", "elements": buttons[at : at + BUTTONS_A_ROW]} for at in starts]
 
 
 def button(label: str, action_id: str, value: dict[str, Any], style: str | None = None) -> Block:
     made = {"type": "button", "text": plain(label, 75), "action_id": action_id}
     return made | {"value": pack(value)} | ({"style": style} if style else {})
+
+
+def confirmed(made: Block, title: str, text: str, yes: str) -> Block:
+    """Returns the button with a dialog, which Slack shows before it sends the click."""
+    dialog = {"title": plain(title, 100), "text": plain(text, 300)}
+    return made | {"confirm": dialog | {"confirm": plain(yes, 30), "deny": plain("Cancel")}}
 
 
 def show_all(**about: str) -> Block:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from sayso.domain.durations import format_duration
 from sayso.domain.edits import one_tap_options
 from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
@@ -15,10 +16,12 @@ from sayso.domain.values import to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render import details, endings
 from sayso.slack.render.blocks import Block, Content
+from sayso.slack.render.choices import without_buttons
 from sayso.slack.render.text import head, height, visible
 
 MOST_LINES = 40
 _FRAME_LINES = 8  # the sender's name, the buttons, and the line on what was shortened
+_WHAT_ALLOW_DOES = "*Allow for this run* also approves its later calls, with any arguments"
 
 
 @dataclass(frozen=True)
@@ -55,39 +58,75 @@ def moved(gate: Gate) -> Content:
 def _pending(state: CardState) -> Content:
     gate = state.gate
     rule = state.policy.named(gate.rule)
-    prominent, small = _prominent_lines(state, rule), _small_lines(state, rule)
+    prominent = _prominent_lines(state, rule)
+    small = _small_lines(state, rule)
     approvers = state.policy.approvers(gate.audience, gate.requested_by)
     who = f"Who can decide: {b.mentions(approvers, most=6)}"
-    has_mentions = any(each != EVERYONE for each in approvers)
+    has_mentions = any(approver != EVERYONE for approver in approvers)
     # Slack may not notify of a mention in a context block.
     (prominent if has_mentions else small).append(who)
+    on_allowing = [_WHAT_ALLOW_DOES] if _offers_allowance(state, rule) else []
     # A mention or a date is drawn shorter than its markup.
-    as_drawn = re.sub("<.*?>", "@somebody", "\n".join([*prominent, *small, _origin(gate)]))
-    shown = details.details(gate, MOST_LINES - _FRAME_LINES - height(as_drawn))
+    lines = [*prominent, *small, *on_allowing, _origin(gate)]
+    as_drawn = re.sub("<.*?>", "@somebody", "\n".join(lines))
+    room = MOST_LINES - _FRAME_LINES - height(as_drawn)
+    shown = details.details(without_buttons(gate), room)
     if state.hides_action:
         shown = replace(shown, shows_action=False)
+    if shown.shows_action:
+        small += on_allowing
     if not shown.shows_action:
         prominent.insert(0, "✂️ *This is not all of it.* Open it in full to say yes.")
     elif shown.shortened:
         small.insert(0, f"✂️ Shortened to fit: {', '.join(shown.shortened)}")
     status = [b.section(b.markup("\n".join(prominent)))] * bool(prominent)
     status += [b.context(b.markup("\n".join(small)))] * bool(small)
-    decisions = offered(gate, rule)
-    buttons = [each for one in decisions for each in _buttons(gate, one, shown.shows_action)]
-    if state.one_of_several:
-        buttons += [b.button("Review all", "review_all", {"thread": gate.thread_id})]
-    # A caller that names no run has no later gates that could be told from anyone else's.
-    has_later_gates = state.run.group or not state.run.runner.reports_itself
-    if shown.shows_action and may_allow_for_run(gate, rule) and has_later_gates:
-        buttons += [b.button("Allow for this run", "allow", _about(gate) | {"whole": True})]
-    buttons += _revoke(gate, state.run)
-    if "approve" in decisions and shown.shows_action:
-        buttons += [b.button("Approve with note", "open_approve", _about(gate))]
-    if shown.shortened or state.is_private:
-        buttons += [b.show_all(gate=gate.id)]
-    bottom = [*status, *b.actions(buttons), _footer(gate)]
+    bottom = [*status, *_button_rows(state, rule, shown), _footer(gate)]
     text = b.escape(f"Approval needed: {gate.title}") + b.mentions_to_notify(approvers)
     return Content(text, shown.blocks + bottom, [b.section(b.plain(shown.plain)), *bottom])
+
+
+def _button_rows(state: CardState, rule: Rule, shown: details.Details) -> list[Block]:
+    """Returns the buttons. If they need several rows, the verdicts have the first to themselves."""
+    gate = state.gate
+    decisions = offered(gate, rule)
+    verdicts = []
+    for decision in decisions:
+        verdicts += _buttons(gate, decision, shown.shows_action)
+    others = []
+    if state.one_of_several:
+        others += [b.button("Review all", "review_all", {"thread": gate.thread_id})]
+    if shown.shows_action and _offers_allowance(state, rule):
+        others += [_allow(gate, state.run, rule)]
+    others += _revoke(gate, state.run)
+    if "approve" in decisions and shown.shows_action:
+        others += [b.button("Approve with note", "open_approve", _about(gate))]
+    if shown.shortened or state.is_private:
+        others += [b.show_all(gate=gate.id)]
+    if len(verdicts) < b.BUTTONS_A_ROW < len(verdicts + others):
+        return b.actions(verdicts) + b.actions(others)
+    return b.actions(verdicts + others)
+
+
+def _offers_allowance(state: CardState, rule: Rule) -> bool:
+    # A caller that names no run has no later gates that could be told from anyone else's.
+    has_later_gates = bool(state.run.group) or not state.run.runner.reports_itself
+    return has_later_gates and may_allow_for_run(state.gate, rule)
+
+
+def _allow(gate: Gate, run: Run, rule: Rule) -> Block:
+    action = b.one_line(gate.question.action or "", 50)
+    effect = "Nobody is asked about them first."
+    if rule.quorum > 1:
+        effect = f"It counts as one of the {rule.quorum} approvals that each needs."
+    lasts = run.runner.allowance_lasts
+    limit = f", and it lasts {format_duration(lasts)} at most" if lasts else ""
+    text = (
+        f"This approves this call and, in your name, later calls of {action} in this run, "
+        f"with any arguments. {effect} Revoke ends that{limit}."
+    )
+    button = b.button("Allow for this run", "allow", _about(gate) | {"whole": True})
+    return b.confirmed(button, "Allow with any arguments?", text, "Allow")
 
 
 def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
@@ -123,7 +162,7 @@ def _allowance(gate: Gate) -> list[str]:
         return []
     if gate.status == "approved" and all(vote.source == "allowance" for vote in gate.votes):
         return [f"🔓 Not asked, because its action was allowed for this run by {who}."]
-    return [f"🔓 {who} allowed this action for this run, so their yes also counts for later ones."]
+    return [f"🔓 {who} allowed this action for this run, with any arguments."]
 
 
 def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
@@ -175,6 +214,8 @@ def _small_lines(state: CardState, rule: Rule) -> list[str]:
 
 def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
     ended = ending(gate, run)
+    if gate.status == "approved":
+        gate = without_buttons(gate)
     lines = [endings.verdict_line(gate, ended), *_allowance(gate), endings.ending_line(ended)]
     status = b.section(b.markup("\n".join(lines)))
     title, (action, is_whole) = head(visible(gate.title), 2), details.summary(gate, 2)

@@ -77,7 +77,7 @@ def failure(
         retry = [b.button("Retry", "retry", value, "primary")] * run.retryable
         hint = "Retry goes on from the last finished step. " * run.retryable
         who = b.mentions(approvers)
-        blocks += [b.section(b.markup(f"{hint}Who can decide: {who}"))]
+        blocks += [b.section(b.markup(f"{hint}Give up cancels the run. Who can decide: {who}"))]
         blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
     text = after_retry if has_ended else f"The run failed: {body.error}"
     text = b.escape(text) + ("" if closed else b.mentions_to_notify(approvers))

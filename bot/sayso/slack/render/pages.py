@@ -66,7 +66,8 @@ def _paragraphs(rows: Iterable[Row]) -> Iterator[Block]:
         yield from (b.paragraph(b.span(each, "bold")) for each in first_labels)
         first, *rest = [*b.pieces(row.text)] or [""]
         yield from replace(row, label=label, text=first).paragraphs()
-        yield from (b.paragraph(b.span(each), kind=row.style) for each in rest)
+        for piece in rest:
+            yield from Row("", piece, row.style).paragraphs()
 
 
 def _grouped(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
+from sayso.domain.captions import Caption, captions
 from sayso.domain.gate import Gate
 from sayso.domain.rules import Policy
 from sayso.domain.transitions import Click, offered
@@ -14,37 +15,66 @@ from sayso.slack.render.text import visible
 
 NOTE = "note"
 _MOST_BLOCKS, _MOST_BYTES = 95, 200_000
+_BYTES_A_MENU = 1500
+_HOW_TO = "Each is set to Approve. Change any that you want to reject, or to decide later."
 _CHOICES = {"approve": "Approve", "reject": "Reject", "later": "Decide later"}
 
 
 def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int) -> Block:
     """Returns the form for the `gates` that the viewer may approve, each whole or not at all."""
-    blocks: list[Block] = []
-    shown, evidence = 0, list[Row]()
-    for gate in gates:
-        rule = policy.named(gate.rule)
-        own_evidence = [*details.why_rows(gate), *details.evidence_rows(gate)]
-        rows = [Row("", f"{shown + 1}. {visible(gate.title)}"), *details.action_rows(gate)]
-        part = pages.whole(rows + [row for row in own_evidence if row not in evidence])
-        part += [_choice(gate, shown + 1, rule.quorum)]
-        fits = len(blocks + part) <= _MOST_BLOCKS and len(json.dumps(blocks + part)) <= _MOST_BYTES
-        if fits and "approve" in offered(gate, rule):
-            blocks, shown, evidence = blocks + part, shown + 1, own_evidence
+    items = _items_that_fit(gates, policy)
     left = []
-    if len(gates) > shown:
-        left += [f"{len(gates) - shown:,} more do not fit here, or need a form. Use their cards."]
+    if len(gates) > len(items):
+        unshown = len(gates) - len(items)
+        left += [f"{unshown:,} more do not fit here, or need a form. Use their cards."]
     if not_theirs:
         left += [f"{not_theirs:,} more are not yours to approve, or have your approval."]
-    if not shown:
+    if not items:
         return b.modal("Review all", [b.section(b.plain(" ".join(left) or "Nothing is waiting."))])
+
+    blocks = [b.context(b.plain("\n".join([_HOW_TO, *left])))]
+    names = captions([gate for gate, _ in items])
+    # With no room for dividers, the hint under each menu still names its gate.
+    has_dividers = sum(len(shown) + 2 for _, shown in items) <= _MOST_BLOCKS
+    for number, (gate, shown) in enumerate(items, 1):
+        quorum = policy.named(gate.rule).quorum
+        blocks += [*shown, _choice(gate, number, names[gate.id], quorum)]
+        if has_dividers:
+            blocks += [b.divider()]
     note = b.field(NOTE, "Note", b.text_box(), "It goes with each verdict.", optional=True)
     return b.modal(
         "Review all",
-        [b.context(b.plain(each)) for each in left] + blocks + [note],
+        [*blocks, note],
         callback_id="review_all",
-        submit=b.plain(f"Decide {shown}"),
+        # It gives no count, since Slack cannot change a label as the menus are changed.
+        submit=b.plain("Submit verdicts"),
         private_metadata=b.pack({"thread": thread_id}),
     )
+
+
+def _items_that_fit(gates: Sequence[Gate], policy: Policy) -> list[tuple[Gate, list[Block]]]:
+    """Returns gates with the blocks that show them. Evidence is not repeated from the last one."""
+    items: list[tuple[Gate, list[Block]]] = []
+    last_evidence: list[Row] = []
+    blocks_left = _MOST_BLOCKS
+    bytes_left = _MOST_BYTES
+    for gate in gates:
+        if blocks_left < 2:
+            break
+        if "approve" not in offered(gate, policy.named(gate.rule)):
+            continue
+        evidence = [*details.why_rows(gate), *details.evidence_rows(gate)]
+        rows = [Row("", f"{len(items) + 1}. {visible(gate.title)}", "heading")]
+        rows += details.action_rows(gate)
+        rows += [row for row in evidence if row not in last_evidence]
+        shown = pages.whole(rows)
+        size = len(json.dumps(shown)) + _BYTES_A_MENU
+        if len(shown) < blocks_left and size <= bytes_left:
+            items.append((gate, shown))
+            last_evidence = evidence
+            blocks_left -= len(shown) + 1
+            bytes_left -= size
+    return items
 
 
 def clicks(entries: Mapping[str, str], user: str, note: str | None) -> dict[str, Click]:
@@ -57,22 +87,30 @@ def clicks(entries: Mapping[str, str], user: str, note: str | None) -> dict[str,
     }
 
 
-def result(lines: Sequence[tuple[Gate, str]]) -> Block:
-    """Returns each gate's title, with markup that says what became of it."""
-    blocks = [
-        block
-        for gate, words in lines
-        for block in (
-            b.section(b.plain(b.one_line(f"{gate.title} {details.summary(gate, 2)[0]}", 200))),
-            b.context(b.markup(words)),
-        )
-    ]
-    return b.modal("Review all", blocks or [b.section(b.plain("Nothing was decided."))])
+def left_for_later(entries: Mapping[str, str]) -> int:
+    return sum(choice == "later" for block_id, choice in entries.items() if block_id != NOTE)
 
 
-def _choice(gate: Gate, number: int, quorum: int) -> Block:
+def result(lines: Sequence[tuple[Gate, str]], later: int) -> Block:
+    """Returns each gate's caption, with markup that says what became of it."""
+    names = captions([gate for gate, _ in lines])
+    blocks = []
+    for gate, words in lines:
+        blocks += [b.section(b.plain(names[gate.id].lines)), b.context(b.markup(words))]
+    if not lines:
+        blocks += [b.section(b.plain("Nothing was decided."))]
+    if later:
+        blocks += [b.section(b.plain(f"Left for later: {later}."))]
+    return b.modal("Review all", blocks)
+
+
+def _choice(gate: Gate, number: int, caption: Caption, quorum: int) -> Block:
     options = [{"text": b.plain(label), "value": value} for value, label in _CHOICES.items()]
     element = {"type": "static_select", "options": options, "initial_option": options[0]}
-    hints = [f"{len(gate.approvers)} of {quorum} approvals so far."] * (quorum > 1)
-    hints += ["Rejecting it stops the run."] * ("reject" not in gate.question.decisions)
-    return b.field(f"{gate.id} {gate.edit.revision}", f"Verdict {number}", element, " ".join(hints))
+    hints = [f"For {b.one_line(caption.values or caption.title, 150)}"]
+    if quorum > 1:
+        hints += [f"{len(gate.approvers)} of {quorum} approvals so far"]
+    if "reject" not in gate.question.decisions:
+        hints += ["Rejecting it stops the run"]
+    block_id = f"{gate.id} {gate.edit.revision}"
+    return b.field(block_id, f"Verdict {number}", element, " · ".join(hints))

@@ -44,7 +44,7 @@ class Row:
 
     label: str
     text: str
-    style: Literal["section", "quote", "preformatted"] = "section"
+    style: Literal["section", "heading", "quote", "preformatted"] = "section"
     is_repeat: bool = False
     """Whether it gives in full what the row before it gives in short."""
     url: str | None = None
@@ -68,6 +68,8 @@ class Row:
         if self.url:
             link = {"type": "link", "url": self.url, "text": self.label}
             return [b.paragraph(link, b.span(f" {self.text}"))]
+        if self.style == "heading":
+            return [b.paragraph(b.span(self.text, "bold"))]
         label = [b.span(f"{self.label}: ", "bold")] * bool(self.label)
         if self.inline:
             return [b.paragraph(*label, b.span(self.text))]

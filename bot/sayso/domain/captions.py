@@ -1,0 +1,124 @@
+"""Names each gate of a list, by its question and by the values that tell it from the others."""
+
+import itertools
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from sayso.domain.gate import Gate
+from sayso.domain.values import shorten, to_text
+
+_TITLE_LENGTH = 150
+_NAME_LENGTH = 24
+_VALUE_LENGTH = 48
+_MOST_VALUES = 3
+_SHORT_LINE = 80
+"""Values that tell no gates apart are given only while the line stays this short."""
+_NOT_ABOUT_THE_ACTION = ("options", "choices")
+
+
+@dataclass(frozen=True)
+class Caption:
+    """A caption is a gate's question and a few of its values, each as one short line."""
+
+    title: str
+    values: str
+
+    @property
+    def lines(self) -> str:
+        return f"{self.title}\n{self.values}".strip()
+
+
+def captions(gates: Iterable[Gate]) -> dict[str, Caption]:
+    """Returns the caption of each gate, by id. Gates that look alike get their thread's id too."""
+    by_title: defaultdict[str, list[Gate]] = defaultdict(list)
+    for gate in gates:
+        by_title[gate.title].append(gate)
+    titles = _excerpts(by_title, _TITLE_LENGTH)
+    found: dict[str, Caption] = {}
+    for title, alike in by_title.items():
+        found |= _captions_of_alike(alike, titles[title])
+    return found
+
+
+def _captions_of_alike(gates: list[Gate], title: str) -> dict[str, Caption]:
+    values = [_values(gate) for gate in gates]
+    texts_by_name: defaultdict[str, list[str]] = defaultdict(list)
+    for own in values:
+        for name, text in own.items():
+            texts_by_name[name].append(text)
+    excerpts = {name: _excerpts(texts, _VALUE_LENGTH) for name, texts in texts_by_name.items()}
+    # To lack a value is one more way to differ.
+    variety = {
+        name: len(excerpts[name]) + (len(texts) < len(gates))
+        for name, texts in texts_by_name.items()
+    }
+
+    found = {}
+    for gate, own in zip(gates, values, strict=True):
+        shown = {name: excerpts[name][text] for name, text in own.items()}
+        found[gate.id] = Caption(title, _line(shown, variety, title))
+    counts = Counter(found.values())
+    for gate in gates:
+        caption = found[gate.id]
+        if counts[caption] > 1:
+            parts = [caption.values, f"thread {shorten(gate.public_id, _VALUE_LENGTH)}"]
+            found[gate.id] = replace(caption, values=" · ".join(filter(None, parts)))
+    return found
+
+
+def _values(gate: Gate) -> dict[str, str]:
+    """Returns what a yes allows. The context is left out, since it may quote private words."""
+    values = {"action": gate.question.action} if gate.question.action else {}
+    for name, value in gate.action_values.items():
+        is_an_option = name in _NOT_ABOUT_THE_ACTION and name in gate.question.loose
+        if not is_an_option:
+            values[name] = to_text(value)
+    return values
+
+
+def _line(values: dict[str, str], variety: dict[str, int], title: str) -> str:
+    parts: list[str] = []
+    words_of_title = {word.strip("?!.,:;$€£\"'`()") for word in title.split()}
+    for name in sorted(values, key=lambda name: -variety[name]):
+        part = f"{_one_line(shorten(name, _NAME_LENGTH))}: {values[name]}"
+        if variety[name] == 1:
+            is_said = name == "action" or values[name] in words_of_title
+            if is_said or (parts and len(" · ".join([*parts, part])) > _SHORT_LINE):
+                continue
+        parts.append(part)
+        if len(parts) == _MOST_VALUES:
+            break
+    return " · ".join(parts)
+
+
+def _excerpts(texts: Iterable[str], limit: int) -> dict[str, str]:
+    """Maps each text to a short form, which has the place where it leaves the one most like it."""
+    ordered = sorted(set(texts))
+    differs_at = dict.fromkeys(ordered, 0)
+    for text, following in itertools.pairwise(ordered):
+        common = _common_length(text, following)
+        differs_at[text] = max(differs_at[text], common)
+        differs_at[following] = common
+    return {text: _one_line(_around(text, at, limit)) for text, at in differs_at.items()}
+
+
+def _common_length(one: str, other: str) -> int:
+    lengths = range(1, min(len(one), len(other)) + 1)
+    return bisect(lengths, False, key=lambda length: one[:length] != other[:length])
+
+
+def _around(text: str, at: int, limit: int) -> str:
+    start_length = limit // 3
+    if len(text) <= limit or at < limit - start_length:
+        return shorten(text, limit)
+    rest_length = limit - start_length - 1
+    resume = min(at - start_length // 2, len(text) - rest_length)
+    return f"{text[:start_length]}…{shorten(text[resume : resume + limit], rest_length)}"
+
+
+def _one_line(text: str) -> str:
+    """Marks each line break, so that a command's second line does not read as part of its first."""
+    lines = [" ".join(line.split()) for line in text.split("\n")]
+    return " ↵ ".join(filter(None, lines))

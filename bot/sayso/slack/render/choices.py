@@ -1,0 +1,49 @@
+"""Keeps a card from listing the options that its buttons already show."""
+
+from dataclasses import replace
+
+from sayso.domain.edits import one_tap_options
+from sayso.domain.gate import Gate
+from sayso.domain.options import Option, listed_in
+from sayso.domain.question import Question
+from sayso.domain.values import JsonObject, to_text
+
+
+def without_buttons(gate: Gate) -> Gate:
+    """Returns the gate to draw, in which each option has only what its button does not say."""
+    question = gate.question
+    key = "options" if question.context.get("options") else "choices"
+    # In database format 0002, the payload's keys also say whether the rationale is an argument.
+    if not isinstance(question.context.get(key), list) or not question.fingerprints:
+        return gate
+    options = listed_in(question.context)
+    if not _have_buttons(options, question):
+        return gate
+
+    context = {label: value for label, value in question.context.items() if label != key}
+    remainders = [_beyond_label(option) for option in options]
+    added = {label: value for remainder in remainders for label, value in remainder.items()}
+    if added.keys() & context.keys():
+        return gate
+    loose = [label for label in question.loose if label != key]
+    if key in question.loose:
+        loose += list(added)
+    return replace(gate, question=replace(question, context=context | added, loose=loose))
+
+
+def _have_buttons(options: list[Option], question: Question) -> bool:
+    choices = {to_text(*answer.values()) for answer in one_tap_options(question)}
+    verdicts = {"reject"} if question.form else {"reject", *question.decisions}
+    labels = [to_text(option.label) for option in options]
+    return all(label in choices or label.lower() in verdicts for label in labels)
+
+
+def _beyond_label(option: Option) -> JsonObject:
+    if not isinstance(option.listed, dict):
+        return {}
+    label = to_text(option.label)
+    rest = {key: value for key, value in option.listed.items() if value != option.label}
+    if len(rest) != 1:
+        return {label: rest} if rest else {}
+    ((key, value),) = rest.items()
+    return {label if key == "description" else f"{label} ({key})": value}
