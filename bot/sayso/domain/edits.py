@@ -31,6 +31,7 @@ _NUMBER = re.compile(r"[-+]?([0-9]{1,28}(\.[0-9]{0,18})?|\.[0-9]{1,18})([eE][-+]
 _STORABLE = range(-(2**63), 2**64)  # by LangGraph's checkpoints
 # JSON does not tell 120 from 120.0, so without a schema only a name says that cents are allowed.
 _MONEY = re.compile(r"(^|_)(amount|price|total|cost|fee|refund|discount|budget|usd|eur|gbp)$")
+_UNCHECKED = "This cannot be checked against the action's schema."
 
 
 class WrongValues(SaysoError):
@@ -63,7 +64,8 @@ def fields(schema: Schema, args: dict[str, Any]) -> list[Field]:
     names = dict.fromkeys([*args, *schema.get("properties", {})])
     form, room = [], MAX_FORM_LENGTH
     for index, name in enumerate(names):
-        field = _field(name, schema, args)
+        # A field past the last one is only named, so its schema is not worth reading.
+        field = _field(name, schema if index < MAX_FIELDS else {}, args)
         length = utf16_length(field.initial)
         if not field.locked and (length > min(MAX_FIELD_LENGTH, room) or index >= MAX_FIELDS):
             field = replace(field, locked="too long to edit here")
@@ -141,7 +143,7 @@ def same(one: Any, other: Any) -> bool:
 def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
     spec, value = property_of(schema, name, schema), args.get(name)
     types = types_of(spec, schema)
-    options = options_of(spec, schema)
+    options = options_of(spec, schema)[: 10 * MAX_CHOICES]  # far more than a menu takes
     kind = _kind(types - {"null"}, value)
     if not types and type(value) is int and not _MONEY.search(snake_case(name)):
         kind = "integer"
@@ -271,9 +273,11 @@ def _schema_causes(
     changed = [f.name for f in form if not same(args.get(f.name), edited.get(f.name))]
     causes: dict[str, str] = {}
     try:
-        errors = list(violations(schema, to_check))
+        errors = violations(schema, to_check)
     except (Unresolvable, ArithmeticError, RecursionError):
-        return dict.fromkeys(changed, "This cannot be checked against the action's schema.")
+        return dict.fromkeys(changed, _UNCHECKED)
+    except SaysoError as refusal:
+        return dict.fromkeys(changed, f"{_UNCHECKED} {refusal}")
     for error in errors:
         name = error.absolute_path[0] if error.absolute_path else next(iter(changed), None)
         was_missing = not error.absolute_path and error.validator == "required"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso.domain.schemas import Schema
-from sayso.domain.values import to_json, to_text
+from sayso.domain.values import fingerprint, to_json, to_text
 
 _LABEL_KEYS = ("label", "title", "name", "text")
 _VALUE_KEYS = ("value", "id", "key")
@@ -48,7 +48,8 @@ def still_offers(shown: Schema, now: Schema) -> bool:
     # A card of database format 0002 has whole entries in place of their labels.
     labels = [option.label for option in listed_in({"options": before})]
     same_field = shown.get("properties", {}).keys() == now.get("properties", {}).keys()
-    return same_field and bool(labels) and all(label in after for label in labels)
+    offered = set(map(fingerprint, after))
+    return same_field and bool(labels) and all(fingerprint(label) in offered for label in labels)
 
 
 def _entries(context: Mapping[str, Any]) -> Any:

@@ -1,17 +1,17 @@
 """Checks a value against JSON Schema, exactly, and says in plain words what is wrong with it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError
+from jsonschema import FormatChecker, ValidationError
 from pydantic import AnyUrl
-from referencing import Registry
 
+from sayso.domain.bounded_validator import errors_in
 from sayso.domain.schemas import Schema, exact
 
 # jsonschema checks these only with further packages, or in the case of "email" hardly at all.
@@ -61,14 +61,11 @@ _SENTENCES = {
 }
 
 
-def violations(schema: Schema, value: Any, *, formats: bool = True) -> Iterator[ValidationError]:
+def violations(schema: Schema, value: Any, *, formats: bool = True) -> list[ValidationError]:
     checker = FormatChecker()
     for name, parse in _PARSERS.items():
         checker.checks(name)(partial(_parses, parse))
-    # An empty registry: a `$ref` to a URL is an error, not a download.
-    return Draft202012Validator(
-        exact(schema), registry=Registry(), format_checker=checker if formats else None
-    ).iter_errors(value)
+    return errors_in(value, exact(schema), checker if formats else None)
 
 
 def is_iso_date(value: Any) -> bool:

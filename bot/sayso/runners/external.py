@@ -231,8 +231,6 @@ class Approvals:
             raise Invalid("response_schema" if in_schema else name, str(error)) from error
         except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
             raise Invalid(name, "It, or its schema, is malformed.") from error
-        if len(questions) > reports.MAX_OPEN_GATES:
-            raise Invalid(name, f"It asks more than {reports.MAX_OPEN_GATES:,} questions.")
         return questions
 
     def _pause(self, asked: dict[str, Any], source: str) -> Pause:

@@ -56,7 +56,7 @@ class Export:
 def read_tickets(path: Path) -> Export:
     """Returns the file's open tickets. Raises a SaysoError with a line for each bad row."""
     text = _read_text(path)
-    is_json = path.suffix.lower() in _JSON_SUFFIXES or re.match(r"\s*\[?\s*\{", text)
+    is_json = path.suffix.lower() in _JSON_SUFFIXES or re.match(r"\s*+\[?\s*+\{", text)
     tickets: dict[str, tuple[str, DeskTicket]] = {}
     problems, skipped, closed = [], [], set()
     for place, fields in _json_rows(text) if is_json else _csv_rows(text):

@@ -4,6 +4,13 @@ import re
 from html.parser import HTMLParser
 
 _TAG = re.compile(r"<(p|div|br|span|html|body|table|ul|ol|b|i|strong|em|a)(\s[^<>]*)?/?>", re.I)
+_MARKUP = re.compile(
+    r"""<!--.*?(?:-->|\Z)
+      | <(?P<tag> /?[a-z][\w:-]*+ ) (?: ="[^"<]*+" | [^<>] )*+ >
+      | (?P<declaration> <[!?][^<>]*+> )
+      | <""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
 _BREAKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "hr"}
 _UNSEEN = {"style", "script", "title"}
 
@@ -13,10 +20,19 @@ def as_text(body: str) -> str:
     if not _TAG.search(body):
         return body
     parser = _Parser()
-    parser.feed(body)
+    parser.feed(_MARKUP.sub(_simplified, body))
     parser.close()
     lines = (" ".join(line.split()) for line in "".join(parser.pieces).split("\n"))
     return "\n".join(line for line in lines if line.strip("> "))
+
+
+def _simplified(markup: re.Match[str]) -> str:
+    """Leaves only bare tags. For each one that is never closed, HTMLParser reads to the end."""
+    if markup["tag"]:
+        return f"<{markup['tag']}>"
+    if markup["declaration"] or markup[0].endswith("-->"):
+        return ""
+    return markup[0].replace("<", "&lt;")
 
 
 class _Parser(HTMLParser):

@@ -22,7 +22,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "grand": 1000, "million": 1_000_000}
 _NUMBER = r"(?>[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]{2}\b)"
-_START = r"(?<![\w\#])(?<!\d[.,/:])"
+_START = r"(?<![\w\#])(?<!\d[.,/:'’])"
 _PERIOD = r"(?:minute|hour|day|week|month|year|time)s?\b"
 
 _AMOUNT = _pattern(rf"""

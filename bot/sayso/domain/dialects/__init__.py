@@ -5,6 +5,7 @@ A dialect is a module with `read(pause)`, which gives None for a payload that is
 """
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import date
@@ -14,17 +15,28 @@ from typing import Any, Protocol
 
 from sayso import Verdict
 from sayso.domain.comparison import fingerprints
-from sayso.domain.dialects import batched, elicitation, inbox, literal, per_call, plain, typed
+from sayso.domain.dialects import (
+    batched,
+    elicitation,
+    inbox,
+    limits,
+    literal,
+    per_call,
+    plain,
+    typed,
+)
 from sayso.domain.edits import overlay
 from sayso.domain.gate import Gate
 from sayso.domain.masking import Masker, has_mask
 from sayso.domain.question import Pause, Question
-from sayso.domain.schemas import check_schema
+from sayso.domain.schemas import check_schemas
 from sayso.domain.values import fingerprint, to_json
 from sayso.errors import SaysoError
 
 MAX_QUESTION_SIZE = 2_000_000
 USER_ASKED = "The user asked"
+_CHAT_SIZE = 1_000_000
+"""The characters of a chat that a batch shows, shared among its cards."""
 
 
 class Dialect(Protocol):
@@ -41,7 +53,11 @@ _TITLE_KEYS = ("message", "instruction", "instructions", "prompt", "title", "tas
 def questions(pause: Pause) -> list[Question]:
     dialect, asked = _recognise(pause)
     if dialect in (batched, per_call, inbox):
-        asked = [_explained(question, pause) for question in asked]
+        asked = [_explained(question, pause, _CHAT_SIZE // len(asked)) for question in asked]
+    limits.check_batch_size(asked)
+    editable = [question for question in asked if "edit" in question.decisions]
+    schemas = {id(question.schema): question.schema for question in editable}
+    check_schemas(*(to_json(schema, decimals=float) for schema in schemas.values()))
     calls = list(pause.conversation.calls)
     _refuse_repeated_ids(calls)
     # The asking call is not among them when the tool has called an agent with a chat of its own.
@@ -84,15 +100,16 @@ def _recognise(pause: Pause) -> tuple[Dialect, list[Question]]:
 
 
 def _refuse_repeated_ids(calls: list[dict[str, Any]]) -> None:
-    ids = [call["id"] for call in calls]
-    if repeated := [each for each in ids if ids.count(each) > 1]:
+    counts = Counter(repr(call["id"]) for call in calls)
+    repeated = [call["id"] for call in calls if counts[repr(call["id"])] > 1]
+    if repeated:
         raise SaysoError(
             f"The model gave several tool calls the same id, {repeated[0]!r}, so the verdict on "
             "one would apply to the others. None was asked about. Each call needs an id of its own."
         )
 
 
-def _explained(call: Question, pause: Pause) -> Question:
+def _explained(call: Question, pause: Pause, room: int) -> Question:
     """Adds the chat around a tool call, since the call itself does not say why it is made."""
     chat = pause.conversation
     why = {
@@ -102,9 +119,17 @@ def _explained(call: Question, pause: Pause) -> Question:
     }
     return replace(
         call,
-        context={label: text for label, text in why.items() if text},
+        context={label: _first_words(text, room) for label, text in why.items() if text},
         schema=call.schema or _tool_schema(call, pause),
     )
+
+
+def _first_words(text: str, room: int) -> str:
+    """Cuts only at a space, since half of a credential would not be masked."""
+    if len(text) <= room:
+        return text
+    whole_words, _, _ = text[:room].rpartition(" ")
+    return f"{whole_words}…"
 
 
 def _tool_schema(call: Question, pause: Pause) -> dict[str, Any]:
@@ -136,6 +161,7 @@ def _showable(live: Question) -> Question:
     shown = replace(shown, fingerprint=_fingerprint(shown), fingerprints=fingerprints(shown))
     shown = _titled(shown)
     masker, schema = Masker(), to_json(live.schema, decimals=float)
+    limits.check_branches(schema, shown.args)
     masked = {
         "args": masker.value(shown.args, schema),
         **{part: masker.value(getattr(shown, part)) for part in _OTHER_VALUES},
@@ -161,7 +187,8 @@ def _showable(live: Question) -> Question:
 
 def _fingerprint(asked: Question) -> str:
     """Returns a hash of what is asked. It is stored, so it stays as in database format 0001."""
-    context = {k: v for k, v in asked.context.items() if v is not None or k not in asked.loose}
+    loose = set(asked.loose)
+    context = {k: v for k, v in asked.context.items() if v is not None or k not in loose}
     context |= {"Arguments": asked.fixed_args} if asked.fixed_args else {}
     subject = [asked.text, asked.action, asked.args]
     # With neither a question nor an action, the context is all that a reviewer decides on.
@@ -186,7 +213,6 @@ def _titled(question: Question) -> Question:
 
 def _edit_schema(live: Question, schema: dict[str, Any]) -> dict[str, Any]:
     """Adds to the graph's schema what a form must know of values that JSON has no type for."""
-    check_schema(schema)
     properties = dict(schema.get("properties", {}))
     for name, value in live.args.items():
         if isinstance(value, Decimal):

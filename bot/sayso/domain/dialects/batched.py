@@ -1,16 +1,13 @@
 """LangChain's HumanInTheLoopMiddleware in batched mode: one pause for all of a turn's calls."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sayso import Verdict
 from sayso.domain.dialects.expiry import has_expired
+from sayso.domain.dialects.limits import check_count
 from sayso.domain.masking import masked_text
 from sayso.domain.question import DECISIONS, Pause, Question
-
-# The default description only repeats the arguments, with their secrets unmasked.
-_BOILERPLATE = re.compile(r"(^Tool execution requires approval)?\n\nTool: .*\nArgs: .*", re.DOTALL)
 
 # Python's middleware puts "User rejected the tool call" before this, hence the second sentence.
 # A response would have no such preface, but it would reach the model as the tool's success.
@@ -32,9 +29,12 @@ def read(pause: Pause) -> list[Question] | None:
         return None
     match _get(pause.payload, "action_requests"), _get(pause.payload, "review_configs"):
         case [*calls], [*listed] if all(_is_call(call) for call in calls):
+            check_count(calls)
             configs = [config for config in listed if isinstance(config, dict)]
             by_tool = {_get(config, "action_name"): config for config in configs}
-            return [_with_config(call, by_tool.get(call["name"], {})) for call in calls]
+            names = {call["name"] for call in calls}
+            terms = {name: _terms(by_tool.get(name, {})) for name in names}
+            return [tool_question(call, *terms[call["name"]]) for call in calls]
     return None
 
 
@@ -54,20 +54,30 @@ def _is_call(call: Any) -> bool:
     return isinstance(call, dict) and "name" in call and isinstance(call.get("args"), dict)
 
 
-def _with_config(call: dict[str, Any], config: dict[str, Any]) -> Question:
+def _terms(config: dict[str, Any]) -> tuple[list[str], dict[str, Any]]:
+    """Returns the decisions that a tool's calls allow, and the schema of their arguments."""
     allowed = _get(config, "allowed_decisions", ["approve", "reject"])
-    return tool_question(call, allowed, _get(config, "args_schema") or {})
+    decisions: list[str] = [known for known in DECISIONS if known in allowed]
+    return decisions, _get(config, "args_schema") or {}
 
 
 def tool_question(call: dict[str, Any], allowed: Sequence[str], schema: dict[str, Any]) -> Question:
     return Question(
-        rationale=_BOILERPLATE.sub("", masked_text(call.get("description") or "")),
+        rationale=_without_boilerplate(masked_text(call.get("description") or "")),
         action=str(call["name"]),
         args=call["args"],
         schema=schema,
         decisions=[each for each in DECISIONS if each in allowed],
         call_id=call.get("tool_call_id"),
     )
+
+
+def _without_boilerplate(description: str) -> str:
+    """Drops the default description, which repeats the arguments with their secrets unmasked."""
+    own_words, _, rest = description.partition("\n\nTool: ")
+    if "\nArgs: " not in rest:
+        return description
+    return "" if own_words == "Tool execution requires approval" else own_words
 
 
 def decision(call: dict[str, Any], verdict: Verdict, edit_keys: Sequence[str]) -> dict[str, Any]:

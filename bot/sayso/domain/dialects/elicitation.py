@@ -6,6 +6,7 @@ from typing import Any
 
 from sayso import Verdict
 from sayso.domain.dialects import own
+from sayso.domain.dialects.limits import check_count
 from sayso.domain.dialects.typed import as_form
 from sayso.domain.question import Pause, Question
 
@@ -15,6 +16,7 @@ def read(pause: Pause) -> list[Question] | None:
         case {"type": "mcp_elicitation", "tool_name": str(tool), "requests": [*requests]} if all(
             isinstance(each, dict) and isinstance(each.get("key"), str) for each in requests
         ):
+            check_count(requests)
             calls = (call for call in pause.conversation.calls if call["id"] == pause.call_id)
             action = {"name": tool, "args": next(calls, {}).get("args", {})}
             return [_question(request, action) for request in requests]

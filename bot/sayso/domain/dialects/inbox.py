@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sayso import Verdict
+from sayso.domain.dialects.limits import check_count
 from sayso.domain.masking import masked_text
 from sayso.domain.question import Decision, Pause, Question
 
@@ -17,7 +18,10 @@ _FLAGS: dict[Decision, str] = {
 
 def read(pause: Pause) -> list[Question] | None:
     asked = [_question(request) for request in _requests(pause)]
-    return [question for question in asked if question] if all(asked) else None
+    if not all(asked):
+        return None
+    check_count(asked)
+    return [question for question in asked if question]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:

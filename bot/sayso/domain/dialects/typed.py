@@ -9,9 +9,10 @@ from referencing.exceptions import Unresolvable
 from sayso import Declined, Verdict
 from sayso.domain.dialects import own
 from sayso.domain.dialects.expiry import has_expired
+from sayso.domain.dialects.limits import check_branches
 from sayso.domain.question import Decision, Pause, Question
 from sayso.domain.reading import REJECT_WORDS, means_no
-from sayso.domain.schemas import Schema, check_schema, options_of, property_of, resolve, types_of
+from sayso.domain.schemas import Schema, check_schemas, options_of, property_of, resolve, types_of
 from sayso.domain.validation import violations
 from sayso.domain.values import to_json
 from sayso.errors import SaysoError
@@ -93,7 +94,9 @@ def _click_suffices(schema: Schema) -> bool:
     clicks = [Verdict(True, "approve", "U0", ["U0"]), Declined()]
     if not _has_approved(schema):
         return False
-    check_schema(schema := to_json(schema))
+    schema = to_json(schema)
+    check_schemas(schema)
+    check_branches(schema, {})
     try:
         filled = [_fill(schema, each) for each in clicks]
         return not [error for each in filled for error in violations(schema, each, formats=False)]

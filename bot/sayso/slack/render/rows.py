@@ -18,6 +18,7 @@ from sayso.slack.render.text import COLUMNS, head, height, visible
 
 _SHORT_VALUE = 2 * COLUMNS
 _SHORT_DIFF_LINES = 12
+_LONGEST_PREFIX = 300
 _CODE_NAME = re.compile(
     r"(^|_)(commands?|cmd|script|sql|query|shell|bash|python|patch|diff|source_code|file_text)$"
     r"|^(code|program|statement|expression)$"
@@ -79,11 +80,12 @@ class Row:
 def rows_of(values: dict[str, Any], *, exact: bool, prefix: str = "") -> Iterator[Row]:
     """Yields rows that leave nothing out. `exact` is for values that a program will be given."""
     pairs = _pairs(values)
+    replacements = set(pairs.values())
     is_file = any(snake_case(key) in ("path", "file", "file_path", "filename") for key in values)
     for name, value in values.items():
         if name in pairs:
             yield from diff_rows(f"{prefix}{name} → {pairs[name]}", value, values[pairs[name]])
-        elif name not in pairs.values():
+        elif name not in replacements:
             is_code = is_file and snake_case(name) in ("content", "contents", "text")
             yield from _rows(prefix + name, value, exact=exact, is_code=is_code)
 
@@ -136,6 +138,9 @@ def one_line_value(value: Any) -> str:
 
 def _rows(name: str, value: Any, *, exact: bool, is_code: bool = False) -> Iterator[Row]:
     if _needs_own_rows(value):
+        if len(name) > _LONGEST_PREFIX:  # given once in full, rather than before each part
+            yield Row(_label(name), "…")
+            name = f"…{name[-COLUMNS:]}"
         if isinstance(value, dict):
             yield from rows_of(value, exact=exact, prefix=f"{name}.")
         for index, item in enumerate(value if isinstance(value, list) else ()):
@@ -152,15 +157,17 @@ def _rows(name: str, value: Any, *, exact: bool, is_code: bool = False) -> Itera
 
 def _needs_own_rows(value: Any) -> bool:
     if isinstance(value, list):
-        return any(map(_needs_own_rows, value)) or (
-            any(isinstance(each, dict | list) for each in value)
-            and len(to_text(value)) > _SHORT_VALUE
-        )
+        nested = [item for item in value if isinstance(item, dict | list)]
+        return bool(nested) and (_is_long(value) or any(map(_needs_own_rows, nested)))
     return isinstance(value, dict) and bool(
-        _pairs(value)
-        or len(to_text(value)) > _SHORT_VALUE
-        or any(_CODE_NAME.search(snake_case(key)) for key in value)
+        _pairs(value) or _is_long(value) or any(_CODE_NAME.search(snake_case(key)) for key in value)
     )
+
+
+def _is_long(value: Any) -> bool:
+    """Reads only the start of the value, since this is asked again at each level of nesting."""
+    pieces = json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value)
+    return any(length > _SHORT_VALUE for length in accumulate(map(len, pieces)))
 
 
 def _is_code(name: str, text: str) -> bool:

@@ -1,0 +1,193 @@
+"""Runs jsonschema within a limit of processor time, since a schema may come from any caller.
+
+A few `$ref`s can describe billions of checks, and a `pattern` can backtrack for ever.
+"""
+
+import json
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any
+
+import attrs
+import regex
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from referencing import Registry
+
+from sayso.domain.values import Json, JsonObject
+from sayso.errors import SaysoError
+
+MAX_SECONDS = 1
+_MAX_PATTERN_LENGTH = 10_000
+_MAX_PATTERN_SIZE = 200_000
+_MAX_UNEVALUATED = 2000  # jsonschema's time grows with the square of this
+
+_STANDARD = Draft202012Validator.VALIDATORS
+_PATTERN_PART = regex.compile(
+    r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]?|\{(?P<least>[0-9]+),?[0-9]*\}|."
+)
+_VERBOSE_FLAG = regex.compile(r"\(\?[\w-]*x")
+
+_deadline: ContextVar[float] = ContextVar("deadline")
+
+Errors = Iterator[ValidationError]
+
+
+class TooCostly(SaysoError):
+    """A schema cannot be checked, or applied to a value, within the limits."""
+
+
+def errors_in(
+    value: Json, schema: JsonObject, formats: FormatChecker | None
+) -> list[ValidationError]:
+    """Returns the schema's objections to the value, or raises TooCostly."""
+    # An empty registry: a `$ref` to a URL is an error, not a download.
+    validator = _Validator(schema, registry=Registry(), format_checker=formats)
+    written = json.dumps(schema, default=str)
+    if '"unevaluatedProperties"' in written and '"patternProperties"' in written:
+        # jsonschema would match those patterns itself, with no timeout.
+        raise TooCostly("A schema cannot have both unevaluatedProperties and patternProperties.")
+    with time_limit():
+        try:
+            return list(validator.iter_errors(value))
+        except TimeoutError as error:
+            raise _out_of_time() from error
+        except regex.error as error:
+            raise SaysoError(f"The schema has a pattern that is not valid: {error}") from error
+        except RecursionError as error:
+            raise TooCostly("The schema is nested too deeply, or its $refs never end.") from error
+
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    """Makes all the checks inside it share one limit."""
+    token = _deadline.set(_deadline.get(time.thread_time() + MAX_SECONDS))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+@lru_cache(maxsize=16)
+def compiled(pattern: str) -> regex.Pattern[str]:
+    """Compiles with `regex`, because `re` has no timeout."""
+    if len(pattern) > _MAX_PATTERN_LENGTH:
+        raise TooCostly(f"The schema has a pattern of over {_MAX_PATTERN_LENGTH:,} characters.")
+    if _VERBOSE_FLAG.search(pattern):
+        raise TooCostly("The schema has a pattern with the flag x, which JSON Schema lacks.")
+    if _size_written_out(pattern) > _MAX_PATTERN_SIZE:
+        raise TooCostly(
+            f"The schema has a pattern whose repeats come to over {_MAX_PATTERN_SIZE:,} characters."
+        )
+    return regex.compile(pattern, cache_pattern=False)
+
+
+def _size_written_out(pattern: str) -> int:
+    """Estimates what `regex` compiles, which is a copy of the repeated part for each repeat."""
+    open_groups = [0]
+    last_size = 0
+    for part in _PATTERN_PART.finditer(pattern):
+        if part[0] == "(":
+            open_groups.append(0)
+            continue
+        if part[0] == ")" and len(open_groups) > 1:
+            last_size = open_groups.pop() + 1
+        elif part[0] == "+" or part["least"]:
+            last_size *= int((part["least"] or "1").lstrip("0")[:9] or "0")
+        else:
+            last_size = 1
+        open_groups[-1] += last_size
+    return sum(open_groups)
+
+
+def _seconds_left() -> float:
+    seconds = _deadline.get() - time.thread_time()
+    if seconds <= 0:
+        raise _out_of_time()
+    return seconds
+
+
+def _out_of_time() -> TooCostly:
+    return TooCostly(
+        f"The schema takes more than {MAX_SECONDS} second of processor time to check. Simplify it."
+    )
+
+
+def _matches(pattern: str, text: str) -> bool:
+    return bool(compiled(pattern).search(text, timeout=_seconds_left()))
+
+
+def _pattern(validator: Any, pattern: str, value: Json, schema: JsonObject) -> Errors:
+    if isinstance(value, str) and not _matches(pattern, value):
+        yield ValidationError(f"{value!r} does not match {pattern!r}")
+
+
+def _pattern_properties(validator: Any, specs: Json, value: Json, schema: JsonObject) -> Errors:
+    if not isinstance(value, dict):
+        return
+    for pattern, spec in specs.items():
+        for key, part in value.items():
+            if _matches(pattern, key):
+                yield from validator.descend(part, spec, path=key, schema_path=pattern)
+
+
+def _additional_properties(validator: Any, spec: Json, value: Json, schema: JsonObject) -> Errors:
+    if not isinstance(value, dict):
+        return
+    patterns = schema.get("patternProperties", {})
+    matched = {key: True for pattern in patterns for key in value if _matches(pattern, key)}
+    named = {"properties": schema.get("properties", {}) | matched}
+    yield from _STANDARD["additionalProperties"](validator, spec, value, named)
+
+
+def _unique_items(validator: Any, is_wanted: bool, value: Json, schema: JsonObject) -> Errors:
+    """Hashes the items, where jsonschema compares each object with every other."""
+    if is_wanted and isinstance(value, list) and len(set(map(_hashable, value))) < len(value):
+        yield ValidationError(f"{value!r} has non-unique elements")
+
+
+def _hashable(value: Json) -> Hashable:
+    if isinstance(value, dict):
+        return frozenset((key, _hashable(part)) for key, part in value.items())
+    if isinstance(value, list):
+        return ("list", *map(_hashable, value))
+    return isinstance(value, bool), value  # Python takes True for 1
+
+
+def _unevaluated(keyword: str, kind: type[list[Json] | JsonObject]) -> Any:
+    def check(validator: Any, spec: Json, value: Json, schema: JsonObject) -> Any:
+        if isinstance(value, kind) and len(value) > _MAX_UNEVALUATED:
+            raise TooCostly(f"{keyword} is not checked on more than {_MAX_UNEVALUATED:,} values.")
+        return _STANDARD[keyword](validator, spec, value, schema)
+
+    return check
+
+
+def _evolve(validator: Any, **changes: Any) -> Any:
+    """Keeps the class. jsonschema would change to one without limits at any `$schema`."""
+    _seconds_left()
+    return attrs.evolve(validator, **changes)
+
+
+def _descend(validator: Any, *arguments: Any, **options: Any) -> Any:
+    _seconds_left()
+    return _standard_descend(validator, *arguments, **options)
+
+
+_Validator: Any = validators.extend(  # type: ignore[no-untyped-call]
+    Draft202012Validator,
+    {
+        "additionalProperties": _additional_properties,
+        "pattern": _pattern,
+        "patternProperties": _pattern_properties,
+        "unevaluatedItems": _unevaluated("unevaluatedItems", list),
+        "unevaluatedProperties": _unevaluated("unevaluatedProperties", dict),
+        "uniqueItems": _unique_items,
+    },
+)
+# Every step into a part of a schema goes through one of these two. jsonschema forbids subclasses.
+_standard_descend = _Validator.descend
+_Validator.descend = _descend
+_Validator.evolve = _evolve

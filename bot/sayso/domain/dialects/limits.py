@@ -1,0 +1,57 @@
+"""Refuses a pause that would take much processor time to turn into cards."""
+
+from collections.abc import Iterator, Sequence, Sized
+
+from sayso.domain.question import Question
+from sayso.domain.schemas import Schema
+from sayso.domain.values import Json
+from sayso.errors import SaysoError
+
+_MAX_QUESTIONS = 1000
+_MAX_BATCH_SIZE = 5_000_000
+_MAX_BRANCH_VISITS = 1_000_000
+
+
+def check_count(requests: Sized) -> None:
+    if len(requests) > _MAX_QUESTIONS:
+        raise SaysoError(f"It asks more than {_MAX_QUESTIONS:,} questions.")
+
+
+def check_batch_size(asked: Sequence[Question]) -> None:
+    """A small payload can make a large batch, since each question has a copy of its schema."""
+    if len(asked) == 1:
+        return
+    size = 0
+    for question in asked:
+        size += len(repr(question))
+        if size > _MAX_BATCH_SIZE:
+            raise SaysoError(
+                f"The interrupt's questions come to over {_MAX_BATCH_SIZE:,} characters, "
+                "counting each one's schema."
+            )
+
+
+def check_branches(schema: Schema, args: Json) -> None:
+    """Masks and forms read every branch of a union, for each value and each `$ref` to it."""
+    if not schema:
+        return
+    objects = [part for part in _parts(schema) if isinstance(part, dict)]
+    unions = [part.get("anyOf") or part.get("oneOf") for part in objects]
+    widest = max((len(union) for union in unions if isinstance(union, Sized)), default=0)
+    uses = sum("$ref" in part for part in objects) + sum(1 for _ in _parts(args))
+    if widest * uses > _MAX_BRANCH_VISITS:
+        raise SaysoError(
+            f"The schema has a union of {widest:,} branches, and {uses:,} values and $refs. "
+            f"Their product may be {_MAX_BRANCH_VISITS:,} at most."
+        )
+
+
+def _parts(value: Json) -> Iterator[Json]:
+    waiting = [value]
+    while waiting:
+        part = waiting.pop()
+        yield part
+        if isinstance(part, dict):
+            waiting += part.values()
+        elif isinstance(part, list):
+            waiting += part
