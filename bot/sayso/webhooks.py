@@ -13,6 +13,7 @@ from standardwebhooks import Webhook
 from sayso.domain.bodies import Event
 from sayso.domain.message import Message
 from sayso.domain.values import fingerprint
+from sayso.proxies import proxy_for
 from sayso.store.database import Database
 
 _MINUTE, _HOUR = 60, 3600
@@ -53,7 +54,12 @@ class Webhooks:
         }
         try:
             async with self.session.post(
-                self.url, data=body, headers=headers, allow_redirects=False, timeout=_TIMEOUT
+                self.url,
+                data=body,
+                headers=headers,
+                allow_redirects=False,
+                timeout=_TIMEOUT,
+                proxy=proxy_for(self.url),
             ) as response:
                 wait = response.headers.get("Retry-After", "")
                 problem = None if 200 <= response.status < 300 else f"HTTP {response.status}"

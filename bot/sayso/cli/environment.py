@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sayso.cli.terminal import printable
 from sayso.errors import SaysoError
 from sayso.logs import configure_logs
+from sayso.proxies import exempt_this_machine
 from sayso.runners import kinds
 from sayso.settings import Settings, load_settings, misspelt_settings, read_dotenv
 from sayso.store.database import Database
@@ -22,6 +23,7 @@ DEV_CHANNEL = "C0APPROVALS"
 
 def prepare_environment(*, dev: bool) -> None:
     read_dotenv()
+    exempt_this_machine()
     if not dev:
         return
     # In the environment, because the bundled graph reads these two as well.

@@ -4,7 +4,6 @@ import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Any, Literal
-from urllib.parse import urlsplit
 
 import aiohttp
 from slack_sdk.errors import SlackApiError
@@ -13,6 +12,7 @@ from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from sayso.domain.rules import is_user
 from sayso.errors import SaysoError
+from sayso.proxies import proxy_for
 
 ErrorKind = Literal["busy", "unknown", "payload", "message", "token", "setup", "other"]
 
@@ -63,11 +63,15 @@ class Slack:
     def __init__(self, session: aiohttp.ClientSession, token: str, api_url: str) -> None:
         # The SDK's default handler sends a post again when a connection drops, which doubles it.
         self.web = AsyncWebClient(token, base_url=api_url, session=session, retry_handlers=[])
-        if urlsplit(api_url).hostname in ("127.0.0.1", "localhost", "::1"):
-            self.web.proxy = None  # the SDK takes HTTPS_PROXY for every host
+        self._sdk_proxy = self.web.proxy
+        self.web.proxy = self.proxy_for(api_url)
         self._identity: Identity | None = None
         self._direct: dict[str, str] = {}
         self._not_before: dict[str, float] = {}
+
+    def proxy_for(self, url: str) -> str | None:
+        """The SDK ignores NO_PROXY. Its choice is the default, since it takes HTTP_PROXY too."""
+        return proxy_for(url, default=self._sdk_proxy)
 
     async def call(self, method: str, **arguments: Any) -> Any:
         """Calls a method, unless a Retry-After for it is in force, which holds in every channel."""
@@ -109,7 +113,7 @@ class Slack:
     async def respond(self, url: str, *, replace: bool = False, **message: Any) -> None:
         """Answers privately through a response_url, which by default would overwrite the card."""
         client = AsyncWebhookClient(url, session=self.web.session, retry_handlers=[])
-        client.proxy = self.web.proxy
+        client.proxy = self.proxy_for(url)
         try:
             response = await client.send_dict(
                 message | {"response_type": "ephemeral", "replace_original": replace}

@@ -31,7 +31,7 @@ class Socket:
         self._handler = AsyncSocketModeHandler(
             self._app, self._app_token, web_client=self._slack.web
         )
-        self._handler.client.proxy = self._slack.web.proxy
+        self._handler.client.proxy = self._slack.proxy_for(opened["url"])
         self._handler.client.wss_uri = opened["url"]
         try:
             await asyncio.wait_for(self._handler.connect_async(), _CONNECT_SECONDS)

@@ -14,6 +14,7 @@ from langgraph_sdk.errors import APIError, ConflictError, NotFoundError, Unproce
 
 from sayso.domain.callers import RemoteGraph
 from sayso.errors import SaysoError, ServerDown
+from sayso.proxies import proxy_for
 from sayso.runners.remote.snapshot import Json, Snapshot
 
 _PAGE = 500
@@ -34,7 +35,8 @@ class Server:
         """Why the last call failed, if the server is down."""
         # Not `get_client`, which would send a LangSmith key from the environment to any URL.
         headers = {"x-api-key": api_key} if api_key else {}
-        timeout, transport = httpx.Timeout(20, connect=3), httpx.AsyncHTTPTransport()
+        timeout = httpx.Timeout(20, connect=3)
+        transport = httpx.AsyncHTTPTransport(proxy=proxy_for(graph.url))
         self._client: Any = LangGraphClient(
             httpx.AsyncClient(
                 base_url=graph.url, headers=headers, timeout=timeout, transport=transport
