@@ -224,6 +224,40 @@ def test_everyday_words_that_tell_of_more_than_a_fault_are_not_recognised(senten
 
 
 @pytest.mark.parametrize(
+    "sentence",
+    [
+        "The battery leaked and burst.",
+        "It burst.",
+        "It leaks.",
+        "The bottle of cleaner leaked.",
+        "The bottle burst.",
+        "The teapot shattered.",
+        "The lamp flickers and smells.",
+        "The cable is frayed.",
+        "The door shattered.",
+        "The smoking lamp arrived broken.",
+        "The charger is cracked.",
+        "The power bank split.",
+        "The alarm does not work.",
+        "The battery is dead and dented.",
+        "The helmet strap snapped.",
+        "The kettle does not switch off.",
+    ],
+)
+def test_what_can_describe_a_hazard_is_not_an_ordinary_reason(sentence):
+    assert reading(f"{sentence} Please refund me.").unrecognised == sentence
+    assert reading("Please refund me.", subject=sentence).unrecognised
+
+
+def test_a_hazard_is_not_taken_for_a_name_nor_a_harmless_fault_for_a_hazard():
+    assert reading("The lid is cracked. Please refund me.\n\nBurst").unrecognised
+    assert not reading("The charger does not work. Please refund me.").unrecognised
+    assert not reading("The mug leaks. Please refund me.").unrecognised
+    assert reading("The charger does not work. It is cracked. Please refund me.").unrecognised
+    assert not reading("The charger never arrived. Please refund me.").unrecognised
+
+
+@pytest.mark.parametrize(
     "text",
     ["The dog died.", "The cat treats were stale and the cat died.", "My back broke."],
 )

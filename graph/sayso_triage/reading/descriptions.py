@@ -6,7 +6,17 @@ Set phrases are taken out, and then every word that is left must be in `vocabula
 import re
 from typing import Literal
 
-from sayso_triage.reading.vocabulary import FAULTS, FUNCTIONS, GOODS, LINKS, PARTS
+from sayso_triage.reading.vocabulary import (
+    FAULTS,
+    FUNCTIONS,
+    GOODS,
+    HAZARDS,
+    LINKS,
+    PARTS,
+    RISKY_GOODS,
+    SAFETY_GOODS,
+    VESSELS,
+)
 
 Description = Literal["detail", "fault", "undelivered", "part"]
 
@@ -87,11 +97,25 @@ _DELIVERED = re.compile(
 _NOT_A_NAME = _phrases(r"re\w+(?:ed|ment|turn)|refund|second|last|if|no\w*", *LINKS, *PARTS)
 # Without "not", the others say that all is well, or tell of money or an injury.
 _MOVEMENTS = FUNCTIONS - {"work", "function", "fit", "charge", "cut"}
+_DOES_NOT_STOP = _phrases(rf"{_NOT} (?:stop|(?:turn|switch|shut)(?: it| itself)? off)")
+_DEAD = _phrases(
+    rf"(?:{_NOT}|stopped)(?: even)? {_DOES}",
+    r"dead|died|wrong|blank|missing",
+)
+_LEAK = _phrases(r"leak(?:s|ed|ing|y)?")
+_SHATTERED_IN_TRANSIT = _phrases(r"(?:(?<=arrived )|(?<=came ))shattered")
+_NO_HAZARD = _phrases(r"oven (?:glove|mitt)s?", r"alarm clocks?", r"(?:new|fresh) batteries")
+_COMES_APART = _phrases(r"apart|pieces|bits|in half|(?:fell|falls|came|comes|hanging) (?:off|out)")
 _INITIAL_OR_COUNT = re.compile(r"\d\d?|[a-hj-z]")
 
 
 def describe(clause: str) -> set[Description]:
     """Returns what the clause tells of, which is nothing if any of it is not recognised."""
+    clause = _SHATTERED_IN_TRANSIT.sub("broken", clause)
+    if _forms_in(clause) & VESSELS:
+        clause = _LEAK.sub("broken", clause)
+    if _may_tell_of_a_hazard(clause):
+        return set()
     if _THE_REST.fullmatch(clause):
         words = clause.removeprefix("everything else").split()[:-1]
         return {"part"} if all(map(is_known, words)) else set()
@@ -101,6 +125,31 @@ def describe(clause: str) -> set[Description]:
         if found and "detail" not in found:
             return found
     return _describe(clause)
+
+
+def names_risky_goods(text: str) -> bool:
+    return bool(_forms_in(text.lower()) & RISKY_GOODS)
+
+
+def tells_of_damage(text: str) -> bool:
+    """Returns False if the text says no more than that the goods are wrong or do not work."""
+    damage = FAULTS - {"blank", "dead", "died", "wrong"}
+    return bool(_forms_in(text.lower()) & damage or _COMES_APART.search(text.lower()))
+
+
+def _forms_in(clause: str) -> set[str]:
+    words = re.findall("[a-z]+", _NO_HAZARD.sub("", clause).replace("power bank", "powerbank"))
+    return {form for word in words for form in _singulars(word)}
+
+
+def _may_tell_of_a_hazard(clause: str) -> bool:
+    forms = _forms_in(clause)
+    if forms & HAZARDS or _DOES_NOT_STOP.search(clause):
+        return True
+    if _UNDELIVERED.search(clause):
+        return False
+    is_only_dead = _DEAD.search(clause) and not tells_of_damage(clause)
+    return bool(forms & SAFETY_GOODS or (forms & RISKY_GOODS and not is_only_dead))
 
 
 def _describe(clause: str) -> set[Description]:

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso_triage.reading.currencies import CURRENCY
-from sayso_triage.reading.descriptions import describe
+from sayso_triage.reading.descriptions import describe, names_risky_goods, tells_of_damage
 from sayso_triage.reading.hints import HINT
 from sayso_triage.reading.phrases import CONTRACTIONS
 from sayso_triage.reading.quotes import own_subject
-from sayso_triage.reading.vocabulary import FAULTS, LINKS
+from sayso_triage.reading.vocabulary import FAULTS, HAZARDS, LINKS
 
 _MOST_SENTENCES, _LONGEST, _MOST_CLAUSES = 20, 300, 12
 
@@ -137,7 +137,7 @@ _AN_AMOUNT = re.compile(
 _ID = r"(?=[a-z_-]{0,20}\d)[a-z0-9][\w-]{2,60}"
 _AN_ORDER = re.compile(
     rf"\b(?:order(?: (?:number|no|id|ref|reference))?(?: is| was)?[ :#(]{{1,3}}{_ID}\)?"
-    rf"|(?:ch|pi)_\w{{8,60}})|(?<!\w)#{_ID}"
+    rf"|(?:ch|pi|py)_\w{{8,60}})|(?<!\w)#{_ID}"
 )
 
 
@@ -154,7 +154,11 @@ def recognise(subject: str, body: str) -> Recognised:
         return Recognised(sentences[_MOST_SENTENCES])
     found = [(sentence, _kinds(sentence)) for sentence in sentences]
     told, has_asked = {kind for _, kinds in found for kind in kinds}, False
+    is_risky = names_risky_goods(f"{subject[:_LONGEST]} {body}")
     for sentence, kinds in found:
+        # In "I bought the charger. It is cracked", neither sentence tells of the hazard alone.
+        if is_risky and tells_of_damage(sentence):
+            return Recognised(sentence)
         # Details only explain a reason. After the request, "it came today" may take that back.
         is_detail = "detail" in kinds and not kinds & {"fault", "undelivered"}
         is_stray = is_detail and (has_asked or not told & {"fault", "undelivered", "part"})
@@ -162,6 +166,8 @@ def recognise(subject: str, body: str) -> Recognised:
         if not kinds or is_stray or ("fault" in kinds and "undelivered" in told):
             return Recognised(sentence)
         has_asked |= bool(kinds & {"request", "question"})
+    if is_risky and tells_of_damage(subject):
+        return Recognised(f"Subject: {subject}")
     topic = _SUBJECT.sub("", _simplified(subject[:_LONGEST])).strip(" -:,")
     if topic and not (own_subject(subject) and (_kinds(subject) or _clause_kinds(topic))):
         return Recognised(f"Subject: {subject}")
@@ -189,6 +195,7 @@ def _without_name(body: str) -> str:
         (body.isupper() and not (sign_off and len(words) == 1))
         or (not sign_off and re.search(r"\w\w\.", name))
         or HINT.search(name)
+        or HAZARDS.intersection(words)
         or any(word in LINKS or word in FAULTS or _NOT_IN_A_NAME.fullmatch(word) for word in words)
     )
     return body if is_remark else body[: signed.start()] + sign_off

@@ -2,6 +2,7 @@
 
 There is on purpose no word for a person, a pet, a part of the body, a hazard, money, a condition or
 sending something. So a sentence of these words can say little except what state a thing is in.
+The exceptions are `HAZARDS`, `RISKY_GOODS` and `SAFETY_GOODS`, which send a ticket to a person.
 To have more of your tickets paid unattended, add the names of what you sell to `GOODS`.
 """
 
@@ -126,33 +127,61 @@ GOODS = _words("""
 
 FAULTS = _words("""
     backward backwards baggy bald banged bashed battered beaten bent bigger blank bleached blemish
-    blinking blotchy blurry bowed break brittle broke broken bubbled buckled bulging burst busted
-    buzz buzzing cheaper chip chipped chipping clogged cloudy clumped clumpy corroded crack cracked
-    cracking crackle crackling crackly crash crashing crease creased crooked crumbled crumbling
-    crumbly crumpled crushed cutout damage damaged damp darker dead defect defective defectively
-    deflate deflated deflating deformed dent dented detached die died dim ding dinged dinted dirty
-    discolored discoloured disconnect disconnecting distort distorted dried dried-out drift drifting
-    drip dripped dripping dropout dud dull dusty dying empty error faded fading fail failed failing
-    failure faint fault faulty firmer flaking flashing flat flattened flaw flawed flicker flickering
-    flimsy fogged foggy frayed fraying freeze frozen gape gaping gash glitchy gouge gouged grainy
-    greasy grinding gritty grubby hairline hardened harder heavier hiss hissing hole holey hum
-    humming inaccurate incomplete incorrect instead inverted issue jammed jamming kinked knotted lag
-    lagging larger leak leaked leaking leaky lighter longer loose looser lopsided lumpy mangled mark
-    marked mashed matted misaligned miscut mislabeled mislabelled mismatched misprint misprinted
-    misshapen muffled musty narrower nick nicked off-center off-centre oily peeled peeling pilled
-    pilling problem puncture punctured ragged rattle rattling reboot rebooting rip ripped ripping
-    rock rocking rough ruined runny rust rusted rusty sag sagging scrape scraped scratch scratched
-    scratchy scuff scuffed see-through seeped seeping seized separated shattered sheared shed
-    shedding shorter shrank shredded shrunk skimpy skip slip slipping smaller smashed smell smelly
-    smudge smudged snag snagged snap snapped soaked softer soggy spilled spilt splintered split
-    splitting squashed squeak squeaking squeaky squeezed squished stain stained stale stall stank
-    static sticking sticky stiffened stink streak streaky stripped stuck stutter stuttering tacky
-    tangled tarnished tattered tatty tear tearing thinner threadbare tighter tinny topple tore torn
-    transparent twisted uncomfortable uneven unfinished unglazed unglued unpainted unplayable
-    unraveled unraveling unravelled unravelling unreadable unresponsive unsealed unstitched unusable
-    unwearable unwrapped upside upside-down useless warped watery wavy wet whine whining wider
-    wilted withered wobble wobbling wobbly wonky wrinkled wrong yellowed
+    blinking blotchy blurry bowed break brittle broke broken bubbled buckled busted cheaper chip
+    chipped chipping clogged cloudy clumped clumpy crack cracked cracking crackly crash crashing
+    crease creased crooked crumbled crumbling crumbly crumpled crushed cutout damage damaged damp
+    darker dead defect defective defectively deflate deflated deflating deformed dent dented
+    detached die died dim ding dinged dinted dirty discolored discoloured disconnect disconnecting
+    distort distorted dried dried-out drift drifting drip dripped dripping dropout dud dull dusty
+    dying empty error faded fading fail failed failing failure faint fault faulty firmer flaking
+    flat flattened flaw flawed flimsy fogged foggy freeze frozen gape gaping glitchy gouge gouged
+    grainy greasy grinding gritty grubby hairline hardened harder heavier hole holey hum humming
+    inaccurate incomplete incorrect instead inverted issue jammed jamming kinked knotted lag lagging
+    larger lighter longer loose looser lopsided lumpy mangled mark marked mashed matted misaligned
+    miscut mislabeled mislabelled mismatched misprint misprinted misshapen muffled musty narrower
+    nick nicked off-center off-centre oily peeled peeling pilled pilling problem puncture punctured
+    ragged rattle rattling reboot rebooting rip ripped ripping rock rocking rough ruined runny rust
+    rusted rusty sag sagging scrape scraped scratch scratched scratchy scuff scuffed see-through
+    seized separated sheared shed shedding shorter shrank shredded shrunk skimpy skip slip slipping
+    smaller smashed smudge smudged snag snagged snap snapped soaked softer soggy spilled spilt split
+    splitting squashed squeak squeaking squeaky squeezed squished stain stained stale stall static
+    sticking sticky stiffened streak streaky stripped stuck stutter stuttering tacky tangled
+    tarnished tattered tatty tear tearing thinner threadbare tighter tinny tore torn transparent
+    twisted uncomfortable uneven unfinished unglazed unglued unpainted unplayable unraveled
+    unraveling unravelled unravelling unreadable unresponsive unstitched unusable unwearable
+    unwrapped upside upside-down useless warped watery wavy wet whine whining wider wilted withered
+    wobble wobbling wobbly wonky wrinkled wrong yellowed
 """)
+
+# Each can describe a danger, so none is an ordinary reason, even where another list has it.
+HAZARDS = _words("""
+    acid acrid blast blaze bleeding blew blister blown bulge bulged bulging burn burned burning
+    burnt burst bursting buzz buzzed buzzing charred chemical choking collapsed contaminated
+    corroded corrosion crackle crackled crackling dangerous expired exploded exploding explosion
+    exposed fire flame flaming flash flashed flashing flicker flickered flickering fray frayed
+    fraying fume gas gash glowed glowing hazard hazardous hiss hissed hissing hot infested jagged
+    leak leaked leaking leaky live melted melting mold moldy mould mouldy overheated overheating
+    poisonous popped pops rancid rotten scalding scorched seep seeped seeping shard sharp shatter
+    shattered shock shorted smell smelled smelling smelly smelt smoke smoking smoldering smouldering
+    spark sparked sparking splinter splintered stank stink swelled swollen topple toppled toxic
+    unsafe unsealed
+""")
+
+# Damage to these can be a danger, however mildly it is put. It is ordinary that one does not work.
+RISKY_GOODS = _words("""
+    adapter battery blade bleach cable charger cleaner cooker cord electric element fryer fuse
+    heater hob knife lithium outlet oven plug powerbank pressure prong socket stove toaster wire
+    wiring
+""")
+
+# These hold nothing that harms, so it is ordinary that one leaks.
+VESSELS = _words("""
+    bottle bowl bucket cafetiere carafe cup dish flask glasses hose jar jug lunchbox mug pitcher
+    planter plate pot teacup teapot tent thermos tumbler vase
+""")
+
+# Someone's safety depends on these, so no fault in them is ordinary.
+SAFETY_GOODS = _words("airbag alarm brake detector harness helmet ladder")
 
 # What goods do. After "not", each is a fault.
 FUNCTIONS = _words("""
