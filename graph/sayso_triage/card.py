@@ -3,6 +3,7 @@
 from typing import Any
 
 from sayso_triage.money import format_money, smallest_refund
+from sayso_triage.payments import Payment
 from sayso_triage.policy import Proposal, Search, requester
 from sayso_triage.state import Ticket, messages
 from sayso_triage.wording import NO_MONEY_MOVES, describe_payment, describe_refunds
@@ -51,9 +52,7 @@ def _refund_card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
         "Payment": describe_payment(payment),
         "Earlier refunds": describe_refunds(payment),
         "Still refundable": format_money(payment.refundable, payment.currency),
-        "Also matches": "\n".join(
-            f"{each.id}: {describe_payment(each)}" for each in plan.other_matches
-        ),
+        "Also matches": "\n".join(map(_other_match, plan.other_matches)),
         "Ledger": NO_MONEY_MOVES if payment.sample else None,
     }
     return {
@@ -68,6 +67,11 @@ def _refund_card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
         "action": _action(plan),
         "decisions": ["approve", "edit", "reject"],
     }
+
+
+def _other_match(payment: Payment) -> str:
+    line = f"{payment.id}: {describe_payment(payment)}"
+    return f"{line}. {payment.whose_money}" if payment.whose_money else line
 
 
 def _action(plan: Proposal) -> dict[str, Any]:

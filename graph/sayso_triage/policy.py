@@ -177,6 +177,8 @@ def _doubts_about_the_payment(
         yield f"The ticket names several orders: {', '.join(reading.orders)}."
     if payment.doubt:
         yield payment.doubt
+    if payment.whose_money:
+        yield payment.whose_money
     if others:
         yield "More than one payment matches."
     if payment.disputed:

@@ -13,8 +13,8 @@ import stripe
 from slack_bolt.async_app import AsyncApp
 
 from sayso.domain.bodies import Event
+from sayso.domain.callers import RemoteGraph
 from sayso.domain.message import Message
-from sayso.domain.rules import RemoteGraph
 from sayso.errors import SaysoError
 from sayso.proxies import exempt_this_machine, proxy_for
 from sayso.runners.remote.server import Server

@@ -52,7 +52,7 @@ class FakeStripe(Server):
     def __init__(self):
         self.charges, self.refunds, self.customers = {}, [], {}
         self.intents, self.sessions = {}, []
-        self.forbidden = set()  # the kinds of object that the key may not read
+        self.forbidden = set()  # the kinds of object that the key may not use, or "POST refunds"
         self.keys = {}  # clear it to let idempotency keys expire
         self.calls = []
         self.next_refund = {}  # fields of the next refund, such as its status
@@ -114,7 +114,8 @@ class FakeStripe(Server):
         self.calls.append((method, url.path))
         if "_wrong" in headers["authorization"]:
             return error(401, "Invalid API Key provided")
-        if url.path.split("/")[2] in self.forbidden:
+        kind = url.path.split("/")[2]
+        if kind in self.forbidden or f"{method} {kind}" in self.forbidden:
             return error(403, "The provided key does not have the required permissions")
         if method == "POST":
             key = headers["idempotency-key"]
@@ -133,6 +134,8 @@ class FakeStripe(Server):
             case ["charges"]:
                 charges = self.charges.values()
                 return _list(c for c in charges if query.get("customer") in (None, c["customer"]))
+            case ["payment_intents"]:
+                return _list(self.intents.values())
             case ["payment_intents", intent_id] if intent_id in self.intents:
                 return 200, self.intents[intent_id]
             case ["checkout", "sessions"]:
@@ -145,9 +148,9 @@ class FakeStripe(Server):
                     charge = charge | {"customer": self._customer(id=charge["customer"])}
                 return 200, charge
             case ["customers"]:
-                return _list(filter(None, [self._customer(email=query["email"])]))
+                return _list(filter(None, [self._customer(email=query.get("email"))]))
             case ["refunds"]:
-                return _list(r for r in self.refunds[::-1] if r["charge"] == query["charge"])
+                return _list(r for r in self.refunds[::-1] if r["charge"] == query.get("charge"))
         return error(404, "No such object", "resource_missing")
 
     def _customer(self, **wanted):

@@ -1,9 +1,12 @@
 """Tests the whole graph through Stripe's SDK, against a fake."""
 
+from datetime import UTC
 from decimal import Decimal
 
 import pytest
 
+from sayso_triage import register, wiring
+from sayso_triage.settings import Settings
 from tests.triage.fakes import error
 
 REQUEST = "Please refund $60 of order 100"
@@ -192,3 +195,59 @@ def test_a_refund_of_another_order_does_not_hide_one_that_is_not_found(
 ):
     stripe.refund(stripe.charge("100", 2000), refunded)
     assert "777" in agent.submit(body).card["rationale"]
+
+
+def test_a_charge_not_made_by_card_is_found_by_its_id(agent, stripe):
+    stripe.charge("99", 3000)
+    stripe.charge("100", 2000, id="py_3Nabcdefgh12")
+    agent.submit("Please refund py_3Nabcdefgh12")
+    assert stripe.paid == [2000]
+
+
+@pytest.mark.parametrize(
+    ("connect", "told"),
+    [
+        (
+            {"transfer_data": {"destination": "acct_1"}},
+            "acct_1. A refund from here comes out of your platform's",
+        ),
+        ({"transfer": "tr_1"}, "the seller keeps their share"),
+        ({"on_behalf_of": "acct_1"}, "for the connected account acct_1"),
+        ({"transfer_group": "order_100"}, "may have been passed on"),
+        ({"source_transfer": "tr_1"}, "may not reach the customer"),
+        ({"application_fee_amount": 200}, "the platform keeps its fee"),
+    ],
+)
+def test_a_marketplaces_charge_goes_to_a_person_who_is_told_whose_money_it_is(
+    agent, stripe, connect, told
+):
+    stripe.charge("100", 2000, **connect)
+    run = agent.submit("Please refund order 100")
+    assert told in run.card["rationale"]
+    assert stripe.paid == []
+    run.approve()
+    assert stripe.paid == [2000]
+
+
+def test_whose_money_it_is_is_told_of_a_guessed_payment_and_of_the_other_choices(agent, stripe):
+    stripe.charge("100", 2000, transfer_data={"destination": "acct_new"})
+    stripe.charge("101", 2000, transfer_data={"destination": "acct_old"}, days_ago=5)
+    card = agent.submit("Please refund order 777").card
+    assert "acct_new" in card["rationale"]
+    assert "acct_old" in card["context"]["Also matches"]
+
+
+def test_the_doctor_names_all_that_a_restricted_key_may_not_read(agent, stripe):
+    payments = wiring.stripe(Settings.load())
+    assert payments.diagnose() is None
+    stripe.forbidden = {"customers", "refunds", "payment_intents", "checkout"}
+    assert "read customers, refunds, PaymentIntents, Checkout Sessions." in payments.diagnose()
+
+
+def test_a_refund_that_the_key_may_not_make_is_not_left_unconfirmed(agent, stripe):
+    stripe.charge("100", 12000)
+    stripe.forbidden = {"POST refunds"}
+    outcome = agent.submit(REQUEST).approve().outcome
+    assert "Nothing was paid" in outcome
+    assert "STRIPE_API_KEY may not make refunds" in outcome
+    assert not list(register.rows(wiring.database(Settings.load()), None, None, UTC))

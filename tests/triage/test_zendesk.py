@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from sayso_triage.desks.zendesk import Zendesk
 from tests.support.bot import DAY, Run, shows
 from tests.support.slack import eventually
 from tests.triage.fake_zendesk import COLLEAGUE, FakeZendesk
@@ -160,6 +161,34 @@ def test_what_zendesk_doubts_or_sayso_cannot_read_goes_to_a_person(shop, comment
     run = shop.ticket(SMALL, **comment)
     run.card("Refund $20.00")
     assert shop.paid(run) == []
+
+
+@pytest.mark.one_database
+def test_a_request_in_a_chat_goes_to_a_person(shop):
+    chat = "(10:00:01) Bot: How can I help?\n(10:00:09) Ada: Please refund $20 of order {}"
+    run = shop.ticket(chat, author_id=-1, via={"channel": "chat_transcript"})
+    shows(run.card("Refund $20.00"), "It comes from a chat")
+    assert shop.paid(run) == []
+
+
+@pytest.mark.parametrize(
+    ("channel", "comment", "is_read"),
+    [
+        ("email", {"author_id": -1}, True),
+        ("native_messaging", {"author_id": -1, "public": False}, True),
+        ("chat", {"author_id": COLLEAGUE}, True),
+        ("chat", {}, True),
+        ("chat", {"author_id": COLLEAGUE, "public": False}, False),
+        ("email", {"author_id": -1, "public": False}, False),
+        ("email", {"author_id": -1, "via": {"channel": "rule"}}, False),
+    ],
+)
+def test_a_chat_is_read_whoever_is_its_author_and_a_note_is_not(channel, comment, is_read):
+    with FakeZendesk() as zendesk:
+        ticket_id = zendesk.open("Please refund me", **comment)
+        zendesk.tickets[ticket_id]["via"] = {"channel": channel}
+        messages = Zendesk(zendesk.url, "sayso", "client-secret").customer_messages(ticket_id, None)
+    assert ["from a chat" in message["needs_person"] for message in messages] == [True] * is_read
 
 
 def test_a_reply_to_a_closed_ticket_is_told_to_a_person(shop):

@@ -17,6 +17,14 @@ from sayso_triage.desks.tasks import Task
 NAME = "zendesk"
 _MOST_PAGES = 20
 _MACHINE_GENERATED = 4
+_SYSTEM_USER = -1
+_CHAT_CHANNELS = (
+    "chat",
+    "chat_transcript",
+    "native_messaging",
+    "sunshine_conversations_api",
+    "whatsapp",
+)
 
 
 def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
@@ -49,16 +57,16 @@ class Zendesk:
         return int(self._call("GET", "/api/v2/users/me")["user"]["id"])
 
     def customer_messages(self, ticket_id: str, order_field: int | None) -> list[dict[str, Any]]:
-        """Returns what the requester has written in public, oldest first, as tickets."""
+        """Returns the requester's public comments and chats, oldest first, as tickets."""
         ticket = self._call("GET", f"/api/v2/tickets/{ticket_id}")["ticket"]
         comments = [each for each in self._comments(ticket_id) if each["author_id"] != self.own_id]
         theirs = [
-            each
-            for each in comments
-            if each["public"]
-            and each["author_id"] == ticket["requester_id"]
-            and _MACHINE_GENERATED not in _flags(each)
+            comment
+            for comment in comments
+            if _is_by_requester(comment, ticket) or _is_transcript(comment, ticket)
         ]
+        if not theirs and _is_from_chat(ticket):  # a bot or an agent may be given as the author
+            theirs = [comment for comment in comments if comment["public"]]
         if not theirs or (ticket["status"] in ("solved", "closed") and len(theirs) == 1):
             return []
         requester = self._call("GET", f"/api/v2/users/{ticket['requester_id']}")["user"]
@@ -130,11 +138,35 @@ class Zendesk:
         self._renew_at = time.monotonic() + 0.8 * (granted.get("expires_in") or 1800)
 
 
+def _is_by_requester(comment: Any, ticket: Any) -> bool:
+    is_typed = _MACHINE_GENERATED not in _flags(comment)
+    return bool(comment["public"] and comment["author_id"] == ticket["requester_id"] and is_typed)
+
+
+def _is_transcript(comment: Any, ticket: Any) -> bool:
+    """Zendesk itself adds a chat to its ticket, as one comment with both sides' words."""
+    if _channel(comment) == "chat_transcript":
+        return True
+    if comment["author_id"] != _SYSTEM_USER or _channel(comment) == "rule":
+        return False
+    return bool(comment["public"]) or _is_from_chat(ticket)
+
+
+def _is_from_chat(ticket: Any) -> bool:
+    return _channel(ticket) in _CHAT_CHANNELS
+
+
+def _channel(ticket_or_comment: Any) -> str:
+    return str((ticket_or_comment.get("via") or {}).get("channel"))
+
+
 def _needs_person(
     ticket: Any, requester: Any, theirs: list[Any], comments: list[Any]
 ) -> str | None:
     if ticket["status"] not in ("new", "open"):
         return f"The ticket is {ticket['status']} in Zendesk."
+    if _is_from_chat(ticket) or any(_is_transcript(comment, ticket) for comment in theirs):
+        return "It comes from a chat, so not all of its words may be the customer's."
     if requester.get("role") != "end-user":
         return "Its requester is a member of staff."
     if any(map(_flags, theirs)):

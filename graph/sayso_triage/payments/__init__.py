@@ -39,6 +39,8 @@ class Payment(BaseModel, frozen=True):
     sample: bool = False
     doubt: str | None = None
     """Says why a person must check the payment before any refund."""
+    whose_money: str | None = None
+    """Says who would bear a refund, if the payment is shared with another business."""
 
     @property
     def refundable(self) -> Decimal:

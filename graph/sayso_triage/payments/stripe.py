@@ -25,7 +25,7 @@ class StripePayments:
         self._order_field = order_field
 
     def for_order(self, order: str) -> list[Payment]:
-        if order.startswith(("ch_", "pi_")):
+        if order.startswith(("ch_", "py_", "pi_")):  # py_ is a charge not made by card
             return self._paid(self._charges_of(order))
         search: Any = {
             "query": f"metadata[{_quote(self._order_field)}]:{_quote(order)}",
@@ -60,14 +60,28 @@ class StripePayments:
 
     def diagnose(self) -> str | None:
         """Returns what is wrong with the key. No read can prove that it may make refunds."""
-        try:
-            self._api.charges.list({"limit": 1})
-        except stripe.AuthenticationError:
-            return "Stripe does not accept STRIPE_API_KEY."
-        except stripe.PermissionError:
-            return "STRIPE_API_KEY may not read charges."
-        except stripe.StripeError as error:
-            return f"Stripe could not be asked: {type(error).__name__}."
+        needed: dict[str, Any] = {
+            "charges": self._api.charges,
+            "customers": self._api.customers,
+            "refunds": self._api.refunds,
+            "PaymentIntents": self._api.payment_intents,
+            "Checkout Sessions": self._api.checkout.sessions,
+        }
+        forbidden = []
+        for name, service in needed.items():
+            try:
+                service.list({"limit": 1})
+            except stripe.AuthenticationError:
+                return "Stripe does not accept STRIPE_API_KEY."
+            except stripe.PermissionError:
+                forbidden.append(name)
+            except stripe.StripeError as error:
+                return f"Stripe could not be asked: {type(error).__name__}."
+        if forbidden:
+            return (
+                f"STRIPE_API_KEY may not read {', '.join(forbidden)}. "
+                "Grant that in Stripe's dashboard, along with the right to make refunds."
+            )
         return None
 
     def get(self, payment_id: str) -> Payment:
@@ -93,6 +107,7 @@ class StripePayments:
             disputed=charge.disputed,
             refunds=made,
             doubt=doubt,
+            whose_money=_whose_money(charge.to_dict()),
             url=f"https://dashboard.stripe.com/{mode}payments/{charge.id}",
         )
 
@@ -110,6 +125,10 @@ class StripePayments:
             )
         except (stripe.InvalidRequestError, stripe.CardError) as error:
             raise Refused(f"Stripe refused: {error.user_message}") from error
+        except stripe.PermissionError as error:
+            raise Refused("Stripe refused: STRIPE_API_KEY may not make refunds.") from error
+        except stripe.AuthenticationError as error:
+            raise Refused("Stripe refused: it does not accept STRIPE_API_KEY.") from error
         except (stripe.APIConnectionError, stripe.APIError) as error:
             raise RuntimeError(
                 f"Stripe did not say whether it refunded {payment.name}. "
@@ -177,6 +196,33 @@ def _if_allowed(call: Callable[[], Iterable[T]]) -> Iterator[T]:
     except stripe.InvalidRequestError as error:
         if error.http_status != 404:
             raise
+
+
+def _whose_money(charge: dict[str, Any]) -> str | None:
+    """Says who would bear a refund, if Stripe Connect shares the charge with another account."""
+    own_loss = (
+        "A refund from here comes out of your platform's balance, and the seller keeps their "
+        "share. To take that back too, reverse the transfer in Stripe."
+    )
+    seller = (charge.get("transfer_data") or {}).get("destination")
+    if seller or charge.get("transfer"):
+        account = f"the connected account {seller}" if seller else "a connected account"
+        return f"This marketplace payment was passed on to {account}. {own_loss}"
+    if charge.get("on_behalf_of"):
+        return f"This was charged for the connected account {charge['on_behalf_of']}. {own_loss}"
+    if charge.get("transfer_group"):
+        return f"This payment may have been passed on to a connected account. {own_loss}"
+    if charge.get("source_transfer"):
+        return (
+            "This money is a transfer from a platform, which charged the customer. "
+            "A refund from here comes out of your balance, and may not reach the customer."
+        )
+    if charge.get("application_fee_amount"):
+        return (
+            "A platform took a fee from this payment. "
+            "A refund from here comes out of your balance, and the platform keeps its fee."
+        )
+    return None
 
 
 def _without_release(refunds: list[Refund], uncaptured: Decimal) -> tuple[list[Refund], str | None]:

@@ -16,7 +16,7 @@ _NAMED = re.compile(
       (?:\ is|\ was)? (?:[\s:\#(]{{1,4}}|(?=\d))
       (?P<listed>{_ID} (?:(?:,|,?\ and|\ &)\ \#?(?=\S*\d{{3}}){_ID})*)
     | (?<!ticket\ )(?<!case\ )(?<!request\ )(?<![\w&])\#(?P<hashed>{_ID})
-    | \b(?P<charge>(?:ch|pi)_\w{{8,60}})
+    | \b(?P<charge>(?:ch|pi|py)_\w{{8,60}})
     """,
     re.IGNORECASE | re.VERBOSE,
 )
