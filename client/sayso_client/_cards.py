@@ -34,6 +34,7 @@ class Cards:
         self._record = record
         self._requested_by = requested_by
         self._places_changed: set[str] = set()
+        self._steps_decided_by_rules: dict[str, str] = {}
 
     async def compare(self, questions: list[Question]) -> dict[str, Approval]:
         """Returns, by place, the approvals that show what the graph asks. It closes the rest."""
@@ -100,6 +101,9 @@ class Cards:
                 await self._claim(approval)
             if behind := calls.behind(approval.gates, question.asked["interrupt"]):
                 record.calls[approval.id] = behind
+            step = await self._thread.step_of(question.interrupt_id)
+            if step and approval.is_decided_by_rules:
+                self._steps_decided_by_rules[approval.id] = step
         record.sent += record.asked
         record.asked = []
         await self._thread.save(record)
@@ -136,6 +140,19 @@ class Cards:
                     return
                 record.reported.append(card)
             del record.calls[card]
+
+    async def report_finished_steps(self) -> None:
+        """Reports early on what rules decided, lest a later failure post a notice for each."""
+        record = self._record
+        unfinished = await self._thread.unfinished_steps()
+        for card, step in list(self._steps_decided_by_rules.items()):
+            if step in unfinished or card in record.calls:
+                continue
+            del self._steps_decided_by_rules[card]
+            if card in record.reported or card not in record.sent:
+                continue
+            if await self._report(card, True, "The step that asked has finished.", {}):
+                record.reported.append(card)
 
     async def report(self, ok: bool, text: str) -> None:
         """Reports on each card whose verdict the graph was given."""

@@ -1,11 +1,12 @@
 """Reads and writes one thread in the caller's checkpointer."""
 
 import json
+import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from langgraph.checkpoint.base import BaseCheckpointSaver, empty_checkpoint
+from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple, empty_checkpoint
 from langgraph.checkpoint.serde.types import INTERRUPT, RESUME
 
 from sayso_client._io import AsyncIO
@@ -13,6 +14,7 @@ from sayso_client._results import SaysoError
 from sayso_client._tools import ToolCalls
 
 _TURN = "sayso_turn"
+_INVOCATION = "sayso_invocation"
 _NAMESPACE = "__sayso__"
 
 
@@ -46,6 +48,8 @@ class Record:
 
 
 class Thread:
+    """A thread reads each checkpoint about once, since a turn may have thousands of them."""
+
     def __init__(self, io: AsyncIO, graph: Any, config: Mapping[str, Any], turn: str) -> None:
         given = config.get("configurable", {})
         if not isinstance(getattr(graph, "checkpointer", None), BaseCheckpointSaver):
@@ -54,10 +58,19 @@ class Thread:
             raise SaysoError("config: give a thread_id, and no checkpoint_id or checkpoint_ns.")
         self._io, self._saver, self._turn = io, graph.checkpointer, turn
         self._saved: str | None = None
+        self._calls = ToolCalls()
+        self._latest: list[CheckpointTuple] | None = None
+        self._unread_invocations: list[str] = []
         self.id = str(given["thread_id"])
         self._given = given | {"thread_id": self.id}
         # LangGraph copies metadata into each checkpoint, so the input and its mark are one write.
         self.config = {**config, "metadata": {**config.get("metadata", {}), _TURN: turn}}
+
+    def config_for_invoking(self) -> dict[str, Any]:
+        """Returns a config that marks one invocation's checkpoints, so that they can be listed."""
+        invocation = uuid.uuid4().hex
+        self._unread_invocations.append(invocation)
+        return self.config | {"metadata": self.config["metadata"] | {_INVOCATION: invocation}}
 
     async def has_input(self) -> bool:
         """Returns whether this turn's input has been applied."""
@@ -70,7 +83,7 @@ class Thread:
         LangGraph 1.0 gives all of a task's questions one id, so only this tells them apart.
         """
         held: dict[str, dict[str, int]] = {}
-        for saved in await self._checkpoints_of_turn():
+        for saved in await self._catch_up():
             writes = {(task, kind): value for task, kind, value in saved.pending_writes or ()}
             for (task, kind), answers in writes.items():
                 if kind == RESUME:
@@ -80,14 +93,19 @@ class Thread:
 
     async def tool_calls(self) -> ToolCalls:
         """Reads the checkpoints, which outlast a crash and hold a subgraph's own messages too."""
-        calls = ToolCalls()
-        for saved in sorted(await self._checkpoints_of_turn(), key=lambda s: s.checkpoint["id"]):
-            namespace = saved.config["configurable"]["checkpoint_ns"]
-            calls.read(namespace, saved.checkpoint["channel_values"].get("messages"))
+        await self._catch_up()
+        return self._calls
+
+    async def step_of(self, interrupt_id: str) -> str | None:
+        """Returns the id of the checkpoint at which the node that raised an interrupt waits."""
+        for saved in reversed(await self._catch_up()):  # a subgraph's comes before its parent's
             for _, channel, value in saved.pending_writes or ():
-                if not channel.startswith("__"):
-                    calls.read(namespace, value)
-        return calls
+                if channel == INTERRUPT and any(raised.id == interrupt_id for raised in value):
+                    return _id(saved)
+        return None
+
+    async def unfinished_steps(self) -> set[str]:
+        return {_id(saved) for saved in await self._catch_up()}
 
     async def version_of(self, key: str) -> str:
         latest = await self._io.call(self._saver, "get_tuple", self._in(""))
@@ -108,13 +126,58 @@ class Thread:
         await self._io.call(self._saver, "put", where, empty_checkpoint(), metadata, {})
         self._saved = text
 
+    async def _catch_up(self) -> list[CheckpointTuple]:
+        """Reads what is new, and returns the checkpoints that can still get writes."""
+        if self._latest is not None and not self._unread_invocations:
+            return self._latest
+        changed = sorted(await self._changed_checkpoints(), key=_id)
+        for saved in changed:
+            self._calls.read(_namespace(saved), saved.checkpoint["channel_values"].get("messages"))
+            for _, channel, value in saved.pending_writes or ():
+                if not channel.startswith("__"):
+                    self._calls.read(_namespace(saved), value)
+        self._latest = _latest_of_each_graph(changed)
+        self._unread_invocations = []
+        return self._latest
+
+    async def _changed_checkpoints(self) -> list[CheckpointTuple]:
+        if self._latest is None:
+            return await self._checkpoints_of_turn()
+        changed = []
+        for saved in self._latest:
+            changed.append(await self._io.call(self._saver, "get_tuple", saved.config))
+        for invocation in self._unread_invocations:
+            changed += await self._marked({_INVOCATION: invocation})
+        return [saved for saved in changed if saved is not None]  # a saver may prune old ones
+
     async def _checkpoints_of_turn(self) -> list[Any]:
         """Returns all of the thread's, if the turn goes on from an earlier one's checkpoint."""
         latest = await self._io.call(self._saver, "get_tuple", self._in(""))
         if latest is None:
             return []
         mark = {_TURN: self._turn} if latest.metadata.get(_TURN) == self._turn else None
+        return await self._marked(mark)
+
+    async def _marked(self, mark: dict[str, str] | None) -> list[CheckpointTuple]:
         return await self._io.checkpoints(self._saver, {"configurable": self._given}, filter=mark)
 
     def _in(self, namespace: str) -> dict[str, Any]:
         return {"configurable": self._given | {"checkpoint_ns": namespace}}
+
+
+def _latest_of_each_graph(oldest_first: list[CheckpointTuple]) -> list[CheckpointTuple]:
+    """Returns the root's last checkpoint, and that of each subgraph that has run since."""
+    by_namespace: dict[str, CheckpointTuple] = {}
+    for saved in oldest_first:
+        if _namespace(saved) == "":
+            by_namespace.clear()
+        by_namespace[_namespace(saved)] = saved
+    return sorted(by_namespace.values(), key=_id)
+
+
+def _id(saved: CheckpointTuple) -> str:
+    return saved.checkpoint["id"]
+
+
+def _namespace(saved: CheckpointTuple) -> str:
+    return str(saved.config["configurable"]["checkpoint_ns"])

@@ -55,6 +55,7 @@ class Turn:
         # code now asks. Only those that a run has just raised are used.
         result = await self._invoke(await self._begin(given))
         while _value(result, INTERRUPT):
+            await self._cards.report_finished_steps()
             await self._stop_a_loop()
             result = await self._answer(result)
         return await self._finish(result)
@@ -91,10 +92,9 @@ class Turn:
 
     async def _invoke(self, given: Any) -> Any:
         options = {"context": self._context, "durability": "sync"}
+        config = self._thread.config_for_invoking()
         try:
-            result = await self._api.io.call(
-                self._graph, "invoke", given, self._thread.config, **options
-            )
+            result = await self._api.io.call(self._graph, "invoke", given, config, **options)
         except Exception as error:
             await self._cards.report(False, f"The graph raised {type(error).__name__}: {error}")
             raise

@@ -16,7 +16,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.base import empty_checkpoint
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import END, START, StateGraph
+from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
 
 from sayso_client import Client, SaysoError, Spent, Stopped, TimedOut
@@ -145,22 +145,49 @@ def test_a_threads_refunds_count_together_whatever_its_name(thread, padding):
 
 
 @pytest.mark.storm
-def test_rules_may_answer_hundreds_of_times_in_a_turn_but_not_for_ever(thread):
+def test_rules_may_answer_500_times_in_a_turn_and_no_more(launch_once):
+    thread = Thread(launch_once([], rules=RULES))
     answers = []
 
     def look(_):
         answers.append(interrupt({"action": {"name": "look", "args": {"page": len(answers)}}}))
 
-    def next_node(_):
-        return END if len(answers) == 200 else "look"
-
-    builder = StateGraph(State).add_node(look).add_edge(START, "look")
-    thread.graph = builder.add_conditional_edges("look", next_node).compile(InMemorySaver())
-    thread.call()
-    assert [answer["rule"] for answer in answers] == ["looking"] * 200
+    builder = StateGraph(State).add_node(look).add_edge(START, "look").add_edge("look", "look")
+    thread.graph = builder.compile(InMemorySaver())
     with pytest.raises(SaysoError, match="still asks after 500 answers from rules"):
-        thread.call(turn="2")
-    assert len(answers) == 700
+        thread.call()
+    assert [answer["rule"] for answer in answers] == ["looking"] * 500
+
+
+@pytest.mark.parametrize("in_subgraph", [False, True])
+def test_a_failure_is_not_reported_on_steps_that_rules_passed_earlier(thread, in_subgraph):
+    def asks_twice_and_fails(state):
+        asks("look", page=2)(state)
+        asks("look", page=3)(state)
+        raise ConnectionError
+
+    thread.build(asks("look", page=1), asks_twice_and_fails)
+    if in_subgraph:
+        thread.build(thread.graph.builder.compile())
+    with pytest.raises(ConnectionError):
+        thread.call()
+    assert thread.shown("ending") == ["done", "failed", "failed"]
+
+
+def test_a_long_turn_does_not_read_its_old_checkpoints_again(thread):
+    listed = []
+
+    class CountingSaver(InMemorySaver):
+        def list(self, *args, **options):
+            for saved in super().list(*args, **options):
+                listed.append(saved.checkpoint["id"])
+                yield saved
+
+    thread.build(*(asks("look", page=page) for page in range(5)))
+    thread.graph.checkpointer = CountingSaver()
+    thread.call()
+    assert thread.shown("ending") == ["done"] * 5
+    assert len(listed) == len(set(listed))
 
 
 def test_a_no_to_the_last_of_three_cards_stops_the_wait(thread):
