@@ -271,6 +271,24 @@ def test_a_command_runs_only_on_a_yes_and_reports_its_status(bot):
     assert (no.wait().code, no.out, "Not today" in no.err) == (1, "", True)
 
 
+@pytest.mark.storm
+@pytest.mark.one_database
+def test_ask_shows_its_link_and_run_and_its_id_is_spent_once(bot):
+    name = uuid.uuid4().hex
+    flags = ["--id", name, "--run", "release-7", "--link", "Job=https://ci.test/7?a=b"]
+    settings = {"SAYSO_URL": bot.url, "SAYSO_API_TOKEN": "test-token"}
+    arguments = ["ask", "Deploy?", *flags, "--", "echo", "ran"]
+    first = Process(arguments, settings, bot.folder)
+    eventually(lambda: name in first.err)
+    run = Run(bot, name)
+    assert "release-7" in run.card().words
+    assert "https://ci.test/7?a=b" in json.dumps(run.card().blocks)
+    run.approve()
+    assert (first.wait().code, first.out) == (0, "ran\n")
+    second = Process(arguments, settings, bot.folder).wait()
+    assert (second.code, second.out, "spent" in second.err) == (2, "", True)
+
+
 def test_ask_survives_a_restart_and_prints_edited_arguments(launch_once):
     bot = launch_once(GRAPHS)
     process, run = asking(bot, "--arg", "to=a=b", "--json")
