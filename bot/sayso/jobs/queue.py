@@ -91,6 +91,12 @@ class Queue:
     def name_for(self, job: Job) -> str:
         return self._run_queues.get(job.kind) or _QUEUES.get(job.kind, _SLACK)
 
+    def must_wait_for(self, job: Job, at_work: Iterable[Job]) -> bool:
+        """Returns whether one of these jobs has this one's partition."""
+        name = self.name_for(job)
+        in_queue = [other for other in at_work if self.name_for(other) == name]
+        return name in _PARTITIONED and any(other.partition == job.partition for other in in_queue)
+
     def may_hold_up_others(self, job: Job, at_work: Iterable[Job]) -> bool:
         """Returns whether other jobs could be waiting for this one's partition or slot."""
         name = self.name_for(job)

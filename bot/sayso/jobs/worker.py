@@ -103,7 +103,10 @@ class Worker:
 
     def wake(self, jobs: Iterable[Job], after: float = 0) -> None:
         """Has DBOS look at these jobs' queues ahead of its next poll. Any thread may call this."""
-        for name in {self._queue.name_for(job) for job in jobs}:
+        at_work = self._jobs_at_work()
+        # A job whose partition is taken could not start, and looking for it is costly.
+        ready = [job for job in jobs if not self._queue.must_wait_for(job, at_work)]
+        for name in {self._queue.name_for(job) for job in ready}:
             if after:
                 self._loop.call_soon_threadsafe(self._loop.call_later, after, self._wake, name)
             else:
@@ -162,6 +165,10 @@ class Worker:
         if self._at_work:
             await asyncio.wait([task for _, task in self._at_work.values()], timeout=grace_seconds)
 
+    def _jobs_at_work(self) -> list[Job]:
+        # It reads a copy, since the event loop may change the original while a thread is here.
+        return [job for job, _ in self._at_work.copy().values()]
+
     def _wake(self, name: str) -> None:
         if self._running:
             DBOS.wake_queue(name)
@@ -173,10 +180,10 @@ class Worker:
         assert task
 
         def ended(_: object) -> None:
-            # DBOS would leave the freed partition or slot empty until its next poll.
-            if self._queue.may_hold_up_others(job, [other for other, _ in self._at_work.values()]):
-                self.wake([job])
             self._at_work.pop(job_id, None)
+            # DBOS would leave the freed partition or slot empty until its next poll.
+            if self._queue.may_hold_up_others(job, [job, *self._jobs_at_work()]):
+                self.wake([job])
 
         self._at_work[job_id] = (job, task)
         task.add_done_callback(ended)

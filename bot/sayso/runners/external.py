@@ -83,6 +83,14 @@ class Approval:
 
 
 @dataclass(frozen=True)
+class _Asked:
+    """This is a request's body, with the questions that it asks under the current rules."""
+
+    body: dict[str, Any]
+    questions: list[Question]
+
+
+@dataclass(frozen=True)
 class Approvals:
     """Each method is one request of a caller, and is safe to repeat."""
 
@@ -92,7 +100,8 @@ class Approvals:
     def ask(self, request: Request) -> tuple[Approval, bool]:
         """Returns the approval, and whether it is new."""
         asked, source = to_json(request.asked), request.source
-        report = Paused({_PAUSE: self._questions(asked, source)}, request=request.turn or "")
+        questions = self._questions(asked, source)
+        report = Paused({_PAUSE: questions}, request=request.turn or "")
         group = request.run and scoped_id(source, request.run)
         with self.database.write() as tx:
             if group:
@@ -109,7 +118,7 @@ class Approvals:
                 deadline = tx.now + timedelta(seconds=request.timeout) if request.timeout else None
                 running = runs.begin_attempt(run, tx.now)
                 run = reports.apply_report(tx, self.current_policy(), running, report, deadline)
-                return self._read(tx, run), True
+                return self._read(tx, run, _Asked(asked, questions)), True
             run = tx.run(thread_id)
             # One that was asked without a `run` may be repeated by a newer client, with one.
             if not has_same_body or run.group not in (None, group):
@@ -239,7 +248,7 @@ class Approvals:
         pause = Pause(_PAUSE, asked["interrupt"], asked.get("response_schema"))
         return wire.unread(pause, self.current_policy(), source)
 
-    def _read(self, reader: Reader, run: Run) -> Approval:
+    def _read(self, reader: Reader, run: Run, asked: _Asked | None = None) -> Approval:
         gates = reader.gates(run.thread_id)
         if run.status == "waiting":
             return Approval(run, gates, "pending", None)
@@ -251,19 +260,26 @@ class Approvals:
             return Approval(run, gates, "withdrawn", None)
         gate = (noes or gates)[0]
         approval = Approval(run, gates, gate.status, gate.verdict_for_agent(gate.args))
-        asked = reader.start(run.thread_id).input
-        if not asked:  # retention has erased it
+        asked = asked or self._stored_request(reader, run)
+        if asked is None:
             return approval
-        pause = self._pause(asked, run.graph)
-        now = dialects.questions(pause)
-        if not still_asks(gates, now):  # `answers` was changed after it was asked
+        if not still_asks(gates, asked.questions):  # `answers` was changed after it was asked
             return approval
+        pause = self._pause(asked.body, run.graph)
         live = dialects.live_questions(pause)[gates.index(gate)]
         args = overlay(live.args, gate.question.args, gate.args)
         approval = replace(approval, verdict=gate.verdict_for_agent(args))
-        if "interrupt" in asked and run.status != "cancelled" and not unheard(gates, now):
+        can_resume = "interrupt" in asked.body and run.status != "cancelled"
+        if can_resume and not unheard(gates, asked.questions):
             return replace(approval, resume=(wire.resume_value(pause, gates),))
         return approval
+
+    def _stored_request(self, reader: Reader, run: Run) -> _Asked | None:
+        """Returns None if retention has erased it."""
+        body = reader.start(run.thread_id).input
+        if not body:
+            return None
+        return _Asked(body, dialects.questions(self._pause(body, run.graph)))
 
 
 def _of_source(reader: Reader, address: Address) -> list[Run]:

@@ -81,9 +81,10 @@ def _pause(
 
     run = tx.save_run(runs.pause(run, report.checkpoint, asked_more=bool(new)))
     opened = asking.open_gates(tx, policy, run, new, report.request, deadline) if new else []
-    if opened and all(gate.decided_by_rule for gate in opened):
-        run = tx.save_run(replace(run, rule_rounds=run.rule_rounds + 1))
     tx.audit("waiting", run)
+    by_rules_alone = bool(opened) and all(gate.decided_by_rule for gate in opened)
+    if by_rules_alone:
+        run = replace(run, rule_rounds=run.rule_rounds + 1)
     if answered(kept + opened):  # while it was at work, or by a rule or an allowance
         return routing.after_verdicts(tx, run, policy)
     return run

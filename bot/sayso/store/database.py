@@ -118,6 +118,7 @@ class Database:
                 connection, self.runners, self.clock(), sends_webhooks=self.sends_webhooks
             )
             yield transaction
+            transaction.write_audit()
             jobs = list(dict.fromkeys(transaction.jobs))
             if jobs:
                 self.queue.add(connection, jobs)

@@ -22,6 +22,7 @@ GATES = sa.select(*(each for each in gates.c if each.name not in ("action", "wai
 # Built once: making a statement costs more than running it.
 _KEY = sa.bindparam("key", type_=sa.Text)
 RUN = RUNS.where(runs.c.thread_id == _KEY)
+_RUNS_KNOWN_AS = RUNS.where((runs.c.thread_id == _KEY) | (runs.c.caller_id == _KEY))
 _INPUT = sa.select(inputs.c.input, inputs.c.context, inputs.c.config).where(
     inputs.c.thread_id == _KEY
 )
@@ -69,9 +70,7 @@ class Reader:
 
     def runs_known_as(self, name: str) -> list[Run]:
         """Returns the runs that go by an id: one with that thread id first, then sources' own."""
-        found = self.select_runs(
-            RUNS.where((runs.c.thread_id == name) | (runs.c.caller_id == name))
-        )
+        found = map(self.to_run, self.execute(_RUNS_KNOWN_AS, {"key": name}))
         return sorted(
             (run for run in found if run.public_id == name), key=lambda r: r.thread_id != name
         )

@@ -49,6 +49,7 @@ class Transaction(Reader):
         self.sends_webhooks = sends_webhooks
         self.jobs: list[Job] = []
         self.saved_runs: dict[str, Run] = {}
+        self._audit_rows: list[dict[str, Any]] = []
         self._tallies: Counter[tuple[str, str, bool]] = Counter()
 
     def lock_run(self, thread_id: str) -> Run:
@@ -119,7 +120,12 @@ class Transaction(Reader):
         gate_id = about.id if isinstance(about, Gate) else None
         thread_id = about.thread_id if about else ""
         row = {"at": self.now, "event": event, "thread_id": thread_id, "gate_id": gate_id}
-        self.execute(_ADD_AUDIT, {**row, "actor": actor, "detail": detail, "content": content})
+        self._audit_rows.append({**row, "actor": actor, "detail": detail, "content": content})
+
+    def write_audit(self) -> None:
+        """Writes the audit rows together, since a statement costs far more than a row."""
+        if self._audit_rows:
+            self.connection.execute(_ADD_AUDIT, self._audit_rows)
 
     def advance(self, run: Run) -> None:
         assert run.runner.job, "its caller carries it on"
