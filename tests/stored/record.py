@@ -1,4 +1,4 @@
-"""Writes the dumps of a new format: `python -m tests.stored.record 0002`. Old ones never change."""
+"""Writes the dumps of a new format: `python -m tests.stored.record 0003`. Old ones never change."""
 
 import shutil
 import sqlite3
@@ -9,15 +9,35 @@ from pathlib import Path
 
 from tests.support.bot import Bot, Run, shows
 from tests.support.postgres import Postgres
-from tests.support.slack import Slack
+from tests.support.slack import Slack, eventually
 
 HERE = Path(__file__).parent
 GRAPHS = [f"pay={HERE}/graph.py:pay", "triage=sayso_triage.graph:graph"]
 RULES = '[[rule]]\nname = "large"\nabove = { amount = 200 }\naction = "pay"\nquorum = 2\n'
+# The period is long, so that the limit is still part used when the dumps are years old.
+RULES_THAT_DECIDE = """
+[[rule]]
+name = "tips"
+action = "tip"
+decide = "approve"
+max_total = { amount = 10 }
+per = "3650d"
+
+[[rule]]
+name = "checked"
+action = "check"
+decide = "approve"
+spot_check = 1.0
+"""
+
+
+def ask(bot, name, action, amount):
+    body = {"id": name, "run": "job", "action": {"name": action, "args": {"amount": amount}}}
+    return bot.http.post("/v1/approvals", json=body).raise_for_status().json()
 
 
 def play(folder, url):
-    (folder / "sayso.toml").write_text(RULES)
+    (folder / "sayso.toml").write_text(RULES + RULES_THAT_DECIDE)
     (folder / "broken").touch()
     with Slack(state_file=folder / "slack.jsonl") as slack:
         bot = Bot(slack, folder, url, GRAPHS).spawn().ready()
@@ -30,6 +50,10 @@ def play(folder, url):
         asked = {"id": "external", "interrupt": "Deploy?", "response_schema": {"type": "boolean"}}
         bot.http.post("/v1/approvals", json=asked).raise_for_status()
         Run(bot, "external").card()
+        ask(bot, "tipped", "tip", 6)
+        ask(bot, "checked", "check", 1)
+        Run(bot, "checked").answer("Reject")
+        eventually(lambda: slack.messages(containing="until it is resumed"))
         bot.process.signal(15)
         bot.process.wait()
     # With no server running, so that its job is still queued.

@@ -7,8 +7,8 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from tests.stored.record import GRAPHS, HERE, RULES
-from tests.support.bot import ALICE, BOB, Bot, Run
+from tests.stored.record import GRAPHS, HERE, RULES, RULES_THAT_DECIDE, ask
+from tests.support.bot import ALICE, BOB, Bot, Run, shows
 from tests.support.slack import Slack
 
 
@@ -26,7 +26,8 @@ def test_stored_runs_are_finished_from_their_old_cards(stored, database_url, tmp
     kind = database_url.partition(":")[0]
     restore(database_url, (stored / f"{kind}.sql").read_text())
     shutil.copy(stored / f"{kind}-slack.jsonl", tmp_path / "slack.jsonl")
-    (tmp_path / "sayso.toml").write_text(RULES)
+    rules = RULES + RULES_THAT_DECIDE if stored.name >= "0003" else RULES
+    (tmp_path / "sayso.toml").write_text(rules)
     with (
         Slack(state_file=tmp_path / "slack.jsonl") as slack,
         closing(Bot(slack, tmp_path, database_url, GRAPHS).spawn()) as bot,
@@ -48,3 +49,10 @@ def test_stored_runs_are_finished_from_their_old_cards(stored, database_url, tmp
             assert bot.http.get("/v1/approvals/external?wait=10").json()["resume"] is True
             bot.http.post("/v1/approvals/external/outcome", json={"ok": True, "text": "Deployed."})
             external.reply("Deployed.")
+        if stored.name >= "0003":
+            assert bot.http.post("/v1/approvals/tipped/claim").status_code == 200
+            assert ask(bot, "too-much", "tip", 5)["status"] == "pending"
+            assert ask(bot, "the-rest", "tip", 4)["status"] == "approved"
+            (notice,) = slack.messages(containing="until it is resumed")
+            slack.click(ALICE, notice, "Resume")
+            shows(notice, "Resumed by")
