@@ -26,7 +26,7 @@ _MAX_UNEVALUATED = 2000  # jsonschema's time grows with the square of this
 
 _STANDARD = Draft202012Validator.VALIDATORS
 _PATTERN_PART = regex.compile(
-    r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]?|\{(?P<least>[0-9]+),?[0-9]*\}|."
+    r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]?|\{(?P<least>[0-9]++),?[0-9]*+\}|."
 )
 _VERBOSE_FLAG = regex.compile(r"\(\?[\w-]*x")
 
