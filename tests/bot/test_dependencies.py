@@ -78,7 +78,7 @@ def test_every_package_that_is_imported_is_declared():
     providers = packages_distributions()
     missing = [
         module
-        for module in imported - {"sayso", "sayso_triage", *sys.stdlib_module_names}
+        for module in imported - {"sayso", "sayso_client", "sayso_triage", *sys.stdlib_module_names}
         if not declared & {name.lower().replace("_", "-") for name in providers[module]}
     ]
     assert missing == []
