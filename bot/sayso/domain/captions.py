@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from sayso.domain.gate import Gate
-from sayso.domain.values import shorten, to_text
+from sayso.domain.values import on_one_line, shorten, to_text
 
 _TITLE_LENGTH = 150
 _NAME_LENGTH = 24
@@ -82,7 +82,7 @@ def _line(values: dict[str, str], variety: dict[str, int], title: str) -> str:
     parts: list[str] = []
     words_of_title = {word.strip("?!.,:;$€£\"'`()") for word in title.split()}
     for name in sorted(values, key=lambda name: -variety[name]):
-        part = f"{_one_line(shorten(name, _NAME_LENGTH))}: {values[name]}"
+        part = f"{on_one_line(shorten(name, _NAME_LENGTH))}: {values[name]}"
         if variety[name] == 1:
             is_said = name == "action" or values[name] in words_of_title
             if is_said or (parts and len(" · ".join([*parts, part])) > _SHORT_LINE):
@@ -101,7 +101,7 @@ def _excerpts(texts: Iterable[str], limit: int) -> dict[str, str]:
         common = _common_length(text, following)
         differs_at[text] = max(differs_at[text], common)
         differs_at[following] = common
-    return {text: _one_line(_around(text, at, limit)) for text, at in differs_at.items()}
+    return {text: on_one_line(_around(text, at, limit)) for text, at in differs_at.items()}
 
 
 def _common_length(one: str, other: str) -> int:
@@ -116,9 +116,3 @@ def _around(text: str, at: int, limit: int) -> str:
     rest_length = limit - start_length - 1
     resume = min(at - start_length // 2, len(text) - rest_length)
     return f"{text[:start_length]}…{shorten(text[resume : resume + limit], rest_length)}"
-
-
-def _one_line(text: str) -> str:
-    """Marks each line break, so that a command's second line does not read as part of its first."""
-    lines = [" ".join(line.split()) for line in text.split("\n")]
-    return " ↵ ".join(filter(None, lines))

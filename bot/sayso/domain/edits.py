@@ -91,7 +91,7 @@ def read_form(schema: Schema, args: dict[str, Any], typed: Mapping[str, str]) ->
     for field in form:
         name, text = field.name, clean(typed.get(field.name, field.initial))
         try:
-            if text.strip() != field.initial.strip():  # Slack's clients may trim what they send
+            if _is_changed(field, text):
                 edited[name] = _read(field, text, args.get(name))
                 to_check[name] = exact(edited[name])
             elif field.required:
@@ -136,8 +136,12 @@ def overlay(live: Any, shown: Any, edited: Any) -> Any:
 
 
 def same(one: Any, other: Any) -> bool:
-    """Compares two values as JSON, which unlike == tells true from 1."""
-    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+    """Compares two JSON values. 120 is the same as 120.0, but true is not the same as 1."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
 def _field(name: str, schema: Schema, args: dict[str, Any]) -> Field:
@@ -180,6 +184,17 @@ def _kind(types: set[str], value: Any) -> Kind:
     kinds: dict[str | None, Kind] = {"boolean": "choice", "object": "json", "array": "json"}
     kinds |= {"integer": "integer", "number": "number"}
     return kinds.get(name, "string")
+
+
+def _is_changed(field: Field, text: str) -> bool:
+    typed = text.strip()  # Slack's clients may trim what they send
+    initial = field.initial.strip()
+    # Other text is compared as it is written, since version 1.10 is not version 1.1.
+    is_sum = field.kind == "string" and _MONEY.search(snake_case(field.name))
+    is_number = is_sum or field.kind in ("integer", "number")
+    if is_number and _NUMBER.fullmatch(typed) and _NUMBER.fullmatch(initial):
+        return Decimal(typed) != Decimal(initial)
+    return typed != initial
 
 
 def _read(field: Field, text: str, current: Any) -> Any:

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any, Literal, Self
 
 from sayso import Declined, Verdict
+from sayso.domain.edited_titles import edited_title
 from sayso.domain.identifiers import public_id
 from sayso.domain.masking import mask, redact
 from sayso.domain.question import Decision, Question
 from sayso.domain.rules import Audience
-from sayso.domain.values import shorten, to_text
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
 Remark = Literal[
@@ -256,9 +256,7 @@ class Gate:
         replaced = [question.args[name] for name in edits if name in question.args]
         if not edits or (question.form and all(isinstance(v, str | bool) for v in replaced)):
             return question.text
-        values = self.shown_edits | {k: v for k, v in self.args.items() if k not in edits}
-        listed = ", ".join(f"{name} {_brief(value)}" for name, value in values.items())
-        return f"Edited {question.action or 'values'}: {listed}"
+        return edited_title(question, self.shown_edits)
 
     @property
     def cancels_run(self) -> bool:
@@ -289,7 +287,3 @@ def last_decided(gates: list[Gate]) -> Gate | None:
         return gate.verdict is not None, at, gate.number
 
     return max(gates, key=recency, default=None)
-
-
-def _brief(value: Any) -> str:
-    return shorten(" ".join(to_text(value)[:1000].split()), 60)

@@ -23,6 +23,8 @@ MAX_DEPTH = 100
 
 # PostgreSQL refuses NUL, and nothing can encode half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# grep and compilers follow each colour with the code that erases the rest of the line.
+_COLOUR_CODE = re.compile(r"\x1b(\[[0-9;:]{0,60}m|\[0?K|\(B)")
 
 
 def clean(text: str) -> str:
@@ -70,6 +72,17 @@ def to_text(value: Any, *, indent: int | None = None) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def on_one_line(text: str) -> str:
+    """Marks each line break, so that a command's second line does not read as part of its first."""
+    lines = [" ".join(line.split()) for line in text.split("\n")]
+    return " ↵ ".join(filter(None, lines))
+
+
+def without_colours(text: str) -> str:
+    """Drops a terminal's colour codes. It is only for text that is read, and never run."""
+    return _COLOUR_CODE.sub("", text)
 
 
 def utf16_length(text: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sayso.domain.credentials import is_secret_name
 from sayso.domain.masking import redact
-from sayso.domain.values import clean, shorten
+from sayso.domain.values import clean, shorten, without_colours
 
 MAX_ERROR = 1500
 MAX_OUTCOME = 100_000
@@ -25,4 +25,6 @@ def readable_error(error: str, known: Iterable[str] = (), limit: int = MAX_ERROR
 
 def _redacted(text: str, known: Iterable[str], limit: int) -> str:
     ours = [os.environ[name] for name in os.environ if name != "PWD" and is_secret_name(name)]
+    # A colour code between a name and its value would keep a credential from being recognised.
+    text = without_colours(text)
     return shorten(redact(text[: limit + 10_000], [*known, *ours]), limit)

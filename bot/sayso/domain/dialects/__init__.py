@@ -30,7 +30,7 @@ from sayso.domain.gate import Gate
 from sayso.domain.masking import Masker, has_mask
 from sayso.domain.question import Pause, Question
 from sayso.domain.schemas import check_schemas
-from sayso.domain.values import fingerprint, to_json
+from sayso.domain.values import fingerprint, to_json, without_colours
 from sayso.errors import SaysoError
 
 MAX_QUESTION_SIZE = 2_000_000
@@ -177,7 +177,7 @@ def _showable(live: Question) -> Question:
         text=text.strip(),
         action=masker.value(shown.action),
         links=links,
-        rationale=masker.prose(shown.rationale),
+        rationale=masker.prose(without_colours(shown.rationale)),
         alternatives=list(map(masker.prose, shown.alternatives)),
         loose=list(shown.beside_args),
         listed=None,

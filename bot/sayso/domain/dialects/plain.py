@@ -159,8 +159,10 @@ def _doubt_about(options: list[Option], reading: Reading) -> str:
 
 def _chosen(options: list[Option], given: Any) -> Option:
     """A card of database format 0002 gives the whole entry, and a later one its label."""
-    matches = (o for o in options if same(o.label, given) or same(to_json(o.listed), given))
-    return next(matches, Option(given, given, given))
+    for option in options:
+        if same(to_json(option.label), given) or same(to_json(option.listed), given):
+            return option
+    return Option(given, given, given)
 
 
 def _has_keys_read(option: Option, reading: Reading) -> bool:

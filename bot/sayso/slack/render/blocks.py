@@ -5,19 +5,22 @@ our own words, ids and dates.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sayso.domain.rules import EVERYONE, is_direct, is_user
-from sayso.domain.values import utf16_length
+from sayso.domain.values import on_one_line, utf16_length
 from sayso.slack.render.text import visible
 
 Block = dict[str, Any]
 
 TEXT_LIMIT = 3000
 MAX_MENTIONS = 10
+TABLE_ROWS = 100
+TABLE_COLUMNS = 20
 BUTTONS_A_ROW = 5
 """Slack's web client folds the rest of a longer row into a menu."""
 
@@ -39,7 +42,7 @@ def clip(text: str, limit: int) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    return clip(" ".join(visible(text[: 100 * limit]).split()), limit)
+    return clip(on_one_line(visible(text[: 100 * limit])), limit)
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -66,7 +69,8 @@ def unescape(text: str) -> str:
 
 
 def plain(text: str, limit: int = TEXT_LIMIT) -> Block:
-    shown = clip(text, limit)
+    # Slack decodes these three entities even in plain text.
+    shown = clip(re.sub("&(?=amp;|lt;|gt;)", "&amp;", text), limit)
     return {"type": "plain_text", "text": shown if shown.strip() else "(empty)", "emoji": False}
 
 
@@ -129,6 +133,12 @@ def paragraph(*spans: Block, kind: str = "section") -> Block:
 
 def rich_text(paragraphs: list[Block]) -> Block:
     return {"type": "rich_text", "elements": paragraphs}
+
+
+def table(rows: list[list[str]], alignments: list[str]) -> Block:
+    cells = [[{"type": "raw_text", "text": cell or " "} for cell in row] for row in rows]
+    columns = [{"align": alignment, "is_wrapped": True} for alignment in alignments]
+    return {"type": "table", "rows": cells, "column_settings": columns}
 
 
 def modal(title: str, blocks: list[Block], **more: Any) -> Block:

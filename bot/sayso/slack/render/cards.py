@@ -218,7 +218,8 @@ def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
         gate = without_buttons(gate)
     lines = [endings.verdict_line(gate, ended), *_allowance(gate), endings.ending_line(ended)]
     status = b.section(b.markup("\n".join(lines)))
-    title, (action, is_whole) = head(visible(gate.title), 2), details.summary(gate, 2)
+    title = head(visible(gate.title), 2)
+    action, is_whole = details.summary(gate, 4 if gate.edit.values else 2)
     quotes = [visible(text) for text in details.quotes(gate, run).values()]
     heading = [b.paragraph(b.span(title, "bold")), *[b.paragraph(b.span(action))] * bool(action)]
     quoted = [b.paragraph(b.span(head(each, 3)), kind="quote") for each in quotes]

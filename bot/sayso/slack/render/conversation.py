@@ -74,7 +74,8 @@ def answer(
     if body.status != "done" or body.error:
         blocks += [b.section(b.markup(heading))]
     if said.strip():
-        blocks += [markdown.rich_text(shown := b.clip(said, _ANSWER_LENGTH))]
+        shown = b.clip(said, _ANSWER_LENGTH)
+        blocks += markdown.blocks(shown)
         blocks += b.actions([b.show_all(message=message.id)] * (shown != visible(said)))
     simpler = [b.section(b.plain(piece)) for piece in b.pieces(b.clip(said, _ANSWER_LENGTH))]
     text = b.escape(said, 700) or heading.replace("*", "")

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from sayso.domain.gate import Gate
 from sayso.domain.run import Run
-from sayso.domain.values import to_text
+from sayso.domain.values import on_one_line, to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
 from sayso.slack.render.rows import Row, diff_rows, fit, one_line_value, paragraphs, rows_of
@@ -36,6 +36,7 @@ class Details:
     @property
     def blocks(self) -> list[Block]:
         is_short = "\n" not in self.title and height(self.title) <= 2
+        is_short = is_short and b.header(self.title)["text"] == b.plain(self.title)
         groups = [paragraphs(group) for group in self.groups if group]
         if not is_short:
             groups.insert(0, [b.paragraph(b.span(self.title, "bold"))])
@@ -133,12 +134,18 @@ def quotes(gate: Gate, run: Run) -> dict[str, str]:
 def summary(gate: Gate, lines: int) -> tuple[str, bool]:
     """Returns the action run together in a few lines, and whether that leaves nothing out."""
     text = ""
+    is_whole = True
     for row in action_rows(gate):
-        words = replace(row, text=row.added or row.text).plain.split()
-        text += " · " * bool(text) + " ".join(words)
-        if height(text) > lines or row.added:
+        if row.is_repeat:
+            continue
+        said = row.gist or row.text
+        words = on_one_line(replace(row, text=said, style="section").plain)
+        text = f"{text} · {words}" if text else words
+        if height(text) > lines:
             return head(text, lines), False
-    return text, True
+        if row.gist or "\n" in said:
+            is_whole = False
+    return text, is_whole
 
 
 def was_cut_in_format_0001(gate: Gate) -> bool:
@@ -165,5 +172,4 @@ def _edited(name: str, original: dict[str, object], value: object) -> Iterator[R
     if len(new + old) <= COLUMNS and "\n" not in new + old:
         yield Row(visible(name, exact=True), visible(f"{new} (edited; was {old})", exact=True))
     else:
-        texts = (to_text(each, indent=2) for each in (original[name], value))
-        yield from diff_rows(f"{name} (edited)", *texts)
+        yield from diff_rows(f"{name} (edited)", original[name], value)

@@ -41,6 +41,22 @@ def short_diff(old: str, new: str) -> str:
     return "\n".join(lines + _unchanged(before[at:], after_change=True, before_change=False))
 
 
+def gist(whole: str, separator: str) -> str:
+    """Says in words what a `whole_diff` adds and removes."""
+
+    def marked(sign: str) -> str:
+        lines = [line[1:].strip() for line in whole.split("\n") if line.startswith(sign)]
+        return separator.join(line for line in lines if line.strip("[]{}"))
+
+    added = marked("+")
+    removed = marked("-")
+    if added and removed:
+        return f"{added} in place of {removed}"
+    if removed:
+        return f"removed {removed}"
+    return f"added {added}" if added else "…"
+
+
 def _marked(sign: str, lines: list[str]) -> list[str]:
     return [f"{sign} {visible(line, exact=True)}" for line in lines]
 

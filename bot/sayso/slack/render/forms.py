@@ -14,10 +14,12 @@ from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
 from sayso.slack.render.details import action_rows
 from sayso.slack.render.pages import paged
-from sayso.slack.render.rows import Row
-from sayso.slack.render.text import head, height, visible
+from sayso.slack.render.rows import Row, reads_as_code
+from sayso.slack.render.text import head, height, visible, width
 
 NOTE = "note"
+_ONE_LINE_FIELD = 30
+"""How many characters a phone shows in a field of one line."""
 _MASK_HINT = f"Leave {MASK} where it is. The real value is put back before this runs."
 _APPROVE_HINT = (
     "For the card and the audit trail. The agent may be given it too, under a key such as "
@@ -79,9 +81,14 @@ def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
         field.name
         for field in form
         if not field.locked
+        and not _is_code(field)
         and visible(field.initial, exact=True) == field.initial
         and (height(field.initial) <= 12 or gate.question.form)
     }
+
+
+def _is_code(field: Field) -> bool:
+    return field.kind == "string" and reads_as_code(field.name, field.initial)
 
 
 def _reject_hint(gate: Gate) -> str:
@@ -145,8 +152,8 @@ def _argument(block_id: str, field: Field) -> Block:
         element = {"type": "datepicker"}
         element |= {"initial_date": field.initial} if field.initial else {}
     else:
-        long = field.kind == "json" or "\n" in field.initial or len(field.initial) > 60
-        element = b.text_box(multiline=long)
+        is_long = "\n" in field.initial or width(field.initial) > _ONE_LINE_FIELD
+        element = b.text_box(multiline=is_long or field.kind == "json" or _is_code(field))
         element |= {"initial_value": field.initial} if field.initial else {}
     hint = field.hint or ("JSON" if field.kind == "json" else "")
     if MASK in field.initial:

@@ -9,8 +9,13 @@ from markdown_it.tree import SyntaxTreeNode
 
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
+from sayso.slack.render.text import width
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
+_PARSER.disable("entity")  # an agent that writes &lt; is quoting it
+_BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
+_WIDEST_COLUMN = 22
+"""More padding than this would be counted, as any long blank is."""
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
 _URL = re.compile(
     r"(https?://[A-Za-z0-9.:-]{1,260}+(?![@\w])(?:[/?#](?:[!-'*-;=?-~]|\([!-'*-;=?-~]*\)){0,1500}"
@@ -18,30 +23,65 @@ _URL = re.compile(
 )
 
 
-def rich_text(text: str) -> Block:
+def blocks(text: str) -> list[Block]:
+    """Returns the text with its styles. Slack allows one table, so any other is only lined up."""
+    nodes = _parse(text)
+    if not nodes:
+        return [b.rich_text([b.paragraph(b.span(text))])]
+    for index, node in enumerate(nodes):
+        table = _table_block(node, text)
+        if table:
+            return [*_rich_text(nodes[:index], text), table, *_rich_text(nodes[index + 1 :], text)]
+    return _rich_text(nodes, text) or [b.rich_text([b.paragraph(b.span(text))])]
+
+
+def with_tables_only(text: str) -> list[Block]:
+    """Returns a visible text as it is written, except that its tables are drawn."""
+    lines = text.split("\n")
+    drawn: list[Block] = []
+    position = 0
+    for node in _parse(text):
+        if node.type != "table" or not node.map:
+            continue
+        drawn += _literal(lines[position : node.map[0]])
+        has_table = any(block["type"] == "table" for block in drawn)
+        table = None if has_table else _table_block(node, text)
+        drawn.append(table or b.rich_text([_lined_up(node, text)]))
+        position = node.map[1]
+    return drawn + _literal(lines[position:])
+
+
+def _literal(lines: list[str]) -> list[Block]:
+    text = "\n".join(lines).strip("\n")
+    return [b.section(b.plain(text))] if text.strip() else []
+
+
+def _parse(text: str) -> list[SyntaxTreeNode]:
     try:
-        paragraphs = list(_paragraphs(SyntaxTreeNode(_PARSER.parse(text)), 0))
+        return SyntaxTreeNode(_PARSER.parse(text)).children
     except RecursionError:  # emphasis can be nested without limit
-        paragraphs = []
+        return []
+
+
+def _rich_text(nodes: list[SyntaxTreeNode], source: str) -> list[Block]:
+    paragraphs = list(_paragraphs(nodes, source, 0))
     for before, after in itertools.pairwise(paragraphs):
         if before["type"] == after["type"] == "rich_text_section":
             before["elements"].append(b.span("\n\n"))
-    return b.rich_text(paragraphs or [b.paragraph(b.span(text))])
+    return [b.rich_text(paragraphs)] if paragraphs else []
 
 
-def _paragraphs(parent: SyntaxTreeNode, depth: int) -> Iterator[Block]:
-    for node in parent.children:
+def _paragraphs(nodes: list[SyntaxTreeNode], source: str, depth: int) -> Iterator[Block]:
+    for node in nodes:
         match node.type:
             case "fence" | "code_block":
                 yield b.paragraph(b.span(node.content.rstrip("\n")), kind="preformatted")
             case "bullet_list" | "ordered_list":
-                yield from _list(node, depth)
+                yield from _list(node, source, depth)
             case "table":
-                rows = (row.children for part in node.children for row in part.children)
-                lines = (" | ".join(cell.children[0].content for cell in row) for row in rows)
-                yield b.paragraph(b.span("\n".join(lines)), kind="preformatted")
+                yield _lined_up(node, source)
             case "blockquote":
-                for inner in _paragraphs(node, depth):
+                for inner in _paragraphs(node.children, source, depth):
                     is_text = inner["type"] == "rich_text_section"
                     yield inner | {"type": "rich_text_quote"} if is_text else inner
             case "paragraph" | "heading":
@@ -49,12 +89,12 @@ def _paragraphs(parent: SyntaxTreeNode, depth: int) -> Iterator[Block]:
                 yield b.paragraph(*(list(_spans(node, styles)) or [b.span(" ")]))
 
 
-def _list(node: SyntaxTreeNode, depth: int) -> Iterator[Block]:
+def _list(node: SyntaxTreeNode, source: str, depth: int) -> Iterator[Block]:
     """Yields a list, in several parts where an item holds code or another list."""
     style = "ordered" if node.type == "ordered_list" else "bullet"
     part: Block | None = None
     for number, item in enumerate(node.children, int(node.attrs.get("start", 1)) - 1):
-        inner = list(_paragraphs(item, depth + 1))
+        inner = list(_paragraphs(item.children, source, depth + 1))
         has_text = bool(inner) and inner[0]["type"] == "rich_text_section"
         if part is None:
             part = {
@@ -68,6 +108,45 @@ def _list(node: SyntaxTreeNode, depth: int) -> Iterator[Block]:
         part["elements"].append(inner.pop(0) if has_text else b.paragraph(b.span(" ")))
         yield from inner
         part = None if inner else part
+
+
+def _table_block(node: SyntaxTreeNode, source: str) -> Block | None:
+    rows = _cells(node, source) if node.type == "table" else []
+    if not rows or len(rows) > b.TABLE_ROWS or len(rows[0]) > b.TABLE_COLUMNS:
+        return None
+    headings = node.children[0].children[0].children
+    styles = [str(cell.attrs.get("style", "left")) for cell in headings]
+    return b.table(rows, [style.removeprefix("text-align:") for style in styles])
+
+
+def _lined_up(table: SyntaxTreeNode, source: str) -> Block:
+    rows = _cells(table, source)
+    columns = zip(*rows, strict=True)
+    widths = [min(max(map(width, column)), _WIDEST_COLUMN) for column in columns]
+    lines = []
+    for row in rows:
+        padded = [cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
+        lines.append(" | ".join(padded).rstrip())
+    return b.paragraph(b.span("\n".join(lines or _lines_of(table, source))), kind="preformatted")
+
+
+def _cells(table: SyntaxTreeNode, source: str) -> list[list[str]]:
+    """Returns a table's rows, or none if they are uneven, since the parser drops extra cells."""
+    rows = [row.children for part in table.children for row in part.children]
+    for line in _lines_of(table, source):
+        inside = line.lstrip("> ").strip().removeprefix("|").removesuffix("|")
+        if len(_BETWEEN_CELLS.split(inside)) != len(rows[0]):
+            return []
+    return [[_words_of(cell) for cell in row] for row in rows]
+
+
+def _words_of(cell: SyntaxTreeNode) -> str:
+    return "".join(span.get("text") or span["url"] for span in _spans(cell, ())).strip()
+
+
+def _lines_of(node: SyntaxTreeNode, source: str) -> list[str]:
+    start, end = node.map or (0, 0)
+    return source.split("\n")[start:end]
 
 
 def _spans(parent: SyntaxTreeNode, styles: tuple[str, ...]) -> Iterator[Block]:

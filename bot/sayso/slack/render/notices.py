@@ -21,7 +21,7 @@ from sayso.domain.message import Message
 from sayso.domain.rules import EVERYONE, REQUESTER, Policy, is_user
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
-from sayso.slack.render import details
+from sayso.slack.render import details, markdown
 from sayso.slack.render.blocks import Block, Content
 from sayso.slack.render.endings import verdict_line
 from sayso.slack.render.text import head, visible
@@ -106,7 +106,10 @@ def outcome(
     message: Message, body: Outcome, run: Run, gate: Gate | None, card_link: str | None
 ) -> Content:
     heading, said = how_it_ended(body, run, gate), quoted_text(message, run, gate)
-    blocks = [b.section(b.markup(heading)), *_quote(message, said, _OUTCOME_LINES)]
+    blocks = [
+        b.section(b.markup(heading)),
+        *_quote(message, said, _OUTCOME_LINES, draws_tables=True),
+    ]
     text = b.escape(said, 700) or heading.replace("*", "")
     if message.parent_id:
         return Content(text, blocks)
@@ -217,12 +220,13 @@ def about_gate(
     )
 
 
-def _quote(message: Message, text: str, lines: int) -> list[Block]:
+def _quote(message: Message, text: str, lines: int, *, draws_tables: bool = False) -> list[Block]:
     if not (whole := visible(text).strip("\n")).strip():
         return []
     shown = head(whole, lines)
     buttons = [] if shown == whole else [b.show_all(message=message.id)]
-    return [b.section(b.plain(shown)), *b.actions(buttons)]
+    quoted = markdown.with_tables_only(shown) if draws_tables else [b.section(b.plain(shown))]
+    return [*quoted, *b.actions(buttons)]
 
 
 def with_recap(notice: Content, run: Run, gate: Gate) -> Content:

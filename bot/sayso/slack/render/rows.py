@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 from sayso.domain.credentials import snake_case
 from sayso.domain.masking import MASK
-from sayso.domain.values import to_text
+from sayso.domain.values import Json, to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
-from sayso.slack.render.diffs import short_diff, whole_diff
+from sayso.slack.render.diffs import gist, short_diff, whole_diff
 from sayso.slack.render.text import COLUMNS, head, height, visible
 
 _SHORT_VALUE = 2 * COLUMNS
@@ -49,8 +49,8 @@ class Row:
     is_repeat: bool = False
     """Whether it gives in full what the row before it gives in short."""
     url: str | None = None
-    added: str = ""
-    """The new lines alone, if the row is a diff."""
+    gist: str = ""
+    """What has changed, in words, if the row is a diff."""
 
     @property
     def inline(self) -> bool:
@@ -90,17 +90,27 @@ def rows_of(values: dict[str, Any], *, exact: bool, prefix: str = "") -> Iterato
             yield from _rows(prefix + name, value, exact=exact, is_code=is_code)
 
 
-def diff_rows(label: str, old: str, new: str) -> Iterator[Row]:
-    label, whole = _label(label), whole_diff(old, new)
-    added = " ".join(line for line in whole.split("\n") if line.startswith("+")) or "…"
+def diff_rows(label: str, before: Json, after: Json) -> Iterator[Row]:
+    label = _label(label)
+    old = _lines_to_compare(before)
+    new = _lines_to_compare(after)
+    whole = whole_diff(old, new)
+    changed = gist(whole, "\n" if isinstance(after, str) else ", ")
     if old == new:
         yield Row(f"{label} (no change, unless in a hidden value)", whole, "preformatted")
     elif height(whole) <= min(_SHORT_DIFF_LINES, 2 * len(whole.split("\n"))):
-        yield Row(label, whole, "preformatted", added=added)
+        yield Row(label, whole, "preformatted", gist=changed)
     else:
-        yield Row(label, short := short_diff(old, new), "preformatted", added=added)
+        short = short_diff(old, new)
+        yield Row(label, short, "preformatted", gist=changed)
         if short != whole:
             yield Row("In full", whole, "preformatted", is_repeat=True)
+
+
+def _lines_to_compare(value: Json) -> str:
+    """Leaves out JSON's commas, or the item before a removed one would show as changed too."""
+    text = to_text(value, indent=2)
+    return text if isinstance(value, str) else text.replace(",\n", "\n")
 
 
 def fit(rows: Iterable[Row], lines: int) -> tuple[list[Row], bool]:
@@ -147,7 +157,7 @@ def _rows(name: str, value: Any, *, exact: bool, is_code: bool = False) -> Itera
             yield from _rows(f"{name}[{index}]", item, exact=exact)
         return
     label, text = _label(name), to_text(value)
-    if isinstance(value, str | list) and text.strip() and (is_code or _is_code(name, text)):
+    if isinstance(value, str | list) and text.strip() and (is_code or reads_as_code(name, text)):
         yield Row(label, visible(text, exact=True), "preformatted")
     elif "\n" in text.strip() or len(text) > 4 * COLUMNS:  # set apart, so it cannot pose as rows
         yield Row(label, visible(text), "quote" if isinstance(value, str) else "preformatted")
@@ -170,7 +180,7 @@ def _is_long(value: Any) -> bool:
     return any(length > _SHORT_VALUE for length in accumulate(map(len, pieces)))
 
 
-def _is_code(name: str, text: str) -> bool:
+def reads_as_code(name: str, text: str) -> bool:
     by_name = _CODE_NAME.search(snake_case(name.rpartition(".")[2][-100:]))
     return bool(by_name or _CODE_TEXT.search(text[:2000]))
 

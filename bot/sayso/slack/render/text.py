@@ -50,7 +50,7 @@ def visible(text: str, *, exact: bool = False) -> str:
 
 
 def height(text: str) -> int:
-    return sum(math.ceil(_width(line) / COLUMNS) or 1 for line in text.split("\n"))
+    return sum(math.ceil(width(line) / COLUMNS) or 1 for line in text.split("\n"))
 
 
 def head(text: str, lines: int) -> str:
@@ -63,7 +63,7 @@ def head(text: str, lines: int) -> str:
     return start[: too_long - 1].rstrip() + "…"
 
 
-def _width(line: str) -> int:
+def width(line: str) -> int:
     return len(line.expandtabs(4)) + (0 if line.isascii() else len(_WIDE.findall(line)))
 
 
@@ -73,6 +73,6 @@ def _named(found: regex.Match[str]) -> str:
 
 
 def _counted(run: regex.Match[str]) -> str:
-    if _width(run[0]) <= _MOST_INDENT:
+    if width(run[0]) <= _MOST_INDENT:
         return run[0]
     return f" ⟨{len(run[0]):,} {'spaces' if set(run[0]) == {' '} else 'blanks'}⟩ "
