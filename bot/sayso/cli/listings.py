@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from sayso.cli.environment import command_database
 from sayso.cli.terminal import print_json, print_table
+from sayso.domain.captions import captions
 from sayso.domain.durations import count, format_duration
 from sayso.domain.run import Run
 from sayso.domain.views import RunOut
@@ -37,8 +38,13 @@ def pending(*, as_json: bool, dev: bool) -> None:
 
     if gates:
         print(f"{len(gates):,} waiting, the oldest for {age(gates[0].created_at)}\n")
-        rows = ((age(g.created_at), g.public_id, g.channel, g.title[:200]) for g in gates)
-        print_table(["Waiting", "Thread", "Channel", "Question"], rows)
+        names = captions(gates)
+        rows = []
+        for gate in gates:
+            caption = names[gate.id]
+            where = [age(gate.created_at), gate.public_id, gate.channel]
+            rows.append([*where, caption.title, caption.values, gate.requested_by])
+        print_table(["Waiting", "Thread", "Channel", "Question", "Values", "Asked by"], rows)
     elif not failures:
         print("Nothing is waiting.")
     if failures:

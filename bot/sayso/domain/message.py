@@ -1,5 +1,6 @@
 """An outgoing message, which is rendered from the current rows each time that it is sent."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
@@ -46,6 +47,16 @@ def card(gate: Gate) -> Message:
 
 def card_copy(gate: Gate, to: str) -> Message:
     return Message(f"card:{gate.id}:{to}", Card(), to, gate.thread_id, gate.id)
+
+
+def card_among(gate: Gate, places: Container[str]) -> Message | None:
+    """Returns the gate's card if it is in one of these places, or else a copy that is."""
+    return next((card_copy(gate, place) for place in gate.places if place in places), None)
+
+
+def nearest_card(gate: Gate, channel: str) -> Message:
+    """Returns the copy of a card that is in this channel, or else the card itself."""
+    return card_among(gate, [channel]) or card(gate)
 
 
 def conversation_id(thread_id: str) -> str:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sayso.domain.gate import Gate, last_decided
-from sayso.domain.message import Message, card, failure_id
+from sayso.domain.message import Message, card_copy, failure_id
+from sayso.domain.rules import is_user
 from sayso.domain.run import Run
 from sayso.domain.values import fingerprint
 from sayso.store import queues
@@ -41,6 +42,10 @@ class Page:
     """Some of those, each with the gate that was decided last."""
 
     @property
+    def listed_gates(self) -> list[Gate]:
+        return [*self.gates, *(gate for _, gate in self.oldest_unreported if gate)]
+
+    @property
     def position(self) -> Position:
         is_first = not self.gates or self.gates[0] == self.oldest
         return Position(0 if is_first else self.gates[0].number - 1, False, self.failures_skipped)
@@ -70,8 +75,9 @@ def page(database: Database, viewer: Viewer, place: Position) -> Page:
             now = database.clock()
             unreported, runs = queues.unreported_runs(reader, visible, now, FAILURES_A_PAGE)
             with_gates = [(run, last_decided(reader.gates_of_turn(run))) for run in runs]
-            ids = [card(gate).id for gate in gates] + [failure_id(run) for run in failures]
-            ids += [card(gate).id for _, gate in with_gates if gate]
+            ids = [failure_id(run) for run in failures]
+            for gate in [*gates, *(gate for _, gate in with_gates if gate)]:
+                ids += [card_copy(gate, place).id for place in _places_for(viewer, gate)]
             return Page(
                 now=now,
                 waiting=queues.count_visible(reader, viewer),
@@ -86,3 +92,10 @@ def page(database: Database, viewer: Viewer, place: Position) -> Page:
                 oldest_unreported=with_gates,
             )
     return page(database, viewer, Position())  # what was on that page has been dealt with
+
+
+def _places_for(viewer: Viewer, gate: Gate) -> list[str]:
+    """Returns where the gate has a card, without the copies that were sent to other people."""
+    return [
+        place for place in gate.places if place in (gate.channel, viewer.user) or not is_user(place)
+    ]

@@ -140,6 +140,8 @@ class Delivery:
             return await self._queue_update_if_stale(rendered, message.shown)
         if not rendered.needed and not message.tried_at:
             return await self._save(message, state="dropped", problem=None)
+        if rendered.wait_seconds:
+            raise RetryLater(rendered.wait_seconds)
         rendered = await self._prepare(rendered)
         message, parent_ts = rendered.message, rendered.thread_ts
         if message.state != "owed":

@@ -95,6 +95,15 @@ class Directory:
         described = await self._describe(channel)
         return described.get("is_private") is not False or bool(described.get("is_mpim"))
 
+    async def can_read(self, user: str, channel: str) -> bool:
+        """Returns False only if Slack says that the channel is private, and they are not in it."""
+        if not (await self._describe(channel)).get("is_private"):
+            return True
+        with suppress(SlackError, TimeoutError):
+            async with asyncio.timeout(_CHANNEL_LOOKUP_SECONDS):
+                return user in await self.members(channel)
+        return True
+
     async def is_shared(self, channel: str) -> bool:
         """Returns whether Slack says that the channel is shared with another organisation."""
         return bool((await self._describe(channel)).get("is_ext_shared"))

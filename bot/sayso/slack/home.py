@@ -8,11 +8,13 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import structlog
 
-from sayso.domain.rules import Audience, CurrentPolicy
+from sayso.domain.gate import Gate
+from sayso.domain.rules import Audience, CurrentPolicy, is_direct
 from sayso.errors import SaysoError, Unavailable
 from sayso.service import review
 from sayso.service.review import Page, Position
@@ -55,7 +57,18 @@ class Home:
             review.page, self.database, queues.Viewer(user, among), place
         )
         shown = await read_withholding(self.database, self.directory, partial(_public, page))
-        return lists.queue(shown, user, incomplete=doubt), page.fingerprint
+        readable = await self._readable_places(user, page.listed_gates)
+        return lists.queue(shown, user, readable, incomplete=doubt), page.fingerprint
+
+    async def _readable_places(self, user: str, gates: list[Gate]) -> set[str]:
+        """Returns those of the places with these gates' cards that the person can open."""
+        channels = list({place for gate in gates for place in gate.places if not is_direct(place)})
+        answers = await asyncio.gather(
+            *(self.directory.can_read(user, channel) for channel in channels)
+        )
+        # A card that is in a direct message is in the requester's.
+        own = [gate.channel for gate in gates if gate.requested_by == user]
+        return {user, *filter(is_direct, own), *compress(channels, answers)}
 
     async def publish(self, user: str, place: Position) -> None:
         """Publishes Home. A failure is only logged, since it is drawn whenever it is opened."""

@@ -1,12 +1,14 @@
 """Draws a stored message from the rows as they are at this moment."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import partial
 
 from sayso.domain import bodies, privacy
 from sayso.domain.gate import Gate, last_decided
-from sayso.domain.message import Message, card, failure_id
+from sayso.domain.message import Message, card, failure_id, nearest_card
 from sayso.domain.rules import EVERYONE, CurrentPolicy
 from sayso.domain.run import Run
 from sayso.slack.client import SlackError
@@ -15,6 +17,9 @@ from sayso.slack.render import cards, conversation, digests, notices, rules
 from sayso.slack.render.blocks import Content
 from sayso.slack.withholding import Withholding, read_withholding
 from sayso.store.database import Database
+from sayso.store.rows import Reader
+
+_LONGEST_WAIT_FOR_A_REFUSED_CARD = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class Rendered:
     """The messages that it refers to, which are posted again if they have been deleted."""
     state: cards.CardState | None = None
     """What a card's content was drawn from."""
+    wait_seconds: float = 0
+    """How long to put off posting it, because the card that it links to is not yet in Slack."""
 
 
 @dataclass(frozen=True)
@@ -87,8 +94,9 @@ class Renderer:
             content = earlier.content if earlier and earlier.state == state else None
             rendered = Rendered(message, content or cards.card(state), is_needed, state=state)
         elif isinstance(body, bodies.InChat) or not message.parent_id:
-            its_card = reader.message(card(gate).id) if gate else None
-            rendered = self._notice(message, run, gate, its_card, None)
+            its_card = reader.message(nearest_card(gate, message.channel).id) if gate else None
+            others = _other_gates(reader, run, gate, body)
+            rendered = self._notice(message, run, gate, its_card, None, others)
         else:
             rendered = self._notice(message, run, gate, parent, thread_ts)
 
@@ -107,6 +115,7 @@ class Renderer:
         gate: Gate | None,
         above: Message | None,
         thread_ts: str | None,
+        others: Sequence[Gate] = (),
     ) -> Rendered:
         """`above` is the message that it replies to, or else its gate's card."""
         policy = self.current_policy()
@@ -125,16 +134,20 @@ class Renderer:
                 # One that Slack has been refusing would block its channel for a past failure.
                 return Rendered(message, content, not (message.problem and body.closed))
             case bodies.Answer():
-                return Rendered(message, conversation.answer(message, body, run, gate, link))
+                return Rendered(
+                    message, conversation.answer(message, body, run, gate, link, others)
+                )
             case bodies.Outcome():
-                return Rendered(message, notices.outcome(message, body, run, gate, link))
+                return Rendered(message, notices.outcome(message, body, run, gate, link, others))
             case bodies.Swallowed():
                 return Rendered(message, notices.swallowed(body, run))
         assert gate is not None
         if isinstance(body, bodies.Card):
             return Rendered(message, cards.moved(gate), needed=False)
         if isinstance(body, bodies.Asking):
-            return Rendered(message, conversation.asking(gate, policy, link), gate.pending)
+            content = conversation.asking(gate, policy, link)
+            wait = _wait_for_link(above, self.database.clock() - gate.created_at)
+            return Rendered(message, content, gate.pending, wait_seconds=wait)
         assert isinstance(body, bodies.AboutGate)
         notice = notices.about_gate(message, body, gate, policy, link)
         if notice and not gate.has_card:
@@ -152,7 +165,8 @@ class Renderer:
         gates = {key: gate_here(reader.gate(key)) for part in parts for key in part["gates"]}
         failed = [reader.run(thread_id) for part in parts for thread_id in part["runs"]]
         runs = {run.thread_id: withholding.run(run, message.channel) for run in failed}
-        ids = [card(gate).id for gate in gates.values()] + list(map(failure_id, runs.values()))
+        ids = [nearest_card(gate, message.channel).id for gate in gates.values()]
+        ids += map(failure_id, runs.values())
         late = [reader.run(each) for part in parts for each in part.get("unreported_runs", [])]
         unreported = {}
         for run in late:
@@ -184,3 +198,24 @@ class Renderer:
             and not await self.directory.has_enough(policy, gate.audience, needed, gate.requesters),
             refused=await self.directory.refused_among(rule.escalate_to),
         )
+
+
+def _wait_for_link(its_card: Message | None, age: timedelta) -> float:
+    """Returns the seconds after which to look for a card's link again, or 0 to do without it."""
+    if not its_card or its_card.state != "owed":
+        return 0
+    if its_card.problem and age > _LONGEST_WAIT_FOR_A_REFUSED_CARD:
+        return 0
+    # An old card is behind a backlog, so it is looked for less often.
+    return min(max(age.total_seconds() / 4, 0.3), 5)
+
+
+def _other_gates(
+    reader: Reader, run: Run | None, gate: Gate | None, body: bodies.Body
+) -> list[Gate]:
+    """Returns the gates that a recap must tell this one from, if the message has a recap."""
+    if not (run and gate and isinstance(body, bodies.Outcome)):
+        return []
+    if isinstance(body, bodies.Answer) and not gate.declined:
+        return []
+    return [other for other in reader.gates_of_turn(run) if other.id != gate.id]

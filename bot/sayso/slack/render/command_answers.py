@@ -132,6 +132,8 @@ def _what_was_said(entry: Entry) -> str:
     detail = entry.detail
     if entry.event == "edited":
         return f"{to_text(detail['before'])} → {to_text(detail['after'])}"
+    if entry.event == "asked" and detail.get("question") and detail.get("args"):
+        return f"{detail['question']} {to_text(detail['args'])}"
     if detail.get("by_rule"):
         return f'Not asked, because the rule "{detail["rule"]}" decided it.'
     if detail.get("by_allowance"):

@@ -1,5 +1,6 @@
 """What Sayso says in the thread where someone is talking to the agent."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sayso.domain.bodies import Answer, ChatNotice
@@ -64,12 +65,20 @@ def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:
 
 
 def answer(
-    message: Message, body: Answer, run: Run, gate: Gate | None, card_link: str | None
+    message: Message,
+    body: Answer,
+    run: Run,
+    gate: Gate | None,
+    card_link: str | None,
+    others: Sequence[Gate],
 ) -> Content:
     said = notices.quoted_text(message, run, gate)
-    blocks = notices.recap(run, gate, card_link) if gate and gate.declined else []
-    if gate and gate.channel != message.channel and not is_direct(message.channel):
-        blocks = blocks[1:2]  # the question and the note may be from a private channel
+    blocks = []
+    if gate and gate.declined:
+        if gate.channel == message.channel or is_direct(message.channel):
+            blocks += notices.recap(run, gate, card_link, others, names_asker=False)
+        else:  # the question and the note may be from a private channel
+            blocks += [notices.verdict(run, gate, card_link)]
     heading = notices.how_it_ended(body, run, gate)
     if body.status != "done" or body.error:
         blocks += [b.section(b.markup(heading))]

@@ -5,15 +5,22 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from sayso.domain.bodies import Backlog, Digest, LastDay, needs_a_look
+from sayso.domain.captions import captions
 from sayso.domain.durations import count, format_duration
 from sayso.domain.gate import Gate
-from sayso.domain.message import Message, card, failure_id
+from sayso.domain.message import Message, card, failure_id, nearest_card
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
 from sayso.slack.render import blocks as b
 from sayso.slack.render import rules
 from sayso.slack.render.blocks import Block, Content
-from sayso.slack.render.lists import headline, link_or_problem, unreported_heading, unreported_row
+from sayso.slack.render.lists import (
+    asked_by,
+    headline,
+    link_or_problem,
+    unreported_heading,
+    unreported_row,
+)
 
 _OTHER_CHANNELS = 8
 _LINKS_EACH = 3
@@ -44,7 +51,7 @@ def digest(message: Message, body: Digest, listed: Listed, policy: Policy, comma
     here = [
         gate for gate in listed.gates.values() if gate.pending and gate.channel == message.channel
     ]
-    awaited = (who for gate in here for who in policy.approvers(gate.audience, gate.requested_by))
+    awaited = (who for gate in here for who in _awaited(gate, policy))
     named = [who for who in dict.fromkeys(awaited) if who != EVERYONE]
     waiting_for = f"Waiting for {b.mentions(named, 'and', most=30)}" if named else ""
     blocks += [b.section(b.markup(waiting_for))] * bool(waiting_for)
@@ -53,7 +60,10 @@ def digest(message: Message, body: Digest, listed: Listed, policy: Policy, comma
             blocks += _stale(part, listed, policy, now) + _failed(part, listed, now)
             blocks += _unreported(part, listed, now)
     others = [p for p in parts if p["channel"] != message.channel and needs_a_look(p)]
-    blocks += [b.section(b.markup(_elsewhere(part, listed))) for part in others[:_OTHER_CHANNELS]]
+    blocks += [
+        b.section(b.markup(_elsewhere(part, listed, message.channel)))
+        for part in others[:_OTHER_CHANNELS]
+    ]
     if rest := others[_OTHER_CHANNELS:]:
         stale = sum(part["stale"] for part in rest)
         failed = sum(part["failed"] for part in rest)
@@ -81,21 +91,33 @@ def _unreported(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
         return []
     blocks = [unreported_heading(part["unreported"], len(part["unreported_runs"]))]
     for thread_id in part["unreported_runs"]:
-        blocks += unreported_row(*listed.unreported[thread_id], listed.messages, now)
+        run, gate = listed.unreported[thread_id]
+        blocks += unreported_row(run, gate, _card_link(gate, listed) if gate else "", now)
     return blocks
+
+
+def _card_link(gate: Gate, listed: Listed) -> str:
+    return link_or_problem(listed.messages.get(card(gate).id), "Open card")
+
+
+def _awaited(gate: Gate, policy: Policy) -> list[str]:
+    approvers = policy.approvers(gate.audience, gate.requested_by)
+    return [approver for approver in approvers if approver not in gate.approvers]
 
 
 def _stale(part: Backlog, listed: Listed, policy: Policy, now: datetime) -> list[Block]:
     blocks = _heading("⏳", part["stale"], "stale gate", len(part["gates"]))
-    for gate in (listed.gates[each] for each in part["gates"]):
+    gates = [listed.gates[gate_id] for gate_id in part["gates"]]
+    names = captions(gates)
+    for gate in gates:
+        waits = f"waiting for {b.mentions(_awaited(gate, policy), most=4)}"
         facts = [
             format_duration(now - gate.created_at),
-            b.mentions(policy.approvers(gate.audience, gate.requested_by), most=4)
-            if gate.pending
-            else gate.status,
-            link_or_problem(listed.messages.get(card(gate).id), "Open card"),
+            *asked_by(gate),
+            waits if gate.pending else gate.status,
+            _card_link(gate, listed),
         ]
-        blocks += _row(gate.title, facts)
+        blocks += _row(names[gate.id].lines, facts)
     return blocks
 
 
@@ -104,7 +126,9 @@ def _failed(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
     for run in (listed.runs[each] for each in part["runs"]):
         notice = link_or_problem(listed.messages.get(failure_id(run)), "Open notice")
         words = f"{b.clip(run.public_id, 60)}: {run.error or run.status}"
-        blocks += _row(words, [f"{format_duration(now - run.updated_at)} ago", notice])
+        blocks += _row(
+            b.one_line(words, 150), [f"{format_duration(now - run.updated_at)} ago", notice]
+        )
     return blocks
 
 
@@ -114,12 +138,12 @@ def _heading(icon: str, total: int, noun: str, shown: int) -> list[Block]:
 
 
 def _row(words: str, facts: list[str]) -> list[Block]:
-    return [b.section(b.plain(b.one_line(words, 150))), b.context(b.markup(" · ".join(facts)))]
+    return [b.section(b.plain(words)), b.context(b.markup(" · ".join(facts)))]
 
 
-def _elsewhere(part: Backlog, listed: Listed) -> str:
+def _elsewhere(part: Backlog, listed: Listed, channel: str) -> str:
     """Returns only counts and links for another channel, which may be private."""
-    ids = [card(listed.gates[each]).id for each in part["gates"]]
+    ids = [nearest_card(listed.gates[gate_id], channel).id for gate_id in part["gates"]]
     ids += [failure_id(listed.runs[each]) for each in part["runs"]]
     urls = [found.link for each in ids if (found := listed.messages.get(each)) and found.link]
     links = [b.link(url, f"open {n}") for n, url in enumerate(urls[:_LINKS_EACH], 1)]

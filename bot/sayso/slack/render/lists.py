@@ -1,13 +1,14 @@
 """The review queue, for `/triage pending` and App Home alike."""
 
-from collections.abc import Mapping
+from collections.abc import Container
 from dataclasses import asdict
 from datetime import datetime
 
+from sayso.domain.captions import Caption, captions
 from sayso.domain.durations import count, format_duration
 from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
-from sayso.domain.message import Message, card, failure_id
+from sayso.domain.message import Message, card, card_among, failure_id
 from sayso.domain.run import Run
 from sayso.service.review import FAILURES_A_PAGE, Page, Position
 from sayso.slack.render import blocks as b
@@ -39,7 +40,8 @@ def link_or_problem(message: Message | None, label: str) -> str:
     return " · ".join(parts) or "not posted yet"
 
 
-def queue(page: Page, user: str, *, incomplete: bool) -> Content:
+def queue(page: Page, user: str, readable: Container[str], *, incomplete: bool) -> Content:
+    """Returns one person's list. `readable` has the places whose messages they can open."""
     oldest = page.oldest.created_at if page.oldest else None
     title = headline(page.waiting, oldest, page.failed, page.unreported, page.now)
     is_empty = not (page.oldest or page.failed or page.unreported)
@@ -51,8 +53,10 @@ def queue(page: Page, user: str, *, incomplete: bool) -> Content:
         blocks += [
             b.context(b.plain("Gates that you may decide, or that you requested, show up here."))
         ]
+    names = captions(page.gates)
     for gate in page.gates:
-        blocks += [b.divider(), *_gate_row(gate, page, user)]
+        link = _card_link(gate, page, readable)
+        blocks += [b.divider(), *_gate_row(gate, names[gate.id], link, page, user)]
     blocks += b.actions(_gate_paging(page))
     if page.failed:
         blocks += [b.divider(), b.section(b.markup(f"⚠️ *{count(page.failed, 'failed run')}*"))]
@@ -63,8 +67,17 @@ def queue(page: Page, user: str, *, incomplete: bool) -> Content:
         shown = page.oldest_unreported[: (_MOST_BLOCKS - len(blocks) - 2) // 2]
         blocks += [b.divider(), unreported_heading(page.unreported, len(shown))]
         for run, its_gate in shown:
-            blocks += unreported_row(run, its_gate, page.messages, page.now)
+            link = _card_link(its_gate, page, readable) if its_gate else ""
+            blocks += unreported_row(run, its_gate, link, page.now)
     return Content(title, blocks)
+
+
+def _card_link(gate: Gate, page: Page, readable: Container[str]) -> str:
+    seen = card_among(gate, readable)
+    message = page.messages.get((seen or card(gate)).id)
+    if not seen and message and message.link:
+        return "its card is where you cannot open it"
+    return link_or_problem(message, "Open card")
 
 
 def unreported_heading(total: int, shown: int) -> Block:
@@ -78,34 +91,38 @@ def _runs_without_outcome(total: int) -> str:
     return f"{at_least}{count(total, 'run')} with no outcome yet"
 
 
-def unreported_row(
-    run: Run, gate: Gate | None, messages: Mapping[str, Message], now: datetime
-) -> list[Block]:
+def unreported_row(run: Run, gate: Gate | None, card_link: str, now: datetime) -> list[Block]:
     """Returns the row of a run that is at work elsewhere. `gate` is the one decided last."""
-    words = f"{b.clip(run.public_id, 60)}: {b.one_line(gate.title if gate else run.graph, 160)}"
+    about = captions([gate])[gate.id].lines if gate else b.one_line(run.graph, 160)
+    words = f"{b.clip(run.public_id, 60)}: {about}"
     facts = [format_duration(now - (run.working_since or run.updated_at))]
     if gate:
-        facts += [ending_line(ending(gate, run))]
+        facts += [*asked_by(gate), ending_line(ending(gate, run))]
     if gate and gate.decided_by_rule:
         facts += [f'decided by the rule "{b.escape(gate.decided_by_rule)}"']
     elif gate:
-        facts += [link_or_problem(messages.get(card(gate).id), "Open card")]
+        facts += [card_link]
     return [b.section(b.plain(words)), b.context(b.markup(" · ".join(filter(None, facts))))]
 
 
-def _gate_row(gate: Gate, page: Page, user: str) -> list[Block]:
-    facts = [
-        format_duration(page.now - gate.created_at),
-        link_or_problem(page.messages.get(card(gate).id), "Open card"),
-    ]
+def asked_by(gate: Gate) -> list[str]:
+    """Says who asked, if anyone did. A mention may notify, so one who has approved gets none."""
+    if not gate.requested_by:
+        return []
+    if gate.requested_by in gate.approvers:
+        return ["approved by the person who asked"]
+    return [f"asked by {b.mention(gate.requested_by)}"]
+
+
+def _gate_row(gate: Gate, caption: Caption, card_link: str, page: Page, user: str) -> list[Block]:
+    asker = ["your request"] if gate.requested_by == user else asked_by(gate)
+    facts = [format_duration(page.now - gate.created_at), *asker, card_link]
     if gate.edit.by:
         facts += [f"✏️ edited by {b.mention(gate.edit.by)}"]
     if gate.approvers:
         facts += [f"approved so far by {b.mentions(gate.approvers, 'and', most=3)}"]
-    if gate.requested_by == user:
-        facts += ["your request"]
     review = b.button("Review", "review", {"gate": gate.id, "at": asdict(page.position)})
-    question = b.plain(b.one_line(gate.title, 200))
+    question = b.plain(caption.lines)
     return [b.section(question, review), b.context(b.markup(" · ".join(facts)))]
 
 

@@ -1,5 +1,7 @@
 """What is said in a card's thread, to a requester, and when a run fails."""
 
+from collections.abc import Sequence
+
 from sayso.domain.bodies import (
     AboutGate,
     Answer,
@@ -14,6 +16,7 @@ from sayso.domain.bodies import (
     ToolFailed,
     VoteNote,
 )
+from sayso.domain.captions import captions
 from sayso.domain.durations import format_duration
 from sayso.domain.ending import ending
 from sayso.domain.gate import Gate
@@ -103,7 +106,12 @@ def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
 
 
 def outcome(
-    message: Message, body: Outcome, run: Run, gate: Gate | None, card_link: str | None
+    message: Message,
+    body: Outcome,
+    run: Run,
+    gate: Gate | None,
+    card_link: str | None,
+    others: Sequence[Gate],
 ) -> Content:
     heading, said = how_it_ended(body, run, gate), quoted_text(message, run, gate)
     blocks = [
@@ -118,9 +126,8 @@ def outcome(
     about = b.context(b.plain(f"{whose}{run.graph} · thread {run.public_id}"))
     if not gate:
         return Content(text, [about, *blocks])
-    return Content(
-        f"{b.escape(gate.title, 150)} · {text}", [about, *recap(run, gate, card_link), *blocks]
-    )
+    asked = recap(run, gate, card_link, others, names_asker=not is_user(message.channel))
+    return Content(f"{b.escape(gate.title, 150)} · {text}", [about, *asked, *blocks])
 
 
 def how_it_ended(body: Outcome, run: Run, gate: Gate | None) -> str:
@@ -236,15 +243,33 @@ def with_recap(notice: Content, run: Run, gate: Gate) -> Content:
     return Content(text, [about, *recap(run, gate, None), *notice.blocks])
 
 
-def recap(run: Run, gate: Gate, card_link: str | None) -> list[Block]:
-    """Returns what was asked, its verdict and its note, for someone who is not at the card."""
-    verdict = verdict_line(gate, ending(gate, run))
-    link = f" · {b.link(card_link, 'Open the card')}" if card_link else ""
+def recap(
+    run: Run,
+    gate: Gate,
+    card_link: str | None,
+    others: Sequence[Gate] = (),
+    *,
+    names_asker: bool = True,
+) -> list[Block]:
+    """Returns what was asked, its verdict and its note, for someone who is not at the card.
+
+    It names the values that tell the gate from the `others`, and shows nothing of those.
+    """
+    if gate.has_card:
+        values = captions([gate, *others])[gate.id].values
+    else:
+        values = details.summary(gate, 3)[0] if gate.action_values else ""
     blocks = [b.section(b.plain(gate.title, 300))]
-    if not gate.has_card and gate.action_values:
-        action, _ = details.summary(gate, 3)
-        blocks += [b.rich_text([b.paragraph(b.span(action))])]
-    blocks += [b.context(b.markup(verdict + link))]
+    if values:
+        blocks += [b.rich_text([b.paragraph(b.span(values))])]
+    if names_asker and gate.requested_by:
+        blocks += [b.context(b.markup(f"Asked by {b.mention(gate.requested_by)}"))]
+    blocks += [verdict(run, gate, card_link)]
     if note := details.quotes(gate, run).get("Note"):
         blocks += [b.rich_text([b.paragraph(b.span(head(visible(note), 15)), kind="quote")])]
     return blocks
+
+
+def verdict(run: Run, gate: Gate, card_link: str | None) -> Block:
+    link = f" · {b.link(card_link, 'Open the card')}" if card_link else ""
+    return b.context(b.markup(verdict_line(gate, ending(gate, run)) + link))
