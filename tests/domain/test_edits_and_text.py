@@ -132,7 +132,7 @@ def test_colour_codes_are_dropped_from_what_is_read_and_never_from_an_argument()
     assert readable_outcome("password: \x1b[1mXk7mQ2vLp9\x1b[0m", []) == "password: ••••••"
 
 
-TABLE = "| Branch | Age |\n|---|--:|\n| **old-login** | 90 |\n| `a\\|b` | |"
+TABLE = "| Branch | Age |\n|---|--:|\n| old-login | 90 |\n| a\\|b | |"
 
 
 @pytest.mark.parametrize("draw", [markdown.blocks, markdown.with_tables_only])
@@ -142,6 +142,12 @@ def test_the_first_table_is_drawn_and_another_lines_up(draw):
     assert rows == [["Branch", "Age"], ["old-login", "90"], ["a|b", " "]]
     assert [column["align"] for column in blocks[1]["column_settings"]] == ["left", "right"]
     assert code(blocks) == "Branch    | Age\nold-login | 90\na|b       |"
+
+
+def test_a_cell_is_markdown_only_where_the_text_around_it_is():
+    table = "| File |\n|---|\n| __init__ |"
+    assert words(markdown.blocks(table)) == "File\ninit"
+    assert words(markdown.with_tables_only(table)) == "File\n__init__"
 
 
 def test_no_cell_is_lost_from_a_table_that_is_uneven_or_too_long():

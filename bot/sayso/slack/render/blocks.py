@@ -21,6 +21,7 @@ TEXT_LIMIT = 3000
 MAX_MENTIONS = 10
 TABLE_ROWS = 100
 TABLE_COLUMNS = 20
+_LONGEST_UNWRAPPED_CELL = 20
 BUTTONS_A_ROW = 5
 """Slack's web client folds the rest of a longer row into a menu."""
 
@@ -137,7 +138,10 @@ def rich_text(paragraphs: list[Block]) -> Block:
 
 def table(rows: list[list[str]], alignments: list[str]) -> Block:
     cells = [[{"type": "raw_text", "text": cell or " "} for cell in row] for row in rows]
-    columns = [{"align": alignment, "is_wrapped": True} for alignment in alignments]
+    columns = [
+        {"align": alignment, "is_wrapped": max(map(len, column)) > _LONGEST_UNWRAPPED_CELL}
+        for alignment, column in zip(alignments, zip(*rows, strict=True), strict=True)
+    ]
     return {"type": "table", "rows": cells, "column_settings": columns}
 
 

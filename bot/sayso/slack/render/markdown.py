@@ -13,6 +13,7 @@ from sayso.slack.render.text import width
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
 _PARSER.disable("entity")  # an agent that writes &lt; is quoting it
+_TABLE_PARSER = MarkdownIt("zero").enable(["table", "fence"])
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 _WIDEST_COLUMN = 22
 """More padding than this would be counted, as any long blank is."""
@@ -25,7 +26,7 @@ _URL = re.compile(
 
 def blocks(text: str) -> list[Block]:
     """Returns the text with its styles. Slack allows one table, so any other is only lined up."""
-    nodes = _parse(text)
+    nodes = _parse(text, _PARSER)
     if not nodes:
         return [b.rich_text([b.paragraph(b.span(text))])]
     for index, node in enumerate(nodes):
@@ -40,7 +41,7 @@ def with_tables_only(text: str) -> list[Block]:
     lines = text.split("\n")
     drawn: list[Block] = []
     position = 0
-    for node in _parse(text):
+    for node in _parse(text, _TABLE_PARSER):
         if node.type != "table" or not node.map:
             continue
         drawn += _literal(lines[position : node.map[0]])
@@ -56,9 +57,9 @@ def _literal(lines: list[str]) -> list[Block]:
     return [b.section(b.plain(text))] if text.strip() else []
 
 
-def _parse(text: str) -> list[SyntaxTreeNode]:
+def _parse(text: str, parser: MarkdownIt) -> list[SyntaxTreeNode]:
     try:
-        return SyntaxTreeNode(_PARSER.parse(text)).children
+        return SyntaxTreeNode(parser.parse(text)).children
     except RecursionError:  # emphasis can be nested without limit
         return []
 
