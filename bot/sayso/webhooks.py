@@ -11,7 +11,7 @@ import structlog
 from standardwebhooks import Webhook
 
 from sayso.domain.bodies import Event
-from sayso.domain.message import Message
+from sayso.domain.message import UNSENT, Message
 from sayso.domain.values import fingerprint
 from sayso.proxies import proxy_for
 from sayso.store.database import Database
@@ -34,7 +34,7 @@ class Webhooks:
 
     async def deliver(self, message_id: str) -> None:
         message = await asyncio.to_thread(self._read, message_id)
-        if not message or message.state != "owed":
+        if not message or message.state != UNSENT:
             return
         # `sayso jobs --retry` leaves the earlier job queued, and that must not add an attempt.
         if event_of(message).due <= time.time() + 1:
@@ -95,4 +95,4 @@ def event_of(message: Message) -> Event:
 def send_again(database: Database, message: Message) -> None:
     with database.write() as tx:
         body = Event(event_of(message).payload)
-        tx.send(tx.save_message(message, state="owed", body=body))
+        tx.send(tx.save_message(message, state=UNSENT, body=body))

@@ -94,5 +94,5 @@ def test_a_gate_of_an_earlier_release_is_held_only_to_what_its_card_showed_as_th
     shown = replace(question(ASKS | {"price": 1, "at": MONDAY}), fingerprints={})
     assert differences(shown, question(ASKS | {"price": 1, "at": TUESDAY})) == []
     assert differences(shown, question(ASKS | {"price": 2, "at": MONDAY})) == ["`price`"]
-    as_context = replace(question(BESIDE | {"load": 1}), fingerprints={}, loose=[])
+    as_context = replace(question(BESIDE | {"load": 1}), fingerprints={}, payload_keys=[])
     assert differences(as_context, question(BESIDE | {"load": 2})) == []

@@ -15,7 +15,7 @@ STEPS = [
     *[partial(runs.begin_attempt, now=NOW)] * 3,
     partial(runs.pause, checkpoint="c", asked_more=True),
     runs.wake,
-    runs.set_aside,
+    runs.requeue,
     partial(runs.finish, outcome="Done.", error=None, checkpoint="c"),
     partial(runs.fail, error="Broken", retryable=True),
     partial(runs.fail, error="Unsafe", retryable=False),

@@ -7,7 +7,7 @@ from sayso.cli.environment import command_database, command_settings
 from sayso.cli.rules_check import read_policy
 from sayso.cli.terminal import print_table
 from sayso.domain.durations import count, format_duration
-from sayso.domain.message import Message
+from sayso.domain.message import UNSENT, Message
 from sayso.domain.rules import Policy
 from sayso.domain.values import clean
 from sayso.errors import SaysoError
@@ -32,21 +32,21 @@ def digest(specs: list[str], *, dev: bool) -> None:
     settings = command_settings(dev=dev)
     database = command_database(dev=dev)
     intake = open_intake(database, settings, specs)
-    owed = digests(database, settings, intake).queue(uuid.uuid4().hex, _digest_policy(settings))
-    if not owed:
+    unsent = digests(database, settings, intake).queue(uuid.uuid4().hex, _digest_policy(settings))
+    if not unsent:
         stale = format_duration(settings.stale_after)
         return print(f"No digest was sent: no run has failed, and no gate has waited {stale}.")
     deadline = time.monotonic() + _DELIVERY_SECONDS
-    while owed and time.monotonic() < deadline:
+    while unsent and time.monotonic() < deadline:
         time.sleep(0.1)
         with database.read() as reader:
-            current = reader.messages([message.id for message in owed]).values()
-        owed = [message for message in current if message.state == "owed"]
+            current = reader.messages([message.id for message in unsent]).values()
+        unsent = [message for message in current if message.state == UNSENT]
         for message in current:
             if message.link:
                 print(f"Sent to {message.channel}: {message.link}")
-    if owed:
-        raise SaysoError("\n".join(map(_why_not_sent, owed)))
+    if unsent:
+        raise SaysoError("\n".join(map(_why_not_sent, unsent)))
 
 
 def _digest_policy(settings: Settings) -> Policy:
@@ -75,7 +75,7 @@ def jobs(*, retry: bool, dev: bool) -> None:
     rows = [(each.job.kind, each.job.subject, each.error) for each in failed]
     for each in hooks:
         attempts = count(event_of(each).failures, "attempt")
-        state = "will be tried again" if each.state == "owed" else "given up"
+        state = "will be tried again" if each.state == UNSENT else "given up"
         rows.append(("webhook", each.id, f"{each.problem}, {attempts}; {state}"))
     print_table(["Job", "For", "Error"], rows)
     if not retry:

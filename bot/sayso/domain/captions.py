@@ -72,7 +72,7 @@ def _values(gate: Gate) -> dict[str, str]:
     """Returns what a yes allows. The context is left out, since it may quote private words."""
     values = {"action": gate.question.action} if gate.question.action else {}
     for name, value in gate.action_values.items():
-        is_an_option = name in _NOT_ABOUT_THE_ACTION and name in gate.question.loose
+        is_an_option = name in _NOT_ABOUT_THE_ACTION and name in gate.question.payload_keys
         if not is_an_option:
             values[name] = to_text(value)
     return values

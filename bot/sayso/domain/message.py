@@ -3,11 +3,14 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from sayso.domain.bodies import AboutGate, Body, Card, Event, InChat, Outcome
 from sayso.domain.gate import Gate
 from sayso.domain.run import Run
+
+UNSENT: Final = "owed"
+"""The state of a message that is still to be sent, as every stored format spells it."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Message:
     gate_id: str | None = None
     parent_id: str | None = None
 
-    state: Literal["owed", "sent", "dropped"] = "owed"
+    state: Literal["owed", "sent", "dropped"] = UNSENT
     tried_at: float | None = None
     """When a post was first tried. From then on, it may be in Slack without our knowing."""
     ts: str | None = None

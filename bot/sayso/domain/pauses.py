@@ -41,7 +41,7 @@ def what_changed(gates: list[Gate], questions: list[Question]) -> list[str]:
     return list(dict.fromkeys(changed))
 
 
-def unheard(gates: list[Gate], questions: list[Question]) -> Remark | None:
+def why_undeliverable(gates: list[Gate], questions: list[Question]) -> Remark | None:
     """Returns why a no among a pause's gates must stop the run, given what it asks now."""
     declined = [gate for gate in gates if gate.declined]
     if declined and still_asks(gates, questions):

@@ -116,7 +116,7 @@ def _neutral_title(question: Question) -> str:
 
 def _rationale_may_be_an_argument(question: Question) -> bool:
     """Database format 0002, which has no `fingerprints`, could take an argument for a rationale."""
-    is_flat = question.action and question.loose and not question.fingerprints
+    is_flat = question.action and question.payload_keys and not question.fingerprints
     return bool(is_flat and question.rationale)
 
 

@@ -56,7 +56,7 @@ class Question:
     """The action's own arguments, where `args` are the fields of a form that answers it."""
     extras: dict[str, Any] = field(default_factory=dict)
     """The action's other values, such as a null, which are shown but are not in a verdict."""
-    loose: list[str] = field(default_factory=list)
+    payload_keys: list[str] = field(default_factory=list)
     """The labels in `context` that were keys of the payload itself. See `beside_args`."""
     schema: dict[str, Any] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
@@ -89,7 +89,7 @@ class Question:
 
         The code may act on them, so they are part of the action, although they cannot be edited.
         """
-        return {label: self.context[label] for label in self.loose if label in self.context}
+        return {label: self.context[label] for label in self.payload_keys if label in self.context}
 
     @property
     def fixed_values(self) -> dict[str, Any]:

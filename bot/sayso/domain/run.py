@@ -97,7 +97,7 @@ class Run:
 MOVES: dict[str, tuple[set[RunStatus], RunStatus]] = {
     "begin_attempt": ({"queued", "running"}, "running"),  # running, if the last attempt died
     "pause": ({"running"}, "waiting"),
-    "set_aside": ({"running"}, "queued"),  # between two steps, because its server is stopping
+    "requeue": ({"running"}, "queued"),  # between two steps, because its server is stopping
     "wake": ({"waiting"}, "queued"),
     "finish": ({"running"}, "done"),
     "fail": ({"queued", "running"}, "failed"),
@@ -127,8 +127,8 @@ def cut_short(run: Run, progress: str | None) -> Run:
     return replace(run, unreported=run.unreported + 1, stalls=stalls, progress=progress)
 
 
-def set_aside(run: Run) -> Run:
-    return _move(run, "set_aside")
+def requeue(run: Run) -> Run:
+    return _move(run, "requeue")
 
 
 def pause(run: Run, checkpoint: str | None, *, asked_more: bool) -> Run:

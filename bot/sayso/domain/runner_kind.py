@@ -20,7 +20,7 @@ class RunnerKind:
 
     Only then can Sayso stop the agent, and only then does a crash of Sayso cut a step short.
     """
-    unheard_no: str
+    undeliverable_no: str
     """What a card says of Reject when the agent has no way to receive a no."""
     new_thread_id: Callable[[], str]
     allowance_lasts: timedelta | None = None

@@ -17,7 +17,7 @@ from sayso.domain.dialects import wire
 from sayso.domain.edits import overlay
 from sayso.domain.gate import Gate, GateStatus
 from sayso.domain.identifiers import scoped_id
-from sayso.domain.pauses import still_asks, unheard, what_changed
+from sayso.domain.pauses import still_asks, what_changed, why_undeliverable
 from sayso.domain.question import Pause, Question
 from sayso.domain.reading import Reading
 from sayso.domain.report import Finished, Paused
@@ -270,7 +270,7 @@ class Approvals:
         args = overlay(live.args, gate.question.args, gate.args)
         approval = replace(approval, verdict=gate.verdict_for_agent(args))
         can_resume = "interrupt" in asked.body and run.status != "cancelled"
-        if can_resume and not unheard(gates, asked.questions):
+        if can_resume and not why_undeliverable(gates, asked.questions):
             return replace(approval, resume=(wire.resume_value(pause, gates),))
         return approval
 

@@ -14,7 +14,7 @@ HOSTED = RunnerKind(
     job="advance",
     queue="runs",
     runs_here=True,
-    unheard_no="Reject cancels the run",
+    undeliverable_no="Reject cancels the run",
     new_thread_id=lambda: uuid.uuid4().hex,
 )
 
@@ -23,7 +23,7 @@ REMOTE = RunnerKind(
     job="advance_remote",
     queue="remote",  # of its own, so that a slow Agent Server holds up no hosted graph
     runs_here=False,
-    unheard_no="Reject sends the agent nothing and leaves its thread paused",
+    undeliverable_no="Reject sends the agent nothing and leaves its thread paused",
     new_thread_id=lambda: str(uuid.uuid4()),  # the server can use this form as it is
     caveats={
         "at_most_once": "an Agent Server decides by itself whether to repeat a step after a crash"
@@ -35,7 +35,7 @@ EXTERNAL = RunnerKind(
     job=None,
     queue=None,
     runs_here=False,
-    unheard_no="Reject sends the agent nothing and leaves it paused",
+    undeliverable_no="Reject sends the agent nothing and leaves it paused",
     new_thread_id=lambda: uuid.uuid4().hex,
     allowance_lasts=timedelta(hours=1),
     caveats={

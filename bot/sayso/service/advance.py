@@ -17,7 +17,7 @@ from sayso.domain.run import Run
 from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
 from sayso.service.repeats import Repeats
-from sayso.service.runner import Attempt, Runner, SetAside
+from sayso.service.runner import Attempt, Requeue, Runner
 from sayso.service.status_watch import StatusWatch, resolve
 from sayso.store.database import Database
 
@@ -96,8 +96,8 @@ class Advancer:
                 try:
                     report = await self._supervise(work, thread_id, given_up)
                     await self._record(run, report)
-                except SetAside:
-                    await asyncio.to_thread(attempts.set_aside, self.database, run)
+                except Requeue:
+                    await asyncio.to_thread(attempts.requeue, self.database, run)
                     raise
             if work.cancelling() or work.cancelled():
                 resolve(given_up)

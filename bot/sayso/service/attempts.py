@@ -81,12 +81,12 @@ def _verdicts_are_arriving(gates: list[Gate], now: datetime) -> bool:
     return timedelta() <= now - max(given) < _QUIET and now - min(given) < _LONGEST_WAIT
 
 
-def set_aside(database: Database, attempted: Run) -> None:
+def requeue(database: Database, attempted: Run) -> None:
     """Notes that an attempt has stopped between two steps, so that it is not taken for a crash."""
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)
         if (run.status, run.attempt) == ("running", attempted.attempt):
-            tx.save_run(runs.set_aside(run))
+            tx.save_run(runs.requeue(run))
 
 
 def mark_resuming(database: Database, attempted: Run, gates: list[Gate]) -> bool:

@@ -111,8 +111,8 @@ def _may_be_under_card(tx: Transaction, said: IncomingMessage) -> bool:
     """People can see a card, and write under it, before Slack's answer says which message it is."""
     # These are read first, so that a card that is confirmed meanwhile is still found.
     owed = [
-        *tx.owed_messages(kind="card", channel=said.channel),
-        *tx.owed_messages(kind="card", channel=said.user),
+        *tx.unsent_messages(kind="card", channel=said.channel),
+        *tx.unsent_messages(kind="card", channel=said.user),
     ]
     if tx.has_card_at(said.thread_ts):
         return True

@@ -31,7 +31,7 @@ class Attempt:
     """Once this is true too, it stops even where going on later will repeat a part of a step."""
 
 
-class SetAside(RetryLater):
+class Requeue(RetryLater):
     """The run has stopped between two steps. Any other RetryLater counts as an attempt at one."""
 
 

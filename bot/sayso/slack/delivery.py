@@ -1,6 +1,6 @@
 """Posts each message to Slack once, and updates a card whenever the rows that it shows change.
 
-A message's state is "owed" until Slack has it. `tried_at` is saved before each post, so that a
+A message's state is `UNSENT` until Slack has it. `tried_at` is saved before each post, so that a
 later attempt knows to look for a post whose answer was lost. `client.py` explains errors' kinds.
 """
 
@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import structlog
 
 from sayso.domain.bodies import Card, Failure, RulePaused
-from sayso.domain.message import Message
+from sayso.domain.message import UNSENT, Message
 from sayso.domain.rules import is_direct
 from sayso.domain.run import RunStatus
 from sayso.errors import RetryLater
@@ -89,7 +89,7 @@ class Delivery:
                 await self._pause(random.uniform(0, min(tries / 2, LONGEST_PAUSE)))
             except SlackError as error:
                 message = rendered.message
-                may_have_posted |= message.state == "owed" and error.kind == "unknown"
+                may_have_posted |= message.state == UNSENT and error.kind == "unknown"
                 about = {"thread_id": message.thread_id, "gate_id": message.gate_id}
                 log.warning(
                     "slack_refused",
@@ -135,7 +135,7 @@ class Delivery:
 
     async def _post(self, rendered: Rendered) -> None:
         message = rendered.message
-        if message.state != "owed":
+        if message.state != UNSENT:
             # The attempt that posted it may have died before it could see that it was stale.
             return await self._queue_update_if_stale(rendered, message.shown)
         if not rendered.needed and not message.tried_at:
@@ -144,7 +144,7 @@ class Delivery:
             raise RetryLater(rendered.wait_seconds)
         rendered = await self._prepare(rendered)
         message, parent_ts = rendered.message, rendered.thread_ts
-        if message.state != "owed":
+        if message.state != UNSENT:
             raise _StartOver
         found = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
         channel, ts = found[0] if found else await self._send(rendered, parent_ts)
@@ -169,7 +169,7 @@ class Delivery:
 
     async def _retract_copies(self, rendered: Rendered) -> None:
         """Blanks every post of a message but the one that its row knows of."""
-        if rendered.message.state == "owed":
+        if rendered.message.state == UNSENT:
             raise RetryLater(self.retract_after)
         for channel, ts in await posts.find(self.slack, rendered.message, rendered.thread_ts):
             if ts != rendered.message.ts:
@@ -187,7 +187,7 @@ class Delivery:
 
     async def _prepare(self, rendered: Rendered) -> Rendered:
         """Posts a reply's card first, and makes sure that a digest's links lead somewhere."""
-        first = [rendered.parent.id] if rendered.parent and rendered.parent.state == "owed" else []
+        first = [rendered.parent.id] if rendered.parent and rendered.parent.state == UNSENT else []
         for message_id in (*first, *rendered.linked):
             other = await self.renderer.render(message_id)
             if other and message_id in rendered.linked:
@@ -197,7 +197,7 @@ class Delivery:
                     await self._write(Transaction.redraw, message_id, other.message.channel)
                 other = await self.renderer.render(message_id)
             here = other and other.message.channel == rendered.message.channel
-            if other and here and other.message.state == "owed":
+            if other and here and other.message.state == UNSENT:
                 await self._post(other)
         if first or rendered.linked:
             return await self.renderer.render(rendered.message.id) or rendered

@@ -8,7 +8,7 @@ from functools import partial
 
 from sayso.domain import bodies, privacy
 from sayso.domain.gate import Gate, last_decided
-from sayso.domain.message import Message, card, failure_id, nearest_card
+from sayso.domain.message import UNSENT, Message, card, failure_id, nearest_card
 from sayso.domain.rules import EVERYONE, CurrentPolicy
 from sayso.domain.run import Run
 from sayso.slack.client import SlackError
@@ -177,7 +177,7 @@ class Renderer:
         content = digests.digest(message, body, listed, self.current_policy(), self.command)
         # After an outage of the channel, only the latest is posted, if it still has news.
         unsent = [
-            other.body for other in reader.owed_messages(kind=body.kind, channel=message.channel)
+            other.body for other in reader.unsent_messages(kind=body.kind, channel=message.channel)
         ]
         latest = all(other.at <= body.at for other in unsent if isinstance(other, bodies.Digest))
         has_news = bool(body.graph_line or body.rules) or digests.has_news(parts, listed)
@@ -202,7 +202,7 @@ class Renderer:
 
 def _wait_for_link(its_card: Message | None, age: timedelta) -> float:
     """Returns the seconds after which to look for a card's link again, or 0 to do without it."""
-    if not its_card or its_card.state != "owed":
+    if not its_card or its_card.state != UNSENT:
         return 0
     if its_card.problem and age > _LONGEST_WAIT_FOR_A_REFUSED_CARD:
         return 0

@@ -1,4 +1,4 @@
-"""Moves or drops a message that is owed to a channel which refuses it and which no rule names."""
+"""Moves or drops a message that is unsent to a channel which refuses it and which no rule names."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from sayso.domain.bodies import (
     Swallowed,
     ToolFailed,
 )
+from sayso.domain.message import UNSENT
 from sayso.domain.rules import CurrentPolicy
 from sayso.service.run_endings import totals_of
 from sayso.store.database import Database
@@ -39,5 +40,5 @@ class RetiredChannels:
                 return
             case = totals_of(tx, run).case(gate) if gate else run.case
             unsent = dict.fromkeys(["parent_id", "problem", "ts", "link", "tried_at"])
-            moved = {"channel": self.current_policy().match(case).channel, "state": "owed"}
+            moved = {"channel": self.current_policy().match(case).channel, "state": UNSENT}
             tx.send(tx.save_message(message, **unsent, **moved))

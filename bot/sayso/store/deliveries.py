@@ -8,7 +8,7 @@ import time
 
 import sqlalchemy as sa
 
-from sayso.domain.message import Message
+from sayso.domain.message import UNSENT, Message
 from sayso.store.tables import messages
 from sayso.store.transaction import Transaction
 
@@ -16,7 +16,7 @@ _SLACK_CLIENTS_CATCH_UP = 10
 
 _ONE = messages.update().where(messages.c.id == sa.bindparam("key")).returning(messages.c.id)
 _UNTRIED_SINCE = _ONE.where(
-    messages.c.state == "owed",
+    messages.c.state == UNSENT,
     messages.c.tried_at.is_not_distinct_from(sa.bindparam("seen", type_=sa.Float)),
 )
 _UNSENT = _ONE.where(messages.c.ts.is_(None))

@@ -15,6 +15,8 @@ from sayso.domain.values import to_json
 Row = Mapping[str, Any]
 
 _QUESTION_DEFAULTS = vars(Question())
+_STORED_NAMES = {"fingerprint": "digest", "payload_keys": "loose"}
+"""The fields of a question that every format stores under another name."""
 
 
 def fixed_columns(gate: Gate) -> dict[str, Any]:
@@ -41,7 +43,7 @@ def fixed_columns(gate: Gate) -> dict[str, Any]:
 def question_columns(question: Question) -> dict[str, Any]:
     """Leaves out defaults, so that an older replica can read whatever uses no newer field."""
     stored = {
-        "digest" if name == "fingerprint" else name: value
+        _STORED_NAMES.get(name, name): value
         for name, value in vars(question).items()
         if value != _QUESTION_DEFAULTS[name]
     }
@@ -122,8 +124,10 @@ def to_gate(row: Row) -> Gate:
 
 def _question(row: Row) -> Question:
     stored = dict(row["question"])
-    fingerprint = stored.pop("digest", "")
-    return Question(**stored, fingerprint=fingerprint, fingerprints=row["fingerprints"] or {})
+    for name, stored_name in _STORED_NAMES.items():
+        if stored_name in stored:
+            stored[name] = stored.pop(stored_name)
+    return Question(**stored, fingerprints=row["fingerprints"] or {})
 
 
 def _verdict(row: Row) -> GateVerdict | None:

@@ -60,7 +60,7 @@ def _upgrade(database: Database) -> None:
         queue.migrate(database.engine, database.queue.schema)
         if chosen not in (None, install.SHARED_JOB_SCHEMA):
             with database.write() as transaction:  # their jobs were left in the shared schema
-                for message in transaction.owed_messages():
+                for message in transaction.unsent_messages():
                     transaction.send(message)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from sayso.domain.gate import Gate
-from sayso.domain.message import Message
+from sayso.domain.message import UNSENT, Message
 from sayso.domain.rules import same_action
 from sayso.domain.run import Run, RunStatus, Start
 from sayso.domain.runner_kind import RunnerKind
@@ -172,9 +172,9 @@ class Reader:
         found = (self.connection.execute(query.where(runs.c.thread_id.in_(page))) for page in pages)
         return {thread_id: status for rows in found for thread_id, status in rows}
 
-    def owed_messages(self, **where: str) -> list[Message]:
-        owed = sa.select(messages).filter_by(state="owed", **where)
-        return list(map(_message, self.connection.execute(owed)))
+    def unsent_messages(self, **where: str) -> list[Message]:
+        unsent = sa.select(messages).filter_by(state=UNSENT, **where)
+        return list(map(_message, self.connection.execute(unsent)))
 
     def latest_card(self) -> Message | None:
         posted = sa.select(messages).filter_by(kind="card").where(messages.c.link.is_not(None))

@@ -6,6 +6,7 @@ from statistics import mean
 
 import sqlalchemy as sa
 
+from sayso.domain.message import UNSENT
 from sayso.store import queues
 from sayso.store.connections import without_time_limit
 from sayso.store.rows import Reader
@@ -131,7 +132,7 @@ def verdicts_given(reader: Reader) -> dict[tuple[str, str], int]:
 
 def health(reader: Reader) -> Health:
     oldest = queues.gates_page(reader, "pending", 0, 1)
-    behind = sa.or_(messages.c.state == "owed", messages.c.problem > "")
+    behind = sa.or_(messages.c.state == UNSENT, messages.c.problem > "")
     return Health(
         pending=queues.pending_by(reader).total(),
         oldest=oldest[0].created_at if oldest else None,

@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from sayso.domain.bodies import Card, Escalation, Event, Reminder
 from sayso.domain.gate import Gate
-from sayso.domain.message import Message
+from sayso.domain.message import UNSENT, Message
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import fingerprint, to_json
@@ -135,7 +135,7 @@ class Transaction(Reader):
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
-        if (added := self.add_if_new(messages, message_row(message))) and message.state == "owed":
+        if (added := self.add_if_new(messages, message_row(message))) and message.state == UNSENT:
             self.send(message)
         return added
 
@@ -165,9 +165,9 @@ class Transaction(Reader):
 
     def requeue(self, message: Message) -> None:
         """Queues a message whose post is gone from Slack, unless another worker has done so."""
-        unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != "owed")
+        unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != UNSENT)
         changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem"])
-        changes |= {"state": "owed", "body": body_json(replace(message, replaces=message.ts))}
+        changes |= {"state": UNSENT, "body": body_json(replace(message, replaces=message.ts))}
         statement = _SAVE_MESSAGE.where(*unchanged)
         if self.connection.execute(statement, changes | {"key": message.id}).rowcount:
             self.send(message)

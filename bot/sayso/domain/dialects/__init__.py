@@ -179,7 +179,7 @@ def _showable(live: Question) -> Question:
         links=links,
         rationale=masker.prose(without_colours(shown.rationale)),
         alternatives=list(map(masker.prose, shown.alternatives)),
-        loose=list(shown.beside_args),
+        payload_keys=list(shown.beside_args),
         listed=None,
         schema=_edit_schema(live, schema) if "edit" in live.decisions else {},
     )
@@ -187,7 +187,7 @@ def _showable(live: Question) -> Question:
 
 def _fingerprint(asked: Question) -> str:
     """Returns a hash of what is asked. It is stored, so it stays as in database format 0001."""
-    loose = set(asked.loose)
+    loose = set(asked.payload_keys)
     context = {k: v for k, v in asked.context.items() if v is not None or k not in loose}
     context |= {"Arguments": asked.fixed_args} if asked.fixed_args else {}
     subject = [asked.text, asked.action, asked.args]

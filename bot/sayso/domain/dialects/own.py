@@ -41,7 +41,7 @@ def question(pause: Pause) -> Question:
         text=text,
         rationale=rationale,
         context=context | loose | unlinked,
-        loose=list(loose),
+        payload_keys=list(loose),
         links=links,
         alternatives=alternatives,
         action=name,

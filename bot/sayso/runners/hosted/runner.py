@@ -12,7 +12,7 @@ from langgraph.errors import GraphDrained, GraphRecursionError, is_invalid_resum
 from langgraph.store.base import BaseStore
 
 from sayso.domain import dialects
-from sayso.domain.pauses import answered, by_pause, still_asks, unheard
+from sayso.domain.pauses import answered, by_pause, still_asks, why_undeliverable
 from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
 from sayso.domain.rules import CurrentPolicy
 from sayso.domain.run import Run, Start
@@ -23,7 +23,7 @@ from sayso.runners.hosted.execution import Execution, NodeGone
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.runners.hosted.loop import GraphLoops
 from sayso.runners.hosted.safety import Unsafe
-from sayso.service.runner import Attempt, SetAside
+from sayso.service.runner import Attempt, Requeue
 
 log = structlog.get_logger()
 
@@ -58,7 +58,7 @@ class HostedRunner:
                     attempt, execution
                 )
         except GraphDrained as error:
-            raise (SetAside if execution and execution.drain.was_clean else RetryLater) from error
+            raise (Requeue if execution and execution.drain.was_clean else RetryLater) from error
         except Unavailable:
             raise
         except BaseException as error:  # a node can raise anything, KeyboardInterrupt included
@@ -92,7 +92,9 @@ class HostedRunner:
         if gone := await execution.replay(waiting, declined):
             return Stopped(gone, "bypassed")
         for key, pause in execution.pauses(self.current_policy()).items() if declined else ():
-            if key in declined and (why := unheard(waiting[key], dialects.questions(pause))):
+            if key in declined and (
+                why := why_undeliverable(waiting[key], dialects.questions(pause))
+            ):
                 return Stopped({key}, why)
         return None
 

@@ -14,7 +14,7 @@ import structlog
 from sayso.domain import dialects
 from sayso.domain.dialects import wire
 from sayso.domain.gate import Gate
-from sayso.domain.pauses import answered, by_pause, still_asks, unheard
+from sayso.domain.pauses import answered, by_pause, still_asks, why_undeliverable
 from sayso.domain.question import Conversation, Pause
 from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
 from sayso.domain.rules import CurrentPolicy, Policy
@@ -118,7 +118,7 @@ class _RemoteAttempt:
         pauses, left_waiting = self._pauses(), self._snapshot.left_waiting.values()
         for key, gates in self._unsent().items():
             if key in pauses:
-                if why := unheard(gates, dialects.questions(pauses[key])):
+                if why := why_undeliverable(gates, dialects.questions(pauses[key])):
                     return Stopped({key}, why)
             elif key in left_waiting and any(gate.declined for gate in gates):
                 return Stopped({key}, "bypassed")

@@ -208,7 +208,7 @@ def _small_lines(state: CardState, rule: Rule) -> list[str]:
         lines += ["To say yes, fill in the form under Edit"]
     if "reject" not in gate.question.decisions:
         expiry = ", and so does expiry" if rule.expire_after else ""
-        lines += [state.run.runner.unheard_no + expiry]
+        lines += [state.run.runner.undeliverable_no + expiry]
     return lines
 
 

@@ -25,10 +25,10 @@ def without_buttons(gate: Gate) -> Gate:
     added = {label: value for remainder in remainders for label, value in remainder.items()}
     if added.keys() & context.keys():
         return gate
-    loose = [label for label in question.loose if label != key]
-    if key in question.loose:
+    loose = [label for label in question.payload_keys if label != key]
+    if key in question.payload_keys:
         loose += list(added)
-    return replace(gate, question=replace(question, context=context | added, loose=loose))
+    return replace(gate, question=replace(question, context=context | added, payload_keys=loose))
 
 
 def _have_buttons(options: list[Option], question: Question) -> bool:

@@ -110,7 +110,7 @@ def why_rows(gate: Gate) -> Iterator[Row]:
 def evidence_rows(gate: Gate) -> Iterator[Row]:
     question = gate.question
     # A question in database format 0001 has a copy of `fixed_args` under this label.
-    shown = {*question.loose, *["Arguments"] * bool(question.fixed_args)}
+    shown = {*question.payload_keys, *["Arguments"] * bool(question.fixed_args)}
     yield from rows_of({k: v for k, v in question.context.items() if k not in shown}, exact=False)
     for label, url in question.links.items():
         yield Row(b.one_line(label, 60) or "Link", f"({urlsplit(url).hostname})", url=url)
@@ -157,7 +157,7 @@ def was_cut_in_format_0001(gate: Gate) -> bool:
 def _is_flat(gate: Gate) -> bool:
     """Returns whether the rationale may be an argument, as it can be in database format 0002."""
     question = gate.question
-    return bool(question.action and question.loose and not question.fingerprints)
+    return bool(question.action and question.payload_keys and not question.fingerprints)
 
 
 def _labelled(values: dict[str, object], suffix: str) -> dict[str, object]:
