@@ -298,7 +298,6 @@ async def serve(
     async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
         for warning in misspelt_settings(setup.settings):
             log.warning("unknown_setting", cause=warning)
-        _log_rules(setup, setup.policy)
         bot = Bot(setup, session)
         loop.add_signal_handler(signal.SIGHUP, on_hangup)
         lifecycle = web.LifecycleMiddleware(bot.web, beside)
@@ -315,6 +314,7 @@ async def serve(
         serving = asyncio.create_task(server.serve([listener]))
         try:
             await bot.start()
+            _log_rules(setup, setup.policy)
             await asyncio.to_thread(on_ready)
             # What is loaded by now lives for good, and full collections need not walk it again.
             gc.freeze()
