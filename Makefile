@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TESTS ?= -m "not storm"
 
-.PHONY: agents agent-server agent-server-js langgraph-1.0 dev test storms lint chaos bench lock
+.PHONY: agents agent-server agent-server-js langgraph-1.0 dev test storms lint chaos bench pictures lock
 
 dev: .venv/installed
 	@$(BIN)/sayso dev
@@ -72,6 +72,10 @@ chaos: .venv/installed
 
 bench: .venv/installed agents
 	$(BIN)/python -m tests.bench
+
+# It needs Chromium and a colour emoji font.
+pictures: .venv/installed
+	$(BIN)/python -m tests.docs.pictures
 
 lock: .venv/installed
 	$(BIN)/pip install --quiet uv

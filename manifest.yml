@@ -1,4 +1,4 @@
-# Create the app at https://api.slack.com/apps, "From a manifest". See docs/slack.md.
+# Create the app at https://api.slack.com/apps, "From a manifest". See docs/tutorial.md.
 display_information:
   name: Sayso
   description: Asks you before an AI agent does what it cannot take back.

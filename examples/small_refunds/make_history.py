@@ -1,7 +1,8 @@
 """Fills the sandbox of `sayso dev` with a MADE-UP history of refunds, to try rules on.
 
 It asks for each refund over HTTP, and presses a button for it as the sandbox's page does. Small
-refunds are always approved, and larger ones often rejected. See docs/rules-that-decide.md.
+refunds are always approved, and larger ones often rejected.
+See docs/how-to/let-small-refunds-through.md.
 """
 
 import json

@@ -42,7 +42,7 @@ def test_every_setting_is_explained():
     names = [
         f.validation_alias or f"SAYSO_{n.upper()}" for n, f in BotSettings.model_fields.items()
     ]
-    for file in (".env.example", "docs/settings.md"):
+    for file in (".env.example", "docs/reference/settings.md"):
         text = (ROOT / file).read_text()
         assert [name for name in names if name not in text] == []
 

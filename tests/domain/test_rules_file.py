@@ -79,8 +79,8 @@ def test_a_wrong_file_names_the_rule_and_the_key(text, problem):
 
 def test_every_recipe_in_the_docs_is_valid():
     docs = Path(__file__).parents[2] / "docs"
-    page = "".join(file.read_text() for file in docs.glob("*.md"))
-    blocks = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    page = "".join(file.read_text() for file in docs.rglob("*.md"))
+    blocks = re.findall(r"```toml.*?\n(.*?)```", page, re.DOTALL)
     policies = [parse(text) for text in blocks if not text.startswith("[project.")]
     assert len(policies) >= 5
     assert all(policy.rules or policy.answers or policy.remote_graphs for policy in policies)

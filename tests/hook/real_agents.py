@@ -1,6 +1,6 @@
 """Runs the vendors' own programs with the printed settings, against a scripted model.
 
-pytest collects this file only if it is named. docs/coding-agents.md has the command.
+pytest collects this file only if it is named. docs/tested.md has the command.
 """
 
 import json

@@ -159,7 +159,7 @@ class _Caller(Job):
 
 
 class OverHttp(_Caller):
-    """It follows docs/approvals.md with nothing but an HTTP client."""
+    """It follows docs/reference/http.md with nothing but an HTTP client."""
 
     way = "http"
     expected_errors = (ConnectionError,)

@@ -1,4 +1,4 @@
-"""Who may pass a gate, as docs/rules.md tells it. This imports nothing from Sayso."""
+"""Who may pass a gate, as docs/reference/rules.md tells it. This imports nothing from Sayso."""
 
 from dataclasses import dataclass, field
 

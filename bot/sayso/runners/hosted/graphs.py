@@ -125,7 +125,7 @@ def _compiled(given: Any) -> Graph:
     if isinstance(graph, RemoteGraph):
         raise SaysoError(
             "a RemoteGraph cannot be hosted. Give its url and assistant under [graph.NAME] in "
-            "sayso.toml instead: see docs/agent-server.md"
+            "sayso.toml instead: see docs/how-to/connect-an-agent-server.md"
         )
     if not isinstance(graph, Pregel):
         raise SaysoError(f"this is a {type(graph).__name__}, not a LangGraph graph")

@@ -27,7 +27,7 @@ _POLL_SECONDS = 2
 _NOT_REPLAYED = (
     "Two kinds of step are resumed without a replay, so a change in their question goes unseen: "
     "one that someone else has resumed without an interrupt id, and, in JavaScript, one with a "
-    "parallel node that has had its answer and updated no key. See docs/agent-server.md."
+    "parallel node that has had its answer and updated no key. See docs/limits.md."
 )
 
 log = structlog.get_logger()
