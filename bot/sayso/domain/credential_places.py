@@ -1,4 +1,8 @@
-"""Finds the places in a text where a credential may start: after a name, a flag or a phrase."""
+"""Finds the places in a text where a credential may start: after a name, a flag or a phrase.
+
+`credential_spans.py` then finds where the value at each place ends, and asks the place whether that
+value is a credential. The same word can be one after `PASSWORD=`, and not after "the password is".
+"""
 
 import re
 from collections.abc import Iterator
@@ -17,10 +21,12 @@ from sayso.domain.credentials import (
 )
 
 _Form = Literal["assigned", "option", "next_word", "phrase"]
+"""How a value is introduced: `TOKEN=x`, `mysql -px`, `setenv TOKEN x`, or "the token is x"."""
 
 # More than a passphrase has. A longer text is one that a reviewer needs to read.
 _MOST_WORDS = 12
 
+# Its groups are a name, what separates that from its value, and any scheme such as `Bearer`.
 _NAME = re.compile(
     r"""(?<![\w/-])([\w-]{2,60}+)"""
     r"""(\\?["']?\]?(?:(?:: ?(?:str|string))? {1,20}(?:=>|:=|=) {0,20}+|=> ?|= ?(?=["'])|="""
@@ -28,6 +34,7 @@ _NAME = re.compile(
     r"""((?:\\?["'])?(?:[Bb]earer|Basic|[Tt]oken|ApiKey|Bot) )?"""
 )
 _IN_COMMAND = r"""(?<=^|[;&|(\n"'] *|sudo |exec \S{1,80} )"""
+# The options with which well-known programs take a password.
 _OPTION = regex.compile(
     "|".join(
         [
@@ -39,7 +46,9 @@ _OPTION = regex.compile(
         ]
     )
 )
+# A name and a value as two keys, as in Kubernetes: `name: DB_PASSWORD`, then `value: ...`.
 _PAIR = regex.compile(r"""name"?: ?"?([\w-]{3,60})"?,?\s{0,40}"?value"?: ?""", regex.IGNORECASE)
+# The start of a sentence that gives a credential, such as "the password for staging is".
 _PHRASE = regex.compile(
     r"\b(pass(?:word|phrase|code)|pwd?|pin|token|secret|(?:api|access|secret|private|licen[cs]e"
     r"|signing|encryption|recovery|master|new|your) key)\b\**+"
@@ -48,15 +57,18 @@ _PHRASE = regex.compile(
     r"|:\**+| [-\N{EN DASH}\N{EM DASH}=]|(?<= key))(?: {1,4}+|(?<=:)\n{1,2}+ {0,8}+)",
     regex.IGNORECASE,
 )
+# Code that stands where a value would, such as `None` or `settings.password`.
 _EXPRESSION = re.compile(
     r"(?i:null|none|true|false|default)|[A-Za-z_][a-z0-9_]{0,20}(\.[a-z_][a-z0-9_]{0,30})+"
 )
 _IDENTIFIER = re.compile(r"[\w.]*[._]\w+|([A-Z]{0,4}[a-z]{2,}[0-9]{0,2}+)++")
+# A gap for a value, such as `<your key>`, `%s` or `${token}`.
 _PLACEHOLDER = re.compile(
     r"<[\w -]+>|((%(\(\w+\))?[sr]|\{\w*\}):?)+|\$[a-z_]+|\$\{\w+\}|\W{1,5}|.*: ?"
 )
 _DATE_OR_ADDRESS = re.compile(r"[0-9]{4}-[0-9]{2}-.*|[\w.+-]+@[\w-]+\.[a-z.]+|\w+://.*")
 _IN_CALL_OF_SHELL = re.compile(r"""\b(ba|z)?sh [^\n;'"]*"?\Z""")
+_SETS_A_VARIABLE = re.compile(r"(\b(set|setx|setenv|ENV|config) [\w.]*|(env|default)\(.)\Z")
 _NAME_OF_PASSWORD = re.compile(r"(?i)(pass(word|wd|phrase|code)?|pwd?|pin)$")
 
 
@@ -92,7 +104,7 @@ class Place:
         if self.form == "option":
             return True
         if self.form == "phrase":
-            return self._is_told(value, is_quoted=is_quoted)
+            return self._is_credential_in_sentence(value, is_quoted=is_quoted)
         if not is_secret_name(self.name):
             is_password = self.name.endswith("_PASS") and self.form == "assigned"
             return looks_generated(value) or (is_password and len(value) >= 6 and "/" not in value)
@@ -102,7 +114,7 @@ class Place:
             return looks_generated(value)
         return looks_random(value) or self._is_password(value, is_quoted, ends_line)
 
-    def _is_told(self, value: str, *, is_quoted: bool) -> bool:
+    def _is_credential_in_sentence(self, value: str, *, is_quoted: bool) -> bool:
         """Returns whether what follows "the password is" is not just the rest of the sentence."""
         if _DATE_OR_ADDRESS.fullmatch(value):
             return False
@@ -115,15 +127,16 @@ class Place:
         return len(value) >= 6 and bool(is_mixed or looks_generated(value))
 
     def _is_next_word(self, value: str, *, is_quoted: bool) -> bool:
+        """Returns whether a value is a credential, where no `=` or `:` ties it to its name."""
         if looks_generated(value):
             return True
-        is_told = is_quoted or (looks_random(value) and self._is_told(value, is_quoted=False))
-        is_password = _NAME_OF_PASSWORD.search(self.name) and self.name.lower() != "pass"
-        if is_told and is_password and self.separator == " ":
-            return True
-        is_set = re.search(
-            r"(\b(set|setx|setenv|ENV|config) [\w.]*|(env|default)\(.)\Z", self.before
+        is_stated = is_quoted or (
+            looks_random(value) and self._is_credential_in_sentence(value, is_quoted=False)
         )
+        is_password = _NAME_OF_PASSWORD.search(self.name) and self.name.lower() != "pass"
+        if is_stated and is_password and self.separator == " ":
+            return True
+        is_set = _SETS_A_VARIABLE.search(self.before)
         is_setting = "_" in self.name or self.name.isupper() or self.name == "requirepass"
         if is_set and is_setting:
             return looks_random(value) or (len(value) >= 6 and "/" not in value and value[0] != "-")
@@ -151,7 +164,8 @@ class Place:
 def places_in(text: str) -> list[Place]:
     """Returns the places in the order of the text."""
     places = list(_after_names(text))
-    places += [Place(option.end(), "", "option") for option in _OPTION.finditer(text)]
+    for option in _OPTION.finditer(text):
+        places.append(Place(option.end(), name="", form="option"))
     for phrase in _PHRASE.finditer(text):
         is_argument = bool(_IN_CALL_OF_SHELL.search(_before(text, phrase.start())))
         places.append(Place(phrase.end(), phrase[1], "phrase", is_argument_of_shell=is_argument))
@@ -163,8 +177,11 @@ def places_in(text: str) -> list[Place]:
 
 def _after_names(text: str) -> Iterator[Place]:
     position = 0
-    while named := _NAME.search(text, position):
-        position = named.end(2)
+    while True:
+        named = _NAME.search(text, position)
+        if not named:
+            return
+        position = named.end(2)  # a scheme such as `token` may itself be the next name
         name, separator, scheme = named.groups()
         if name.startswith(("--no-", "--from-")):
             continue
@@ -175,7 +192,15 @@ def _after_names(text: str) -> Iterator[Place]:
         form: _Form = "next_word" if is_next_word else "assigned"
         is_own_word = separator.endswith(" ") and not name.startswith("-")
         is_argument = is_own_word and bool(_IN_CALL_OF_SHELL.search(before))
-        yield Place(named.end(), name, form, separator, before, bool(scheme), is_argument)
+        yield Place(
+            start=named.end(),
+            name=name,
+            form=form,
+            separator=separator,
+            before=before,
+            has_scheme=bool(scheme),
+            is_argument_of_shell=is_argument,
+        )
 
 
 def _before(text: str, position: int) -> str:

@@ -29,11 +29,14 @@ _LONGEST_WORD = 300
 # No shell or query gives these a meaning, whether or not they are in quotes. A mask is one too.
 _INERT = r"(?:[\w!#%*+./:=?@^~•-]|\$(?![({\[]|IFS))"
 _INERT_WORD = re.compile(rf"(?:{_INERT}|,(?![\s\"']|$|\w++=))*+")
+# A value with no quotes around it.
 _BARE = re.compile(r"""(?:[^\s"'`\\]|["'`](?=\w)|\\(?![nrt"'\s]))++""")
+# A value in quotes, as shells, Python, JSON and SQL write them. The last group is its inside.
 _QUOTED = re.compile(
     r"""[bru]?(?:'''([^'\n]++)'''|\"\"\"([^"\n]++)\"\"\"|\\"([^"\\\n]*+)\\\""""
     r"""|'((?:[^'\\\n]|''|'\\''|'"'"'|\\.)*+)'|'([^'\n]*+)'|"((?:[^"\\\n]|\\.)*+)")"""
 )
+# A value in backticks, in bold or in typographic quotes.
 _QUOTED_IN_SENTENCE = re.compile(
     r"`([^`\n]{1,200})`|\*\*([^\s*]{1,200})\*\*|\u201c([^\u201d\n]{1,200})\u201d"
     r"|\u2018([^\u2019\n]{1,200})\u2019"
@@ -43,6 +46,7 @@ _BEFORE_QUOTED_SETTING = re.compile(r"""(-e|--env|^ *-|\n *-) ["']\Z""")
 _ORDINARY_WORD = re.compile(r"[a-z]{1,20}+\s")
 _REST_OF_LINE = re.compile(r"(?:(?! #)[^\n]){1,200}+(?<! )")
 _SUBSTITUTED_COMMAND = r"(?:\$\(|`)(?:[a-z]{2,}+ |[a-z]{4,}+[)`]|[~.]*+/)"
+# What plainly is no part of a value: closing punctuation, a next setting or a next command.
 _AFTER_VALUE = re.compile(
     rf"""[;&|,)\]}}>]*+(?:\s|$|["'`](?!\w)|\\[nrt"'\s])|</|[;,]\w++=|{_SUBSTITUTED_COMMAND}"""
     r"|(?:;|\|\|?|&&|[<>]{1,2})(?:[a-z][a-z0-9_.-]++(?![^\s;|\"'])|[~.]*+/)|&[a-z]{2,}+ "
@@ -79,11 +83,12 @@ _LINE_OF_KEY = re.compile(r"(?<!\\)[A-Za-z0-9+/=]+")
 
 def spans_in(text: str, use: Use) -> Iterator[Span]:
     """Yields where each credential in a text starts and ends. Spans may overlap."""
-    for found in _SHAPES.finditer(text):
-        yield found.span(found.lastindex or 0)
+    for shape in _SHAPES.finditer(text):
+        yield shape.span(shape.lastindex or 0)
     for key in _PRIVATE_KEY.finditer(text):
-        lines = _LINE_OF_KEY.finditer(text, *key.span(1))
-        yield from (line.span() for line in lines if looks_random(line[0]) or "=" in line[0])
+        for line in _LINE_OF_KEY.finditer(text, *key.span(1)):
+            if looks_random(line[0]) or "=" in line[0]:
+                yield line.span()
     yield from _Values(text, use).spans()
 
 
@@ -106,12 +111,14 @@ class _Values:
             is_php = place.before.endswith("$") and place.separator == " = "
             if place.start < hidden_to or (place.name in self._expanded_names and not is_php):
                 continue
-            if span := self._value_at(place):
-                hidden_to = span[1]
+            span = self._value_at(place)
+            if span:
+                _, hidden_to = span
                 yield span
 
     @cached_property
     def _expanded_names(self) -> set[str]:
+        """Returns the variables that the text may run, whose values must therefore be shown."""
         if self._use == "prose" or "$" not in self._text:
             return set()
         if VARIABLE_AS_COMMAND.search(self._text):  # any other may have been copied into that one
@@ -129,6 +136,7 @@ class _Values:
         return self._rest_of_setting(place) or self._bare(place)
 
     def _quoted(self, place: Place, quoted: re.Match[str]) -> Span | None:
+        """Returns the part of a quoted value to hide, if any."""
         start, end = quoted.span(quoted.lastindex or 0)
         if not self._holds_credential(place, start, end, is_quoted=True):
             return None
@@ -145,6 +153,7 @@ class _Values:
         return None
 
     def _is_quoted_data(self, place: Place, start: int, end: int) -> bool:
+        """Returns whether a quoted value in a text that is not code can be hidden whole."""
         value = self._text[start:end]
         is_string = self._quoting.is_string(start, end)
         if not is_string and value[0] in " ;,":
@@ -152,7 +161,8 @@ class _Values:
         if self._use == "prose":
             return True
         if is_string and "$(" in value and " " not in value:
-            return not reads_as_command(value[value.index("$(") :].partition(")")[0])
+            substitution, _, _ = value[value.index("$(") :].partition(")")
+            return not reads_as_command(substitution)
         if " " in value and ("=" in place.separator or re.search(r"[;&|`<>{]|\$\(", value)):
             return False
         return not _may_be_meant_to_run(value)
@@ -177,6 +187,7 @@ class _Values:
         return (place.start, end) if is_credential else None
 
     def _bare(self, place: Place) -> Span | None:
+        """Returns the part of an unquoted value to hide, if any."""
         start = place.start
         if start < self._long_word_end or self._text[start : start + 1] in "\"'`":
             return None
@@ -198,7 +209,9 @@ class _Values:
         return start, end
 
     def _end_of_bare(self, place: Place, inert_end: int, word_end: int) -> int | None:
-        text, start = self._text, place.start
+        """Returns where an unquoted value ends, or None if it cannot be hidden whole."""
+        text = self._text
+        start = place.start
         is_whole_line = text[word_end : word_end + 1] in ("", "\n") and place.starts_line
         is_parameter = not place.name.isupper() or place.before.endswith(("?", "&"))
         if is_parameter and not is_whole_line and _NEXT_PARAMETER.match(text, inert_end):
@@ -227,6 +240,7 @@ class _Values:
         return self._use == "data" or self._quoting.is_inert_word(start, end)
 
     def _inert_end(self, start: int, end: int) -> int:
+        """Returns where the characters that mean nothing to a shell or a query end."""
         word = _INERT_WORD.match(self._text, start, end)
         return word.end() if word else start
 

@@ -1,4 +1,8 @@
-"""Says whether a name, or a value on its own, is that of a credential."""
+"""Says whether a name, or a value on its own, looks like that of a credential.
+
+A secret name, such as `password`, is enough to hide its value. A doubtful name, such as `MAPS_KEY`,
+is enough only if the value looks generated too.
+"""
 
 import re
 from functools import lru_cache
@@ -29,7 +33,11 @@ _NAME_OF_PUBLIC_KEY = re.compile(
 _REFERENCE = re.compile(
     r"\$\{?[A-Z_]+\}?|(arn|op|vault):[\w:/.-]+|[~.]*(/[a-z0-9_.-]+)+|projects/[\w/-]+"
 )
-_CRYPTO_TOKEN = re.compile(r"[A-Za-z]{2,5}|[a-z]{0,3}[0-9]?[A-Z]{2,6}(\.[a-z])?|0x[0-9a-fA-F]{40}")
+_MIXED_CHARACTERS = re.compile(r"[A-Za-z].*[0-9]|[0-9].*[A-Za-z]|[a-z][A-Z].*[A-Z]")
+# A cryptocurrency is called a token too. This is its symbol, such as USDC, or its address.
+_CRYPTOCURRENCY = re.compile(
+    r"[A-Za-z]{2,5}|[a-z]{0,3}[0-9]?[A-Z]{2,6}(\.[a-z])?|0x[0-9a-fA-F]{40}"
+)
 
 
 @lru_cache(4096)
@@ -56,7 +64,7 @@ def is_doubtful_name(name: str) -> bool:
 
 def is_public(name: str, value: str) -> bool:
     """Returns whether a value is plainly no credential, although its name suggests one."""
-    is_currency = name.lower().endswith("token") and _CRYPTO_TOKEN.fullmatch(value)
+    is_currency = name.lower().endswith("token") and _CRYPTOCURRENCY.fullmatch(value)
     # Under `secret`, words joined by hyphens are a secret's name and not its value.
     is_slug = name.lower() in ("secret", "secrets") and re.fullmatch("[a-z]+([/-][a-z]+)+", value)
     return bool(not value or is_currency or is_slug or _REFERENCE.fullmatch(value))
@@ -65,10 +73,10 @@ def is_public(name: str, value: str) -> bool:
 def looks_random(text: str) -> bool:
     """Returns whether a text has a run of letters and digits that is no word, name or path."""
     runs = re.findall(r"[A-Za-z0-9!@#%$&^*]{6,}", text)
-    mixed = any(
-        re.search(r"[A-Za-z].*[0-9]|[0-9].*[A-Za-z]|[a-z][A-Z].*[A-Z]", run[:80]) for run in runs
-    )
-    return mixed and ("/" not in text or (len(text) >= 20 and text != text.lower()))
+    if not any(_MIXED_CHARACTERS.search(run[:80]) for run in runs):
+        return False
+    # A slash makes it a path, unless it is long and has capitals, as base64 does.
+    return "/" not in text or (len(text) >= 20 and text != text.lower())
 
 
 def looks_generated(text: str) -> bool:
@@ -80,4 +88,5 @@ def looks_generated(text: str) -> bool:
 def _alternates(run: str) -> bool:
     """Returns whether digits or capitals interrupt the letters more often than in any name."""
     has_scattered_digits = len(re.findall("[0-9]+", run)) > 1
-    return has_scattered_digits or len(re.findall("[A-Z][a-z]?(?=[A-Z][a-z])", run)) > 2
+    has_scattered_capitals = len(re.findall("[A-Z][a-z]?(?=[A-Z][a-z])", run)) > 2
+    return has_scattered_digits or has_scattered_capitals

@@ -1,6 +1,8 @@
 """Editing a text around its masks: which edits are allowed, and putting the credentials back.
 
-The form never has the credentials, so a mask is known only by the word that leads up to it.
+The form never has the credentials, and all masks look alike. So a mask is recognised by its
+lead-in, which is the word and the punctuation before it. An edit that moves or copies a mask is
+refused, since it could send a credential somewhere else.
 """
 
 import re
@@ -17,13 +19,13 @@ _ENDS_BARE_VALUE = re.compile(r"""[\s&;|,)"']|\.(\s|$)|$""")
 
 def check(shown: str, edited: str) -> None:
     """Raises ValueError, with the reason, unless each mask can be given its credential back."""
-    kept = _origins(shown, edited)
+    origins = _origins(shown, edited)
     if shown == MASK:
         raise ValueError("A hidden value cannot be changed in part. Leave it, or replace it whole.")
     for stand_in in _STAND_INS:
         was_hidden = _stays_hidden(shown, stand_in)
         is_hidden = _stays_hidden(edited, stand_in)
-        if any(was_hidden[origin] and not is_hidden[index] for index, origin in enumerate(kept)):
+        if any(was_hidden[origin] and not is_hidden[index] for index, origin in enumerate(origins)):
             raise ValueError(
                 "After this edit a hidden value could be run, or be read as something else. "
                 "Keep its name and its quotes, and do not pass it to another shell."
@@ -37,10 +39,13 @@ def restore(live: str, shown: str, edited: str) -> str:
     except ValueError as error:
         raise SaysoError(f"An edit cannot be applied. {error}") from error
     hidden = _hidden_parts(live, shown)
-    first, *rest = edited.split(MASK)
-    return first + "".join(
-        hidden[origin] + part for origin, part in zip(origins, rest, strict=True)
-    )
+    return _fill_masks(edited, [hidden[origin] for origin in origins])
+
+
+def _fill_masks(text: str, values: Sequence[str]) -> str:
+    """Returns the text with one of the values in place of each mask."""
+    first, *rest = text.split(MASK)
+    return first + "".join(value + part for value, part in zip(values, rest, strict=True))
 
 
 def _origins(shown: str, edited: str) -> list[int]:
@@ -63,7 +68,8 @@ def _origins(shown: str, edited: str) -> list[int]:
         if _count_outside_masks(lead_in, new_parts) > _count_outside_masks(lead_in, old_parts):
             raise altered
 
-    if len(set(old)) == len(old):
+    are_distinct = len(set(old)) == len(old)
+    if are_distinct:
         origins = [old.index(place) for place in new]
         if origins != sorted(set(origins)):
             raise ValueError("Hidden values cannot be copied or reordered.")
@@ -83,7 +89,9 @@ def _surroundings(parts: Sequence[str]) -> list[tuple[str, str]]:
     for index, before in enumerate(parts[:-1]):
         lead_in = re.search(r"\w*+\W*+\Z", before[-60:])
         assert lead_in is not None
-        words = lead_in[0].lstrip() if index == 0 else lead_in[0]  # Slack's clients may trim it
+        words = lead_in[0]
+        if index == 0:
+            words = words.lstrip()  # Slack's clients may trim the text
         after = parts[index + 1][:2]
         is_quoted = words.endswith(("'", '"'))
         just_ends = not is_quoted and _ENDS_BARE_VALUE.match(after)
@@ -94,14 +102,15 @@ def _surroundings(parts: Sequence[str]) -> list[tuple[str, str]]:
 def _count_outside_masks(lead_in: str, parts: Sequence[str]) -> int:
     """Counts the copies of a lead-in that something other than a mask follows."""
     with_mask = sum(part.endswith(lead_in) for part in parts[:-1])
-    return sum(part.count(lead_in.rstrip() or MASK) for part in parts) - with_mask
+    sought = lead_in.rstrip() or MASK  # no part has a mask, so an empty lead-in is never found
+    copies = sum(part.count(sought) for part in parts)
+    return copies - with_mask
 
 
 def _stays_hidden(text: str, stand_in: str) -> list[bool]:
     """Returns, for each mask, whether this value in its place would be hidden."""
-    first, *rest = text.split(MASK)
-    values = [f"{stand_in}x{index}x" for index in range(len(rest))]
-    masked = mask(first + "".join(value + part for value, part in zip(values, rest, strict=True)))
+    values = [f"{stand_in}x{index}x" for index in range(text.count(MASK))]
+    masked = mask(_fill_masks(text, values))
     return [value[-8:] not in masked for value in values]
 
 
@@ -119,14 +128,17 @@ def _hidden_parts(live: str, shown: str) -> list[str]:
     fits = start <= end and text.startswith(first) and text.endswith(last)
     if not fits or -1 in earliest or earliest != latest:
         raise SaysoError("An edit cannot be applied, since it is unclear what its masks stand for.")
-    starts = [
-        start,
-        *(position + len(part) for position, part in zip(earliest, middle, strict=True)),
-    ]
-    return [live[left:right] for left, right in zip(starts, [*earliest, end], strict=True)]
+
+    hidden = []
+    for position, part in zip(earliest, middle, strict=True):
+        hidden.append(live[start:position])
+        start = position + len(part)
+    hidden.append(live[start:end])
+    return hidden
 
 
 def _positions(text: str, parts: Sequence[str], start: int, end: int) -> list[int]:
+    """Returns the earliest position of each part, in order, or -1 for one that is not there."""
     positions = []
     for part in parts:
         positions.append(text.find(part, start + 1, end - 1))
@@ -135,6 +147,7 @@ def _positions(text: str, parts: Sequence[str], start: int, end: int) -> list[in
 
 
 def _positions_from_the_end(text: str, parts: Sequence[str], start: int, end: int) -> list[int]:
+    """Returns the latest position of each part, in order, or -1 for one that is not there."""
     positions = []
     for part in reversed(parts):
         end = text.rfind(part, start + 1, end - 1)

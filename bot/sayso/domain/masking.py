@@ -1,9 +1,15 @@
-"""Keeps credentials off cards, out of outcomes and errors, and out of Sayso's own tables."""
+"""Keeps credentials off cards, out of outcomes and errors, and out of Sayso's own tables.
+
+This file walks a JSON value, and masks a whole part of it when the part's key or its schema says
+that it is a credential. `credential_spans.py` finds the credentials within any other text.
+
+A mask must never hide something that could run, since a reviewer would approve it unseen. So a
+command is left showing, even under a key such as `password`.
+"""
 
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
 
 from sayso.domain.credential_spans import Use, spans_in
 from sayso.domain.credentials import (
@@ -16,10 +22,16 @@ from sayso.domain.credentials import (
 )
 from sayso.domain.quoting import Quoting, reads_as_command
 from sayso.domain.schemas import Schema, branches, resolve
-from sayso.domain.values import to_json, to_text
+from sayso.domain.values import Json, JsonObject, to_json, to_text
 
 MASK = "••••••"
 _MARKED = "(marked)"
+"""This takes the place of a value's name when its schema marks it as secret."""
+_SHORTEST_IN_PROSE = 6  # anything shorter turns up inside ordinary words and amounts
+# These bound the time that masking takes, however many credentials a payload has.
+_MOST_CANDIDATES = 10_000
+_MOST_IN_PROSE = 1000
+_MOST_REPEATS = 100
 
 _NAMES_SOMETHING = re.compile(
     r"(^|_)(name|id|arn|user|username|email|host|url|path|file|type|region|namespace|action)$"
@@ -49,110 +61,119 @@ class Masker:
     def __init__(self, known: Iterable[str] = ()) -> None:
         self.hidden = set(known)
 
-    def value(self, value: Any, schema: Schema | None = None) -> Any:
+    def value(self, value: Json, schema: Schema | None = None) -> Json:
         """Returns the value masked. Its JSON Schema can mark any part as secret, or as not."""
-        return self._walk(value, "", False, "code", schema or {}, schema or {})
+        root = schema or {}
+        return self._walk(value, name="", is_secret=False, use="code", spec=root, root=root)
 
     def prose(self, text: str, use: Use = "data") -> str:
         """Masks a text that is read and never run, so every copy of a hidden value is masked."""
-        # Anything shorter turns up inside ordinary words and amounts.
-        known = [secret for secret in islice(self.hidden, 10_000) if 6 <= len(secret) <= len(text)]
-        for secret in sorted(known, key=len, reverse=True)[:1000]:
+        candidates = islice(self.hidden, _MOST_CANDIDATES)
+        known = [secret for secret in candidates if _SHORTEST_IN_PROSE <= len(secret) <= len(text)]
+        for secret in sorted(known, key=len, reverse=True)[:_MOST_IN_PROSE]:
             text = text.replace(secret, MASK)
         return self._within(text, use)
 
-    def _walk(
-        self, value: Any, name: str, secret: bool, use: Use, spec: Schema, root: Schema
-    ) -> Any:
-        specs = [spec, *branches(spec, root)] if spec else []
-        marks = [mark for each in specs if (mark := _mark(each)) is not None]
-        if marks and not marks[0]:
+    def repeats(self, value: Json) -> Json:
+        """Masks further copies of the hidden values that cannot be a word or a command."""
+        secrets = [
+            secret
+            for secret in self.hidden
+            if re.fullmatch(r"[\w!@#%+=-]{8,200}", secret) and looks_generated(secret)
+        ]
+        if not secrets:
             return value
-        if marks:
-            name, secret = _MARKED, True
+        longest_first = sorted(secrets, key=len, reverse=True)
+        return _mask_copies(value, longest_first[:_MOST_REPEATS])
 
-        def inner(keyword: str, key: str | None = None) -> Schema:
-            found = (each.get(keyword) for each in specs if isinstance(each.get(keyword), dict))
-            given: Any = next(found, {})
-            return resolve(given if key is None else given.get(key), root)
+    def _walk(
+        self, value: Json, name: str, is_secret: bool, use: Use, spec: Schema, root: Schema
+    ) -> Json:
+        """Masks a value, given its key, what is known of it, and its part of the `root` schema."""
+        specs = [spec, *branches(spec, root)] if spec else []
+        is_marked_secret = _secret_mark(specs)
+        if is_marked_secret is False:
+            return value
+        if is_marked_secret:
+            name = _MARKED
+            is_secret = True
 
         if isinstance(value, dict):
-            secrets = _secret_keys(value, inside_secret=secret)
-            data = _data_keys(value)
-            return {
-                key: self._walk(
-                    part,
-                    key,
-                    key in secrets,
-                    "data" if key in data else "code",
-                    inner("properties", key) or inner("additionalProperties"),
-                    root,
-                )
-                for key, part in value.items()
-            }
+            return self._object(value, is_secret, specs, root)
         if isinstance(value, list):
-            value = self._as_command(value)
-            items = inner("items")
-            return [
-                self._walk(part, name, secret or _follows_name(before, part), use, items, root)
-                for before, part in zip([None, *value], value, strict=False)
-            ]
-        if not isinstance(value, str):
-            return MASK if secret and not isinstance(value, bool | None) else value
-        if secret and (name == _MARKED or not is_public(name, value)):
-            end = _end_of_secret(value)
-            self.hidden.add(value[:end])
-            return MASK * bool(end) + self._within(value[end:], "code")
-        if value.startswith("AKIA") and value.isalnum() and snake_case(name).endswith("_id"):
-            return value
-        return self._within(value, use)
+            words = self._as_command(value)
+            item_spec = resolve(_subschema(specs, "items"), root)
+            masked = []
+            previous = None
+            for item in words:
+                is_secret_item = is_secret or _follows_name(previous, item)
+                masked.append(self._walk(item, name, is_secret_item, use, item_spec, root))
+                previous = item
+            return masked
+        if isinstance(value, str):
+            return self._text(value, name, is_secret, use)
+        if is_secret and not isinstance(value, bool | None):
+            return MASK
+        return value
 
-    def _as_command(self, words: list[Any]) -> list[Any]:
+    def _object(
+        self, value: JsonObject, is_secret: bool, specs: list[Schema], root: Schema
+    ) -> JsonObject:
+        secret_keys = _secret_keys(value, inside_secret=is_secret)
+        data_keys = _data_keys(value)
+        masked = {}
+        for key, part in value.items():
+            use: Use = "data" if key in data_keys else "code"
+            spec = resolve(_subschema(specs, "properties").get(key), root)
+            if not spec:
+                spec = resolve(_subschema(specs, "additionalProperties"), root)
+            masked[key] = self._walk(part, key, key in secret_keys, use, spec, root)
+        return masked
+
+    def _text(self, text: str, name: str, is_secret: bool, use: Use) -> str:
+        if is_secret and (name == _MARKED or not is_public(name, text)):
+            end = _end_of_secret(text)
+            self.hidden.add(text[:end])
+            rest = self._within(text[end:], "code")
+            return MASK + rest if end else rest
+        is_aws_id = text.startswith("AKIA") and text.isalnum() and snake_case(name).endswith("_id")
+        if is_aws_id:
+            return text
+        return self._within(text, use)
+
+    def _as_command(self, words: list[Json]) -> list[Json]:
         """Masks a program's arguments as it would the line that they make."""
-        is_command = 1 < len(words) < 100 and all(
-            isinstance(w, str) and " " not in w for w in words
-        )
-        has_option = is_command and any(word.startswith("-") for word in words)
-        if not has_option:
+        if not 1 < len(words) < 100:
+            return words
+        if not all(isinstance(word, str) and " " not in word for word in words):
+            return words
+        if not any(word.startswith("-") for word in words):
             return words
         line = " ".join(words)
         # No shell reads these words, unless they name one.
-        masked = self._within(line, "code" if Quoting(line).has_evaluator else "data").split(" ")
+        use: Use = "code" if Quoting(line).has_evaluator else "data"
+        masked = self._within(line, use).split(" ")
         return masked if len(masked) == len(words) else words
 
     def _within(self, text: str, use: Use) -> str:
+        """Masks the credentials within a text."""
         parts = []
         position = 0
         for start, end in sorted(spans_in(text, use)):
             if start >= position:
                 parts += [text[position:start], MASK]
-            if not text[start:end].isalpha() or looks_random(text[start:end]):
-                self.hidden.add(text[start:end])
+            secret = text[start:end]
+            if not secret.isalpha() or looks_random(secret):  # a plain word is masked only here
+                self.hidden.add(secret)
             position = max(position, end)
         return "".join(parts) + text[position:]
 
-    def repeats(self, value: Any) -> Any:
-        """Masks further copies of the hidden values that cannot be a word or a command."""
-        secrets = [s for s in self.hidden if re.fullmatch(r"[\w!@#%+=-]{8,200}", s)]
-        secrets = sorted(filter(looks_generated, secrets), key=len, reverse=True)[:100]
 
-        def replace(part: Any) -> Any:
-            if isinstance(part, dict):
-                return {key: replace(each) for key, each in part.items()}
-            if isinstance(part, list):
-                return list(map(replace, part))
-            for secret in secrets if isinstance(part, str) else ():
-                part = part.replace(secret, MASK)
-            return part
-
-        return replace(value) if secrets else value
-
-
-def mask(value: Any, schema: Schema | None = None) -> Any:
+def mask(value: Json, schema: Schema | None = None) -> Json:
     return Masker().value(value, schema)
 
 
-def has_mask(value: Any) -> bool:
+def has_mask(value: object) -> bool:
     """Returns whether any part of a JSON value may have been masked."""
     return MASK in to_text(value)
 
@@ -162,41 +183,65 @@ def redact(text: str, known: Iterable[str] = ()) -> str:
     return Masker(known).prose(text, "prose")
 
 
-def masked_text(value: Any) -> str:
+def masked_text(value: object) -> str:
     """Returns a question or an action's name as text, masked while it still has keys to mask by.
 
-    The result is fingerprinted, so it must stay as in database format 0001. A `Masker` follows.
+    The result is fingerprinted, so it must stay as in database format 0001. A `Masker` later
+    masks it in full.
     """
-
-    def by_key(part: Any) -> Any:
-        if isinstance(part, dict):
-            hidden = {key for key in part if _KEY_OF_FORMAT_0001.search(snake_case(key))}
-            return {
-                key: MASK if key in hidden and not isinstance(each, bool | None) else by_key(each)
-                for key, each in part.items()
-            }
-        return list(map(by_key, part)) if isinstance(part, list) else part
-
-    return to_text(by_key(to_json(value)))
+    return to_text(_mask_by_keys_of_format_0001(to_json(value)))
 
 
-def _mark(spec: Schema) -> bool | None:
-    """Returns whether the schema marks its value as secret, or None if it does not say."""
-    if isinstance(spec.get("secret"), bool):
-        return bool(spec["secret"])
-    return True if spec.get("writeOnly") is True or spec.get("format") == "password" else None
+def _mask_by_keys_of_format_0001(value: Json) -> Json:
+    if isinstance(value, list):
+        return [_mask_by_keys_of_format_0001(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    masked = {}
+    for key, part in value.items():
+        if _KEY_OF_FORMAT_0001.search(snake_case(key)) and not isinstance(part, bool | None):
+            masked[key] = MASK
+        else:
+            masked[key] = _mask_by_keys_of_format_0001(part)
+    return masked
 
 
-def _secret_keys(value: dict[str, Any], *, inside_secret: bool) -> set[str]:
+def _mask_copies(value: Json, secrets: list[str]) -> Json:
+    if isinstance(value, dict):
+        return {key: _mask_copies(part, secrets) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_mask_copies(item, secrets) for item in value]
+    if isinstance(value, str):
+        for secret in secrets:
+            value = value.replace(secret, MASK)
+    return value
+
+
+def _subschema(specs: list[Schema], keyword: str) -> Schema:
+    """Returns the keyword's object from the first of the schemas that has one."""
+    for spec in specs:
+        subschema = spec.get(keyword)
+        if isinstance(subschema, dict):
+            return subschema
+    return {}
+
+
+def _secret_mark(specs: list[Schema]) -> bool | None:
+    """Returns whether the schemas mark their value as secret, or None if none of them says."""
+    for spec in specs:
+        if isinstance(spec.get("secret"), bool):
+            return bool(spec["secret"])
+        if spec.get("writeOnly") is True or spec.get("format") == "password":
+            return True
+    return None
+
+
+def _secret_keys(value: JsonObject, *, inside_secret: bool) -> set[str]:
+    """Returns the keys of an object whose values are credentials."""
     words = {key: snake_case(key[-100:]) for key in value}
     if inside_secret:
         return {key for key in value if not _NAMES_SOMETHING.search(words[key])}
-    is_pair = any(
-        isinstance(part, str)
-        and ((is_secret_name(part) and " " not in part) or words[key].startswith("secret_"))
-        for key, part in value.items()
-        if _NAME_OF_PAIR.search(words[key])
-    )
+    is_pair = any(_names_a_secret(words[key], part) for key, part in value.items())
     return {
         key
         for key, part in value.items()
@@ -206,7 +251,14 @@ def _secret_keys(value: dict[str, Any], *, inside_secret: bool) -> set[str]:
     }
 
 
-def _data_keys(value: dict[str, Any]) -> set[str]:
+def _names_a_secret(key: str, part: Json) -> bool:
+    """Returns True for the name in a pair such as `{"name": "DB_PASSWORD", "value": ...}`."""
+    if not _NAME_OF_PAIR.search(key) or not isinstance(part, str):
+        return False
+    return (is_secret_name(part) and " " not in part) or key.startswith("secret_")
+
+
+def _data_keys(value: JsonObject) -> set[str]:
     """Returns the keys whose text is a message, or goes into a file that is not a script."""
     words = {key: snake_case(key[-100:]) for key in value}
     contents = {key for key in value if _NAME_OF_CONTENT.search(words[key])}
@@ -231,7 +283,7 @@ def _end_of_secret(value: str) -> int:
     return len(value) if is_by_chance else command.start()
 
 
-def _follows_name(before: Any, item: Any) -> bool:
+def _follows_name(before: Json, item: Json) -> bool:
     """Returns whether a list's item is the value of the one before, as in a header's pair."""
     if not (isinstance(before, str) and isinstance(item, str) and is_secret_name(before)):
         return False

@@ -1,15 +1,23 @@
 """Says whether a stretch of text is certain to be a literal, in which nothing can run.
 
-The language of a text is not known. It is read as bash reads it, but only as far as Python, JSON,
-YAML and SQL would put its quotes in the same places. Nothing after that point is certain.
+A mask must not hide a command, and the quotes around a value decide whether it can be one:
+`'$(ls)'` is only text, `"$(ls)"` runs, and so does `eval '$(ls)'`. `quoted_regions.py` finds the
+strings, comments and here-documents of a text. This file judges what becomes of their contents.
+
+An evaluator is a word such as `eval` or `sh`, which takes text and runs it.
 """
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+
+from sayso.domain.quoted_regions import (
+    ARITHMETIC,
+    Region,
+    has_only_plain_substitutions,
+    read_regions,
+)
 
 _MAX_DEPTH = 3
 _LONGEST_PREFIX = 300
@@ -18,16 +26,6 @@ SUBSTITUTION = re.compile(r"\$[(\[]|`|[$#@%]\{|\{\$")
 """What a shell, or another language, works out even between double quotes."""
 # Templates, make and a shell's array subscripts pay no heed to single quotes either.
 _IGNORES_QUOTES = re.compile(r"\{\{.*\}\}|\{%.*%\}|<%.*%>|\$[({]shell\s|\[.*(\$\(|`)")
-_PLAIN_SUBSTITUTION = r"""\$\((?![^()]*case)[^()'"#\\`]*+\)|`[^`'"\\]*+`|\$\{[^}'"#\\`$]*+\}"""
-_TOKEN = re.compile(
-    r"""(?P<doubt>\\.\#|\$'[^']*\\)|(?P<escape>\\.)|(?P<comment>(?<![^\s;&|])\#[^\n]*)"""
-    r"""|(?P<triple>'''[^'\\]*+'''|\"\"\"(?:[^"\\]|\\.)*+\"\"\")|(?P<odd_triple>'''|\"\"\")"""
-    r"""|(?P<string>'(?:[^']|''|'\\''|'"'"')*+'|"(?:[^"\\]|\\.)*+")"""
-    r"""|<<<|(?P<heredoc><<(?P<tabs>-?)[ ]*(?P<quote>['"]?)(?P<word>\w+)(?P=quote)(?=\s))"""
-    r"""|`[^`'"\\]*+`|\$\{[^}'"\#\\`$]*+\}"""
-    r"""|(?P<separator>[\n;|]|(?<![<>])&(?!>))|(?P<unknown>['"`]|<<|\$\{|[()]\#)""",
-    re.DOTALL,
-)
 VARIABLE_AS_COMMAND = re.compile(r"""(?<![^\n;&|]) ?"?\$\{?\w++(?! =)""")
 # These take text and run it, so the quotes around that text protect nothing.
 _EVALUATOR = re.compile(
@@ -36,12 +34,14 @@ _EVALUATOR = re.compile(
     r"|\b(exec|execSync|system|popen)\(|(?<![^\n;&|]) ?\. |@P\}|\$\{?(SHELL|BASH|0)\b"
     rf"|{VARIABLE_AS_COMMAND.pattern}"
 )
+# Ways to read a variable without naming it.
 _READS_ANY_VARIABLE = re.compile(r"\$\{!|\$_\b|\b(printenv|environ)\b|\b(env|set|export) *[|>)`]")
-_ARITHMETIC = re.compile(r"\(\(|\$\[|\w\[(?![^\[\]\n]*+\])")
+# What stands before a value that is assigned, such as `export TOKEN=` or `token: str = `.
 _BEFORE_ASSIGNMENT = re.compile(
     r"\s*+([-+] *)?((export|env|local|readonly|declare|const|let|var|sudo|ENV|ARG) +|\w+=\S*+ +)*+"
     r"""[\w.$:\[\]"'-]++( *(: *\w+ *)?(=>|:=|=|:) *)[bru]?"""
 )
+# What stands before the value of a keyword argument or of an object's key.
 _BEFORE_ITEM = re.compile(r"""[({,]\s*+[\w"'-]++ *(=>|=|:) *[bru]?\Z""")
 # These take a credential as an argument, and hand no argument to a shell.
 _KNOWN_PROGRAM = re.compile(
@@ -51,6 +51,7 @@ _KNOWN_PROGRAM = re.compile(
 # Code between two strings starts like this, in a language whose quotes are not a shell's.
 _CONTINUES_CODE = re.compile(r"[\s;]|[)\]},+|].*[\s;.]")
 _PROGRAM = r"(?:[a-z][a-z_-]+[0-9.]{0,4}|[\w.~-]*/[\w./-]+)"
+# A program after a separator, or what looks like its option, its path or its redirection.
 _COMMAND = re.compile(
     rf"(?:[;|`\n]|&&|[$<>]\()[ ({{]*+{_PROGRAM}(?![^\s;&|)`<>$])"
     rf"|&[ (]*+(?:{_PROGRAM}[ <>]|(?=[\w./~-]{{4}}){_PROGRAM}(?![^;&|)]))"
@@ -61,21 +62,6 @@ _COMMAND = re.compile(
 def reads_as_command(text: str) -> bool:
     """Returns whether a text has what a person would take for a command, or for its arguments."""
     return _COMMAND.search(text) is not None
-
-
-@dataclass(frozen=True)
-class Region:
-    """A region is the inside of a string, a comment or a here-document."""
-
-    kind: Literal["string", "comment", "heredoc"]
-    start: int
-    end: int
-    command_start: int
-    """Where the command that it belongs to starts."""
-    opened_at: int
-    """Where its quote, its `#` or its `<<` is."""
-    expands: bool
-    """Whether a shell carries out substitutions in it."""
 
 
 class Quoting:
@@ -108,7 +94,8 @@ class Quoting:
             return False
         if self._may_be_run_by_name(name, value):
             return False
-        *outer, (level, string) = path
+        *outer, innermost = path
+        level, string = innermost
         if not all(quoting._passes_on_once(region, value) for quoting, region in outer):
             return False
         if level._evaluators_before(string):
@@ -143,22 +130,28 @@ class Quoting:
         return [(self, region), *rest] if rest else []
 
     def _inside(self, region: Region) -> "Quoting":
+        """Returns a region's contents as a text of their own, as a second shell would read them."""
         if region.start not in self._inner:
             text = self._text[region.start : region.end]
-            if region.expands and not _has_only_plain_substitutions(text):
+            if region.expands and not has_only_plain_substitutions(text):
                 text = ""
             if region.expands and region.kind == "string":
                 text = text.replace('\\"', ' "')
             # One more reading would take these away, and so change what they escape.
-            text = re.split(r"\\\\|''", text, maxsplit=1)[0] if region.kind == "string" else text
-            text = text.partition("\\\\")[0] if region.expands else text
+            # The text is therefore read only up to the first of them.
+            if region.kind == "string":
+                text = re.split(r"\\\\|''", text, maxsplit=1)[0]
+            if region.expands:
+                text = text.partition("\\\\")[0]
             self._inner[region.start] = Quoting(text, self._depth + 1)
         return self._inner[region.start]
 
     def _expands(self, region: Region) -> bool:
+        """Returns whether substitutions may run in a region. Arithmetic ignores single quotes."""
         return region.expands or self._first_arithmetic < region.start
 
     def _may_be_run_by_name(self, name: str, value: str) -> bool:
+        """Returns whether the text may go on to run the variable that holds this value."""
         is_used = self._word_counts[name] > 1 or self._reads_any_variable
         return is_used and (self.has_evaluator or reads_as_command(value))
 
@@ -190,12 +183,13 @@ class Quoting:
         return self._code[region.command_start : region.opened_at]
 
     def _evaluators_before(self, region: Region) -> int:
+        """Counts the evaluators in the region's own command, before the region."""
         first = bisect_left(self._evaluators, region.command_start)
         return bisect_left(self._evaluators, region.opened_at) - first
 
     @cached_property
     def _regions(self) -> list[Region]:
-        return _read_regions(self._text)
+        return read_regions(self._text)
 
     @cached_property
     def _code(self) -> str:
@@ -209,12 +203,13 @@ class Quoting:
 
     @cached_property
     def _evaluators(self) -> list[int]:
-        return [found.end() - 1 for found in _EVALUATOR.finditer(self._code)]
+        """Returns the position of each evaluator that is outside the regions."""
+        return [evaluator.end() - 1 for evaluator in _EVALUATOR.finditer(self._code)]
 
     @cached_property
     def _first_arithmetic(self) -> int:
-        found = _ARITHMETIC.search(self._code)
-        return found.start() if found else len(self._text)
+        arithmetic = ARITHMETIC.search(self._code)
+        return arithmetic.start() if arithmetic else len(self._text)
 
     @cached_property
     def _word_counts(self) -> Counter[str]:
@@ -223,68 +218,3 @@ class Quoting:
     @cached_property
     def _reads_any_variable(self) -> bool:
         return self.has_evaluator and bool(_READS_ANY_VARIABLE.search(self._text))
-
-
-def _read_regions(text: str) -> list[Region]:
-    """Returns a text's regions in order, up to the first doubt about where one ends."""
-    regions: list[Region] = []
-    position = command_start = 0
-    heredoc: tuple[re.Match[str], int] | None = None
-    while token := _TOKEN.search(text, position):
-        position = token.end()
-        kind = token.lastgroup
-        if kind in ("doubt", "odd_triple", "unknown") or (kind == "heredoc" and heredoc):
-            break
-        if kind == "comment":
-            start = token.start()
-            regions.append(Region("comment", start + 1, position, command_start, start, False))
-        elif kind in ("string", "triple"):
-            regions.append(_string(token, command_start))
-            if not _ends_there_in_any_language(token):
-                break
-        elif kind == "heredoc":
-            heredoc = (token, command_start)
-        elif kind == "separator":
-            if heredoc and token[0] == "\n":
-                body = _heredoc_body(*heredoc, position)
-                if not body:
-                    break
-                regions.append(body)
-                position = body.end
-                heredoc = None
-            command_start = position
-    return regions
-
-
-def _string(token: re.Match[str], command_start: int) -> Region:
-    quotes = 3 if token.lastgroup == "triple" else 1
-    start, end = token.span()
-    return Region("string", start + quotes, end - quotes, command_start, start, token[0][0] == '"')
-
-
-def _ends_there_in_any_language(token: re.Match[str]) -> bool:
-    string = token[0]
-    # It may have begun with an apostrophe in another language's comment.
-    if token.lastgroup == "string" and ("\n" in string or "*/ " in string):
-        return False
-    if string[0] == "'":
-        return "\\'" not in string
-    return _has_only_plain_substitutions(string)
-
-
-def _has_only_plain_substitutions(text: str) -> bool:
-    """Returns whether no substitution in a text has quotes of its own, or is left open."""
-    return not re.search(r"\$[({\[]|`", re.sub(rf"\\.|{_PLAIN_SUBSTITUTION}", "", text))
-
-
-def _heredoc_body(opener: re.Match[str], command_start: int, start: int) -> Region | None:
-    text = opener.string
-    tabs = r"\t*" if opener["tabs"] else ""
-    last_line = re.compile(rf"^{tabs}{opener['word']}$", re.MULTILINE).search(text, start)
-    is_shift = _ARITHMETIC.search(text, command_start, opener.start())
-    if not last_line or is_shift:
-        return None
-    expands = not opener["quote"]
-    if expands and "\\\n" in text[start : last_line.start()]:
-        return None  # joined lines can make or unmake the last line
-    return Region("heredoc", start, last_line.start(), command_start, opener.start(), expands)
