@@ -27,12 +27,13 @@ class RemoteGraph(BaseModel):
 
     @field_validator("url")
     @classmethod
-    def _is_http(cls, given: str) -> str:
-        return http_url(given)
+    def _is_http(cls, url: str) -> str:
+        return http_url(url)
 
 
-def http_url(given: str) -> str:
-    parts = urlsplit(given.strip())
+def http_url(url: str) -> str:
+    """Returns the URL without spaces around it, or raises ValueError unless it is HTTP or HTTPS."""
+    parts = urlsplit(url.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("must be a URL that starts with https:// or http://")
-    return given.strip()
+    return url.strip()

@@ -53,7 +53,10 @@ def is_allowed(command: Json, patterns: Iterable[str]) -> bool:
     """Returns whether the command is literal, and each of its parts fits one of the patterns."""
     parts = split(command)
     parsed = [parse_pattern(pattern) for pattern in patterns]
-    return bool(parts) and all(any(pattern.fits(part) for pattern in parsed) for part in parts)
+    for part in parts:
+        if not any(pattern.fits(part) for pattern in parsed):
+            return False
+    return bool(parts)
 
 
 @lru_cache(maxsize=4096)
@@ -87,7 +90,11 @@ def split(command: Json) -> list[Words]:
         position = token.end()
     if not all(part and _is_program(part[0]) for part in parts):
         return []
-    return [tuple(_IN_QUOTES.sub(r"\2", word) for word in part) for part in parts]
+    return [_without_quotes(part) for part in parts]
+
+
+def _without_quotes(words: list[str]) -> Words:
+    return tuple(_IN_QUOTES.sub(r"\2", word) for word in words)
 
 
 def _is_program(word: str) -> bool:

@@ -1,4 +1,8 @@
-"""What the text of a CEL condition reads and repeats. The CEL library offers no syntax tree."""
+"""Finds what a CEL condition reads, calls and repeats, by scanning its text.
+
+`conditions.py` needs this to check a condition and to bound its cost, and the CEL library offers
+no syntax tree.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -49,49 +53,55 @@ class Outline:
         return [call for call in self.calls if call.name in names]
 
 
-def outline(source: str) -> Outline:
+def outline_of(source: str) -> Outline:
     """Returns the outline of a text that may yet turn out not to be CEL."""
     written = [token for token in _TOKEN.findall(source) if not token.startswith("//")]
     # The padding lets every token look at its neighbours.
     tokens = ["", "", "", *written, "", "", ""]
-    found = Outline()
+    outline = Outline()
     open_brackets: list[str | None] = []  # each has its macro's variable, if it opens a macro
-    for at, token in enumerate(tokens):
+    for index, token in enumerate(tokens):
         if token in ("(", "[", "{"):
-            is_loop = tokens[at - 2] == "." and tokens[at - 1] in _LOOPS
-            open_brackets.append(tokens[at + 1] if is_loop else None)
+            is_loop = tokens[index - 2] == "." and tokens[index - 1] in _LOOPS
+            open_brackets.append(tokens[index + 1] if is_loop else None)
             loop_variables = [name for name in open_brackets if name]
-            found.loop_variables.update(loop_variables)
-            found.loop_depth = max(found.loop_depth, len(loop_variables))
-            found.bracket_depth = max(found.bracket_depth, len(open_brackets))
+            outline.loop_variables.update(loop_variables)
+            outline.loop_depth = max(outline.loop_depth, len(loop_variables))
+            outline.bracket_depth = max(outline.bracket_depth, len(open_brackets))
         elif token in (")", "]", "}"):
-            del open_brackets[-1:]
-        elif _NAME.fullmatch(token) and tokens[at + 1] == "(":
-            is_literal = re.fullmatch(_STRING, tokens[at + 2], re.DOTALL) and tokens[at + 3] == ")"
-            found.calls.append(Call(token, tokens[at + 2] if is_literal else None))
-        elif _is_variable(tokens, at) and token not in open_brackets:
-            found.variables.add(token)
+            if open_brackets:
+                open_brackets.pop()
+        elif _NAME.fullmatch(token) and tokens[index + 1] == "(":
+            is_literal = (
+                re.fullmatch(_STRING, tokens[index + 2], re.DOTALL) and tokens[index + 3] == ")"
+            )
+            outline.calls.append(Call(token, tokens[index + 2] if is_literal else None))
+        elif _is_variable(tokens, index) and token not in open_brackets:
+            outline.variables.add(token)
             if token == "args":
-                found.reads.add(_read(tokens, at))
-    return found
+                outline.reads.add(_read(tokens, index))
+    return outline
 
 
-def _is_variable(tokens: list[str], at: int) -> bool:
-    is_name = bool(_NAME.fullmatch(tokens[at])) and tokens[at] not in _RESERVED
-    return is_name and tokens[at - 1] != "."
+def _is_variable(tokens: list[str], index: int) -> bool:
+    is_name = bool(_NAME.fullmatch(tokens[index])) and tokens[index] not in _RESERVED
+    return is_name and tokens[index - 1] != "."
 
 
-def _read(tokens: list[str], at: int) -> Read:
+def _read(tokens: list[str], index: int) -> Read:
+    """Follows each `.key` and `["key"]` after the `args` that is at this index."""
     keys = []
-    end = at + 1
+    end = index + 1
     while True:
-        if tokens[end] == "." and tokens[end + 2] != "(":
-            keys.append(tokens[end + 1])
+        opener = tokens[end]
+        key = tokens[end + 1]
+        if opener == "." and tokens[end + 2] != "(":
+            keys.append(key)
             end += 2
-        elif tokens[end : end + 3 : 2] == ["[", "]"] and _PLAIN_STRING.fullmatch(tokens[end + 1]):
-            keys.append(tokens[end + 1][1:-1])
+        elif opener == "[" and tokens[end + 2] == "]" and _PLAIN_STRING.fullmatch(key):
+            keys.append(key[1:-1])
             end += 3
         else:
             break
-    is_in_has = tokens[at - 2 : at] == ["has", "("] and tokens[end] == ")"
+    is_in_has = tokens[index - 2 : index] == ["has", "("] and tokens[end] == ")"
     return Read(tuple(keys), is_in_has)

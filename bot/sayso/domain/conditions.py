@@ -1,4 +1,9 @@
-"""A rule's `when`: a CEL condition that is checked at load, and gives true, false or a doubt."""
+"""A rule's `when`: a CEL condition that is checked at load, and gives true, false or a doubt.
+
+A doubt is a sentence that says why there is no result, and it sends the gate to a person. An
+evaluation cannot be interrupted, so its cost is estimated first, from the condition's outline and
+the size of the arguments.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +12,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from sayso.domain.condition_outline import Outline, Read, outline
+from sayso.domain.condition_outline import Outline, Read, outline_of
 from sayso.domain.masking import has_mask
 from sayso.domain.values import Json, JsonObject
 
@@ -21,7 +26,7 @@ MAX_LOOP_DEPTH = 2
 MAX_STEPS = 400
 """How often the body of a macro may have to run."""
 MAX_SLOW_STEPS = 100
-"""The same where each step compiles a pattern again, or copies the list that is being built."""
+"""The lower limit, where each step compiles a pattern again or copies the list being built."""
 MAX_WORK = 10_000_000
 """The size of the arguments that a condition reads, times the steps that may each go over them."""
 
@@ -65,7 +70,7 @@ class Condition:
         return result if isinstance(result, bool) else "Its condition gave neither true nor false."
 
     def _arguments_read(self, args: JsonObject) -> JsonObject:
-        """Leaves out the others, so that a large or odd one neither slows nor fails it."""
+        """Returns only the arguments that it reads, so that no other can slow or fail it."""
         if not all(read.keys for read in self.outline.reads):
             return args
         names = {read.keys[0] for read in self.outline.reads}
@@ -79,7 +84,8 @@ class Condition:
         longest = max(len(value) for value in values if isinstance(value, dict | list))
         steps: int = max(longest, 1) ** self.outline.loop_depth
         is_slow = self.outline.calls_of("matches", "map", "filter")
-        return steps > (MAX_SLOW_STEPS if is_slow else MAX_STEPS) or steps * size > MAX_WORK
+        most_steps = MAX_SLOW_STEPS if is_slow else MAX_STEPS
+        return steps > most_steps or steps * size > MAX_WORK
 
     def _explain(self, error: BaseException) -> str:
         """The library's messages quote values, which may be secrets, so none is passed on."""
@@ -98,8 +104,8 @@ def compile_condition(source: str) -> Condition:
 
     if not 0 < len(source.strip()) <= MAX_LENGTH:
         raise ValueError(f"must be a condition of at most {MAX_LENGTH:,} characters")
-    found = outline(source)
-    if found.bracket_depth > MAX_BRACKET_DEPTH:
+    outline = outline_of(source)
+    if outline.bracket_depth > MAX_BRACKET_DEPTH:
         raise ValueError(f"has brackets nested more than {MAX_BRACKET_DEPTH} deep")
     try:
         program = cel.compile(source)
@@ -107,15 +113,15 @@ def compile_condition(source: str) -> Condition:
         place = re.search(r"<input>:(\d+):(\d+)", str(error))
         where = f" at line {place[1]}, column {place[2]}" if place else ""
         raise ValueError(f"is not valid CEL{where}. See https://cel.dev") from error
-    _check_names(program, found)
-    if found.loop_depth > MAX_LOOP_DEPTH:
+    _check_names(program, outline)
+    if outline.loop_depth > MAX_LOOP_DEPTH:
         raise ValueError(f"has macros such as all() nested more than {MAX_LOOP_DEPTH} deep")
     # The library ignores the end of "1m and 5h", so it must not read a caller's text.
-    if not all(call.literal for call in found.calls_of("duration")):
+    if not all(call.literal for call in outline.calls_of("duration")):
         raise ValueError("duration() takes one quoted length of time, as in duration('1h')")
-    for call in found.calls_of("matches"):
-        _check_regex(call.literal, is_repeated=bool(found.loop_depth))
-    return Condition(program, found)
+    for call in outline.calls_of("matches"):
+        _check_regex(call.literal, is_repeated=bool(outline.loop_depth))
+    return Condition(program, outline)
 
 
 def _check_regex(literal: str | None, *, is_repeated: bool) -> None:
@@ -131,16 +137,19 @@ def _check_regex(literal: str | None, *, is_repeated: bool) -> None:
         raise ValueError(f"{literal} is too slow beside a macro. List the characters, as in [a-z]")
 
 
-def _check_names(program: "cel.Program", found: Outline) -> None:
+def _check_names(program: "cel.Program", outline: Outline) -> None:
     for name in program.functions():
         is_operator = not name[0].isalpha() and not name.isidentifier()
         if not is_operator and name not in _FUNCTIONS:
             raise ValueError(f"unknown function {name}(), or a macro with the wrong arguments")
-    for name in sorted(found.loop_variables.intersection(VARIABLES)):
-        raise ValueError(f"a macro's variable may not be named {name}")
-    used = found.variables | (set(program.variables()) - found.loop_variables)
+    shadowed = outline.loop_variables.intersection(VARIABLES)
+    if shadowed:
+        raise ValueError(f"a macro's variable may not be named {min(shadowed)}")
+    used = outline.variables | (set(program.variables()) - outline.loop_variables)
     types = _TYPES if "type" in program.functions() else ()
-    for name in sorted(used.difference(VARIABLES, types)):
+    unknown = used.difference(VARIABLES, types)
+    if unknown:
+        name = min(unknown)
         raise ValueError(f"unknown variable {name}. The variables are: {', '.join(VARIABLES)}")
 
 

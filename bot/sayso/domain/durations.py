@@ -2,7 +2,7 @@
 
 import re
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator
 
@@ -11,13 +11,14 @@ _BY_LETTER = {unit[0]: seconds for unit, seconds in _UNITS.items()}
 _LONGEST = timedelta(days=3650)
 
 
-def parse(written: Any) -> timedelta:
+def parse(written: object) -> timedelta:
     if isinstance(written, timedelta):
         return written
     match = re.fullmatch(r"\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*([dhms])\s*", str(written).lower())
     if not match:
         raise ValueError(f"{written!r} is not a duration such as 30s, 15m, 4h or 3d")
-    length = timedelta(seconds=float(match[1]) * _BY_LETTER[match[2]])
+    number, letter = match.groups()
+    length = timedelta(seconds=float(number) * _BY_LETTER[letter])
     if length > _LONGEST:
         raise ValueError(f"{written!r} is longer than {_LONGEST.days}d")
     return length
@@ -26,16 +27,21 @@ def parse(written: Any) -> timedelta:
 def format_duration(length: timedelta) -> str:
     """Returns the length in its largest whole unit, such as "3 days"."""
     seconds = max(0, int(length.total_seconds()))
-    unit = next((unit for unit, size in _UNITS.items() if seconds >= size), "second")
-    return count(seconds // _UNITS[unit], unit)
+    for unit, size in _UNITS.items():
+        if seconds >= size:
+            return count(seconds // size, unit)
+    return count(0, "second")
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Returns a number with its noun, such as "1 gate" or "1,200 gates"."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
-def _positive(written: Any) -> timedelta:
-    if not (length := parse(written)):
+def _positive(written: object) -> timedelta:
+    length = parse(written)
+    if not length:
         raise ValueError("must be longer than 0s")
     return length
 

@@ -15,7 +15,10 @@ _EXACT = decimal.Context(prec=1000)
 
 @dataclass(frozen=True)
 class Ledger:
-    """A ledger stays with its rule when that is renamed or changed. See `ledger_of`."""
+    """A ledger is the stored record of one rule that decides.
+
+    It stays with its rule when that is renamed or changed. See `ledger_of`.
+    """
 
     id: str
     name: str
@@ -58,10 +61,13 @@ def matching_of(rule: Rule) -> str:
 
 
 def ledger_of(rule: Rule, policy: Policy, ledgers: Sequence[Ledger]) -> Ledger | None:
-    """Returns the rule's ledger, so that no change to the file lifts a limit or a pause unawares.
+    """Returns the rule's ledger, so that editing the file lifts no limit or pause by accident.
 
-    That is the ledger with the same matching keys. Failing that, it is one that no other rule
-    has: with the same name, or else for the same graph and action.
+    That is the first of these that exists:
+
+    1. The ledger with the same matching keys.
+    2. A ledger that no other rule matches, with the same name.
+    3. A ledger that no other rule matches or names, for the same graph, action and verdict.
     """
     matching = matching_of(rule)
     for ledger in ledgers:
@@ -109,5 +115,6 @@ def room_left(rule: Rule, usage: Usage) -> list[str]:
         amount = max(limit - usage.total(name), Decimal(0))
         left.append(f"{name} {amount:,f} of {limit:,f}")
     if rule.max_count is not None:
-        left.append(f"{max(rule.max_count - usage.count, 0):,} of {rule.max_count:,} approvals")
+        approvals = max(rule.max_count - usage.count, 0)
+        left.append(f"{approvals:,} of {rule.max_count:,} approvals")
     return left

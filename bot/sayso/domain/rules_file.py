@@ -4,72 +4,51 @@ import difflib
 import re
 import tomllib
 from collections.abc import Collection, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from sayso.domain.callers import DEFAULT_SOURCE, RemoteGraph, Source
 from sayso.domain.rules import Policy, Rule
 from sayso.domain.rules.file_tests import FileTest
-from sayso.domain.values import fingerprint
+from sayso.domain.values import Json, JsonObject, fingerprint
 from sayso.errors import SaysoError
 
-M = TypeVar("M", bound=BaseModel)
+Model = TypeVar("Model", bound=BaseModel)
 _TABLES = ("rule", "graph", "source", "test")
 
 
 def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
     """Returns the policy, or raises a SaysoError with one line for each problem."""
     document = _document(text)
-    tables = document.get("graph", {})
     problems = [_unknown(key, _TABLES) for key in document.keys() - set(_TABLES)]
     sources = _models(Source, "source", document.get("source", {}), problems)
     on_servers = remote_tables(text)
     remote = _models(RemoteGraph, "graph", on_servers, problems)
-    problems += [
-        f"[graph.{name}]: url: a hosted graph has this name" for name in remote if name in hosted
-    ]
+    for name in remote:
+        if name in hosted:
+            problems.append(f"[graph.{name}]: url: a hosted graph has this name")
     graphs = [*hosted, *on_servers, *document.get("source", {}), DEFAULT_SOURCE]
-
-    rules: list[Rule] = []
-    inherited = {"channel": default.channel, "approvers": default.approvers}
-    for number, entry in enumerate(document.get("rule", []), 1):
-        causes = list(_naming_problems(entry, rules, graphs))
-        try:
-            rules.append(Rule.model_validate(inherited | {"name": ""} | entry))
-        except ValidationError as error:
-            causes += _explain(error, Rule)
-        label = f'rule "{entry["name"]}"' if entry.get("name") else f"rule {number}"
-        problems += [f"{label}: {cause}" for cause in causes]
-    answers: dict[tuple[str, str | None], Any] = {}
-    for name, table in tables.items():
-        if name not in graphs:
-            problems.append(f"[graph.{name}]: {_not_loaded(name, graphs)}")
-        for gate, part in _answer_tables(table).items():
-            heading = f"graph.{name}" if gate is None else f"graph.{name}.gate.{gate}"
-            problems += [f"[{heading}]: {cause}" for cause in _answer_problems(part)]
-            answers[name, gate] = part.get("answers")
+    rules = _rules(document.get("rule", []), default, graphs, problems)
+    answers = _answers(document.get("graph", {}), graphs, problems)
     if problems:
         raise SaysoError("\n".join(problems))
+
     policy = Policy(default, tuple(rules), answers, sources, remote)
-    failures = [
-        f"test {number}: {cause}"
-        for number, entry in enumerate(document.get("test", []), 1)
-        for cause in _test_problems(entry, policy, graphs)
-    ]
-    if failures:
-        raise SaysoError("\n".join(failures))
+    _run_tests(document.get("test", []), policy, graphs)
     return policy
 
 
-def remote_tables(text: str) -> dict[str, dict[str, Any]]:
+def remote_tables(text: str) -> dict[str, JsonObject]:
     """Returns the keys of each graph that is on an Agent Server, as yet unchecked."""
-    return {
-        name: {"assistant": name}
-        | {key: table[key] for key in table if key in RemoteGraph.model_fields}
-        for name, table in _document(text).get("graph", {}).items()
-        if isinstance(table, dict) and table.keys() & RemoteGraph.model_fields
-    }
+    remote = {}
+    for name, table in _document(text).get("graph", {}).items():
+        if not isinstance(table, dict):
+            continue
+        keys = {key: value for key, value in table.items() if key in RemoteGraph.model_fields}
+        if keys:
+            remote[name] = {"assistant": name} | keys
+    return remote
 
 
 def graphs_named(text: str) -> set[str]:
@@ -85,7 +64,7 @@ def count_tests(text: str) -> int:
     return len(_document(text).get("test", []))
 
 
-def _document(text: str) -> dict[str, Any]:
+def _document(text: str) -> JsonObject:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -101,7 +80,9 @@ def _document(text: str) -> dict[str, Any]:
     return document
 
 
-def _models(model: type[M], kind: str, tables: dict[str, Any], problems: list[str]) -> dict[str, M]:
+def _models(
+    model: type[Model], kind: str, tables: JsonObject, problems: list[str]
+) -> dict[str, Model]:
     """Returns the valid tables, and adds to `problems` for the others."""
     valid = {}
     for name, table in tables.items():
@@ -112,8 +93,50 @@ def _models(model: type[M], kind: str, tables: dict[str, Any], problems: list[st
     return valid
 
 
+def _rules(
+    entries: list[JsonObject], default: Rule, graphs: Collection[str], problems: list[str]
+) -> list[Rule]:
+    """Returns the valid rules, and adds to `problems` for the others."""
+    rules: list[Rule] = []
+    inherited = {"channel": default.channel, "approvers": default.approvers}
+    for number, entry in enumerate(entries, 1):
+        causes = list(_naming_problems(entry, rules, graphs))
+        try:
+            rules.append(Rule.model_validate(inherited | {"name": ""} | entry))
+        except ValidationError as error:
+            causes += _explain(error, Rule)
+        label = f'rule "{entry["name"]}"' if entry.get("name") else f"rule {number}"
+        problems += [f"{label}: {cause}" for cause in causes]
+    return rules
+
+
+def _answers(
+    graph_tables: JsonObject, graphs: Collection[str], problems: list[str]
+) -> dict[tuple[str, str | None], Json]:
+    """Returns the `answers` by graph and gate, and adds to `problems` for any that are wrong."""
+    answers = {}
+    for name, graph_table in graph_tables.items():
+        if name not in graphs:
+            problems.append(f"[graph.{name}]: {_not_loaded(name, graphs)}")
+        for gate, table in _answer_tables(graph_table).items():
+            heading = f"graph.{name}" if gate is None else f"graph.{name}.gate.{gate}"
+            problems += [f"[{heading}]: {cause}" for cause in _answer_problems(table)]
+            answers[name, gate] = table.get("answers")
+    return answers
+
+
+def _run_tests(entries: list[JsonObject], policy: Policy, graphs: Collection[str]) -> None:
+    """Raises a SaysoError with one line for each failure of a `[[test]]`."""
+    failures = []
+    for number, entry in enumerate(entries, 1):
+        for cause in _test_problems(entry, policy, graphs):
+            failures.append(f"test {number}: {cause}")
+    if failures:
+        raise SaysoError("\n".join(failures))
+
+
 def _naming_problems(
-    entry: dict[str, Any], earlier: list[Rule], graphs: Collection[str]
+    entry: JsonObject, earlier: list[Rule], graphs: Collection[str]
 ) -> Iterator[str]:
     name = str(entry.get("name", "")).strip()
     if not 0 < len(name) <= 100 or re.search(r"[\x00-\x1f]", name):
@@ -124,7 +147,7 @@ def _naming_problems(
         yield f"graph: {_not_loaded(entry['graph'], graphs)}"
 
 
-def _test_problems(entry: dict[str, Any], policy: Policy, graphs: Collection[str]) -> list[str]:
+def _test_problems(entry: JsonObject, policy: Policy, graphs: Collection[str]) -> list[str]:
     try:
         test = FileTest.model_validate(entry)
     except ValidationError as error:
@@ -135,20 +158,23 @@ def _test_problems(entry: dict[str, Any], policy: Policy, graphs: Collection[str
     return [failure] if failure else []
 
 
-def _answer_tables(table: Any) -> dict[str | None, dict[str, Any]]:
+def _answer_tables(table: Json) -> dict[str | None, JsonObject]:
     """Returns the tables that should have `answers`: each gate's, and under None, the graph's."""
-    own = dict(table) if isinstance(table, dict) else {}
-    gates = own.pop("gate") if isinstance(own.get("gate"), dict) else {}
-    tables = {gate: part if isinstance(part, dict) else {} for gate, part in gates.items()}
-    rest = {key: value for key, value in own.items() if key not in RemoteGraph.model_fields}
-    return tables | ({None: rest} if rest or not (own or gates) else {})
+    own_keys = dict(table) if isinstance(table, dict) else {}
+    tables: dict[str | None, JsonObject] = {}
+    if isinstance(own_keys.get("gate"), dict):
+        for gate, gate_table in own_keys.pop("gate").items():
+            tables[gate] = gate_table if isinstance(gate_table, dict) else {}
+    rest = {key: value for key, value in own_keys.items() if key not in RemoteGraph.model_fields}
+    is_empty = not own_keys and not tables
+    if rest or is_empty:
+        tables[None] = rest
+    return tables
 
 
-def _answer_problems(table: dict[str, Any]) -> Iterator[str]:
-    yield from (
-        _unknown(key, ["answers", "gate", *RemoteGraph.model_fields])
-        for key in table.keys() - {"answers"}
-    )
+def _answer_problems(table: JsonObject) -> Iterator[str]:
+    for key in table.keys() - {"answers"}:
+        yield _unknown(key, ["answers", "gate", *RemoteGraph.model_fields])
     match table.get("answers"):
         case "text" | "verdict":
             pass
@@ -163,12 +189,12 @@ def _answer_problems(table: dict[str, Any]) -> Iterator[str]:
 
 
 def _explain(error: ValidationError, model: type[BaseModel]) -> Iterator[str]:
-    for each in error.errors():
-        key = ".".join(str(part) for part in each["loc"] if isinstance(part, str))
-        cause = each["msg"].removeprefix("Value error, ")
-        if each["type"] == "extra_forbidden":
+    for problem in error.errors():
+        key = ".".join(str(part) for part in problem["loc"] if isinstance(part, str))
+        cause = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
             yield _unknown(key, model.model_fields)
-        elif each["type"] == "tuple_type":
+        elif problem["type"] == "tuple_type":
             example = "git status" if key == "commands" else "U0123ABCD"
             yield f'{key}: must be a list, such as ["{example}"]'
         else:

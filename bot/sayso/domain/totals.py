@@ -1,4 +1,7 @@
-"""What the gates of one run add up to, for `total_above`."""
+"""Adds up an argument over the gates of one run, for the rules that have `total_above`.
+
+A total keeps an agent from getting under a limit by splitting one large action into small ones.
+"""
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
@@ -18,6 +21,8 @@ class Totals:
     def case(self, gate: Gate) -> Case:
         """Returns what rules match. A form's values and its action's arguments both count."""
         fixed = gate.question.fixed_args
+        # The stored results are those of the arguments as they were asked.
+        known = None if gate.edit.values else gate.routing.known
         return Case(
             gate.graph,
             gate.question.action,
@@ -25,7 +30,7 @@ class Totals:
             others=partial(self._others, gate),
             requested_by=gate.requested_by,
             masked=True,
-            known={} if gate.edit.values else gate.routing.known or {},
+            known=known or {},
             beside=gate.question.beside_args,
         )
 
@@ -37,6 +42,7 @@ class Totals:
         return [gate for gate in self._load() if gate.status in ("pending", "approved")]
 
     def _others(self, gate: Gate, name: str) -> Decimal | None:
+        """Returns the argument's sum over the other gates of the same action."""
         action = action_key(gate.question.action)
         if (action, name) not in self._sums:
             alike = [other for other in self._gates if action_key(other.question.action) == action]
@@ -60,7 +66,7 @@ class _Sum:
         self._total = sum(self._numbers.values(), Decimal(0))
 
     def without(self, gate_id: str) -> Decimal | None:
-        """Returns None if another gate's value is not plainly a number."""
-        if len(self._unreadable) > (1 if gate_id in self._unreadable else 0):
+        """Returns the sum of the other gates, or None if one has no plain number."""
+        if any(unreadable_id != gate_id for unreadable_id in self._unreadable):
             return None
         return self._total - self._numbers.get(gate_id, Decimal(0))

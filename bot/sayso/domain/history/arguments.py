@@ -28,12 +28,12 @@ class Value(NamedTuple):
     """A value is the little that is kept of an argument, so that a large one takes no room."""
 
     literal: str | None
-    """It as CEL writes it, unless it is too long to read in a rule."""
+    """The argument as CEL writes it, unless it is too long to read in a rule."""
     number: Decimal | None
     is_text: bool
     is_nested: bool
     pattern: str | None
-    """It as a pattern for `commands`, if it is one literal command."""
+    """The argument as a pattern for `commands`, if it is one literal command."""
 
     @classmethod
     def of(cls, name: str, value: Json) -> Self:
@@ -51,14 +51,15 @@ class Value(NamedTuple):
 def bound_for(action: str, name: str, values: Sequence[Value]) -> Bound:
     """Leaves unbounded only an identifier, or a text that is seldom the same twice."""
     words = snake_case(name)
-    numbers = sum(value.number is not None for value in values)
-    if 2 * numbers >= len(values) and not _IDENTIFIES.search(words):
+    half = len(values) / 2
+    numbers = [value for value in values if value.number is not None]
+    if len(numbers) >= half and not _IDENTIFIES.search(words):
         return "range"
     counts = Counter(value.literal for value in values if value.literal)
     repeated = sum(number for _, number in counts.most_common(MAX_VALUES))
     is_program = _PROGRAM.search(words) or (words == "query" and _DATABASE.search(action.lower()))
     must_be_bounded = is_amount(name) or is_unit(name) or is_program
-    if must_be_bounded or 2 * repeated >= len(values) or any(value.is_nested for value in values):
+    if must_be_bounded or repeated >= half or any(value.is_nested for value in values):
         return "values"
     return "none"
 

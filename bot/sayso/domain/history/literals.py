@@ -14,12 +14,16 @@ _RESERVED = re.compile(
 
 def visible(text: str) -> str:
     """Writes out each line break, control and invisible character, as both languages escape it."""
-    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08X}" for letter in text)
+    return "".join(map(_escaped_unless_printable, text))
 
 
-def quoted(text: str, mark: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace(mark, f"\\{mark}")
-    return f"{mark}{visible(escaped)}{mark}"
+def _escaped_unless_printable(character: str) -> str:
+    return character if character.isprintable() else f"\\U{ord(character):08X}"
+
+
+def quoted(text: str, quote: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace(quote, f"\\{quote}")
+    return f"{quote}{visible(escaped)}{quote}"
 
 
 def cel_value(value: Json) -> str:

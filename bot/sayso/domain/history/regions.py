@@ -1,4 +1,8 @@
-"""Finds simple sets of arguments that hold many approvals, and no verdict against."""
+"""Finds simple sets of arguments that people have often approved, and never refused.
+
+Such a set is called a region, and becomes the condition of a suggested rule. An example is
+"`currency` is USD, `amount` is from 1 to 20, and `order_id` is anything".
+"""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -16,6 +20,8 @@ _MAX_REGIONS = 3
 
 Point = dict[str, Value]
 """A point is one gate's arguments."""
+Part = list[Point]
+"""A part is some approvals that agree in every argument that is bounded by exact values."""
 
 
 class Range(NamedTuple):
@@ -33,7 +39,7 @@ class Region:
     ranges: dict[str, Range]
     unbounded: list[str]
     support: list[Point]
-    """The approvals that it was drawn round."""
+    """The approvals that lie within it."""
 
 
 def find_regions(action: str, approved: Sequence[Point], against: Sequence[Point]) -> list[Region]:
@@ -75,7 +81,7 @@ class _Search:
             yield best
             parts = [part for part in parts if part not in used]
 
-    def _parts(self) -> Iterator[list[Point]]:
+    def _parts(self) -> Iterator[Part]:
         """Yields, for each combination of exact values, the approvals that nothing contradicts."""
         against = self._by_values(self._against)
         for values, points in self._by_values(self._approved).items():
@@ -95,37 +101,45 @@ class _Search:
     def _by_values(self, points: list[Point]) -> dict[tuple[str | None, ...], list[Point]]:
         grouped = defaultdict(list)
         for point in points:
-            grouped[tuple(point[name].literal for name in self._exact)].append(point)
+            grouped[_literals(point, self._exact)].append(point)
         return grouped
 
     def _can_write(self, name: str, value: Value) -> bool:
         return bool(value.pattern if name == COMMAND else value.literal)
 
-    def _ways_to_join(self, parts: list[list[Point]]) -> Iterator[list[list[Point]]]:
+    def _ways_to_join(self, parts: list[Part]) -> Iterator[list[Part]]:
         """Joins only parts that differ in one value, so that no unseen combination is let in."""
-        yield from ([part] for part in parts)
+        for part in parts:
+            yield [part]
         for varying in self._exact:
             if is_unit(varying):
                 continue  # amounts in different currencies can share neither range nor total
             others = [name for name in self._exact if name != varying]
             alike = defaultdict(list)
             for part in parts:
-                alike[tuple(part[0][name].literal for name in others)].append(part)
+                alike[_literals(part[0], others)].append(part)
             most = _MAX_COMMANDS if varying == COMMAND else MAX_VALUES
             for group in alike.values():
-                yield from (group[:size] for size in range(2, min(len(group), most) + 1))
+                for size in range(2, min(len(group), most) + 1):
+                    yield group[:size]
 
-    def _region(self, parts: list[list[Point]]) -> Region:
+    def _region(self, parts: list[Part]) -> Region:
         """Gives each range only the width that every one of the parts supports."""
         ranges = {}
         for name in self._ranged:
-            numbers = [_numbers(name, part) for part in parts]
-            ranges[name] = Range(max(map(min, numbers)), min(map(max, numbers)))
+            numbers_of_parts = [_numbers(name, part) for part in parts]
+            low = max(min(numbers) for numbers in numbers_of_parts)
+            high = min(max(numbers) for numbers in numbers_of_parts)
+            ranges[name] = Range(low, high)
         support = [point for part in parts for point in part if _is_within(point, ranges)]
         values = {
             name: list(dict.fromkeys(part[0][name] for part in parts)) for name in self._exact
         }
         return Region(values, ranges, self._unbounded, support)
+
+
+def _literals(point: Point, names: list[str]) -> tuple[str | None, ...]:
+    return tuple(point[name].literal for name in names)
 
 
 def _numbers(name: str, points: list[Point]) -> list[Decimal]:
@@ -158,7 +172,7 @@ def _without_outliers(name: str, points: list[Point]) -> list[Point]:
     numbers = sorted(_numbers(name, points))
     if not numbers:
         return []
-    rare = len(numbers) // 20
+    rare = len(numbers) // 20  # the lowest and the highest 5%
     usual = Range(numbers[rare], numbers[-1 - rare])
     low = 2 * usual.low
     if usual.low > 0:

@@ -38,6 +38,7 @@ class Tally:
 
     @property
     def contrary(self) -> dict[Outcome, int]:
+        """Returns the counts of the outcomes that differ from the rule's verdict."""
         return {name: number for name, number in self.outcomes.items() if self._is_contrary(name)}
 
     def add(self, past: PastVerdict) -> None:
@@ -54,15 +55,16 @@ class Tally:
             self.examples.append(example)
 
     def _is_contrary(self, outcome: Outcome) -> bool:
-        return outcome != ("approved" if self.rule.decide == "approve" else "rejected")
+        outcome_of_rule = "approved" if self.rule.decide == "approve" else "rejected"
+        return outcome != outcome_of_rule
 
 
 class Replay:
-    """A replay takes verdicts one at a time, in constant memory. It leaves limits out."""
+    """A replay tries a policy on one verdict at a time, in constant memory. It ignores limits."""
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
-        self.tallies = {rule.name: Tally(rule) for rule in policy.rules if rule.decide != "ask"}
+        self.tallies = {rule.name: Tally(rule) for rule in policy.deciding_rules}
         self.verdicts = 0
         self.doubts = 0
         self.masked_doubts = 0

@@ -10,13 +10,18 @@ from sayso.domain.durations import count
 from sayso.domain.history.literals import quoted, toml_key, visible
 from sayso.domain.history.regions import MIN_SUPPORT
 from sayso.domain.history.suggestions import Suggestion
-from sayso.domain.rules import Policy
+from sayso.domain.rules import Policy, Rule
 from sayso.domain.values import Json, shorten
 
 SPOT_CHECK = 0.1
 
 _KEYS_OF_CARD = (
-    *("channel", "approvers", "remind_after", "escalate_after", "escalate_to", "expire_after"),
+    "channel",
+    "approvers",
+    "remind_after",
+    "escalate_after",
+    "escalate_to",
+    "expire_after",
     "at_most_once",
 )
 _NONE = (
@@ -31,7 +36,10 @@ _HEADING = (
 
 
 def as_toml(suggestions: Sequence[Suggestion], policy: Policy, undeclared: Collection[str]) -> str:
-    """`undeclared` names the sources that the rules file has no table for, which a rule needs."""
+    """Returns the suggestions as text that can be added to a rules file.
+
+    `undeclared` names the sources that the rules file has no table for, which a rule needs.
+    """
     offered = [suggestion for suggestion in suggestions if not suggestion.blocked_by]
     sections = [_comment(_HEADING if suggestions else _NONE)]
     names = {rule.name for rule in policy.rules}
@@ -43,22 +51,29 @@ def as_toml(suggestions: Sequence[Suggestion], policy: Policy, undeclared: Colle
         sections.append("\n".join([*comments, "[[rule]]", *keys]))
     for suggestion in suggestions:
         if suggestion.blocked_by:
-            reason = (
-                f"{suggestion.support:,} verdicts support a rule for {suggestion.rule.action}. It "
-                f'is left out, because it could take gates from "{suggestion.blocked_by.name}", '
-                "which needs several people or rejects."
-            )
-            sections.append(_comment(reason))
+            sections.append(_comment(_why_left_out(suggestion, suggestion.blocked_by)))
     for graph in sorted({str(suggestion.rule.graph) for suggestion in offered}):
         if graph in undeclared:
             sections.append(f"[source.{toml_key(graph)}]")
     return "\n\n".join(sections) + "\n"
 
 
+def _why_left_out(suggestion: Suggestion, blocked_by: Rule) -> str:
+    return (
+        f"{suggestion.support:,} verdicts support a rule for {suggestion.rule.action}. It "
+        f'is left out, because it could take gates from "{blocked_by.name}", '
+        "which needs several people or rejects."
+    )
+
+
 def _unused_name(suggestion: Suggestion, taken: Collection[str]) -> str:
     plain = f"routine {shorten(visible(suggestion.rule.name.strip()), 80)}"
-    numbered = [f"{plain} {number}" for number in range(2, len(taken) + 2)]
-    return next(name for name in [plain, *numbered] if name not in taken)
+    name = plain
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{plain} {number}"
+    return name
 
 
 def _keys(name: str, suggestion: Suggestion, policy: Policy) -> dict[str, Json]:
@@ -83,7 +98,8 @@ def _keys(name: str, suggestion: Suggestion, policy: Policy) -> dict[str, Json]:
 
 
 def _evidence(suggestion: Suggestion, policy: Policy) -> Iterator[str]:
-    first, last = min(suggestion.counts), max(suggestion.counts)
+    first = min(suggestion.counts)
+    last = max(suggestion.counts)
     period = f"on {first}" if first == last else f"from {first} to {last}"
     people = "1 person" if len(suggestion.people) == 1 else f"{len(suggestion.people):,} people"
     yield (
@@ -95,7 +111,8 @@ def _evidence(suggestion: Suggestion, policy: Policy) -> Iterator[str]:
             f"The rule was drawn to leave out {count(suggestion.contrary_elsewhere, 'gate')} of "
             "this action that got a no or an edit, or that one person's yes could not pass."
         )
-    # The largest share of bad gates that gives no bad one in this many, one time in twenty.
+    # If people refused this share of such gates, this many approvals in a row would have a 5%
+    # chance. Any larger share is ruled out.
     share = 1 - 0.05 ** (1 / suggestion.support)
     yield (
         f"That many verdicts cannot rule out that people would refuse 1 such gate in "
@@ -121,7 +138,8 @@ def _toml(value: Json) -> str:
         case bool():
             return str(value).lower()
         case timedelta():
-            return f'"{value.total_seconds():f}'.rstrip("0").rstrip(".") + 's"'
+            seconds = f"{value.total_seconds():f}".rstrip("0").rstrip(".")
+            return f'"{seconds}s"'
         case tuple():
             return f"[{', '.join(map(_toml, value))}]"
         case dict():

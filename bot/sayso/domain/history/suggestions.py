@@ -1,4 +1,8 @@
-"""Suggests rules in two passes: it drafts them on the latest verdicts, and proves them on all."""
+"""Suggests rules that approve what people have always approved.
+
+It takes two passes. `draft` finds candidates in a sample of the latest verdicts. `prove` then runs
+each candidate as a real rule over all the verdicts, and drops it if a single one contradicts it.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
@@ -69,10 +73,11 @@ class Drafts:
 
 
 def draft(verdicts: Iterable[PastVerdict], kinds: Iterable[Kind], policy: Policy) -> Drafts:
+    """Returns candidate rules for these `kinds`, from the latest `SAMPLE` verdicts on each."""
     spellings = {(graph, action_key(action)): action for graph, action in kinds}
-    latest = partial(deque[Point], maxlen=SAMPLE)
-    approved: dict[tuple[Kind, str], deque[Point]] = defaultdict(latest)
-    against: dict[Kind, deque[Point]] = defaultdict(latest)
+    new_sample = partial(deque[Point], maxlen=SAMPLE)
+    approved: dict[tuple[Kind, str], deque[Point]] = defaultdict(new_sample)
+    against: dict[Kind, deque[Point]] = defaultdict(new_sample)
     for past in verdicts:
         kind = _kind(past)
         if kind not in spellings or len(past.args) > _MAX_ARGUMENTS:
@@ -85,7 +90,8 @@ def draft(verdicts: Iterable[PastVerdict], kinds: Iterable[Kind], policy: Policy
 
     by_kind = defaultdict(list)
     for (kind, rule_name), points in approved.items():
-        graph, action = kind[0], spellings[kind]
+        graph, _ = kind
+        action = spellings[kind]
         for region in find_regions(action, points, against[kind]):
             with suppress(ValidationError):  # no condition can hold such names or values
                 by_kind[kind].append(_suggestion(graph, action, region, policy, rule_name))
@@ -102,19 +108,21 @@ def prove(drafts: Drafts, verdicts: Iterable[PastVerdict]) -> list[Suggestion]:
             # A mask must not turn a contradiction into a doubt, which a running rule will not have.
             case = past.case._replace(masked=False)
             for suggestion in suggestions:
-                suggestion.is_contradicted |= suggestion.rule.matches(case)
+                if suggestion.rule.matches(case):
+                    suggestion.is_contradicted = True
                 suggestion.contrary_elsewhere += 1
         elif _is_support(past, drafts.policy):
             rules = tuple(suggestion.rule for suggestion in suggestions)
             judgement = Policy(drafts.policy.default, rules).judge(past.case)
             if judgement.may_decide:
                 suggestions[rules.index(judgement.rule)].add_support(past)
-    return [
-        suggestion
-        for suggestions in drafts.by_kind.values()
-        for suggestion in suggestions
-        if suggestion.support >= MIN_SUPPORT and not suggestion.is_contradicted
-    ]
+
+    proven = []
+    for suggestions in drafts.by_kind.values():
+        for suggestion in suggestions:
+            if suggestion.support >= MIN_SUPPORT and not suggestion.is_contradicted:
+                proven.append(suggestion)
+    return proven
 
 
 def _kind(past: PastVerdict) -> Kind:
@@ -122,7 +130,11 @@ def _kind(past: PastVerdict) -> Kind:
 
 
 def _is_against(past: PastVerdict, policy: Policy) -> bool:
-    """A yes counts against if it took several people, or would today, or would be refused."""
+    """Returns whether the verdict counts against a rule that approves.
+
+    Any no or edit does. So does a yes that took several people, or that today's rules would give to
+    several people or reject.
+    """
     if past.outcome != "approved" or len(past.gate.votes) > 1:
         return True
     return _is_strict(policy.match(past.case))
@@ -141,16 +153,19 @@ def _is_strict(rule: Rule) -> bool:
     return rule.quorum > 1 or rule.decide == "reject"
 
 
-def _suggestion(graph: str, action: str, region: Region, policy: Policy, today: str) -> Suggestion:
+def _suggestion(
+    graph: str, action: str, region: Region, policy: Policy, current_rule: str
+) -> Suggestion:
     overlapping = [
         rule
         for rule in policy.rules
         if _is_strict(rule) and _may_overlap(rule, graph, action, region)
     ]
-    # With these, it takes nothing from those rules wherever in the file it is put.
+    # The exclusions keep the new rule from taking those rules' gates, wherever it is put.
     exclusions = [f"!({rule.when})" for rule in overlapping if rule.when]
     patterns = [value.pattern for value in region.values.get(COMMAND, [])]
-    replaces = policy.named(today)
+    without_condition = [rule for rule in overlapping if not rule.when]
+    replaces = policy.named(current_rule)
     keys = {
         "name": action,
         "graph": graph,
@@ -166,7 +181,7 @@ def _suggestion(graph: str, action: str, region: Region, policy: Policy, today: 
         replaces,
         region.unbounded,
         summed=[name for name, span in region.ranges.items() if is_amount(name) and span.low >= 0],
-        blocked_by=next((rule for rule in overlapping if not rule.when), None),
+        blocked_by=without_condition[0] if without_condition else None,
     )
 
 
@@ -175,15 +190,18 @@ def _may_overlap(rule: Rule, graph: str, action: str, region: Region) -> bool:
         return False
     if rule.action is not None and not same_action(rule.action, action):
         return False
-    highest = {name: span.high for name, span in region.ranges.items()}
-    return not any(name in highest and highest[name] <= limit for name, limit in rule.above.items())
+    for name, limit in rule.above.items():
+        if name in region.ranges and region.ranges[name].high <= limit:
+            return False
+    return True
 
 
 def _clauses(region: Region) -> Iterator[str]:
+    """Yields the CEL conditions that together describe the region."""
     for name, values in region.values.items():
-        literals = sorted(str(value.literal) for value in values)
         if name == COMMAND:
-            continue
+            continue  # the rule's `commands` bounds it
+        literals = sorted(str(value.literal) for value in values)
         if len(literals) == 1:
             yield f"{cel_argument(name)} == {literals[0]}"
         else:

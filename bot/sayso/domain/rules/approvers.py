@@ -11,18 +11,18 @@ REQUESTER = "requester"
 """This approver stands for the run's `requested_by`, who may otherwise never approve it."""
 
 
-def _channel(given: str) -> str:
-    if not re.fullmatch(r"[CG][A-Z0-9_]+", given.strip()):
+def _channel(written: str) -> str:
+    if not re.fullmatch(r"[CG][A-Z0-9_]+", written.strip()):
         raise ValueError(
-            f"{given!r} is not a channel id such as C0123ABCD. In Slack, click the channel's name: "
-            "the id is at the foot of the About tab"
+            f"{written!r} is not a channel id such as C0123ABCD. "
+            "In Slack, click the channel's name: the id is at the foot of the About tab"
         )
-    return given.strip()
+    return written.strip()
 
 
-def _approvers(given: tuple[str, ...]) -> tuple[str, ...]:
+def _approvers(written: tuple[str, ...]) -> tuple[str, ...]:
     words = (EVERYONE, REQUESTER)
-    names = [name.strip() for name in given]
+    names = [name.strip() for name in written]
     names = [name.lower() if name.lower() in words else name for name in names]
     if not names:
         raise ValueError("is empty, so nobody could decide")

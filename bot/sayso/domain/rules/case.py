@@ -26,17 +26,21 @@ class Case(NamedTuple):
     masked: bool = False
     """Whether the variants may have masks in place of values, as a stored gate's do."""
     known: Mapping[str, bool | str] = {}
-    """The `Policy.results` of the real arguments. They stand for the first variant and its like."""
+    """What conditions gave before the arguments were masked. See `Policy.results`.
+
+    These results are used for the first variant, and for any other that is equal to it.
+    """
     beside: JsonObject = {}  # noqa: RUF012
     """The payload's own keys. `when` and `commands` see them, unless an argument has the name."""
 
 
 def action_key(action: str | None) -> str:
+    """Returns an action's name in the form in which names are compared."""
     return (action or "").strip().casefold()
 
 
-def same_action(one: str | None, other: str | None) -> bool:
-    return action_key(one) == action_key(other)
+def same_action(first: str | None, second: str | None) -> bool:
+    return action_key(first) == action_key(second)
 
 
 def as_number(value: Json) -> Decimal | None:

@@ -20,6 +20,7 @@ class FileTest(BaseModel):
     rule: str
 
     def failure(self, policy: Policy) -> str | None:
+        """Returns why the test fails under this policy, or None if it passes."""
         expected = policy.named(self.rule)
         if expected.name != self.rule:
             return f'rule: there is no rule named "{self.rule}"'

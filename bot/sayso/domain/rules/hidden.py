@@ -11,8 +11,8 @@ from sayso.domain.rules.rule import Rule
 
 def hidden_rules(rules: Sequence[Rule]) -> Iterator[str]:
     """Names each rule that is certainly hidden. Conditions are compared only as text."""
-    for place, rule in enumerate(rules):
-        hiding = [earlier for earlier in rules[:place] if _hides(earlier, rule)]
+    for index, rule in enumerate(rules):
+        hiding = [earlier for earlier in rules[:index] if _hides(earlier, rule)]
         if hiding:
             yield (
                 f'rule "{rule.name}": can never apply, because rule "{hiding[0].name}" comes '
@@ -38,21 +38,26 @@ def _covers_action(earlier: Rule, later: Rule) -> bool:
 
 
 def _covers_amounts(earlier: Rule, later: Rule) -> bool:
-    def is_at_least(limits: Mapping[str, Decimal], name: str, limit: Decimal) -> bool:
-        return name in limits and limits[name] >= limit
+    for name, limit in earlier.above.items():
+        if not _is_at_least(later.above, name, limit):
+            return False
+    for name, limit in earlier.total_above.items():
+        # One value over a limit puts the total over it too.
+        by_value = _is_at_least(later.above, name, limit)
+        by_total = _is_at_least(later.total_above, name, limit)
+        if not (by_value or by_total):
+            return False
+    return True
 
-    values = all(is_at_least(later.above, name, limit) for name, limit in earlier.above.items())
-    # One value over a limit puts the total over it too.
-    totals = all(
-        is_at_least(later.total_above, name, limit) or is_at_least(later.above, name, limit)
-        for name, limit in earlier.total_above.items()
-    )
-    return values and totals
+
+def _is_at_least(limits: Mapping[str, Decimal], name: str, limit: Decimal) -> bool:
+    return name in limits and limits[name] >= limit
 
 
 def _covers_condition(earlier: Rule, later: Rule) -> bool:
     if earlier.when is None or earlier.when.strip() == "true":
         return True
+    # If the condition fails, a rule that approves is skipped, and the later rule then applies.
     gets_doubts = earlier.decide == "approve" and later.decide != "approve"
     return earlier.when == later.when and not gets_doubts
 
@@ -62,4 +67,7 @@ def _covers_commands(earlier: Rule, later: Rule) -> bool:
         return True
     wider = [parse_pattern(pattern) for pattern in earlier.commands]
     narrower = [parse_pattern(pattern) for pattern in later.commands or ()]
-    return bool(narrower) and all(any(wide.covers(narrow) for wide in wider) for narrow in narrower)
+    for narrow in narrower:
+        if not any(wide.covers(narrow) for wide in wider):
+            return False
+    return bool(narrower)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from sayso.domain.callers import RemoteGraph, Source
 from sayso.domain.reading import Reading
 from sayso.domain.rules.approvers import REQUESTER
 from sayso.domain.rules.case import Case
 from sayso.domain.rules.rule import Rule
-from sayso.domain.values import fingerprint
+from sayso.domain.values import JsonObject, fingerprint
 
 _KEYS_OF_FORMAT_0001 = {
     "name",
@@ -26,7 +26,8 @@ _KEYS_OF_FORMAT_0001 = {
     "expire_after",
 }
 
-Answers = dict[str, Any] | Literal["text", "verdict"]
+Answers = JsonObject | Literal["text", "verdict"]
+"""Answers say what a plain `interrupt()` is sent: literal values, a typed text, or a verdict."""
 
 
 class Audience(NamedTuple):
@@ -61,21 +62,24 @@ class Policy:
 
     def answers_for(self, graph: str, names: Sequence[str]) -> Answers | None:
         """Returns the `answers` of the first of `names` that has any, or else the graph's."""
-        keys = ((graph, name) for name in [*names, None])
-        return next((self.answers[key] for key in keys if key in self.answers), None)
+        for name in [*names, None]:
+            if (graph, name) in self.answers:
+                return self.answers[graph, name]
+        return None
 
-    def reading(self, found: Reading, answers: Answers | None) -> Reading:
-        """Returns the reading to go by, given the one that was `found` in the code."""
+    def reading(self, of_code: Reading, answers: Answers | None) -> Reading:
+        """Returns the reading to go by: that of the code, unless a setting overrides it."""
         if answers == "verdict":
             return Reading("verdict")
         if answers == "text":
-            texts = dict.fromkeys(found.fields, "string") if found.kind == "content" else None
-            return Reading("content", fields=texts or {(): "string"})
-        if found.kind == "unknown" and self.strict_answers:
-            return replace(found, kind="other")
-        if found.kind == "verdict" and found.by_truth and self.strict_answers == "explicit":
-            return replace(found, kind="other")
-        return found
+            if of_code.kind == "content" and of_code.fields:
+                return Reading("content", fields=dict.fromkeys(of_code.fields, "string"))
+            return Reading("content", fields={(): "string"})
+        if of_code.kind == "unknown" and self.strict_answers:
+            return replace(of_code, kind="other")
+        if of_code.kind == "verdict" and of_code.by_truth and self.strict_answers == "explicit":
+            return replace(of_code, kind="other")
+        return of_code
 
     def judge(self, case: Case) -> Judgement:
         """Finds the first rule that applies. After a doubt, neither it nor any other decides."""
@@ -85,8 +89,9 @@ class Policy:
             if match.doubt and not doubt:
                 doubt = f'The rule "{rule.name}" could not be checked. {match.doubt}'
             if match.applies:
-                return Judgement(rule, rule.decide != "ask" and not doubt, doubt)
-        return Judgement(self.default, False, doubt)
+                may_decide = rule.decide != "ask" and not doubt
+                return Judgement(rule, may_decide, doubt)
+        return Judgement(self.default, may_decide=False, doubt=doubt)
 
     def match(self, case: Case) -> Rule:
         return self.judge(case).rule
@@ -107,7 +112,11 @@ class Policy:
         return any(rule.total_above and rule.graph in (None, graph) for rule in self.rules)
 
     def named(self, name: str) -> Rule:
-        return next((rule for rule in self.rules if rule.name == name), self.default)
+        """Returns the rule with this name, or the default rule if there is none."""
+        for rule in self.rules:
+            if rule.name == name:
+                return rule
+        return self.default
 
     def approvers(self, audience: Audience, requester: str | None = None) -> tuple[str, ...]:
         """Returns who may decide. The word "requester" becomes `requester`, or is left out."""
@@ -125,18 +134,19 @@ class Policy:
 
     @cached_property
     def version(self) -> str:
-        """Returns a fingerprint that each gate keeps, to find those that other rules routed."""
+        """Returns a fingerprint of the rules. Each gate keeps it, so that a change is noticed."""
+        keys_of_rules = [_versioned_keys(rule) for rule in self.rules]
+        return fingerprint([_versioned_keys(self.default), keys_of_rules])
 
-        def keys(rule: Rule) -> dict[str, Any]:
-            # A newer key counts only if the rule uses it, so that an upgrade redraws no card.
-            return {
-                key: getattr(rule, key)
-                for key, spec in Rule.model_fields.items()
-                if key in _KEYS_OF_FORMAT_0001
-                or getattr(rule, key) != spec.get_default(call_default_factory=True)
-            }
 
-        return fingerprint([keys(self.default), list(map(keys, self.rules))])
+def _versioned_keys(rule: Rule) -> dict[str, object]:
+    """A newer key counts only if the rule uses it, so that an upgrade redraws no card."""
+    keys = {}
+    for key, spec in Rule.model_fields.items():
+        value = getattr(rule, key)
+        if key in _KEYS_OF_FORMAT_0001 or value != spec.get_default(call_default_factory=True):
+            keys[key] = value
+    return keys
 
 
 CurrentPolicy = Callable[[], Policy]

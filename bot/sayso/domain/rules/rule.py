@@ -22,6 +22,7 @@ _ONLY_WITH = {
     "spot_check": "approve",
     "note": "reject",
 }
+"""The keys that need a certain `decide`, each with that value."""
 
 
 def _when(source: str) -> str:
@@ -75,12 +76,14 @@ class Rule(BaseModel):
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
         people = {*self.approvers, *self.escalate_to}
-        if all(is_user(name) or name == REQUESTER for name in people) and len(people) < self.quorum:
+        has_no_group = all(is_user(name) or name == REQUESTER for name in people)
+        if has_no_group and len(people) < self.quorum:
             raise ValueError(f"quorum: needs {self.quorum} people, but names {len(people)}")
         if bool(self.escalate_after) != bool(self.escalate_to):
             raise ValueError("escalate_after and escalate_to: give both or neither")
         for key in ("remind_after", "escalate_after"):
-            if self.expire_after and (after := getattr(self, key)) and after >= self.expire_after:
+            after = getattr(self, key)
+            if after and self.expire_after and after >= self.expire_after:
                 raise ValueError(f"{key}: must be shorter than expire_after")
         return self
 
@@ -174,11 +177,13 @@ class Rule(BaseModel):
         return compile_condition(self.when).evaluate(variables, masked=case.masked)
 
     def _test(self, args: JsonObject, case: Case) -> bool | str:
+        """Returns whether all of the rule's conditions hold of these arguments, or else a doubt."""
         exceeded = self._exceeded(args, case.others)
         if exceeded is False:
             return False
         result = self.result(args, case)
-        # Asking is the strict way with a number that cannot be read. Rejecting is a guess.
+        # A number that cannot be read counts as over the limit for a rule that asks. A rule that
+        # rejects would be guessing, so it gives the doubt.
         if result is True and self.decide == "reject":
             return exceeded
         return result
@@ -202,6 +207,6 @@ class Rule(BaseModel):
         return exceeded
 
 
-def _is_same(one: JsonObject, other: JsonObject) -> bool:
+def _is_same(first: JsonObject, second: JsonObject) -> bool:
     # To Python, though not to a condition, 1 and True are equal.
-    return one is other or fingerprint(one) == fingerprint(other)
+    return first is second or fingerprint(first) == fingerprint(second)
