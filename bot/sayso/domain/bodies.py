@@ -4,10 +4,11 @@ A body is stored as JSON under its `kind`: a new field needs a default, and no o
 """
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NotRequired, TypedDict
+from typing import ClassVar, Literal, NotRequired, TypedDict
 
 from sayso.domain.gate import Remark
 from sayso.domain.run import RunStatus
+from sayso.domain.values import JsonObject
 
 Cause = Remark | Literal["declined", "stopped"]
 """Says why a run was cancelled."""
@@ -15,7 +16,7 @@ Cause = Remark | Literal["declined", "stopped"]
 
 @dataclass(frozen=True)
 class Card:
-    """A gate's card."""
+    """A card asks a gate's question, and later shows its verdict and its ending."""
 
     kind: ClassVar = "card"
     one_of_several: bool = False
@@ -94,7 +95,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Answer(Outcome):
-    """An outcome, as it is told in the chat that started the run."""
+    """An answer is an outcome, as it is told in the chat that started the run."""
 
     kind: ClassVar = "answer"
 
@@ -182,7 +183,7 @@ class LastDay(TypedDict):
     """These are the figures of the 24 hours before a digest."""
 
     verdicts: dict[str, int]
-    """Those that came from neither a rule nor an allowance."""
+    """The counts of the verdicts that came from neither a rule nor an allowance."""
     ungated: int
     by_allowance: NotRequired[int]
 
@@ -200,7 +201,7 @@ class RuleDay(TypedDict):
 
 @dataclass(frozen=True)
 class Digest:
-    """The daily message of what waits."""
+    """The digest is the daily message that lists what waits."""
 
     kind: ClassVar = "digest"
     at: str
@@ -212,10 +213,10 @@ class Digest:
 
 @dataclass(frozen=True)
 class Event:
-    """A webhook. Its payload is fixed at once, so that every attempt sends the same."""
+    """An event goes to the webhook. Its payload is fixed, so every attempt sends the same."""
 
     kind: ClassVar = "event"
-    payload: dict[str, Any] = field(default_factory=dict)
+    payload: JsonObject = field(default_factory=dict)
     failures: int = 0
     due: float = 0
     """When the next attempt may be made, in seconds since the epoch."""

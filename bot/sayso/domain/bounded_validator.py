@@ -1,6 +1,8 @@
 """Runs jsonschema within a limit of processor time, since a schema may come from any caller.
 
-A few `$ref`s can describe billions of checks, and a `pattern` can backtrack for ever.
+A few `$ref`s can describe billions of checks, and a `pattern` can backtrack for ever. So the
+validator here looks at a deadline on each step into the schema, and has its own versions of the
+keywords that can take long within one step.
 """
 
 import json
@@ -63,7 +65,8 @@ def errors_in(
 @contextmanager
 def time_limit() -> Iterator[None]:
     """Makes all the checks inside it share one limit."""
-    token = _deadline.set(_deadline.get(time.thread_time() + MAX_SECONDS))
+    new_deadline = time.thread_time() + MAX_SECONDS
+    token = _deadline.set(_deadline.get(new_deadline))  # an outer limit stays in force
     try:
         yield
     finally:
@@ -95,7 +98,9 @@ def _size_written_out(pattern: str) -> int:
         if part[0] == ")" and len(open_groups) > 1:
             last_size = open_groups.pop() + 1
         elif part[0] == "+" or part["least"]:
-            last_size *= int((part["least"] or "1").lstrip("0")[:9] or "0")
+            repeats = part["least"] or "1"
+            leading_digits = repeats.lstrip("0")[:9]  # nine are already far past the limit
+            last_size *= int(leading_digits or "0")
         else:
             last_size = 1
         open_groups[-1] += last_size
@@ -103,6 +108,7 @@ def _size_written_out(pattern: str) -> int:
 
 
 def _seconds_left() -> float:
+    """Returns the time until the deadline, or raises TooCostly if that has passed."""
     seconds = _deadline.get() - time.thread_time()
     if seconds <= 0:
         raise _out_of_time()
@@ -137,14 +143,22 @@ def _additional_properties(validator: Any, spec: Json, value: Json, schema: Json
     if not isinstance(value, dict):
         return
     patterns = schema.get("patternProperties", {})
-    matched = {key: True for pattern in patterns for key in value if _matches(pattern, key)}
+    # The keys that match are passed on by name, so that jsonschema runs no pattern itself.
+    matched = {}
+    for pattern in patterns:
+        for key in value:
+            if _matches(pattern, key):
+                matched[key] = True
     named = {"properties": schema.get("properties", {}) | matched}
     yield from _STANDARD["additionalProperties"](validator, spec, value, named)
 
 
 def _unique_items(validator: Any, is_wanted: bool, value: Json, schema: JsonObject) -> Errors:
     """Hashes the items, where jsonschema compares each object with every other."""
-    if is_wanted and isinstance(value, list) and len(set(map(_hashable, value))) < len(value):
+    if not is_wanted or not isinstance(value, list):
+        return
+    distinct = {_hashable(item) for item in value}
+    if len(distinct) < len(value):
         yield ValidationError(f"{value!r} has non-unique elements")
 
 
@@ -157,6 +171,8 @@ def _hashable(value: Json) -> Hashable:
 
 
 def _unevaluated(keyword: str, kind: type[list[Json] | JsonObject]) -> Any:
+    """Returns jsonschema's own check of the keyword, with a limit on the number of values."""
+
     def check(validator: Any, spec: Json, value: Json, schema: JsonObject) -> Any:
         if isinstance(value, kind) and len(value) > _MAX_UNEVALUATED:
             raise TooCostly(f"{keyword} is not checked on more than {_MAX_UNEVALUATED:,} values.")

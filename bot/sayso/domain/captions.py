@@ -36,36 +36,42 @@ def captions(gates: Iterable[Gate]) -> dict[str, Caption]:
     for gate in gates:
         by_title[gate.title].append(gate)
     titles = _excerpts(by_title, _TITLE_LENGTH)
-    found: dict[str, Caption] = {}
+    by_id: dict[str, Caption] = {}
     for title, alike in by_title.items():
-        found |= _captions_of_alike(alike, titles[title])
-    return found
+        by_id |= _captions_of_alike(alike, titles[title])
+    return by_id
 
 
 def _captions_of_alike(gates: list[Gate], title: str) -> dict[str, Caption]:
-    values = [_values(gate) for gate in gates]
+    """Returns the captions of gates that have the same title, by id."""
+    values_of_gates = [_values(gate) for gate in gates]
     texts_by_name: defaultdict[str, list[str]] = defaultdict(list)
-    for own in values:
-        for name, text in own.items():
+    for values in values_of_gates:
+        for name, text in values.items():
             texts_by_name[name].append(text)
     excerpts = {name: _excerpts(texts, _VALUE_LENGTH) for name, texts in texts_by_name.items()}
-    # To lack a value is one more way to differ.
-    variety = {
-        name: len(excerpts[name]) + (len(texts) < len(gates))
-        for name, texts in texts_by_name.items()
-    }
 
-    found = {}
-    for gate, own in zip(gates, values, strict=True):
-        shown = {name: excerpts[name][text] for name, text in own.items()}
-        found[gate.id] = Caption(title, _line(shown, variety, title))
-    counts = Counter(found.values())
+    variety = {}
+    for name, texts in texts_by_name.items():
+        variety[name] = len(excerpts[name])
+        if len(texts) < len(gates):
+            variety[name] += 1  # to lack a value is one more way to differ
+
+    by_id = {}
+    for gate, values in zip(gates, values_of_gates, strict=True):
+        shown = {name: excerpts[name][text] for name, text in values.items()}
+        by_id[gate.id] = Caption(title, _line(shown, variety, title))
+
+    counts = Counter(by_id.values())
     for gate in gates:
-        caption = found[gate.id]
-        if counts[caption] > 1:
-            parts = [caption.values, f"thread {shorten(gate.public_id, _VALUE_LENGTH)}"]
-            found[gate.id] = replace(caption, values=" · ".join(filter(None, parts)))
-    return found
+        if counts[by_id[gate.id]] > 1:
+            by_id[gate.id] = _with_thread_id(by_id[gate.id], gate)
+    return by_id
+
+
+def _with_thread_id(caption: Caption, gate: Gate) -> Caption:
+    parts = [caption.values, f"thread {shorten(gate.public_id, _VALUE_LENGTH)}"]
+    return replace(caption, values=" · ".join(filter(None, parts)))
 
 
 def _values(gate: Gate) -> dict[str, str]:
@@ -79,6 +85,7 @@ def _values(gate: Gate) -> dict[str, str]:
 
 
 def _line(values: dict[str, str], variety: dict[str, int], title: str) -> str:
+    """Joins the values that differ most. `variety` counts the different values of each name."""
     parts: list[str] = []
     words_of_title = {word.strip("?!.,:;$€£\"'`()") for word in title.split()}
     for name in sorted(values, key=lambda name: -variety[name]):
@@ -94,7 +101,7 @@ def _line(values: dict[str, str], variety: dict[str, int], title: str) -> str:
 
 
 def _excerpts(texts: Iterable[str], limit: int) -> dict[str, str]:
-    """Maps each text to a short form, which has the place where it leaves the one most like it."""
+    """Maps each text to a short form, which shows where it differs from the most similar text."""
     ordered = sorted(set(texts))
     differs_at = dict.fromkeys(ordered, 0)
     for text, following in itertools.pairwise(ordered):
@@ -104,12 +111,14 @@ def _excerpts(texts: Iterable[str], limit: int) -> dict[str, str]:
     return {text: on_one_line(_around(text, at, limit)) for text, at in differs_at.items()}
 
 
-def _common_length(one: str, other: str) -> int:
-    lengths = range(1, min(len(one), len(other)) + 1)
-    return bisect(lengths, False, key=lambda length: one[:length] != other[:length])
+def _common_length(first: str, second: str) -> int:
+    """Returns the length of the start that two texts share, by a binary search."""
+    lengths = range(1, min(len(first), len(second)) + 1)
+    return bisect(lengths, False, key=lambda length: first[:length] != second[:length])
 
 
 def _around(text: str, at: int, limit: int) -> str:
+    """Shortens a text to its start, and the part around the position `at`."""
     start_length = limit // 3
     if len(text) <= limit or at < limit - start_length:
         return shorten(text, limit)

@@ -1,13 +1,17 @@
-"""Compares what a card showed as the action with what the graph asks now."""
+"""Compares what a card showed as the action with what the graph asks now.
+
+LangGraph runs a node again when it resumes, so the node may ask about something else than was
+approved. A question therefore stores a hash of each of its parts, and a verdict is sent only while
+those agree. Timestamps and UUIDs beside the arguments may differ, since a node makes them anew.
+"""
 
 import re
-from typing import Any
 
 from sayso.domain.credentials import snake_case
-from sayso.domain.masking import MASK, Masker
+from sayso.domain.masking import MASK, Masker, has_mask
 from sayso.domain.options import still_offers
 from sayso.domain.question import Question
-from sayso.domain.values import Json, fingerprint, to_text
+from sayso.domain.values import Json, JsonObject, fingerprint
 
 _TIMESTAMP = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?"
 _UUID = r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
@@ -27,23 +31,24 @@ def fingerprints(asked: Question) -> dict[str, str]:
 
     They are stored, so each must stay the same in every release.
     """
-    exact: dict[str, Any] = {
+    exact: JsonObject = {
         "the question": asked.text,
         "the action's name": asked.action,
         "the decisions": asked.listed or asked.decisions,
     }
     for values in (asked.args, asked.fixed_args):
         for name, value in values.items():
-            exact[_quoted(name)] = [exact.get(_quoted(name)), value]
+            label = _quoted(name)
+            exact[label] = [exact.get(label), value]  # a name may be in both
 
-    other = {_quoted(name): value for name, value in asked.beside_args.items()}
+    inexact = {_quoted(name): value for name, value in asked.beside_args.items()}
     if not (asked.text or asked.action or asked.args):
-        other["the rationale"] = asked.rationale
+        inexact["the rationale"] = asked.rationale
         if not (asked.rationale or asked.beside_args):
-            other["the context"] = asked.context  # it is all that the reviewer decides on
+            inexact["the context"] = asked.context  # it is all that the reviewer decides on
 
     parts = {name: [value] for name, value in exact.items()}
-    for name, value in other.items():
+    for name, value in inexact.items():
         parts.setdefault(name, []).append(_without_times_and_uuids(name, value))
     return {name: fingerprint(values) for name, values in parts.items()}
 
@@ -52,7 +57,9 @@ def differences(shown: Question, now: Question) -> list[str]:
     """Returns the names of the parts that have changed, as they read in a sentence."""
     if shown.fingerprints:
         names = shown.fingerprints | now.fingerprints
-        changed = [n for n in names if shown.fingerprints.get(n) != now.fingerprints.get(n)]
+        changed = [
+            name for name in names if shown.fingerprints.get(name) != now.fingerprints.get(name)
+        ]
     else:
         changed = _differences_from_an_older_card(shown, now)
     if shown.form and not still_offers(shown.schema, now.schema):
@@ -78,14 +85,16 @@ def _same_but_for_masks(shown: Question, stored: Json, now: Json) -> bool:
 def _hid_more(stored: Json, now: Json) -> bool:
     """Returns whether two values differ only in words that the stored one hides."""
     if isinstance(stored, dict) and isinstance(now, dict):
-        return stored.keys() == now.keys() and all(_hid_more(stored[k], now[k]) for k in stored)
+        if stored.keys() != now.keys():
+            return False
+        return all(_hid_more(stored[key], now[key]) for key in stored)
     if isinstance(stored, list) and isinstance(now, list):
         return len(stored) == len(now) and all(map(_hid_more, stored, now))
-    if not (isinstance(stored, str) and isinstance(now, str) and MASK in stored):
-        return bool(stored == now)
-    old_words = _WORD_OR_CHARACTER.findall(stored)
-    new_words = _WORD_OR_CHARACTER.findall(now)
-    return len(old_words) == len(new_words) and all(map(_hides, old_words, new_words))
+    if isinstance(stored, str) and isinstance(now, str) and MASK in stored:
+        old_words = _WORD_OR_CHARACTER.findall(stored)
+        new_words = _WORD_OR_CHARACTER.findall(now)
+        return len(old_words) == len(new_words) and all(map(_hides, old_words, new_words))
+    return bool(stored == now)
 
 
 def _hides(old_word: str, new_word: str) -> bool:
@@ -101,16 +110,17 @@ def _differences_from_an_older_card(shown: Question, now: Question) -> list[str]
     for name, value in shown.beside_args.items():
         if name not in now.beside_args:
             continue
-        values = (value, now.beside_args[name])
-        if any(MASK in to_text(each) for each in values):
+        value_now = now.beside_args[name]
+        if has_mask(value) or has_mask(value_now):
             continue  # what is masked differs between releases
-        before, after = (fingerprint(_without_times_and_uuids(name, each)) for each in values)
+        before = fingerprint(_without_times_and_uuids(name, value))
+        after = fingerprint(_without_times_and_uuids(name, value_now))
         if before != after:
             changed.append(_quoted(name))
     return changed
 
 
-def _without_times_and_uuids(name: str, value: Any) -> Any:
+def _without_times_and_uuids(name: str, value: Json) -> Json:
     if isinstance(value, dict):
         return {key: _without_times_and_uuids(key, part) for key, part in value.items()}
     if isinstance(value, list):

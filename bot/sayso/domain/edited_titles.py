@@ -10,6 +10,7 @@ from sayso.domain.values import Json, JsonObject, on_one_line, shorten, to_text
 
 _VALUE_LENGTH = 60
 _DIGITS = r"(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{3}){1,8}|[0-9]{1,28})(?:\.[0-9]{1,18})?)"
+# A sum of money has a currency's symbol before or after it, or a code such as EUR after it.
 _SUM = regex.compile(
     rf"\p{{Currency_Symbol}} ?{_DIGITS}(?![.,]?\w)"
     rf"|(?<![\w.,]){_DIGITS}(?= ?\p{{Currency_Symbol}}| [A-Z]{{3}}\b)"
@@ -22,13 +23,13 @@ def edited_title(question: Question, edits: JsonObject) -> str:
     reworded = _with_new_sum(question, edits)
     if reworded:
         return f"Edited: {reworded}"
-    parts = [
-        f"{name} {_brief(value)}{_removed(question.args.get(name), value)}"
-        for name, value in edits.items()
-    ]
-    parts += [
-        f"{name} {_brief(value)}" for name, value in question.args.items() if name not in edits
-    ]
+    parts = []
+    for name, value in edits.items():
+        removed = _removed(question.args.get(name), value)
+        parts.append(f"{name} {_brief(value)}{removed}")
+    for name, value in question.args.items():
+        if name not in edits:
+            parts.append(f"{name} {_brief(value)}")
     return f"Edited {question.action or 'values'}: {', '.join(parts)}"
 
 
@@ -52,9 +53,18 @@ def _with_new_sum(question: Question, edits: JsonObject) -> str | None:
     other_numbers = re.findall(r"[0-9]+(?:\.[0-9]+)?", f"{before} {after}".replace(",", ""))
     if "%" in question.text or quoted in map(Decimal, other_numbers):
         return None
-    decimals = f"{new:f}".partition(".")[2].rstrip("0")
-    places = max(len(digits.partition(".")[2]), len(decimals), 2 if decimals else 0)
+    places = _decimal_places(digits, new)
     return f"{before}{new:,.{places}f}{after}"
+
+
+def _decimal_places(old_digits: str, new: Decimal) -> int:
+    """Returns as many places as the old sum had, or more if the new sum needs them."""
+    _, _, old_decimals = old_digits.partition(".")
+    _, _, new_decimals = f"{new:f}".partition(".")
+    needed = len(new_decimals.rstrip("0"))
+    if needed == 1:
+        needed = 2  # a sum is written 12.50, not 12.5
+    return max(len(old_decimals), needed)
 
 
 def _number(value: Json) -> Decimal | None:

@@ -19,7 +19,7 @@ State = Literal[
 
 @dataclass(frozen=True)
 class Ending:
-    """An ending claims no more than is known. Its `warning` comes before its `detail`."""
+    """An ending is a state with its words. A card shows the `warning` before the `detail`."""
 
     state: State
     detail: str = ""
@@ -61,19 +61,22 @@ _OF_THE_RUN = {
 
 
 def ending(gate: Gate, run: Run) -> Ending:
+    """Returns what has become of the gate's action, and claims no more than is known."""
     if gate.pending:
         return Ending("pending")
     if gate.result.remark in _AFTER_A_REMARK:
         return _AFTER_A_REMARK[gate.result.remark]
-    if not run.runner.runs_here and (gate.cancels_run or gate.result.remark == "unheard"):
+    is_undeliverable_no = gate.cancels_run or gate.result.remark == "unheard"
+    if is_undeliverable_no and not run.runner.runs_here:
         return Ending("not_done", "The agent was sent nothing, so its thread stays paused.")
-    found = _as_reported(gate, run) if run.runner.reports_itself else _as_observed(gate, run)
+    known = _as_reported(gate, run) if run.runner.reports_itself else _as_observed(gate, run)
     if gate.status != "approved":
-        return Ending("not_done", found.detail, found.warning)
-    return found
+        return Ending("not_done", known.detail, known.warning)
+    return known
 
 
 def _as_observed(gate: Gate, run: Run) -> Ending:
+    """Returns the ending of a gate whose run Sayso has carried on itself."""
     result = gate.result
     if result.error:
         return Ending("failed", "The error is in the thread.", "But the action failed.")
@@ -89,21 +92,30 @@ def _as_observed(gate: Gate, run: Run) -> Ending:
         return Ending("done", f"Its action ran. {words}")
     if turn in ("queued", "running", "waiting"):
         return Ending("going_on", words)
+    return _after_early_end(gate, words)
+
+
+def _after_early_end(gate: Gate, words: str) -> Ending:
+    """Returns the ending of a yes whose turn has failed, been cancelled or been replaced."""
+    result = gate.result
     if result.phase == "asked" or result.remark == "cancelled":
         return Ending("not_done", f"the agent was not given this yes. {words}", "Not carried out:")
     if result.phase == "handed" or result.remark == "cut_short" or gate.question.call_id:
-        doubt = "its action may have run, in part or not at all."
-        return Ending("unknown", f"{doubt} {words}", "Not completed:")
-    doubt = "The step that asked ran to its end. An action in a later step may not have."
-    return Ending("unknown", f"{doubt} {words}")
+        caveat = "its action may have run, in part or not at all."
+        return Ending("unknown", f"{caveat} {words}", "Not completed:")
+    caveat = "The step that asked ran to its end. An action in a later step may not have."
+    return Ending("unknown", f"{caveat} {words}")
 
 
 def _state_of_turn(gate: Gate, run: Run) -> str:
+    """Returns a key of `_OF_THE_RUN` for the gate's own turn, which the run may have left."""
     if gate.result.turn_ended:
         return gate.result.turn_ended
     if run.turn != gate.turn:
         return "cancelled" if gate.result.remark in ("cancelled", "cut_short") else "done"
-    return "finished_anyway" if run.status == "cancelled" and run.outcome else run.status
+    if run.status == "cancelled" and run.outcome:
+        return "finished_anyway"
+    return run.status
 
 
 def _as_reported(gate: Gate, run: Run) -> Ending:

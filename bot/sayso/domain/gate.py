@@ -1,4 +1,8 @@
-"""A gate: one question that a paused run asks, and what has become of it."""
+"""A gate is one question that a paused run asks, with all that has become of it.
+
+Its parts are small frozen values: who asked (`Origin`), what the rules say (`Routing`), what people
+did (`Edit`, `Vote`, `GateVerdict`), and what the agent did afterwards (`Result`).
+"""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -10,13 +14,14 @@ from sayso.domain.identifiers import public_id
 from sayso.domain.masking import mask, redact
 from sayso.domain.question import Decision, Question
 from sayso.domain.rules import Audience
+from sayso.domain.values import JsonObject
 
 GateStatus = Literal["pending", "approved", "rejected", "responded", "expired", "withdrawn"]
 Remark = Literal[
     "cancelled",  # its run was cancelled before the agent got a verdict
     "timed_out",  # its caller's timeout passed first
     "changed",  # the agent asks something else now
-    "unstable",  # the same, for a second time
+    "unstable",  # the agent has changed its question for a second time
     "unaccepted",  # the agent refused the answer, and asks again
     "bypassed",  # the agent went on without asking again
     "unheard",  # the agent has no way to receive its no
@@ -24,9 +29,10 @@ Remark = Literal[
     "followed_up",  # newer input has arrived, which its card does not show
     "cut_short",  # its run was cancelled after the agent may have got the yes
     "not_done",  # the agent says that it did not carry out the action
-    "partly_done",  # the same, of one of several actions
+    "partly_done",  # the agent says that it did not carry out one of several actions
     "unreported",  # the agent took the yes, and said that it will report nothing
 ]
+"""A remark says why a verdict did not take effect in the usual way. The spellings are stored."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Routing:
     """The `version` of the policy that routed it."""
     rule: str = ""
     terms: str = ""
-    """The `terms` of its rule."""
+    """A fingerprint of its rule's channel, approvers and quorum. See `Rule.terms`."""
     at_most_once: bool = False
     channel: str = ""
     """Where its card is: a channel, or the user who decides it in a direct message."""
@@ -65,7 +71,7 @@ class Routing:
     due_at: datetime | None = None
     """When its next reminder, escalation, expiry or timeout falls due."""
     doubt: str = ""
-    """Why a rule on the way to its own could not be checked."""
+    """Why its rule, or an earlier one in the file, could not be checked."""
     referral: str = ""
     """Why its rule, which can decide, has left it to people."""
     spot_check: str | None = None
@@ -78,7 +84,7 @@ class Routing:
 class Edit:
     """An edit holds the arguments that reviewers have changed."""
 
-    values: dict[str, Any] = field(default_factory=dict)
+    values: JsonObject = field(default_factory=dict)
     by: str | None = None
     revision: int = 0
     """Counts edits. A click names the revision that it saw."""
@@ -91,9 +97,12 @@ class Vote:
     user: str
     revision: int
     terms: str
-    """The `terms` of the rule that it was cast under."""
+    """A fingerprint of who could decide when it was cast. See `Rule.terms`."""
     groups: tuple[str, ...] | None
-    """That rule's groups and channel, unless it named this person. Older formats kept none."""
+    """The groups and the channel that could decide when it was cast.
+
+    It is empty if the rule named this person, and None in older formats, which did not keep it.
+    """
     source: Literal["click", "allowance"] = "click"
     allowed_at: datetime | None = None
     """When this person pressed "Allow for this run", unless that has been revoked."""
@@ -116,7 +125,7 @@ class Result:
     """A result holds what is known of a gate after its verdict. `ending.py` puts it in words."""
 
     phase: Literal["asked", "handed", "closed"] = "asked"
-    """Whether the agent waits for the verdict, may have been given it, or has moved on."""
+    """The agent waits for the verdict ("asked"), may have got it ("handed"), or has moved on."""
     remark: Remark | None = None
     ran: bool = False
     """Whether the approved action is known to have come back without an error."""
@@ -167,6 +176,7 @@ class Gate:
 
     @property
     def declined(self) -> bool:
+        """Returns whether its verdict is any kind of no."""
         return self.status in ("rejected", "responded", "expired")
 
     @property
@@ -225,26 +235,28 @@ class Gate:
         return any(vote.source == "allowance" for vote in self.votes)
 
     @property
-    def args(self) -> dict[str, Any]:
+    def args(self) -> JsonObject:
+        """Returns the arguments with the reviewers' edits applied."""
         return self.question.args | self.edit.values
 
     @property
-    def shown_edits(self) -> dict[str, Any]:
+    def shown_edits(self) -> JsonObject:
         """Returns the edits with any credential that a reviewer typed hidden."""
-        return mask(self.edit.values, self.question.schema)  # type: ignore[no-any-return]
+        masked: JsonObject = mask(self.edit.values, self.question.schema)
+        return masked
 
     @property
-    def shown_args(self) -> dict[str, Any]:
+    def shown_args(self) -> JsonObject:
         return self.question.args | self.shown_edits
 
     @property
     def shown_note(self) -> str | None:
         """Returns the verdict's note with any credential hidden. The agent gets it as typed."""
         note = self.verdict.note if self.verdict else None
-        return note and redact(note)
+        return redact(note) if note else note
 
     @property
-    def action_values(self) -> dict[str, Any]:
+    def action_values(self) -> JsonObject:
         """Returns all that a yes allows, as the card shows it."""
         return self.question.fixed_values | self.shown_args
 
@@ -253,20 +265,23 @@ class Gate:
         """Returns the question or, since that may quote a value that was edited, the new values."""
         question = self.question
         edits = self.edit.values
+        if not edits:
+            return question.text
         replaced = [question.args[name] for name in edits if name in question.args]
-        if not edits or (question.form and all(isinstance(v, str | bool) for v in replaced)):
+        if question.form and all(isinstance(value, str | bool) for value in replaced):
             return question.text
         return edited_title(question, self.shown_edits)
 
     @property
     def cancels_run(self) -> bool:
-        """Returns whether it was answered with a no that its graph has no way to hear."""
+        """Returns whether it was answered with a no that its graph has no way to receive."""
         return self.decision == "reject" and "reject" not in self.question.decisions
 
-    def verdict_for_agent(self, args: dict[str, Any]) -> Verdict:
+    def verdict_for_agent(self, args: JsonObject) -> Verdict:
         assert self.verdict is not None
         approved = self.status == "approved"
-        return (Verdict if approved else Declined)(
+        verdict_class = Verdict if approved else Declined
+        return verdict_class(
             approved=approved,
             decision=self.verdict.decision,
             approver=self.verdict.by,

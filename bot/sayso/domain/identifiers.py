@@ -1,4 +1,4 @@
-"""The ids that callers choose, as pydantic checks them."""
+"""The ids that callers choose: how they are checked, and how a source's own ids are stored."""
 
 from typing import Annotated
 

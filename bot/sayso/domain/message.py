@@ -3,11 +3,12 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Final, Literal
+from typing import Final, Literal
 
 from sayso.domain.bodies import AboutGate, Body, Card, Event, InChat, Outcome
 from sayso.domain.gate import Gate
 from sayso.domain.run import Run
+from sayso.domain.values import Json
 
 UNSENT: Final = "owed"
 """The state of a message that is still to be sent, as every stored format spells it."""
@@ -54,7 +55,10 @@ def card_copy(gate: Gate, to: str) -> Message:
 
 def card_among(gate: Gate, places: Container[str]) -> Message | None:
     """Returns the gate's card if it is in one of these places, or else a copy that is."""
-    return next((card_copy(gate, place) for place in gate.places if place in places), None)
+    for place in gate.places:
+        if place in places:
+            return card_copy(gate, place)
+    return None
 
 
 def nearest_card(gate: Gate, channel: str) -> Message:
@@ -79,10 +83,12 @@ def reply(gate: Gate, body: AboutGate | Outcome, key: str = "") -> Message:
     return Message(identity, body, gate.channel, gate.thread_id, gate.id, parent_id)
 
 
-def event(kind: str, key: str, thread_id: str, at: datetime, data: Any) -> Message:
+def event(kind: str, key: str, thread_id: str, at: datetime, data: Json) -> Message:
+    """Returns a message for the webhook."""
     payload = {"type": kind, "timestamp": at.isoformat(), "data": data}
     return Message(f"{kind}:{key}", Event(payload), "", thread_id)
 
 
 def failure_id(run: Run) -> str:
+    """Returns the id of the notice of the run's latest failure."""
     return f"failure:{run.thread_id}:{run.failures}"

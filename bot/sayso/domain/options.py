@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sayso.domain.schemas import Schema
-from sayso.domain.values import fingerprint, to_json, to_text
+from sayso.domain.values import Json, fingerprint, to_json, to_text
 
 _LABEL_KEYS = ("label", "title", "name", "text")
 _VALUE_KEYS = ("value", "id", "key")
@@ -16,20 +16,25 @@ _VALUE_KEYS = ("value", "id", "key")
 class Option:
     """An option is one entry of a payload's `options` or `choices`."""
 
-    label: Any
+    label: Json
     """What people are shown, as JSON."""
     value: Any
+    """What the graph is sent if it is chosen."""
     listed: Any
     """The entry just as the payload has it."""
 
 
 def listed_in(context: Mapping[str, Any]) -> list[Option]:
+    """Returns the options in a question's context, which has the payload's own keys."""
     entries = _entries(context)
     if not isinstance(entries, list | tuple | dict):
         return []
     options = [_option(entry) for entry in entries]
     counts = Counter(to_text(option.label) for option in options)
-    return [_told_apart(each) if counts[to_text(each.label)] > 1 else each for each in options]
+    for index, option in enumerate(options):
+        if counts[to_text(option.label)] > 1:
+            options[index] = _with_value_in_label(option)
+    return options
 
 
 def may_be_settings(context: Mapping[str, Any]) -> bool:
@@ -44,7 +49,8 @@ def still_offers(shown: Schema, now: Schema) -> bool:
     """Returns whether a form is as its card showed it, or is a choice that has lost no option."""
     if shown == now:
         return True
-    before, after = _only_enum(shown), _only_enum(now)
+    before = _only_enum(shown)
+    after = _only_enum(now)
     # A card of database format 0002 has whole entries in place of their labels.
     labels = [option.label for option in listed_in({"options": before})]
     same_field = shown.get("properties", {}).keys() == now.get("properties", {}).keys()
@@ -56,25 +62,28 @@ def _entries(context: Mapping[str, Any]) -> Any:
     return context.get("options") or context.get("choices")
 
 
-def _option(entry: Any) -> Option:
+def _option(entry: object) -> Option:
     parts = entry if isinstance(entry, Mapping) else getattr(entry, "__dict__", {})
-    label = next((parts[key] for key in _LABEL_KEYS if isinstance(parts.get(key), str)), None)
-    if not label:
+    labels = [parts[key] for key in _LABEL_KEYS if isinstance(parts.get(key), str)]
+    if not labels or not labels[0]:
         return Option(to_json(entry), entry, entry)
     # Beside any label but `label`, an `id` may be one field of a record that is wanted whole.
     value_keys = _VALUE_KEYS if "label" in parts else ("value",)
-    value = next((parts[key] for key in value_keys if key in parts), entry)
-    return Option(to_json(label), value, entry)
+    values = [parts[key] for key in value_keys if key in parts]
+    value = values[0] if values else entry
+    return Option(to_json(labels[0]), value, entry)
 
 
-def _told_apart(option: Option) -> Option:
+def _with_value_in_label(option: Option) -> Option:
+    """Tells apart an option whose label another has too."""
     if option.label == to_json(option.listed):
         return option
     label = f"{option.label} ({to_text(to_json(option.value))})"
     return Option(label, option.value, option.listed)
 
 
-def _only_enum(schema: Schema) -> list[Any]:
+def _only_enum(schema: Schema) -> list[Json]:
+    """Returns the options of a form that is one choice, and nothing for any other form."""
     specs = list(schema.get("properties", {}).values())
     is_a_choice = len(specs) == 1 and isinstance(specs[0], dict) and set(specs[0]) == {"enum"}
     return specs[0]["enum"] if is_a_choice else []

@@ -13,7 +13,7 @@ def by_pause(gates: list[Gate]) -> dict[str, list[Gate]]:
 
 
 def answered(gates: list[Gate]) -> dict[str, list[Gate]]:
-    """Returns the gates of each pause that can be resumed. A batch waits for all its calls."""
+    """Returns the gates of each pause that can be resumed, because none of them is pending."""
     return {
         pause: group
         for pause, group in by_pause(gates).items()
@@ -31,27 +31,38 @@ def what_changed(gates: list[Gate], questions: list[Question]) -> list[str]:
     if len(gates) != len(questions):
         return ["the number of questions"]
     changed = []
-    for gate, now in zip(gates, questions, strict=True):
+    for gate, question in zip(gates, questions, strict=True):
         # A no allows nothing, so it stands for as long as the question and its arguments do.
-        is_still_refused = gate.declined and gate.question.fingerprint == now.fingerprint
+        is_still_refused = gate.declined and gate.question.fingerprint == question.fingerprint
         if gate.question.form or not is_still_refused:
-            changed += differences(gate.question, now)
-        if gate.decision == "edit" and "edit" not in now.decisions:
+            changed += differences(gate.question, question)
+        if gate.decision == "edit" and "edit" not in question.decisions:
             changed.append("the decisions")
     return list(dict.fromkeys(changed))
 
 
 def why_undeliverable(gates: list[Gate], questions: list[Question]) -> Remark | None:
-    """Returns why a no among a pause's gates must stop the run, given what it asks now."""
+    """Returns why a no among a pause's gates must stop the run, given what it asks now.
+
+    "unheard" means that the graph has no way to receive the no, and "bypassed" that the graph no
+    longer asks about the call that was refused.
+    """
     declined = [gate for gate in gates if gate.declined]
-    if declined and still_asks(gates, questions):
-        pairs = zip(gates, questions, strict=True)
-        heard = all(gate.decision in asked.decisions for gate, asked in pairs if gate.declined)
-        return None if heard else "unheard"
-    calls = {each.call_id for each in questions}
+    if not declined:
+        return None
+    if still_asks(gates, questions):
+        for gate, question in zip(gates, questions, strict=True):
+            if gate.declined and gate.decision not in question.decisions:
+                return "unheard"
+        return None
+
+    call_ids = {question.call_id for question in questions}
+    fingerprints = {question.fingerprint for question in questions}
     for gate in declined:
         # A call that has left its batch would run along with the others, unasked.
-        left_batch = len(gates) > 1 or gate.question.call_id not in calls
-        if left_batch and gate.question.fingerprint not in (each.fingerprint for each in questions):
+        may_have_left_batch = len(gates) > 1 or gate.question.call_id not in call_ids
+        if may_have_left_batch and gate.question.fingerprint not in fingerprints:
             return "bypassed"
-    return "unheard" if declined and "reject" not in questions[0].decisions else None
+    if "reject" not in questions[0].decisions:
+        return "unheard"
+    return None

@@ -1,4 +1,8 @@
-"""Takes the words of a private chat out of what is shown elsewhere. The rows keep all of them."""
+"""Takes the words of a private chat out of what is shown elsewhere. The rows keep all of them.
+
+A request that was made in private may need a yes in a channel. The card there keeps the action,
+and loses the background and each value that quotes the request.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -22,7 +26,7 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 @dataclass(frozen=True)
 class PublicGate:
-    """Holds a gate as it may be shown outside its private chat."""
+    """A public gate is a gate as it may be shown outside its private chat."""
 
     gate: Gate
     shows_action: bool
@@ -47,9 +51,12 @@ def public_gate(gate: Gate, request: str | None) -> PublicGate:
     )
     edits = quotes.hide(gate.edit.values)
     # An edit of a private value is likely to keep some of it.
-    edits |= {name: PRIVATE_VALUE for name in edits if public.args.get(name) == PRIVATE_VALUE}
+    for name in edits:
+        if public.args.get(name) == PRIVATE_VALUE:
+            edits[name] = PRIVATE_VALUE
     shows_action = (
-        (public.args, public.fixed_values) == (asked.args, asked.fixed_values)
+        public.args == asked.args
+        and public.fixed_values == asked.fixed_values
         and edits == gate.edit.values
         and not (asked.form and quotes.are_in(asked.schema))
         and not _rationale_may_be_an_argument(asked)
@@ -57,26 +64,32 @@ def public_gate(gate: Gate, request: str | None) -> PublicGate:
 
     # Only the latest message is kept, so a later turn's question may quote one that is not known.
     if gate.turn > 1 or words is None or _adds_words_of(public, words):
-        public = replace(public, text=_neutral_title(asked))
+        public = replace(public, text=asked.neutral_title)
     is_only_a_question = asked.form or not (asked.args or asked.fixed_args)
     if is_only_a_question and public.text != asked.text:
         shows_action = False
 
     shown = replace(gate, question=public, edit=replace(gate.edit, values=edits))
-    return PublicGate(shown.with_result(error=gate.result.error and PRIVATE_ERROR), shows_action)
+    if gate.result.error:
+        shown = shown.with_result(error=PRIVATE_ERROR)
+    return PublicGate(shown, shows_action)
 
 
 def public_run(run: Run) -> Run:
-    outcome = run.outcome and PRIVATE_ANSWER
-    return replace(run, outcome=outcome, error=run.error and PRIVATE_ERROR)
+    if run.outcome:
+        run = replace(run, outcome=PRIVATE_ANSWER)
+    if run.error:
+        run = replace(run, error=PRIVATE_ERROR)
+    return run
 
 
 def public_body(body: bodies.Body) -> bodies.Body:
     if isinstance(body, bodies.Failure):
         return replace(body, error=PRIVATE_ERROR)
     if isinstance(body, bodies.Outcome):
-        text = body.text and PRIVATE_ANSWER
-        return replace(body, text=text, error=body.error and PRIVATE_ERROR)
+        text = PRIVATE_ANSWER if body.text else body.text
+        error = PRIVATE_ERROR if body.error else body.error
+        return replace(body, text=text, error=error)
     return body
 
 
@@ -89,7 +102,9 @@ class _Quotes:
         self._phrases = self._phrases_in(request or [])
 
     def are_in(self, value: Json) -> bool:
-        return self._is_unknown or not self._phrases.isdisjoint(self._phrases_in(_words(value)))
+        if self._is_unknown:
+            return True
+        return not self._phrases.isdisjoint(self._phrases_in(_words(value)))
 
     def hide(self, values: JsonObject) -> JsonObject:
         return {
@@ -97,21 +112,22 @@ class _Quotes:
         }
 
     def _phrases_in(self, words: list[str]) -> set[tuple[str, ...]]:
+        """Returns each run of `length` consecutive words."""
         shifted = [words[offset:] for offset in range(self._length)]
         return set(zip(*shifted, strict=False))
 
 
 def _adds_words_of(question: Question, request: list[str]) -> bool:
-    """Returns whether the title has a telling word of the request, which the action has not."""
+    """Returns whether the title reveals a word of the request that the action does not show."""
     in_action = _words([question.action, question.args, question.fixed_values])
-    shared = (set(_words(question.text)) & set(request)) - set(in_action)
-    return any(len(word) > 3 or not (word.isascii() and word.isalpha()) for word in shared)
+    shared = set(_words(question.text)) & set(request)
+    revealed = shared - set(in_action)
+    return not all(map(_is_short_plain_word, revealed))
 
 
-def _neutral_title(question: Question) -> str:
-    if question.form:
-        return "The agent needs an answer"
-    return f"Run {question.action}?" if question.action else "May the agent go on?"
+def _is_short_plain_word(word: str) -> bool:
+    """Returns True for a word such as "the" or "to", which reveals nothing."""
+    return len(word) <= 3 and word.isascii() and word.isalpha()
 
 
 def _rationale_may_be_an_argument(question: Question) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from sayso.domain.reading import Reading
+from sayso.domain.values import JsonObject
 
 Decision = Literal["approve", "edit", "reject", "respond"]
 DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
@@ -11,13 +12,13 @@ DECISIONS: tuple[Decision, ...] = ("approve", "edit", "reject", "respond")
 
 @dataclass(frozen=True)
 class Conversation:
-    """Holds the end of an agent's chat, as it was when the agent paused."""
+    """A conversation is the end of an agent's chat, as it was when the agent paused."""
 
     request: str = ""
     """The last message in the user's role, which a parent agent may have written."""
     model_text: str = ""
     """The model's text beside its tool calls."""
-    calls: list[dict[str, Any]] = field(default_factory=list)
+    calls: list[JsonObject] = field(default_factory=list)
     """The tool calls that have no result yet."""
 
 
@@ -27,9 +28,9 @@ class Pause:
 
     id: str
     payload: Any
-    response_schema: dict[str, Any] | None = None
+    response_schema: JsonObject | None = None
     conversation: Conversation = field(default_factory=Conversation)
-    answers: dict[str, Any] | None = None
+    answers: JsonObject | None = None
     """The graph's literal resume values, from the rules file."""
     call_id: str | None = None
     """The tool call that it was asked from, if a tool asked."""
@@ -37,30 +38,33 @@ class Pause:
     """How the code takes the answer. It matters only where the payload does not say."""
     user_request: str = ""
     """The user's message in the run's input."""
-    tool_schemas: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tool_schemas: dict[str, JsonObject] = field(default_factory=dict)
     """The JSON Schemas of the tools that the conversation's calls name."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """A question is stored as JSON: a new field needs a default, and no old one may change."""
+    """A question is what one gate asks, in the same form whichever dialect it came in.
+
+    It is stored as JSON, so a new field needs a default, and no old one may change.
+    """
 
     text: str = ""
     rationale: str = ""
-    context: dict[str, Any] = field(default_factory=dict)
+    context: JsonObject = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)
     alternatives: list[str] = field(default_factory=list)
     action: str | None = None
-    args: dict[str, Any] = field(default_factory=dict)
-    fixed_args: dict[str, Any] = field(default_factory=dict)
+    args: JsonObject = field(default_factory=dict)
+    fixed_args: JsonObject = field(default_factory=dict)
     """The action's own arguments, where `args` are the fields of a form that answers it."""
-    extras: dict[str, Any] = field(default_factory=dict)
+    extras: JsonObject = field(default_factory=dict)
     """The action's other values, such as a null, which are shown but are not in a verdict."""
     payload_keys: list[str] = field(default_factory=list)
     """The labels in `context` that were keys of the payload itself. See `beside_args`."""
-    schema: dict[str, Any] = field(default_factory=dict)
+    schema: JsonObject = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
-    """What the graph can hear. Without "reject", a no cancels the run."""
+    """What the graph can receive. Without "reject", a no cancels the run."""
     listed: list[Decision] | None = None
     """The decisions that the payload alone would allow, where the code's reading narrows them.
 
@@ -68,7 +72,7 @@ class Question:
     """
     form: bool = False
     """Whether a yes is an answer, with `args` as its fields and their defaults."""
-    defaults: dict[str, Any] = field(default_factory=dict)
+    defaults: JsonObject = field(default_factory=dict)
     """The other fields that the graph's schema fills in on a yes."""
     hears_note: bool = True
     """Whether the note of a no reaches the graph."""
@@ -84,7 +88,16 @@ class Question:
     """The real question, if this one has masks. Rules read it, and a gate never holds it."""
 
     @property
-    def beside_args(self) -> dict[str, Any]:
+    def neutral_title(self) -> str:
+        """Returns a title that quotes nothing but the action's name."""
+        if self.form:
+            return "The agent needs an answer"
+        if self.action:
+            return f"Run {self.action}?"
+        return "May the agent go on?"
+
+    @property
+    def beside_args(self) -> JsonObject:
         """Returns the payload's own keys, such as `price` or `body`.
 
         The code may act on them, so they are part of the action, although they cannot be edited.
@@ -92,11 +105,12 @@ class Question:
         return {label: self.context[label] for label in self.payload_keys if label in self.context}
 
     @property
-    def fixed_values(self) -> dict[str, Any]:
+    def fixed_values(self) -> JsonObject:
         """Returns all of the action's values other than `args`. With those, they are the action."""
-        values: dict[str, Any] = {}
+        values: JsonObject = {}
         for part in (self.fixed_args, self.extras, self.beside_args):
             for name, value in part.items():
                 is_taken = name in values or (name in self.args and not self.form)
-                values[f"{name} (payload)" if is_taken else name] = value
+                label = f"{name} (payload)" if is_taken else name
+                values[label] = value
         return values | {f"{name} (default)": value for name, value in self.defaults.items()}

@@ -9,7 +9,7 @@ from sayso.domain.question import Question
 
 @dataclass(frozen=True)
 class Observed:
-    """This holds what a runner has seen on the way, however its attempt ended."""
+    """These are the things that a runner has seen during an attempt, however that ended."""
 
     resumed: set[str] = field(default_factory=set)
     """The pauses that were sent their verdicts."""

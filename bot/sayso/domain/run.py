@@ -7,6 +7,7 @@ from typing import Any, Literal
 from sayso.domain.identifiers import public_id
 from sayso.domain.rules import Audience, Case
 from sayso.domain.runner_kind import RunnerKind
+from sayso.domain.values import Json, JsonObject
 from sayso.errors import Conflict
 
 RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled"]
@@ -14,11 +15,11 @@ RunStatus = Literal["queued", "running", "waiting", "done", "failed", "cancelled
 
 @dataclass(frozen=True)
 class Start:
-    """Holds what a run's current turn started with. All of it is None once the run is erased."""
+    """A start is what a run's current turn began with. All is None once the run is erased."""
 
-    input: Any = None
-    context: dict[str, Any] | None = None
-    config: dict[str, Any] | None = None
+    input: Json = None
+    context: JsonObject | None = None
+    config: JsonObject | None = None
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,13 @@ class Run:
     stalls: int = 0
     """How many of those attempts ended at the step that it is at now."""
     progress: str | None = None
-    """Identifies that step, in its runner's own terms."""
+    """The runner's own name for that step."""
 
     has_follow_up: bool = False
     """Whether input arrived while it was at work, and is kept for its next turn."""
 
     checkpoint: str | None = None
-    """Where it last paused or finished, in its runner's own terms."""
+    """The runner's own name for the point at which it last paused or finished."""
 
     # Where its failure is announced, and who sees it listed and may retry it.
     channel: str = ""
@@ -111,7 +112,9 @@ MOVES: dict[str, tuple[set[RunStatus], RunStatus]] = {
 
 
 def can(run: Run, move: str) -> bool:
-    return run.status in MOVES[move][0]
+    """Returns whether the run's status allows one of the `MOVES`."""
+    allowed_from, _ = MOVES[move]
+    return run.status in allowed_from
 
 
 def begin_attempt(run: Run, now: datetime) -> Run:
@@ -132,7 +135,8 @@ def requeue(run: Run) -> Run:
 
 
 def pause(run: Run, checkpoint: str | None, *, asked_more: bool) -> Run:
-    return _move(run, "pause", checkpoint=checkpoint, rounds=run.rounds + asked_more)
+    rounds = run.rounds + 1 if asked_more else run.rounds
+    return _move(run, "pause", checkpoint=checkpoint, rounds=rounds)
 
 
 def wake(run: Run) -> Run:
@@ -164,10 +168,12 @@ def next_turn(run: Run, requested_by: str | None, conversation: str | None = Non
 
 
 def follow_up(run: Run) -> Run:
+    """Starts a turn for the input that arrived while the run was at work."""
     return _new_turn(_move(run, "follow_up"), has_follow_up=False)
 
 
 def adopt(run: Run) -> Run:
+    """Starts a turn for a thread that someone has carried on outside Sayso."""
     return _new_turn(_move(run, "adopt"), requested_by=None, conversation=None)
 
 
@@ -180,4 +186,5 @@ def _new_turn(run: Run, **changes: Any) -> Run:
 def _move(run: Run, move: str, why_not: str = "which does not allow that", **changes: Any) -> Run:
     if not can(run, move):
         raise Conflict(f"This run is {run.status}, {why_not}.")
-    return replace(run, status=MOVES[move][1], **changes)
+    _, new_status = MOVES[move]
+    return replace(run, status=new_status, **changes)

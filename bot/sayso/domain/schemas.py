@@ -1,16 +1,19 @@
-"""Reads the parts of a JSON Schema that forms need."""
+"""Reads the parts of a JSON Schema that forms and masking need.
+
+Where a function takes a `root`, that is the whole schema, in which a `$ref` is looked up.
+"""
 
 import json
 from decimal import Decimal
-from typing import Any
 
 import regex
 from jsonschema import Draft202012Validator, FormatChecker
 
 from sayso.domain.bounded_validator import TooCostly, compiled, errors_in, time_limit
+from sayso.domain.values import Json, JsonObject
 from sayso.errors import SaysoError
 
-Schema = dict[str, Any]
+Schema = JsonObject
 
 _MAX_KEYWORDS = 200  # JSON Schema has about 60, and `resolve` copies them at each use
 
@@ -32,11 +35,11 @@ def _is_pattern(value: object) -> bool:
     return not isinstance(value, str) or bool(compiled(value))
 
 
-def resolve(schema: Any, root: Schema) -> Schema:
+def resolve(schema: Json, root: Schema) -> Schema:
     """Returns a copy of the schema with its local `$ref`, if it has one, written out."""
     if not isinstance(schema, dict):
         return {}
-    target: Any = {}
+    target: Json = {}
     if str(schema.get("$ref", "")).startswith("#/"):
         target = root
         for step in schema["$ref"][2:].split("/"):
@@ -53,26 +56,38 @@ def property_of(schema: Schema, name: str, root: Schema) -> Schema:
 
 
 def branches(schema: Schema, root: Schema) -> list[Schema]:
-    return [resolve(each, root) for each in schema.get("anyOf") or schema.get("oneOf") or [schema]]
+    """Returns the alternatives of a union, or else the schema itself."""
+    alternatives = schema.get("anyOf") or schema.get("oneOf") or [schema]
+    return [resolve(alternative, root) for alternative in alternatives]
 
 
 def types_of(schema: Schema, root: Schema) -> set[str]:
-    given = [branch.get("type", []) for branch in [schema, *branches(schema, root)]]
-    return {name for each in given for name in ([each] if isinstance(each, str) else each)}
+    """Returns the names of the types that the schema, or any of its branches, allows."""
+    names = set()
+    for branch in [schema, *branches(schema, root)]:
+        declared = branch.get("type", [])
+        if isinstance(declared, str):
+            names.add(declared)
+        else:
+            names.update(declared)
+    return names
 
 
-def options_of(schema: Any, root: Schema) -> list[Any]:
+def options_of(schema: Json, root: Schema) -> list[Json]:
     """Returns the values that a schema lists, other than null."""
     schema = resolve(schema, root)
-    lists = [
-        branch.get("enum", [branch.get("const")] if branch != schema else [])
-        for branch in branches(schema, root)
-    ]
-    # Any number of branches may be a `$ref` to one long list.
-    distinct = {id(options): options for options in lists}
-    return [option for options in distinct.values() for option in options if option is not None]
+    # Any number of branches may be a `$ref` to one long list, which is read only once.
+    lists_by_id = {}
+    for branch in branches(schema, root):
+        constants = [branch.get("const")] if branch != schema else []
+        listed = branch.get("enum", constants)
+        lists_by_id[id(listed)] = listed
+    options = []
+    for listed in lists_by_id.values():
+        options += [option for option in listed if option is not None]
+    return options
 
 
-def exact(value: Any) -> Any:
+def exact(value: Json) -> Json:
     """Returns the value with Decimals for floats, so that 19.99 is a multiple of 0.01."""
     return json.loads(json.dumps(value), parse_float=Decimal)

@@ -1,9 +1,13 @@
-"""Everything that clicks, rules and time can do to a gate."""
+"""Everything that clicks, rules and time can do to a gate.
+
+Each function takes a gate and returns the changed gate, or raises `Refused`. None of them stores
+or sends anything: `sayso.service` does that, while it holds the run's lock.
+"""
 
 from collections.abc import Set
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from sayso.domain import votes
 from sayso.domain.edits import same
@@ -11,9 +15,11 @@ from sayso.domain.gate import Edit, Gate, GateStatus, GateVerdict, Remark, Vote
 from sayso.domain.question import DECISIONS, Decision
 from sayso.domain.rules import Audience, Policy, Rule
 from sayso.domain.totals import Totals
+from sayso.domain.values import JsonObject
 from sayso.errors import SaysoError
 
 Step = Literal["reminded", "escalated", "expired", "timed_out"]
+"""A step is something that the passing of time does to a pending gate."""
 Reason = Literal[
     "closed",
     "not_member",
@@ -24,6 +30,7 @@ Reason = Literal[
     "stale",
     "private",
 ]
+"""A reason says why a click is refused."""
 
 
 class Refused(SaysoError):
@@ -43,7 +50,7 @@ class Click:
     decision: Decision
     revision: int = 0
     note: str | None = None
-    args: dict[str, Any] | None = None
+    args: JsonObject | None = None
     """All the arguments, as an Edit form left them."""
     for_run: bool = False
     """Whether a yes allows the action for the rest of the turn, or a no stops the run."""
@@ -70,28 +77,34 @@ class Circumstances:
 
 def offered(gate: Gate, rule: Rule) -> list[Decision]:
     """Returns the decisions that the gate's card offers."""
+    if not gate.pending:
+        return []
     allowed = {*gate.question.decisions, "reject"}
     if gate.edit.revision:
-        allowed.add("approve")  # others must be able to second an edit
+        allowed.add("approve")  # others must be able to approve an edit
     if rule.quorum > 1:
         allowed.discard("respond")  # one person's words would pass for the action's result
-    return [decision for decision in DECISIONS if decision in allowed and gate.pending]
+    return [decision for decision in DECISIONS if decision in allowed]
 
 
 def may_allow_for_run(gate: Gate, rule: Rule) -> bool:
-    """Returns whether a yes to this gate may also stand for later ones, which start unescalated."""
-    is_plain = gate.question.action and not gate.edit.values and not gate.routing.escalated
-    return bool(rule.allow_for_run and is_plain and "approve" in offered(gate, rule))
+    """Returns whether a yes to this gate may also stand for later gates of its action."""
+    if not rule.allow_for_run or not gate.question.action or gate.edit.values:
+        return False
+    if gate.routing.escalated:
+        return False  # a later gate starts unescalated, so it has fewer approvers
+    return "approve" in offered(gate, rule)
 
 
-def route(gate: Gate, given: Circumstances) -> Gate:
+def route(gate: Gate, circumstances: Circumstances) -> Gate:
     """Puts a pending gate under the rule that it matches now, with the votes that still stand."""
     if not gate.pending:
         return gate
-    policy = given.policy
-    judgement = policy.judge(given.totals.case(gate))
+    policy = circumstances.policy
+    judgement = policy.judge(circumstances.totals.case(gate))
     rule = judgement.rule
-    is_renamed = rule.terms == gate.routing.terms and policy.named(gate.rule).name != gate.rule
+    is_old_name_gone = policy.named(gate.rule).name != gate.rule
+    is_renamed = is_old_name_gone and rule.terms == gate.routing.terms
     if rule.name != gate.rule and not is_renamed:
         gate = replace(gate, votes=()).with_routing(
             reminded=False, escalated=False, copied_to=(), referral="", spot_check=None
@@ -125,27 +138,29 @@ def is_due(gate: Gate, now: datetime) -> bool:
     return gate.routing.due_at is not None and gate.routing.due_at <= now
 
 
-def catch_up(gate: Gate, given: Circumstances) -> tuple[Gate, Step | None]:
+def catch_up(gate: Gate, circumstances: Circumstances) -> tuple[Gate, Step | None]:
     """Takes every step that is due, and returns the latest, which is the only one announced."""
     # A deadline that has passed stands, even if the total has fallen since.
-    if gate.routing.policy != given.policy.version or not is_due(gate, given.now):
-        gate = route(gate, given)
-    if not is_due(gate, given.now):
+    if gate.routing.policy != circumstances.policy.version or not is_due(gate, circumstances.now):
+        gate = route(gate, circumstances)
+    if not is_due(gate, circumstances.now):
         return gate, None
-    steps = _steps_left(gate, given.policy.named(gate.rule))
-    due = {step: at for step, at in steps.items() if at <= given.now}
+    steps = _steps_left(gate, circumstances.policy.named(gate.rule))
+    due = {step: at for step, at in steps.items() if at <= circumstances.now}
     if "expired" in due:
-        return _close(gate, "expired", GateVerdict("reject", None, given.now, "expired")), "expired"
+        verdict = GateVerdict("reject", by=None, at=circumstances.now, note="expired")
+        return _close(gate, "expired", verdict), "expired"
     if "timed_out" in due:
         return withdraw(gate, "timed_out"), "timed_out"
     gate = gate.with_routing(
         reminded=gate.routing.reminded or "reminded" in due,
         escalated=gate.routing.escalated or "escalated" in due,
     )
-    return route(gate, given), max(due, key=due.__getitem__)
+    latest_step = max(due, key=lambda step: due[step])
+    return route(gate, circumstances), latest_step
 
 
-def edited(gate: Gate, args: dict[str, Any], by: str, given: Circumstances) -> Gate:
+def edited(gate: Gate, args: JsonObject, by: str, circumstances: Circumstances) -> Gate:
     """Applies new arguments. Nobody has approved them yet, and another rule may match them."""
     original = gate.question.args
     values = {
@@ -153,20 +168,23 @@ def edited(gate: Gate, args: dict[str, Any], by: str, given: Circumstances) -> G
         for name, value in args.items()
         if name not in original or not same(value, original[name])
     }
-    return route(replace(gate, edit=Edit(values, by, gate.edit.revision + 1)), given)
+    edit = Edit(values, by, gate.edit.revision + 1)
+    return route(replace(gate, edit=edit), circumstances)
 
 
-def decide(gate: Gate, click: Click, membership: Membership, given: Circumstances) -> Gate:
+def decide(gate: Gate, click: Click, membership: Membership, circumstances: Circumstances) -> Gate:
     """Applies a full member's click to a gate that is up to date."""
-    policy = given.policy
-    verdict = GateVerdict(click.decision, click.user, given.now, click.note)
+    policy = circumstances.policy
+    verdict = GateVerdict(click.decision, click.user, circumstances.now, click.note)
     if not gate.pending:
         raise Refused("closed", gate)
     if click.decision == "reject":
         if click.user != gate.requested_by and gate.audience not in membership.among:
             raise Refused("not_approver", gate)
         return _close(gate, "rejected", verdict)
-    if reason := why_no_yes(gate, click.user, membership.among, policy):
+
+    reason = why_no_yes(gate, click.user, membership.among, policy)
+    if reason:
         raise Refused(reason, gate)
     decisions = offered(gate, policy.named(gate.rule))
     if click.revision != gate.edit.revision or click.decision not in decisions:
@@ -175,18 +193,31 @@ def decide(gate: Gate, click: Click, membership: Membership, given: Circumstance
         return _close(gate, "responded", verdict)
 
     if click.args is not None and (not same(click.args, gate.args) or "approve" not in decisions):
-        gate = edited(gate, click.args, click.user, given)
+        gate = edited(gate, click.args, click.user, circumstances)
         if why_no_yes(gate, click.user, membership.among, policy):
             return gate  # the edit stands, but it is for the new rule's people to approve
-        if not catch_up(gate, given)[0].pending:
+        caught_up, _ = catch_up(gate, circumstances)
+        if not caught_up.pending:
             return gate  # too late under the new rule, so the next sweep closes it
+    return _add_vote_of_click(gate, click, membership, circumstances)
+
+
+def _add_vote_of_click(
+    gate: Gate, click: Click, membership: Membership, circumstances: Circumstances
+) -> Gate:
+    """Counts a yes, beside the earlier votes of those who may still decide."""
+    policy = circumstances.policy
     vote = votes.cast(gate, click.user, policy)
     if click.for_run:
         if not may_allow_for_run(gate, policy.named(gate.rule)):
             raise Refused("stale", gate)
-        vote = replace(vote, allowed_at=given.now)
-    staying = [cast for cast in gate.votes if (gate.audience, cast.user) not in membership.departed]
-    return _count(replace(gate, votes=tuple(staying)), vote, click.note, given)
+        vote = replace(vote, allowed_at=circumstances.now)
+    staying = [
+        earlier
+        for earlier in gate.votes
+        if (gate.audience, earlier.user) not in membership.departed
+    ]
+    return _count(replace(gate, votes=tuple(staying)), vote, click.note, circumstances)
 
 
 def decide_by_rule(gate: Gate, rule: Rule, now: datetime) -> Gate:
@@ -205,19 +236,21 @@ def why_no_yes(gate: Gate, user: str, among: Set[Audience], policy: Policy) -> R
     return None
 
 
-def apply_allowance(gate: Gate, vote: Vote, given: Circumstances) -> Gate:
+def apply_allowance(gate: Gate, vote: Vote, circumstances: Circumstances) -> Gate:
     """Gives a new gate the vote of someone who has allowed its action for the run."""
-    if gate.routing.spot_check or not may_allow_for_run(gate, given.policy.named(gate.rule)):
+    if gate.routing.spot_check or not may_allow_for_run(
+        gate, circumstances.policy.named(gate.rule)
+    ):
         return gate
-    return _count(gate, vote, None, given)
+    return _count(gate, vote, None, circumstances)
 
 
-def revoke(gate: Gate, given: Circumstances) -> Gate:
+def revoke(gate: Gate, circumstances: Circumstances) -> Gate:
     """Ends the allowances on a gate. A yes that needed one is undone, unless the agent has it."""
     gate = replace(gate, votes=tuple(replace(vote, allowed_at=None) for vote in gate.votes))
     if gate.status == "approved" and gate.by_allowance and gate.result.phase == "asked":
         gate = replace(gate, status="pending", verdict=None)
-    return route(gate, given)
+    return route(gate, circumstances)
 
 
 def withdraw(gate: Gate, remark: Remark) -> Gate:
@@ -227,20 +260,20 @@ def withdraw(gate: Gate, remark: Remark) -> Gate:
     return gate.with_result(phase="closed", remark=remark).with_routing(due_at=None)
 
 
-def _count(gate: Gate, vote: Vote, note: str | None, given: Circumstances) -> Gate:
+def _count(gate: Gate, vote: Vote, note: str | None, circumstances: Circumstances) -> Gate:
     """Adds a vote, and approves the gate if its quorum is then met."""
-    by_user = {cast.user: cast for cast in gate.votes}
+    by_user = {earlier.user: earlier for earlier in gate.votes}
     is_repeat = vote.user in by_user
     by_user[vote.user] = vote
-    is_met = len(by_user) >= given.policy.named(gate.rule).quorum
-    if is_repeat and not is_met:
+    has_quorum = len(by_user) >= circumstances.policy.named(gate.rule).quorum
+    if is_repeat and not has_quorum:
         raise Refused("repeated", gate)
     gate = replace(gate, votes=tuple(by_user.values()))
-    if not is_met:
+    if not has_quorum:
         return gate
     as_asked = not gate.edit.values and "approve" in gate.question.decisions
     decision: Decision = "approve" if as_asked else "edit"
-    return _close(gate, "approved", GateVerdict(decision, vote.user, given.now, note))
+    return _close(gate, "approved", GateVerdict(decision, vote.user, circumstances.now, note))
 
 
 def _close(gate: Gate, status: GateStatus, verdict: GateVerdict) -> Gate:
@@ -248,6 +281,7 @@ def _close(gate: Gate, status: GateStatus, verdict: GateVerdict) -> Gate:
 
 
 def _steps_left(gate: Gate, rule: Rule) -> dict[Step, datetime]:
+    """Returns the time at which each step that the gate has not yet taken falls due."""
     steps: dict[Step, datetime] = {}
     if rule.remind_after and not gate.routing.reminded:
         steps["reminded"] = gate.created_at + rule.remind_after

@@ -2,24 +2,40 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import partial
-from typing import Any
 
 from jsonschema import FormatChecker, ValidationError
 from pydantic import AnyUrl
 
 from sayso.domain.bounded_validator import errors_in
 from sayso.domain.schemas import Schema, exact
+from sayso.domain.values import Json
+
+
+def _parse_uri(text: str) -> AnyUrl | None:
+    if re.search(r"\s", text):
+        return None
+    return AnyUrl(text)
+
+
+def _parse_date_and_time(text: str) -> datetime | None:
+    if text[13:14] != ":":  # Python would also take a date with no time
+        return None
+    return datetime.fromisoformat(text)
+
+
+def _is_written_as_iso_date(text: str) -> bool:
+    return str(date.fromisoformat(text)) == text
+
 
 # jsonschema checks these only with further packages, or in the case of "email" hardly at all.
-_PARSERS: dict[str, Callable[[str], Any]] = {
+_PARSERS: dict[str, Callable[[str], object]] = {
     "email": re.compile(r"[^\s@,;<>]+@[^\s@,;<>.]+(\.[^\s@,;<>.]+)+").fullmatch,
     "hostname": re.compile(r"[A-Za-z0-9-]{1,63}(\.[A-Za-z0-9-]{1,63})*\.?").fullmatch,
-    "uri": lambda text: not re.search(r"\s", text) and AnyUrl(text),
-    "date-time": lambda text: text[13:14] == ":" and datetime.fromisoformat(text),
+    "uri": _parse_uri,
+    "date-time": _parse_date_and_time,
     "time": time.fromisoformat,
     "duration": re.compile(r"P(?=.*[0-9])([0-9.]+[YMWD])*(T([0-9.]+[HMS])+)?").fullmatch,
 }
@@ -61,31 +77,32 @@ _SENTENCES = {
 }
 
 
-def violations(schema: Schema, value: Any, *, formats: bool = True) -> list[ValidationError]:
+def violations(schema: Schema, value: Json, *, formats: bool = True) -> list[ValidationError]:
+    """Returns the schema's objections to the value."""
     checker = FormatChecker()
     for name, parse in _PARSERS.items():
         checker.checks(name)(partial(_parses, parse))
     return errors_in(value, exact(schema), checker if formats else None)
 
 
-def is_iso_date(value: Any) -> bool:
-    return isinstance(value, str) and _parses(lambda t: str(date.fromisoformat(t)) == t, value)
+def is_iso_date(value: Json) -> bool:
+    return isinstance(value, str) and _parses(_is_written_as_iso_date, value)
 
 
 def in_plain_words(error: ValidationError) -> str:
-    # Of a union's branches, the one that took the value's type says most.
-    if inner := sorted(error.context or [], key=lambda each: each.validator == "type"):
-        return in_plain_words(inner[0])
-    inside = ", ".join(
-        f"item {step + 1}" if isinstance(step, int) else step
-        for step in list(error.absolute_path)[1:]
-    )
+    if error.context:
+        # Of a union's branches, the one that took the value's type says most.
+        clearest = min(error.context, key=lambda branch_error: branch_error.validator == "type")
+        return in_plain_words(clearest)
+    path_in_argument = list(error.absolute_path)[1:]
+    steps = [f"item {step + 1}" if isinstance(step, int) else step for step in path_in_argument]
+    inside = ", ".join(steps)
     return f"In {inside}: {_sentence(error)}" if inside else _sentence(error)
 
 
 def _sentence(error: ValidationError) -> str:
-    wanted: Any = error.validator_value
-    given: Any = error.instance
+    wanted: Json = error.validator_value
+    value: Json = error.instance
     match error.validator:
         case "format":
             return f"Enter {_FORMATS.get(wanted, f'a valid {wanted}')}."
@@ -95,13 +112,17 @@ def _sentence(error: ValidationError) -> str:
         case "enum":
             return f"Choose one of: {', '.join(map(str, wanted))}."
         case "required":
-            return f"It needs {' and '.join(name for name in wanted if name not in given)}."
+            missing = [name for name in wanted if name not in value]
+            return f"It needs {' and '.join(missing)}."
     if isinstance(wanted, Decimal):
         wanted = f"{wanted.normalize():f}"
     return _SENTENCES.get(str(error.validator), "The action does not take this.").format(wanted)
 
 
-def _parses(parse: Callable[[str], Any], value: Any) -> bool:
-    with suppress(ValueError):
-        return not isinstance(value, str) or bool(parse(value))
-    return False
+def _parses(parse: Callable[[str], object], value: Json) -> bool:
+    if not isinstance(value, str):
+        return True  # a format says nothing about other types
+    try:
+        return bool(parse(value))
+    except ValueError:
+        return False

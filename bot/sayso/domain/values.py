@@ -1,4 +1,8 @@
-"""Turns whatever a graph or a person gives us into JSON that any database will take."""
+"""Helpers for JSON and text that the whole bot shares.
+
+`to_json` turns whatever a graph or a person gives into JSON that any database will take, and
+`fingerprint` hashes that. The other functions prepare text for showing.
+"""
 
 import dataclasses
 import hashlib
@@ -28,20 +32,21 @@ _COLOUR_CODE = re.compile(r"\x1b(\[[0-9;:]{0,60}m|\[0?K|\(B)")
 
 
 def clean(text: str) -> str:
+    """Replaces the characters that cannot be stored."""
     return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def to_json(value: Any, *, decimals: Callable[[Decimal], Any] = str, depth: int = 0) -> Any:
+def to_json(value: object, *, decimals: Callable[[Decimal], Json] = str, depth: int = 0) -> Json:
     """Converts any value to JSON. Decimals become text by default, which keeps every digit."""
     if depth > MAX_DEPTH:
         raise SaysoError(f"The value is nested more than {MAX_DEPTH} deep.")
 
-    def inner(part: Any) -> Any:
+    def convert(part: object) -> Json:
         return to_json(part, decimals=decimals, depth=depth + 1)
 
     match value:
         case Enum():
-            return inner(value.value)
+            return convert(value.value)
         case None | bool() | int():
             return value
         case float():
@@ -51,23 +56,26 @@ def to_json(value: Any, *, decimals: Callable[[Decimal], Any] = str, depth: int 
         case date() | time():
             return value.isoformat()
         case Mapping():
-            return {clean(str(key)): inner(part) for key, part in value.items()}
+            return {clean(str(key)): convert(part) for key, part in value.items()}
         case list() | tuple():
-            return [inner(part) for part in value]
+            return [convert(part) for part in value]
         case Set():
-            return sorted((inner(part) for part in value), key=repr)
+            return sorted((convert(part) for part in value), key=repr)
         case BaseModel():
-            return inner(dict(value))
+            return convert(dict(value))
         case _ if dataclasses.is_dataclass(value):
-            return inner({f.name: getattr(value, f.name) for f in dataclasses.fields(value)})
+            names = [field.name for field in dataclasses.fields(value)]
+            return convert({name: getattr(value, name) for name in names})
         case _:
             return clean(str(value))
 
 
-def to_text(value: Any, *, indent: int | None = None) -> str:
+def to_text(value: object, *, indent: int | None = None) -> str:
     """Returns text as it is, and anything else as JSON."""
-    value = to_json(value)
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent)
+    as_json = to_json(value)
+    if isinstance(as_json, str):
+        return as_json
+    return json.dumps(as_json, ensure_ascii=False, indent=indent)
 
 
 def shorten(text: str, limit: int) -> str:
@@ -90,6 +98,7 @@ def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def fingerprint(value: Any) -> str:
+def fingerprint(value: object) -> str:
     """Returns a hash of the value. It is stored, so it must be the same in every release."""
-    return hashlib.sha256(json.dumps(to_json(value), sort_keys=True).encode()).hexdigest()[:32]
+    text = json.dumps(to_json(value), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -1,7 +1,7 @@
 """Runs and gates as programs see them, in the API and in webhooks. Never remove a field."""
 
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -9,11 +9,13 @@ from sayso.domain.ending import State, ending
 from sayso.domain.gate import Gate, GateStatus, Remark
 from sayso.domain.question import Decision
 from sayso.domain.run import Run, RunStatus
+from sayso.domain.values import JsonObject
 
 
+# These classes have no docstrings, because pydantic would publish them in the HTTP schema.
 class ActionOut(BaseModel):
     name: str | None
-    args: dict[str, Any]
+    args: JsonObject
 
 
 class GateOut(BaseModel):
@@ -81,5 +83,5 @@ class RunOut(BaseModel):
 
     @classmethod
     def of(cls, run: Run, gates: list[Gate]) -> Self:
-        shaped = {"thread_id": run.public_id, "gates": [GateOut.of(gate, run) for gate in gates]}
-        return cls.model_validate(vars(run) | shaped)
+        gates_out = [GateOut.of(gate, run) for gate in gates]
+        return cls.model_validate(vars(run) | {"thread_id": run.public_id, "gates": gates_out})

@@ -1,4 +1,8 @@
-"""Which votes count towards a quorum, and which allowances cover a new gate."""
+"""Which votes count towards a quorum, and which allowances cover a new gate.
+
+Arguments and rules can change after a vote is cast. So a vote records the revision and the
+approvers that it was cast under, and counts only while those still apply.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,8 +14,10 @@ from sayso.domain.rules import EVERYONE, Policy, is_user
 
 def cast(gate: Gate, user: str, policy: Policy) -> Vote:
     """Returns the vote of someone who is known to be among the gate's approvers."""
-    entries = _entries(gate, policy)
-    groups = () if user in entries else tuple(entry for entry in entries if not is_user(entry))
+    approver_ids = _approver_ids(gate, policy)
+    groups: tuple[str, ...] = ()
+    if user not in approver_ids:
+        groups = tuple(approver for approver in approver_ids if not is_user(approver))
     return Vote(user, gate.edit.revision, gate.routing.terms, groups)
 
 
@@ -30,15 +36,17 @@ def from_allowances(
 ) -> list[Vote]:
     """Returns a vote for each person whose allowance on an `earlier` gate covers this one."""
     covering: dict[str, Vote] = {}
-    for other in earlier:
-        if other.rule != gate.rule:
+    for earlier_gate in earlier:
+        if earlier_gate.rule != gate.rule:
             continue
-        for vote in other.votes:
-            if not vote.allowed_at or (lasts and now - vote.allowed_at >= lasts):
+        for vote in earlier_gate.votes:
+            if not vote.allowed_at:
                 continue
-            new = replace(vote, revision=gate.edit.revision, source="allowance")
-            if _stands(new, gate, policy):
-                covering[vote.user] = new
+            if lasts and now - vote.allowed_at >= lasts:
+                continue
+            carried_over = replace(vote, revision=gate.edit.revision, source="allowance")
+            if _stands(carried_over, gate, policy):
+                covering[vote.user] = carried_over
     return list(covering.values())
 
 
@@ -48,16 +56,17 @@ def _stands(vote: Vote, gate: Gate, policy: Policy) -> bool:
     has_same_terms = vote.terms in (gate.routing.terms, "")  # format 0001 kept no terms
     if vote.source == "allowance" and not (vote.allowed_at and has_same_terms):
         return False
-    entries = _entries(gate, policy)
-    if vote.user in entries:
+    approver_ids = _approver_ids(gate, policy)
+    if vote.user in approver_ids:
         return True
-    if vote.groups is None:
-        return has_same_terms and not all(map(is_user, entries))
-    return bool(vote.groups) and set(vote.groups) <= set(entries)
+    if vote.groups is None:  # an older format did not keep them
+        return has_same_terms and not all(map(is_user, approver_ids))
+    # The vote does not say which of its groups the voter is in, so all of them must remain.
+    return bool(vote.groups) and set(vote.groups) <= set(approver_ids)
 
 
-def _entries(gate: Gate, policy: Policy) -> list[str]:
+def _approver_ids(gate: Gate, policy: Policy) -> list[str]:
     """Returns the ids of the users, groups and channel that may decide the gate."""
     channel = policy.named(gate.rule).channel
     approvers = policy.approvers(gate.audience, gate.requested_by)
-    return [channel if entry == EVERYONE else entry for entry in approvers]
+    return [channel if approver == EVERYONE else approver for approver in approvers]

@@ -1,13 +1,17 @@
-"""LangChain's HumanInTheLoopMiddleware in batched mode: one pause for all of a turn's calls."""
+"""The dialect of LangChain's HumanInTheLoopMiddleware in batched mode.
+
+One pause asks about all the tool calls of a model's message, and each call becomes a question.
+The middleware exists in Python and in JavaScript, which spell its keys differently.
+"""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from sayso import Verdict
 from sayso.domain.dialects.expiry import has_expired
 from sayso.domain.dialects.limits import check_count
 from sayso.domain.masking import masked_text
 from sayso.domain.question import DECISIONS, Pause, Question
+from sayso.domain.values import Json, JsonObject
 
 # Python's middleware puts "User rejected the tool call" before this, hence the second sentence.
 # A response would have no such preface, but it would reach the model as the tool's success.
@@ -28,46 +32,56 @@ def read(pause: Pause) -> list[Question] | None:
     if not isinstance(pause.payload, Mapping):
         return None
     match _get(pause.payload, "action_requests"), _get(pause.payload, "review_configs"):
-        case [*calls], [*listed] if all(_is_call(call) for call in calls):
+        case [*calls], [*configs] if all(_is_call(call) for call in calls):
             check_count(calls)
-            configs = [config for config in listed if isinstance(config, dict)]
-            by_tool = {_get(config, "action_name"): config for config in configs}
-            names = {call["name"] for call in calls}
-            terms = {name: _terms(by_tool.get(name, {})) for name in names}
-            return [tool_question(call, *terms[call["name"]]) for call in calls]
+            return _questions(calls, configs)
     return None
 
 
-def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
+def _questions(calls: list[JsonObject], configs: list[Json]) -> list[Question]:
+    config_by_tool = {
+        _get(config, "action_name"): config for config in configs if isinstance(config, dict)
+    }
+    # A tool's config is read once, however many calls the tool has.
+    tools = {call["name"] for call in calls}
+    review_by_tool = {tool: _decisions_and_schema(config_by_tool.get(tool, {})) for tool in tools}
+    questions = []
+    for call in calls:
+        decisions, schema = review_by_tool[call["name"]]
+        questions.append(tool_question(call, decisions, schema))
+    return questions
+
+
+def answer(pause: Pause, verdicts: Sequence[Verdict]) -> JsonObject:
     # JavaScript's SDK hands a payload on in both spellings, and then either may be the agent's.
     edit_keys = [key for asked_with, key in _EDIT_KEYS.items() if asked_with in pause.payload]
     pairs = zip(_get(pause.payload, "action_requests"), verdicts, strict=True)
     return {"decisions": [decision(call, verdict, edit_keys) for call, verdict in pairs]}
 
 
-def _get(given: Mapping[str, Any], key: str, default: Any = None) -> Any:
+def _get(mapping: Mapping[str, Json], key: str, default: Json = None) -> Json:
     """Returns the value of a key as Python's middleware spells it, or else as JavaScript's does."""
-    return given.get(key, given.get(_JAVASCRIPT_KEYS[key], default))
+    return mapping.get(key, mapping.get(_JAVASCRIPT_KEYS[key], default))
 
 
-def _is_call(call: Any) -> bool:
+def _is_call(call: object) -> bool:
     return isinstance(call, dict) and "name" in call and isinstance(call.get("args"), dict)
 
 
-def _terms(config: dict[str, Any]) -> tuple[list[str], dict[str, Any]]:
+def _decisions_and_schema(config: JsonObject) -> tuple[list[str], JsonObject]:
     """Returns the decisions that a tool's calls allow, and the schema of their arguments."""
     allowed = _get(config, "allowed_decisions", ["approve", "reject"])
     decisions: list[str] = [known for known in DECISIONS if known in allowed]
     return decisions, _get(config, "args_schema") or {}
 
 
-def tool_question(call: dict[str, Any], allowed: Sequence[str], schema: dict[str, Any]) -> Question:
+def tool_question(call: JsonObject, allowed: Sequence[str], schema: JsonObject) -> Question:
     return Question(
         rationale=_without_boilerplate(masked_text(call.get("description") or "")),
         action=str(call["name"]),
         args=call["args"],
         schema=schema,
-        decisions=[each for each in DECISIONS if each in allowed],
+        decisions=[known for known in DECISIONS if known in allowed],
         call_id=call.get("tool_call_id"),
     )
 
@@ -80,7 +94,8 @@ def _without_boilerplate(description: str) -> str:
     return "" if own_words == "Tool execution requires approval" else own_words
 
 
-def decision(call: dict[str, Any], verdict: Verdict, edit_keys: Sequence[str]) -> dict[str, Any]:
+def decision(call: JsonObject, verdict: Verdict, edit_keys: Sequence[str]) -> JsonObject:
+    """Returns the verdict on one call, as the middleware takes it."""
     if verdict.decision == "edit":
         # The middleware would run whichever tool an edit names, so the name is the call's own.
         edited = {"name": call["name"], "args": verdict.args}

@@ -1,4 +1,4 @@
-"""Agent Inbox's HumanInterrupt, alone or in a list."""
+"""The dialect of Agent Inbox, whose payload is a `HumanInterrupt` or a list of them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ from sayso import Verdict
 from sayso.domain.dialects.limits import check_count
 from sayso.domain.masking import masked_text
 from sayso.domain.question import Decision, Pause, Question
+from sayso.domain.values import Json, JsonObject
 
 _FLAGS: dict[Decision, str] = {
     "approve": "allow_accept",
@@ -24,15 +25,16 @@ def read(pause: Pause) -> list[Question] | None:
     return [question for question in asked if question]
 
 
-def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
-    return [_response(*pair) for pair in zip(_requests(pause), verdicts, strict=True)]
+def answer(pause: Pause, verdicts: Sequence[Verdict]) -> list[JsonObject]:
+    pairs = zip(_requests(pause), verdicts, strict=True)
+    return [_response(request, verdict) for request, verdict in pairs]
 
 
 def _requests(pause: Pause) -> list[Any]:
     return pause.payload if isinstance(pause.payload, list) else [pause.payload]
 
 
-def _question(request: Any) -> Question | None:
+def _question(request: Json) -> Question | None:
     match request:
         case {"action_request": {"action": str(name), "args": dict(args)}, "config": dict(config)}:
             return Question(
@@ -45,7 +47,7 @@ def _question(request: Any) -> Question | None:
     return None
 
 
-def _response(request: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
+def _response(request: JsonObject, verdict: Verdict) -> JsonObject:
     if verdict:
         action = {"action": request["action_request"]["action"], "args": verdict.args}
         return {"type": "edit" if verdict.decision == "edit" else "accept", "args": action}

@@ -18,7 +18,7 @@ def check_count(requests: Sized) -> None:
 
 
 def check_batch_size(asked: Sequence[Question]) -> None:
-    """A small payload can make a large batch, since each question has a copy of its schema."""
+    """Refuses a large batch, which a small payload can make: each question copies its schema."""
     if len(asked) == 1:
         return
     size = 0
@@ -32,13 +32,15 @@ def check_batch_size(asked: Sequence[Question]) -> None:
 
 
 def check_branches(schema: Schema, args: Json) -> None:
-    """Masks and forms read every branch of a union, for each value and each `$ref` to it."""
+    """Refuses a wide union, whose every branch is read for each value and each `$ref` to it."""
     if not schema:
         return
     objects = [part for part in _parts(schema) if isinstance(part, dict)]
     unions = [part.get("anyOf") or part.get("oneOf") for part in objects]
     widest = max((len(union) for union in unions if isinstance(union, Sized)), default=0)
-    uses = sum("$ref" in part for part in objects) + sum(1 for _ in _parts(args))
+    references = [part for part in objects if "$ref" in part]
+    value_count = sum(1 for _ in _parts(args))
+    uses = len(references) + value_count
     if widest * uses > _MAX_BRANCH_VISITS:
         raise SaysoError(
             f"The schema has a union of {widest:,} branches, and {uses:,} values and $refs. "
@@ -47,6 +49,7 @@ def check_branches(schema: Schema, args: Json) -> None:
 
 
 def _parts(value: Json) -> Iterator[Json]:
+    """Yields the value, and each value at any depth within it."""
     waiting = [value]
     while waiting:
         part = waiting.pop()

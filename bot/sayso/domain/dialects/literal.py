@@ -1,4 +1,4 @@
-"""A graph that tests for values of its own, which `answers` in the rules file names."""
+"""The dialect of a graph that tests for values of its own, which `answers` in the rules name."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,8 +14,8 @@ def read(pause: Pause) -> list[Question] | None:
         return None
     # A literal has no room for an edit, a response or a note.
     both: list[Decision] = ["approve", "reject"]
-    given = [each for each in both if each in pause.answers]
-    return [replace(own.question(pause), decisions=given, listed=both, hears_note=False)]
+    decisions = [decision for decision in both if decision in pause.answers]
+    return [replace(own.question(pause), decisions=decisions, listed=both, hears_note=False)]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:

@@ -1,4 +1,8 @@
-"""Reads Sayso's own keys from any payload. A bare string is the question, the rest is context."""
+"""Reads Sayso's own keys, such as `question` and `action`, from any payload.
+
+A bare string is the question. Each `_take_` function removes the keys that it understands from
+`rest`, and whatever is left at the end is shown as context.
+"""
 
 import json
 import re
@@ -13,37 +17,50 @@ from sayso.domain.question import DECISIONS, Decision, Pause, Question
 from sayso.domain.values import to_text
 
 Values = dict[str, Any]
+"""Values are a graph's own, by name. They need not be JSON."""
 
 _RATIONALE_KEYS = ("rationale", "reason", "summary", "description")
 _DRAFT_KEYS = ("summary", "description")
-_KEYS = {"question", "context", "links", "alternatives", "action", "decisions", "args"}
-_KEYS |= {"Value", "rationale"}
+_KEYS = {
+    "question",
+    "context",
+    "links",
+    "alternatives",
+    "action",
+    "decisions",
+    "args",
+    "rationale",
+    "Value",  # `_as_keys` gives this key to a payload that has none
+}
 # The host is plain ASCII with no user name before it, so the card can show where a link leads.
 _LINK = re.compile(r"https://[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?([/?#][^\s<>|\\\x00-\x1f]{0,2000})?")
 
 
 def question(pause: Pause) -> Question:
-    given = _as_keys(pause.payload)
-    rest = {key: value for key, value in given.items() if value is not None or key not in _KEYS}
+    payload = _as_keys(pause.payload)
+    rest = {key: value for key, value in payload.items() if value is not None or key not in _KEYS}
     text = masked_text(rest.pop("question", ""))
-    alternatives = [masked_text(each) for each in _as_list(rest.pop("alternatives", []))]
+    alternatives = _as_list(rest.pop("alternatives", []))
     decisions = _take_decisions(rest)
     name, args, schema, extras = _take_action(rest)
-    if not args and not schema.get("properties"):
-        decisions = ["approve" if each == "edit" else each for each in decisions]
+    if not args and not schema.get("properties"):  # there is nothing to edit
+        decisions = ["approve" if decision == "edit" else decision for decision in decisions]
     links, unlinked = _take_links(rest)
-    labelled = rest.pop("context") if isinstance(rest.get("context"), Mapping) else {}
-    context = {str(label): value for label, value in labelled.items()}
-    reasons = _rationale_keys(rest, text, is_named=bool(name), has_args=bool(args))
-    rationale = "\n\n".join(masked_text(rest.pop(key)) for key in reasons)
-    loose = {f"{key} (payload)" if key in context else key: value for key, value in rest.items()}
+    context = _take_context(rest)
+    rationale_keys = _rationale_keys(rest, text, is_named=bool(name), has_args=bool(args))
+    rationale = "\n\n".join(masked_text(rest.pop(key)) for key in rationale_keys)
+
+    other_keys = {}
+    for key, value in rest.items():
+        label = f"{key} (payload)" if key in context else key
+        other_keys[label] = value
     return Question(
         text=text,
         rationale=rationale,
-        context=context | loose | unlinked,
-        payload_keys=list(loose),
+        context=context | other_keys | unlinked,
+        payload_keys=list(other_keys),
         links=links,
-        alternatives=alternatives,
+        alternatives=[masked_text(alternative) for alternative in alternatives],
         action=name,
         args=args,
         extras=extras,
@@ -58,19 +75,19 @@ def payload_keys(pause: Pause) -> set[str]:
 
 def _rationale_keys(rest: Values, text: str, *, is_named: bool, has_args: bool) -> list[str]:
     """Returns the keys that say why a person is asked. The others stay, as part of the action."""
-    given = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
+    keys = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
     # In "Publish this summary?", the summary is what is approved.
     words = re.findall(r"\w+", text.lower())
-    given = [key for key in given if key not in _DRAFT_KEYS or key not in words]
-    if is_named and not has_args and rest.keys() - set(given):
+    keys = [key for key in keys if key not in _DRAFT_KEYS or key not in words]
+    if is_named and not has_args and rest.keys() - set(keys):
         # The payload's own keys are the arguments, and `reason` or `summary` may be one of them.
-        return [key for key in given if key == "rationale"]
+        return [key for key in keys if key == "rationale"]
     if is_named or has_args:
-        return [key for key in given if key != "description"]
-    return given
+        return [key for key in keys if key != "description"]
+    return keys
 
 
-def _as_keys(payload: Any) -> dict[str, Any]:
+def _as_keys(payload: object) -> Values:
     if isinstance(payload, str):
         payload = {"question": payload}
     elif isinstance(payload, BaseModel) or is_dataclass(payload):
@@ -80,51 +97,76 @@ def _as_keys(payload: Any) -> dict[str, Any]:
     return {str(key): value for key, value in payload.items()}
 
 
-def _as_list(value: Any) -> list[Any]:
+def _as_list(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _take_decisions(rest: dict[str, Any]) -> list[Decision]:
+def _take_context(rest: Values) -> Values:
+    if not isinstance(rest.get("context"), Mapping):
+        return {}
+    return {str(label): value for label, value in rest.pop("context").items()}
+
+
+def _take_decisions(rest: Values) -> list[Decision]:
     """Removes and returns the decisions. A list with an unknown word stays, as context."""
-    words = {to_text(each).strip().lower() for each in _as_list(rest.get("decisions", []))}
+    words = {to_text(word).strip().lower() for word in _as_list(rest.get("decisions", []))}
     if words and words <= set(DECISIONS):
         del rest["decisions"]
     else:
         words |= {"approve", "reject"}
-    return [each for each in DECISIONS if each in words]
+    return [decision for decision in DECISIONS if decision in words]
 
 
-def _take_action(rest: dict[str, Any]) -> tuple[str | None, Values, Values, Values]:
+def _take_action(rest: Values) -> tuple[str | None, Values, Values, Values]:
     """Removes the action, and returns its name, its arguments, their schema and its extras."""
-    given = rest.pop("action", {})
-    if isinstance(given, str):  # LangGraph's own examples write {"action": "send_email", ...}
-        given = {"name": given, "args": rest.pop("args", {})}
-    action = _as_keys(given)
-    name, schema, args = (action.pop(key, None) for key in ("name", "schema", "args"))
-    args = {} if args is None else _as_keys(args if isinstance(args, Mapping) else {"args": args})
-    extras = {
-        f"{key} (action)" if key in args else key: value
-        for key, value in action.items()
-        if value is None or key in args
-    }
-    if not isinstance(schema, Mapping | BaseModel | None):
-        extras["schema (action)" if "schema" in args else "schema"], schema = schema, None
+    written = rest.pop("action", {})
+    if isinstance(written, str):  # LangGraph's own examples write {"action": "send_email", ...}
+        written = {"name": written, "args": rest.pop("args", {})}
+    action = _as_keys(written)
+    name = action.pop("name", None)
+    schema = action.pop("schema", None)
+    args = _as_arguments(action.pop("args", None))
+
+    extras = {}
+    for key, value in action.items():
+        if key in args:
+            extras[f"{key} (action)"] = value
+        elif value is None:
+            extras[key] = value
+    if not isinstance(schema, Mapping | BaseModel | None):  # it is a value, and no JSON Schema
+        label = "schema (action)" if "schema" in args else "schema"
+        extras[label] = schema
+        schema = None
+
     # Whatever else stands in an action is part of what is approved, so it may not vary either.
     args = _without_nulls(action) | args
-    name = None if name is None else masked_text(name)
+    if name is not None:
+        name = masked_text(name)
     return name, args, _without_nulls(_as_keys(schema or {})), extras
+
+
+def _as_arguments(written: object) -> Values:
+    if written is None:
+        return {}
+    if isinstance(written, Mapping):
+        return _as_keys(written)
+    return {"args": written}
 
 
 def _without_nulls(values: Values) -> Values:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _take_links(rest: dict[str, Any]) -> tuple[dict[str, str], Values]:
+def _take_links(rest: Values) -> tuple[dict[str, str], Values]:
     """Removes the links, and returns the plain https ones, and the others to be shown as text."""
     if not isinstance(rest.get("links"), Mapping):
         return {}, {}
-    given = _without_nulls(_as_keys(rest.pop("links")))
-    live = {k: url for k, url in given.items() if isinstance(url, str) and _LINK.fullmatch(url)}
-    others = {label: value for label, value in given.items() if label not in live}
+    links = {}
+    others = {}
+    for label, url in _without_nulls(_as_keys(rest.pop("links"))).items():
+        if isinstance(url, str) and _LINK.fullmatch(url):
+            links[label] = url
+        else:
+            others[label] = url
     masked = json.loads(masked_text(others))
-    return live, {f"{label} (not linked)": value for label, value in masked.items()}
+    return links, {f"{label} (not linked)": value for label, value in masked.items()}

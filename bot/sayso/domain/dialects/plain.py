@@ -1,4 +1,11 @@
-"""A plain `interrupt()`, which is answered according to how its code reads the result."""
+"""The dialect of a plain `interrupt()`, whose payload does not say what the answer should be.
+
+`pause.reading` says how the graph's code uses the answer. From that, the card is one of three:
+
+- A choice, if the payload lists options that the code can be sent.
+- A form, if the code uses the answer as text or as another value.
+- Approve and Reject. A no is sent only to code that is known to take it for a no.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,7 +19,7 @@ from sayso.domain.edits import MAX_FIELD_LENGTH, same
 from sayso.domain.options import Option, listed_in, may_be_settings
 from sayso.domain.question import DECISIONS, Decision, Pause, Question
 from sayso.domain.reading import Reading, means_no, means_yes, shaped
-from sayso.domain.values import to_json, to_text, utf16_length
+from sayso.domain.values import Json, to_json, to_text, utf16_length
 
 # The words in a payload's key that mark its text as the thing to correct, the likeliest first.
 _DRAFT_WORDS = ("default", "draft", "text", "content", "current", "generated", "body", "value")
@@ -22,50 +29,58 @@ VERDICT_AS_JSON = Reading("verdict", hears_response=False)
 
 
 def read(pause: Pause) -> list[Question]:
-    asked, reading = own.question(pause), pause.reading
+    asked = own.question(pause)
+    reading = pause.reading
     options = _options(asked, reading)
     if _is_a_choice(options, reading):
         return [_as_choice(asked, options, reading)]
     if reading.kind == "content":
         return [replace(_as_text_form(asked, reading), guess=reading.guess)]
-    heard = _decisions_heard(reading)
-    decisions = [each for each in asked.decisions if each in heard]
+
+    receivable = _receivable_decisions(reading)
+    decisions = [decision for decision in asked.decisions if decision in receivable]
     if reading.kind == "word" or options:
         decisions = ["approve"]
-    return [
-        replace(
-            asked,
-            decisions=decisions,
-            listed=asked.decisions,
-            hears_note=reading is not VERDICT_AS_JSON,
-            guess=reading.option_guess if options else _doubt_about_approve(pause, asked),
-        )
-    ]
+    question = replace(
+        asked,
+        decisions=decisions,
+        listed=asked.decisions,
+        hears_note=reading is not VERDICT_AS_JSON,
+        guess=reading.option_guess if options else _warning_about_approve(pause, asked),
+    )
+    return [question]
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
-    (verdict,), reading = verdicts, pause.reading
+    (verdict,) = verdicts
+    reading = pause.reading
     options = _options(own.question(pause), reading)
     if _is_a_choice(options, reading) and ANSWER in verdict.args:
         return _sent_for(_chosen(options, verdict.args[ANSWER]), reading)
     if reading.kind == "content":
         if len(reading.fields) > 1:
             return verdict.args
-        return shaped(next(iter(reading.fields)), verdict.args[ANSWER])
+        (path,) = reading.fields
+        return shaped(path, verdict.args[ANSWER])
     if reading.kind == "word":
         return reading.word
-    if verdict and (yes := _yes_among(options)):
+    if not verdict:
+        return verdict
+    yes = _yes_among(options)
+    if yes:
         return _sent_for(yes, reading)
-    return dict(verdict) if verdict else verdict  # some graphs decline whatever is not a dict
+    return dict(verdict)  # some graphs decline whatever is not a dict
 
 
-def _decisions_heard(reading: Reading) -> list[Decision]:
+def _receivable_decisions(reading: Reading) -> list[Decision]:
     if reading.kind not in ("verdict", "unknown"):
         return ["approve", "edit"]
-    return [each for each in DECISIONS if each != "respond" or reading.hears_response]
+    if reading.hears_response:
+        return list(DECISIONS)
+    return ["approve", "edit", "reject"]
 
 
-def _doubt_about_approve(pause: Pause, asked: Question) -> str:
+def _warning_about_approve(pause: Pause, asked: Question) -> str:
     return pause.reading.guess or _note_clash(pause, asked) or _options_unsent(asked, pause.reading)
 
 
@@ -82,9 +97,9 @@ def _note_clash(pause: Pause, asked: Question) -> str:
 
 
 def _options_unsent(asked: Question, reading: Reading) -> str:
-    """Warns of a card that lists options, has no buttons for them, and has Approve for none."""
+    """Warns if the payload lists options, and the card can send none of them."""
     options = _listed(asked, reading)
-    has_a_yes = any(means_yes(each.label) or means_yes(each.value) for each in options)
+    has_a_yes = any(means_yes(option.label) or means_yes(option.value) for option in options)
     if has_a_yes or all(map(_is_a_no, options)):
         return ""
     return "The code has no place for an option, so Approve chooses none of them."
@@ -96,13 +111,13 @@ def _listed(asked: Question, reading: Reading) -> list[Option]:
     may_want_a_choice = reading.kind in ("content", "other") and not is_unused
     if may_be_settings(asked.context) and not may_want_a_choice:
         return []
-    return [each for each in listed_in(asked.context) if not means_no(each.label, ["reject"])]
+    return [option for option in listed_in(asked.context) if not means_no(option.label, ["reject"])]
 
 
 def _options(asked: Question, reading: Reading) -> list[Option]:
     """Returns the payload's options that the code can be sent."""
     options = _listed(asked, reading)
-    are_read_whole = all(_has_keys_read(each, reading) for each in options)
+    are_read_whole = all(_has_keys_read(option, reading) for option in options)
     if are_read_whole and reading.fields:
         return options
     if not options or len(reading.fields) != 1:
@@ -110,7 +125,7 @@ def _options(asked: Question, reading: Reading) -> list[Option]:
     if (reading.by_truth or reading.ignores_value) and _yes_among(options):
         return []  # the word "no" is true, so only Approve and Reject tell these apart
     if reading.ignores_value:
-        return [each for each in options if not _is_a_no(each)]
+        return [option for option in options if not _is_a_no(option)]
     if reading.kind == "word":
         return _with_the_word(options, reading)
     return options
@@ -119,12 +134,15 @@ def _options(asked: Question, reading: Reading) -> list[Option]:
 def _with_the_word(options: list[Option], reading: Reading) -> list[Option]:
     """Makes sure that the yes which the code looks for can still be given."""
     word = reading.word
-    for key in next(iter(reading.fields)):
+    (path,) = reading.fields
+    for key in path:
         word = word[key]
-    if any(str(word).lower() in to_text(to_json(each.value)).lower() for each in options):
+    if any(str(word).lower() in to_text(to_json(option.value)).lower() for option in options):
         return options
     # With several keys, options that lack the word are for another key.
-    return [] if len(reading.keys) > 1 else [Option(word, word, word), *options]
+    if len(reading.keys) > 1:
+        return []
+    return [Option(word, word, word), *options]
 
 
 def _is_a_choice(options: list[Option], reading: Reading) -> bool:
@@ -134,7 +152,10 @@ def _is_a_choice(options: list[Option], reading: Reading) -> bool:
 
 
 def _yes_among(options: list[Option]) -> Option | None:
-    return next((each for each in options if means_yes(each.value)), None)
+    for option in options:
+        if means_yes(option.value):
+            return option
+    return None
 
 
 def _is_a_no(option: Option) -> bool:
@@ -142,14 +163,14 @@ def _is_a_no(option: Option) -> bool:
 
 
 def _as_choice(asked: Question, options: list[Option], reading: Reading) -> Question:
-    form = as_form(asked, {"enum": [each.label for each in options]})
+    form = as_form(asked, {"enum": [option.label for option in options]})
     # A card of database format 0002 has Approve for these, which still sends the yes.
     had_approve = reading.kind == "word" or (reading.kind != "content" and _yes_among(options))
     listed = asked.decisions if had_approve else None
-    return replace(form, listed=listed, guess=_doubt_about(options, reading))
+    return replace(form, listed=listed, guess=_warning_about_choice(options, reading))
 
 
-def _doubt_about(options: list[Option], reading: Reading) -> str:
+def _warning_about_choice(options: list[Option], reading: Reading) -> str:
     if _has_keys_read(options[0], reading):
         return ""
     if reading.is_only_kept and any(map(_is_a_no, options)):
@@ -157,12 +178,12 @@ def _doubt_about(options: list[Option], reading: Reading) -> str:
     return reading.option_guess
 
 
-def _chosen(options: list[Option], given: Any) -> Option:
-    """A card of database format 0002 gives the whole entry, and a later one its label."""
+def _chosen(options: list[Option], choice: Json) -> Option:
+    """Finds the option by its label, or by its whole entry, as database format 0002 stored it."""
     for option in options:
-        if same(to_json(option.label), given) or same(to_json(option.listed), given):
+        if same(to_json(option.label), choice) or same(to_json(option.listed), choice):
             return option
-    return Option(given, given, given)
+    return Option(choice, choice, choice)
 
 
 def _has_keys_read(option: Option, reading: Reading) -> bool:
@@ -174,18 +195,22 @@ def _has_keys_read(option: Option, reading: Reading) -> bool:
 def _sent_for(option: Option, reading: Reading) -> Any:
     if _has_keys_read(option, reading):
         return option.listed
-    return shaped(next(iter(reading.fields), ()), option.value)
+    paths = list(reading.fields)
+    path = paths[0] if paths else ()
+    return shaped(path, option.value)
 
 
 def _as_text_form(asked: Question, reading: Reading) -> Question:
+    """Returns a form with a field for each part that the code uses, filled in with any draft."""
     if len(reading.fields) > 1:
         specs = {str(path[0]): {"type": kind} for path, kind in reading.fields.items()}
-        offered = {name: name for name, spec in specs.items() if spec["type"] == "string"}
+        draft_keys = {name: name for name, spec in specs.items() if spec["type"] == "string"}
     else:
-        specs = {ANSWER: {"type": next(iter(reading.fields.values()))}}
-        offered = {ANSWER: _draft_key(asked)} if specs[ANSWER]["type"] == "string" else {}
+        (json_type,) = reading.fields.values()
+        specs = {ANSWER: {"type": json_type}}
+        draft_keys = {ANSWER: _draft_key(asked)} if json_type == "string" else {}
     context = dict(asked.context)
-    for name, key in offered.items():
+    for name, key in draft_keys.items():
         draft = context.get(key)
         if isinstance(draft, str) and utf16_length(draft) < MAX_FIELD_LENGTH - 1:
             specs[name]["default"] = context.pop(key)
@@ -193,6 +218,10 @@ def _as_text_form(asked: Question, reading: Reading) -> Question:
 
 
 def _draft_key(asked: Question) -> str:
-    texts = [key for key, value in asked.context.items() if isinstance(value, str)]
-    keys = (k for word in _DRAFT_WORDS for k in texts if word in re.split(r"[\W_]+", k.lower()))
-    return next(keys, "")
+    """Returns the payload's key that most likely holds the text to correct, or "" if none does."""
+    text_keys = [key for key, value in asked.context.items() if isinstance(value, str)]
+    for word in _DRAFT_WORDS:
+        for key in text_keys:
+            if word in re.split(r"[\W_]+", key.lower()):
+                return key
+    return ""

@@ -1,4 +1,7 @@
-"""`interrupt(..., response_schema=...)`: buttons where the schema has a yes and no, else a form."""
+"""The dialect of `interrupt(..., response_schema=...)`, whose schema describes the answer.
+
+The card has Approve and Reject if a click can fill in the schema, and otherwise it has a form.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +17,7 @@ from sayso.domain.question import Decision, Pause, Question
 from sayso.domain.reading import REJECT_WORDS, means_no
 from sayso.domain.schemas import Schema, check_schemas, options_of, property_of, resolve, types_of
 from sayso.domain.validation import violations
-from sayso.domain.values import to_json
+from sayso.domain.values import JsonObject, to_json
 from sayso.errors import SaysoError
 
 ANSWER = "answer"
@@ -32,20 +35,11 @@ def read(pause: Pause) -> list[Question] | None:
     if _is_boolean(schema, schema):
         return [replace(question, decisions=["approve", "reject"], hears_note=False)]
     if _click_suffices(schema):
-        editable = "edit" in question.decisions and "args" in schema["properties"]
-        edit = [each for each in question.decisions if each == "edit" and editable]
-        noted = any(key in schema["properties"] for key in _NOTE_KEYS)
-        decisions: list[Decision] = ["approve", *edit, "reject"]
-        return [
-            replace(question, decisions=decisions, hears_note=noted, defaults=_defaults(schema))
-        ]
-    form = as_form(question, _without_approved(schema) if _has_approved(schema) else schema)
-    if not _has_approved(schema) and (refusal := _refusal(form)):
-        ((name, spec),) = form.schema["properties"].items()
-        others = [each for each in options_of(spec, form.schema) if each != refusal]
-        kept = {key: value for key, value in form.args.items() if value != refusal}
-        schema = form.schema | {"properties": {name: {"enum": others}}, "required": [name]}
-        form = replace(form, schema=schema, args=kept, decisions=["edit", "reject"])
+        return [_with_buttons(question, schema)]
+    if _has_approved(schema):
+        form = as_form(question, _without_approved(schema))
+    else:
+        form = _with_reject_for_refusal(as_form(question, schema))
     return [replace(form, listed=["edit"], hears_note=False)]
 
 
@@ -60,25 +54,51 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
     if _has_approved(schema):
         return verdict.args | {"approved": True}
     form = as_form(Question(), schema)
-    given = verdict.args if verdict else dict.fromkeys(form.schema["properties"], _refusal(form))
-    return given if schema.get("properties") else given[ANSWER]
+    values = verdict.args if verdict else dict.fromkeys(form.schema["properties"], _refusal(form))
+    return values if schema.get("properties") else values[ANSWER]
+
+
+def _with_buttons(question: Question, schema: Schema) -> Question:
+    decisions: list[Decision] = ["approve", "reject"]
+    if "edit" in question.decisions and "args" in schema["properties"]:
+        decisions = ["approve", "edit", "reject"]
+    has_note = any(key in schema["properties"] for key in _NOTE_KEYS)
+    return replace(question, decisions=decisions, hears_note=has_note, defaults=_defaults(schema))
+
+
+def _with_reject_for_refusal(form: Question) -> Question:
+    """Replaces an option such as "deny", if the form has one, with the Reject button."""
+    refusal = _refusal(form)
+    if not refusal:
+        return form
+    ((name, spec),) = form.schema["properties"].items()
+    others = [option for option in options_of(spec, form.schema) if option != refusal]
+    args = {key: value for key, value in form.args.items() if value != refusal}
+    schema = form.schema | {"properties": {name: {"enum": others}}, "required": [name]}
+    return replace(form, schema=schema, args=args, decisions=["edit", "reject"])
 
 
 def _refusal(form: Question) -> str | None:
-    """Returns the option that means Reject, if the form is one choice among others and that."""
+    """Returns the option that means Reject, if the form is one choice with just one such."""
     specs = list(form.schema["properties"].values())
-    options = options_of(specs[0], form.schema) if len(specs) == 1 else []
-    refusals = [each for each in options if means_no(each, REJECT_WORDS)]
-    return refusals[0] if len(refusals) == 1 < len(options) else None
+    if len(specs) != 1:
+        return None
+    options = options_of(specs[0], form.schema)
+    refusals: list[str] = [option for option in options if means_no(option, REJECT_WORDS)]
+    if len(refusals) == 1 and len(options) > 1:
+        return refusals[0]
+    return None
 
 
-def _defaults(schema: Schema) -> dict[str, Any]:
-    specs = {name: property_of(schema, name, schema) for name in schema["properties"]}
-    given = {name: spec.get("default") for name, spec in specs.items()}
-    filled = {*_NOTE_KEYS, *Verdict()}
-    return {
-        name: value for name, value in given.items() if value is not None and name not in filled
-    }
+def _defaults(schema: Schema) -> JsonObject:
+    """Returns the defaults of the fields that a verdict does not fill in."""
+    filled_by_verdict = {*_NOTE_KEYS, *Verdict()}
+    defaults = {}
+    for name in schema["properties"]:
+        default = property_of(schema, name, schema).get("default")
+        if default is not None and name not in filled_by_verdict:
+            defaults[name] = default
+    return defaults
 
 
 def _is_boolean(schema: Schema, root: Schema) -> bool:
@@ -98,13 +118,15 @@ def _click_suffices(schema: Schema) -> bool:
     check_schemas(schema)
     check_branches(schema, {})
     try:
-        filled = [_fill(schema, each) for each in clicks]
-        return not [error for each in filled for error in violations(schema, each, formats=False)]
+        answers = [_fill(schema, click) for click in clicks]
+        objections = [violations(schema, filled, formats=False) for filled in answers]
+        return not any(objections)
     except Unresolvable as error:
         raise SaysoError(f"The schema has a $ref that leads nowhere: {error.ref}") from error
 
 
-def _fill(schema: Schema, verdict: Verdict) -> dict[str, Any]:
+def _fill(schema: Schema, verdict: Verdict) -> JsonObject:
+    """Returns the verdict as an object with the schema's fields."""
     # These fields are often passed to a model. `note` and `reason` stay as the verdict has them.
     words = _EXPIRED if has_expired(verdict) else verdict.note
     known = dict.fromkeys(_NOTE_KEYS, words) | dict(verdict)

@@ -1,0 +1,158 @@
+"""Describes the Edit form: one field for each of an action's arguments.
+
+A field's kind comes from the action's schema or, without one, from the argument's value. A field
+is locked if its value is hidden, fixed by the schema, or too long for Slack.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sayso.domain.credentials import is_secret_name, snake_case
+from sayso.domain.masking import MASK
+from sayso.domain.question import Question
+from sayso.domain.schemas import Schema, branches, options_of, property_of, types_of
+from sayso.domain.validation import is_iso_date
+from sayso.domain.values import Json, JsonObject, to_text, utf16_length
+
+MAX_FIELDS = 60
+MAX_CHOICES = 100
+MAX_TAPS = 5
+"""The most options that a card shows as buttons."""
+_LONGEST_MENU_VALUE = 36
+_LONGEST_BUTTON_LABEL = 30
+# In UTF-16 units. Slack limits each field, and the size of the whole form.
+MAX_FIELD_LENGTH = 3000
+MAX_FORM_LENGTH = 20_000
+
+Kind = Literal["string", "integer", "number", "choice", "date", "json"]
+_KIND_OF_TYPE: dict[str | None, Kind] = {
+    "boolean": "choice",
+    "object": "json",
+    "array": "json",
+    "integer": "integer",
+    "number": "number",
+}
+_JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
+# JSON does not tell 120 from 120.0, so without a schema only a name says that cents are allowed.
+_MONEY = re.compile(r"(^|_)(amount|price|total|cost|fee|refund|discount|budget|usd|eur|gbp)$")
+
+
+@dataclass(frozen=True)
+class Field:
+    """A field is one argument, as the form shows it."""
+
+    name: str
+    kind: Kind
+    initial: str
+    choices: JsonObject
+    nullable: bool
+    required: bool
+    """Whether the schema requires a value that it does not have yet."""
+    hint: str
+    locked: str
+    """Why it cannot be edited, if it cannot."""
+
+    @property
+    def choice_values(self) -> dict[str, str]:
+        """Maps each menu option's value, whose length Slack limits, to its choice's label."""
+        labels = {}
+        for index, label in enumerate(self.choices):
+            menu_value = label if len(label) <= _LONGEST_MENU_VALUE else f"#{index}"
+            labels[menu_value] = label
+        return labels
+
+
+def fields(schema: Schema, args: JsonObject) -> list[Field]:
+    """Returns a field for each argument and each property. Those that do not fit are locked."""
+    names = dict.fromkeys([*args, *schema.get("properties", {})])
+    form = []
+    room = MAX_FORM_LENGTH
+    for index, name in enumerate(names):
+        is_past_last = index >= MAX_FIELDS
+        # A field past the last one is only named, so its schema is not worth reading.
+        field = _field(name, {} if is_past_last else schema, args)
+        if not field.locked:
+            length = utf16_length(field.initial)
+            if is_past_last or length > min(MAX_FIELD_LENGTH, room):
+                field = replace(field, locked="too long to edit here")
+            else:
+                room -= length
+        form.append(field)
+    return form
+
+
+def one_tap_options(question: Question) -> list[JsonObject]:
+    """Returns the possible answers, if there are so few and so short that each can be a button."""
+    if not question.form:
+        return []
+    form = fields(question.schema, question.args)
+    if len(form) != 1:
+        return []
+    (field,) = form
+    if field.locked or len(field.choices) > MAX_TAPS:
+        return []
+    for label in field.choices:
+        if len(label) > _LONGEST_BUTTON_LABEL or not label.isprintable():
+            return []
+    return [{field.name: option} for option in field.choices.values()]
+
+
+def _field(name: str, schema: Schema, args: JsonObject) -> Field:
+    spec = property_of(schema, name, schema)
+    value = args.get(name)
+    types = types_of(spec, schema)
+    options = options_of(spec, schema)[: 10 * MAX_CHOICES]  # far more than a menu takes
+
+    kind = _kind(types - {"null"}, value)
+    if not types and type(value) is int and not is_money(name):
+        kind = "integer"
+    is_date = any(branch.get("format") == "date" for branch in [spec, *branches(spec, schema)])
+    if is_date and (value is None or is_iso_date(value)):
+        kind = "date"
+    if kind == "choice":  # so far, only a boolean is one
+        options = [True, False]
+
+    initial = "" if value is None else to_text(value, indent=2)
+    choices = {to_text(option, indent=2) or '""': option for option in options}
+    if choices and value is not None:
+        choices.setdefault(initial, value)
+    # Beyond this Slack has no menu for it, and the schema checks what is typed.
+    if 0 < len(choices) <= MAX_CHOICES:
+        kind = "choice"
+
+    return Field(
+        name=name,
+        kind=kind,
+        initial=initial,
+        choices=choices,
+        nullable="null" in types,
+        required=name not in args and name in schema.get("required", []),
+        hint=to_text(spec.get("description", "")),
+        locked=_why_locked(name, kind, spec, args),
+    )
+
+
+def _why_locked(name: str, kind: Kind, spec: Schema, args: JsonObject) -> str:
+    value = args.get(name)
+    is_masked = isinstance(value, str) and MASK in value
+    is_secret = is_secret_name(name) and (value is None or is_masked)
+    if value == MASK or is_secret or (is_masked and kind != "string"):
+        return "hidden"
+    if spec.get("readOnly") or ("const" in spec and name in args):
+        return "fixed"
+    return ""
+
+
+def is_money(name: str) -> bool:
+    return bool(_MONEY.search(snake_case(name)))
+
+
+def _kind(types: set[str], value: Json) -> Kind:
+    """Goes by the value's own type, unless the schema allows only other `types`."""
+    if isinstance(value, dict | list):
+        return "json"
+    json_type = _JSON_TYPES.get(type(value))
+    if types and json_type not in types:
+        json_type = min(types)
+    return _KIND_OF_TYPE.get(json_type, "string")

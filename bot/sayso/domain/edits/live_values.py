@@ -1,0 +1,102 @@
+"""Applies a reviewer's edit to the graph's own values.
+
+A reviewer sees and edits JSON with masks in it. The graph has real credentials, and types such as
+Decimal and Enum. `overlay` keeps both through an edit, and the two checks below it refuse an edit
+after which it could not tell which credential belongs where.
+"""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from sayso.domain import masked_edits
+from sayso.domain.masking import MASK, has_mask
+from sayso.domain.values import Json, JsonObject, clean, to_json, to_text
+
+NUMBER = re.compile(r"[-+]?([0-9]{1,28}(\.[0-9]{0,18})?|\.[0-9]{1,18})([eE][-+]?[0-9]{1,2})?")
+"""A number as a reviewer may type it."""
+
+
+def same(first: Json, second: Json) -> bool:
+    """Compares two JSON values. 120 is the same as 120.0, but true is not the same as 1."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(same(first[key], second[key]) for key in first)
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(same, first, second))
+    return bool(first == second) and isinstance(first, bool) == isinstance(second, bool)
+
+
+def overlay(live: Any, shown: Json, edited: Json) -> Any:
+    """Returns the graph's own value, changed only where the reviewer changed what they saw."""
+    if same(edited, shown):
+        return live
+    if isinstance(shown, str) and isinstance(edited, str) and MASK in shown and MASK in edited:
+        live_text = live if isinstance(live, str) else to_text(live)
+        return masked_edits.restore(live_text, shown, edited)
+    if not isinstance(live, Mapping | list) and has_mask(edited):
+        live = to_json(live)  # a tuple or a model, whose hidden values are still needed
+    if isinstance(edited, dict) and isinstance(shown, dict) and isinstance(live, Mapping):
+        return _overlay_mapping(live, shown, edited)
+    are_lists = all(isinstance(version, list) for version in (live, shown, edited))
+    if are_lists and len(live) == len(edited):
+        return [overlay(*versions) for versions in zip(live, shown, edited, strict=True)]
+    return _in_type_of(live, edited)
+
+
+def _overlay_mapping(
+    live: Mapping[object, object], shown: JsonObject, edited: JsonObject
+) -> dict[object, object]:
+    live_keys = {clean(str(key)): key for key in live}  # JSON has turned each key into text
+    merged: dict[object, object] = {}
+    for key, part in edited.items():
+        if key in live_keys:
+            live_key = live_keys[key]
+            merged[live_key] = overlay(live[live_key], shown[key], part)
+        else:
+            merged[key] = part
+    return merged
+
+
+def _in_type_of(live: object, edited: Json) -> object:
+    """Returns the edited value as a Decimal, an Enum or a date, if the graph's value is one."""
+    if isinstance(live, Decimal) and NUMBER.fullmatch(str(edited)):
+        return Decimal(str(edited))
+    with suppress(TypeError, ValueError):  # an emptied field stays None
+        if isinstance(live, Enum):
+            return type(live)(edited)
+        if type(live) is date:
+            return date.fromisoformat(edited)
+    return edited
+
+
+def check_masks(shown: Json, edited: Json) -> None:
+    """Raises ValueError unless `overlay` can put a hidden value in the place of each mask."""
+    if same(shown, edited):
+        return
+    if isinstance(shown, str) and isinstance(edited, str) and MASK in shown:
+        is_replaced = shown == MASK and "•" not in edited
+        if not is_replaced:
+            masked_edits.check(shown, edited)
+    elif isinstance(shown, dict) and isinstance(edited, dict):
+        for key, part in edited.items():
+            check_masks(shown.get(key), part)
+    elif isinstance(shown, list) and isinstance(edited, list) and len(shown) == len(edited):
+        for shown_item, edited_item in zip(shown, edited, strict=True):
+            check_masks(shown_item, edited_item)
+    elif has_mask(edited):
+        raise ValueError("A hidden value cannot be moved. Leave it where it was.")
+
+
+def may_swap_secrets(shown: Json, edited: Json) -> bool:
+    """Returns whether items with masks may have moved. Masks look alike, so that cannot be seen."""
+    if isinstance(shown, dict) and isinstance(edited, dict):
+        return any(may_swap_secrets(shown[key], edited[key]) for key in shown.keys() & edited)
+    if isinstance(shown, list) and isinstance(edited, list):
+        pairs = zip(shown, edited, strict=False)
+        changed = [(old, new) for old, new in pairs if has_mask(new) and not same(old, new)]
+        return len(changed) > 1 or any(may_swap_secrets(old, new) for old, new in changed)
+    return False
