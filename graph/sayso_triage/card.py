@@ -1,31 +1,32 @@
 """Builds the approval card, with enough for a reviewer to decide without opening anything else."""
 
-from typing import Any
-
 from sayso_triage.money import format_money, smallest_refund
 from sayso_triage.payments import Payment
 from sayso_triage.policy import Proposal, Search, requester
-from sayso_triage.state import Ticket, messages
+from sayso_triage.state import JsonObject, Ticket, messages
 from sayso_triage.wording import NO_MONEY_MOVES, describe_payment, describe_refunds
 
 
-def card(ticket: Ticket, plan: Proposal | Search) -> dict[str, Any]:
+def card(ticket: Ticket, plan: Proposal | Search) -> JsonObject:
     """Returns the keyword arguments for `sayso.ask()`."""
-    return _refund_card(ticket, plan) if isinstance(plan, Proposal) else _search_card(ticket, plan)
+    if isinstance(plan, Proposal):
+        return _refund_card(ticket, plan)
+    return _search_card(ticket, plan)
 
 
 def _conversation(ticket: Ticket) -> dict[str, str | None]:
-    first, *later = messages(ticket)
+    first, *follow_ups = messages(ticket)
+    before_the_newest = follow_ups[-10:-1]
     return {
-        "New message": later[-1] if later else None,
-        "Earlier messages": "\n\n".join(reversed(later[-10:-1])),
+        "New message": follow_ups[-1] if follow_ups else None,
+        "Earlier messages": "\n\n".join(reversed(before_the_newest)),
         "Customer wrote": first,
         "Subject": ticket.get("subject"),
         "From": requester(ticket),
     }
 
 
-def _search_card(ticket: Ticket, plan: Search) -> dict[str, Any]:
+def _search_card(ticket: Ticket, plan: Search) -> JsonObject:
     return {
         "question": "This may be a refund request, but no payment was found. Look again?",
         "rationale": " ".join([*plan.reasons, "A yes pays nothing: a payment gets its own card."]),
@@ -46,7 +47,7 @@ def _search_card(ticket: Ticket, plan: Search) -> dict[str, Any]:
     }
 
 
-def _refund_card(ticket: Ticket, plan: Proposal) -> dict[str, Any]:
+def _refund_card(ticket: Ticket, plan: Proposal) -> JsonObject:
     payment = plan.payment
     context = _conversation(ticket) | {
         "Payment": describe_payment(payment),
@@ -74,32 +75,41 @@ def _other_match(payment: Payment) -> str:
     return f"{line}. {payment.whose_money}" if payment.whose_money else line
 
 
-def _action(plan: Proposal) -> dict[str, Any]:
-    payment, choices = plan.payment, plan.choices
-    limits = [
-        {
-            "if": {"properties": {"payment": {"const": each.id}}},
-            "then": {"properties": {"amount": {"maximum": each.refundable}}},
-        }
-        for each in choices.values()
-    ]
-    choice = {"enum": list(choices)} if len(choices) > 1 else {"readOnly": True}
+def _action(plan: Proposal) -> JsonObject:
+    payment = plan.payment
     return {
         "name": "issue_refund",
         "args": {"amount": plan.amount, "currency": payment.currency, "payment": payment.id},
-        "schema": {
-            "type": "object",
-            "required": ["amount"],
-            "properties": {
-                "amount": {
-                    "type": "number",
-                    "exclusiveMinimum": 0,
-                    "maximum": max(each.refundable for each in choices.values()),
-                    "multipleOf": smallest_refund(payment.currency),
-                },
-                "currency": {"type": "string", "readOnly": True},
-                "payment": {"type": "string", **choice},
+        "schema": _edit_schema(plan),
+    }
+
+
+def _edit_schema(plan: Proposal) -> JsonObject:
+    """Returns the JSON Schema that limits how a reviewer may edit the refund."""
+    choices = plan.choices
+    schema: JsonObject = {
+        "type": "object",
+        "required": ["amount"],
+        "properties": {
+            "amount": {
+                "type": "number",
+                "exclusiveMinimum": 0,
+                "maximum": max(payment.refundable for payment in choices.values()),
+                "multipleOf": smallest_refund(plan.payment.currency),
             },
-            **({"allOf": limits} if len(choices) > 1 else {}),
+            "currency": {"type": "string", "readOnly": True},
         },
+    }
+    if len(choices) > 1:
+        schema["properties"]["payment"] = {"type": "string", "enum": list(choices)}
+        schema["allOf"] = [_limit_if_chosen(payment) for payment in choices.values()]
+    else:
+        schema["properties"]["payment"] = {"type": "string", "readOnly": True}
+    return schema
+
+
+def _limit_if_chosen(payment: Payment) -> JsonObject:
+    return {
+        "if": {"properties": {"payment": {"const": payment.id}}},
+        "then": {"properties": {"amount": {"maximum": payment.refundable}}},
     }

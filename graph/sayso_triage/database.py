@@ -6,10 +6,11 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-_LOCK = int.from_bytes(b"triage")
+_ADVISORY_LOCK_ID = int.from_bytes(b"triage")
 _TIMEOUTS = {"connect_timeout": 10, "tcp_user_timeout": 10_000}
 _tables = sa.MetaData()
 
+# The automatic refunds that count towards the caps. See `reservations.py`.
 reservations = sa.Table(
     "triage_reservations",
     _tables,
@@ -21,6 +22,7 @@ reservations = sa.Table(
     sa.Column("at", sa.DateTime(timezone=True), nullable=False, index=True),
 )
 
+# Which refund attempt has the right to make a payment's next refund. See `reservations.py`.
 claims = sa.Table(
     "triage_claims",
     _tables,
@@ -30,6 +32,7 @@ claims = sa.Table(
     sa.Column("at", sa.DateTime(timezone=True), nullable=False),
 )
 
+# The refunds of the fictional shop. See `payments/sample.py`.
 sample_refunds = sa.Table(
     "triage_sample_refunds",
     _tables,
@@ -39,15 +42,24 @@ sample_refunds = sa.Table(
     sa.Column("made_on", sa.Date, nullable=False),
 )
 
+# Every refund that was made or begun. See `register.py`.
 register = sa.Table(
     "triage_register",
     _tables,
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("at", sa.Float, nullable=False, index=True),
-    *(sa.Column(name, sa.Text) for name in ("ticket", "order", "payment", "refund", "status")),
-    *(sa.Column(name, sa.Text) for name in ("amount", "currency", "approved_by", "rule")),
+    sa.Column("ticket", sa.Text),
+    sa.Column("order", sa.Text),
+    sa.Column("payment", sa.Text),
+    sa.Column("refund", sa.Text),
+    sa.Column("status", sa.Text),
+    sa.Column("amount", sa.Text),
+    sa.Column("currency", sa.Text),
+    sa.Column("approved_by", sa.Text),
+    sa.Column("rule", sa.Text),
 )
 
+# The calls to a help desk, with their retries. See `desks/tasks.py`.
 tasks = sa.Table(
     "triage_tasks",
     _tables,
@@ -68,6 +80,8 @@ tasks = sa.Table(
 
 
 class Database:
+    """Connects to SQLite or PostgreSQL, and creates the tables if they are missing."""
+
     def __init__(self, address: str) -> None:
         url = sa.make_url(address)
         self._is_sqlite = url.drivername == "sqlite"
@@ -90,7 +104,8 @@ class Database:
     def exclusive_transaction(self) -> Iterator[sa.Connection]:
         """Holds a lock that all replicas share until the transaction ends, so keep it short."""
         with self._engine.begin() as connection:
-            connection.exec_driver_sql(
-                "BEGIN IMMEDIATE" if self._is_sqlite else f"SELECT pg_advisory_xact_lock({_LOCK})"
-            )
+            if self._is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK_ID})")
             yield connection

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
-from typing import Any, ClassVar
+from functools import partial
+from typing import ClassVar
 
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.exc import SQLAlchemyError
@@ -16,12 +17,19 @@ from sayso_triage.money import format_totals
 from sayso_triage.policy import Proposal
 from sayso_triage.reading import read
 from sayso_triage.settings import Settings
-from sayso_triage.state import Ticket
+from sayso_triage.state import Json, Ticket
 
 _MOST_BYTES = 1024 * 1024
 
+Submit = Callable[[Json], object]
+"""Hands the bot tickets to start runs for."""
+Notify = Callable[..., None]
+"""Posts in Slack. It takes a ticket's id, a key that prevents repeats, a title and a text."""
+
 
 class Extension:
+    """Receives Zendesk's webhook, retries help-desk calls, and adds to the bot's reports."""
+
     sandbox_notice = "The bundled graph moves no money here, and sends nothing."
     sample_rule: ClassVar = {
         "name": "large refunds",
@@ -39,35 +47,28 @@ class Extension:
             router.post("/zendesk")(_zendesk_webhook)
         return router
 
-    def tick(self, submit: Callable[[Any], object], notify: Callable[..., None]) -> None:
+    def tick(self, submit: Submit, notify: Notify) -> None:
+        """Works on the tasks that are due, and once a day deletes the old ones."""
         settings = Settings.load()
         tasks = wiring.tasks(settings)
+        perform = partial(_perform, settings, submit, notify)
 
-        def call(task: Task) -> None:
-            if task.kind == "unpaid_notice":
-                return notify(task.ticket_id, task.id, wording.unpaid_notice(task), task.text)
-            if task.kind != "fetch":
-                return wiring.post(settings, task)
-            desk, field = wiring.zendesk(settings), settings.zendesk_order_field
-            if messages := desk.customer_messages(task.ticket_id, field):
-                submit(messages)
+        def work_in_order(tasks_of_ticket: list[Task]) -> None:
+            for due_task in tasks_of_ticket:
+                task = tasks.attempt(due_task.id, perform)
+                if task.needs_announcing(tasks.clock()):
+                    _announce(task, notify)
+                    tasks.mark_announced(task)
 
-        def work_on(task: Task) -> None:
-            task = tasks.attempt(task.id, call)
-            if task.needs_announcing(tasks.clock()):
-                if title := wording.task_notice(task):
-                    notify(task.ticket_id, f"{task.id}:{task.state}", title, task.text)
-                tasks.mark_announced(task)
-
-        def work_on_ticket(ticket_id: str) -> None:
-            """Takes its tasks one by one, since Zendesk refuses overlapping updates."""
-            for task in (each for each in due if each.ticket_id == ticket_id):
-                work_on(task)
-
-        due = tasks.due()
+        # One thread takes all of a ticket's tasks, since Zendesk refuses overlapping updates.
+        by_ticket: dict[str, list[Task]] = {}
+        for task in tasks.due():
+            by_ticket.setdefault(task.ticket_id, []).append(task)
         with ThreadPoolExecutor(4) as threads:
-            list(threads.map(work_on_ticket, dict.fromkeys(each.ticket_id for each in due)))
-        if self._pruned_on != (today := wiring.now().date()):
+            list(threads.map(work_in_order, by_ticket.values()))  # `list` raises their errors
+
+        today = wiring.now().date()
+        if self._pruned_on != today:
             tasks.prune()
             self._pruned_on = today
 
@@ -78,6 +79,8 @@ class Extension:
         """Returns the most that could be paid. It skips the model, which can only lower that."""
         settings = Settings.load()
         payments = wiring.payments(settings, dry_run=True)
+        if not tickets:
+            return None
         refunds = []
         for ticket in tickets:
             reading = read(ticket)
@@ -86,7 +89,7 @@ class Extension:
                 if isinstance(plan, Proposal) and plan.decision == "automatic":
                     refunds.append((plan.payment.currency, plan.amount))
         if not refunds:
-            return "Nothing in this file would be refunded automatically." if tickets else None
+            return "Nothing in this file would be refunded automatically."
         return (
             f"This could refund {format_totals(refunds)} automatically, on {len(refunds):,} of "
             f"{len(tickets):,} new tickets. Past {format_totals(settings.daily_cap.items())} in a "
@@ -94,9 +97,11 @@ class Extension:
         )
 
     def diagnose(self) -> Iterator[tuple[str, str | None]]:
+        """Yields each thing that it checks, with its problem or None."""
         settings = Settings.load()
-        if key := settings.stripe_key:
-            mode = "live: refunds move real money" if "_live_" in key else "test mode"
+        if settings.stripe_key:
+            is_live = "_live_" in settings.stripe_key
+            mode = "live: refunds move real money" if is_live else "test mode"
             yield f"Stripe key ({mode})", wiring.stripe(settings).diagnose()
         else:
             yield "Payments (the sample ledger: no money moves)", None
@@ -107,18 +112,45 @@ class Extension:
                 yield "Zendesk", f"{error}. Check ZENDESK_URL and the OAuth client."
 
 
+def _perform(settings: Settings, submit: Submit, notify: Notify, task: Task) -> None:
+    if task.kind == "unpaid_notice":
+        notify(task.ticket_id, task.id, wording.unpaid_notice(task), task.text)
+    elif task.kind == "fetch":
+        desk = wiring.zendesk(settings)
+        messages = desk.customer_messages(task.ticket_id, settings.zendesk_order_field)
+        if messages:
+            submit(messages)
+    else:
+        wiring.post(settings, task)
+
+
+def _announce(task: Task, notify: Notify) -> None:
+    title = wording.task_notice(task)
+    if title:
+        notify(task.ticket_id, f"{task.id}:{task.state}", title, task.text)
+
+
 async def _zendesk_webhook(request: Request) -> Response:
     """Only stores the ticket's id, since Zendesk waits ten seconds and does not retry a 500."""
-    settings, body = Settings.load(), b""
+    settings = Settings.load()
+    body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > _MOST_BYTES:
+        body += chunk
+        if len(body) > _MOST_BYTES:
             return Response("The request is over 1 MB.", 413)
     if not zendesk.is_signed(settings.zendesk_webhook_secret, request.headers, body):
         return Response("The signature does not match ZENDESK_WEBHOOK_SECRET.", 401)
-    if not (ticket_id := zendesk.ticket_named_in(body)):
+    ticket_id = zendesk.ticket_named_in(body)
+    if not ticket_id:
         return Response('Send a ticket event, or {"ticket_id": "{{ticket.id}}"}.', 422)
     now = wiring.now().timestamp()
-    task = Task(task_id("fetch", ticket_id, now), "fetch", ticket_id, zendesk.NAME, now)
+    task = Task(
+        id=task_id("fetch", ticket_id, now),
+        kind="fetch",
+        ticket_id=ticket_id,
+        help_desk=zendesk.NAME,
+        created_at=now,
+    )
     try:
         await asyncio.to_thread(lambda: wiring.tasks(settings).add(task))
     except SQLAlchemyError:

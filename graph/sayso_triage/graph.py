@@ -8,7 +8,7 @@
 Every run passes the gate, and only `act` moves money.
 """
 
-from typing import Any, Literal
+from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
 
@@ -17,7 +17,7 @@ from sayso_triage.extension import Extension
 from sayso_triage.reading import read
 from sayso_triage.samples import SAYSO_SAMPLES
 from sayso_triage.settings import Settings
-from sayso_triage.state import State, Ticket
+from sayso_triage.state import JsonObject, State, Ticket
 
 __all__ = ["SAYSO_SAMPLES", "graph", "preview", "sayso_check", "sayso_extension"]
 
@@ -57,7 +57,7 @@ sayso_check = wiring.check
 sayso_extension = Extension()
 
 
-def preview(ticket: Ticket) -> dict[str, Any]:
+def preview(ticket: Ticket) -> JsonObject:
     """Returns what policy would do, ignoring the caps. It pays, posts and stores nothing."""
     settings = Settings.load()
     reading = read(ticket, wiring.model(settings))
@@ -66,7 +66,7 @@ def preview(ticket: Ticket) -> dict[str, Any]:
         "id": ticket["ticket_id"],
         "intent": reading.intent,
         "amount": reading.amount,
-        "currency": next(iter(reading.currencies), None),
+        "currency": reading.currencies[0] if reading.currencies else None,
         "decision": plan.decision,
         "reason": " ".join(plan.reasons),
     }

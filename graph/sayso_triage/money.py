@@ -14,7 +14,13 @@ _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥"}
 
 
 def decimal_places(currency: str) -> int:
-    return 0 if currency in _WHOLE_BUT_SENT_IN_HUNDREDTHS else _API_PLACES.get(currency, 2)
+    if currency in _WHOLE_BUT_SENT_IN_HUNDREDTHS:
+        return 0
+    return _places_in_api(currency)
+
+
+def _places_in_api(currency: str) -> int:
+    return _API_PLACES.get(currency, 2)
 
 
 def smallest_refund(currency: str) -> Decimal:
@@ -31,18 +37,22 @@ def round_to_currency(amount: Decimal, currency: str) -> Decimal:
 
 
 def to_minor(amount: Decimal, currency: str) -> int:
+    """Returns the amount in the unit that Stripe's API takes, such as cents."""
     if not is_payable(amount, currency):
         raise ValueError(f"{amount} {currency} cannot be paid")
-    return int(amount.scaleb(_API_PLACES.get(currency, 2)))
+    return int(amount.scaleb(_places_in_api(currency)))
 
 
 def from_minor(amount: int, currency: str) -> Decimal:
-    return round_to_currency(Decimal(amount).scaleb(-_API_PLACES.get(currency, 2)), currency)
+    major = Decimal(amount).scaleb(-_places_in_api(currency))
+    return round_to_currency(major, currency)
 
 
 def format_money(amount: Decimal, currency: str) -> str:
     number = f"{amount:,.{decimal_places(currency)}f}"
-    return _SYMBOLS[currency] + number if currency in _SYMBOLS else f"{number} {currency}"
+    if currency in _SYMBOLS:
+        return _SYMBOLS[currency] + number
+    return f"{number} {currency}"
 
 
 def format_totals(amounts: Iterable[tuple[str, Decimal]]) -> str:

@@ -1,7 +1,6 @@
 """Implements the graph's nodes. A crash can repeat any of them, so each is safe to repeat."""
 
 from functools import partial
-from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -9,34 +8,47 @@ from sayso import ask
 from sayso_triage import policy, wiring, wording
 from sayso_triage.card import card
 from sayso_triage.desks.tasks import Kind, Task, task_id
-from sayso_triage.payments import Payment, Payments, Refused
+from sayso_triage.payments import Payments, Refused
+from sayso_triage.payments.matching import find_payments
 from sayso_triage.policy import NoRefund, Plan, Proposal, Search
 from sayso_triage.reading import Reading, own_text, read
 from sayso_triage.reading.plain import is_only_courtesy
 from sayso_triage.refunding import refund_once
 from sayso_triage.reservations import reserve
 from sayso_triage.settings import Settings
-from sayso_triage.state import State, Ticket, messages
+from sayso_triage.state import JsonObject, State, Ticket, messages
 
-Update = dict[str, Any]
+Update = JsonObject
+"""A node returns the keys of the state that it changes."""
+
 _load_plan = TypeAdapter[Plan](Plan).validate_python
 
 
 def classify(state: State) -> Update:
-    handled = state.get("handled", int("outcome" in state))  # format 0001 did not count
+    """Reads the customer's new messages."""
+    handled = _count_handled(state)
     reading = read(state, wiring.model(Settings.load()), handled=handled)
     # "It is order 4421" and "please think again" continue a request without repeating it.
     if reading.intent == "other" and state.get("has_unpaid_request"):
-        new = (own_text(each[:2000]) for each in messages(state)[handled:])
-        reading = reading if all(map(is_only_courtesy, new)) else reading.as_unsure()
+        new_texts = (own_text(message[:2000]) for message in messages(state)[handled:])
+        if not all(is_only_courtesy(text) for text in new_texts):
+            reading = reading.as_unsure()
     return {"reading": reading.model_dump(mode="json")}
 
 
+def _count_handled(state: State) -> int:
+    if "handled" in state:
+        return state["handled"]
+    # A run stored in format 0001 has no count. If it has an outcome, its first message is handled.
+    return 1 if "outcome" in state else 0
+
+
 def check_policy(state: State) -> Update:
+    """Makes the plan. An automatic refund that would exceed a cap goes to a person instead."""
     settings = Settings.load()
     plan = make_plan(state, Reading(**state["reading"]), wiring.payments(settings), settings)
     if isinstance(plan, Proposal) and plan.decision == "automatic":
-        over_cap = reserve(
+        exceeded_cap = reserve(
             wiring.database(settings),
             settings,
             ticket_id=state["ticket_id"],
@@ -45,8 +57,8 @@ def check_policy(state: State) -> Update:
             amount=plan.amount,
             now=wiring.now(),
         )
-        if over_cap:
-            plan = plan.model_copy(update={"decision": "ask", "reasons": (over_cap,)})
+        if exceeded_cap:
+            plan = plan.model_copy(update={"decision": "ask", "reasons": (exceeded_cap,)})
     return {"plan": plan.model_dump(mode="json")}
 
 
@@ -74,7 +86,8 @@ def gate(state: State) -> Update:
         expired = verdict.reason == "expired" and not (verdict.approver or verdict.rule)
         return {"approval": {"status": "expired" if expired else "rejected"}}
     if isinstance(plan, Search):
-        return {"approval": {"status": "search", "order": str(verdict.args.get("order") or "")}}
+        order = str(verdict.args.get("order") or "")
+        return {"approval": {"status": "search", "order": order}}
     approval = {
         "status": "approved",
         "amount": str(verdict.args.get("amount", plan.amount)),
@@ -87,7 +100,8 @@ def gate(state: State) -> Update:
 
 def search(state: State) -> Update:
     """Looks for the order that a reviewer gave. It asks again only if that order was a new one."""
-    settings, order = Settings.load(), state["approval"]["order"].strip().removeprefix("#")
+    settings = Settings.load()
+    order = state["approval"]["order"].strip().removeprefix("#")
     changes = {"orders": (order,) if order else (), "problem": "A reviewer had it looked up again."}
     reading = Reading(**state["reading"] | changes)
     plan = make_plan(state, reading, wiring.payments(settings), settings)
@@ -97,89 +111,101 @@ def search(state: State) -> Update:
 
 
 def act(state: State) -> Update:
-    plan, approval = Proposal(**state["plan"]), state["approval"]
-    if not (payment := plan.choices.get(approval.get("payment", plan.payment.id))):
+    """Makes the approved refund. No other node moves money."""
+    plan = Proposal(**state["plan"])
+    approval = state["approval"]
+    payment = plan.choices.get(approval.get("payment", plan.payment.id))
+    if not payment:
         return {"report": wording.not_paid(plan.payment, "The payment chosen was not on the card.")}
     try:
         refund = refund_once(state["ticket_id"], payment, approval, Settings.load())
-    except Refused as why:
-        return {"report": wording.not_paid(payment, str(why))}
-    return {
-        "report": wording.refunded(payment, refund, automatic=approval["status"] == "automatic")
-    }
+    except Refused as refusal:
+        return {"report": wording.not_paid(payment, str(refusal))}
+    is_automatic = approval["status"] == "automatic"
+    return {"report": wording.refunded(payment, refund, automatic=is_automatic)}
 
 
 def decline(state: State) -> Update:
+    """Writes the report for a refund that was rejected."""
     was_requested = state["reading"]["intent"] == "refund_request"
     payment = Proposal(**state["plan"]).payment
     return {"report": wording.declined(payment, was_requested=was_requested)}
 
 
 def hand_over(state: State) -> Update:
+    """Writes the report for a ticket that is left for the support team."""
     plan = _load_plan(state["plan"])
     if not isinstance(plan, Proposal):
         return {"report": wording.left_for_team(plan)}
-    withdrawn = state["approval"]["status"] == "withdrawn"
-    why = "The request was withdrawn." if withdrawn else "The request expired with no decision."
+    if state["approval"]["status"] == "withdrawn":
+        why = "The request was withdrawn."
+    else:
+        why = "The request expired with no decision."
     return {"report": wording.not_paid(plan.payment, why)}
 
 
 def reply(state: State) -> Update:
+    """Sends the report to the help desk, and writes the outcome for Slack."""
     report = state["report"]
-    texts: dict[Kind, str | None] = {"reply": report.get("reply"), "note": report["note"]}
-    sent = {
-        kind: task for kind, text in texts.items() if text and (task := _send(state, kind, text))
-    }
-    was_approved = state["approval"]["status"] in ("automatic", "approved")
-    # Format 0001 did not store `paid`. After a yes, it wrote a reply only if it had paid.
+    sent = _send_report(state)
+    status = state["approval"]["status"]
+    was_approved = status in ("automatic", "approved")
+    # A run stored in format 0001 has no `paid`. After a yes, it has a reply only if it paid.
     is_paid = report.get("paid", was_approved and "reply" in report)
-    if state["approval"]["status"] == "automatic" and not is_paid:  # it has no card to say so
+    if status == "automatic" and not is_paid:  # there is no card that could show this failure
         _add_task(state, "unpaid_notice", "", report["note"])
-    was_request = Reading(**state["reading"]).may_ask or state["plan"]["decision"] != "leave"
+    is_request = Reading(**state["reading"]).may_ask or state["plan"]["decision"] != "leave"
+    has_request = is_request or state.get("has_unpaid_request", False)
     return {
         "outcome": wording.outcome(report, sent),
         "outcome_ok": is_paid or not was_approved,
         "handled": len(messages(state)),
-        "has_unpaid_request": not is_paid
-        and (was_request or state.get("has_unpaid_request", False)),
+        "has_unpaid_request": has_request and not is_paid,
     }
 
 
 def make_plan(ticket: Ticket, reading: Reading, payments: Payments, settings: Settings) -> Plan:
-    is_relevant = reading.intent != "other" or reading.problem
-    found = _find(reading.orders, policy.requester(ticket), payments) if is_relevant else []
-    return policy.decide(ticket, reading, found, settings, wiring.now().date())
+    """Looks up the payments that the ticket may be about, and applies the policy."""
+    if reading.intent != "other" or reading.problem:
+        matches = find_payments(payments, reading.orders, policy.requester(ticket))
+    else:
+        matches = []
+    return policy.decide(ticket, reading, matches, settings, wiring.now().date())
 
 
-def _find(orders: tuple[str, ...], email: str, payments: Payments) -> list[Payment]:
-    """Returns the orders' payments, and falls back on the sender's if an order has none."""
-    by_order = {order: payments.for_order(order) for order in orders}
-    found = list({each.id: each for matches in by_order.values() for each in matches}.values())
-    missing = [order for order in orders if not any(each.amount for each in by_order[order])]
-    if (orders and not missing) or any(each.refundable > 0 for each in found):
-        return found
-    theirs = payments.for_customer(email) if email else []
-    if not orders:
-        return theirs
-    named = [each for each in theirs if each.order in missing and each.amount]
-    doubt = f"No payment matches order {' or '.join(missing)}. This one was found by email address."
-    guesses = [each.model_copy(update={"doubt": doubt}) for each in theirs if each.refundable > 0]
-    # A refund of another order says nothing of the missing one, so it is not returned.
-    return named or guesses or [each for each in found if not each.amount]
+def _send_report(state: State) -> dict[Kind, Task]:
+    report = state["report"]
+    texts: dict[Kind, str | None] = {"reply": report.get("reply"), "note": report["note"]}
+    sent: dict[Kind, Task] = {}
+    for kind, text in texts.items():
+        if not text:
+            continue
+        task = _send(state, kind, text)
+        if task:
+            sent[kind] = task
+    return sent
 
 
 def _send(state: State, kind: Kind, text: str) -> Task | None:
     """Stores the message and tries it once. After that, the extension keeps trying."""
     settings = Settings.load()
-    if not (desk := wiring.help_desk_for(state, settings)):
+    desk = wiring.help_desk_for(state, settings)
+    if not desk:
         return None
     task = _add_task(state, kind, desk, text)
     return wiring.tasks(settings).attempt(task.id, partial(wiring.post, settings))
 
 
 def _add_task(state: State, kind: Kind, desk: str, text: str) -> Task:
-    tasks, ticket_id = wiring.tasks(Settings.load()), state["ticket_id"]
-    key = task_id(kind, ticket_id, len(messages(state)), text)
-    task = Task(key, kind, ticket_id, desk, tasks.clock(), state.get("customer_email"), text)
+    tasks = wiring.tasks(Settings.load())
+    task = Task(
+        id=task_id(kind, state["ticket_id"], len(messages(state)), text),
+        kind=kind,
+        ticket_id=state["ticket_id"],
+        help_desk=desk,
+        created_at=tasks.clock(),
+        email=state.get("customer_email"),
+        text=text,
+    )
     tasks.add(task)
     return task

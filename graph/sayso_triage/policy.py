@@ -32,6 +32,8 @@ class Search(BaseModel, frozen=True):
 
 
 class Proposal(BaseModel, frozen=True):
+    """A refund is proposed, to be paid either automatically or after a person's yes."""
+
     decision: Literal["automatic", "ask"]
     reasons: tuple[str, ...]
     payment: Payment
@@ -41,8 +43,11 @@ class Proposal(BaseModel, frozen=True):
     @property
     def choices(self) -> dict[str, Payment]:
         """Returns the payments that a reviewer may refund, by id."""
-        same = (each for each in self.other_matches if each.currency == self.payment.currency)
-        return {each.id: each for each in (self.payment, *same) if each.refundable > 0}
+        return {
+            payment.id: payment
+            for payment in (self.payment, *self.other_matches)
+            if payment.currency == self.payment.currency and payment.refundable > 0
+        }
 
 
 Plan = NoRefund | Search | Proposal
@@ -52,23 +57,21 @@ def decide(
     ticket: Ticket, reading: Reading, matches: Sequence[Payment], settings: Settings, today: date
 ) -> Plan:
     """Applies every rule but the caps, which depend on other tickets: see `reservations.py`."""
-    paid = [each for each in matches if each.amount]
-    refundable = [each for each in paid if each.refundable > 0]
-    may_be_owed = refundable or (reading.orders and not matches)
-    if reading.intent == "other" and not (reading.problem and may_be_owed):
+    paid = [payment for payment in matches if payment.amount]
+    refundable = [payment for payment in paid if payment.refundable > 0]
+    names_an_unknown_order = bool(reading.orders) and not matches
+    may_be_due_a_refund = bool(refundable) or names_an_unknown_order
+    if reading.intent == "other" and not (reading.problem and may_be_due_a_refund):
         return NoRefund(reasons=["It does not ask for a refund."])
-    is_refunded = paid and all(each.refundable < each.amount and not each.doubt for each in paid)
-    if reading.intent == "refund_status" and is_refunded:
-        return NoRefund(reasons=["It is about an earlier refund."], matches=paid)
-    if not paid and any(requester(ticket).lower() in each.emails for each in matches):
-        return NoRefund(reasons=[_why_no_match(ticket, reading), "Nothing was ever paid for it."])
     if not paid:
-        return Search(reasons=[_why_no_match(ticket, reading)], order=", ".join(reading.orders[:1]))
+        return _plan_without_payment(ticket, reading, matches)
+    if reading.intent == "refund_status" and all(map(_has_clearly_had_a_refund, paid)):
+        return NoRefund(reasons=["It is about an earlier refund."], matches=paid)
     if not refundable:
         return NoRefund(reasons=["Everything has been refunded already."], matches=paid)
 
-    payment = max(refundable, key=lambda each: (each.amount == reading.amount, each.paid_on))
-    others = [each for each in paid if each is not payment]
+    payment = _likeliest(refundable, reading)
+    others = [other for other in paid if other is not payment]
     amount = _stated_amount(reading, payment) or payment.refundable
     reasons = [
         *_doubts_about_the_words(ticket, reading),
@@ -91,8 +94,10 @@ def confirm_amount(approved: str, shown: Payment, current: Payment) -> Decimal:
     currency = current.currency
     if current.disputed and not shown.disputed:
         raise Refused("The payment has been disputed in the meantime.")
-    if (since := shown.refundable - current.refundable) > 0:
-        raise Refused(f"{format_money(since, currency)} of it has been refunded in the meantime.")
+    refunded_since = shown.refundable - current.refundable
+    if refunded_since > 0:
+        refunded = format_money(refunded_since, currency)
+        raise Refused(f"{refunded} of it has been refunded in the meantime.")
     try:
         amount = Decimal(approved)
         if amount <= shown.refundable and is_payable(amount, currency):
@@ -107,11 +112,30 @@ def requester(ticket: Ticket) -> str:
     return (ticket.get("customer_email") or "").strip()
 
 
+def _plan_without_payment(ticket: Ticket, reading: Reading, unpaid: Sequence[Payment]) -> Plan:
+    why = _why_no_match(ticket, reading)
+    sender = requester(ticket).lower()
+    if any(sender in payment.emails for payment in unpaid):
+        return NoRefund(reasons=[why, "Nothing was ever paid for it."])
+    first_order = reading.orders[0] if reading.orders else ""
+    return Search(reasons=[why], order=first_order)
+
+
+def _has_clearly_had_a_refund(payment: Payment) -> bool:
+    return payment.refundable < payment.amount and not payment.doubt
+
+
+def _likeliest(payments: Sequence[Payment], reading: Reading) -> Payment:
+    """Returns the newest payment of the amount that the ticket states, or else the newest."""
+    of_that_amount = [payment for payment in payments if payment.amount == reading.amount]
+    return max(of_that_amount or payments, key=lambda payment: payment.paid_on)
+
+
 def _stated_amount(reading: Reading, payment: Payment) -> Decimal | None:
     """Returns the amount that the ticket states, limited to what is still refundable."""
-    if reading.amount is None or (
-        reading.currencies and payment.currency not in reading.currencies
-    ):
+    if reading.amount is None:
+        return None
+    if reading.currencies and payment.currency not in reading.currencies:
         return None
     amount = min(reading.amount, payment.refundable)
     if not is_payable(amount, payment.currency):
@@ -130,7 +154,8 @@ def _limits_exceeded(
         yield f"No automatic limit is set for {currency}."
     elif amount >= limit:
         yield f"Refunds of {format_money(limit, currency)} or more need a person."
-    if (age := (today - payment.paid_on).days) > settings.window_days:
+    age = (today - payment.paid_on).days
+    if age > settings.window_days:
         yield f"The payment is {age} days old, and the refund window is {settings.window_days}."
 
 

@@ -12,38 +12,58 @@ from sayso_triage.state import Approval
 
 
 def refund_once(ticket_id: str, shown: Payment, approval: Approval, settings: Settings) -> Refund:
-    # The key is a fingerprint because it goes in a header, and a ticket id may hold anything.
-    identity = f"{ticket_id}\n{shown.id}\n{approval.get('gate_id', '')}"
-    key = f"sayso_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
-    database, payments = wiring.database(settings), wiring.payments(settings)
-    about = {
-        "ticket": ticket_id,
-        "order": shown.order,
-        "payment": shown.id,
-        "currency": shown.currency,
-    }
-    about |= _authority(approval, shown.currency, settings)
-    record = partial(register.record, database, key, wiring.now(), **about)
+    """Returns the refund, or raises Refused. `shown` is the payment as it was when approved."""
+    key = _idempotency_key(ticket_id, shown, approval)
+    database = wiring.database(settings)
+    payments = wiring.payments(settings)
+    record = partial(
+        register.record,
+        database,
+        key,
+        wiring.now(),
+        ticket=ticket_id,
+        order=shown.order,
+        payment=shown.id,
+        currency=shown.currency,
+        **_authority(approval, shown.currency, settings),
+    )
 
     current = payments.get(shown.id)
     # An earlier attempt may have paid, and crashed before its checkpoint.
-    if not (made := next((each for each in current.refunds if each.key == key), None)):
+    refund = _refund_with_key(current, key)
+    if refund is None:
         try:
             amount = policy.confirm_amount(approval["amount"], shown, current)
             if not claim(database, current, key, wiring.now()):
                 raise Refused("Another ticket has just begun a refund of this payment.")
             record(amount=str(amount), status="unconfirmed")
-            made = payments.refund(current, amount, key=key, ticket_id=ticket_id)
+            refund = payments.refund(current, amount, key=key, ticket_id=ticket_id)
         except Refused:
             release(database, key)
             register.remove(database, key)
             raise
-    record(amount=str(made.amount), status=made.status, refund=made.id)
-    return made
+    record(amount=str(refund.amount), status=refund.status, refund=refund.id)
+    return refund
+
+
+def _idempotency_key(ticket_id: str, payment: Payment, approval: Approval) -> str:
+    # The key is a fingerprint because it goes in a header, and a ticket id may hold anything.
+    identity = f"{ticket_id}\n{payment.id}\n{approval.get('gate_id', '')}"
+    return f"sayso_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
+
+
+def _refund_with_key(payment: Payment, key: str) -> Refund | None:
+    for refund in payment.refunds:
+        if refund.key == key:
+            return refund
+    return None
 
 
 def _authority(approval: Approval, currency: str, settings: Settings) -> dict[str, str | None]:
+    """Returns the register's column that says who or what allowed the refund."""
     if approval["status"] != "automatic":
         return {"approved_by": " ".join(approval.get("approvers", []))}
     limit = settings.auto_limit.get(currency)
-    return {"rule": f"automatic: under {format_money(limit, currency)}" if limit else "automatic"}
+    if not limit:
+        return {"rule": "automatic"}
+    return {"rule": f"automatic: under {format_money(limit, currency)}"}

@@ -28,7 +28,8 @@ COLUMNS = (
 def record(database: Database, key: str, now: datetime, **row: str | None) -> None:
     """Adds or completes a refund's row. It is first recorded before the provider is called."""
     with database.exclusive_transaction() as connection:
-        if not connection.execute(register.update().filter_by(key=key).values(**row)).rowcount:
+        updated = connection.execute(register.update().filter_by(key=key).values(**row))
+        if not updated.rowcount:
             connection.execute(register.insert().values(key=key, at=now.timestamp(), **row))
 
 
@@ -40,6 +41,7 @@ def remove(database: Database, key: str) -> None:
 def rows(
     database: Database, since: datetime | None, before: datetime | None, zone: tzinfo
 ) -> Iterator[list[str | None]]:
+    """Yields the refunds of a period, oldest first, with their values in the order of COLUMNS."""
     for row in _between(database, since, before):
         at = datetime.fromtimestamp(row.at, zone).isoformat(timespec="seconds")
         yield [at, *(getattr(row, name) for name in COLUMNS[1:])]
@@ -47,17 +49,23 @@ def rows(
 
 def summary(database: Database, since: datetime) -> str | None:
     """Counts and sums the automatic refunds that have not failed."""
-    made = [
+    refunds = [
         (row.currency, Decimal(row.amount))
         for row in _between(database, since, None)
         if row.rule and row.status not in FAILED
     ]
-    counted = f"{len(made):,} automatic refund{'s' * (len(made) > 1)}"
-    return f"{counted} since {since:%a %H:%M}: {format_totals(made)} in all." if made else None
+    if not refunds:
+        return None
+    noun = "refund" if len(refunds) == 1 else "refunds"
+    totals = format_totals(refunds)
+    return f"{len(refunds):,} automatic {noun} since {since:%a %H:%M}: {totals} in all."
 
 
 def _between(database: Database, since: datetime | None, before: datetime | None) -> Iterator[Any]:
-    period = [register.c.at >= since.timestamp()] if since else []
-    period += [register.c.at < before.timestamp()] if before else []
+    query = sa.select(register).order_by(register.c.at)
+    if since:
+        query = query.where(register.c.at >= since.timestamp())
+    if before:
+        query = query.where(register.c.at < before.timestamp())
     with database.connect() as connection:
-        yield from connection.execute(sa.select(register).where(*period).order_by(register.c.at))
+        yield from connection.execute(query)

@@ -1,4 +1,4 @@
-"""Provides `sayso refunds`. Every command imports this module, so its own imports are put off."""
+"""Provides `sayso refunds`. Every command imports this module, so it imports the rest lazily."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo

@@ -25,24 +25,27 @@ def reserve(
     now: datetime,
 ) -> str | None:
     """Counts an automatic refund towards the caps, or returns why it would exceed one."""
-    row, currency = reservations.c, payment.currency
-    this_customer = (row.customer == customer) & (row.at > now - timedelta(days=30))
-    today = row.at > now - timedelta(hours=24)
+    columns = reservations.c
+    currency = payment.currency
+    of_this_customer = (columns.customer == customer) & (columns.at > now - timedelta(days=30))
+    of_the_last_day = columns.at > now - timedelta(hours=24)
     caps = [
-        (settings.customer_cap[currency], "for one customer in 30 days", this_customer),
-        (settings.daily_cap[currency], "for all customers in 24 hours", today),
+        (settings.customer_cap[currency], "for one customer in 30 days", of_this_customer),
+        (settings.daily_cap[currency], "for all customers in 24 hours", of_the_last_day),
     ]
-    mine = {"ticket_id": ticket_id, "payment_id": payment.id}
+    this_refund = {"ticket_id": ticket_id, "payment_id": payment.id}
     with database.exclusive_transaction() as connection:
-        connection.execute(sa.delete(reservations).filter_by(**mine))  # a replay counts once
-        for cap, scope, counts in caps:
-            used = connection.scalars(sa.select(row.amount).where(counts, row.currency == currency))
-            if sum(map(Decimal, used)) + amount > cap:
+        # A node that is run again must not count its refund twice.
+        connection.execute(sa.delete(reservations).filter_by(**this_refund))
+        for cap, scope, is_counted in caps:
+            query = sa.select(columns.amount).where(is_counted, columns.currency == currency)
+            reserved = sum(map(Decimal, connection.scalars(query)))
+            if reserved + amount > cap:
                 limit = format_money(cap, currency)
                 return f"Automatic refunds would pass the cap of {limit} {scope}."
         connection.execute(
             sa.insert(reservations).values(
-                **mine, customer=customer, amount=str(amount), currency=currency, at=now
+                **this_refund, customer=customer, amount=str(amount), currency=currency, at=now
             )
         )
     return None
@@ -55,8 +58,9 @@ def claim(database: Database, payment: Payment, key: str, now: datetime) -> bool
     """
     next_refund = {"payment_id": payment.id, "refunds_before": len(payment.refunds)}
     with database.exclusive_transaction() as connection:
-        lapsed = (claims.c.at < now - _CLAIM_LIFETIME) | (claims.c.key == key)
-        connection.execute(sa.delete(claims).where(lapsed))
+        has_lapsed = claims.c.at < now - _CLAIM_LIFETIME
+        is_our_own = claims.c.key == key
+        connection.execute(sa.delete(claims).where(has_lapsed | is_our_own))
         if connection.execute(sa.select(claims).filter_by(**next_refund)).first():
             return False
         connection.execute(sa.insert(claims).values(**next_refund, key=key, at=now))

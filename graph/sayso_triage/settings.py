@@ -30,29 +30,38 @@ _IGNORED_IN_SANDBOX = (
 
 def environment() -> dict[str, str]:
     """Returns the environment variables that apply. An empty one counts as unset."""
-    given = {name: value.strip() for name, value in os.environ.items() if value.strip()}
-    if given.get("SAYSO_SANDBOX") == "1":
-        given = {k: v for k, v in given.items() if not k.startswith(_IGNORED_IN_SANDBOX)}
-    if "SAYSO_DATABASE_URL" in given:
-        given.setdefault("TRIAGE_DATABASE_URL", given["SAYSO_DATABASE_URL"])
-    return given
+    variables = {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    if variables.get("SAYSO_SANDBOX") == "1":
+        variables = {
+            name: value
+            for name, value in variables.items()
+            if not name.startswith(_IGNORED_IN_SANDBOX)
+        }
+    if "SAYSO_DATABASE_URL" in variables:
+        variables.setdefault("TRIAGE_DATABASE_URL", variables["SAYSO_DATABASE_URL"])
+    return variables
 
 
 def misspelt_names() -> list[str]:
     """Returns a warning for each TRIAGE_ variable that is no setting."""
     known = [str(field.alias) for field in Settings.model_fields.values()]
-    return [
-        f"{name} is not a setting. Did you mean {difflib.get_close_matches(name, known, 1, 0)[0]}?"
-        for name in sorted(os.environ.keys() - set(known))
-        if name.startswith("TRIAGE_")
-    ]
+    warnings = []
+    for name in sorted(os.environ):
+        if name.startswith("TRIAGE_") and name not in known:
+            closest = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
+            warnings.append(f"{name} is not a setting. Did you mean {closest}?")
+    return warnings
 
 
 def _parse_amounts(text: str) -> dict[str, Decimal]:
-    parts = [re.fullmatch(r"\s*(\d+(?:\.\d+)?) *([A-Z]{3})\s*", p) for p in text.upper().split(",")]
-    sums = {part[2]: Decimal(part[1]) for part in parts if part}
-    if len(sums) < len(parts):
-        raise ValueError(f'write one sum for each currency, like "50 USD, 5000 JPY", not "{text}"')
+    sums = {}
+    for part in text.upper().split(","):
+        match = re.fullmatch(r"\s*(?P<amount>\d+(?:\.\d+)?) *(?P<currency>[A-Z]{3})\s*", part)
+        if not match or match["currency"] in sums:
+            raise ValueError(
+                f'write one sum for each currency, like "50 USD, 5000 JPY", not "{text}"'
+            )
+        sums[match["currency"]] = Decimal(match["amount"])
     return sums
 
 
@@ -60,6 +69,8 @@ Amounts = Annotated[dict[str, Decimal], BeforeValidator(_parse_amounts)]
 
 
 class Settings(BaseModel):
+    """Each field's alias is the environment variable that sets it."""
+
     model_config = ConfigDict(frozen=True)
 
     auto_refunds: bool = Field(True, alias="TRIAGE_AUTO_REFUNDS")
@@ -88,16 +99,25 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(environment())
         except ValidationError as error:
+            raise ValueError(cls._describe(error)) from None  # pydantic's own text quotes secrets
+
+    @classmethod
+    def _describe(cls, error: ValidationError) -> str:
+        problems = {}
+        for detail in error.errors():
+            name = str(detail["loc"][0])
             # pydantic names a given value by its alias, but a default by its field.
-            names: dict[str | int, str | None] = {k: v.alias for k, v in cls.model_fields.items()}
-            problems = {names.get(e["loc"][0], e["loc"][0]): e["msg"] for e in error.errors()}
-            lines = (f"{k}: {why.removeprefix('Value error, ')}" for k, why in problems.items())
-            raise ValueError("\n".join(lines)) from None  # pydantic's own text quotes secrets
+            if name in cls.model_fields:
+                name = str(cls.model_fields[name].alias)
+            problems[name] = detail["msg"].removeprefix("Value error, ")
+        return "\n".join(f"{name}: {problem}" for name, problem in problems.items())
 
     @field_validator("customer_cap", "daily_cap")
     @classmethod
     def _covers_each_limit(cls, cap: Amounts, info: ValidationInfo) -> Amounts:
-        if missing := sorted(info.data.get("auto_limit", {}).keys() - cap.keys()):
+        limits = info.data.get("auto_limit", {})
+        missing = sorted(limits.keys() - cap.keys())
+        if missing:
             raise ValueError(f"add a sum in {' and '.join(missing)}, as TRIAGE_AUTO_LIMIT has one")
         return cap
 
@@ -123,7 +143,8 @@ class Settings(BaseModel):
     @classmethod
     def _has_credentials(cls, url: HttpUrl | None, info: ValidationInfo) -> HttpUrl | None:
         needed = ("zendesk_client_id", "zendesk_client_secret", "zendesk_webhook_secret")
-        if url and (missing := [name.upper() for name in needed if not info.data.get(name)]):
+        missing = [name.upper() for name in needed if not info.data.get(name)]
+        if url and missing:
             raise ValueError(f"set {' and '.join(missing)} too")
         return url
 

@@ -1,8 +1,12 @@
 """Defines a run's state. It holds only JSON, as a checkpoint outlives the release that wrote it."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Json]
 
 
+# The graph's input. A docstring here would become part of its JSON Schema.
 class Ticket(TypedDict):
     ticket_id: str
     body: str
@@ -14,6 +18,7 @@ class Ticket(TypedDict):
     """Holds the customer's later messages. This key makes Sayso start the graph again for each."""
     help_desk: NotRequired[str]
     needs_person: NotRequired[str]
+    """Says why the help desk's ticket must not be refunded automatically."""
 
 
 def messages(ticket: Ticket) -> list[str]:
@@ -42,14 +47,16 @@ class Report(TypedDict):
 
 
 class State(Ticket):
-    reading: dict[str, Any]
+    reading: JsonObject
     """Holds a `reading.Reading` as JSON."""
-    plan: dict[str, Any]
+    plan: JsonObject
     """Holds a `policy.Plan` as JSON."""
     handled: NotRequired[int]
     """Counts the customer's messages that earlier turns have dealt with."""
     has_unpaid_request: NotRequired[bool]
+    """Is True if an earlier message may have asked for a refund, and none was paid."""
     is_acknowledged: NotRequired[bool]
+    """Is True once the customer has been told to expect a wait."""
     approval: Approval
     report: Report
     outcome: str

@@ -22,11 +22,13 @@ from sayso_triage.state import Ticket
 if TYPE_CHECKING:
     from sayso_triage.payments.stripe import StripePayments
 
+# Each keeps its last client, and makes a new one only if the settings have changed.
 _database = lru_cache(maxsize=1)(Database)
-_opening = threading.Lock()
 _webhook = lru_cache(maxsize=1)(WebhookDesk)
 _zendesk = lru_cache(maxsize=1)(Zendesk)
 _model = lru_cache(maxsize=1)(open_model)
+
+_opening_database = threading.Lock()
 
 
 def now() -> datetime:
@@ -34,7 +36,7 @@ def now() -> datetime:
 
 
 def database(settings: Settings) -> Database:
-    with _opening:  # or runs that start together would each open a connection of their own
+    with _opening_database:  # or runs that start together would each open their own connection
         return _database(settings.database_url)
 
 
@@ -56,11 +58,12 @@ def help_desk_for(ticket: Ticket, settings: Settings) -> str | None:
 def zendesk(settings: Settings) -> Zendesk:
     if not settings.zendesk_url:
         raise Failed("ZENDESK_URL is not set")
-    client = (settings.zendesk_client_id, settings.zendesk_client_secret)
-    return _zendesk(str(settings.zendesk_url), *client)
+    url = str(settings.zendesk_url)
+    return _zendesk(url, settings.zendesk_client_id, settings.zendesk_client_secret)
 
 
 def post(settings: Settings, task: Task) -> None:
+    """Sends the task's message to its help desk, or raises Failed."""
     if task.help_desk == ZENDESK:
         zendesk(settings).post(task, partial(tasks(settings).copies_before, task))
     elif settings.webhook_url:
@@ -89,25 +92,26 @@ def _stripe(key: str, url: str, order_field: str) -> "StripePayments":
 
 def check() -> None:
     """Raises ValueError with a line for each wrong setting or missing library. It works offline."""
-    given, problems = environment(), []
+    variables = environment()
+    problems = []
     for warning in misspelt_names():
         logging.getLogger(__name__).warning(warning)
     try:
         Settings.load()
     except ValueError as error:
         problems.append(str(error))
-    if "STRIPE_API_KEY" in given and not find_spec("stripe"):
-        problems.append(_install("STRIPE_API_KEY", "stripe"))
-    if "TRIAGE_MODEL" in given and not find_spec("langchain"):
-        problems.append(_install("TRIAGE_MODEL", "models"))
-    elif "TRIAGE_MODEL" in given:
+    if "STRIPE_API_KEY" in variables and not find_spec("stripe"):
+        problems.append(_how_to_install("STRIPE_API_KEY", "stripe"))
+    if "TRIAGE_MODEL" in variables and not find_spec("langchain"):
+        problems.append(_how_to_install("TRIAGE_MODEL", "models"))
+    elif "TRIAGE_MODEL" in variables:
         try:
-            _model(given["TRIAGE_MODEL"])
+            _model(variables["TRIAGE_MODEL"])
         except Exception as error:  # each provider has its own, for a missing package or key
             problems.append(f"TRIAGE_MODEL: {' '.join(str(error).split())}")
     if problems:
         raise ValueError("\n".join(problems))
 
 
-def _install(setting: str, extra: str) -> str:
+def _how_to_install(setting: str, extra: str) -> str:
     return f'{setting}: a library is missing. In Sayso\'s checkout, run: pip install ".[{extra}]"'

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 
-from sayso_triage.desks.tasks import DAY, GIVE_UP_AFTER, Kind, Task
+from sayso_triage.desks.tasks import DAY, GIVE_UP_AFTER, OWED, Kind, Task
 from sayso_triage.money import format_money
 from sayso_triage.payments import Payment, Refund
 from sayso_triage.policy import NoRefund, Search
@@ -13,11 +13,11 @@ NO_MONEY_MOVES = "Sample ledger: no money moves."
 HOLDING_REPLY = "Thank you for your message. Someone on our team is looking at it."
 _LEFT_FOR_TEAM = "Left for the support team."
 _NOBODY_TOLD = "It needs a person, and no help desk has been told."
-_NAMES = {"reply": "reply", "note": "internal note"}
+_KIND_NAMES = {"reply": "reply", "note": "internal note"}
 _REPLY_STATES = {
     "draft": "Draft reply (not sent)",
     "done": "Reply sent to the help desk",
-    "owed": "Reply not sent yet, and still being tried",
+    OWED: "Reply not sent yet, and still being tried",
     "failed": "Please send the customer this reply yourself",
 }
 
@@ -34,9 +34,10 @@ def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
             f"The refund of {what} is not complete ({refund.id}: {state}). Follow it in Stripe.",
             f"We have started a refund of {what}. It is still being processed.",
         )
+    how = " automatically" if automatic else ""
     return _paid(
         payment,
-        f"Refunded {what}{' automatically' if automatic else ''} ({refund.id}).",
+        f"Refunded {what}{how} ({refund.id}).",
         f"We have refunded {what} to your original payment method. "
         "It can take 5 to 10 business days to appear.",
     )
@@ -58,44 +59,46 @@ def declined(payment: Payment, *, was_requested: bool) -> Report:
 
 
 def left_for_team(plan: NoRefund | Search) -> Report:
-    if isinstance(plan, Search):
-        return {"note": " ".join([_LEFT_FOR_TEAM, *plan.reasons])}
-    found = [f"{describe_payment(p)}. Refunds: {describe_refunds(p)}." for p in plan.matches]
-    note = "\n".join([" ".join([_LEFT_FOR_TEAM, *plan.reasons]), *found])
-    return _report(plan.matches[0], note) if plan.matches else {"note": note}
+    summary = " ".join([_LEFT_FOR_TEAM, *plan.reasons])
+    if isinstance(plan, Search) or not plan.matches:
+        return {"note": summary}
+    lines = [summary]
+    for payment in plan.matches:
+        lines.append(f"{describe_payment(payment)}. Refunds: {describe_refunds(payment)}.")
+    return _report(plan.matches[0], "\n".join(lines))
 
 
 def outcome(report: Report, sent: Mapping[Kind, Task]) -> str:
     """Returns the text for Slack. `sent` has a task for each part, unless there is no help desk."""
-    note, reply = sent.get("note"), sent.get("reply")
-    is_told = note and note.state == "done"
-    lines = [report["note"] if is_told else report["note"].replace(_LEFT_FOR_TEAM, _NOBODY_TOLD)]
+    note = report["note"]
+    is_team_told = "note" in sent and sent["note"].state == "done"
+    if not is_team_told:
+        note = note.replace(_LEFT_FOR_TEAM, _NOBODY_TOLD)
+    paragraphs = [note]
     if "reply" in report:
-        lines.append(f"{_REPLY_STATES[reply.state if reply else 'draft']}: {report['reply']}")
-    lines += [
-        f"The help desk did not confirm the {_NAMES[task.kind]}: {task.problem}."
-        for task in sent.values()
-        if task.problem
-    ]
-    return "\n\n".join(lines)
+        state = sent["reply"].state if "reply" in sent else "draft"
+        paragraphs.append(f"{_REPLY_STATES[state]}: {report['reply']}")
+    for task in sent.values():
+        if task.problem:
+            name = _KIND_NAMES[task.kind]
+            paragraphs.append(f"The help desk did not confirm the {name}: {task.problem}.")
+    return "\n\n".join(paragraphs)
 
 
 def task_notice(task: Task) -> str | None:
     """Returns what Slack is told of a task that has long failed, or has worked at last."""
-    if (task.kind, task.state) == ("reply", "done"):
+    if task.kind == "reply" and task.state == "done":
         return f"Ticket {task.ticket_id}: the reply has now reached the help desk."
     if task.state == "done" or task.kind in ("holding_reply", "unpaid_notice"):
         return None
-    what = (
-        "let Sayso read its new message"
-        if task.kind == "fetch"
-        else f"take this {_NAMES[task.kind]}"
-    )
-    then = (
-        f"Sayso keeps trying for {GIVE_UP_AFTER // DAY} days."
-        if task.state == "owed"
-        else "Sayso has stopped trying, so please see to it yourself."
-    )
+    if task.kind == "fetch":
+        what = "let Sayso read its new message"
+    else:
+        what = f"take this {_KIND_NAMES[task.kind]}"
+    if task.state == OWED:
+        then = f"Sayso keeps trying for {GIVE_UP_AFTER // DAY} days."
+    else:
+        then = "Sayso has stopped trying, so please see to it yourself."
     return f"⚠️ Ticket {task.ticket_id}: the help desk did not {what} ({task.problem}). {then}"
 
 
@@ -111,17 +114,20 @@ def describe_payment(payment: Payment) -> str:
 
 
 def describe_refunds(payment: Payment) -> str:
-    refunds = (
-        f"{format_money(each.amount, payment.currency)} on {_day(each.made_on)} ({each.status})"
-        for each in payment.refunds
-    )
-    return "; ".join(refunds) or "none"
+    descriptions = []
+    for refund in payment.refunds:
+        amount = format_money(refund.amount, payment.currency)
+        descriptions.append(f"{amount} on {_day(refund.made_on)} ({refund.status})")
+    return "; ".join(descriptions) or "none"
 
 
 def _report(payment: Payment, note: str, reply: str | None = None) -> Report:
-    # The reply says it too, in case a real help desk is connected before Stripe is.
+    # The reply has the caveat too, in case a real help desk is connected before Stripe is.
     caveat = f" {NO_MONEY_MOVES}" if payment.sample else ""
-    return {"note": note + caveat, "reply": reply + caveat} if reply else {"note": note + caveat}
+    report: Report = {"note": note + caveat}
+    if reply:
+        report["reply"] = reply + caveat
+    return report
 
 
 def _paid(payment: Payment, note: str, reply: str) -> Report:

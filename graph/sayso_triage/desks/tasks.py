@@ -1,11 +1,15 @@
-"""Keeps each call that is owed to a help desk in a table, until it has worked or is given up."""
+"""Keeps each call to a help desk in a table, and repeats it until it works or is given up.
+
+The table lets a reply outlast a crash or an outage of the help desk. A task that keeps failing is
+"announced", which means that Slack is told of it. All times are in seconds.
+"""
 
 import hashlib
 import json
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Final, Literal
 
 import sqlalchemy as sa
 
@@ -14,6 +18,9 @@ from sayso_triage.desks import Failed
 
 Kind = Literal["holding_reply", "reply", "note", "fetch", "unpaid_notice"]
 
+OWED: Final = "owed"
+"""This is the stored state of a task whose call has yet to succeed, and is still being tried."""
+
 _ANNOUNCE_AFTER = 15
 DAY = 86400
 GIVE_UP_AFTER = 3 * DAY
@@ -21,13 +28,18 @@ GIVE_UP_AFTER = 3 * DAY
 _HOLDING_REPLIES_A_DAY = 3
 _KEPT_FOR = 7 * DAY
 _LEASE = 20  # after this, an attempt is taken to have died with its process
-_IS_OWED = tasks.c.state == "owed"
+_LONGEST_BACKOFF = 300
+_BATCH_SIZE = 20
+_IS_OWED = tasks.c.state == OWED
+_IS_HOLDING_REPLY = tasks.c.kind == "holding_reply"
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Task:
+    """A task is one call to make: a message to send, or a ticket to fetch."""
+
     id: str
     kind: Kind
     ticket_id: str
@@ -35,7 +47,7 @@ class Task:
     created_at: float
     email: str | None = None
     text: str = ""
-    state: Literal["owed", "done", "failed", "dropped"] = "owed"
+    state: Literal["owed", "done", "failed", "dropped"] = OWED
     attempts: int = 0
     due_at: float | None = 0
     """Says when the task is next tried, or announced if it has ended."""
@@ -46,7 +58,7 @@ class Task:
 
     def needs_announcing(self, now: float) -> bool:
         """Returns whether it was given up, keeps failing, or has worked after being announced."""
-        if self.state == "owed":
+        if self.state == OWED:
             is_late = self.created_at < now - _ANNOUNCE_AFTER
             return is_late and self.problem is not None and not self.is_announced
         return self.state == "failed" or (self.state == "done" and self.is_announced)
@@ -58,35 +70,33 @@ def task_id(*parts: object) -> str:
 
 @dataclass(frozen=True)
 class Tasks:
+    """Stores tasks, and lets one process at a time attempt each of them."""
+
     database: Database
     clock: Callable[[], float]
 
     def add(self, task: Task) -> None:
         """Stores the task, unless one with its id is stored already."""
-        holding = tasks.c.kind == "holding_reply"
         with self.database.exclusive_transaction() as connection:
             if connection.execute(sa.select(tasks.c.id).filter_by(id=task.id)).first():
                 return
-            if task.kind == "holding_reply":
-                today = (tasks.c.email == task.email, tasks.c.created_at > task.created_at - DAY)
-                sent = connection.execute(sa.select(tasks.c.id).where(holding, *today)).all()
-                if task.email and len(sent) >= _HOLDING_REPLIES_A_DAY:
-                    task = replace(task, state="dropped", due_at=None)
-            elif task.kind in ("reply", "note"):  # a holding reply must not come after the answer
-                unsent = (
-                    tasks.update().where(holding).filter_by(ticket_id=task.ticket_id, state="owed")
-                )
-                connection.execute(unsent.values(state="dropped", due_at=None))
+            if task.kind == "holding_reply" and _has_had_enough_holding_replies(connection, task):
+                task = replace(task, state="dropped", due_at=None)
+            if task.kind in ("reply", "note"):  # a holding reply must not come after the answer
+                _drop_unsent_holding_replies(connection, task.ticket_id)
             connection.execute(tasks.insert().values(vars(task)))
 
     def due(self) -> list[Task]:
         """Returns tasks to try or announce. A long Retry-After delays only the trying."""
-        now, row = self.clock(), tasks.c
-        is_failing = _IS_OWED & row.problem.is_not(None) & ~row.is_announced
-        is_late = (row.due_at > now) & is_failing & (row.created_at < now - _ANNOUNCE_AFTER)
-        oldest = sa.select(tasks).where((row.due_at <= now) | is_late).order_by(row.due_at)
+        now = self.clock()
+        is_due = tasks.c.due_at <= now
+        is_postponed = tasks.c.due_at > now
+        is_failing = _IS_OWED & tasks.c.problem.is_not(None) & ~tasks.c.is_announced
+        is_late = tasks.c.created_at < now - _ANNOUNCE_AFTER
+        needs_work = is_due | (is_postponed & is_failing & is_late)
+        query = sa.select(tasks).where(needs_work).order_by(tasks.c.due_at).limit(_BATCH_SIZE)
         with self.database.connect() as connection:
-            return [Task(**row._asdict()) for row in connection.execute(oldest.limit(20))]
+            return [Task(**row._asdict()) for row in connection.execute(query)]
 
     def attempt(self, key: str, call: Callable[[Task], None]) -> Task:
         """Makes the call if it is due and no other process is making it, and returns the task."""
@@ -100,14 +110,11 @@ class Tasks:
         try:
             call(task)
         except Failed as error:
-            return self._postpone(task, error)
+            return self._record_failure(task, error)
         except Exception as error:  # such as an answer of an unexpected shape
             _log.exception("A help-desk task failed")
-            return self._postpone(task, Failed(type(error).__name__))
-        due_at = sa.case((tasks.c.is_announced, 0))
-        return self._update(
-            key, tasks.c.state != "done", state="done", problem=None, due_at=due_at
-        )[0]
+            return self._record_failure(task, Failed(type(error).__name__))
+        return self._record_success(task)
 
     def copies_before(self, task: Task, copies_now: int) -> int:
         """Returns the count that the first attempt stored, and stores this one if there is none."""
@@ -115,27 +122,60 @@ class Tasks:
         return stored.copies_before or 0
 
     def mark_announced(self, task: Task) -> None:
-        ended = {} if task.state == "owed" else {"due_at": None}
-        self._update(task.id, tasks.c.state == task.state, is_announced=True, **ended)
+        is_unchanged = tasks.c.state == task.state
+        if task.state == OWED:
+            self._update(task.id, is_unchanged, is_announced=True)
+        else:
+            self._update(task.id, is_unchanged, is_announced=True, due_at=None)
 
     def prune(self) -> None:
-        old = (tasks.c.created_at < self.clock() - _KEPT_FOR, tasks.c.due_at.is_(None))
+        is_old = tasks.c.created_at < self.clock() - _KEPT_FOR
+        is_finished = tasks.c.due_at.is_(None)
         with self.database.exclusive_transaction() as connection:
-            connection.execute(tasks.delete().where(*old))
+            connection.execute(tasks.delete().where(is_old, is_finished))
 
-    def _postpone(self, task: Task, error: Failed) -> Task:
+    def _record_success(self, task: Task) -> Task:
+        # If its failure was announced, it stays due so that its success is announced too.
+        due_at = sa.case((tasks.c.is_announced, 0))
+        is_not_done = tasks.c.state != "done"
+        stored, _ = self._update(task.id, is_not_done, state="done", problem=None, due_at=due_at)
+        return stored
+
+    def _record_failure(self, task: Task, error: Failed) -> Task:
         now = self.clock()
         age = now - task.created_at
-        wait = max(error.retry_after, min(max(1, age / 4), 300))
-        is_given_up = error.is_final or age > GIVE_UP_AFTER
-        changes = {"state": "failed", "due_at": 0} if is_given_up else {"due_at": now + wait}
+        changes: dict[str, object]
+        if error.is_final or age > GIVE_UP_AFTER:
+            changes = {"state": "failed", "due_at": 0}
+        else:
+            backoff = min(max(1, age / 4), _LONGEST_BACKOFF)
+            changes = {"due_at": now + max(error.retry_after, backoff)}
         # During the call, the task may have been dropped, or done by another attempt.
-        return self._update(task.id, _IS_OWED, problem=str(error), **changes)[0]
+        stored, _ = self._update(task.id, _IS_OWED, problem=str(error), **changes)
+        return stored
 
-    def _update(self, key: str, where: sa.ColumnElement[bool], **changes: Any) -> tuple[Task, bool]:
+    def _update(
+        self, key: str, where: sa.ColumnElement[bool], **changes: object
+    ) -> tuple[Task, bool]:
         """Changes the task if it meets the condition. Returns it, and whether it was changed."""
         with self.database.exclusive_transaction() as connection:
             update = tasks.update().filter_by(id=key).where(where).values(**changes)
             is_changed = bool(connection.execute(update).rowcount)
             row = connection.execute(sa.select(tasks).filter_by(id=key)).one()
         return Task(**row._asdict()), is_changed
+
+
+def _has_had_enough_holding_replies(connection: sa.Connection, task: Task) -> bool:
+    if not task.email:
+        return False
+    query = sa.select(tasks.c.id).where(
+        _IS_HOLDING_REPLY,
+        tasks.c.email == task.email,
+        tasks.c.created_at > task.created_at - DAY,
+    )
+    return len(connection.execute(query).all()) >= _HOLDING_REPLIES_A_DAY
+
+
+def _drop_unsent_holding_replies(connection: sa.Connection, ticket_id: str) -> None:
+    unsent = tasks.update().where(_IS_HOLDING_REPLY, tasks.c.ticket_id == ticket_id, _IS_OWED)
+    connection.execute(unsent.values(state="dropped", due_at=None))

@@ -11,8 +11,11 @@ from sayso_triage.desks.tasks import Task
 
 
 class WebhookDesk:
+    """Posts each message, signed, to one URL."""
+
     def __init__(self, url: str, secret: str) -> None:
-        self._url, self._signer = url, Webhook(secret)
+        self._url = url
+        self._signer = Webhook(secret)
         self._http = httpx.Client(timeout=10)
 
     def post(self, task: Task) -> None:
@@ -23,7 +26,8 @@ class WebhookDesk:
             "public": task.kind != "note",
             "text": task.text,
         }
-        body, now = json.dumps({"type": f"ticket.{task.kind}", "data": data}), datetime.now(UTC)
+        body = json.dumps({"type": f"ticket.{task.kind}", "data": data})
+        now = datetime.now(UTC)
         headers = {
             "content-type": "application/json",
             "webhook-id": task.id,

@@ -10,6 +10,8 @@ FAILED = ("failed", "canceled")
 
 
 class Refund(BaseModel, frozen=True):
+    """A refund is money sent back on a payment, by this agent or by anyone else."""
+
     id: str
     amount: Decimal
     made_on: date
@@ -26,6 +28,8 @@ class Refund(BaseModel, frozen=True):
 
 
 class Payment(BaseModel, frozen=True):
+    """A payment is one charge to a customer, with the refunds that it has had."""
+
     id: str
     order: str | None
     emails: tuple[str, ...]

@@ -11,6 +11,8 @@ from sayso_triage.payments import Payment, Refund, Refused
 
 
 class _Order(NamedTuple):
+    """This is one order of the fictional shop."""
+
     customer: str
     amount: str
     days_ago: int  # not a date, so that the shop never ages out of the refund window
@@ -53,14 +55,14 @@ class SampleLedger:
         return [self.get(f"sample_{order}")] if order in _ORDERS else []
 
     def for_customer(self, email: str) -> list[Payment]:
-        theirs = (n for n, order in _ORDERS.items() if _email(order) == email.lower())
-        return [self.get(f"sample_{number}") for number in theirs]
+        numbers = [number for number, order in _ORDERS.items() if _email(order) == email.lower()]
+        return [self.get(f"sample_{number}") for number in numbers]
 
     def get(self, payment_id: str) -> Payment:
         number = payment_id.removeprefix("sample_")
         order = _ORDERS[number]
         paid_on = self._today - timedelta(days=order.days_ago)
-        refunds = self._stored(payment_id, paid_on)
+        refunds = self._stored_refunds(payment_id, paid_on)
         if order.refunded:
             made_on = paid_on + timedelta(days=order.days_ago // 2)
             refunds.insert(0, Refund(id=f"re_{number}", amount=order.refunded, made_on=made_on))
@@ -87,7 +89,7 @@ class SampleLedger:
                 connection.execute(sa.insert(sample_refunds).values(key=key, **row))
         return Refund(id=_refund_id(key), amount=amount, made_on=self._today, key=key)
 
-    def _stored(self, payment_id: str, paid_on: date) -> list[Refund]:
+    def _stored_refunds(self, payment_id: str, paid_on: date) -> list[Refund]:
         if self._database is None:
             return []
         query = sa.select(sample_refunds).filter_by(payment_id=payment_id).order_by("made_on")

@@ -10,6 +10,7 @@ import stripe
 
 from sayso_triage.money import from_minor, to_minor
 from sayso_triage.payments import Payment, Refund, Refused
+from sayso_triage.state import JsonObject
 
 T = TypeVar("T")
 
@@ -19,6 +20,8 @@ _MAX_SESSIONS = 1000
 
 
 class StripePayments:
+    """Implements `Payments`. An order is looked for in the metadata key `order_field`."""
+
     def __init__(self, key: str, url: str, order_field: str) -> None:
         client = stripe.StripeClient(key, base_addresses={"api": url}, max_network_retries=2)
         self._api = client.v1
@@ -26,37 +29,35 @@ class StripePayments:
 
     def for_order(self, order: str) -> list[Payment]:
         if order.startswith(("ch_", "py_", "pi_")):  # py_ is a charge not made by card
-            return self._paid(self._charges_of(order))
+            return self._payments_of_charges(self._charges_of(order))
         search: Any = {
             "query": f"metadata[{_quote(self._order_field)}]:{_quote(order)}",
             "limit": 100,
         }
-        if found := self._paid(self._api.charges.search(search).data):
-            return found
+        payments = self._payments_of_charges(self._api.charges.search(search).data)
+        if payments:
+            return payments
         # A charge copies its PaymentIntent's metadata only once, and never a Checkout Session's.
-        intents = [
-            each.id for each in _if_allowed(lambda: self._api.payment_intents.search(search).data)
-        ]
-        found = self._paid(
-            [charge for each in intents[:_MAX_MATCHES] for charge in self._charges_of(each)]
-        )
-        sessions = (each for each in self._sessions() if order in self._orders_of(each))
-        return [
-            each.model_copy(update={"order": order}) for each in found or self._paid_in(sessions)
-        ]
+        intents = _if_allowed(lambda: self._api.payment_intents.search(search).data)
+        intent_ids = [intent.id for intent in intents]
+        payments = self._payments_of_intents(intent_ids[:_MAX_MATCHES])
+        if not payments:
+            sessions = (
+                session for session in self._paid_sessions() if order in self._orders_of(session)
+            )
+            payments = self._payments_of_sessions(sessions)
+        return [payment.model_copy(update={"order": order}) for payment in payments]
 
     def for_customer(self, email: str) -> list[Payment]:
         spellings = sorted({email, email.lower()})  # Stripe's filters are case-sensitive
-        charges = [
-            charge
-            for spelling in spellings
-            for customer in self._api.customers.list({"email": spelling}).data
-            for charge in self._api.charges.list({"customer": customer.id, "limit": 100}).data
-        ]
-        sessions = (each for spelling in spellings for each in self._sessions(spelling))
-        return list(
-            {each.id: each for each in self._paid(charges) + self._paid_in(sessions)}.values()
-        )
+        charges: list[stripe.Charge] = []
+        for spelling in spellings:
+            for customer in self._api.customers.list({"email": spelling}).data:
+                charges += self._api.charges.list({"customer": customer.id, "limit": 100}).data
+        sessions = (session for spelling in spellings for session in self._paid_sessions(spelling))
+        payments = self._payments_of_charges(charges) + self._payments_of_sessions(sessions)
+        by_id = {payment.id: payment for payment in payments}
+        return list(by_id.values())
 
     def diagnose(self) -> str | None:
         """Returns what is wrong with the key. No read can prove that it may make refunds."""
@@ -86,7 +87,7 @@ class StripePayments:
 
     def get(self, payment_id: str) -> Payment:
         charge = self._api.charges.retrieve(payment_id, {"expand": ["customer"]})
-        refunds = self._api.refunds.list({"charge": payment_id, "limit": 100}).auto_paging_iter()
+        listed = self._api.refunds.list({"charge": payment_id, "limit": 100}).auto_paging_iter()
         currency = charge.currency.upper()
         emails = (
             getattr(charge.customer, "email", None),  # a guest or a deleted customer has none
@@ -95,7 +96,9 @@ class StripePayments:
         )
         captured = from_minor(charge.amount_captured, currency)
         uncaptured = from_minor(getattr(charge, "amount", 0), currency) - captured
-        made, doubt = _without_release([_refund(each) for each in refunds][::-1], uncaptured)
+        refunds = [_refund(refund) for refund in listed]
+        refunds.reverse()  # Stripe lists the newest first
+        refunds, doubt = _without_release(refunds, uncaptured)
         mode = "" if charge.livemode else "test/"
         return Payment(
             id=charge.id,
@@ -105,7 +108,7 @@ class StripePayments:
             currency=currency,
             paid_on=_day(charge.created),
             disputed=charge.disputed,
-            refunds=made,
+            refunds=refunds,
             doubt=doubt,
             whose_money=_whose_money(charge.to_dict()),
             url=f"https://dashboard.stripe.com/{mode}payments/{charge.id}",
@@ -113,7 +116,7 @@ class StripePayments:
 
     def refund(self, payment: Payment, amount: Decimal, *, key: str, ticket_id: str) -> Refund:
         try:
-            made = self._api.refunds.create(
+            refund = self._api.refunds.create(
                 {
                     "charge": payment.id,
                     "amount": to_minor(amount, payment.currency),
@@ -134,56 +137,85 @@ class StripePayments:
                 f"Stripe did not say whether it refunded {payment.name}. "
                 "Retry is safe: it looks for the refund before it makes one."
             ) from error
-        return _refund(made)
+        return _refund(refund)
 
     def _charges_of(self, object_id: str) -> list[stripe.Charge]:
         """Returns the charge that has this id, or the latest of the PaymentIntent that has."""
 
         def retrieve() -> list[stripe.Charge]:
-            latest: Any = object_id
-            if object_id.startswith("pi_"):
-                latest = self._api.payment_intents.retrieve(object_id).latest_charge
-            return [self._api.charges.retrieve(getattr(latest, "id", latest))] if latest else []
+            if not object_id.startswith("pi_"):
+                return [self._api.charges.retrieve(object_id)]
+            latest = self._api.payment_intents.retrieve(object_id).latest_charge
+            if not latest:
+                return []
+            charge_id = latest if isinstance(latest, str) else latest.id
+            return [self._api.charges.retrieve(charge_id)]
 
         return list(_if_allowed(retrieve))
 
-    def _sessions(self, email: str | None = None) -> Iterator[dict[str, Any]]:
+    def _paid_sessions(self, email: str | None = None) -> Iterator[JsonObject]:
+        """Yields the newest paid Checkout Sessions, and fetches each page only when it is read."""
         query: Any = {"status": "complete", "limit": 100}
-        query |= {"customer_details": {"email": email}} if email else {}
+        if email:
+            query["customer_details"] = {"email": email}
         listed = _if_allowed(lambda: self._api.checkout.sessions.list(query).auto_paging_iter())
-        sessions = (each.to_dict() for each in islice(listed, _MAX_SESSIONS))
-        return (each for each in sessions if each.get("payment_status") == "paid")
+        for session in islice(listed, _MAX_SESSIONS):
+            fields = session.to_dict()
+            if fields.get("payment_status") == "paid":
+                yield fields
 
-    def _orders_of(self, session: dict[str, Any]) -> list[str]:
+    def _orders_of(self, session: JsonObject) -> list[str]:
         metadata = session.get("metadata") or {}
-        return list(
-            filter(None, [metadata.get(self._order_field), session.get("client_reference_id")])
-        )
+        orders = [metadata.get(self._order_field), session.get("client_reference_id")]
+        return [order for order in orders if order]
 
-    def _paid_in(self, sessions: Iterable[dict[str, Any]]) -> list[Payment]:
-        found = {}
+    def _payments_of_sessions(self, sessions: Iterable[JsonObject]) -> list[Payment]:
+        by_id = {}
         for session in islice(sessions, _MAX_MATCHES):
-            email = ((session.get("customer_details") or {}).get("email") or "").lower()
-            charges = [c for each in self._intents_of(session) for c in self._charges_of(each)]
-            for payment in self._paid(charges):
-                order = payment.order or next(iter(self._orders_of(session)), None)
-                emails = tuple(dict.fromkeys(filter(None, [*payment.emails, email])))
-                found[payment.id] = payment.model_copy(update={"order": order, "emails": emails})
-        return list(found.values())
+            for payment in self._payments_of_intents(self._intents_of(session)):
+                by_id[payment.id] = self._with_details_from(session, payment)
+        return list(by_id.values())
 
-    def _intents_of(self, session: dict[str, Any]) -> list[str]:
+    def _with_details_from(self, session: JsonObject, payment: Payment) -> Payment:
+        """Adds the session's order and email address, which its charge may lack."""
+        order = payment.order
+        if not order:
+            orders = self._orders_of(session)
+            order = orders[0] if orders else None
+        customer = session.get("customer_details") or {}
+        email = (customer.get("email") or "").lower()
+        emails = payment.emails
+        if email and email not in emails:
+            emails = (*emails, email)
+        return payment.model_copy(update={"order": order, "emails": emails})
+
+    def _intents_of(self, session: JsonObject) -> list[str]:
         """Returns the session's PaymentIntent, or for a subscription those of its invoice."""
-        if session.get("payment_intent") or not session.get("invoice"):
-            return list(filter(None, [session.get("payment_intent")]))
-        paid = _if_allowed(
+        if session.get("payment_intent"):
+            return [session["payment_intent"]]
+        if not session.get("invoice"):
+            return []
+        invoice_payments = _if_allowed(
             lambda: self._api.invoice_payments.list({"invoice": session["invoice"]}).data
         )
-        return [intent for each in paid if (intent := each.payment.to_dict().get("payment_intent"))]
+        intent_ids = [paid.payment.to_dict().get("payment_intent") for paid in invoice_payments]
+        return [intent_id for intent_id in intent_ids if intent_id]
 
-    def _paid(self, charges: list[stripe.Charge]) -> list[Payment]:
+    def _payments_of_intents(self, intent_ids: list[str]) -> list[Payment]:
+        charges: list[stripe.Charge] = []
+        for intent_id in intent_ids:
+            charges += self._charges_of(intent_id)
+        return self._payments_of_charges(charges)
+
+    def _payments_of_charges(self, charges: list[stripe.Charge]) -> list[Payment]:
+        """Returns the newest of the charges that took money."""
+        created_at = {
+            charge.id: charge.created
+            for charge in charges
+            if charge.status == "succeeded" and charge.captured
+        }
+        newest = sorted(created_at, key=lambda charge_id: created_at[charge_id], reverse=True)
         # Stripe's search results can be out of date, so each charge is fetched again.
-        paid = {c.id: c.created for c in charges if c.status == "succeeded" and c.captured}
-        newest = sorted(paid, key=paid.__getitem__, reverse=True)
         return [self.get(charge_id) for charge_id in newest[:_MAX_MATCHES]]
 
 
@@ -198,13 +230,14 @@ def _if_allowed(call: Callable[[], Iterable[T]]) -> Iterator[T]:
             raise
 
 
-def _whose_money(charge: dict[str, Any]) -> str | None:
+def _whose_money(charge: JsonObject) -> str | None:
     """Says who would bear a refund, if Stripe Connect shares the charge with another account."""
     own_loss = (
         "A refund from here comes out of your platform's balance, and the seller keeps their "
         "share. To take that back too, reverse the transfer in Stripe."
     )
-    seller = (charge.get("transfer_data") or {}).get("destination")
+    transfer_data = charge.get("transfer_data") or {}
+    seller = transfer_data.get("destination")
     if seller or charge.get("transfer"):
         account = f"the connected account {seller}" if seller else "a connected account"
         return f"This marketplace payment was passed on to {account}. {own_loss}"
@@ -226,25 +259,31 @@ def _whose_money(charge: dict[str, Any]) -> str | None:
 
 
 def _without_release(refunds: list[Refund], uncaptured: Decimal) -> tuple[list[Refund], str | None]:
-    """Drops the uncaptured part, which API versions before 2025-03-31 listed as a refund."""
-    alike = [each for each in refunds if each.amount == uncaptured and not each.key]
-    if not alike:
+    """Drops the uncaptured part, which API versions before 2025-03-31 listed as a refund.
+
+    It returns the other refunds, and a reason for a person to check them if it dropped one.
+    """
+    candidates = [refund for refund in refunds if refund.amount == uncaptured and not refund.key]
+    if not candidates:
         return refunds, None
-    return [each for each in refunds if each is not alike[0]], (
-        f"It was captured in part, and {alike[0].id} was taken for the release of the rest rather "
+    release = candidates[0]
+    doubt = (
+        f"It was captured in part, and {release.id} was taken for the release of the rest rather "
         "than a refund. Check that in Stripe."
     )
+    return [refund for refund in refunds if refund is not release], doubt
 
 
 def _refund(refund: stripe.Refund) -> Refund:
     fields = refund.to_dict()  # Stripe leaves out the reasons that do not apply
+    metadata = fields.get("metadata") or {}
     return Refund(
         id=refund.id,
         amount=from_minor(refund.amount, refund.currency.upper()),
         made_on=_day(refund.created),
         status=refund.status or "pending",
         detail=fields.get("failure_reason") or fields.get("pending_reason"),
-        key=(fields.get("metadata") or {}).get("sayso_key"),
+        key=metadata.get("sayso_key"),
     )
 
 

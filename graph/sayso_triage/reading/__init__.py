@@ -3,7 +3,6 @@
 import logging
 import re
 from decimal import Decimal
-from typing import Any
 
 from pydantic import BaseModel
 
@@ -20,6 +19,7 @@ from sayso_triage.state import Ticket, messages
 _MAX_CHARACTERS = 50_000
 _MAX_ORDERS = 5
 _MAX_MESSAGES = 10
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s|\n|(?i:, i paid)")
 _NAMES_A_REFUND = re.compile(r"refund|reimburse|\bback\b", re.IGNORECASE)
 _WANTS_ALL = re.compile(
     r"\b(?:full refund|in full"
@@ -31,6 +31,8 @@ _log = logging.getLogger(__name__)
 
 
 class Reading(BaseModel, frozen=True):
+    """A reading is what a ticket's words say, before any payment is looked up."""
+
     intent: Intent
     amount: Decimal | None = None
     currencies: tuple[str, ...] = ()
@@ -49,6 +51,7 @@ class Reading(BaseModel, frozen=True):
 
     @property
     def may_ask(self) -> bool:
+        """Is True if the ticket asks for a refund, or might."""
         return self.intent in ("refund_request", "unsure")
 
     @property
@@ -62,44 +65,65 @@ class Reading(BaseModel, frozen=True):
 
 def read(ticket: Ticket, model: Model | None = None, *, handled: int = 0) -> Reading:
     """Reads the messages after the first `handled`, which an earlier turn has dealt with."""
-    said = messages(ticket)
-    handled = min(handled, len(said) - 1)
-    earlier, new = said[:handled][:_MAX_MESSAGES], said[handled:]
-    skipped, new[1:-_MAX_MESSAGES] = new[1:-_MAX_MESSAGES], []
+    all_messages = messages(ticket)
+    handled = min(handled, len(all_messages) - 1)
+    earlier = all_messages[:handled][:_MAX_MESSAGES]
+    new = all_messages[handled:]
+    has_too_many = len(new) > 1 + _MAX_MESSAGES
+    if has_too_many:
+        new = [new[0], *new[-_MAX_MESSAGES:]]
     subject = normalised(ticket.get("subject") or "", 1000)
-    readings = [
-        _read_message("" if at or handled else subject, each) for at, each in enumerate(new)
-    ]
-    reading = readings[0] if len(readings) == 1 else _combined(readings)
-    if skipped:
+
+    # The subject belongs to the ticket's first message alone.
+    reading = _read_messages("" if handled else subject, new)
+    if has_too_many:
         reading = _with(reading, intent="unsure", problem="There are too many messages to read.")
-    elif reading.has_only_a_hint and any(_read_message("", each).may_ask for each in earlier):
+    elif reading.has_only_a_hint and _any_may_ask(earlier):
         reading = reading.as_unsure()
-    given = normalised(str(ticket.get("order_id") or ""), 200).strip().removeprefix("#")
-    orders = list(dict.fromkeys(filter(None, [given, *reading.orders])))
+
+    orders = [*_order_in_field(ticket), *reading.orders]
     if not orders and handled:
         orders = read_orders("\n".join([subject, *map(own_text, earlier)]))
-    reading = _with(reading, orders=tuple(dict.fromkeys(orders))[:_MAX_ORDERS])
+    distinct_orders = tuple(dict.fromkeys(orders))
+    reading = _with(reading, orders=distinct_orders[:_MAX_ORDERS])
+
     if not model:
         return reading
-    return _with_model(
-        reading, "\n\n".join([own_subject(subject), *map(own_text, new)]).strip(), model
-    )
+    text = "\n\n".join([own_subject(subject), *map(own_text, new)]).strip()
+    return _checked_by_model(reading, text, model)
 
 
 def own_text(message: str) -> str:
+    """Returns the message without the earlier ones that it quotes."""
     return own_words(normalised(message, _MAX_CHARACTERS))
 
 
+def _order_in_field(ticket: Ticket) -> list[str]:
+    order = normalised(str(ticket.get("order_id") or ""), 200).strip().removeprefix("#")
+    return [order] if order else []
+
+
+def _any_may_ask(texts: list[str]) -> bool:
+    return any(_read_message("", text).may_ask for text in texts)
+
+
+def _read_messages(subject: str, texts: list[str]) -> Reading:
+    first = _read_message(subject, texts[0])
+    if len(texts) == 1:
+        return first
+    later = [_read_message("", text) for text in texts[1:]]
+    return _combined([first, *later])
+
+
 def _read_message(full_subject: str, message: str) -> Reading:
-    subject, body = own_subject(full_subject), own_text(message)
+    subject = own_subject(full_subject)
+    body = own_text(message)
     text = f"{subject}\n\n{body}".strip()
     # Quoted text is not the customer's request, but it is history that a person should see.
     recognised = plain.recognise(full_subject, normalised(message, _MAX_CHARACTERS))
     intent = read_intent(subject, body, is_plain=recognised.asks)
     stated = read_amount(text)
-    requests = filter(_NAMES_A_REFUND.search, re.split(r"(?<=[.!?])\s|\n|(?i:, i paid)", body))
-    is_aside = stated.amount is not None and read_amount("\n".join(requests)).amount is None
+    is_aside = stated.amount is not None and not _states_amount_beside_a_refund(body)
     reading = Reading(
         intent=intent,
         amount=stated.amount,
@@ -120,40 +144,60 @@ def _read_message(full_subject: str, message: str) -> Reading:
     return reading
 
 
+def _states_amount_beside_a_refund(body: str) -> bool:
+    sentences = _SENTENCE_BREAK.split(body)
+    about_a_refund = [sentence for sentence in sentences if _NAMES_A_REFUND.search(sentence)]
+    return read_amount("\n".join(about_a_refund)).amount is not None
+
+
 def _combined(readings: list[Reading]) -> Reading:
-    """Never gives a sure request, because a later message may withdraw or change an earlier one."""
-    intents = {each.intent for each in readings} - {"other"}
-    latest_sum = next((each for each in reversed(readings) if each.amount), readings[-1])
-    relevant = [each for each in readings if each.may_ask] or readings
+    """Merges the readings of several messages, which are given oldest first."""
+    with_an_amount = [reading for reading in readings if reading.amount]
+    latest = with_an_amount[-1] if with_an_amount else readings[-1]
+    orders: list[str] = []
+    for reading in reversed(readings):
+        orders += reading.orders
+    requests = [reading for reading in readings if reading.may_ask]
+    problems = [reading.problem for reading in requests or readings if reading.problem]
     return _with(
-        latest_sum,
-        intent="unsure" if intents - {"refund_status"} else next(iter(intents), "other"),
-        orders=tuple(order for each in reversed(readings) for order in each.orders),
+        latest,
+        intent=_combined_intent(readings),
+        orders=tuple(orders),
         unrecognised=None,
-        problem=next((each.problem for each in relevant if each.problem), None),
+        problem=problems[0] if problems else None,
     )
 
 
-def _with_model(rules: Reading, text: str, model: Model) -> Reading:
-    """Sends the ticket to a person wherever the model differs from the rules, or fails."""
+def _combined_intent(readings: list[Reading]) -> Intent:
+    """Never gives a sure request, because a later message may withdraw or change an earlier one."""
+    if any(reading.may_ask for reading in readings):
+        return "unsure"
+    if any(reading.intent == "refund_status" for reading in readings):
+        return "refund_status"
+    return "other"
+
+
+def _checked_by_model(by_patterns: Reading, text: str, model: Model) -> Reading:
+    """Sends the ticket to a person wherever the model differs from the patterns, or fails."""
     try:
         answer = ask_model(model, text)
     except Exception as error:  # every provider raises its own, and the text may quote the ticket
         _log.warning("The model could not read a ticket: %s", type(error).__name__)
         problem = f"The model could not read the ticket ({type(error).__name__})."
-        return _with(rules, intent="unsure", problem=problem)
-    reading = rules
-    if answer.intent != rules.intent:
+        return _with(by_patterns, intent="unsure", problem=problem)
+    reading = by_patterns
+    if answer.intent != by_patterns.intent:
         reading = _with(reading, intent="unsure", problem=f"The model reads it as {answer.intent}.")
-    if not rules.orders and answer.order and answer.order in text and reading.intent != "other":
+    lacks_an_order = not by_patterns.orders and reading.intent != "other"
+    if lacks_an_order and answer.order and answer.order in text:
         order = answer.order.removeprefix("#")
         reading = _with(reading, orders=(order,), problem=f"Only the model saw the order {order}.")
-    if answer.amount and Decimal(answer.amount) != rules.amount:
+    if answer.amount and Decimal(answer.amount) != by_patterns.amount:
         currencies = (answer.currency.upper(),) if answer.currency else ()
-        reading = _with(reading, amount=Decimal(answer.amount), currencies=currencies)
-        reading = _with(reading, amount_unclear=True)
+        amount = Decimal(answer.amount)
+        reading = _with(reading, amount=amount, currencies=currencies, amount_unclear=True)
     return reading
 
 
-def _with(reading: Reading, **changes: Any) -> Reading:
+def _with(reading: Reading, **changes: object) -> Reading:
     return reading.model_copy(update=changes)

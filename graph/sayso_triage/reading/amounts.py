@@ -11,6 +11,8 @@ from sayso_triage.reading.currencies import CURRENCY, currency_codes
 
 
 class StatedAmount(NamedTuple):
+    """This is the sum in a text. `unclear` says that the sum which is wanted may be another."""
+
     amount: Decimal | None = None
     currencies: tuple[str, ...] = ()
     unclear: bool = False
@@ -83,41 +85,63 @@ _UNREAD = _pattern(rf"""
 
 def read_amount(text: str) -> StatedAmount:
     text = _WEIGHT.sub("", _in_digits(text))
-    found, position = [], 0
-    while match := _AMOUNT.search(text, position):
-        stated, position = _amount_and_end(match)
-        found.append(stated)
-    share = bool(_SHARE.search(text))
-    if not found:
-        return StatedAmount(unclear=share or bool(_UNREAD.search(text)))
-    named = sorted((each.currencies for each in found if each.currencies), key=len)
-    currencies = named[0] if named else ()
-    agree = all(each.amount == found[0].amount for each in found)
-    if agree and found[0].amount and all(currencies[0] in each for each in named):
-        return StatedAmount(found[0].amount, currencies, unclear=share)
-    return StatedAmount(unclear=True)
+    mentions = _mentions(text)
+    wants_a_share = bool(_SHARE.search(text))
+    if not mentions:
+        return StatedAmount(unclear=wants_a_share or bool(_UNREAD.search(text)))
+    amount = mentions[0].amount
+    if not amount or any(mention.amount != amount for mention in mentions):
+        return StatedAmount(unclear=True)
+    # "$" fits several currencies and "CAD" only one, so the shortest list says the most.
+    currency_lists = [mention.currencies for mention in mentions if mention.currencies]
+    currencies = min(currency_lists, key=len, default=())
+    if any(currencies[0] not in possible for possible in currency_lists):
+        return StatedAmount(unclear=True)
+    return StatedAmount(amount, currencies, unclear=wants_a_share)
+
+
+def _mentions(text: str) -> list[StatedAmount]:
+    """Returns each sum in the text. One that cannot be read has no amount."""
+    mentions: list[StatedAmount] = []
+    position = 0
+    while True:
+        match = _AMOUNT.search(text, position)
+        if not match:
+            return mentions
+        mention, position = _amount_and_end(match)
+        mentions.append(mention)
 
 
 def _amount_and_end(match: re.Match[str]) -> tuple[StatedAmount, int]:
-    names = filter(None, match.group("before", "also", "after", "code"))
+    """Returns the matched sum, with any cents that follow it, and where it ends in the text."""
+    names = [name for name in match.group("before", "also", "after", "code") if name]
     currencies = min(map(currency_codes, names), key=len, default=())
     if match["cents"]:
         amount: Decimal | None = Decimal(match["cents"]).scaleb(-2)
     else:
         amount = _number(match["number"] or match["suffixed"] or match["bare"], currencies)
-    text, start, end = match.string, match.start(), match.end()
-    if amount is not None and (cents := _AND_CENTS.match(text, end)):
-        amount, end = amount + Decimal(cents[1]).scaleb(-2), cents.end()
+    end = match.end()
+    cents = _AND_CENTS.match(match.string, end)
+    if amount is not None and cents:
+        amount += Decimal(cents[1]).scaleb(-2)
+        end = cents.end()
+    if _is_not_the_whole_sum(match, end):
+        return StatedAmount(), end
+    return StatedAmount(amount, currencies), end
+
+
+def _is_not_the_whole_sum(match: re.Match[str], end: int) -> bool:
+    """Returns whether the words around the match make it vague, a range, or no money at all."""
+    text = match.string
+    start = match.start()
     before = text[max(0, start - 20) : start]
     starts_with_number = match["suffixed"] or match["cents"]
-    if (
+    return bool(
         _VAGUE_BEFORE.search(before)
         or (starts_with_number and _NUMBER_BEFORE.search(before))
         or before[-1:].isdigit()  # 12€50
         or _NUMBER_AFTER.match(text, end)
-    ):
-        return StatedAmount(), end
-    return StatedAmount(amount, currencies), end
+    )
 
 
 def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
@@ -131,10 +155,10 @@ def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
             return Decimal(written) if "." in written else None
         if written.startswith("0") or ("." in written and currency in ("USD", "GBP")):
             return None
-    for thousands, decimal in (",.", ".,"):
+    most_decimals = max(2, decimal_places(currency))
+    for thousands, decimal in [(",", "."), (".", ",")]:
         whole = rf"[0-9]*|[0-9]{{1,3}}(?:[{thousands}][0-9]{{2,3}})*[{thousands}][0-9]{{3}}"
-        most = max(2, decimal_places(currency))
-        if re.fullmatch(rf"(?:{whole})(?:[{decimal}][0-9]{{1,{most}}})?", written):
+        if re.fullmatch(rf"(?:{whole})(?:[{decimal}][0-9]{{1,{most_decimals}}})?", written):
             return Decimal(written.replace(thousands, "").replace(decimal, "."))
     return None
 
@@ -150,7 +174,7 @@ def _in_digits(text: str) -> str:
     text = re.sub(
         r"(?i)(?<![\w.,#-])([0-9]{1,4}(?:\.[0-9]{1,2})?)"
         r"(?:(k)| ?(hundred|thousand|grand|million))\b",
-        lambda m: f"{(Decimal(m[1]) * _SCALES[(m[2] or m[3]).lower()]).normalize():f}",
+        _multiplied_out,
         text,
     )
     text = re.sub(r"(?i)\b(thousand|million),", r"\1", text)
@@ -160,4 +184,11 @@ def _in_digits(text: str) -> str:
         "1 ",
         text,
     )
-    return str(alpha2digit(text.encode(errors="replace").decode(), "en", 0))  # no lone surrogates
+    text = text.encode(errors="replace").decode()  # alpha2digit takes no lone surrogates
+    return str(alpha2digit(text, "en", 0))
+
+
+def _multiplied_out(match: re.Match[str]) -> str:
+    scale = match[2] or match[3]
+    number = Decimal(match[1]) * _SCALES[scale.lower()]
+    return f"{number.normalize():f}"

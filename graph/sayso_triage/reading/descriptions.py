@@ -4,6 +4,7 @@ Set phrases are taken out, and then every word that is left must be in `vocabula
 """
 
 import re
+from itertools import pairwise
 from typing import Literal
 
 from sayso_triage.reading.vocabulary import (
@@ -19,6 +20,8 @@ from sayso_triage.reading.vocabulary import (
 )
 
 Description = Literal["detail", "fault", "undelivered", "part"]
+"""A clause can tell of a harmless detail, of a fault, of goods that never came, or of only a part
+of the order."""
 
 
 def _phrases(*patterns: str) -> re.Pattern[str]:
@@ -121,9 +124,9 @@ def describe(clause: str) -> set[Description]:
         return {"part"} if all(map(is_known, words)) else set()
     name = _DELIVERED.match(clause)
     if name and not _NOT_A_NAME.search(name[1]):
-        found = _describe(f"it {clause[name.end() :]}")
-        if found and "detail" not in found:
-            return found
+        descriptions = _describe(f"it {clause[name.end() :]}")
+        if descriptions and "detail" not in descriptions:
+            return descriptions
     return _describe(clause)
 
 
@@ -133,13 +136,18 @@ def names_risky_goods(text: str) -> bool:
 
 def tells_of_damage(text: str) -> bool:
     """Returns False if the text says no more than that the goods are wrong or do not work."""
+    text = text.lower()
     damage = FAULTS - {"blank", "dead", "died", "wrong"}
-    return bool(_forms_in(text.lower()) & damage or _COMES_APART.search(text.lower()))
+    return bool(_forms_in(text) & damage or _COMES_APART.search(text))
 
 
 def _forms_in(clause: str) -> set[str]:
-    words = re.findall("[a-z]+", _NO_HAZARD.sub("", clause).replace("power bank", "powerbank"))
-    return {form for word in words for form in _singulars(word)}
+    """Returns the clause's words, with each singular that they could have."""
+    text = _NO_HAZARD.sub("", clause).replace("power bank", "powerbank")
+    forms: set[str] = set()
+    for word in re.findall("[a-z]+", text):
+        forms |= _singulars(word)
+    return forms
 
 
 def _may_tell_of_a_hazard(clause: str) -> bool:
@@ -148,33 +156,64 @@ def _may_tell_of_a_hazard(clause: str) -> bool:
         return True
     if _UNDELIVERED.search(clause):
         return False
+    if forms & SAFETY_GOODS:
+        return True
     is_only_dead = _DEAD.search(clause) and not tells_of_damage(clause)
-    return bool(forms & SAFETY_GOODS or (forms & RISKY_GOODS and not is_only_dead))
+    return bool(forms & RISKY_GOODS) and not is_only_dead
 
 
 def _describe(clause: str) -> set[Description]:
-    rest, undelivered = _UNDELIVERED.subn("", clause.replace("'s ", " "))
+    # Each step takes a kind of set phrase out of the clause. `subn` also counts them.
+    rest = clause.replace("'s ", " ")
+    rest, undelivered = _UNDELIVERED.subn("", rest)
     rest, left_out = _LEFT_OUT.subn("", rest)
     rest, failures = _FAILURES.subn("", rest)
     rest = _CIRCUMSTANCES.sub("", rest)
-    rest = _USER_OF_GOODS.sub(lambda match: "" if _singulars(match[1]) & GOODS else match[0], rest)
-    words = (rest if _OWN_BODY.search(clause) else _ALSO_OF_A_BODY.sub("", rest)).split()
-    faults = [at for at, word in enumerate(words) if _singulars(word) & FAULTS]
-    # "It stained the carpet" tells of damage that the goods did, not damage to them.
-    did_damage = any({*words[at + 1 : at + 2]} & {"the", "my", "our", "me"} for at in faults)
-    if did_damage or not all(map(is_known, words)):
+    rest = _USER_OF_GOODS.sub(_drop_if_before_goods, rest)
+    if not _OWN_BODY.search(clause):
+        rest = _ALSO_OF_A_BODY.sub("", rest)
+    words = rest.split()
+    if _goods_did_damage(words) or not all(map(is_known, words)):
         return set()
-    has_fault = failures or faults or left_out or _MIX_UP.search(clause)
-    found: set[Description] = {"undelivered" if undelivered else "fault" if has_fault else "detail"}
-    return found | {"part"} if left_out or PARTS.intersection(words) else found
+
+    descriptions: set[Description]
+    if undelivered:
+        descriptions = {"undelivered"}
+    elif failures or left_out or any(map(_is_fault, words)) or _MIX_UP.search(clause):
+        descriptions = {"fault"}
+    else:
+        descriptions = {"detail"}
+    if left_out or PARTS.intersection(words):
+        descriptions.add("part")
+    return descriptions
+
+
+def _drop_if_before_goods(match: re.Match[str]) -> str:
+    next_word = match[1]
+    return "" if _singulars(next_word) & GOODS else match[0]
+
+
+def _goods_did_damage(words: list[str]) -> bool:
+    """Recognises "it stained the carpet", which tells of damage by the goods and not to them."""
+    return any(
+        _is_fault(word) and next_word in ("the", "my", "our", "me")
+        for word, next_word in pairwise(words)
+    )
+
+
+def _is_fault(word: str) -> bool:
+    return bool(_singulars(word) & FAULTS)
 
 
 def is_known(word: str) -> bool:
+    """Returns whether the word, in any of its forms, may be part of a description."""
     forms = _singulars(word)
+    if word in LINKS or word in PARTS or forms & GOODS or forms & FAULTS:
+        return True
     stem = re.sub("(?:ed|ing)$", "", word)
+    # The three guesses give "bend" for "bending", "close" for "closed" and "spin" for "spinning".
     verbs = forms if stem == word else {stem, f"{stem}e", stem[:-1]}
-    is_listed = word in LINKS or word in PARTS or forms & GOODS or forms & FAULTS
-    return bool(is_listed or verbs & _MOVEMENTS or _INITIAL_OR_COUNT.fullmatch(word))
+    return bool(verbs & _MOVEMENTS or _INITIAL_OR_COUNT.fullmatch(word))
 
 
 def _singulars(word: str) -> set[str]:

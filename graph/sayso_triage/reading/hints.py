@@ -31,20 +31,24 @@ _ENGLISH = re.compile(
     "|when|where|how|why|does|did|from|thanks|thank|they|there|been|be|i'm|i'd|i've|it's|don't"
     "|any|our|we|need|want|just|get|out|very|all|about|it'll"
 )
+_LEAST_ENGLISH_SHARE = 0.12
 
 
 def hint(text: str) -> str | None:
     """Returns why a person should look at the ticket, if it has a hint."""
     text = text.replace("’", "'")
-    if _seems_foreign(re.findall(r"[^\W\d]+(?:'\w+)?", text.lower())):
+    words = re.findall(r"[^\W\d]+(?:'\w+)?", text.lower())
+    if _seems_foreign(words):
         return "It does not seem to be in English, so it was not understood."
-    if found := HINT.search(text):
-        return f"It names no refund, but may be about one: it says “{found[0]}”."
+    match = HINT.search(text)
+    if match:
+        return f"It names no refund, but may be about one: it says “{match[0]}”."
     return None
 
 
 def _seems_foreign(words: list[str]) -> bool:
-    if sum(bool(_ENGLISH.fullmatch(word)) for word in words) >= 0.12 * len(words):
+    english = [word for word in words if _ENGLISH.fullmatch(word)]
+    if len(english) >= _LEAST_ENGLISH_SHARE * len(words):
         return False
     # Two or three English words, such as "lid missing", may well have no common one among them.
     is_unknown = len(words) > 1 and not any(map(is_known, words))

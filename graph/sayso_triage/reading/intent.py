@@ -13,18 +13,33 @@ from sayso_triage.reading import phrases
 Intent = Literal["refund_request", "refund_status", "other", "unsure"]
 _Kind = Literal["request", "status", "refusal", "policy", "maybe"]
 
+_REFUND_WORDS = (
+    "refund",
+    "refunds",
+    "refunded",
+    "refunding",
+    "refundable",
+    "reimburse",
+    "reimbursed",
+    "reimbursement",
+)
+
 
 def read_intent(subject: str, body: str, *, is_plain: bool) -> Intent:
     """Returns the text's intent. `is_plain` says that `plain.py` has found a request in it."""
-    subject, body = _normalise(subject), _normalise(body)
+    subject = _normalise(subject)
+    body = _normalise(body)
     if is_plain:
         return "unsure" if phrases.SECOND_THOUGHTS.search(body) else "refund_request"
     kinds = _kinds(body)
-    if not kinds - {"maybe"}:  # a subject is often picked from a menu, so the body comes first
-        kinds |= {"maybe" if kind == "request" else kind for kind in _kinds(subject)}
+    # A subject is often picked from a menu, so it counts only where the body is not clear.
+    if kinds <= {"maybe"}:
+        for kind in _kinds(subject):
+            kinds.add("maybe" if kind == "request" else kind)
     if "request" in kinds:
-        doubted = kinds & {"status", "refusal"} or phrases.SECOND_THOUGHTS.search(body)
-        return "unsure" if doubted else "refund_request"
+        if "status" in kinds or "refusal" in kinds or phrases.SECOND_THOUGHTS.search(body):
+            return "unsure"
+        return "refund_request"
     if "status" in kinds:
         return "refund_status"
     if "refusal" in kinds:
@@ -35,10 +50,11 @@ def read_intent(subject: str, body: str, *, is_plain: bool) -> Intent:
 
 
 def _kinds(text: str) -> set[_Kind]:
-    sentences = re.split(r"[.!?;]+(?!\d)|\n", text)
-    return {
-        kind for each in sentences if "refund" in each for kind in _sentence_kinds(each.strip())
-    }
+    kinds: set[_Kind] = set()
+    for sentence in re.split(r"[.!?;]+(?!\d)|\n", text):
+        if "refund" in sentence:
+            kinds |= _sentence_kinds(sentence.strip())
+    return kinds
 
 
 def _sentence_kinds(sentence: str) -> set[_Kind]:
@@ -67,7 +83,8 @@ def _normalise(text: str) -> str:
     return text
 
 
-def _respell(word: re.Match[str]) -> str:
-    spellings = ["refund", "refunds", "refunded", "refunding", "refundable"]
-    spellings += ["reimburse", "reimbursed", "reimbursement"]
-    return next(iter(get_close_matches(word[0], spellings, n=1, cutoff=0.83)), word[0])
+def _respell(match: re.Match[str]) -> str:
+    """Corrects a misspelling such as "refnud", and leaves any other word as it is."""
+    word = match[0]
+    closest = get_close_matches(word, _REFUND_WORDS, n=1, cutoff=0.83)
+    return closest[0] if closest else word

@@ -23,7 +23,9 @@ _NAMED = re.compile(
 
 
 def read_orders(text: str) -> list[str]:
-    named = (
-        match["listed"] or match["hashed"] or match["charge"] for match in _NAMED.finditer(text)
-    )
-    return [word for each in named for word in re.findall(r"[\w-]+", each) if word.lower() != "and"]
+    orders = []
+    for match in _NAMED.finditer(text):
+        listed = match["listed"] or match["hashed"] or match["charge"]
+        words = re.findall(r"[\w-]+", listed)
+        orders += [word for word in words if word.lower() != "and"]
+    return orders

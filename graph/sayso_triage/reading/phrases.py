@@ -7,6 +7,7 @@ import re
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
+    """Compiles a pattern that matches any of these as whole words, with each `~N` written out."""
     choices = re.sub(" ~([0-9]+) ", r"(?:,? [^\\s,]{1,40}){0,\1}?,? ", "|".join(patterns))
     return re.compile(rf"\b(?:{choices})\b")
 

@@ -3,7 +3,8 @@
 They are a greeting, a plain request, an ordinary reason, an order's number and a sign-off. No list
 of dangers would be complete, so whatever is not recognised here goes to a person.
 
-The patterns see lower-case text, with SUM for each amount and ORDER for each order.
+The patterns see lower-case text, with SUM for each amount, ORDER for each order, and GOODS for the
+name of what a refund is for.
 """
 
 import re
@@ -17,7 +18,9 @@ from sayso_triage.reading.phrases import CONTRACTIONS
 from sayso_triage.reading.quotes import own_subject
 from sayso_triage.reading.vocabulary import FAULTS, HAZARDS, LINKS
 
-_MOST_SENTENCES, _LONGEST, _MOST_CLAUSES = 20, 300, 12
+_MOST_SENTENCES = 20
+_LONGEST_SENTENCE = 300
+_MOST_CLAUSES = 12
 
 
 def _any(*patterns: str) -> str:
@@ -142,36 +145,56 @@ _AN_ORDER = re.compile(
 
 
 class Recognised(NamedTuple):
+    """This is what `recognise` makes of a message."""
+
     unrecognised: str | None
     """Holds the first sentence that is none of the plain kinds."""
     asks: bool = False
+    """Every sentence is recognised, and one of them asks for a refund."""
     is_about_a_part: bool = False
 
 
 def recognise(subject: str, body: str) -> Recognised:
     sentences = list(_sentences(body))
     if len(sentences) > _MOST_SENTENCES:
-        return Recognised(sentences[_MOST_SENTENCES])
-    found = [(sentence, _kinds(sentence)) for sentence in sentences]
-    told, has_asked = {kind for _, kinds in found for kind in kinds}, False
-    is_risky = names_risky_goods(f"{subject[:_LONGEST]} {body}")
-    for sentence, kinds in found:
-        # In "I bought the charger. It is cracked", neither sentence tells of the hazard alone.
+        return Recognised(unrecognised=sentences[_MOST_SENTENCES])
+    kinds_by_sentence = [_kinds(sentence) for sentence in sentences]
+    kinds_in_body = set[str]().union(*kinds_by_sentence)
+    # In "I bought the charger. It is cracked", neither sentence tells of the hazard alone.
+    is_risky = names_risky_goods(f"{subject[:_LONGEST_SENTENCE]} {body}")
+
+    has_asked = False
+    for sentence, kinds in zip(sentences, kinds_by_sentence, strict=True):
         if is_risky and tells_of_damage(sentence):
-            return Recognised(sentence)
+            return Recognised(unrecognised=sentence)
+        if not kinds or _is_out_of_place(kinds, kinds_in_body, has_asked=has_asked):
+            return Recognised(unrecognised=sentence)
+        if "request" in kinds or "question" in kinds:
+            has_asked = True
+
+    if (is_risky and tells_of_damage(subject)) or not _is_plain_subject(subject):
+        return Recognised(unrecognised=f"Subject: {subject}")
+    return Recognised(unrecognised=None, asks=has_asked, is_about_a_part="part" in kinds_in_body)
+
+
+def _is_out_of_place(kinds: set[str], kinds_in_body: set[str], *, has_asked: bool) -> bool:
+    """Returns whether a sentence that is plain by itself does not fit the rest of the message."""
+    if "fault" in kinds:
+        return "undelivered" in kinds_in_body  # what never came cannot also be broken
+    if "detail" in kinds and "undelivered" not in kinds:
         # Details only explain a reason. After the request, "it came today" may take that back.
-        is_detail = "detail" in kinds and not kinds & {"fault", "undelivered"}
-        is_stray = is_detail and (has_asked or not told & {"fault", "undelivered", "part"})
-        # What never came cannot also be broken.
-        if not kinds or is_stray or ("fault" in kinds and "undelivered" in told):
-            return Recognised(sentence)
-        has_asked |= bool(kinds & {"request", "question"})
-    if is_risky and tells_of_damage(subject):
-        return Recognised(f"Subject: {subject}")
-    topic = _SUBJECT.sub("", _simplified(subject[:_LONGEST])).strip(" -:,")
-    if topic and not (own_subject(subject) and (_kinds(subject) or _clause_kinds(topic))):
-        return Recognised(f"Subject: {subject}")
-    return Recognised(None, has_asked, "part" in told)
+        has_a_reason = bool(kinds_in_body & {"fault", "undelivered", "part"})
+        return has_asked or not has_a_reason
+    return False
+
+
+def _is_plain_subject(subject: str) -> bool:
+    topic = _SUBJECT.sub("", _simplified(subject[:_LONGEST_SENTENCE])).strip(" -:,")
+    if not topic:
+        return True
+    if not own_subject(subject):
+        return False
+    return bool(_kinds(subject) or _clause_kinds(topic))
 
 
 def is_only_courtesy(body: str) -> bool:
@@ -186,61 +209,85 @@ def _sentences(body: str) -> Iterator[str]:
 
 def _without_name(body: str) -> str:
     """Removes the name under a message, unless it could be a short last remark in capitals."""
-    signed = _SIGNATURE.search(body.title() if body.isupper() else body, max(0, len(body) - 200))
-    if not signed:
+    text = body.title() if body.isupper() else body
+    signature = _SIGNATURE.search(text, max(0, len(body) - 200))
+    if not signature:
         return body
-    name, sign_off = signed["name"].lower(), signed["sign_off"] or ""
+    name = signature["name"].lower()
+    sign_off = signature["sign_off"] or ""
     words = re.findall(r"\w{2,}", name)
     is_remark = (
         (body.isupper() and not (sign_off and len(words) == 1))
         or (not sign_off and re.search(r"\w\w\.", name))
         or HINT.search(name)
-        or HAZARDS.intersection(words)
-        or any(word in LINKS or word in FAULTS or _NOT_IN_A_NAME.fullmatch(word) for word in words)
+        or any(map(_is_no_name, words))
     )
-    return body if is_remark else body[: signed.start()] + sign_off
+    if is_remark:
+        return body
+    return body[: signature.start()] + sign_off
+
+
+def _is_no_name(word: str) -> bool:
+    is_listed = word in HAZARDS or word in LINKS or word in FAULTS
+    return is_listed or bool(_NOT_IN_A_NAME.fullmatch(word))
 
 
 def _kinds(sentence: str) -> set[str]:
-    kinds = _clause_kinds(_simplified(sentence)) if len(sentence) <= _LONGEST else set()
-    return set() if "?" in sentence and "question" not in kinds else kinds
+    """Returns the keys of `_CLAUSES` and the descriptions that fit, or none if it is not plain."""
+    if len(sentence) > _LONGEST_SENTENCE:
+        return set()
+    kinds = _clause_kinds(_simplified(sentence))
+    if "?" in sentence and "question" not in kinds:
+        return set()
+    return kinds
 
 
 def _clause_kinds(text: str) -> set[str]:
-    """Returns the kinds of a sentence's clauses, or none if any part of it is not recognised."""
-    pieces = _CONNECTOR.split(text)
+    """Returns the kinds of a sentence's clauses, or none if any part of it is not recognised.
+
+    A connector such as "and" can also be inside a clause, so each way of splitting is tried.
+    """
+    pieces = _CONNECTOR.split(text)  # text is at the even indexes, and connectors at the odd ones
     if len(pieces) > 2 * _MOST_CLAUSES:
         return set()
-    # A connector such as "and" can also be inside a clause, so each way of splitting is tried.
-    upto: dict[int, set[str]] = {0: set()}
+    # Each key is an index before which all is recognised, and its value the kinds found there.
+    kinds_before: dict[int, set[str]] = {0: set()}
     for end in range(1, len(pieces) + 1, 2):
-        for start, before in list(upto.items()):
-            if kinds := _kinds_of_one("".join(pieces[start:end])):
-                upto[end + 1] = before | kinds
+        for start in list(kinds_before):
+            kinds = _kinds_of_clause("".join(pieces[start:end]))
+            if kinds:
+                kinds_before[end + 1] = kinds_before[start] | kinds
                 break
-    return upto.get(len(pieces) + 1, set())
+    return kinds_before.get(len(pieces) + 1, set())
 
 
-def _kinds_of_one(clause: str) -> set[str]:
+def _kinds_of_clause(clause: str) -> set[str]:
     clause = re.sub(
         r"^(?:unfortunately|sadly|so|item:|problem:|reason:|request:) | (?:unfortunately|sadly)$",
         "",
         clause,
     )
-    named = _FOR_SOMETHING.sub(_goods, clause)
-    kind = next((kind for kind, pattern in _PATTERNS.items() if pattern.fullmatch(named)), None)
-    return {kind} if kind else {*describe(clause)}
+    with_goods_marked = _FOR_SOMETHING.sub(_mark_goods, clause)
+    for kind, pattern in _PATTERNS.items():
+        if pattern.fullmatch(with_goods_marked):
+            return {kind}
+    return set(describe(clause))
 
 
-def _goods(phrase: re.Match[str]) -> str:
-    is_goods = describe(phrase[0]) and not re.fullmatch(_ALL, phrase[0])
-    return "GOODS" if is_goods else phrase[0]
+def _mark_goods(match: re.Match[str]) -> str:
+    phrase = match[0]
+    if describe(phrase) and not re.fullmatch(_ALL, phrase):
+        return "GOODS"
+    return phrase
 
 
 def _simplified(sentence: str) -> str:
+    """Returns the sentence as the patterns expect it: in lower case, with SUM and ORDER."""
     text = re.sub("[–—]", " - ", sentence.lower().replace("’", "'"))
     for pattern, replacement in CONTRACTIONS:
         text = re.sub(pattern, replacement, text)
-    text = _AN_ORDER.sub("ORDER", _AN_AMOUNT.sub("SUM", text))
-    text = re.sub(r"\((ORDER|SUM)\)?", r"\1", re.sub(r"\border \(?ORDER", "ORDER", text))
+    text = _AN_AMOUNT.sub("SUM", text)
+    text = _AN_ORDER.sub("ORDER", text)
+    text = re.sub(r"\border \(?ORDER", "ORDER", text)
+    text = re.sub(r"\((ORDER|SUM)\)?", r"\1", text)
     return " ".join(text.split()).rstrip(".!?, ")

@@ -27,7 +27,9 @@ _REPLY = re.compile(r"(?i)\s*((re|aw|fwd?) ?:|auto\w*[ -]?(reply|response)|out o
 def own_words(body: str) -> str:
     """Returns a message whole if all of it seems quoted, as when a customer forwards a request."""
     text = "\n".join(body.strip().splitlines())
-    return _HEADING.split(_MARKED.sub("", text), maxsplit=1)[0].strip() or text
+    unmarked = _MARKED.sub("", text)
+    before_heading = _HEADING.split(unmarked, maxsplit=1)[0]
+    return before_heading.strip() or text
 
 
 def own_subject(subject: str) -> str:

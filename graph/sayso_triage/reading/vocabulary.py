@@ -125,6 +125,7 @@ GOODS = _words("""
     zester zinc zip zipper zoom
 """)
 
+# Ordinary things that can be wrong with goods.
 FAULTS = _words("""
     backward backwards baggy bald banged bashed battered beaten bent bigger blank bleached blemish
     blinking blotchy blurry bowed break brittle broke broken bubbled buckled busted cheaper chip
@@ -206,6 +207,7 @@ PARTS = _words("""
     several six some ten three twelve two
 """)
 
+# Articles, prepositions, adverbs and other words that join the rest of a description.
 LINKS = _words("""
     a about above absolutely across after all almost along already also an any anything anyway apart
     apparently are around arrival arrive arrived as at away badly barely basically be became become
