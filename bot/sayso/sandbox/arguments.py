@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from .errors import ApiError
-from .json_values import Json
+from .json_values import JsonObject
 from .message import Message
 from .state import State
 from .workspace import BOT_USER, Channel, User
@@ -12,13 +12,14 @@ from .workspace import BOT_USER, Channel, User
 Item = TypeVar("Item")
 
 
-def required(args: Json, name: str) -> str:
-    if not isinstance(value := args.get(name), str) or not value:
+def required(args: JsonObject, name: str) -> str:
+    value = args.get(name)
+    if not isinstance(value, str) or not value:
         raise ApiError("invalid_arguments", f"[ERROR] missing required field: {name}")
     return value
 
 
-def number(args: Json, name: str, default: float) -> float:
+def number(args: JsonObject, name: str, default: float) -> float:
     try:
         return float(args.get(name) or default)
     except (TypeError, ValueError):
@@ -46,31 +47,42 @@ def joined_channel(state: State, channel_id: str) -> Channel:
     return channel
 
 
-def readable_channel(state: State, args: Json) -> Channel:
+def readable_channel(state: State, args: JsonObject) -> Channel:
     channel = joined_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:history")
     return channel
 
 
 def thread_parent(state: State, channel_id: str, ts: str) -> Message:
-    if not (message := state.history.find(channel_id, ts)):
+    message = state.history.find(channel_id, ts)
+    if not message:
         raise ApiError("thread_not_found")
-    return thread_parent(state, channel_id, message.thread_ts) if message.thread_ts else message
+    if message.thread_ts:
+        return thread_parent(state, channel_id, message.thread_ts)
+    return message
 
 
 def paginate(
-    items: list[Item], key: Callable[[Item], str], args: Json, most: int
-) -> tuple[list[Item], Json]:
+    items: list[Item], key: Callable[[Item], str], args: JsonObject, most: int
+) -> tuple[list[Item], JsonObject]:
     """Returns one page of items, and the response fields that lead to the next.
 
     A cursor names an item and not a position, so that a new message shifts no page.
     """
-    start = 0
-    if cursor := args.get("cursor"):
-        start = next((at for at, item in enumerate(items) if f"next:{key(item)}" == cursor), -1)
-        if start < 0:
-            raise ApiError("invalid_cursor")
-    end = start + int(max(1, min(most, number(args, "limit", 100))))
-    cursor = f"next:{key(items[end])}" if end < len(items) else ""
-    more = {"has_more": bool(cursor), "response_metadata": {"next_cursor": cursor}}
-    return items[start:end], more
+
+    def cursor_of(item: Item) -> str:
+        return f"next:{key(item)}"
+
+    def position_of(cursor: object) -> int:
+        for position, item in enumerate(items):
+            if cursor_of(item) == cursor:
+                return position
+        raise ApiError("invalid_cursor")
+
+    start = position_of(args["cursor"]) if args.get("cursor") else 0
+    page_size = int(max(1, min(most, number(args, "limit", 100))))
+    end = start + page_size
+    has_more = end < len(items)
+    next_cursor = cursor_of(items[end]) if has_more else ""
+    paging = {"has_more": has_more, "response_metadata": {"next_cursor": next_cursor}}
+    return items[start:end], paging

@@ -4,10 +4,9 @@ import json
 import secrets
 from collections import Counter
 from copy import deepcopy
-from typing import Any
 
 from .errors import ApiError
-from .json_values import Json, objects
+from .json_values import Json, JsonObject, objects
 from .validators import (
     InvalidValue,
     Validator,
@@ -141,7 +140,7 @@ _VIEWS = {
 }
 
 
-def accept_blocks(blocks: Any) -> list[Json]:
+def accept_blocks(blocks: Json) -> list[JsonObject]:
     """Validates a message's blocks, and returns them with any missing ids filled in."""
     if not isinstance(blocks, list):
         raise ApiError("invalid_blocks_format")
@@ -150,15 +149,17 @@ def accept_blocks(blocks: Any) -> list[Json]:
         _check_across_fields(blocks, "/blocks")
     except InvalidValue as problem:
         raise ApiError("invalid_blocks", str(problem)) from None
-    texts = (each["text"] for each in objects(blocks) if isinstance(each.get("text"), str))
+    texts = [part["text"] for part in objects(blocks) if isinstance(part.get("text"), str)]
     if sum(map(length, texts)) > MAX_MESSAGE_TEXT:
         raise ApiError("msg_blocks_too_long")
     return _with_ids(blocks)
 
 
-def accept_view(view: Any, kind: str) -> Json:
+def accept_view(view: Json, kind: str) -> JsonObject:
+    """Validates a view, whose kind is "home" or "modal", and returns it with defaults filled in."""
+    validate = by_type(**{kind: _VIEWS[kind]})
     try:
-        by_type(**{kind: _VIEWS[kind]})(view, "/view")
+        validate(view, "/view")
         _check_across_fields(view["blocks"], "/view/blocks")
         if "submit" not in view and any(block["type"] == "input" for block in view["blocks"]):
             raise InvalidValue("must define `submit` to use an input block", "/view")
@@ -169,31 +170,34 @@ def accept_view(view: Any, kind: str) -> Json:
     return {"callback_id": "", "private_metadata": "", **view, "blocks": _with_ids(view["blocks"])}
 
 
-def _check_across_fields(blocks: list[Json], at: str) -> None:
-    _check_unique("block_id", blocks, at)
-    if sum(block["type"] == "table" for block in blocks) > 1:
-        raise InvalidValue("only one table is allowed", at)
+def _check_across_fields(blocks: list[JsonObject], pointer: str) -> None:
+    """Checks the limits that involve several fields, which a `Validator` of one cannot see."""
+    _check_unique("block_id", blocks, pointer)
+    tables = [block for block in blocks if block["type"] == "table"]
+    if len(tables) > 1:
+        raise InvalidValue("only one table is allowed", pointer)
     for index, block in enumerate(blocks):
-        here = f"{at}/{index}"
-        _check_unique("action_id", block.get("elements", []), here)
-        if block["type"] == "section" and not block.keys() & {"text", "fields"}:
-            raise InvalidValue("must define either `text` or `fields`", here)
+        block_pointer = f"{pointer}/{index}"
+        _check_unique("action_id", block.get("elements", []), block_pointer)
+        if block["type"] == "section" and "text" not in block and "fields" not in block:
+            raise InvalidValue("must define either `text` or `fields`", block_pointer)
         element = block.get("element", {})
         if "initial_option" in element and element["initial_option"] not in element["options"]:
-            raise InvalidValue("`initial_option` must be one of `options`", here)
+            raise InvalidValue("`initial_option` must be one of `options`", block_pointer)
 
 
-def _check_unique(name: str, siblings: list[Json], at: str) -> None:
-    for value, count in Counter(each[name] for each in siblings if name in each).items():
+def _check_unique(name: str, siblings: list[JsonObject], pointer: str) -> None:
+    counts = Counter(sibling[name] for sibling in siblings if name in sibling)
+    for value, count in counts.items():
         if count > 1:
-            raise InvalidValue(f"`{name}` {value!r} already exists", at)
+            raise InvalidValue(f"`{name}` {value!r} already exists", pointer)
 
 
-def _with_ids(blocks: list[Json]) -> list[Json]:
+def _with_ids(blocks: list[JsonObject]) -> list[JsonObject]:
     blocks = deepcopy(blocks)
     for block in blocks:
         block.setdefault("block_id", secrets.token_hex(4))
-        for each in objects(block):
-            if each.get("type") == "button" or each is block.get("element"):
-                each.setdefault("action_id", secrets.token_hex(4))
+        for part in objects(block):
+            if part.get("type") == "button" or part is block.get("element"):
+                part.setdefault("action_id", secrets.token_hex(4))
     return blocks

@@ -11,6 +11,8 @@ from .json_values import json_response
 
 @dataclass(frozen=True)
 class BotLink:
+    """Says where the bot's API is, and what the page may start through it."""
+
     api_url: str
     api_token: str = field(repr=False)
     graphs: Sequence[str]
@@ -21,9 +23,11 @@ class BotLink:
 
 async def forward(bot: BotLink, route: str, body: bytes) -> Response:
     headers = {"Authorization": f"Bearer {bot.api_token}", "Content-Type": "application/json"}
-    url, timeout = f"{bot.api_url}/{route}", aiohttp.ClientTimeout(15)
+    url = f"{bot.api_url}/{route}"
+    timeout = aiohttp.ClientTimeout(15)
     try:
-        async with aiohttp.request("POST", url, data=body, headers=headers, timeout=timeout) as got:
-            return Response(await got.read(), got.status, media_type=got.content_type)
+        request = aiohttp.request("POST", url, data=body, headers=headers, timeout=timeout)
+        async with request as answer:
+            return Response(await answer.read(), answer.status, media_type=answer.content_type)
     except (aiohttp.ClientError, TimeoutError):
         return json_response({"detail": "The bot did not answer."}, 502)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from . import forms, payloads, reading
 from .delivery import Ack, Delivery
 from .errors import ApiError, NotPossible
-from .json_values import Json
+from .json_values import JsonObject
 from .message import Message
 from .methods import reply
 from .mrkdwn import with_links
@@ -18,6 +18,8 @@ from .workspace import BOT_USER
 
 
 class Client:
+    """Each action tells the bot as Slack would, or raises `NotPossible` if Slack would not."""
+
     def __init__(self, state: State, delivery: Delivery) -> None:
         self._state = state
         self._users = state.workspace.users
@@ -33,10 +35,12 @@ class Client:
         entries: forms.Entries | None = None,
     ) -> Ack:
         # `where` is not looked up again: a real client can show a message that is out of date.
-        for block, button in reading.buttons(where.blocks):
-            if (block, button["action_id"]) == (block_id, action_id):
+        for its_block_id, button in reading.buttons(where.blocks):
+            if its_block_id == block_id and button["action_id"] == action_id:
                 person = self._users[user]
-                payload = payloads.click(self._state, person, where, block, button, entries or {})
+                payload = payloads.click(
+                    self._state, person, where, block_id, button, entries or {}
+                )
                 return await self._send("interactive", payload)
         raise NotPossible("That button is no longer there.")
 
@@ -46,8 +50,7 @@ class Client:
         problems = forms.problems(view.blocks, entries)
         self._views.set_errors(view, problems)
         if problems:
-            labels = {each["block_id"]: each["label"]["text"] for each in forms.inputs(view.blocks)}
-            raise NotPossible("\n".join(f"{labels[key]}: {why}" for key, why in problems.items()))
+            raise NotPossible(_describe_problems(view, problems))
         payload = payloads.submission(self._state, self._users[user], view, entries)
         ack = await self._send("interactive", payload)
         return _apply_ack(ack, lambda answer: self._apply_response_action(view, answer))
@@ -57,26 +60,27 @@ class Client:
 
     async def command(self, user: str, channel_id: str, line: str) -> Ack:
         name, _, text = line.strip().partition(" ")
-        person, channel = self._users[user], self._state.workspace.conversation(channel_id)
-        manifest = self._state.manifest
-        known = [each["command"] for each in manifest.commands if "commands" in manifest.scopes]
-        if name not in known:
+        person = self._users[user]
+        channel = self._state.workspace.conversation(channel_id)
+        if not self._state.manifest.has_command(name):
             raise NotPossible(f"{name} is not a valid command.")
         if person.role == "outsider":
             raise NotPossible(f"People from other organisations cannot use {name}.")
         if not channel or channel.archived:
             raise NotPossible("Commands cannot be used in this channel.")
 
-        def show(answer: Json) -> None:
+        def show(answer: JsonObject) -> None:
             if answer.get("text") or answer.get("blocks"):
                 reply(self._state, user, channel_id, answer)
 
         payload = payloads.command(self._state, person, channel, name, text.strip())
-        return _apply_ack(await self._send("slash_commands", payload), show)
+        ack = await self._send("slash_commands", payload)
+        return _apply_ack(ack, show)
 
     async def say(self, user: str, channel_id: str, typed: str, thread_ts: str | None) -> Ack:
         """Posts a person's message, and tells the bot if it is addressed and has subscribed."""
-        manifest, history = self._state.manifest, self._state.history
+        manifest = self._state.manifest
+        history = self._state.history
         is_direct = channel_id.startswith("D")
         if is_direct and not manifest.takes_messages:
             raise NotPossible("Sending messages to this app has been turned off.")
@@ -87,19 +91,19 @@ class Client:
             Message(channel_id, history.next_ts(), thread_ts, text=text, user=user)
         )
         if is_direct and "message.im" in manifest.events:
-            return await self._send("events_api", payloads.said(self._state, "message", message))
-        if not is_direct and mention in text and "app_mention" in manifest.events:
-            return await self._send(
-                "events_api", payloads.said(self._state, "app_mention", message)
-            )
-        return Ack(0)
+            kind = "message"
+        elif not is_direct and mention in text and "app_mention" in manifest.events:
+            kind = "app_mention"
+        else:
+            return Ack(seconds=0)
+        return await self._send("events_api", payloads.said(self._state, kind, message))
 
     async def open_home(self, user: str) -> Ack:
         if "app_home_opened" not in self._state.manifest.events:
             raise NotPossible("The app does not subscribe to app_home_opened.")
         return await self._send("events_api", payloads.home_opened(self._state, self._users[user]))
 
-    def _apply_response_action(self, view: View, answer: Json) -> None:
+    def _apply_response_action(self, view: View, answer: JsonObject) -> None:
         match answer.get("response_action"):
             case None:
                 self._views.close(view)
@@ -115,6 +119,11 @@ class Client:
                 raise ApiError("invalid_response_action", f"{action} does not fit this modal")
 
 
+def _describe_problems(view: View, problems: dict[str, str]) -> str:
+    labels = {block["block_id"]: block["label"]["text"] for block in forms.inputs(view.blocks)}
+    return "\n".join(f"{labels[block_id]}: {problem}" for block_id, problem in problems.items())
+
+
 def _are_valid_errors(errors: object, view: View) -> bool:
     fields = {block["block_id"] for block in forms.inputs(view.blocks)}
     if not isinstance(errors, dict) or not errors:
@@ -122,7 +131,8 @@ def _are_valid_errors(errors: object, view: View) -> bool:
     return all(name in fields and text and isinstance(text, str) for name, text in errors.items())
 
 
-def _apply_ack(ack: Ack, apply: Callable[[Json], None]) -> Ack:
+def _apply_ack(ack: Ack, apply: Callable[[JsonObject], None]) -> Ack:
+    """Applies what the bot answered. If Slack would refuse that, the ack gets the error."""
     try:
         if ack.ok:
             apply(ack.payload or {})

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 import aiohttp
 from fastapi import WebSocket, WebSocketDisconnect
 
-from .json_values import Json
+from .json_values import JsonObject
 from .state import SIGNING_SECRET
 from .workspace import APP
 
@@ -23,8 +23,10 @@ MAX_SOCKETS = 10
 
 @dataclass(frozen=True)
 class Ack:
+    """An ack is the bot's answer to a payload, or why none came, and how long that took."""
+
     seconds: float
-    payload: Json | None = None
+    payload: JsonObject | None = None
     error: str | None = None
 
     @property
@@ -33,16 +35,18 @@ class Ack:
 
 
 class Delivery:
+    """Uses HTTP if `events_urls` has any, and otherwise the sockets that the bot has opened."""
+
     def __init__(self) -> None:
         self.events_urls: list[str] = []
-        self.sockets: dict[WebSocket, dict[str, asyncio.Future[Json | None]]] = {}
+        self.sockets: dict[WebSocket, dict[str, asyncio.Future[JsonObject | None]]] = {}
         """Maps each open socket to the acks that are awaited from it, by envelope id."""
         self._round_robin = count()
 
-    async def send(self, kind: str, payload: Json) -> Ack:
+    async def send(self, kind: str, payload: JsonObject) -> Ack:
         """Sends the payload once, to the next replica. `kind` is a Socket Mode envelope type."""
         if not (self.events_urls or self.sockets):
-            return Ack(0, error="not_connected")
+            return Ack(seconds=0, error="not_connected")
         deliver = self._over_http if self.events_urls else self._over_socket
         start = time.monotonic()
         try:
@@ -54,21 +58,27 @@ class Delivery:
             return Ack(time.monotonic() - start, error="dispatch_failed")
         seconds = time.monotonic() - start
         # A bot that blocks an event loop shared with the sandbox holds up the timeout too.
-        return Ack(seconds, answer, "operation_timeout" if seconds > ACK_SECONDS else None)
+        error = "operation_timeout" if seconds > ACK_SECONDS else None
+        return Ack(seconds, answer, error)
 
     async def serve_socket(self, socket: WebSocket) -> None:
         await socket.accept()
         if len(self.sockets) >= MAX_SOCKETS:
             await socket.close(reason="too_many_websockets")
             return
-        pending = self.sockets[socket] = {}
+        pending: dict[str, asyncio.Future[JsonObject | None]] = {}
+        self.sockets[socket] = pending
         try:
             hello = {"num_connections": len(self.sockets), "connection_info": {"app_id": APP}}
             with suppress(WebSocketDisconnect):
                 await socket.send_json({"type": "hello", **hello})
-            while socket in self.sockets and (text := (await socket.receive()).get("text")):
+            while socket in self.sockets:
+                text = (await socket.receive()).get("text")
+                if not text:  # the bot has disconnected
+                    break
                 ack = json.loads(text)
-                if (waiting := pending.get(ack.get("envelope_id"))) and not waiting.done():
+                waiting = pending.get(ack.get("envelope_id"))
+                if waiting and not waiting.done():
                     waiting.set_result(ack.get("payload"))
         finally:
             self.sockets.pop(socket, None)
@@ -77,13 +87,19 @@ class Delivery:
                     waiting.set_exception(ConnectionError())
 
     async def drop_sockets(self) -> None:
-        dropped, self.sockets = self.sockets, {}
+        dropped = self.sockets
+        self.sockets = {}
         for socket in dropped:
             with suppress(WebSocketDisconnect):
                 await socket.close()
 
-    async def _over_socket(self, kind: str, payload: Json) -> Json | None:
-        socket, pending = list(self.sockets.items())[next(self._round_robin) % len(self.sockets)]
+    def _next_replica(self, replicas: int) -> int:
+        return next(self._round_robin) % replicas
+
+    async def _over_socket(self, kind: str, payload: JsonObject) -> JsonObject | None:
+        sockets = list(self.sockets)
+        socket = sockets[self._next_replica(len(sockets))]
+        pending = self.sockets[socket]
         envelope_id = str(uuid.uuid4())
         envelope = {
             "envelope_id": envelope_id,
@@ -100,24 +116,29 @@ class Delivery:
         finally:
             del pending[envelope_id]
 
-    async def _over_http(self, kind: str, payload: Json) -> Json | None:
-        url = self.events_urls[next(self._round_robin) % len(self.events_urls)]
+    async def _over_http(self, kind: str, payload: JsonObject) -> JsonObject | None:
+        url = self.events_urls[self._next_replica(len(self.events_urls))]
         body, headers = _signed(kind, payload)
         async with aiohttp.request("POST", url, data=body, headers=headers) as response:
             if response.status != 200:
                 raise ConnectionError
-            if not (text := await response.text()):
+            text = await response.text()
+            if not text:
                 return None
-            is_json = response.content_type == "application/json"
-            return dict(json.loads(text)) if is_json else {"text": text}
+            if response.content_type == "application/json":
+                return dict(json.loads(text))
+            return {"text": text}
 
 
-def _signed(kind: str, payload: Json) -> tuple[bytes, dict[str, str]]:
+def _signed(kind: str, payload: JsonObject) -> tuple[bytes, dict[str, str]]:
+    """Returns the body and the headers of the HTTP request that Slack would send."""
     if kind == "events_api":
-        body, content_type = json.dumps(payload), "application/json"
+        body = json.dumps(payload)
+        content_type = "application/json"
     else:
         form = {"payload": json.dumps(payload)} if kind == "interactive" else payload
-        body, content_type = urlencode(form), "application/x-www-form-urlencoded"
+        body = urlencode(form)
+        content_type = "application/x-www-form-urlencoded"
     now = int(time.time())
     signature = hmac.new(SIGNING_SECRET.encode(), f"v0:{now}:{body}".encode(), "sha256").hexdigest()
     return body.encode(), {

@@ -1,13 +1,17 @@
-from typing import Any
+"""Defines the two ways in which the sandbox refuses: to the bot, and to a person."""
+
+from .json_values import Json
 
 
 class ApiError(Exception):
     """The Web API answers with `ok: false`, the error `code` and the fields in `extra`."""
 
-    def __init__(self, code: str, cause: str = "", **extra: Any) -> None:
+    def __init__(self, code: str, cause: str = "", **extra: Json) -> None:
         super().__init__(f"{code}: {cause}" if cause else code)
         self.code = code
-        self.extra = extra | ({"response_metadata": {"messages": [cause]}} if cause else {})
+        self.extra = extra
+        if cause:
+            self.extra["response_metadata"] = {"messages": [cause]}
 
 
 class NotPossible(Exception):

@@ -19,8 +19,10 @@ class Fault:
     status: int = 200
     retry_after: int | None = None
     times: int | None = 1
+    """The number of calls that it still applies to. None means all of them."""
     channel: str | None = None
     after_effect: bool = False
+    """The call takes effect first, as when only Slack's answer is lost."""
     delay: float = 0
     hang_up: Callable[[Request], None] | None = None
     """Closes the request's connection. The test supplies it, since an ASGI app cannot do so."""
@@ -40,9 +42,13 @@ class Fault:
         """Returns the error code of the failed call, or None if the fault is only a delay."""
         if self.hang_up:
             return "connection_lost"
+        if self.error:
+            return self.error
         if self._is_rate_limit:
-            return self.error or "ratelimited"
-        return self.error or (None if self.status == 200 else f"http_{self.status}")
+            return "ratelimited"
+        if self.status != 200:
+            return f"http_{self.status}"
+        return None
 
     def answer(self, request: Request) -> Response:
         if self.hang_up:

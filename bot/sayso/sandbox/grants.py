@@ -10,6 +10,8 @@ from .errors import ApiError
 
 @dataclass
 class Grant:
+    """A grant records the action for which a trigger id or a response URL was issued."""
+
     user: str
     channel: str = ""
     message_ts: str | None = None
@@ -18,6 +20,8 @@ class Grant:
 
 
 class Grants:
+    """A subclass says how long and how often a grant works, and gives Slack's error codes."""
+
     seconds: float
     max_uses: ClassVar[int]
     unknown: ClassVar[str]
@@ -45,10 +49,20 @@ class Grants:
 
 
 class Triggers(Grants):
-    seconds, max_uses = 3, 1
-    unknown, expired, used_up = "invalid_trigger_id", "expired_trigger_id", "exchanged_trigger_id"
+    """A trigger id lets the bot open one modal."""
+
+    seconds = 3
+    max_uses = 1
+    unknown = "invalid_trigger_id"
+    expired = "expired_trigger_id"
+    used_up = "exchanged_trigger_id"
 
 
 class ResponseUrls(Grants):
-    seconds, max_uses = 30 * 60, 5
-    unknown, expired, used_up = "invalid_token", "expired_url", "used_url"
+    """A response URL lets the bot answer a command or a click without a token."""
+
+    seconds = 30 * 60
+    max_uses = 5
+    unknown = "invalid_token"
+    expired = "expired_url"
+    used_up = "used_url"

@@ -11,19 +11,24 @@ from .message import Message
 
 
 class History:
+    """Keeps the messages by timestamp, and indexes them by channel, by thread and by reader."""
+
     def __init__(self, file: Path | None) -> None:
         self.version = 0
+        """Rises with every change, so that the page knows when to draw again."""
         self._file = file
-        self._latest = 0
+        self._latest_microseconds = 0
         self._messages: dict[str, Message] = {}
-        self._lists: dict[tuple[str, ...], list[str]] = {}
+        self._indexes: dict[tuple[str, ...], list[str]] = {}
+        """Maps a key such as ("thread", ts) to its messages' timestamps, oldest first."""
         if file:
             self._load(file)
 
     def next_ts(self) -> str:
         """Returns a timestamp that is unique in the workspace, so that it alone names a message."""
-        self._latest = max(self._latest + 1, time.time_ns() // 1000)
-        return f"{self._latest // 10**6}.{self._latest % 10**6:06}"
+        self._latest_microseconds = max(self._latest_microseconds + 1, time.time_ns() // 1000)
+        seconds, microseconds = divmod(self._latest_microseconds, 10**6)
+        return f"{seconds}.{microseconds:06}"
 
     def save(self, message: Message) -> Message:
         if self._file and not message.only_for:
@@ -41,9 +46,9 @@ class History:
     def find(self, channel: str, ts: object) -> Message | None:
         """Returns the message, unless it is deleted or ephemeral: the Web API cannot see those."""
         message = self._messages.get(str(ts))
-        if message and message.channel == channel and not (message.deleted or message.only_for):
-            return message
-        return None
+        if not message or message.channel != channel or message.deleted or message.only_for:
+            return None
+        return message
 
     def top_level(self) -> list[Message]:
         return self._list("top level")
@@ -59,16 +64,17 @@ class History:
         return self._list("user", user)
 
     def _list(self, *key: str, since: float = 0) -> list[Message]:
-        order = self._lists.get(key, [])
-        messages = (self._messages[ts] for ts in order[bisect_left(order, since, key=float) :])
+        timestamps = self._indexes.get(key, [])
+        start = bisect_left(timestamps, since, key=float)
+        messages = (self._messages[ts] for ts in timestamps[start:])
         return [message for message in messages if not message.deleted]
 
     def _remember(self, message: Message) -> None:
         is_new = message.ts not in self._messages
         self._messages[message.ts] = message
         if is_new:
-            for key in _lists_of(message):
-                self._lists.setdefault(key, []).append(message.ts)
+            for key in _index_keys(message):
+                self._indexes.setdefault(key, []).append(message.ts)
         self.version += 1
 
     def _load(self, file: Path) -> None:
@@ -77,14 +83,15 @@ class History:
         for line in file.read_text().splitlines():
             with suppress(json.JSONDecodeError):  # a kill can cut the last line short
                 self._remember(Message(**json.loads(line)))
-        self._latest = max((int(ts.replace(".", "")) for ts in self._messages), default=0)
+        microseconds = [int(ts.replace(".", "")) for ts in self._messages]
+        self._latest_microseconds = max(microseconds, default=0)
         # Writing it afresh drops that line, and every version of a message but the last.
         fresh = file.with_name(f"{file.name}.new")
         fresh.write_text("".join(map(_line, self._messages.values())))
         fresh.replace(file)
 
 
-def _lists_of(message: Message) -> list[tuple[str, ...]]:
+def _index_keys(message: Message) -> list[tuple[str, ...]]:
     if message.only_for:
         return [("user", message.only_for)]
     if not message.thread_ts:

@@ -1,10 +1,13 @@
+"""Names the JSON types, and has small helpers for reading and writing Slack's JSON."""
+
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from fastapi import Response
 
-Json = dict[str, Any]
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Json]
 
 
 def json_response(
@@ -14,7 +17,7 @@ def json_response(
     return Response(json.dumps(body), status, headers, "application/json")
 
 
-def objects(tree: object) -> Iterator[Json]:
+def objects(tree: object) -> Iterator[JsonObject]:
     """Yields every object in a JSON value, parents first."""
     if isinstance(tree, dict):
         yield tree
@@ -25,13 +28,15 @@ def objects(tree: object) -> Iterator[Json]:
                 yield from objects(branch)
 
 
-def without_none(**fields: Any) -> Json:
+def without_none(**fields: Json) -> JsonObject:
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def is_true(argument: object) -> bool:
+    """Recognises each way in which a Web API call may write true. A missing argument is not."""
     return argument in (True, "1", "true")
 
 
 def is_false(argument: object) -> bool:
+    """Recognises each way in which a Web API call may write false. A missing argument is not."""
     return argument in (False, "0", "false")

@@ -1,12 +1,14 @@
+"""Defines a message: how the Web API writes it, and what a reader sees in it."""
+
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from . import reading
 from .blockkit import accept_blocks
 from .errors import ApiError
-from .json_values import Json, is_false, is_true, without_none
+from .json_values import Json, JsonObject, is_false, is_true, without_none
 from .mrkdwn import Parser
 from .validators import length
 from .workspace import APP, BOT, BOT_USER, TEAM
@@ -17,14 +19,18 @@ MAX_UPDATED_TEXT = 4_000
 
 @dataclass(frozen=True)
 class Message:
+    """A message is one version of a post. An edit or a deletion stores a new version."""
+
     channel: str
     ts: str
     thread_ts: str | None = None
     broadcast: bool = False
+    """It is a reply that was also sent to the channel."""
     only_for: str | None = None
+    """Holds the id of the one user who sees it, if it is ephemeral."""
     text: str = ""
-    blocks: list[Json] = field(default_factory=list)
-    metadata: Json | None = None
+    blocks: list[JsonObject] = field(default_factory=list)
+    metadata: JsonObject | None = None
     parse: str | None = None
     link_names: bool = False
     mrkdwn: bool = True
@@ -33,8 +39,10 @@ class Message:
     deleted: bool = False
     user: str = BOT_USER
 
-    def with_content(self, args: Json) -> Self:
-        text, blocks = args.get("text") or "", accept_blocks(args.get("blocks") or [])
+    def with_content(self, args: JsonObject) -> Self:
+        """Returns the message with the text, blocks and metadata in a Web API call's arguments."""
+        text = args.get("text") or ""
+        blocks = accept_blocks(args.get("blocks") or [])
         if not isinstance(text, str):
             raise ApiError("invalid_arguments", "[ERROR] must be a string [json-pointer:/text]")
         if not text and not blocks:
@@ -48,14 +56,15 @@ class Message:
             link_names=is_true(args.get("link_names")),
         )
 
-    def posted(self, args: Json) -> Self:
+    def posted(self, args: JsonObject) -> Self:
+        """Returns the message as chat.postMessage leaves it."""
         return replace(
             self.with_content(args),
             mrkdwn=not is_false(args.get("mrkdwn")),
             unfurl=not (is_false(args.get("unfurl_links")) and is_false(args.get("unfurl_media"))),
         )
 
-    def updated(self, args: Json) -> Self:
+    def updated(self, args: JsonObject) -> Self:
         """Returns the message as chat.update leaves it: text without blocks removes the blocks."""
         new = self.with_content(args)
         if length(new.text) > MAX_UPDATED_TEXT:
@@ -65,7 +74,8 @@ class Message:
         return replace(new, edited=True)
 
     @cached_property
-    def shown(self) -> list[Json]:
+    def shown(self) -> list[JsonObject]:
+        """Returns the blocks as they are displayed, or the text as a block if there are none."""
         return reading.drawn(self.blocks) or [self._shown_text]
 
     @cached_property
@@ -86,12 +96,16 @@ class Message:
         return [link for link in self.links if self.unfurl and link.startswith("http")]
 
     @cached_property
-    def _shown_text(self) -> Json:
-        names = self.link_names or self.parse == "full"
-        parser = Parser(bare_links=self.parse != "none", bare_names=names, styles=self.mrkdwn)
+    def _shown_text(self) -> JsonObject:
+        parser = Parser(
+            bare_links=self.parse != "none",
+            bare_names=self.link_names or self.parse == "full",
+            styles=self.mrkdwn,
+        )
         return {"type": "rich_text", "elements": parser.parse(self.text)}
 
-    def to_wire(self, *, all_metadata: bool = True) -> Json:
+    def to_wire(self, *, all_metadata: bool = True) -> JsonObject:
+        """Returns the message as Slack's API and events give it."""
         metadata = self.metadata
         if metadata and not all_metadata:
             metadata = {"event_type": metadata["event_type"]}
@@ -114,12 +128,13 @@ def _has_rich_text(message: Message) -> bool:
     return any(block["type"] == "rich_text" for block in message.blocks)
 
 
-def _accept_metadata(metadata: Any) -> Json | None:
+def _accept_metadata(metadata: Json) -> JsonObject | None:
     if not isinstance(metadata, dict):
         raise ApiError("invalid_metadata_format")
     if not metadata:
         return None
-    kind, payload = metadata.get("event_type"), metadata.get("event_payload")
+    kind = metadata.get("event_type")
+    payload = metadata.get("event_payload")
     if not isinstance(kind, str) or not isinstance(payload, dict):
         raise ApiError("invalid_metadata_schema")
     # Slack posts the message all the same, without its metadata.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from . import arguments
 from .arguments import required
 from .errors import ApiError
-from .json_values import Json, is_false, is_true
+from .json_values import JsonObject, is_false, is_true
 from .message import Message
 from .state import State
 from .workspace import BOT, BOT_USER, TEAM, direct_channel
@@ -15,7 +15,7 @@ MAX_MEMBERS_PER_PAGE = 3
 MAX_MESSAGES_PER_PAGE = 999
 
 
-def auth_test(state: State, args: Json) -> Json:
+def auth_test(state: State, args: JsonObject) -> JsonObject:
     return {
         "url": f"{state.url}/",
         "team": "Sandbox",
@@ -27,16 +27,16 @@ def auth_test(state: State, args: Json) -> Json:
     }
 
 
-def open_connection(state: State, args: Json) -> Json:
+def open_connection(state: State, args: JsonObject) -> JsonObject:
     return {"url": f"ws{state.url.removeprefix('http')}/sandbox/socket"}
 
 
-def post_message(state: State, args: Json) -> Json:
+def post_message(state: State, args: JsonObject) -> JsonObject:
     message = state.history.save(_draft(state, args).posted(args))
     return {"channel": message.channel, "ts": message.ts, "message": message.to_wire()}
 
 
-def post_ephemeral(state: State, args: Json) -> Json:
+def post_ephemeral(state: State, args: JsonObject) -> JsonObject:
     state.manifest.require("chat:write")
     channel = arguments.joined_channel(state, required(args, "channel"))
     user = required(args, "user")
@@ -46,7 +46,7 @@ def post_ephemeral(state: State, args: Json) -> Json:
     return {"message_ts": state.history.save(draft.posted(args)).ts}
 
 
-def delete_message(state: State, args: Json) -> Json:
+def delete_message(state: State, args: JsonObject) -> JsonObject:
     state.manifest.require("chat:write")
     channel = arguments.joined_channel(state, required(args, "channel"))
     message = state.history.find(channel.id, required(args, "ts"))
@@ -58,18 +58,19 @@ def delete_message(state: State, args: Json) -> Json:
     return {"channel": channel.id, "ts": message.ts}
 
 
-def update_message(state: State, args: Json) -> Json:
+def update_message(state: State, args: JsonObject) -> JsonObject:
     state.manifest.require("chat:write")
     channel = arguments.joined_channel(state, required(args, "channel"))
     if channel.archived:
         raise ApiError("is_inactive")
-    if not (old := state.history.find(channel.id, required(args, "ts"))):
+    old = state.history.find(channel.id, required(args, "ts"))
+    if not old:
         raise ApiError("message_not_found")
     new = state.history.save(old.updated(args))
     return {"channel": new.channel, "ts": new.ts, "text": new.text, "message": new.to_wire()}
 
 
-def respond(state: State, args: Json) -> Json:
+def respond(state: State, args: JsonObject) -> JsonObject:
     """Handles a post to a `response_url`, which needs no token and no channel membership."""
     grant = state.response_urls.use(args["key"])
     if grant.message_ts and is_true(args.get("delete_original")):
@@ -81,65 +82,74 @@ def respond(state: State, args: Json) -> Json:
     return {}
 
 
-def reply(state: State, user: str, channel: str, args: Json) -> None:
+def reply(state: State, user: str, channel: str, args: JsonObject) -> None:
     """Posts the bot's answer to a command or a click, as an ephemeral message by default."""
     only_for = None if args.get("response_type") == "in_channel" else user
     draft = Message(channel, state.history.next_ts(), args.get("thread_ts"), only_for=only_for)
     state.history.save(draft.posted(args))
 
 
-def open_view(state: State, args: Json) -> Json:
+def open_view(state: State, args: JsonObject) -> JsonObject:
     user = state.triggers.use(required(args, "trigger_id")).user
     return {"view": state.views.open(user, args.get("view")).to_wire()}
 
 
-def push_view(state: State, args: Json) -> Json:
+def push_view(state: State, args: JsonObject) -> JsonObject:
     user = state.triggers.use(required(args, "trigger_id")).user
-    if not (top := state.views.modal(user)):
+    top = state.views.modal(user)
+    if not top:
         raise ApiError("not_found")
     return {"view": state.views.push(top, args.get("view")).to_wire()}
 
 
-def update_view(state: State, args: Json) -> Json:
+def update_view(state: State, args: JsonObject) -> JsonObject:
     view = state.views.update(required(args, "view_id"), args.get("view"), args.get("hash"))
     return {"view": view.to_wire()}
 
 
-def publish_view(state: State, args: Json) -> Json:
+def publish_view(state: State, args: JsonObject) -> JsonObject:
     if not state.manifest.has_home:
         raise ApiError("not_enabled")
     user = arguments.user(state, required(args, "user_id"))
     return {"view": state.views.publish(user.id, args.get("view"), args.get("hash")).to_wire()}
 
 
-def list_history(state: State, args: Json) -> Json:
-    channel, oldest = arguments.readable_channel(state, args), arguments.number(args, "oldest", 0)
-    return _messages(state.history.timeline(channel.id, since=oldest)[::-1], args)
+def list_history(state: State, args: JsonObject) -> JsonObject:
+    channel = arguments.readable_channel(state, args)
+    oldest = arguments.number(args, "oldest", 0)
+    timeline = state.history.timeline(channel.id, since=oldest)
+    return _page_of_messages(list(reversed(timeline)), args)
 
 
-def list_replies(state: State, args: Json) -> Json:
+def list_replies(state: State, args: JsonObject) -> JsonObject:
     channel = arguments.readable_channel(state, args)
     parent = arguments.thread_parent(state, channel.id, required(args, "ts"))
-    return _messages([parent, *state.history.replies(parent.ts)], args)
+    return _page_of_messages([parent, *state.history.replies(parent.ts)], args)
 
 
-def describe_channel(state: State, args: Json) -> Json:
+def describe_channel(state: State, args: JsonObject) -> JsonObject:
     channel = arguments.visible_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:read")
-    found = {"id": channel.id, "name": channel.name, "is_private": channel.private}
-    found["is_ext_shared"] = channel.shared
-    here = {"is_archived": channel.archived, "is_member": BOT_USER in channel.members}
-    return {"channel": found | here}
+    return {
+        "channel": {
+            "id": channel.id,
+            "name": channel.name,
+            "is_private": channel.private,
+            "is_ext_shared": channel.shared,
+            "is_archived": channel.archived,
+            "is_member": BOT_USER in channel.members,
+        }
+    }
 
 
-def list_members(state: State, args: Json) -> Json:
+def list_members(state: State, args: JsonObject) -> JsonObject:
     channel = arguments.visible_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:read")
-    members, more = arguments.paginate(sorted(channel.members), str, args, MAX_MEMBERS_PER_PAGE)
-    return {"members": members, **more}
+    members, paging = arguments.paginate(sorted(channel.members), str, args, MAX_MEMBERS_PER_PAGE)
+    return {"members": members, **paging}
 
 
-def open_conversation(state: State, args: Json) -> Json:
+def open_conversation(state: State, args: JsonObject) -> JsonObject:
     state.manifest.require("im:write")
     user = arguments.user(state, required(args, "users"))
     if user.deactivated:
@@ -147,25 +157,26 @@ def open_conversation(state: State, args: Json) -> Json:
     return {"channel": {"id": direct_channel(user.id)}}
 
 
-def list_groups(state: State, args: Json) -> Json:
+def list_groups(state: State, args: JsonObject) -> JsonObject:
     state.manifest.require("usergroups:read")
     listed = []
     for group in state.workspace.groups.values():
-        described: Json = {"id": group.id, "name": group.name, "date_delete": 0}
+        described: JsonObject = {"id": group.id, "name": group.name, "date_delete": 0}
         if is_true(args.get("include_users")):
             described["users"] = sorted(group.members)
         listed.append(described)
     return {"usergroups": listed}
 
 
-def list_group(state: State, args: Json) -> Json:
+def list_group_members(state: State, args: JsonObject) -> JsonObject:
     state.manifest.require("usergroups:read")
-    if not (group := state.workspace.groups.get(required(args, "usergroup"))):
+    group = state.workspace.groups.get(required(args, "usergroup"))
+    if not group:
         raise ApiError("no_such_subteam")
     return {"users": sorted(group.members)}
 
 
-def describe_user(state: State, args: Json) -> Json:
+def describe_user(state: State, args: JsonObject) -> JsonObject:
     state.manifest.require("users:read")
     user = arguments.user(state, required(args, "user"))
     return {
@@ -184,7 +195,7 @@ def describe_user(state: State, args: Json) -> Json:
     }
 
 
-METHODS: dict[str, Callable[[State, Json], Json]] = {
+METHODS: dict[str, Callable[[State, JsonObject], JsonObject]] = {
     "apps.connections.open": open_connection,
     "auth.test": auth_test,
     "chat.delete": delete_message,
@@ -197,7 +208,7 @@ METHODS: dict[str, Callable[[State, Json], Json]] = {
     "conversations.open": open_conversation,
     "conversations.replies": list_replies,
     "usergroups.list": list_groups,
-    "usergroups.users.list": list_group,
+    "usergroups.users.list": list_group_members,
     "users.info": describe_user,
     "views.open": open_view,
     "views.publish": publish_view,
@@ -206,10 +217,12 @@ METHODS: dict[str, Callable[[State, Json], Json]] = {
 }
 
 
-def _draft(state: State, args: Json) -> Message:
+def _draft(state: State, args: JsonObject) -> Message:
+    """Returns an empty message at the place where chat.postMessage is asked to post."""
     state.manifest.require("chat:write")
     target = required(args, "channel")
-    if (user := state.workspace.users.get(target)) and not user.deactivated:
+    user = state.workspace.users.get(target)
+    if user and not user.deactivated:
         target = direct_channel(user.id)
     channel = arguments.joined_channel(state, target)
     if channel.archived:
@@ -226,14 +239,23 @@ def _thread(state: State, channel: str, thread_ts: str | None) -> str | None:
     parent = state.history.find(channel, thread_ts)
     if parent:
         return parent.thread_ts or parent.ts
-    return thread_ts if thread_ts and state.history.replies(thread_ts) else None
+    if thread_ts and state.history.replies(thread_ts):
+        return thread_ts
+    return None
 
 
-def _messages(messages: list[Message], args: Json) -> Json:
+def _page_of_messages(messages: list[Message], args: JsonObject) -> JsonObject:
     oldest = arguments.number(args, "oldest", 0)
     latest = arguments.number(args, "latest", float("inf"))
-    bounds = (oldest, latest) if is_true(args.get("inclusive")) else ()
-    within = [each for each in messages if oldest < (ts := float(each.ts)) < latest or ts in bounds]
-    page, more = arguments.paginate(within, lambda message: message.ts, args, MAX_MESSAGES_PER_PAGE)
+    is_inclusive = is_true(args.get("inclusive"))
+
+    def is_in_period(message: Message) -> bool:
+        ts = float(message.ts)
+        return oldest < ts < latest or (is_inclusive and ts in (oldest, latest))
+
+    in_period = [message for message in messages if is_in_period(message)]
+    page, paging = arguments.paginate(
+        in_period, lambda message: message.ts, args, MAX_MESSAGES_PER_PAGE
+    )
     all_metadata = is_true(args.get("include_all_metadata"))
-    return {"messages": [each.to_wire(all_metadata=all_metadata) for each in page], **more}
+    return {"messages": [message.to_wire(all_metadata=all_metadata) for message in page], **paging}

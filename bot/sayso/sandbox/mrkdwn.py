@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from .json_values import Json
+from .json_values import JsonObject
 
 _EMOJI = {
     "white_check_mark": "✅",
@@ -24,6 +24,7 @@ _EMOJI = {
 _STYLES = {"*": "bold", "_": "italic", "~": "strike", "`": "code"}
 _BROADCASTS = ("here", "channel", "everyone")
 _QUOTE = re.compile(r"^(?:>|&gt;) ?")
+_CODE_BLOCK = re.compile(r"\n?```\n?(.+?)\n?```\n?", re.DOTALL)
 _TOKEN = re.compile(
     r"""
       <(?P<bracketed>[^<>\n]+)>
@@ -76,19 +77,20 @@ class Parser:
     bare_names: bool
     styles: bool = True
 
-    def parse(self, text: str) -> list[Json]:
+    def parse(self, text: str) -> list[JsonObject]:
         """Returns the elements of the equivalent rich_text block."""
-        parts = re.split(r"\n?```\n?(.+?)\n?```\n?", text, flags=re.S) if self.styles else [text]
+        parts = _CODE_BLOCK.split(text) if self.styles else [text]
         elements = []
         for index, part in enumerate(parts):
-            if index % 2:
+            is_code_block = index % 2 == 1  # `split` puts what it captures between the other parts
+            if is_code_block:
                 spans = list(self._spans(part, {}, literal=True))
                 elements.append({"type": "rich_text_preformatted", "elements": spans})
             elif part:
                 elements.extend(self._paragraphs(part))
         return elements
 
-    def _paragraphs(self, text: str) -> Iterator[Json]:
+    def _paragraphs(self, text: str) -> Iterator[JsonObject]:
         for quoted, lines in groupby(text.split("\n"), self._is_quoted):
             body = "\n".join(_QUOTE.sub("", line) if quoted else line for line in lines)
             yield {
@@ -99,31 +101,41 @@ class Parser:
     def _is_quoted(self, line: str) -> bool:
         return self.styles and bool(_QUOTE.match(line))
 
-    def _spans(self, text: str, style: Json, *, literal: bool) -> Iterator[Json]:
-        def plain(part: str) -> Iterator[Json]:
-            if part:
-                shown = decode(part if literal else with_emoji(part))
-                yield {"type": "text", "text": shown, "style": style}
-
+    def _spans(self, text: str, style: JsonObject, *, literal: bool) -> Iterator[JsonObject]:
+        """Yields the text's spans. In literal text, marks such as `*` and emoji names stay."""
         position = 0
         for token in _TOKEN.finditer(text):
-            yield from plain(text[position : token.start()])
+            yield from _text_span(text[position : token.start()], style, literal=literal)
+            yield from self._token_spans(token, style, literal=literal)
             position = token.end()
-            if inner := token["code"] or token["marked"]:
-                mark = token[0][0]
-                if literal:
-                    spans = self._spans(inner, style, literal=True)
-                    yield from (*plain(mark), *spans, *plain(mark))
-                else:
-                    inner_style = style | {_STYLES[mark]: True}
-                    yield from self._spans(inner, inner_style, literal=mark == "`")
-            elif element := self._link_or_mention(token):
-                yield element | {"style": style}
-            else:
-                yield from plain(token[0])
-        yield from plain(text[position:])
+        yield from _text_span(text[position:], style, literal=literal)
 
-    def _link_or_mention(self, token: re.Match[str]) -> Json | None:
+    def _token_spans(
+        self, token: re.Match[str], style: JsonObject, *, literal: bool
+    ) -> Iterator[JsonObject]:
+        inner = token["code"] or token["marked"]
+        if inner:
+            mark = token[0][0]
+            yield from self._marked_spans(mark, inner, style, literal=literal)
+            return
+        element = self._link_or_mention(token)
+        if element:
+            yield element | {"style": style}
+        else:
+            yield from _text_span(token[0], style, literal=literal)
+
+    def _marked_spans(
+        self, mark: str, inner: str, style: JsonObject, *, literal: bool
+    ) -> Iterator[JsonObject]:
+        if literal:
+            yield from _text_span(mark, style, literal=True)
+            yield from self._spans(inner, style, literal=True)
+            yield from _text_span(mark, style, literal=True)
+        else:
+            inner_style = style | {_STYLES[mark]: True}
+            yield from self._spans(inner, inner_style, literal=mark == "`")
+
+    def _link_or_mention(self, token: re.Match[str]) -> JsonObject | None:
         if token["bracketed"]:
             return _bracketed(token["bracketed"])
         if token["broadcast"] and self.bare_names:
@@ -134,7 +146,17 @@ class Parser:
         return None
 
 
-def _bracketed(inside: str) -> Json | None:
+def _text_span(text: str, style: JsonObject, *, literal: bool) -> Iterator[JsonObject]:
+    """Yields one span, or none for empty text."""
+    if not text:
+        return
+    if not literal:
+        text = with_emoji(text)
+    yield {"type": "text", "text": decode(text), "style": style}
+
+
+def _bracketed(inside: str) -> JsonObject | None:
+    """Returns the mention, date or link that is written as `<inside>`, if it is one."""
     target, _, label = map(decode, inside.partition("|"))
     if target.startswith("@"):
         return {"type": "user", "user_id": target[1:]}
@@ -144,7 +166,8 @@ def _bracketed(inside: str) -> Json | None:
         return {"type": "usergroup", "usergroup_id": target.removeprefix("!subteam^")}
     if target.startswith("!") and target[1:] in _BROADCASTS:
         return {"type": "broadcast", "range": target[1:]}
-    if date := re.fullmatch(r"!date\^(\d+)\^([^^]+)", target):
+    date = re.fullmatch(r"!date\^(\d+)\^([^^]+)", target)
+    if date:
         return {"type": "date", "timestamp": int(date[1]), "format": date[2], "text": label}
     if re.match(r"[a-zA-Z][\w+.-]*:\S", target):
         return {"type": "link", "url": target, "text": label or target}

@@ -16,7 +16,7 @@ from .bot_api import BotLink, forward
 from .client import Client
 from .delivery import Ack, Delivery
 from .errors import NotPossible
-from .json_values import Json, json_response
+from .json_values import JsonObject, json_response
 from .message import Message
 from .screen import Focus, can_see, conversations, directory, screen
 from .state import State
@@ -34,6 +34,8 @@ _HEADERS = {
 
 
 class ActionRequest(BaseModel):
+    """The page posts this for every action, with only the fields that the action needs."""
+
     user: str
     ts: str = ""
     view: str = ""
@@ -46,6 +48,8 @@ class ActionRequest(BaseModel):
 
 
 class Page:
+    """Checks that a person can see what they act on, and hands the action to `Client`."""
+
     def __init__(self, state: State, delivery: Delivery, client: Client, bot: BotLink | None):
         self._state = state
         self._delivery = delivery
@@ -54,8 +58,12 @@ class Page:
 
     def routes(self) -> APIRouter:
         controls = APIRouter(prefix="/sandbox/page", dependencies=[Depends(_json_only)])
-        for control in (self.click, self.submit, self.dismiss, self.command, self.say, self.home):
-            controls.post(f"/{control.__name__}")(control)
+        controls.post("/click")(self.click)
+        controls.post("/submit")(self.submit)
+        controls.post("/dismiss")(self.dismiss)
+        controls.post("/command")(self.command)
+        controls.post("/say")(self.say)
+        controls.post("/home")(self.home)
         controls.post("/new/{route}")(self.new)
         router = APIRouter()
         router.include_router(controls)
@@ -68,26 +76,31 @@ class Page:
     async def live(self, socket: WebSocket) -> None:
         """Receives what the person has open, and sends their screen whenever it changes."""
         await socket.accept()
-        state, sent = self._state, None
+        state = self._state
+        sent_version = None
         with suppress(WebSocketDisconnect):
             focus = Focus(**await socket.receive_json())
             while True:
                 info = self._workspace_info()
                 user = state.workspace.users.get(focus.user)
-                channels = user and repr(conversations(state, user))
+                # Channels change in place and have no version, so their text is compared.
+                channels = repr(conversations(state, user)) if user else None
                 version = (focus, info, channels, state.history.version, state.views.version)
-                if version != sent:
-                    theirs = screen(state, user, focus) if user else {}
-                    await socket.send_text(json.dumps(info | theirs | {"focus": dict(focus)}))
-                    sent = version
+                if version != sent_version:
+                    shown = screen(state, user, focus) if user else {}
+                    await socket.send_text(json.dumps(info | shown | {"focus": dict(focus)}))
+                    sent_version = version
                 with suppress(TimeoutError):
                     async with asyncio.timeout(REFRESH_SECONDS):
                         focus = Focus(**await socket.receive_json())
 
     async def click(self, action: ActionRequest) -> Response:
         where = self._target(action)
-        ids = action.block_id, action.action_id
-        return await _ack_response(self._client.click(action.user, where, *ids, action.entries))
+        return await _ack_response(
+            self._client.click(
+                action.user, where, action.block_id, action.action_id, action.entries
+            )
+        )
 
     async def submit(self, action: ActionRequest) -> Response:
         modal = self._modal(action)
@@ -115,12 +128,17 @@ class Page:
             raise HTTPException(404, "This sandbox is not linked to a bot's API.")
         return await forward(self._bot, route, await request.body())
 
-    def _workspace_info(self) -> Json:
-        bot = self._bot
-        return directory(self._state) | {
-            "connected": bool(self._delivery.sockets or self._delivery.events_urls),
-            "bot": bot and {"graphs": bot.graphs, "tickets": bot.takes_tickets, "note": bot.notice},
-        }
+    def _workspace_info(self) -> JsonObject:
+        info = directory(self._state)
+        info["connected"] = bool(self._delivery.sockets or self._delivery.events_urls)
+        info["bot"] = None
+        if self._bot:
+            info["bot"] = {
+                "graphs": self._bot.graphs,
+                "tickets": self._bot.takes_tickets,
+                "note": self._bot.notice,
+            }
+        return info
 
     def _user(self, action: ActionRequest) -> User:
         user = self._state.workspace.users.get(action.user)
@@ -129,9 +147,8 @@ class Page:
         return user
 
     def _channel(self, action: ActionRequest) -> str:
-        if all(
-            each.id != action.channel for each in conversations(self._state, self._user(action))
-        ):
+        visible_ids = [channel.id for channel in conversations(self._state, self._user(action))]
+        if action.channel not in visible_ids:
             raise HTTPException(404, "That channel is not open to you.")
         return action.channel
 
@@ -155,19 +172,21 @@ async def _index() -> FileResponse:
 
 
 async def _file(name: str) -> FileResponse:
-    if all(file.name != name for file in STATIC.iterdir()):
+    if name not in [file.name for file in STATIC.iterdir()]:
         raise HTTPException(404)
     return FileResponse(STATIC / name, headers=_HEADERS)
 
 
 async def _json_only(request: Request) -> None:
     # This stops cross-site requests: a browser sends JSON to another site only if CORS allows it.
-    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+    media_type, _, _ = request.headers.get("content-type", "").partition(";")
+    if media_type != "application/json":
         raise HTTPException(415, "Send application/json.")
 
 
-async def _ack_response(ack: Awaitable[Ack]) -> Response:
+async def _ack_response(action: Awaitable[Ack]) -> Response:
     try:
-        return json_response({"error": (await ack).error})
+        ack = await action
     except NotPossible as refusal:
         raise HTTPException(409, str(refusal)) from None
+    return json_response({"error": ack.error})

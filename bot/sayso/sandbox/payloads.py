@@ -4,7 +4,7 @@ import secrets
 import time
 
 from .forms import Entries
-from .json_values import Json, without_none
+from .json_values import JsonObject, without_none
 from .message import Message
 from .state import State
 from .views import View
@@ -12,24 +12,30 @@ from .workspace import APP, BOT_USER, TEAM, Channel, User, direct_channel
 
 
 def click(
-    state: State, user: User, where: Message | View, block_id: str, button: Json, entries: Entries
-) -> Json:
+    state: State,
+    user: User,
+    where: Message | View,
+    block_id: str,
+    button: JsonObject,
+    entries: Entries,
+) -> JsonObject:
     action = {name: value for name, value in button.items() if name != "url"}
-    return {
-        **_interaction(state, "block_actions", user, TEAM),
-        **(_in_message(state, user, where) if isinstance(where, Message) else {}),
-        **(_in_view(where, entries) if isinstance(where, View) else {}),
-        "actions": [action | {"block_id": block_id, "action_ts": f"{time.time():.6f}"}],
-    }
+    payload = _interaction(state, "block_actions", user, TEAM)
+    if isinstance(where, Message):
+        payload |= _in_message(state, user, where)
+    else:
+        payload |= _in_view(where, entries)
+    payload["actions"] = [action | {"block_id": block_id, "action_ts": f"{time.time():.6f}"}]
+    return payload
 
 
-def submission(state: State, user: User, view: View, entries: Entries) -> Json:
+def submission(state: State, user: User, view: View, entries: Entries) -> JsonObject:
     # Unlike a click, a submission names the team of the person and not that of the app.
     interaction = _interaction(state, "view_submission", user, user.team)
     return interaction | {"view": view.to_wire(entries), "response_urls": []}
 
 
-def command(state: State, user: User, channel: Channel, name: str, text: str) -> Json:
+def command(state: State, user: User, channel: Channel, name: str, text: str) -> JsonObject:
     return {
         "command": name,
         "text": text,
@@ -46,13 +52,19 @@ def command(state: State, user: User, channel: Channel, name: str, text: str) ->
     }
 
 
-def home_opened(state: State, user: User) -> Json:
+def home_opened(state: State, user: User) -> JsonObject:
     home = state.views.home(user.id)
-    channel, view = direct_channel(user.id), home and home.to_wire()
-    return event(type="app_home_opened", user=user.id, channel=channel, tab="home", view=view)
+    return event(
+        type="app_home_opened",
+        user=user.id,
+        channel=direct_channel(user.id),
+        tab="home",
+        view=home.to_wire() if home else None,
+    )
 
 
-def said(state: State, kind: str, message: Message) -> Json:
+def said(state: State, kind: str, message: Message) -> JsonObject:
+    """Returns the event for a direct message or a mention: `kind` is "message" or "app_mention"."""
     channel_type = "im" if kind == "message" else None
     wire = message.to_wire() | {"type": kind}
     channel = state.workspace.conversation(message.channel)
@@ -60,7 +72,7 @@ def said(state: State, kind: str, message: Message) -> Json:
     return envelope | {"is_ext_shared_channel": bool(channel and channel.shared)}
 
 
-def event(**fields: object) -> Json:
+def event(**fields: object) -> JsonObject:
     return {
         "type": "event_callback",
         "api_app_id": APP,
@@ -74,7 +86,7 @@ def event(**fields: object) -> Json:
     }
 
 
-def _interaction(state: State, kind: str, user: User, team: str) -> Json:
+def _interaction(state: State, kind: str, user: User, team: str) -> JsonObject:
     handle = user.name.lower()
     return {
         "type": kind,
@@ -87,7 +99,7 @@ def _interaction(state: State, kind: str, user: User, team: str) -> Json:
     }
 
 
-def _in_message(state: State, user: User, message: Message) -> Json:
+def _in_message(state: State, user: User, message: Message) -> JsonObject:
     channel = state.workspace.conversation(message.channel)
     return without_none(
         container=without_none(
@@ -97,16 +109,17 @@ def _in_message(state: State, user: User, message: Message) -> Json:
             channel_id=message.channel,
             is_ephemeral=bool(message.only_for),
         ),
-        channel={"id": message.channel, "name": channel and channel.name},
+        channel={"id": message.channel, "name": channel.name if channel else None},
         message=None if message.only_for else message.to_wire(),
         state={"values": {}},
         response_url=_response_url(state, user, message.channel, message.ts),
     )
 
 
-def _in_view(view: View, entries: Entries) -> Json:
+def _in_view(view: View, entries: Entries) -> JsonObject:
     return {"container": {"type": "view", "view_id": view.id}, "view": view.to_wire(entries)}
 
 
 def _response_url(state: State, user: User, channel: str, message_ts: str | None) -> str:
-    return f"{state.url}/sandbox/respond/{state.response_urls.issue(user.id, channel, message_ts)}"
+    key = state.response_urls.issue(user.id, channel, message_ts)
+    return f"{state.url}/sandbox/respond/{key}"

@@ -1,10 +1,12 @@
-"""Slack's published rate limits, at the least that it promises."""
+"""Enforces Slack's published rate limits, at the lowest rates that it promises."""
 
 import math
 from collections import defaultdict, deque
 
-_TIER_2, _TIER_3, _TIER_4 = 20, 50, 100
-_A_MINUTE = {
+_TIER_2 = 20
+_TIER_3 = 50
+_TIER_4 = 100
+_CALLS_PER_MINUTE = {
     "usergroups.list": _TIER_2,
     "usergroups.users.list": _TIER_2,
     "apps.connections.open": _TIER_3,
@@ -29,23 +31,26 @@ _BURST_OF_POSTS = 20
 
 
 class RateLimits:
+    """Counts each method's calls in the last minute, and each channel's posts."""
+
     def __init__(self) -> None:
         self._calls: defaultdict[str, deque[float]] = defaultdict(deque)
-        self._posts_paid_until: dict[str, float] = {}
+        self._backlog_ends: dict[str, float] = {}
+        """Says when each channel's posts would all have been made, at one a second."""
 
     def retry_after(self, method: str, channel: object, now: float) -> int:
         """Returns the seconds to wait, or counts the call and returns 0."""
-        if method not in _A_MINUTE:
+        if method not in _CALLS_PER_MINUTE:
             return 0
         calls = self._calls[method]
         while calls and calls[0] <= now - 60:
             calls.popleft()
-        if len(calls) >= _A_MINUTE[method]:
+        if len(calls) >= _CALLS_PER_MINUTE[method]:
             return math.ceil(calls[0] + 60 - now)
         if method == "chat.postMessage":
-            paid_until = max(now, self._posts_paid_until.get(str(channel), now)) + 1
-            if paid_until > now + _BURST_OF_POSTS:
+            backlog_end = max(now, self._backlog_ends.get(str(channel), now)) + 1
+            if backlog_end > now + _BURST_OF_POSTS:
                 return 1
-            self._posts_paid_until[str(channel)] = paid_until
+            self._backlog_ends[str(channel)] = backlog_end
         calls.append(now)
         return 0

@@ -1,13 +1,12 @@
 """Extracts the text, mentions, links and buttons from Block Kit blocks."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from .json_values import Json, objects
+from .json_values import Json, JsonObject, objects
 from .mrkdwn import Parser, decode, with_emoji
 
 
-def drawn(tree: Any) -> Any:
+def drawn(tree: Json) -> Json:
     """Returns blocks as they are displayed: mrkdwn becomes rich text, and plain text is decoded."""
     if isinstance(tree, list):
         return [drawn(branch) for branch in tree]
@@ -37,37 +36,41 @@ def links(shown: object) -> list[str]:
     return _values(shown, "url")
 
 
-def buttons(blocks: list[Json]) -> list[tuple[str, Json]]:
-    return [
-        (block["block_id"], each)
-        for block in blocks
-        for each in objects(block)
-        if each.get("type") == "button"
-    ]
+def buttons(blocks: list[JsonObject]) -> list[tuple[str, JsonObject]]:
+    """Returns each button, after the id of its block."""
+    pairs = []
+    for block in blocks:
+        for part in objects(block):
+            if part.get("type") == "button":
+                pairs.append((block["block_id"], part))
+    return pairs
 
 
 def _values(shown: object, *names: str) -> list[str]:
-    found = (each[name] for each in objects(shown) for name in names if name in each)
-    return list(dict.fromkeys(found))
+    """Returns the distinct values that these keys have anywhere in the blocks, in order."""
+    values = []
+    for part in objects(shown):
+        values += [part[name] for name in names if name in part]
+    return list(dict.fromkeys(values))
 
 
 def _lines(shown: object) -> Iterator[str]:
     # A button's confirmation is not seen until the button is pressed.
-    dialogs = [each["confirm"] for each in objects(shown) if "confirm" in each]
-    unseen = {id(each) for each in objects(dialogs)}
-    for each in objects(shown):
-        if id(each) in unseen:
+    dialogs = [part["confirm"] for part in objects(shown) if "confirm" in part]
+    unseen = {id(part) for part in objects(dialogs)}
+    for part in objects(shown):
+        if id(part) in unseen:
             continue
-        match each.get("type"):
+        match part.get("type"):
             case "plain_text" | "raw_text":
-                yield each["text"]
-            case "plain_text_input" if each.get("initial_value"):
-                yield each["initial_value"]
+                yield part["text"]
+            case "plain_text_input" if part.get("initial_value"):
+                yield part["initial_value"]
             case "rich_text_section" | "rich_text_quote" | "rich_text_preformatted":
-                yield "".join(map(_span_text, each["elements"]))
+                yield "".join(map(_span_text, part["elements"]))
 
 
-def _span_text(span: Json) -> str:
+def _span_text(span: JsonObject) -> str:
     match span["type"]:
         case "user":
             return f"<@{span['user_id']}>"

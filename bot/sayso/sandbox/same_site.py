@@ -9,9 +9,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 
 class SameSiteOnly:
+    """This ASGI middleware checks the Origin and Host headers of every request."""
+
     def __init__(self, app: ASGIApp, url: str) -> None:
         self._app = app
-        self._served = urlsplit(url).hostname
+        self._own_hostname = urlsplit(url).hostname
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or self._allows(Headers(scope=scope)):
@@ -29,6 +31,6 @@ class SameSiteOnly:
         # Another site can point its own name at this address, and then has a matching Origin.
         try:
             name = urlsplit(f"//{host}").hostname
-            return name in (self._served, "localhost") or ip_address(name or "").is_loopback
+            return name in (self._own_hostname, "localhost") or ip_address(name or "").is_loopback
         except ValueError:
             return False

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from . import reading
-from .json_values import Json
+from .json_values import JsonObject
 from .message import Message
 from .state import State
 from .views import View
@@ -22,7 +22,8 @@ class Focus(BaseModel):
     limit: int = 100
 
 
-def directory(state: State) -> Json:
+def directory(state: State) -> JsonObject:
+    """Returns what is the same for every viewer: the app, the people, and the name of each id."""
     workspace = state.workspace
     people = [user for user in list(workspace.users.values()) if user.role != "bot"]
     named: dict[str, User | Group] = {**workspace.users, **workspace.groups}
@@ -35,58 +36,69 @@ def directory(state: State) -> Json:
             for user in people
             if not user.deactivated
         ],
-        "names": {key: each.name for key, each in named.items()},
+        "names": {its_id: user_or_group.name for its_id, user_or_group in named.items()},
     }
 
 
 def conversations(state: State, user: User) -> list[Channel]:
     workspace = state.workspace
-    every = [*workspace.channels.values(), workspace.conversation(direct_channel(user.id))]
-    return [channel for channel in every if channel and channel.is_visible_to(user)]
+    channels = [*workspace.channels.values(), workspace.conversation(direct_channel(user.id))]
+    return [channel for channel in channels if channel and channel.is_visible_to(user)]
 
 
 def can_see(state: State, user: User, where: Message | View) -> bool:
     if isinstance(where, View):
         return where.user == user.id and not where.closed
+    if where.deleted or where.only_for not in (None, user.id):
+        return False
     channel = state.workspace.conversation(where.channel)
-    is_theirs = where.only_for in (None, user.id) and not where.deleted
-    return is_theirs and channel is not None and channel.is_visible_to(user)
+    return channel is not None and channel.is_visible_to(user)
 
 
-def screen(state: State, user: User, focus: Focus) -> Json:
+def screen(state: State, user: User, focus: Focus) -> JsonObject:
     channels = conversations(state, user)
-    is_visible = any(channel.id == focus.channel for channel in channels)
-    return {
+    shown: JsonObject = {
         "channels": [_channel(state, channel) for channel in channels],
         "home": _view(state.views.home(user.id)) if focus.home else None,
         "modal": _view(state.views.modal(user.id)),
-        **(_conversation(state, user, focus) if is_visible else {"messages": [], "thread": []}),
     }
+    if any(channel.id == focus.channel for channel in channels):
+        return shown | _conversation(state, user, focus)
+    return shown | {"messages": [], "thread": []}
 
 
-def _conversation(state: State, user: User, focus: Focus) -> Json:
+def _conversation(state: State, user: User, focus: Focus) -> JsonObject:
     history = state.history
-    private = [each for each in history.ephemeral(user.id) if each.channel == focus.channel]
+    ephemeral = [
+        message for message in history.ephemeral(user.id) if message.channel == focus.channel
+    ]
 
-    def merged(messages: list[Message], thread: str | None) -> list[Message]:
-        mine = [each for each in private if each.thread_ts == thread]
-        return sorted(messages + mine, key=lambda message: message.ts)
+    def with_ephemeral(messages: list[Message], thread_ts: str | None) -> list[Message]:
+        in_thread = [message for message in ephemeral if message.thread_ts == thread_ts]
+        return sorted(messages + in_thread, key=lambda message: message.ts)
 
-    timeline = merged(history.timeline(focus.channel), None)
-    start = max(0, len(timeline) - focus.limit)
-    start = next((at for at in range(start) if timeline[at].ts == focus.target), start)
+    timeline = with_ephemeral(history.timeline(focus.channel), None)
+    start = _first_shown(timeline, focus)
     parent = history.find(focus.channel, focus.thread)
     if parent and parent.thread_ts:
         parent = history.find(focus.channel, parent.thread_ts)
-    thread = [parent, *merged(history.replies(parent.ts), parent.ts)] if parent else []
+    thread = [parent, *with_ephemeral(history.replies(parent.ts), parent.ts)] if parent else []
     return {
         "earlier": start,
-        "messages": [_in_channel(_message(state, each)) for each in timeline[start:]],
-        "thread": [_message(state, each) for each in thread],
+        "messages": [_in_channel(_message(state, message)) for message in timeline[start:]],
+        "thread": [_message(state, message) for message in thread],
     }
 
 
-def _channel(state: State, channel: Channel) -> Json:
+def _first_shown(timeline: list[Message], focus: Focus) -> int:
+    start_of_latest = max(0, len(timeline) - focus.limit)
+    for position, message in enumerate(timeline[:start_of_latest]):
+        if message.ts == focus.target:
+            return position
+    return start_of_latest
+
+
+def _channel(state: State, channel: Channel) -> JsonObject:
     timeline = state.history.timeline(channel.id)
     return {
         "id": channel.id,
@@ -98,7 +110,7 @@ def _channel(state: State, channel: Channel) -> Json:
     }
 
 
-def _message(state: State, message: Message) -> Json:
+def _message(state: State, message: Message) -> JsonObject:
     replies = state.history.replies(message.ts)
     return {
         "ts": message.ts,
@@ -112,13 +124,15 @@ def _message(state: State, message: Message) -> Json:
     }
 
 
-def _in_channel(message: Json) -> Json:
+def _in_channel(message: JsonObject) -> JsonObject:
     """Slack shows a reply that was also sent to the channel without its buttons."""
-    blocks = [each for each in message["blocks"] if each["type"] != "actions"]
-    return message | {"blocks": blocks} if message["thread_ts"] else message
+    if not message["thread_ts"]:
+        return message
+    blocks = [block for block in message["blocks"] if block["type"] != "actions"]
+    return message | {"blocks": blocks}
 
 
-def _view(view: View | None) -> Json | None:
+def _view(view: View | None) -> JsonObject | None:
     if not view:
         return None
     labels = {

@@ -1,3 +1,5 @@
+"""Joins the sandbox's parts into one ASGI app."""
+
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -6,7 +8,7 @@ from .bot_api import BotLink
 from .client import Client
 from .delivery import Delivery
 from .history import History
-from .json_values import Json
+from .json_values import JsonObject
 from .manifest import Manifest
 from .page import Page
 from .same_site import SameSiteOnly
@@ -30,7 +32,7 @@ class Sandbox:
         self,
         *,
         url: str,
-        manifest: Json,
+        manifest: JsonObject,
         workspace: Workspace,
         state_file: Path | None = None,
         bot: BotLink | None = None,

@@ -1,3 +1,5 @@
+"""Holds the sandbox's fixed credentials, and the state that its Web API and its page share."""
+
 from dataclasses import dataclass, field
 
 from .grants import ResponseUrls, Triggers
@@ -13,6 +15,8 @@ SIGNING_SECRET = "sandbox-not-a-secret"
 
 @dataclass
 class State:
+    """This is all that the imitated Slack knows about one workspace and its one app."""
+
     url: str
     manifest: Manifest
     workspace: Workspace

@@ -1,13 +1,16 @@
 """Validates JSON values. JSON Schema is not used because it counts code points and is slow."""
 
 from collections.abc import Callable
-from typing import Any
 
-Validator = Callable[[Any, str], None]
+from .json_values import Json
+
+Validator = Callable[[Json, str], None]
 """Takes a value and its JSON pointer, and raises `InvalidValue` if the value is invalid."""
 
 
 class InvalidValue(Exception):
+    """Its text has the form in which Slack reports an invalid field."""
+
     def __init__(self, problem: str, pointer: str) -> None:
         super().__init__(f"[ERROR] {problem} [json-pointer:{pointer}]")
 
@@ -17,62 +20,66 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def _check_type(value: Any, expected: type, name: str, at: str) -> None:
+def _check_type(value: Json, expected: type, name: str, pointer: str) -> None:
     if not isinstance(value, expected):
-        raise InvalidValue(f"must be {name}", at)
+        raise InvalidValue(f"must be {name}", pointer)
 
 
 def string(most: int, least: int = 1) -> Validator:
-    def check(value: Any, at: str) -> None:
-        _check_type(value, str, "a string", at)
-        if not least <= length(value) <= most:
-            raise InvalidValue(f"must be {least} to {most} characters, not {length(value)}", at)
+    def check(value: Json, pointer: str) -> None:
+        _check_type(value, str, "a string", pointer)
+        size = length(value)
+        if not least <= size <= most:
+            raise InvalidValue(f"must be {least} to {most} characters, not {size}", pointer)
 
     return check
 
 
 def integer(least: int, most: int) -> Validator:
-    def check(value: Any, at: str) -> None:
+    def check(value: Json, pointer: str) -> None:
         if type(value) is not int or not least <= value <= most:
-            raise InvalidValue(f"must be an integer from {least} to {most}", at)
+            raise InvalidValue(f"must be an integer from {least} to {most}", pointer)
 
     return check
 
 
-def boolean(value: Any, at: str) -> None:
-    _check_type(value, bool, "a boolean", at)
+def boolean(value: Json, pointer: str) -> None:
+    _check_type(value, bool, "a boolean", pointer)
 
 
 def one_of(*choices: str) -> Validator:
-    def check(value: Any, at: str) -> None:
+    def check(value: Json, pointer: str) -> None:
         if value not in choices:
-            raise InvalidValue(f"must be one of {', '.join(choices)}", at)
+            raise InvalidValue(f"must be one of {', '.join(choices)}", pointer)
 
     return check
 
 
-def array(item: Validator, most: int = 10_000, least: int = 1) -> Validator:
-    def check(value: Any, at: str) -> None:
-        _check_type(value, list, "an array", at)
+def array(check_item: Validator, most: int = 10_000, least: int = 1) -> Validator:
+    def check(value: Json, pointer: str) -> None:
+        _check_type(value, list, "an array", pointer)
         if not least <= len(value) <= most:
-            raise InvalidValue(f"must have {least} to {most} items, not {len(value)}", at)
-        for index, each in enumerate(value):
-            item(each, f"{at}/{index}")
+            raise InvalidValue(f"must have {least} to {most} items, not {len(value)}", pointer)
+        for index, item in enumerate(value):
+            check_item(item, f"{pointer}/{index}")
 
     return check
 
 
 def record(required: dict[str, Validator] | None = None, /, **optional: Validator) -> Validator:
-    known = (required or {}) | optional
+    """Returns a validator for an object that has these fields and no others."""
+    required_fields = required or {}
+    validators = required_fields | optional
 
-    def check(value: Any, at: str) -> None:
-        _check_type(value, dict, "an object", at)
-        if missing := [name for name in required or () if name not in value]:
-            raise InvalidValue(f"missing required field: {missing[0]}", at)
-        for name, each in value.items():
-            if name not in known:
-                raise InvalidValue(f"invalid additional property: {name}", at)
-            known[name](each, f"{at}/{name}")
+    def check(value: Json, pointer: str) -> None:
+        _check_type(value, dict, "an object", pointer)
+        for name in required_fields:
+            if name not in value:
+                raise InvalidValue(f"missing required field: {name}", pointer)
+        for name, field in value.items():
+            if name not in validators:
+                raise InvalidValue(f"invalid additional property: {name}", pointer)
+            validators[name](field, f"{pointer}/{name}")
 
     return check
 
@@ -80,12 +87,13 @@ def record(required: dict[str, Validator] | None = None, /, **optional: Validato
 def by_type(**kinds: Validator) -> Validator:
     """Returns a validator that chooses among `kinds` by an object's `type` field."""
 
-    def check(value: Any, at: str) -> None:
-        _check_type(value, dict, "an object", at)
-        rest = dict(value)
-        kind = str(rest.pop("type", None))
+    def check(value: Json, pointer: str) -> None:
+        _check_type(value, dict, "an object", pointer)
+        fields = dict(value)
+        kind = str(fields.pop("type", None))
         if kind not in kinds:
-            raise InvalidValue(f"unsupported type: {kind}; use {', '.join(kinds)}", f"{at}/type")
-        kinds[kind](rest, at)
+            problem = f"unsupported type: {kind}; use {', '.join(kinds)}"
+            raise InvalidValue(problem, f"{pointer}/type")
+        kinds[kind](fields, pointer)
 
     return check

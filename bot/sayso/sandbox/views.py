@@ -1,12 +1,13 @@
+"""Keeps each person's modals and App Home, which Slack calls views."""
+
 import secrets
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 from . import forms, reading
 from .blockkit import accept_view
 from .errors import ApiError
-from .json_values import Json
+from .json_values import Json, JsonObject
 from .workspace import APP, BOT, TEAM
 
 MAX_STACKED = 3
@@ -18,20 +19,23 @@ def _new_id() -> str:
 
 @dataclass(frozen=True)
 class View:
+    """A view is one version of a modal or an App Home, as one person sees it."""
+
     user: str
-    body: Json
+    body: JsonObject
     parent_ids: tuple[str, ...] = ()
+    """Lists the modals under this one in its stack, from the bottom up."""
     id: str = field(default_factory=_new_id)
     hash: str = field(default_factory=secrets.token_hex)
     errors: dict[str, str] = field(default_factory=dict)
     closed: bool = False
 
     @property
-    def blocks(self) -> list[Json]:
+    def blocks(self) -> list[JsonObject]:
         return list(self.body["blocks"])
 
     @cached_property
-    def shown(self) -> list[Json]:
+    def shown(self) -> list[JsonObject]:
         return list(reading.drawn(self.blocks))
 
     @cached_property
@@ -46,7 +50,8 @@ class View:
     def links(self) -> list[str]:
         return reading.links(self.shown)
 
-    def to_wire(self, entries: forms.Entries | None = None) -> Json:
+    def to_wire(self, entries: forms.Entries | None = None) -> JsonObject:
+        """Returns the view as Slack's API and payloads give it."""
         return self.body | {
             "id": self.id,
             "hash": self.hash,
@@ -61,54 +66,69 @@ class View:
 
 
 class Views:
+    """Opens, stacks, updates and closes views, with the errors that Slack gives."""
+
     def __init__(self) -> None:
         self.version = 0
+        """Rises with every change, so that the page knows when to draw again."""
         self._views: dict[str, View] = {}
         self._latest: dict[tuple[str, str], str] = {}
+        """Maps a user and a type of view to the id of the last one that they were shown."""
 
     def __getitem__(self, view_id: str) -> View:
         return self._views[view_id]
 
     def home(self, user: str) -> View | None:
-        return self._views.get(self._latest.get((user, "home"), ""))
+        return self._last_shown(user, "home")
 
     def modal(self, user: str) -> View | None:
         """Returns the top open view of the modal stack that this person opened last."""
-        top = self._views.get(self._latest.get((user, "modal"), ""))
-        stack = [self[view_id] for view_id in (*top.parent_ids, top.id)] if top else []
-        return next((view for view in reversed(stack) if not view.closed), None)
+        top = self._last_shown(user, "modal")
+        if not top:
+            return None
+        for view_id in (top.id, *reversed(top.parent_ids)):
+            if not self[view_id].closed:
+                return self[view_id]
+        return None
 
-    def open(self, user: str, body: Any) -> View:
+    def open(self, user: str, body: Json) -> View:
         # An earlier modal is hidden but not closed, as if it were open on another device.
         return self._show(View(user, accept_view(body, "modal")))
 
-    def push(self, onto: View, body: Any) -> View:
+    def push(self, onto: View, body: Json) -> View:
         parent_ids = (*onto.parent_ids, onto.id)
         if len(parent_ids) >= MAX_STACKED:
             raise ApiError("push_limit_reached")
         return self._show(View(onto.user, accept_view(body, "modal"), parent_ids))
 
-    def publish(self, user: str, body: Any, seen_hash: str | None) -> View:
-        if home := self.home(user):
+    def publish(self, user: str, body: Json, seen_hash: str | None) -> View:
+        home = self.home(user)
+        if home:
             return self.update(home.id, body, seen_hash)
         return self._show(View(user, accept_view(body, "home")))
 
-    def update(self, view_id: str, body: Any, seen_hash: str | None = None) -> View:
+    def update(self, view_id: str, body: Json, seen_hash: str | None = None) -> View:
         view = self._views.get(view_id)
         if not view or view.closed:
             raise ApiError("not_found")
         if seen_hash and seen_hash != view.hash:
             raise ApiError("hash_conflict")
-        return self._save(
-            View(view.user, accept_view(body, view.body["type"]), view.parent_ids, view.id)
-        )
+        accepted = accept_view(body, view.body["type"])
+        return self._save(View(view.user, accepted, view.parent_ids, view.id))
 
     def set_errors(self, view: View, errors: dict[str, str]) -> None:
         self._save(replace(self[view.id], errors=errors))
 
     def close(self, view: View, *, whole_stack: bool = False) -> None:
-        for view_id in (view.id, *view.parent_ids) if whole_stack else (view.id,):
+        view_ids = [view.id]
+        if whole_stack:
+            view_ids += view.parent_ids
+        for view_id in view_ids:
             self._save(replace(self[view_id], errors={}, closed=True))
+
+    def _last_shown(self, user: str, kind: str) -> View | None:
+        view_id = self._latest.get((user, kind))
+        return self[view_id] if view_id else None
 
     def _show(self, view: View) -> View:
         self._save(view)

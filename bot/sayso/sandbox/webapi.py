@@ -13,7 +13,7 @@ from fastapi.responses import PlainTextResponse
 
 from .errors import ApiError
 from .faults import Fault
-from .json_values import Json, json_response
+from .json_values import JsonObject, json_response
 from .methods import METHODS, respond
 from .rate_limits import RateLimits
 from .state import APP_TOKEN, BOT_TOKEN, State
@@ -21,14 +21,18 @@ from .state import APP_TOKEN, BOT_TOKEN, State
 
 @dataclass
 class Call:
+    """This is the record of one request, for tests to inspect."""
+
     method: str
-    args: Json
+    args: JsonObject
     at: float
     """The time of arrival, by `time.monotonic`."""
     error: str | None = None
 
 
 class WebApi:
+    """Answers the bot's requests. Tests read `calls`, add to `faults`, and may unset `limits`."""
+
     def __init__(self, state: State) -> None:
         self.calls: list[Call] = []
         self.faults: list[Fault] = []
@@ -38,17 +42,17 @@ class WebApi:
     async def call(self, request: Request) -> Response:
         method = request.path_params["method"]
         args = await _arguments(request)
-        in_body = args.pop("token", None)
-        token = request.headers.get("authorization", "").removeprefix("Bearer ") or in_body
+        token_in_body = args.pop("token", None)
+        token = request.headers.get("authorization", "").removeprefix("Bearer ") or token_in_body
         headers = {"x-oauth-scopes": ",".join(self._state.manifest.scopes)}
 
-        def perform() -> Json:
+        def perform() -> JsonObject:
             if method not in METHODS:
                 raise ApiError("unknown_method")
             _check_token(method, token)
             return METHODS[method](self._state, args)
 
-        def answer(body: Json) -> Response:
+        def answer(body: JsonObject) -> Response:
             return json_response(body, headers=headers if token == BOT_TOKEN else None)
 
         return await self._serve(request, Call(method, args, time.monotonic()), perform, answer)
@@ -56,7 +60,7 @@ class WebApi:
     async def respond(self, request: Request) -> Response:
         args = await _arguments(request) | {"key": request.path_params["key"]}
 
-        def answer(body: Json) -> Response:
+        def answer(body: JsonObject) -> Response:
             return PlainTextResponse("ok") if body["ok"] else json_response(body, 404)
 
         call = Call("response_url", args, time.monotonic())
@@ -66,8 +70,8 @@ class WebApi:
         self,
         request: Request,
         call: Call,
-        perform: Callable[[], Json],
-        answer: Callable[[Json], Response],
+        perform: Callable[[], JsonObject],
+        answer: Callable[[JsonObject], Response],
     ) -> Response:
         def take_effect() -> Response:
             try:
@@ -77,16 +81,31 @@ class WebApi:
                 return answer({"ok": False, "error": error.code, **error.extra})
 
         self.calls.append(call)
-        channel = call.args.get("channel")
-        fault = next((each for each in self.faults if each.consume(call.method, channel)), None)
-        if self.limits and (wait := self.limits.retry_after(call.method, channel, call.at)):
-            fault = Fault(call.method, retry_after=wait)
+        fault = self._fault_for(call)
         if not fault:
             return take_effect()
         call.error = fault.failure
-        early = take_effect() if fault.after_effect else None
+        response = take_effect() if fault.after_effect else None
         await asyncio.sleep(fault.delay)
-        return fault.answer(request) if fault.failure else early or take_effect()
+        if fault.failure:
+            return fault.answer(request)
+        if response is None:
+            response = take_effect()
+        return response
+
+    def _fault_for(self, call: Call) -> Fault | None:
+        """Returns a rate limit, or else the first injected fault, which is used up either way."""
+        channel = call.args.get("channel")
+        injected = None
+        for fault in self.faults:
+            if fault.consume(call.method, channel):
+                injected = fault
+                break
+        if self.limits:
+            wait = self.limits.retry_after(call.method, channel, call.at)
+            if wait:
+                return Fault(call.method, retry_after=wait)
+        return injected
 
 
 def _check_token(method: str, token: object) -> None:
@@ -94,13 +113,16 @@ def _check_token(method: str, token: object) -> None:
         raise ApiError("not_authed")
     if token not in (BOT_TOKEN, APP_TOKEN):
         raise ApiError("invalid_auth")
-    if (token == APP_TOKEN) != (method == "apps.connections.open"):
+    right_token = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+    if token != right_token:
         raise ApiError("not_allowed_token_type")
 
 
-async def _arguments(request: Request) -> Json:
+async def _arguments(request: Request) -> JsonObject:
     # Malformed input is dropped or left as text, so that the method raises Slack's error for it.
-    args: Json = {name: value for name, value in request.query_params.items() if name != "token"}
+    args: JsonObject = {
+        name: value for name, value in request.query_params.items() if name != "token"
+    }
     body = (await request.body()).decode(errors="replace")
     if request.headers.get("content-type", "").startswith("application/json"):
         with suppress(ValueError, TypeError):

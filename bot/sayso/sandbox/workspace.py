@@ -12,6 +12,8 @@ BOT_USER = "U0SAYSO"
 
 @dataclass
 class User:
+    """A user is a person, or the bot itself."""
+
     id: str
     name: str
     team: str = TEAM
@@ -29,6 +31,8 @@ class User:
 
 @dataclass
 class Channel:
+    """A channel is any conversation, including a person's direct messages with the bot."""
+
     id: str
     name: str
     members: set[str]
@@ -50,6 +54,8 @@ class Channel:
 
 @dataclass
 class Group:
+    """A group is one of Slack's user groups."""
+
     id: str
     name: str
     members: set[str]
@@ -61,6 +67,8 @@ def direct_channel(user: str) -> str:
 
 @dataclass
 class Workspace:
+    """Keeps users, channels and groups by id. Tests change them to imitate an administrator."""
+
     users: dict[str, User] = field(default_factory=dict)
     channels: dict[str, Channel] = field(default_factory=dict)
     groups: dict[str, Group] = field(default_factory=dict)
@@ -81,19 +89,26 @@ class Workspace:
     def include(self, ids: Iterable[str]) -> None:
         """Adds each of these users, channels and groups that does not exist yet."""
         unknown = sorted(set(ids) - {*self.users, *self.channels, *self.groups})
-        for user in (name for name in unknown if name.startswith(("U", "W"))):
+        # An id's first letter gives its kind. Users come first, as new channels include them.
+        user_ids = [new_id for new_id in unknown if new_id.startswith(("U", "W"))]
+        channel_ids = [new_id for new_id in unknown if new_id.startswith(("C", "G"))]
+        group_ids = [new_id for new_id in unknown if new_id.startswith("S")]
+        for user in user_ids:
             self.add_user(user, channels=self.channels)
-        for channel in (name for name in unknown if name.startswith(("C", "G"))):
+        for channel in channel_ids:
             self.add_channel(channel, private=channel.startswith("G"))
-        for group in (name for name in unknown if name.startswith("S")):
+        for group in group_ids:
             self.add_group(group, members=self.full_members()[:3])
 
     def full_members(self) -> list[str]:
         return [user.id for user in self.users.values() if user.role == "member"]
 
     def conversation(self, channel: str) -> Channel | None:
-        if channel.startswith("D") and (user := channel[1:]) in self.users:
-            return Channel(channel, "directmessage", {user, BOT_USER}, private=True)
+        """Returns the channel with this id, or the direct messages that `direct_channel` names."""
+        if channel.startswith("D"):
+            user = channel.removeprefix("D")
+            if user in self.users:
+                return Channel(channel, "directmessage", {user, BOT_USER}, private=True)
         return self.channels.get(channel)
 
     def add_user(
@@ -148,4 +163,6 @@ class Workspace:
         self.users[user].deactivated = True
 
     def _members(self, channel_or_group: str) -> set[str]:
-        return (self.groups.get(channel_or_group) or self.channels[channel_or_group]).members
+        if channel_or_group in self.groups:
+            return self.groups[channel_or_group].members
+        return self.channels[channel_or_group].members
