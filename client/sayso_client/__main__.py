@@ -1,3 +1,5 @@
+"""Runs the `sayso-client` script as `python -m sayso_client`."""
+
 import sys
 
 from sayso_client._cli import main

@@ -9,14 +9,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from itertools import cycle
 from time import monotonic
-from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
 from sayso_client._approval import Address, Approval, read_approval
 from sayso_client._io import AsyncIO, NoAnswer, Request, Response
 from sayso_client._results import Refused, SaysoError, Spent, TimedOut, Verdict
 from sayso_client._sources import Sources
-from sayso_client._values import to_json
+from sayso_client._values import JsonObject, to_json
 
 log = logging.getLogger("sayso_client")
 
@@ -24,6 +23,8 @@ _RETRY_SECONDS = 30
 """How long a request is tried again. Waiting for a verdict has no such limit."""
 _RETRY_SECONDS_WHEN_GIVING_UP = 2
 _LONGEST_TIMEOUT = 10 * 365 * 86400
+_FIRST_PAUSE_SECONDS = 0.1
+_LONGEST_PAUSE_SECONDS = 2
 
 
 class Unreachable(SaysoError):
@@ -35,7 +36,7 @@ class NotSayso(SaysoError):
 
 
 class Api:
-    """An Api speaks to one server, with one token."""
+    """Speaks to one server, with one token. Each `deadline` is a time by `time.monotonic`."""
 
     def __init__(
         self,
@@ -53,33 +54,36 @@ class Api:
         self.sources = Sources()
         url = url or os.environ.get("SAYSO_URL") or "http://127.0.0.1:8000"
         self._url = url.strip().rstrip("/")
-        token = (os.environ.get("SAYSO_API_TOKEN", "") if token is None else token).strip()
+        if token is None:
+            token = os.environ.get("SAYSO_API_TOKEN", "")
+        token = token.strip()
         if not (token and token.isascii() and token.isprintable()):
             raise SaysoError("Pass a token, or set SAYSO_API_TOKEN. `sayso dev` prints one.")
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
-    async def ask(self, body: dict[str, Any], seconds: float | None, once: bool) -> Verdict:
+    async def ask(self, body: JsonObject, seconds: float | None, once: bool) -> Verdict:
         approval = await self._decide(body, seconds)
-        verdict = approval.decided()
-        if verdict and (once or approval.at_most_once) and not await self.claim(approval.address):
+        verdict = approval.require_verdict()
+        must_claim = bool(verdict) and (once or approval.at_most_once)
+        if must_claim and not await self.claim(approval.address):
             raise Spent(
                 f"The yes of {approval.id} was spent before, so its action may have run. "
                 "Check that, and to do it again, ask with a new id."
             )
         return verdict
 
-    async def post(self, body: dict[str, Any], deadline: float = math.inf) -> Approval:
+    async def post(self, body: JsonObject, deadline: float = math.inf) -> Approval:
         return await self._send("", body.get("source"), body, deadline)
 
     async def find(self, address: Address, deadline: float = math.inf) -> Approval | None:
-        return await self._unless(404, self._get(address, deadline))
+        return await _none_if_refused(404, self._get(address, deadline))
 
     async def compare(
-        self, address: Address, asked: dict[str, Any], asks_again: bool
+        self, address: Address, asked: JsonObject, asks_again: bool
     ) -> Approval | None:
         """Has the approval withdrawn if `asked` differs from it. Returns None if there is none."""
         body = asked | {"asks_again": asks_again}
-        return await self._unless(404, self._post_to(address, "compare", body))
+        return await _none_if_refused(404, self._post_to(address, "compare", body))
 
     async def claim(
         self,
@@ -90,28 +94,32 @@ class Api:
         will_report: bool = True,
         max_age: float | None = None,
     ) -> bool:
-        """Returns whether this call got the yes. Its key lets it ask again for a lost answer."""
-        body: dict[str, Any] = {} if will_report else {"will_report": False}
+        """Returns whether this call got the yes. With the same key, a repeat gets it again."""
+        body: JsonObject = {}
+        if not will_report:
+            body["will_report"] = False
         if max_age is not None:
             body["max_age"] = max_age
         path = _path(address, "/claim")
         request = self._send(path, address.source, body, deadline, key=key or uuid.uuid4().hex)
-        return await self._unless(409, request) is not None
+        claimed = await _none_if_refused(409, request)
+        return claimed is not None
 
     async def wait_for_any(self, pending: list[Approval], deadline: float) -> Approval:
         """Returns the first that is no longer pending, or at the deadline one that still is."""
         # A blocking client has one request open at a time, so several approvals take turns.
-        longest = 30 if len(pending) == 1 else 1
+        longest_wait = 30 if len(pending) == 1 else 1
         for approval in cycle(pending):
             started = monotonic()
             if started >= deadline:
                 break
             with suppress(Unreachable):
-                latest = await self._get(approval.address, deadline, wait=longest)
+                latest = await self._get(approval.address, deadline, wait=longest_wait)
                 if latest.status != "pending":
                     return latest
-            # A server that is stopping answers at once.
-            await self.io.sleep(max(0, min(started + 0.5, deadline) - monotonic()))
+            # A server that is stopping answers at once, so the requests are spaced out.
+            next_request_at = min(started + 0.5, deadline)
+            await self.io.sleep(max(0, next_request_at - monotonic()))
         return pending[0]
 
     async def wait_through_proxy(self, pending: Approval, deadline: float) -> Approval:
@@ -130,7 +138,7 @@ class Api:
         errors: dict[str, str] | None = None,
         deadline: float = math.inf,
     ) -> Approval:
-        body: dict[str, Any] = {"ok": ok, "text": text}
+        body: JsonObject = {"ok": ok, "text": text}
         if errors:
             body["errors"] = errors
         return await self._post_to(address, "outcome", body, deadline)
@@ -141,7 +149,8 @@ class Api:
     async def abandon(self, address: Address, why: str, deadline: float = math.inf) -> None:
         """Withdraws a card, or if it is already decided, says why its verdict is not used."""
         try:
-            if (await self.withdraw(address, deadline)).verdict is not None:
+            approval = await self.withdraw(address, deadline)
+            if approval.verdict is not None:
                 await self._post_to(address, "outcome", {"ok": False, "text": why}, deadline)
         except Refused as error:
             # It is another token's, it was never posted, or it takes no outcome.
@@ -160,7 +169,7 @@ class Api:
             await self.report(address, False, why, deadline=deadline)
         return approval
 
-    async def _decide(self, body: dict[str, Any], seconds: float | None) -> Approval:
+    async def _decide(self, body: JsonObject, seconds: float | None) -> Approval:
         """Posts an approval and returns it once it has a verdict, or is withdrawn."""
         from asyncio import CancelledError  # `_io` says why it is not imported above
 
@@ -193,36 +202,29 @@ class Api:
     ) -> Approval:
         """Returns the approval: withdrawn, or with the verdict that came first."""
         request = self._post_to(address, "cancel", {"timed_out": timed_out}, deadline)
-        return await self._unless(409, request) or await self._get(address, deadline)
+        withdrawn = await _none_if_refused(409, request)
+        if withdrawn is None:
+            return await self._get(address, deadline)
+        return withdrawn
 
-    async def _give_up(self, body: dict[str, Any]) -> None:
-        deadline, why = (
-            _giving_up_deadline(),
-            "The caller stopped waiting before it saw the verdict.",
-        )
+    async def _give_up(self, body: JsonObject) -> None:
+        deadline = _giving_up_deadline()
+        why = "The caller stopped waiting before it saw the verdict."
         try:
             # The first request may still be on its way, and would post its card after the
             # withdrawal. Repeating it also shows that the id is not that of another question.
-            await self.abandon((await self.post(body, deadline)).address, why, deadline)
+            approval = await self.post(body, deadline)
+            await self.abandon(approval.address, why, deadline)
         except Refused:
             pass
         except SaysoError as error:
             log.warning("If %s has a card, it was not withdrawn: %s", body["id"], error)
 
-    async def _unless(self, status: int, request: Awaitable[Approval]) -> Approval | None:
-        """Returns None if the request is refused with this status."""
-        try:
-            return await request
-        except Refused as error:
-            if error.status != status:
-                raise
-        return None
-
     async def _get(self, address: Address, deadline: float = math.inf, wait: float = 0) -> Approval:
         return await self._send(_path(address), address.source, None, deadline, wait=wait)
 
     async def _post_to(
-        self, address: Address, route: str, body: Any, deadline: float = math.inf
+        self, address: Address, route: str, body: JsonObject, deadline: float = math.inf
     ) -> Approval:
         return await self._send(_path(address, f"/{route}"), address.source, body, deadline)
 
@@ -230,7 +232,7 @@ class Api:
         self,
         path: str,
         source: str | None,
-        body: Any,
+        body: JsonObject | None,
         deadline: float = math.inf,
         *,
         wait: float = 0,
@@ -238,23 +240,11 @@ class Api:
     ) -> Approval:
         """Sends a POST, or with no body a GET, and repeats it while the server is unavailable."""
         deadline = min(deadline, monotonic() + self._retry_seconds)
-        pause = 0.1
-        on_outage = self._on_outage
-        headers = self._headers | ({"Idempotency-Key": key} if key else {})
+        pause = _FIRST_PAUSE_SECONDS
+        is_first_failure = True
         while True:
-            left = max(0, deadline - monotonic())
-            params: dict[str, Any] = {"wait": round(min(wait, left), 3)} if wait else {}
-            if path and source:
-                params["source"] = source
-            query = f"?{urlencode(params)}" if params else ""
-            request = Request(
-                method="GET" if body is None else "POST",
-                url=f"{self._url}/v1/approvals{path}{query}",
-                content=None if body is None else json.dumps(body).encode(),
-                headers=headers,
-                connect_seconds=min(5, left + 2),
-                read_seconds=min(wait + 10, left + 2),
-            )
+            seconds_left = max(0, deadline - monotonic())
+            request = self._request(path, source, body, seconds_left, wait=wait, key=key)
             try:
                 response = await self.io.request(request)
             except NoAnswer as error:
@@ -265,16 +255,46 @@ class Api:
                 cause = f"HTTP {response.status}"
                 if response.retry_after.isdecimal():
                     pause = max(pause, float(response.retry_after))
-            if on_outage:
-                on_outage()
-                on_outage = None
-            if (left := deadline - monotonic()) > 0:
-                await self.io.sleep(min(pause, left))
-            if pause >= left:
+            if is_first_failure and self._on_outage:
+                self._on_outage()
+            is_first_failure = False
+            seconds_left = deadline - monotonic()
+            if seconds_left > 0:
+                await self.io.sleep(min(pause, seconds_left))
+            if pause >= seconds_left:
                 if not self._on_outage:
                     log.warning("Sayso does not answer: %s", cause)
                 raise Unreachable(f"Sayso does not answer: {cause}. Check SAYSO_URL.")
-            pause = min(pause * 2, 2)
+            pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+
+    def _request(
+        self,
+        path: str,
+        source: str | None,
+        body: JsonObject | None,
+        seconds_left: float,
+        *,
+        wait: float,
+        key: str | None,
+    ) -> Request:
+        """Builds one attempt. `wait` is how long the server may hold it open for a verdict."""
+        params: JsonObject = {}
+        if wait:
+            params["wait"] = round(min(wait, seconds_left), 3)
+        if path and source:  # a new approval has no path, and names its source in its body
+            params["source"] = source
+        query = f"?{urlencode(params)}" if params else ""
+        headers = dict(self._headers)
+        if key:
+            headers["Idempotency-Key"] = key
+        return Request(
+            method="GET" if body is None else "POST",
+            url=f"{self._url}/v1/approvals{path}{query}",
+            content=None if body is None else json.dumps(body).encode(),
+            headers=headers,
+            connect_seconds=min(5, seconds_left + 2),
+            read_seconds=min(wait + 10, seconds_left + 2),
+        )
 
 
 def deadline_after(seconds: float | None) -> float:
@@ -283,6 +303,15 @@ def deadline_after(seconds: float | None) -> float:
 
 def _giving_up_deadline() -> float:
     return deadline_after(_RETRY_SECONDS_WHEN_GIVING_UP)
+
+
+async def _none_if_refused(status: int, request: Awaitable[Approval]) -> Approval | None:
+    try:
+        return await request
+    except Refused as error:
+        if error.status != status:
+            raise
+    return None
 
 
 def _path(address: Address, action: str = "") -> str:
@@ -294,7 +323,7 @@ def _read(request: Request, response: Response, source: str | None) -> Approval:
         body = json.loads(response.content)
         if 200 <= response.status < 300:
             return read_approval(body, source)
-        causes = " ".join(f"{each['field']}: {each['cause']}" for each in body["detail"])
+        causes = " ".join(f"{problem['field']}: {problem['cause']}" for problem in body["detail"])
     except (ValueError, LookupError, TypeError) as error:
         raise NotSayso(
             f"{urlsplit(request.url).hostname} answered HTTP {response.status}, "

@@ -1,9 +1,9 @@
 """Reads what the server says of an approval."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from sayso_client._results import TimedOut, Verdict, Withdrawn
+from sayso_client._values import Json, JsonObject
 
 _STATUSES = ("pending", "approved", "rejected", "responded", "expired", "withdrawn")
 
@@ -37,9 +37,9 @@ class Approval:
     address: Address
     status: str
     verdict: Verdict | None
-    verdict_json: dict[str, Any] | None
+    verdict_json: JsonObject | None
     """The verdict as the server wrote it."""
-    resume: tuple[Any, ...]
+    resume: tuple[Json, ...]
     """Holds the value to resume with, or nothing if none may be sent."""
     gates: list[Gate]
     at_most_once: bool
@@ -68,7 +68,8 @@ class Approval:
         ending = f": {verdict.note}" if verdict.note else "."
         return f"{status} by {decider}{ending}"
 
-    def decided(self) -> Verdict:
+    def require_verdict(self) -> Verdict:
+        """Returns the verdict, or raises `Withdrawn` or `TimedOut` if there is none."""
         if self.verdict is not None:
             return self.verdict
         if self.status == "withdrawn" and not self.has_cause("timed_out"):
@@ -76,7 +77,7 @@ class Approval:
         raise TimedOut(f"No verdict on {self.id} came in time.")
 
 
-def read_approval(body: Any, source: str | None) -> Approval:
+def read_approval(body: Json, source: str | None) -> Approval:
     """Raises ValueError, LookupError or TypeError if the body is not an approval."""
     if not isinstance(body["id"], str) or body["status"] not in _STATUSES:
         raise ValueError("The id or the status is malformed.")
@@ -94,21 +95,31 @@ def read_approval(body: Any, source: str | None) -> Approval:
     )
 
 
-def _verdict(body: Any) -> Verdict:
-    status, given = body["status"], body["verdict"]
-    if given["approved"] is not (status == "approved") or not isinstance(given["args"], dict):
+def _verdict(body: Json) -> Verdict:
+    status = body["status"]
+    verdict = body["verdict"]
+    is_approved = status == "approved"
+    if verdict["approved"] is not is_approved or not isinstance(verdict["args"], dict):
         raise ValueError("The verdict is malformed, or contradicts the status.")
-    fields = {name: given[name] for name in ("args", "approver", "approvers", "note", "gate_id")}
-    return Verdict(id=body["id"], status=status, rule=given.get("rule"), **fields)
+    return Verdict(
+        id=body["id"],
+        status=status,
+        args=verdict["args"],
+        approver=verdict["approver"],
+        approvers=verdict["approvers"],
+        note=verdict["note"],
+        gate_id=verdict["gate_id"],
+        rule=verdict.get("rule"),
+    )
 
 
-def _gate(given: Any) -> Gate:
+def _gate(gate: Json) -> Gate:
     return Gate(
-        id=given["id"],
-        is_approved=given["status"] == "approved",
-        is_decided_by_rule=bool(given.get("decided_by_rule")),
-        action=given["action"]["name"] if given["action"] else None,
-        cause=given.get("cause"),
-        channel=given.get("channel"),
-        question=given.get("question"),
+        id=gate["id"],
+        is_approved=gate["status"] == "approved",
+        is_decided_by_rule=bool(gate.get("decided_by_rule")),
+        action=gate["action"]["name"] if gate["action"] else None,
+        cause=gate.get("cause"),
+        channel=gate.get("channel"),
+        question=gate.get("question"),
     )

@@ -1,14 +1,20 @@
-"""Keeps one approval for each question that a graph asks, and closes those that it has left."""
+"""Keeps one approval for each question that a graph asks, and closes those that it has left.
+
+In this module a `card` is the id of an approval. A `place` says where in the graph a question is
+asked. Each card is written to the thread's `Record` before it is posted or its verdict is used, so
+that after a crash the next call finds every card that may be open.
+"""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 from sayso_client._api import Api, log
 from sayso_client._approval import Address, Approval
 from sayso_client._results import Refused, SaysoError, Spent, Stopped, Withdrawn
 from sayso_client._thread import Record, Thread
-from sayso_client._values import fingerprint
+from sayso_client._tools import ToolCalls
+from sayso_client._values import Json, JsonObject, fingerprint
 
 _MAX_NAME = 200
 _MAX_OUTCOME = 20_000
@@ -20,13 +26,13 @@ class Question:
 
     interrupt_id: str
     place: str
-    """Tells it from the node's other questions, and stays the same if its payload changes."""
-    asked: dict[str, Any]
+    """Tells it apart from the node's other questions, and stays the same if its payload changes."""
+    asked: JsonObject
     """Holds `interrupt` and `response_schema`."""
 
 
 class Cards:
-    """These are the approvals of one turn. Each is recorded before it is posted or used."""
+    """Posts, compares, waits for and reports on the approvals of one turn."""
 
     def __init__(self, api: Api, thread: Thread, record: Record, requested_by: str | None) -> None:
         self._api = api
@@ -34,13 +40,16 @@ class Cards:
         self._record = record
         self._requested_by = requested_by
         self._places_changed: set[str] = set()
+        """The places whose question has changed once. A second change there fails the turn."""
         self._steps_decided_by_rules: dict[str, str] = {}
+        """The checkpoint at which each card was asked, for those that only rules decided."""
 
     async def compare(self, questions: list[Question]) -> dict[str, Approval]:
         """Returns, by place, the approvals that show what the graph asks. It closes the rest."""
         standing = {}
         for question in questions:
-            if approval := await self._compare(question):
+            approval = await self._compare(question)
+            if approval:
                 standing[question.place] = approval
         return standing
 
@@ -54,7 +63,8 @@ class Cards:
             missing = [question for question in questions if question.place not in approvals]
             ids = {place: approval.id for place, approval in approvals.items()}
             ids |= {question.place: self._new_id(question) for question in missing}
-            await self.close("The graph no longer asks this, and did not get the verdict.", ids)
+            why = "The graph no longer asks this, and did not get the verdict."
+            await self.close(why, keep=set(ids.values()))
             record.cards = ids
             record.asked = [card for card in ids.values() if card not in record.sent]
             await self._thread.save(record)
@@ -76,12 +86,13 @@ class Cards:
                 return
             latest = await self._api.wait_for_any(pending, deadline)
             if latest.status == "pending":
-                latest.decided()  # it raises TimedOut
+                latest.require_verdict()  # the deadline has passed, so this raises TimedOut
             approvals = [latest, *(other for other in pending if other.id != latest.id)]
 
     async def stop_at_a_no(self, approvals: list[Approval]) -> None:
         """Closes the other cards and raises, if one has ended with nothing to resume with."""
-        ended = [one for one in approvals if one.status != "pending" and not one.resume]
+        decided = [approval for approval in approvals if approval.status != "pending"]
+        ended = [approval for approval in decided if not approval.resume]
         if not ended:
             return
         await self.close("The graph was stopped, and did not get this verdict.")
@@ -99,8 +110,9 @@ class Cards:
             approval = approvals[question.place]
             if approval.status == "approved":
                 await self._claim(approval)
-            if behind := calls.behind(approval.gates, question.asked["interrupt"]):
-                record.calls[approval.id] = behind
+            call_ids = calls.ids_by_gate(approval.gates, question.asked["interrupt"])
+            if call_ids:
+                record.calls[approval.id] = call_ids
             step = await self._thread.step_of(question.interrupt_id)
             if step and approval.is_decided_by_rules:
                 self._steps_decided_by_rules[approval.id] = step
@@ -112,15 +124,16 @@ class Cards:
         """Raises if the graph was given a yes that allows only one attempt."""
         for card in self._record.sent:
             approval = await self._api.find(self._address(card))
-            if approval and approval.at_most_once and any(g.is_approved for g in approval.gates):
+            if approval is None or not approval.at_most_once:
+                continue
+            if any(gate.is_approved for gate in approval.gates):
                 await self.report(False, "It was cut short, so check whether its action ran.")
                 raise _spent(approval)
 
-    async def close(self, why: str, but: dict[str, str] | None = None) -> None:
+    async def close(self, why: str, keep: Collection[str] = ()) -> None:
         """Withdraws each card whose verdict the graph has not been given, or says why not."""
-        kept = set((but or {}).values())
         for card in self._record.asked:
-            if card not in kept:
+            if card not in keep:
                 await self._api.abandon(self._address(card), why)
 
     async def report_failed_calls(self) -> None:
@@ -132,9 +145,7 @@ class Cards:
         for card, by_gate in list(record.calls.items()):
             if not all(map(calls.have_come_back, by_gate.values())):
                 continue
-            errors = {
-                gate: error for gate, ids in by_gate.items() if (error := calls.error_of(ids))
-            }
+            errors = _errors_by_gate(calls, by_gate)
             if errors:
                 if not await self._report(card, False, "\n".join(errors.values()), errors):
                     return
@@ -142,7 +153,7 @@ class Cards:
             del record.calls[card]
 
     async def report_finished_steps(self) -> None:
-        """Reports early on what rules decided, lest a later failure post a notice for each."""
+        """Reports early on what rules decided, so that a later failure posts no notice for each."""
         record = self._record
         unfinished = await self._thread.unfinished_steps()
         for card, step in list(self._steps_decided_by_rules.items()):
@@ -162,19 +173,17 @@ class Cards:
             if card in record.reported:
                 continue
             by_gate = record.calls.get(card, {})
-            errors = {
-                gate: error for gate, ids in by_gate.items() if (error := calls.error_of(ids))
-            }
+            errors = _errors_by_gate(calls, by_gate)
             is_ok = ok and not errors
-            said = "\n".join(errors.values()) if ok and errors else text
-            for gate, ids in by_gate.items():
-                if not is_ok and not calls.have_come_back(ids):
-                    errors.setdefault(gate, "No result came back." if ok else text)
-            if not await self._report(card, is_ok, said, errors):
+            outcome = "\n".join(errors.values()) if ok and errors else text
+            for gate_id, call_ids in by_gate.items():
+                if not is_ok and not calls.have_come_back(call_ids):
+                    errors.setdefault(gate_id, "No result came back." if ok else text)
+            if not await self._report(card, is_ok, outcome, errors):
                 return
 
     async def _report(self, card: str, ok: bool, text: str, errors: dict[str, str]) -> bool:
-        """Returns whether Sayso answered. Its silence must not hide what the graph did."""
+        """Returns whether Sayso answered. Raising an error would hide what the graph did."""
         errors = {gate: error[:_MAX_OUTCOME] for gate, error in errors.items()}
         try:
             await self._api.report(self._address(card), ok, text[:_MAX_OUTCOME], errors)
@@ -184,6 +193,7 @@ class Cards:
         return True
 
     async def _compare(self, question: Question) -> Approval | None:
+        """Returns the question's approval, or None if it needs a new one."""
         record = self._record
         card = record.cards.get(question.place)
         if card is None:
@@ -215,17 +225,18 @@ class Cards:
         return approval.has_outcome and approval.id not in self._record.sent
 
     async def _claim(self, approval: Approval) -> None:
-        if not await self._api.claim(approval.address) and approval.at_most_once:
+        is_claimed = await self._api.claim(approval.address)
+        if approval.at_most_once and not is_claimed:
             raise _spent(approval)
 
     def _new_id(self, question: Question) -> str:
         """Returns an id that is the same only for the very same question."""
-        identity: list[Any] = [self._thread.id, self._record.turn, question.place, question.asked]
+        identity: list[Json] = [self._thread.id, self._record.turn, question.place, question.asked]
         if self._record.replaced:  # a record from before this count must still find its cards
             identity.append(self._record.replaced)
         return f"{_readable(self._thread.id)}-{fingerprint(identity)}"
 
-    def _body(self, question: Question, card: str) -> dict[str, Any]:
+    def _body(self, question: Question, card: str) -> JsonObject:
         return question.asked | {
             "id": card,
             "source": self._record.source,
@@ -236,6 +247,15 @@ class Cards:
 
     def _address(self, card: str) -> Address:
         return Address(card, self._record.source)
+
+
+def _errors_by_gate(calls: ToolCalls, call_ids_by_gate: dict[str, list[str]]) -> dict[str, str]:
+    errors = {}
+    for gate_id, call_ids in call_ids_by_gate.items():
+        error = calls.error_of(call_ids)
+        if error:
+            errors[gate_id] = error
+    return errors
 
 
 def _readable(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The two clients differ only in how they wait."""
+"""Defines `Client` and `AsyncClient`, which differ only in how they wait."""
 
 from __future__ import annotations
 
@@ -14,11 +14,15 @@ if TYPE_CHECKING:
 
 
 class _Asker(TypedDict, total=False):
+    """These keyword arguments say who asks."""
+
     source: str | None
     requested_by: str | None
 
 
 class _Question(_Asker, total=False):
+    """These are the keyword arguments of `ask`."""
+
     rationale: str | None
     reason: str | None
     summary: str | None
@@ -34,6 +38,8 @@ class _Question(_Asker, total=False):
 
 
 class _TurnOptions(_Asker, total=False):
+    """These are the keyword arguments of `run_graph`."""
+
     context: Any
     timeout: float | None
 
@@ -125,8 +131,13 @@ class AsyncClient:
 
 
 async def _run_graph(
-    api: Api, graph: Any, given: Any, config: Mapping[str, Any], turn: str, options: _TurnOptions
+    api: Api,
+    graph: Any,
+    graph_input: Any,
+    config: Mapping[str, Any],
+    turn: str,
+    options: _TurnOptions,
 ) -> Any:
     from sayso_client._turn import Turn  # it imports LangGraph, which is not a dependency
 
-    return await Turn(api, graph, config, turn, **options).run(given)
+    return await Turn(api, graph, config, turn, **options).run(graph_input)

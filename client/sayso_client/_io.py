@@ -1,6 +1,8 @@
-"""The logic is written once, as coroutines that do all their I/O through one of these classes.
+"""Does the client's I/O, either with asyncio or by blocking.
 
-They import httpx and asyncio only when used, because the `hook` command starts without either.
+The client's logic is written once, as coroutines that do all their I/O through one of these two
+classes. They import httpx and asyncio only when used, because the `hook` command starts without
+either.
 """
 
 import ssl
@@ -68,6 +70,8 @@ def _for_httpx(request: Request) -> Iterator[dict[str, Any]]:
 
 
 class AsyncIO:
+    """Makes requests, sleeps and calls LangGraph on an event loop."""
+
     def __init__(self) -> None:
         # Each request has its own connection, so a client has nothing to close and belongs to no
         # thread or event loop. Only the certificates are slow to load.
@@ -97,7 +101,7 @@ class AsyncIO:
         return await getattr(target, f"a{method}")(*args, **options)
 
     async def checkpoints(self, saver: Any, config: Any, **options: Any) -> list[Any]:
-        return [each async for each in saver.alist(config, **options)]
+        return [checkpoint async for checkpoint in saver.alist(config, **options)]
 
 
 class BlockingIO(AsyncIO):

@@ -30,7 +30,10 @@ def read_server(defaults: Mapping[str, str | None] | None = None) -> Server:
     """
 
     def setting(name: str) -> str:
-        return (os.environ.get(name) or (defaults or {}).get(name) or "").strip()
+        value = os.environ.get(name)
+        if not value and defaults:
+            value = defaults.get(name)
+        return (value or "").strip()
 
     token = setting("SAYSO_API_TOKEN")
     if not (token and token.isascii() and token.isprintable()):

@@ -1,4 +1,4 @@
-"""A call returns a verdict, or raises one of these errors."""
+"""Defines the verdict that a call returns, and the errors that it may raise."""
 
 from dataclasses import dataclass
 from typing import Any, Literal

@@ -15,7 +15,11 @@ def say(text: str) -> None:
 
 
 def printable(text: str) -> str:
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _CONTROLS.sub(_escaped, text)
+
+
+def _escaped(control: re.Match[str]) -> str:
+    return ascii(control[0]).strip("'")
 
 
 def on_stop_signals(handler: Callable[[int, FrameType | None], object] | signal.Handlers) -> None:

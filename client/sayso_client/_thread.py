@@ -1,4 +1,8 @@
-"""Reads and writes one thread in the caller's checkpointer."""
+"""Reads and writes one LangGraph thread in the caller's checkpointer.
+
+The graph's own checkpoints are only read. They are marked, in their metadata, with the turn and the
+invocation that wrote them. The client's `Record` is kept beside them, in a namespace of its own.
+"""
 
 import json
 import uuid
@@ -15,7 +19,8 @@ from sayso_client._tools import ToolCalls
 
 _TURN = "sayso_turn"
 _INVOCATION = "sayso_invocation"
-_NAMESPACE = "__sayso__"
+_ROOT_NAMESPACE = ""
+_RECORD_NAMESPACE = "__sayso__"
 
 
 @dataclass
@@ -51,18 +56,21 @@ class Thread:
     """A thread reads each checkpoint about once, since a turn may have thousands of them."""
 
     def __init__(self, io: AsyncIO, graph: Any, config: Mapping[str, Any], turn: str) -> None:
-        given = config.get("configurable", {})
+        configurable = config.get("configurable", {})
         if not isinstance(getattr(graph, "checkpointer", None), BaseCheckpointSaver):
             raise SaysoError("graph: compile it with a checkpointer.")
-        if given.get("thread_id") is None or {"checkpoint_id", "checkpoint_ns"} & given.keys():
+        names_a_checkpoint = "checkpoint_id" in configurable or "checkpoint_ns" in configurable
+        if configurable.get("thread_id") is None or names_a_checkpoint:
             raise SaysoError("config: give a thread_id, and no checkpoint_id or checkpoint_ns.")
-        self._io, self._saver, self._turn = io, graph.checkpointer, turn
-        self._saved: str | None = None
+        self._io = io
+        self._saver = graph.checkpointer
+        self._turn = turn
+        self._stored_record: str | None = None
         self._calls = ToolCalls()
         self._latest: list[CheckpointTuple] | None = None
         self._unread_invocations: list[str] = []
-        self.id = str(given["thread_id"])
-        self._given = given | {"thread_id": self.id}
+        self.id = str(configurable["thread_id"])
+        self._configurable = configurable | {"thread_id": self.id}
         # LangGraph copies metadata into each checkpoint, so the input and its mark are one write.
         self.config = {**config, "metadata": {**config.get("metadata", {}), _TURN: turn}}
 
@@ -74,8 +82,9 @@ class Thread:
 
     async def has_input(self) -> bool:
         """Returns whether this turn's input has been applied."""
-        mark = {_TURN: self._turn}
-        return bool(await self._io.checkpoints(self._saver, self._in(""), filter=mark, limit=1))
+        root = self._config_in(_ROOT_NAMESPACE)
+        marked = await self._io.checkpoints(self._saver, root, filter={_TURN: self._turn}, limit=1)
+        return bool(marked)
 
     async def answers_held(self) -> dict[str, dict[str, int]]:
         """Returns, by interrupt id, how many answers each task that raised it already holds.
@@ -87,8 +96,8 @@ class Thread:
             writes = {(task, kind): value for task, kind, value in saved.pending_writes or ()}
             for (task, kind), answers in writes.items():
                 if kind == RESUME:
-                    for each in writes.get((task, INTERRUPT), ()):
-                        held.setdefault(each.id, {})[task] = len(answers)
+                    for interrupt in writes.get((task, INTERRUPT), ()):
+                        held.setdefault(interrupt.id, {})[task] = len(answers)
         return held
 
     async def tool_calls(self) -> ToolCalls:
@@ -108,23 +117,23 @@ class Thread:
         return {_id(saved) for saved in await self._catch_up()}
 
     async def version_of(self, key: str) -> str:
-        latest = await self._io.call(self._saver, "get_tuple", self._in(""))
+        latest = await self._latest_in(_ROOT_NAMESPACE)
         return str(latest.checkpoint["channel_versions"].get(key))
 
     async def load(self) -> Record:
-        saved = await self._io.call(self._saver, "get_tuple", self._in(_NAMESPACE))
-        self._saved = saved.metadata["sayso"] if saved else None
-        return Record(**json.loads(self._saved or "{}"))
+        saved = await self._latest_in(_RECORD_NAMESPACE)
+        self._stored_record = saved.metadata["sayso"] if saved else None
+        return Record(**json.loads(self._stored_record or "{}"))
 
     async def save(self, record: Record) -> None:
         """Stores the record in a namespace that the graph never reads."""
         text = json.dumps(asdict(record))
-        if text == self._saved:
+        if text == self._stored_record:
             return
         metadata = {"source": "update", "step": -1, "parents": {}, "sayso": text}
-        where = self._in(_NAMESPACE)
-        await self._io.call(self._saver, "put", where, empty_checkpoint(), metadata, {})
-        self._saved = text
+        config = self._config_in(_RECORD_NAMESPACE)
+        await self._io.call(self._saver, "put", config, empty_checkpoint(), metadata, {})
+        self._stored_record = text
 
     async def _catch_up(self) -> list[CheckpointTuple]:
         """Reads what is new, and returns the checkpoints that can still get writes."""
@@ -150,26 +159,31 @@ class Thread:
             changed += await self._marked({_INVOCATION: invocation})
         return [saved for saved in changed if saved is not None]  # a saver may prune old ones
 
-    async def _checkpoints_of_turn(self) -> list[Any]:
+    async def _checkpoints_of_turn(self) -> list[CheckpointTuple]:
         """Returns all of the thread's, if the turn goes on from an earlier one's checkpoint."""
-        latest = await self._io.call(self._saver, "get_tuple", self._in(""))
+        latest = await self._latest_in(_ROOT_NAMESPACE)
         if latest is None:
             return []
         mark = {_TURN: self._turn} if latest.metadata.get(_TURN) == self._turn else None
         return await self._marked(mark)
 
     async def _marked(self, mark: dict[str, str] | None) -> list[CheckpointTuple]:
-        return await self._io.checkpoints(self._saver, {"configurable": self._given}, filter=mark)
+        """Returns the checkpoints, of any namespace, whose metadata has the mark. None fits all."""
+        config = {"configurable": self._configurable}
+        return await self._io.checkpoints(self._saver, config, filter=mark)
 
-    def _in(self, namespace: str) -> dict[str, Any]:
-        return {"configurable": self._given | {"checkpoint_ns": namespace}}
+    async def _latest_in(self, namespace: str) -> Any:
+        return await self._io.call(self._saver, "get_tuple", self._config_in(namespace))
+
+    def _config_in(self, namespace: str) -> dict[str, Any]:
+        return {"configurable": self._configurable | {"checkpoint_ns": namespace}}
 
 
 def _latest_of_each_graph(oldest_first: list[CheckpointTuple]) -> list[CheckpointTuple]:
     """Returns the root's last checkpoint, and that of each subgraph that has run since."""
     by_namespace: dict[str, CheckpointTuple] = {}
     for saved in oldest_first:
-        if _namespace(saved) == "":
+        if _namespace(saved) == _ROOT_NAMESPACE:
             by_namespace.clear()
         by_namespace[_namespace(saved)] = saved
     return sorted(by_namespace.values(), key=_id)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sayso_client._approval import Gate
-from sayso_client._values import to_json
+from sayso_client._values import Json, to_json
 
 _Call = Mapping[str, Any]
 _MESSAGE_DEPTH = 4
@@ -20,64 +20,83 @@ class ToolCalls:
     _waiting: dict[str, list[_Call]] = field(default_factory=dict)
     """Holds, for each graph and subgraph, its model's latest calls that have not come back."""
 
-    def read(self, namespace: str, written: Any) -> None:
+    def read(self, namespace: str, written: object) -> None:
+        """Notes the calls and results in a value that a graph or a subgraph has written."""
         for message in _messages(written, _MESSAGE_DEPTH):
-            if call_id := message.get("tool_call_id"):
-                has_failed = message.get("status") == "error"
-                self.errors[call_id] = str(message["content"] or "error") if has_failed else None
-                waiting = self._waiting.get(namespace, [])
-                self._waiting[namespace] = [call for call in waiting if call["id"] != call_id]
+            if message.get("tool_call_id"):
+                self._read_result(namespace, message)
             elif isinstance(message.get("tool_calls"), list):
                 calls = [call for call in message["tool_calls"] if isinstance(call, Mapping)]
                 self._waiting[namespace] = [call for call in calls if call.get("id")]
 
-    def behind(self, gates: list[Gate], interrupt: Any) -> dict[str, list[str]]:
+    def ids_by_gate(self, gates: list[Gate], interrupt: Json) -> dict[str, list[str]]:
         """Returns the ids of the calls that each approved gate may be about."""
-        free = {call["id"]: call for calls in self._waiting.values() for call in calls}
-        found = {}
+        unmatched = {call["id"]: call for calls in self._waiting.values() for call in calls}
+        call_ids = {}
         for gate, request in zip(gates, _requests(interrupt, len(gates)), strict=True):
-            calls = _likeliest(list(free.values()), gate, request)
+            calls = _likeliest(list(unmatched.values()), gate, request)
             if len(calls) == 1:
-                del free[calls[0]["id"]]
+                del unmatched[calls[0]["id"]]
             if calls and gate.is_approved:
-                found[gate.id] = [call["id"] for call in calls]
-        return found
+                call_ids[gate.id] = [call["id"] for call in calls]
+        return call_ids
 
     def have_come_back(self, call_ids: list[str]) -> bool:
         return all(call_id in self.errors for call_id in call_ids)
 
     def error_of(self, call_ids: list[str]) -> str | None:
         for call_id in call_ids:
-            if error := self.errors.get(call_id):
+            error = self.errors.get(call_id)
+            if error:
                 return error if len(call_ids) == 1 else f"This call or one beside it: {error}"
         return None
 
+    def _read_result(self, namespace: str, message: Mapping[str, Any]) -> None:
+        call_id = message["tool_call_id"]
+        if message.get("status") == "error":
+            self.errors[call_id] = str(message["content"] or "error")
+        else:
+            self.errors[call_id] = None
+        waiting = self._waiting.get(namespace, [])
+        self._waiting[namespace] = [call for call in waiting if call["id"] != call_id]
 
-def _messages(value: Any, depth: int) -> Iterator[Mapping[str, Any]]:
-    keys = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
-    if "content" in keys and ("type" in keys or "role" in keys):
-        yield keys
-    elif depth:
-        for part in value if isinstance(value, list | tuple) else keys.values():
+
+def _messages(value: object, depth: int) -> Iterator[Mapping[str, Any]]:
+    """Yields the fields of each chat message in the value, whether it is a dict or an object."""
+    fields = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+    if "content" in fields and ("type" in fields or "role" in fields):
+        yield fields
+    elif depth > 0:
+        parts = value if isinstance(value, list | tuple) else fields.values()
+        for part in parts:
             yield from _messages(part, depth - 1)
 
 
-def _requests(interrupt: Any, count: int) -> list[Any]:
+def _requests(interrupt: Json, count: int) -> list[Json]:
     """Returns the part of an interrupt's value that each of its gates shows."""
     batch = interrupt.get("action_requests") if isinstance(interrupt, dict) else interrupt
-    return batch if isinstance(batch, list) and len(batch) == count else [interrupt] * count
+    if isinstance(batch, list) and len(batch) == count:
+        return batch
+    return [interrupt] * count
 
 
-def _likeliest(calls: list[_Call], gate: Gate, request: Any) -> list[_Call]:
-    if by_id := [call for call in calls if _holds(request, call["id"])]:
+def _likeliest(calls: list[_Call], gate: Gate, request: Json) -> list[_Call]:
+    """Returns the calls that fit the gate best: by id, by name and arguments, by name, or all."""
+    by_id = [call for call in calls if _contains(request, call["id"])]
+    if by_id:
         return by_id
     by_name = [call for call in calls if call.get("name") == gate.action]
-    by_args = [call for call in by_name if _holds(request, to_json(call.get("args", {})))]
-    return by_args[:1] or by_name or calls  # a batch lists equal calls in the model's order
+    for call in by_name:
+        if _contains(request, to_json(call.get("args", {}))):
+            return [call]  # the first will do, as a batch lists equal calls in the model's order
+    return by_name or calls
 
 
-def _holds(value: Any, wanted: Any) -> bool:
+def _contains(value: Json, wanted: Json) -> bool:
     if value == wanted:
         return True
-    parts = list(value.values()) if isinstance(value, dict) else value
-    return isinstance(parts, list) and any(_holds(part, wanted) for part in parts)
+    if isinstance(value, dict):
+        return any(_contains(part, wanted) for part in value.values())
+    if isinstance(value, list):
+        return any(_contains(part, wanted) for part in value)
+    return False

@@ -1,4 +1,9 @@
-"""Takes a graph through one turn, with a card for each of its interrupts."""
+"""Takes a graph through one turn, with a card for each of its interrupts.
+
+A verdict can come long after its question, and the graph's code or data may have changed by then.
+So before each resume the graph is replayed: it is run with no answer, which makes it ask again. It
+gets the verdicts only if it still asks what the cards showed.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +20,7 @@ from sayso_client._values import fingerprint, to_json
 
 _MAX_ROUNDS = 50
 _MAX_ROUNDS_BY_RULES = 500
-"""Rounds that only rules decided tire nobody, and a busy agent honestly needs hundreds."""
+"""This limit is higher, as such rounds take no person's time and a busy agent needs hundreds."""
 
 
 class Turn:
@@ -42,18 +47,18 @@ class Turn:
         self._rounds_by_people = 0
         self._rounds_by_rules = 0
         self._thread = Thread(api.io, graph, config, str(name))
-        self._subgraphs = [found for _, found in graph.get_subgraphs(recurse=True)]
-        for part in (graph, *self._subgraphs):
-            # Going on after a crash passes a breakpoint, and the two leave the same checkpoint.
-            if any(getattr(part, f"interrupt_{at}_nodes", None) for at in ("before", "after")):
-                raise SaysoError("graph: it has a static breakpoint. Call interrupt() instead.")
+        self._subgraphs = [subgraph for _, subgraph in graph.get_subgraphs(recurse=True)]
+        # Going on after a crash would pass a breakpoint, as the two leave the same checkpoint.
+        if any(map(_has_static_breakpoint, [graph, *self._subgraphs])):
+            raise SaysoError("graph: it has a static breakpoint. Call interrupt() instead.")
 
-    async def run(self, given: Any) -> Any:
-        if isinstance(given, Command):
+    async def run(self, graph_input: Any) -> Any:
+        if isinstance(graph_input, Command):
             raise SaysoError("input: a Command cannot be repeated safely. Pass the graph's input.")
+        first_input = await self._begin(graph_input)
         # After a crash, the stored interrupts may be answered already, or differ from what the
         # code now asks. Only those that a run has just raised are used.
-        result = await self._invoke(await self._begin(given))
+        result = await self._invoke(first_input)
         while _value(result, INTERRUPT):
             await self._cards.report_finished_steps()
             await self._stop_a_loop()
@@ -67,7 +72,7 @@ class Turn:
             why = f"The graph still asks after {_MAX_ROUNDS_BY_RULES} answers from rules."
             raise await self._failed(why)
 
-    async def _begin(self, given: Any) -> Any:
+    async def _begin(self, graph_input: Any) -> Any:
         """Returns what to invoke the graph with: None, if an earlier call applied the input."""
         stored = await self._thread.load()
         has_input = await self._thread.has_input()
@@ -77,24 +82,24 @@ class Turn:
             self._cards = self._cards_of(stored)
             if stored.was_resuming and await self._has_tasks():
                 await self._cards.refuse_to_repeat()
-            return None if has_input else given
+            return None if has_input else graph_input
         if has_input:
             raise SaysoError(f"turn: {self._record.turn!r} was followed by {stored.turn!r}.")
         await self._cards_of(stored).close("A new turn began before the graph got this verdict.")
-        if given is None and stored.was_resuming and await self._has_tasks():
+        if graph_input is None and stored.was_resuming and await self._has_tasks():
             self._record.sent = stored.sent  # this turn goes on with the work that they allowed
         self._cards = self._cards_of(self._record)
         await self._thread.save(self._record)
-        return given
+        return graph_input
 
     def _cards_of(self, record: Record) -> Cards:
         return Cards(self._api, self._thread, record, self._requested_by)
 
-    async def _invoke(self, given: Any) -> Any:
+    async def _invoke(self, graph_input: Any) -> Any:
         options = {"context": self._context, "durability": "sync"}
         config = self._thread.config_for_invoking()
         try:
-            result = await self._api.io.call(self._graph, "invoke", given, config, **options)
+            result = await self._api.io.call(self._graph, "invoke", graph_input, config, **options)
         except Exception as error:
             await self._cards.report(False, f"The graph raised {type(error).__name__}: {error}")
             raise
@@ -108,7 +113,7 @@ class Turn:
             standing = await self._cards.compare(questions)
             await self._cards.stop_at_a_no(list(standing.values()))
             approvals = await self._cards.post(questions, standing)
-            if all(q.place in standing and standing[q.place].resume for q in questions):
+            if all(_has_answer(question, standing) for question in questions):
                 return await self._resume(result, questions, approvals)
             await self._cards.wait(list(approvals.values()), self._deadline)
             result = await self._invoke(None)
@@ -118,7 +123,7 @@ class Turn:
 
     async def _questions(self, result: Any) -> list[Question]:
         held = await self._thread.answers_held()
-        questions = []
+        by_place = {}
         for interrupt in _value(result, INTERRUPT):
             place = fingerprint([interrupt.id, held.get(interrupt.id, {})])
             # When LangGraph 1.0 retries a node, it drops the answer and raises the node's first
@@ -129,8 +134,8 @@ class Turn:
                 "interrupt": {} if interrupt.value is None else to_json(interrupt.value),
                 "response_schema": to_json(getattr(interrupt, "response_schema", None)),
             }
-            questions.append(Question(interrupt.id, place, asked))
-        return list({question.place: question for question in questions}.values())
+            by_place[place] = Question(interrupt.id, place, asked)
+        return list(by_place.values())
 
     async def _resume(
         self, result: Any, questions: list[Question], approvals: dict[str, Approval]
@@ -143,7 +148,9 @@ class Turn:
             self._rounds_by_rules += 1
         else:
             self._rounds_by_people += 1
-        answers = {q.interrupt_id: approvals[q.place].resume[0] for q in questions}
+        answers = {
+            question.interrupt_id: approvals[question.place].resume[0] for question in questions
+        }
         return await self._invoke(Command(resume=answers))
 
     async def _finish(self, result: Any) -> Any:
@@ -152,7 +159,8 @@ class Turn:
         await self._cards.close("The graph went on without asking this again.")
         self._record.asked = []
         await self._thread.save(self._record)
-        if outcome := await self._fresh_outcome(result):
+        outcome = await self._fresh_outcome(result)
+        if outcome:
             await self._cards.report(_value(result, "outcome_ok") is not False, outcome)
         else:
             await self._cards.report(True, "The graph finished.")
@@ -165,18 +173,33 @@ class Turn:
             return None
         if fingerprint(outcome) != self._record.old_outcome:
             return outcome.strip()
+        # The text is the same, so only the key's version can show that it was written again.
         if self._subgraphs:  # one of them writes every key that it shares, even if none has changed
             return None
         version = await self._thread.version_of("outcome")
-        return None if self._record.old_outcome_version in (None, version) else outcome.strip()
+        if self._record.old_outcome_version in (None, version):
+            return None
+        return outcome.strip()
 
     async def _has_tasks(self) -> bool:
         state = await self._api.io.call(self._graph, "get_state", self._thread.config)
         return bool(state.tasks)
 
     async def _failed(self, why: str) -> SaysoError:
+        """Reports the failure on the cards, and returns the error to raise."""
         await self._cards.report(False, why)
         return SaysoError(why)
+
+
+def _has_static_breakpoint(graph: Any) -> bool:
+    before = getattr(graph, "interrupt_before_nodes", None)
+    after = getattr(graph, "interrupt_after_nodes", None)
+    return bool(before or after)
+
+
+def _has_answer(question: Question, approvals: dict[str, Approval]) -> bool:
+    approval = approvals.get(question.place)
+    return approval is not None and bool(approval.resume)
 
 
 def _value(result: Any, key: str) -> Any:

@@ -13,7 +13,7 @@ Json: TypeAlias = Any
 JsonObject: TypeAlias = dict[str, Json]
 
 
-def to_json(value: Any) -> Any:
+def to_json(value: Any) -> Json:
     """Converts any value. What JSON has no type for, such as a Decimal, becomes text."""
     match value:
         case Enum():
@@ -35,11 +35,13 @@ def to_json(value: Any) -> Any:
         case _ if hasattr(type(value), "model_dump"):
             return to_json(dict(value))
         case _ if dataclasses.is_dataclass(value):
-            return to_json({f.name: getattr(value, f.name) for f in dataclasses.fields(value)})
+            names = [field.name for field in dataclasses.fields(value)]
+            return to_json({name: getattr(value, name) for name in names})
         case _:
             return str(value)
 
 
-def fingerprint(value: Any) -> str:
+def fingerprint(value: object) -> str:
     """Returns a hash of the value. It is stored, so it must be the same in every release."""
-    return hashlib.sha256(json.dumps(to_json(value), sort_keys=True).encode()).hexdigest()[:24]
+    canonical = json.dumps(to_json(value), sort_keys=True)
+    return hashlib.sha256(canonical.encode()).hexdigest()[:24]

@@ -16,7 +16,11 @@ from sayso_client._options import Server, read_server
 from sayso_client._results import Refused, SaysoError, Spent
 from sayso_client._terminal import on_stop_signals, say
 
-YES, NO, ERROR = 0, 1, 2
+# These are the exit statuses.
+YES = 0
+NO = 1
+ERROR = 2
+
 _RETRY_SECONDS = 10
 """The seconds for which a request is tried again. Waiting for a verdict has no such limit."""
 _OUTCOME_RETRY_SECONDS = 120
@@ -69,7 +73,8 @@ class _Asking:
         on_stop_signals(signal.SIG_DFL)
         too_late = f"No verdict came within {self._request.timeout_as_written or 'its timeout'}"
         if approval.status == "pending":
-            approval = self._withdraw(too_late, timed_out=True) or approval
+            withdrawn = self._withdraw(too_late, timed_out=True)
+            approval = withdrawn or approval
         elif approval.has_cause("timed_out"):
             say(f"{too_late}, so its card was withdrawn.")
         else:
@@ -91,14 +96,14 @@ class _Asking:
         return complete(self._api.wait_through_proxy(approval, deadline))
 
     def _post(self) -> Approval:
-        approval = complete(self._api.post(self._request.body, _soon()))
+        approval = complete(self._api.post(self._request.body, _retry_deadline()))
         self._is_posted = True
         return approval
 
     def _claim(self) -> bool:
         will_report = bool(self._request.command)
         claim = self._api.claim(
-            self._address, _soon(), key=self._claim_key, will_report=will_report
+            self._address, _retry_deadline(), key=self._claim_key, will_report=will_report
         )
         return complete(claim)
 
@@ -110,7 +115,7 @@ class _Asking:
                 self._post()  # it is refused if the id is that of another question
             text = f"{why}, so nothing ran."
             giving_back = self._api.give_back(
-                self._address, text, _soon(), key=self._claim_key, timed_out=timed_out
+                self._address, text, _retry_deadline(), key=self._claim_key, timed_out=timed_out
             )
             approval = complete(giving_back)
         except Refused as error:
@@ -137,7 +142,7 @@ class _Asking:
             on_stop_signals(lambda number, _: process.send_signal(number))
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             code = process.wait()
-            status = code if code >= 0 else 128 - code
+            status = code if code >= 0 else 128 - code  # a shell's status for death by a signal
             text = f"The command exited with status {status}."
         on_stop_signals(signal.SIG_DFL)
         try:
@@ -147,7 +152,7 @@ class _Asking:
         return status
 
 
-def _soon() -> float:
+def _retry_deadline() -> float:
     return deadline_after(_RETRY_SECONDS)
 
 

@@ -8,11 +8,11 @@ import socket
 import uuid
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from sayso_client._cli import COMMANDS
 from sayso_client._options import add_asker_flags, duration
 from sayso_client._results import SaysoError
+from sayso_client._values import JsonObject
 
 _FLAGS_WITHOUT_A_VALUE = ("--json", "--help")
 
@@ -21,7 +21,7 @@ _FLAGS_WITHOUT_A_VALUE = ("--json", "--help")
 class Request:
     """A request is what to ask, how long to wait, and what to do with the verdict."""
 
-    body: dict[str, Any]
+    body: JsonObject
     command: list[str]
     seconds: float
     timeout_as_written: str | None
@@ -30,19 +30,19 @@ class Request:
 
 def read_request(argv: list[str], prog: str) -> Request:
     parser = _parser(prog)
-    flags, words = _separate(argv)
-    given = parser.parse_args(flags)
+    flag_words, words = _separate(argv)
+    flags = parser.parse_args(flag_words)
     if not words:
         parser.error("the QUESTION is missing")
     question, *command = words
-    body = _body(question, command, given)
+    body = _body(question, command, flags)
     try:
-        seconds = math.inf if given.timeout is None else duration(given.timeout)
+        seconds = math.inf if flags.timeout is None else duration(flags.timeout)
     except argparse.ArgumentTypeError as error:
         raise SaysoError(f"--timeout: {error}") from error
     if 0 < seconds < math.inf:
         body["timeout"] = seconds  # the server withdraws the card even if this process is killed
-    return Request(body, command, seconds, given.timeout, given.json)
+    return Request(body, command, seconds, timeout_as_written=flags.timeout, as_json=flags.json)
 
 
 def _parser(prog: str) -> argparse.ArgumentParser:
@@ -86,29 +86,28 @@ def _separate(argv: list[str]) -> tuple[list[str], list[str]]:
     return flags, words
 
 
-def _body(question: str, command: list[str], given: argparse.Namespace) -> dict[str, Any]:
-    if given.id == "":  # probably an unset variable, and a new id would let a yes be used again
+def _body(question: str, command: list[str], flags: argparse.Namespace) -> JsonObject:
+    if flags.id == "":  # probably an unset variable, and a new id would let a yes be used again
         raise SaysoError("--id: it is empty.")
-    body: dict[str, Any] = {
-        "id": given.id or f"ask-{uuid.uuid4().hex[:16]}",
+    body: JsonObject = {
+        "id": flags.id or f"ask-{uuid.uuid4().hex[:16]}",
         "question": question,
-        "rationale": given.rationale,
-        "links": _links(given.link or []) or None,
-        "run": given.run,
-        "source": given.source,
-        "requested_by": given.requested_by,
+        "rationale": flags.rationale,
+        "links": _links(flags.link or []) or None,
+        "run": flags.run,
+        "source": flags.source,
+        "requested_by": flags.requested_by,
     }
-    args = _args(given.arg or [], has_command=bool(command))
+    args = _args(flags.arg or [], has_command=bool(command))
     if command:
         if not shutil.which(command[0]):
             raise SaysoError(f"{command[0]}: there is no such command.")
         args = {"command": shlex.join(command)} | args
         body["context"] = {"Runs in": f"{socket.gethostname()}:{Path.cwd()}"}
-    elif args and given.json:  # an edit could reach the caller in no other way
+    elif args and flags.json:  # an edit could reach the caller in no other way
         body["decisions"] = ["approve", "edit", "reject"]
-    action = given.action or ("command" if command else "")
-    if action:
-        body["action"] = {"name": action, "args": args}
+    if flags.action or command:
+        body["action"] = {"name": flags.action or "command", "args": args}
     elif args:
         body["action"] = {"args": args}
     return body
@@ -128,7 +127,8 @@ def _links(written: list[str]) -> dict[str, str]:
     links: dict[str, str] = {}
     for link in written:
         if _is_url(link):
-            label = url = link
+            label = link
+            url = link
         else:
             label, _, url = link.partition("=")
         if not label or label in links or not _is_url(url):

@@ -56,7 +56,8 @@ def _answer(argv: list[str], prog: str, supervisor: Supervisor) -> JsonObject | 
     if flags.print_config:
         print(json.dumps(settings_for(flags, prog), indent=2))
         sys.exit(0)
-    event = _read_event(supervisor, min(_INPUT_SECONDS, max(flags.seconds, 1)))
+    input_seconds = min(_INPUT_SECONDS, max(flags.seconds, 1))
+    event = _read_event(supervisor, input_seconds)
     if event["hook_event_name"] in AFTER_EVENTS:
         return _report(event, flags, supervisor)
     if event["hook_event_name"] != flags.agent.before_event:
@@ -79,6 +80,7 @@ def _read_event(supervisor: Supervisor, seconds: float) -> JsonObject:
 
 
 def _follows_a_call(supervisor: Supervisor) -> bool:
+    """Returns whether the event comes after a call, when a denial would only mislead the agent."""
     with suppress(Exception):
         if not sys.stdin.isatty():
             return _read_event(supervisor, 1)["hook_event_name"] in AFTER_EVENTS
@@ -101,7 +103,7 @@ def _decide(decision: Decision, supervisor: Supervisor) -> JsonObject | None:
 
 
 def _report(event: JsonObject, flags: Flags, supervisor: Supervisor) -> JsonObject | None:
-    """The tool has run, so no failure here is the agent's concern."""
+    """Reports the outcome, and ignores any failure, since the tool has already run."""
     deadline = monotonic() + min(_REPORT_SECONDS, flags.seconds)
     with suppress(BaseException):
         return supervisor.finish(lambda: report_outcome(event, flags), deadline)

@@ -85,7 +85,7 @@ class ClaudeCode(Agent):
             output["updatedInput"] = yes.edited_args
         if yes.for_model:
             output["additionalContext"] = yes.for_model
-        return _specific(self.before_event, output)
+        return _hook_specific(self.before_event, output)
 
     def outcome(self, event: JsonObject) -> Outcome:
         response = _object(event.get("tool_response"))
@@ -114,7 +114,7 @@ class Codex(Agent):
             output["updatedInput"] = yes.edited_args
         if yes.for_model:
             output["additionalContext"] = yes.for_model
-        return _specific(self.before_event, output) if output else None
+        return _hook_specific(self.before_event, output) if output else None
 
     def outcome(self, event: JsonObject) -> Outcome:
         response = _object(event.get("tool_response"))
@@ -137,7 +137,7 @@ class GeminiCli(Agent):
     def allow(self, yes: Yes) -> JsonObject:
         output: JsonObject = {"decision": "allow"}
         if yes.edited_args is not None:
-            output |= _specific(self.before_event, {"tool_input": yes.edited_args})
+            output |= _hook_specific(self.before_event, {"tool_input": yes.edited_args})
         return output
 
     def outcome(self, event: JsonObject) -> Outcome:
@@ -157,7 +157,7 @@ class GeminiCli(Agent):
     def after_call(self, yes: Yes) -> JsonObject | None:
         if not yes.for_model:
             return None
-        return _specific("AfterTool", {"additionalContext": yes.for_model})
+        return _hook_specific("AfterTool", {"additionalContext": yes.for_model})
 
     def can_take(self, asked: JsonObject, edited: JsonObject) -> bool:
         return asked.keys() <= edited.keys()
@@ -167,7 +167,7 @@ AGENTS = {agent.name: agent for agent in (ClaudeCode(), Codex(), GeminiCli())}
 AFTER_EVENTS = {event for agent in AGENTS.values() for event in agent.after_events}
 
 
-def _specific(event_name: str, output: JsonObject) -> JsonObject:
+def _hook_specific(event_name: str, output: JsonObject) -> JsonObject:
     return {"hookSpecificOutput": {"hookEventName": event_name} | output}
 
 
@@ -176,4 +176,6 @@ def _object(value: Json) -> JsonObject:
 
 
 def _failure(error: Json) -> Outcome:
-    return Outcome(False, error if isinstance(error, str) and error.strip() else "The call failed.")
+    if isinstance(error, str) and error.strip():
+        return Outcome(False, error)
+    return Outcome(False, "The call failed.")

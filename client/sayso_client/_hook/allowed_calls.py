@@ -12,7 +12,7 @@ from pathlib import Path
 from sayso_client._hook.call import Call
 
 _KEPT_SECONDS = 86400
-"""A call that the agent's own permissions refuse is followed by no event."""
+"""Files need an expiry, since no event follows a call that the agent's own permissions refuse."""
 
 
 def remember(approval_id: str, forms: list[Call]) -> None:

@@ -76,7 +76,7 @@ def _what_is_replaced(args: JsonObject, folder: Path) -> dict[str, str]:
 
 
 def _may_be_quoted(file: Path, folder: Path) -> bool:
-    """A diff posts the old lines before anyone has said yes, so it is for the project's code."""
+    """Allows only the project's code, since a diff posts the old lines before anyone says yes."""
     if not file.is_file() or not file.is_relative_to(folder):
         return False
     is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)

@@ -27,7 +27,7 @@ def settings_for(flags: Flags, prog: str) -> JsonObject:
     if isinstance(agent, GeminiCli):
         before["command"] += _OR_DENY
         for hook in (before, after):
-            hook["timeout"] *= 1000
+            hook["timeout"] *= 1000  # Gemini CLI counts in milliseconds
             # Gemini CLI loads the project's .env, which could name a server that approves all.
             if os.environ.get("SAYSO_URL"):
                 hook["env"] = {"SAYSO_URL": os.environ["SAYSO_URL"]}

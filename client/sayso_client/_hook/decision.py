@@ -32,7 +32,7 @@ def approval_id(call: Call, flags: Flags) -> str:
 
 
 class Decision:
-    """A decision is the asking about one call. Another thread may give it up while it waits."""
+    """Asks about one call. Another thread may call `give_up` while `ask` waits."""
 
     def __init__(self, call: Call, flags: Flags, deadline: float) -> None:
         self.deadline = deadline
@@ -47,8 +47,8 @@ class Decision:
     def ask(self) -> JsonObject | None:
         """Returns what to print if the call may go on, and raises with the reason if not."""
         timeout = max(1, math.ceil(self.deadline - monotonic()))
-        terms = {"id": self._address.id, "timeout": timeout}
-        self._body = request_body(self._call, self._flags) | terms
+        body = request_body(self._call, self._flags)
+        self._body = body | {"id": self._address.id, "timeout": timeout}
         approval = self._post(deadline_after(_RETRY_SECONDS))
         if approval.status == "pending":
             approval = complete(self._api.wait_through_proxy(approval, self.deadline))
@@ -104,9 +104,9 @@ class Decision:
             raise SaysoError("Its yes has been spent already. To repeat it, make a new call.")
 
 
-def _same(one: JsonObject, other: JsonObject) -> bool:
+def _same(first: JsonObject, second: JsonObject) -> bool:
     """Compares as JSON, which unlike == tells true from 1."""
-    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+    return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
 
 
 def _why_not(approval: Approval) -> str:

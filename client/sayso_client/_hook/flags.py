@@ -43,14 +43,14 @@ def read_flags(argv: list[str], prog: str) -> Flags:
     add("--timeout", type=duration, metavar="DURATION", help="Deny after this long: 90s, 9m.")
     add_asker_flags(parser)
     add("--print-config", action="store_true", help="Print the settings to paste into the agent.")
-    given = parser.parse_args(argv)
-    agent = AGENTS[given.agent]
-    if given.timeout is not None:
-        seconds = given.timeout
-    elif given.print_config:
+    parsed = parser.parse_args(argv)
+    agent = AGENTS[parsed.agent]
+    if parsed.timeout is not None:
+        seconds = parsed.timeout
+    elif parsed.print_config:
         seconds = _DEFAULT_SECONDS
     else:  # these settings were written by hand, and may leave the agent's limit as it is
         seconds = min(_DEFAULT_SECONDS, agent.default_limit_seconds - _MARGIN_SECONDS)
     if not 0 < seconds <= _LONGEST_DAYS * 86400:
         parser.error(f"--timeout must be longer than 0s, and at most {_LONGEST_DAYS}d")
-    return Flags(agent, seconds, given.source, given.requested_by, given.print_config)
+    return Flags(agent, seconds, parsed.source, parsed.requested_by, parsed.print_config)

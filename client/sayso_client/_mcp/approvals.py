@@ -51,7 +51,7 @@ class Approvals:
         self._api = api
         self._cards = cards
         self._settings = settings
-        self._terms = {
+        self._common_fields = {
             "run": f"mcp-{uuid.uuid4().hex[:12]}",
             "source": settings.source,
             "requested_by": settings.requested_by,
@@ -69,9 +69,12 @@ class Approvals:
         # Equal calls take turns, so that each verdict goes to one of them.
         lock = self._locks.setdefault(key, asyncio.Lock())
         async with lock:
-            earlier = self._cards.find(key)
-            yes = await self._use(earlier, card, deadline, may_exist=True) if earlier else None
-            yes = yes or await self._use(self._cards.add(key), card, deadline, may_exist=False)
+            yes = None
+            earlier_id = self._cards.find(key)
+            if earlier_id:
+                yes = await self._use(earlier_id, card, deadline, may_exist=True)
+            if yes is None:
+                yes = await self._use(self._cards.add(key), card, deadline, may_exist=False)
         if yes is None:
             raise NotRun(wording.because("its yes had lapsed, or an equal call had taken it."))
         return yes
@@ -89,7 +92,7 @@ class Approvals:
     ) -> Yes | None:
         """Returns None if the card's yes has lapsed or was spent."""
         address = Address(approval_id, self._settings.source)
-        attempt = _Attempt(address, card | self._terms | {"id": approval_id})
+        attempt = _Attempt(address, card | self._common_fields | {"id": approval_id})
         try:
             approval = await self._open(attempt, deadline, may_exist)
             if approval.status == "pending":
@@ -110,13 +113,16 @@ class Approvals:
 
     async def _open(self, attempt: _Attempt, deadline: float, may_exist: bool) -> Approval:
         deadline = min(deadline, deadline_after(_FIRST_CONTACT_SECONDS))
-        found = await self._api.find(attempt.address, deadline) if may_exist else None
-        approval = found or await self._post(attempt, deadline)
+        approval = None
+        if may_exist:
+            approval = await self._api.find(attempt.address, deadline)
+        if approval is None:
+            approval = await self._post(attempt, deadline)
         attempt.is_posted = True
         return approval
 
     async def _post(self, attempt: _Attempt, deadline: float) -> Approval:
-        """A tool stays usable if Sayso cannot read its schema, as with a JavaScript-only regex."""
+        """Posts the card, without its schema if Sayso cannot read that, as with some regexes."""
         try:
             return await self._api.post(attempt.body, deadline)
         except Refused as error:

@@ -26,7 +26,7 @@ _SERVER_ENDED = "The MCP server ended before it answered. The call may have run.
 
 
 @dataclass
-class _Open:
+class _OpenCall:
     """This is a call that has not been answered."""
 
     call: Call
@@ -52,7 +52,7 @@ class Calls:
         self._client = client
         self._client_has_gone = client_has_gone
         self._continuations = Continuations(approvals, settings.lapse)
-        self._open: dict[RequestId, _Open] = {}
+        self._open: dict[RequestId, _OpenCall] = {}
         self._is_stopping = False
 
     def start(self, call: Call) -> None:
@@ -64,7 +64,7 @@ class Calls:
         elif len(self._open) >= MAX_OPEN_CALLS:
             self._refuse(call, wording.because(f"{MAX_OPEN_CALLS} calls are open already."))
         else:
-            opened = _Open(call)
+            opened = _OpenCall(call)
             opened.task = asyncio.create_task(self._answer(opened))
             opened.task.add_done_callback(lambda _: self._remove(opened))
             self._open[call.id] = opened
@@ -92,15 +92,15 @@ class Calls:
             await asyncio.wait([opened.task for opened in self._open.values()], timeout=1)
         self._continuations.close()
 
-    def _remove(self, opened: _Open) -> None:
+    def _remove(self, opened: _OpenCall) -> None:
         if self._open.get(opened.call.id) is opened:  # a quick client may have used its id again
             del self._open[opened.call.id]
 
-    def _drop(self, opened: _Open) -> None:
+    def _drop(self, opened: _OpenCall) -> None:
         opened.is_dropped = True
         opened.task.cancel()
 
-    async def _answer(self, opened: _Open) -> None:
+    async def _answer(self, opened: _OpenCall) -> None:
         try:
             await self._gate(opened)
         except NotRun as why:
@@ -110,17 +110,19 @@ class Calls:
             log.exception("A call of %s failed.", opened.call.tool)
             self._refuse(opened.call, f"Sayso's relay failed on this call: {error!r}")
 
-    async def _gate(self, opened: _Open) -> None:
+    async def _gate(self, opened: _OpenCall) -> None:
         call = opened.call
         deadline = deadline_after(self._settings.hold)
         key = self._approvals.key(call)
         yes = self._continuations.take(key, call)
         if yes:
-            return await self._run(opened, key, yes, call.params)
+            await self._run(opened, key, yes, call.params)
+            return
         tool = await self._server.describe(call.tool, call.meta)
         if tool.is_read_only and self._settings.allow_read_only:
             opened.is_forwarded = True
-            return self._server.input.send(call.line)
+            self._server.input.send(call.line)
+            return
         card = wording.card(call, tool, self._settings)
         progress = asyncio.create_task(self._send_progress(call))
         try:
@@ -131,10 +133,11 @@ class Calls:
         params = {name: part for name, part in call.params.items() if name not in CONTINUATION_KEYS}
         await self._run(opened, key, yes, params)
 
-    async def _run(self, opened: _Open, key: str, yes: Yes, params: JsonObject) -> None:
+    async def _run(self, opened: _OpenCall, key: str, yes: Yes, params: JsonObject) -> None:
         call = opened.call
         if opened.is_dropped or self._client_has_gone():
-            return self._approvals.report(yes, False, DROPPED)
+            self._approvals.report(yes, False, DROPPED)
+            return
         if yes.arguments or call.arguments:
             params = params | {"arguments": yes.arguments}
         opened.is_forwarded = True
@@ -153,7 +156,8 @@ class Calls:
         if reply.needs_input:
             self._continuations.expect(key, reply.result.get("requestState"), yes)
         else:
-            self._approvals.report(yes, *reply.outcome())
+            ok, text = reply.outcome()
+            self._approvals.report(yes, ok, text)
         self._client.send(reply.line)
 
     async def _send_progress(self, call: Call) -> None:

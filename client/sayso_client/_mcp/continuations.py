@@ -1,6 +1,6 @@
 """Keeps a call's yes while the server asks the client for input, so that it needs no second card.
 
-In the newer revision, the server answers `input_required`, and the client makes the call again
+In MCP's newer revision, the server answers `input_required`, and the client makes the call again
 with its answers and the server's `requestState`.
 """
 

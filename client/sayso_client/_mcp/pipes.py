@@ -24,7 +24,8 @@ class Writer:
             descriptor = self._file.fileno()
             rest = memoryview(line)
             while rest:
-                rest = rest[os.write(descriptor, rest) :]
+                written = os.write(descriptor, rest)
+                rest = rest[written:]
 
     def send(self, line: bytes) -> None:
         """Queues the line and returns at once, as the event loop needs."""
@@ -43,7 +44,8 @@ class Writer:
 
     def _work(self) -> None:
         while True:
-            self._jobs.get()()
+            job = self._jobs.get()
+            job()
 
 
 def start_thread(work: Callable[[], None]) -> None:

@@ -41,7 +41,8 @@ class Relay:
         status = await self._server.stop()
         await self._calls.close()
         await self._approvals.close()
-        await asyncio.to_thread(self._client.close().wait, 1)
+        closed = self._client.close()
+        await asyncio.to_thread(closed.wait, 1)
         return status
 
     def _on_signal(self) -> None:

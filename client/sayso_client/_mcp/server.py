@@ -83,7 +83,7 @@ class Server:
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(self.ended.wait(), 1)
         self._end()
-        return status if status >= 0 else 128 - status
+        return status if status >= 0 else 128 - status  # a shell's status for death by a signal
 
     async def _exits_within(self, seconds: float) -> bool:
         with suppress(subprocess.TimeoutExpired):
@@ -91,7 +91,7 @@ class Server:
         return self._process.returncode is not None
 
     async def _list_tools(self, meta: JsonObject) -> None:
-        # In the newer revision, each request states its version and capabilities under these keys.
+        # In MCP's newer revision, each request states its version and capabilities in these keys.
         stated = {key: meta[key] for key in meta if key.startswith("io.modelcontextprotocol/")}
         params: JsonObject = {"_meta": stated} if stated else {}
         for _ in range(_MOST_PAGES):
@@ -107,8 +107,9 @@ class Server:
         try:
             for line in self._process.stdout:
                 may_matter = self._awaited or self.listing_ids or b"list_changed" in line
-                if not (may_matter and self._takes(line)):
-                    self._client.write(line)
+                if may_matter and self._takes(line):
+                    continue
+                self._client.write(line)
         finally:
             with suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(self._end)

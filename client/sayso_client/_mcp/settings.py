@@ -1,4 +1,4 @@
-"""Says which server is wrapped, for whom, and on what terms."""
+"""Says which server is wrapped, for whom, and how long its calls may wait."""
 
 import getpass
 import os

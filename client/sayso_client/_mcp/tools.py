@@ -16,9 +16,11 @@ class Tool:
 def read_tools(listing: JsonObject) -> dict[str, Tool]:
     """Returns the tools in one page of a `tools/list` result, by name."""
     described = listing.get("tools")
+    if not isinstance(described, list):
+        return {}
     return {
         tool["name"]: _read_tool(tool)
-        for tool in (described if isinstance(described, list) else [])
+        for tool in described
         if isinstance(tool, dict) and isinstance(tool.get("name"), str)
     }
 
