@@ -217,7 +217,7 @@ def test_a_graph_keeps_its_store_and_gets_its_context_again(bot):
 def test_a_run_with_no_gate_finishes_without_a_post(bot):
     run = bot.start("ungated")
     assert run.until("done")["outcome"] == "Waited."
-    time.sleep(0.2)
+    assert bot.sql(f"SELECT kind FROM sayso_messages WHERE thread_id = '{run.id}'") == []
     assert run.cards == []
 
 

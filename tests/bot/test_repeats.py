@@ -223,9 +223,12 @@ def test_a_verdict_goes_ahead_of_runs_that_have_not_started(launch_once):
     approved = bot.start("harmful")
     approved.card()
     waiting = [bot.start("slow", {"seconds": 0.7}) for _ in range(60)]
-    began = time.monotonic()
     approved.approve().until("done")
-    assert (time.monotonic() - began < 5, waiting[-1].state["status"]) == (True, "queued")
+    assert waiting[-1].state["status"] == "queued"
+    events = bot.sql("SELECT event, thread_id FROM sayso_audit ORDER BY number")
+    after_verdict = events[events.index(("approved", approved.id)) :]
+    started = [thread_id for event, thread_id in after_verdict if event == "running"]
+    assert approved.id in started[:3]  # the two slots may have been taken just before the click
 
 
 def test_verdicts_that_arrive_together_are_sent_together_and_a_failure_repeats_no_other(

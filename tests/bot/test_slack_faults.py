@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 from slack_sdk import WebClient
 
+from tests.chaos.records import unfinished_jobs
 from tests.support.bot import ALICE, APPROVALS, BOB, FINANCE, graphs_in, shows
 from tests.support.polling import poll
 from tests.support.slack import eventually
@@ -219,7 +220,7 @@ def test_a_quick_verdict_costs_one_update_and_a_second_click_none(launch):
         shows(run.approve().card(), "The run is done")
         bot.slack.click(BOB, stale, "Approve")
         cards.append(stale)
-    time.sleep(1)
+    eventually(lambda: not unfinished_jobs(bot.env["SAYSO_DATABASE_URL"]))
     sent = [[each["blocks"] for each in updates_of(bot, card)] for card in cards]
     assert min(map(len, sent)) == 1  # on a busy machine, not every run is quick
     assert all(earlier != later for each in sent for earlier, later in pairwise(each))
