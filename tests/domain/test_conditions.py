@@ -8,6 +8,7 @@ import pytest
 
 from sayso.domain.conditions import compile_condition
 from sayso.domain.masking import MASK
+from sayso.domain.rules import Rule
 
 
 def evaluate(source, args, *, masked=False):
@@ -122,3 +123,8 @@ def test_only_a_condition_that_reads_a_mask_is_in_doubt_for_it(source, is_doubt)
 def test_the_library_is_not_imported_until_a_condition_needs_it():
     code = "import sys, sayso.cli, sayso.domain.rules_file; sys.exit('cel' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_verdict_may_be_typed_with_a_capital():
+    rule = Rule(name="all", action="pay", decide="Approve ", channel="C0", approvers=["U0ALICE"])
+    assert rule.decide == "approve"

@@ -4,7 +4,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from sayso.domain import commands
 from sayso.domain.conditions import compile_condition
@@ -45,6 +45,10 @@ class Match(NamedTuple):
     doubt: str = ""
 
 
+def _lower_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 class Rule(BaseModel):
     """A rule says which gates it is for, and either who decides them or what its verdict is."""
 
@@ -65,7 +69,7 @@ class Rule(BaseModel):
     allow_for_run: bool = False
     at_most_once: bool = False
     when: Annotated[str, AfterValidator(_when)] | None = None
-    decide: Literal["ask", "approve", "reject"] = "ask"
+    decide: Annotated[Literal["ask", "approve", "reject"], BeforeValidator(_lower_case)] = "ask"
     commands: Annotated[tuple[str, ...], AfterValidator(_commands)] | None = None
     max_total: dict[str, Annotated[Decimal, Field(gt=0)]] = Field(default_factory=dict)
     max_count: int | None = Field(None, ge=1, strict=True)
