@@ -1,12 +1,18 @@
-"""Looks for `answers` that let a gate's code hear a no, where today a no cancels the run."""
+"""Looks for `answers` that let a gate's code be told of a no, where today a no cancels the run.
+
+Code such as `if interrupt("Send?") == "yes": send()` is sent "yes" for a yes, and nothing for a no.
+Trying "no" on its source shows that it then calls nothing, so `sayso check` can suggest
+`answers = { approve = "yes", reject = "no" }`.
+"""
 
 from typing import Any
 
 from sayso.domain.checking.layout import END, Layout
 from sayso.domain.checking.trial import try_answer
 from sayso.domain.checking.values import is_known
+from sayso.domain.values import Json, JsonObject
 
-_USUAL_PAIRS: list[tuple[Any, Any]] = [
+_USUAL_PAIRS: list[tuple[Json, Json]] = [
     ("approve", "reject"),
     ("yes", "no"),
     (True, False),
@@ -15,7 +21,7 @@ _USUAL_PAIRS: list[tuple[Any, Any]] = [
 ]
 
 
-def tried_answers(layout: Layout, gate: str, yes: Any) -> dict[str, Any] | None:
+def tried_answers(layout: Layout, gate: str, yes: Any) -> JsonObject | None:
     """Returns `answers` whose yes does just what `yes` does, and whose no calls nothing at all.
 
     Which call is the action cannot be known, so a no that leads to any is not suggested.
@@ -25,8 +31,10 @@ def tried_answers(layout: Layout, gate: str, yes: Any) -> dict[str, Any] | None:
     today = try_answer(layout, gate, yes)
     if not today.may("acts") or today.may("fails"):
         return None
-    is_word = is_known(yes)  # the verdict is not, since it holds a person's note
-    pairs = [(yes, _opposite(yes, no)) for no in ("reject", "no")] if is_word else _USUAL_PAIRS
+    if is_known(yes):
+        pairs = [(yes, _opposite(yes, no)) for no in ("reject", "no")]
+    else:  # it is the verdict, which holds a person's note
+        pairs = _USUAL_PAIRS
     for approve, reject in pairs:
         refused = try_answer(layout, gate, reject)
         is_harmless = not refused.may("acts") and not refused.may("fails")
@@ -36,14 +44,15 @@ def tried_answers(layout: Layout, gate: str, yes: Any) -> dict[str, Any] | None:
 
 
 def _has_parallel_nodes(layout: Layout) -> bool:
-    return any(
-        len((step.edges | choice) - {END}) > 1
-        for step in layout.steps.values()
-        for choice in step.choices
-    )
+    for step in layout.steps.values():
+        for choice in step.choices:
+            started = (step.edges | choice) - {END}
+            if len(started) > 1:
+                return True
+    return False
 
 
-def _opposite(yes: Any, no: Any) -> Any:
+def _opposite(yes: Json, no: str) -> Json:
     """Returns `yes` with `no` in place of its word."""
     if isinstance(yes, dict):
         return {key: _opposite(part, no) for key, part in yes.items()}
@@ -51,4 +60,6 @@ def _opposite(yes: Any, no: Any) -> Any:
         return [_opposite(part, no) for part in yes]
     if yes is True:
         return False
-    return "no" if no == "reject" and yes.lower().startswith("y") else no
+    if no == "reject" and yes.lower().startswith("y"):
+        return "no"  # the word that goes with "yes"
+    return no

@@ -1,14 +1,21 @@
 """Finds the edges that reach a gated node without passing its gate.
 
-A node is gated if a yes can lead to it and a no need not. The nodes that lead up to the gate are
-not gated, so a loop back to an agent is no bypass.
+A node is gated if a yes can lead to it and a no need not. Here `refund` is gated, and the edge from
+`lookup` to `refund` is a bypass:
+
+    START -> lookup -> review -> refund
+               |                   ^
+               +-------------------+
+
+The gated nodes are found by trying a yes and a no on the source (see `trial.py`). The nodes that
+lead up to the gate are not gated, so a loop back to an agent is no bypass.
 """
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sayso.domain.checking.layout import START, Choice, Layout
+from sayso.domain.checking.layout import NOTHING, START, Choice, Layout
 from sayso.domain.checking.trial import Event, Trial, try_answer
 from sayso.domain.reading.syntax import UNKNOWN
 
@@ -38,13 +45,16 @@ def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str
         refused = try_answer(layout, gate, UNKNOWN, search.earlier)
     else:
         refused = Trial()
-    only_on_yes = _outline(approved.possible) - _outline(refused.certain)
-    gated = {node for node, _ in only_on_yes} & (layout.steps.keys() - {*search.earlier, *gates})
-    found = [*search.edges_into(gated, cancels=no is CANCELS), *search.edges_from_the_gate()]
-    return list(dict.fromkeys(found))
+
+    only_on_yes = _runs_and_acts(approved.possible) - _runs_and_acts(refused.certain)
+    may_be_gated = layout.steps.keys() - {*search.earlier, *gates}
+    gated = {node for node, _ in only_on_yes} & may_be_gated
+    edges = [*search.edges_into(gated, cancels=no is CANCELS), *search.edges_from_the_gate()]
+    return list(dict.fromkeys(edges))
 
 
-def _outline(events: frozenset[Event]) -> set[tuple[str, str]]:
+def _runs_and_acts(events: frozenset[Event]) -> set[tuple[str, str]]:
+    """Returns which nodes run and which act, without the causes."""
     return {(event.node, event.kind) for event in events if event.kind in ("runs", "acts")}
 
 
@@ -56,16 +66,19 @@ class _Search:
         self._gate = gate
         self._distances = layout.reached([START])
         reachable = layout.reached([START], avoiding=[gate])
-        self._unavoidable = {START} | {
-            name
-            for name in reachable
-            if gate in self._distances and gate not in layout.reached([START], avoiding=[name])
-        }
-        self.earlier = self._unavoidable | {name for name in reachable if self._leads_on([name])}
+        self._unavoidable = {START} | {name for name in reachable if self._is_unavoidable(name)}
+        """The nodes that every run passes on its way to the gate."""
+        leading_on = {name for name in reachable if self._leads_to_the_gate([name])}
+        self.earlier = self._unavoidable | leading_on
+        """The nodes that lead up to the gate."""
         # Whatever lies beyond another gate has been asked about.
         self._barriers = {gate, *gates} - self.earlier
 
     def edges_into(self, gated: set[str], *, cancels: bool) -> Iterator[Bypass]:
+        """Yields the edges into gated nodes from nodes that a run can reach with no gate asked.
+
+        `cancels` is whether a no cancels the run.
+        """
         steps = self._layout.steps
         unasked = self._layout.reached([START], avoiding={*self._barriers, *gated})
         has_branches = len(steps[self._gate].choices) > 1
@@ -73,8 +86,9 @@ class _Search:
             for target in sorted(steps[source].successors & gated):
                 if self._waits_for_the_gate(source, target, unasked):
                     continue
+                # Whether the target is one of the gate's own branches.
                 is_branch = has_branches and target in steps[self._gate].successors
-                is_chosen = not self._is_unmeant(source, target, gated, is_branch=is_branch)
+                is_chosen = not self._is_accidental(source, target, gated, is_branch=is_branch)
                 # LangGraph starts no later step while a gate waits, and a cancel ends them all.
                 is_later = unasked[source] >= self._distances.get(self._gate, len(steps))
                 if is_branch or not (cancels and is_later):
@@ -85,43 +99,61 @@ class _Search:
         steps = self._layout.steps
         step = steps[self._gate]
         outside = self.earlier | self._barriers
-        reaches = [set(self._layout.reached(choice, outside)) for choice in step.choices]
-        optional = {name for reach in reaches for name in reach}
-        optional = {name for name in optional if not all(name in reach for reach in reaches)}
-        if not step.routers and frozenset() in step.choices and len(step.choices) > 1:
+        reached_by_choice = [set(self._layout.reached(choice, outside)) for choice in step.choices]
+        optional = _in_some_but_not_all(reached_by_choice)
+        if not step.routers and NOTHING in step.choices and len(step.choices) > 1:
             optional |= step.edges - outside  # a `goto` on some paths, meant to replace the edge
         always = self._layout.search(step.edges, lambda name: steps[name].edges, outside | optional)
         for source in [self._gate, *always]:
             for target in sorted(steps[source].edges & optional & steps.keys()):
                 yield Bypass(self._gate, source, target)
 
-    def _leads_on(self, names: Collection[str]) -> bool:
+    def _is_unavoidable(self, name: str) -> bool:
+        """Returns whether the gate can be reached, but only through this node."""
+        if self._gate not in self._distances:
+            return False
+        return self._gate not in self._layout.reached([START], avoiding=[name])
+
+    def _leads_to_the_gate(self, names: Collection[str]) -> bool:
         """Returns whether the nodes can lead to the gate without going round a loop."""
         return self._gate in self._layout.reached(names, avoiding=self._unavoidable)
 
     def _waits_for_the_gate(self, source: str, target: str, unasked: Collection[str]) -> bool:
+        """Returns whether the edge is part of a join that also waits for a node behind a gate."""
         return any(
             source in starts and end == target and not starts.issubset(unasked)
             for starts, end in self._layout.joins
         )
 
-    def _is_unmeant(self, source: str, target: str, gated: set[str], *, is_branch: bool) -> bool:
+    def _is_accidental(self, source: str, target: str, gated: set[str], *, is_branch: bool) -> bool:
         """Returns whether a run can take the edge with no router choosing to skip the gate."""
 
-        def unmeant_successors(name: str) -> frozenset[str]:
+        def accidental_successors(name: str) -> frozenset[str]:
             step = self._layout.steps[name]
             ways = [step.edges | choice for choice in step.choices]
-            unmeant = [way for way in ways if not self._is_instead(way, ways, target, is_branch)]
-            return step.edges.union(*unmeant)
+            accidental = [
+                way
+                for way in ways
+                if not self._skips_the_gate_by_choice(way, ways, target, is_branch)
+            ]
+            return step.edges.union(*accidental)
 
-        reached = self._layout.search([START], unmeant_successors, {*self._barriers, *gated})
-        return source in reached and target in unmeant_successors(source)
+        reached = self._layout.search([START], accidental_successors, {*self._barriers, *gated})
+        return source in reached and target in accidental_successors(source)
 
-    def _is_instead(self, way: Choice, ways: list[Choice], target: str, is_branch: bool) -> bool:
+    def _skips_the_gate_by_choice(
+        self, way: Choice, ways: list[Choice], target: str, is_branch: bool
+    ) -> bool:
         """Returns whether a router takes `way` in place of one that leads to the gate."""
-        if self._leads_on(way):
+        if self._leads_to_the_gate(way):
             return False
         if is_branch and target not in way:
             # A router that names neither the gate nor its action may be about something else.
             return any(self._gate in other for other in ways)
-        return any(self._leads_on(other) or other & self._unavoidable for other in ways)
+        return any(self._leads_to_the_gate(other) or other & self._unavoidable for other in ways)
+
+
+def _in_some_but_not_all(sets: list[set[str]]) -> set[str]:
+    if not sets:
+        return set()
+    return set.union(*sets) - set.intersection(*sets)

@@ -1,7 +1,13 @@
 """Steps through a function's syntax tree with a given answer, along every path that it may take.
 
-Only plain data is computed. Any call or statement that is not known to be harmless is recorded as
-an effect, and is never carried out.
+Only plain data is computed, and all else is UNKNOWN. Any call or statement that is not known to be
+harmless is recorded as an effect, and is never carried out. With the answer "yes",
+
+    if interrupt("Refund?") == "yes" and state["amount"] > 10:
+        refund()
+
+has two paths, since the amount is unknown. One has the call of `refund` as its effect, and the
+other has none. With the answer "no" it has one path, with no effect.
 """
 
 import ast
@@ -17,18 +23,21 @@ _MAX_PATHS = 128
 _MAX_DEPTH = 3
 _ASKING = ("interrupt", "ask")
 _HARMLESS = ("print", "debug", "info", "warning", "AIMessage", "HumanMessage", "ToolMessage")
+_NOT_FOLLOWED = None
+"""The effect that stands for code which was not followed, and so may do anything."""
 
 
 @dataclass(frozen=True)
 class Path:
-    """One way through a function."""
+    """A path is one way through a function. The default stands for one that was not followed."""
 
     result: Any = UNKNOWN
-    effects: frozenset[Hashable] = frozenset({None})
-    """The calls and statements that may act. None stands for code that was not followed."""
+    effects: frozenset[Hashable] = frozenset({_NOT_FOLLOWED})
+    """The calls and statements that may act."""
     asks: bool = True
+    """Whether it may call `interrupt()`."""
     raises: bool = False
-    turns: tuple[bool, ...] = ()
+    assumptions: tuple[bool, ...] = ()
     """The result that it assumes for each test that could go either way."""
     payload: Any = UNKNOWN
     """What it gives to `interrupt()`."""
@@ -43,11 +52,12 @@ def paths_through(function: Function | None, state: PartlyKnown, answer: Any) ->
     while waiting:
         if len(paths) == _MAX_PATHS:
             return [Path()]
-        given = waiting.pop()
-        walk = _Walk(answer, list(given))
+        preset = waiting.pop()
+        walk = _Walk(answer, list(preset))
         paths.append(walk.run(function, state))
         # Each test that this walk took to be true is taken to be false by a later one.
-        waiting += [[*walk.turns[:at], False] for at in range(len(given), len(walk.turns))]
+        for position in range(len(preset), len(walk.assumptions)):
+            waiting.append([*walk.assumptions[:position], False])
     return paths
 
 
@@ -60,15 +70,19 @@ class _Returns(Exception):
 
 
 class _Walk:
-    """Holds what happens along one path. `turns` settles each test whose result is unknown."""
+    """Holds what happens along one path.
 
-    def __init__(self, answer: Any, turns: list[bool]) -> None:
+    `assumptions` settles the first tests whose results are unknown. Later ones are assumed to be
+    true, and are added to it.
+    """
+
+    def __init__(self, answer: Any, assumptions: list[bool]) -> None:
         self.answer = answer
-        self.turns = turns
+        self.assumptions = assumptions
         self.effects: set[Hashable] = set()
         self.asks = False
         self.payload: Any = UNKNOWN
-        self._taken = 0
+        self._unknown_tests = 0
 
     def run(self, function: Function, state: PartlyKnown) -> Path:
         result = None
@@ -79,20 +93,23 @@ class _Walk:
             raises = True
         except RecursionError:  # a container that holds itself
             return Path()
-        asks = self.asks or None in self.effects
-        return Path(result, frozenset(self.effects), asks, raises, tuple(self.turns), self.payload)
+        asks = self.asks or _NOT_FOLLOWED in self.effects
+        return Path(
+            result, frozenset(self.effects), asks, raises, tuple(self.assumptions), self.payload
+        )
 
     def is_true(self, value: Any) -> bool:
         if not values.is_opaque(value):
             return bool(value)
-        if self._taken == len(self.turns):
-            self.turns.append(True)
-        self._taken += 1
-        return self.turns[self._taken - 1]
+        if self._unknown_tests == len(self.assumptions):
+            self.assumptions.append(True)
+        assumed = self.assumptions[self._unknown_tests]
+        self._unknown_tests += 1
+        return assumed
 
 
 class _Frame:
-    """One call of a function, with its local names."""
+    """A frame steps through one call of a function, and holds its local names."""
 
     def __init__(self, walk: _Walk, function: Function, depth: int) -> None:
         self._walk = walk
@@ -101,6 +118,7 @@ class _Frame:
         self._names: dict[str, Any] = {}
 
     def call(self, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        """Returns the function's result, or UNKNOWN if it cannot be followed to its end."""
         tree = self._function.tree
         for position, value in [*enumerate(arguments), *keywords.items()]:
             parameter = self._function.parameter(position)  # type: ignore[arg-type]
@@ -115,7 +133,7 @@ class _Frame:
         except _Returns as returned:
             return returned.args[0]
         except _CannotFollow:
-            self._walk.effects.add(None)
+            self._walk.effects.add(_NOT_FOLLOWED)
             return UNKNOWN
         return None
 
@@ -133,10 +151,10 @@ class _Frame:
                 raise _Returns(self._value(expression) if expression else None)
             case ast.Raise():
                 raise CodeRaises
-            case ast.Assign(targets=[target], value=given):
-                self._assign(target, self._value(given))
-            case ast.AnnAssign(target=target, value=ast.expr() as given):
-                self._assign(target, self._value(given))
+            case ast.Assign(targets=[target], value=assigned):
+                self._assign(target, self._value(assigned))
+            case ast.AnnAssign(target=target, value=ast.expr() as assigned):
+                self._assign(target, self._value(assigned))
             case ast.If(test=test, body=body, orelse=orelse):
                 self._block(body if self._holds(test) else orelse)
             case ast.Match():
@@ -152,7 +170,9 @@ class _Frame:
     def _match(self, statement: ast.Match) -> None:
         subject = self._value(statement.subject)
         for case in statement.cases:
-            if self._fits(subject, case.pattern) and (not case.guard or self._holds(case.guard)):
+            if not self._fits(subject, case.pattern):
+                continue
+            if case.guard is None or self._holds(case.guard):
                 self._block(case.body)
                 return
 
@@ -203,8 +223,11 @@ class _Frame:
             case ast.Name():
                 result = self._global(node)
             case ast.Attribute(value=owner, attr=name):
-                found = self._value(owner)
-                result = self._global(node) if found is UNKNOWN else values.attribute(found, name)
+                owner_value = self._value(owner)
+                if owner_value is UNKNOWN:
+                    result = self._global(node)
+                else:
+                    result = values.attribute(owner_value, name)
             case ast.Subscript(value=container, slice=key):
                 result = values.item(self._value(container), self._value(key))
             case ast.List(elts=parts):
@@ -215,8 +238,8 @@ class _Frame:
                 result = self._dict(node)
             case ast.Await(value=awaited):
                 result = self._value(awaited)
-            case ast.NamedExpr(target=target, value=given):
-                result = self._value(given)
+            case ast.NamedExpr(target=target, value=assigned):
+                result = self._value(assigned)
                 self._assign(target, result)
             case ast.IfExp(test=test, body=body, orelse=orelse):
                 result = self._value(body if self._holds(test) else orelse)
@@ -224,8 +247,8 @@ class _Frame:
                 result = not self._holds(operand)
             case ast.BoolOp():
                 result = self._short_circuit(node)
-            case ast.Compare(left=left, ops=[how], comparators=[right]):
-                result = values.compare(how, self._value(left), self._value(right))
+            case ast.Compare(left=left, ops=[operator], comparators=[right]):
+                result = values.compare(operator, self._value(left), self._value(right))
             case ast.Call():
                 result = self._call(node)
             case ast.JoinedStr() | ast.FormattedValue() | ast.UnaryOp() | ast.Slice():
@@ -237,13 +260,22 @@ class _Frame:
         return result
 
     def _global(self, node: ast.expr) -> Any:
-        """Returns a class, or words. A module's flags and numbers may differ where it is served."""
-        found = self._function.resolve(node)
-        if isinstance(found, Builtin):
-            return values.CLASSES.get(found.name, UNKNOWN)
-        if isinstance(found, list) and found and all(isinstance(word, str) for word in found):
-            return frozenset(found)
-        return found if isinstance(found, str) and found else UNKNOWN
+        """Returns a module's class, string or set of strings, or else UNKNOWN.
+
+        Its flags and numbers are not trusted, since they may differ where the graph is served.
+        """
+        resolved = self._function.resolve(node)
+        if isinstance(resolved, Builtin):
+            return values.CLASSES.get(resolved.name, UNKNOWN)
+        if isinstance(resolved, str) and resolved:
+            return resolved
+        if (
+            isinstance(resolved, list)
+            and resolved
+            and all(isinstance(item, str) for item in resolved)
+        ):
+            return frozenset(resolved)
+        return UNKNOWN
 
     def _dict(self, node: ast.Dict) -> dict[Any, Any]:
         result: dict[Any, Any] = {}
@@ -258,9 +290,11 @@ class _Frame:
         return result
 
     def _short_circuit(self, node: ast.BoolOp) -> Any:
+        """Evaluates an `or`, which a true operand decides, or an `and`, which a false one does."""
+        deciding_truth = isinstance(node.op, ast.Or)
         for operand in node.values[:-1]:
             value = self._value(operand)
-            if self._walk.is_true(value) == isinstance(node.op, ast.Or):
+            if self._walk.is_true(value) == deciding_truth:
                 return value
         return self._value(node.values[-1])
 
@@ -284,10 +318,11 @@ class _Frame:
     def _is_worth_entering(
         self, helper: Function, arguments: list[Any], keywords: dict[str, Any]
     ) -> bool:
+        """Returns whether the helper asks, or is given something that is known."""
         if self._depth == _MAX_DEPTH:
             return False
-        given = [*arguments, *keywords.values()]
-        is_given_data = any(value is not UNKNOWN and value != {} for value in given)
+        passed = [*arguments, *keywords.values()]
+        is_given_data = any(value is not UNKNOWN and value != {} for value in passed)
         return is_given_data or any(map(_asks, ast.walk(helper.tree)))
 
     def _call_library(

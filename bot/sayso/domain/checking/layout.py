@@ -1,5 +1,11 @@
-"""Describes a graph's nodes and edges, and where each node may send a run."""
+"""Describes a graph's nodes and edges, and where each node may send a run.
 
+A node starts others in three ways: by plain edges, which are always taken; by returning
+`Command(goto=...)`; and by the routers of its conditional edges. The last two are read from source,
+and each set of nodes that they may start together is a `Choice`.
+"""
+
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,11 +21,12 @@ END = "__end__"
 
 Choice = frozenset[str]
 """The nodes that a node's `goto` and its routers start together."""
+NOTHING: Choice = frozenset()
 
 
 @dataclass(frozen=True)
 class Code:
-    """The function of a node or a router."""
+    """Holds the function of a node or a router, with what it is given and may choose."""
 
     function: Function | None = None
     """None if it has no source."""
@@ -29,26 +36,38 @@ class Code:
     """The nodes that it may choose, by the value that chooses each."""
 
     def paths(self, state: PartlyKnown, answer: Any = UNKNOWN) -> list[Path]:
-        given = PartlyKnown({key: value for key, value in state.items() if key in self.keys})
-        return paths_through(self.function, given, answer)
+        visible = PartlyKnown({key: value for key, value in state.items() if key in self.keys})
+        return paths_through(self.function, visible, answer)
 
     def choices(self, result: Any) -> set[Choice]:
         """Returns what a router's result, or a node's `goto`, may start."""
         labels = result if isinstance(result, list | tuple) else [result]
         if all(isinstance(label, str | bool) for label in labels):
             return {frozenset(self.targets.get(label, str(label)) for label in labels)}
-        return {frozenset({target}) for target in self.targets.values()} or {frozenset()}
+        if not self.targets:
+            return {NOTHING}
+        return {frozenset({target}) for target in self.targets.values()}  # it may be any of them
+
+    def choices_on(self, paths: Iterable[Path]) -> set[Choice]:
+        """Returns what a router may start, if it takes one of these paths."""
+        choices: set[Choice] = set()
+        for path in paths:
+            if not path.raises:
+                choices |= self.choices(path.result)
+        return choices
 
     def gotos(self, result: Any) -> set[Choice]:
         """Returns what a node's result may start."""
         if isinstance(result, Jump):
             return self.choices(result.goto)
-        return {frozenset()} if isinstance(result, dict | None) else self.choices(UNKNOWN)
+        if isinstance(result, dict | None):
+            return {NOTHING}
+        return self.choices(UNKNOWN)
 
 
 @dataclass(frozen=True)
 class Step:
-    """A node, or the graph's start, with the edges that leave it."""
+    """A step is a node, or the graph's start, with the edges that leave it."""
 
     code: Code = field(default_factory=Code)
     edges: frozenset[str] = frozenset()
@@ -59,27 +78,27 @@ class Step:
     @cached_property
     def choices(self) -> set[Choice]:
         """Returns what it may start besides its `edges`, whatever the state."""
-        paths = self.code.paths(PartlyKnown()) if self.code.targets else [Path(None)]
-        gotos = {goto for path in paths if not path.raises for goto in self.code.gotos(path.result)}
-        routes = [
-            {
-                route
-                for path in router.paths(PartlyKnown())
-                if not path.raises
-                for route in router.choices(path.result)
-            }
-            for router in self.routers
-        ]
-        return combined([gotos, *routes])
+        routes = [router.choices_on(router.paths(PartlyKnown())) for router in self.routers]
+        return combined([self._gotos(), *routes])
+
+    def _gotos(self) -> set[Choice]:
+        if not self.code.targets:
+            return {NOTHING}
+        gotos: set[Choice] = set()
+        for path in self.code.paths(PartlyKnown()):
+            if not path.raises:
+                gotos |= self.code.gotos(path.result)
+        return gotos
 
     @property
     def successors(self) -> frozenset[str]:
+        """Returns every node that may run next."""
         return self.edges.union(*self.choices)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """A graph as its builder describes it."""
+    """A layout is a graph as its builder describes it."""
 
     steps: Mapping[str, Step]
     joins: tuple[tuple[frozenset[str], str], ...] = ()
@@ -104,9 +123,11 @@ class Layout:
         successors: Callable[[str], Iterable[str]],
         avoiding: Collection[str] = (),
     ) -> dict[str, int]:
+        """Searches breadth first, and returns each node that it finds with its distance."""
         distances: dict[str, int] = {}
-        waiting = [(name, 0) for name in sorted(starts)]
-        for name, distance in waiting:
+        waiting = deque((name, 0) for name in sorted(starts))
+        while waiting:
+            name, distance = waiting.popleft()
             if name in self.steps and name not in avoiding and name not in distances:
                 distances[name] = distance
                 waiting += [(later, distance + 1) for later in sorted(successors(name))]

@@ -1,23 +1,31 @@
-"""Works out a gate's payload from its source, as far as that decides how it is answered."""
+"""Works out a gate's payload from its source, as far as that decides how it is answered.
 
-from typing import Any
+A payload with options gets a menu on its card, so `sayso check` needs the payload's shape. For
+`interrupt({"text": state["text"], "options": ["a", "b"]})` the sample is
+`{"text": "something", "options": ["a", "b"]}`.
+"""
 
 from sayso.domain.checking.layout import Code
 from sayso.domain.checking.values import PartlyKnown, is_opaque
+from sayso.domain.values import Json
 
 _OPTION_KEYS = ("options", "choices")
 _SOME_OPTIONS = ["one", "another"]
 
 
-def sample_payload(code: Code, *, names_options: bool) -> Any:
-    """Returns a payload like the gate's, with made-up values for those that only a run has."""
+def sample_payload(code: Code, *, names_options: bool) -> Json:
+    """Returns a payload like the gate's, with made-up values for those that only a run has.
+
+    `names_options` is whether the code mentions options, for when the payload cannot be worked out.
+    """
     payloads = [path.payload for path in code.paths(PartlyKnown()) if path.asks]
     if not payloads or any(map(is_opaque, payloads)):
         return {"options": _SOME_OPTIONS} if names_options else ""
     return _filled(payloads[0])
 
 
-def _filled(value: Any, key: str = "") -> Any:
+def _filled(value: object, key: str = "") -> Json:
+    """Returns the value as JSON, with each unknown part made up. `key` is the one it is under."""
     if is_opaque(value):
         return _SOME_OPTIONS if key in _OPTION_KEYS else "something"
     if isinstance(value, dict):

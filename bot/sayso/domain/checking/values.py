@@ -1,4 +1,9 @@
-"""Computes with plain data, any part of which may be unknown."""
+"""Computes with plain data, any part of which may be unknown.
+
+These are the operations of `interpreter.py`. Each gives what Python would, or UNKNOWN if that
+depends on something unknown: `len([UNKNOWN])` is 1, but `str([UNKNOWN])` is UNKNOWN. Where Python
+would raise, it raises CodeRaises.
+"""
 
 import ast
 import operator
@@ -11,10 +16,10 @@ from sayso import Declined, Verdict
 from sayso.domain.reading.syntax import UNKNOWN
 
 CLASSES = {
-    each.__name__: each for each in (bool, dict, float, int, list, str, Mapping, Declined, Verdict)
+    cls.__name__: cls for cls in (bool, dict, float, int, list, str, Mapping, Declined, Verdict)
 }
 PURE_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    each.__name__: each for each in (bool, float, int, len, str)
+    function.__name__: function for function in (bool, float, int, len, str)
 }
 _SHALLOW = (bool, len, operator.getitem, operator.is_, operator.is_not)
 """The functions whose result does not depend on what a container holds."""
@@ -56,11 +61,14 @@ def is_opaque(value: Any) -> bool:
 
 
 def is_known(value: Any) -> bool:
+    """Returns whether nothing in the value is unknown, at any depth."""
     if is_opaque(value):
         return False
     if isinstance(value, dict):
         return all(map(is_known, [*value, *value.values()]))
-    return all(map(is_known, value)) if isinstance(value, list | tuple) else True
+    if isinstance(value, list | tuple):
+        return all(map(is_known, value))
+    return True
 
 
 def apply(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -77,21 +85,26 @@ def apply(function: Callable[..., Any], *arguments: Any) -> Any:
         raise CodeRaises from error
 
 
-def compare(how: ast.cmpop, left: Any, right: Any) -> Any:
-    comparison = _COMPARISONS.get(type(how))
+def compare(operation: ast.cmpop, left: Any, right: Any) -> Any:
+    """Returns the result of `==`, `is`, `in` or their opposites, and UNKNOWN for any other."""
+    comparison = _COMPARISONS.get(type(operation))
+    if comparison is None:
+        return UNKNOWN
     words = right if isinstance(right, list | tuple | frozenset) else [right]
     if type(left) is dict and all(isinstance(word, str | bool) for word in words):
         left = ()  # like the dict, whatever that holds, this equals no word
-    return apply(comparison, left, right) if comparison else UNKNOWN
+    return apply(comparison, left, right)
 
 
 def is_instance(value: Any, classes: Any) -> Any:
     # Only the type matters, so a container with unknown items is tested as an empty one.
-    is_container = type(value) in (dict, list)
-    return apply(isinstance, type(value)() if is_container else value, classes)
+    if type(value) in (dict, list):
+        value = type(value)()
+    return apply(isinstance, value, classes)
 
 
 def item(container: Any, key: Any) -> Any:
+    """Returns `container[key]`."""
     if isinstance(container, dict) and isinstance(key, str) and key in container:
         return container[key]
     if isinstance(container, frozenset):  # a module's table, of which only the keys are known
@@ -100,6 +113,7 @@ def item(container: Any, key: Any) -> Any:
 
 
 def attribute(owner: Any, name: str) -> Any:
+    """Returns `owner.name`, which is known only for a graph's state and for a verdict."""
     if isinstance(owner, PartlyKnown):
         return owner.get(name, UNKNOWN)
     if isinstance(owner, Verdict) and name in list(owner):
@@ -115,9 +129,10 @@ def is_pure_method(receiver: Any, name: str) -> bool:
 
 
 def call_method(receiver: Any, name: str, arguments: list[Any]) -> Any:
+    """Calls a method for which `is_pure_method` holds. A dict's `get` needs only its keys known."""
     key = arguments[0] if name == "get" and arguments else None
     if isinstance(receiver, dict) and isinstance(key, str) and key in receiver:
         return receiver[key]
     if type(receiver) is dict and isinstance(key, str):
         return arguments[1] if len(arguments) > 1 else None
-    return apply(lambda owner, *given: getattr(owner, name)(*given), receiver, *arguments)
+    return apply(lambda owner, *rest: getattr(owner, name)(*rest), receiver, *arguments)

@@ -1,7 +1,9 @@
-"""Works out what an operator or a branch makes of the answer, and records each use of it."""
+"""Works out what one operator or one branch makes of the answer, and records each use of it.
 
-# An operation that ends at a use returns the result of recording it, which is None.
-# mypy: disable-error-code="func-returns-value"
+Each operation is given a `Value` (see `tracked.py`), and returns the value of its result.
+`answer["decision"] == "approve"` takes three: `part` gives the value of the key, `comparison` turns
+that into a boolean that tells a yes from a no, and `branch` records that an `if` detects a no.
+"""
 
 import ast
 from collections.abc import Sequence
@@ -13,10 +15,11 @@ from sayso.domain.reading import Use, UseKind, names_a_yes, syntax
 from sayso.domain.reading.scopes import Scope
 from sayso.domain.reading.syntax import parent
 from sayso.domain.reading.tracked import (
-    ANY,
+    ANY_KEY,
     APPROVED,
-    TEXT,
+    IN_TEXT,
     WHOLE,
+    Key,
     Value,
     copied,
     derived,
@@ -26,14 +29,22 @@ from sayso.domain.reading.tracked import (
 
 JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "Decimal": "number"}
 _VERDICT_KEYS = ("approver", "approvers", "note", "reason", "args", "gate_id")
+_DECIDING_PATHS = (("approved",), ("decision",))
+_NO_DECISIONS = {"reject", "respond"}
+_USE_OF_A_BRANCH: dict[str, UseKind] = {"truth": "detects_no", "truth_of_reject": "detects_reject"}
 
 
 class Evaluator:
-    """An operation returns its result, or None if that holds nothing of the answer."""
+    """Collects the uses of one answer.
+
+    An operation returns its result, or None if that holds nothing of the answer.
+    """
 
     def __init__(self) -> None:
         self.uses: dict[Use, None] = {}
+        """The uses so far. A dict keeps them in order, and without repeats."""
         self._negated_in: dict[ast.BoolOp, bool] = {}
+        """For each `and` or `or`: whether its first test of the answer is true for a no."""
         self.dict_checks: set[ast.AST] = set()
         """The calls of `isinstance(answer, dict)` that guard another test."""
         self.names_a_no = False
@@ -44,126 +55,163 @@ class Evaluator:
 
     def truth(self, value: Value) -> Value | None:
         """Returns what `bool(value)` is."""
-        if value.inside or value.is_truth:
-            return None if value.inside else value
+        if value.inside:
+            return None
+        if value.is_truth:
+            return value
         if value.form == "same" and value.path in [(), ("approved",)]:
             return replace(value, form="truth")
         if value.form == "text":
-            return self.record("validated", value)
+            self.record("validated", value)
+            return None
         if value.form == "same" and names_a_yes(value.path[-1]):
             self.record("compared", value, True)
         return derived(value)
 
-    def branch(self, value: Value, statement: Any = None) -> None:
+    def branch(self, value: Value, statement: ast.AST | None = None) -> None:
+        """Records that the value is the condition of an `if`, a `while` or the like."""
         if isinstance(statement, ast.If) and _withholds_nothing(statement, value):
             return
-        if truth := self.truth(value):
-            kinds: dict[str, UseKind] = {"truth": "hears", "truth_of_reject": "hears_reject"}
-            self.record(kinds.get(truth.form, "tested"), truth)
+        truth = self.truth(value)
+        if truth:
+            self.record(_USE_OF_A_BRANCH.get(truth.form, "tested"), truth)
 
-    def operand(self, node: ast.expr, above: ast.BoolOp, value: Value) -> Value | None:
-        """Returns the result of an `and` or an `or` that has the value as one operand."""
-        rest = above.values[above.values.index(node) + 1 :]
-        tells_yes_from_no = value.is_truth or value in (WHOLE, APPROVED)
-        if tells_yes_from_no and self._negated_in.setdefault(above, value.negated) != value.negated:
-            self.record("replaced", WHOLE)  # as in `reply and not reply["approved"]`
-        if rest and isinstance(parent(above), ast.Expr):
+    def operand(self, node: ast.expr, operation: ast.BoolOp, value: Value) -> Value | None:
+        """Returns the result of an `and` or an `or` that has the value as its operand `node`."""
+        if value.is_truth or value in (WHOLE, APPROVED):
+            first_is_negated = self._negated_in.setdefault(operation, value.negated)
+            if first_is_negated != value.negated:
+                self.record("replaced", WHOLE)  # as in `reply and not reply["approved"]`
+
+        later_operands = operation.values[operation.values.index(node) + 1 :]
+        if not later_operands:
+            return value
+        if isinstance(parent(operation), ast.Expr):  # as in `reply and refund()`
             self.branch(value)
-        elif rest and isinstance(above.op, ast.Or) and not value.inside:
-            is_test = above is getattr(parent(above), "test", None)
-            has_default = any(isinstance(each, ast.Constant | ast.Dict) for each in rest)
+        elif isinstance(operation.op, ast.Or) and not value.inside:  # as in `reply or "yes"`
+            is_test = operation is getattr(parent(operation), "test", None)
+            has_default = any(
+                isinstance(later, ast.Constant | ast.Dict) for later in later_operands
+            )
             if has_default or not (is_test or value.is_truth or value.path):
                 self.record("replaced", value)
         return value
 
     def comparison(
-        self, node: ast.expr, above: ast.Compare, value: Value, scope: Scope
+        self, node: ast.expr, compare: ast.Compare, value: Value, scope: Scope
     ) -> Value | None:
-        others = [each for each in [above.left, *above.comparators] if each is not node]
-        literals = [each for other in others for each in scope.function.constants(other)]
+        """Returns the result of a comparison that has the value as its operand `node`."""
+        literals = []
+        for operand in [compare.left, *compare.comparators]:
+            if operand is not node:
+                literals += scope.function.constants(operand)
         if value.inside:
             return None
-        if literals == [None]:  # a yes and a no are alike in that
-            return self.note_literals(value, literals)
-        ordered = isinstance(above.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
-        if value.is_raw and ordered:
-            return self.content(value, "number", validated=True)
-        if value.is_raw and literals == ["@"]:
-            return self.content(value, "string", validated=True)
-        if value.is_raw and node is not above.left and isinstance(above.ops[0], ast.In | ast.NotIn):
-            for literal in literals:
-                self.record("contains", value, literal)
-            if value.form == "text":
-                self.record("searched", value)
-            elif syntax.UNKNOWN in literals:
-                self.record("iterated", value)
-            return None
-        result = self.equals(value, literals)
-        is_negative = isinstance(above.ops[0], ast.NotEq | ast.IsNot | ast.NotIn)
-        return negated(result) if is_negative else result
 
-    def note_literals(self, value: Value, literals: Sequence[Any]) -> None:
-        is_from_a_key = value.path in [("approved",), ("decision",)]
-        if is_from_a_key and any(each not in (True, "approve", "edit") for each in literals):
+        operator = compare.ops[0]
+        is_searched = node is not compare.left and isinstance(operator, ast.In | ast.NotIn)
+        if literals == [None]:  # neither a yes nor a no is None
+            self.note_literals(value, literals)
+        elif value.is_raw and isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+            self.content(value, "number", validated=True)
+        elif value.is_raw and literals == ["@"]:  # a check of an email address
+            self.content(value, "string", validated=True)
+        elif value.is_raw and is_searched:
+            self._contains(value, literals)
+        elif isinstance(operator, ast.NotEq | ast.IsNot | ast.NotIn):
+            return negated(self.equals(value, literals))
+        else:
+            return self.equals(value, literals)
+        return None
+
+    def _contains(self, value: Value, literals: Sequence[object]) -> None:
+        """Records `literal in value`."""
+        for literal in literals:
+            self.record("contains", value, literal)
+        if value.form == "text":
+            self.record("searched", value)
+        elif syntax.UNKNOWN in literals:
+            self.record("iterated", value)
+
+    def note_literals(self, value: Value, literals: Sequence[object]) -> None:
+        """Sets `names_a_no` if comparing the value with these literals calls for that."""
+        only_yeses = all(literal in (True, "approve", "edit") for literal in literals)
+        if value.path in _DECIDING_PATHS and not only_yeses:
             self.names_a_no = True
 
-    def equals(self, value: Value, literals: Sequence[Any]) -> Value | None:
+    def equals(self, value: Value, literals: Sequence[object]) -> Value | None:
+        """Returns the result of testing whether the value is one of the literals."""
         if value.inside:
             return None
         self.note_literals(value, literals)
-        booleans = all(isinstance(each, bool) for each in literals)
-        if booleans and (value.is_truth or value == APPROVED):
-            return self.truth(value) if any(literals) else negated(self.truth(value))
+        only_booleans = all(isinstance(literal, bool) for literal in literals)
+        if only_booleans and (value.is_truth or value == APPROVED):
+            truth = self.truth(value)
+            return truth if any(literals) else negated(truth)
         if value.is_raw and value.path == ("decision",) and set(literals) <= set(DECISIONS):
-            yes, no = ({*literals} & words for words in ({"approve"}, {"reject", "respond"}))
-            if yes and not no:
-                return replace(value, form="truth")
-            if "reject" in no and {*literals} == no:
-                return replace(
-                    value, form="truth" if len(no) == 2 else "truth_of_reject", negated=True
-                )
-            return self.record("verdict_key", value, "reject" if "reject" in no else None)
+            return self._decision_among(value, set(literals))
         for literal in literals:
             self.record("compared" if value.is_raw else "tested", value, literal)
         return derived(value)
 
+    def _decision_among(self, value: Value, decisions: set[object]) -> Value | None:
+        """Returns the result of `answer["decision"] in decisions`."""
+        if "approve" in decisions and not decisions & _NO_DECISIONS:
+            return replace(value, form="truth")
+        if decisions == _NO_DECISIONS:
+            return replace(value, form="truth", negated=True)
+        if decisions == {"reject"}:
+            return replace(value, form="truth_of_reject", negated=True)
+        self.record("verdict_key", value, "reject" if "reject" in decisions else None)
+        return None
+
     def isinstance_of(self, value: Value, classes: ast.expr, scope: Scope) -> Value | None:
-        names = {
-            getattr(scope.function.resolve(each), "name", "")
-            for each in ast.walk(classes)
-            if isinstance(each, ast.Name | ast.Attribute)
-            and not isinstance(parent(each), ast.Attribute)
-        }
+        """Returns the result of `isinstance(value, classes)`."""
+        names = _class_names(classes, scope)
         if names == {"Declined"} and value == WHOLE:
             return negated(self.truth(APPROVED))
-        joined = parent(parent(classes))
-        if names == {"dict"} and value == WHOLE and isinstance(getattr(joined, "op", 0), ast.And):
-            self.operand(parent(classes), joined, value)  # it is false for a no, as the answer is
-            self.dict_checks.add(parent(classes))
-            return None
-        if value.is_raw and names == {"str"}:
-            return self.record("validated", value)
-        if value.is_raw and names and names <= {"int", "float"}:
-            return self.content(value, JSON_TYPES[min(names)], validated=True)
-        return derived(value)
+        call = parent(classes)
+        outer = parent(call)
+        is_in_an_and = isinstance(outer, ast.BoolOp) and isinstance(outer.op, ast.And)
+        if names == {"dict"} and value == WHOLE and is_in_an_and:
+            self.operand(call, outer, value)  # it is false for a no, as the answer is
+            self.dict_checks.add(call)
+        elif value.is_raw and names == {"str"}:
+            self.record("validated", value)
+        elif value.is_raw and names and names <= {"int", "float"}:
+            widest = "float" if "float" in names else "int"
+            self.content(value, JSON_TYPES[widest], validated=True)
+        else:
+            return derived(value)
+        return None
 
-    def part(self, value: Value, key: Any) -> Value | None:
+    def part(self, value: Value, key: Key) -> Value | None:
         """Returns what `value[key]` is."""
         if value.inside:
-            first = value.inside[0]
-            if key is ANY and isinstance(first, str):
-                return self.escape(value)
-            matches = first is not TEXT and (ANY in (first, key) or first == key)
-            return replace(value, inside=value.inside[1:]) if matches else None
+            return self._item_of_container(value, key)
         if value.form not in ("same", "copy"):
             return derived(value)
         if not (isinstance(key, str) or key == 0):
             self.record("iterated", value)
             return derived(value)
-        self.record("read", Value(path=(*value.path, key)))
+        part = Value(path=(*value.path, key))
+        self.record("read", part)
         if not value.path and key in _VERDICT_KEYS:
-            return self.record("verdict_key", Value(path=(key,)))
-        return Value(path=(*value.path, key))
+            self.record("verdict_key", part)
+            return None
+        return part
+
+    def _item_of_container(self, container: Value, key: Key) -> Value | None:
+        """Returns what `container[key]` is, where the code has put the answer in `container`."""
+        stored_under = container.inside[0]
+        if stored_under is IN_TEXT:
+            return None
+        if key is ANY_KEY and isinstance(stored_under, str):
+            self.escape(container)
+            return None
+        if ANY_KEY in (stored_under, key) or stored_under == key:
+            return replace(container, inside=container.inside[1:])
+        return None
 
     def entry(self, key: ast.expr | None, value: Value, scope: Scope) -> Value | None:
         """Returns the dict that has `value` under `key`, or has it spread into it."""
@@ -173,17 +221,21 @@ class Evaluator:
             return self.into_text(value)
         return value.within(key_of(key, scope))
 
-    def content(self, value: Value, kind: str = "string", *, validated: bool = False) -> None:
-        if value.path[:1] in [("approved",), ("decision",)]:
-            return self.record("verdict_key", value)
-        self.record("content", value, kind)
+    def content(self, value: Value, json_type: str = "string", *, validated: bool = False) -> None:
+        """Records that the value is used as text or as a number."""
+        if value.path[:1] in _DECIDING_PATHS:
+            self.record("verdict_key", value)
+            return
+        self.record("content", value, json_type)
         if validated:
             self.record("validated", value)
 
     def into_text(self, value: Value) -> Value | None:
+        """Returns the string that the value is written into, if that tells a yes from a no."""
         if value.is_truth or value.path == ("approved",):
-            return Value("truth", inside=(TEXT,))
-        if value.form in ("same", "text") and not any(isinstance(k, str) for k in value.inside):
+            return Value("truth", inside=(IN_TEXT,))
+        is_in_a_dict = any(isinstance(key, str) for key in value.inside)
+        if value.form in ("same", "text") and not is_in_a_dict:
             self.content(value)
         return None
 
@@ -196,20 +248,31 @@ class Evaluator:
 
     def annotated(self, annotation: ast.expr | None, value: Value) -> None:
         """Records the value as content if it is annotated as text or as a number."""
-        if value.is_raw and (kind := JSON_TYPES.get(getattr(annotation, "id", ""))):
-            self.content(value, kind)
+        json_type = JSON_TYPES.get(getattr(annotation, "id", ""))
+        if value.is_raw and json_type:
+            self.content(value, json_type)
+
+
+def _class_names(classes: ast.expr, scope: Scope) -> set[str]:
+    """Returns the names of the classes that `isinstance` is given, with "" for unknown ones."""
+    names = set()
+    for node in ast.walk(classes):
+        is_a_prefix = isinstance(parent(node), ast.Attribute)  # as `sayso` in `sayso.Declined`
+        if isinstance(node, ast.Name | ast.Attribute) and not is_a_prefix:
+            names.add(getattr(scope.function.resolve(node), "name", ""))
+    return names
 
 
 def _withholds_nothing(statement: ast.If, value: Value) -> bool:
     """Returns whether the branches only log, or only keep the answer if there is one."""
     if all(map(syntax.only_logs, [*statement.body, *statement.orelse])):
         return True
-    parts = [part for each in statement.body for part in ast.walk(each)]
+    parts = [part for inner in statement.body for part in ast.walk(inner)]
     calls = {syntax.callee_name(part) for part in parts if isinstance(part, ast.Call)}
-    keeps_it = any(
+    keeps_the_answer = any(
         isinstance(part, ast.Name)
         and part.id == getattr(statement.test, "id", None)
         and not isinstance(parent(part), ast.Subscript | ast.Attribute | ast.FormattedValue)
         for part in parts
     )
-    return keeps_it and value == WHOLE and not statement.orelse and calls <= {"update"}
+    return keeps_the_answer and value == WHOLE and not statement.orelse and calls <= {"update"}

@@ -1,8 +1,15 @@
 """Judges code that tests both the truth of an answer and its `approved` or `decision`.
 
 A no is false, so it trips a guard that was meant for a missing answer, and may never reach the
-test that was meant for it. To find out, each function is simplified twice: for the real no, and
-for a no that is true, as a dict would be. The tests agree if the same code is left both times.
+test that was meant for it:
+
+    if answer and not answer["approved"]:   # a no is false, so this does not return
+        return
+    refund()
+
+To find out, each function is simplified twice: for the real no, and for a no that is true, as a
+dict would be. The tests agree if the same code is left both times. Here they disagree: the first
+time leaves `refund()`, and the second leaves `return`.
 """
 
 import ast
@@ -14,14 +21,17 @@ from sayso.domain.reading import syntax
 from sayso.domain.reading.scopes import Scope
 from sayso.domain.reading.tracked import APPROVED, WHOLE, Value
 
-Held = Mapping[ast.AST, Collection[Value]]
+ValuesByNode = Mapping[ast.AST, Collection[Value]]
 """What each expression of one function holds of the answer."""
 
 _EXITS = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 
 
 def compare(
-    held: Mapping[Scope, Held], dict_checks: Collection[ast.AST], *, names_a_no: bool
+    values_by_scope: Mapping[Scope, ValuesByNode],
+    dict_checks: Collection[ast.AST],
+    *,
+    names_a_no: bool,
 ) -> Literal["agree", "disagree", "truth_decides"]:
     """Returns "truth_decides" if the keys are tested only to tell one kind of no from another.
 
@@ -32,15 +42,17 @@ def compare(
     decisions: list[str | bool] = ["reject"] if names_a_no else ["reject", False]
     differs = False
     reaches_a_key = False
-    for scope, values in held.items():
+    for scope, values in values_by_scope.items():
         body = syntax.listed(scope.function.tree.body)
-        same = []
+        is_same = []
         for decision in decisions:
             real = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=False)
             imagined = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=True)
-            same.append(real.function(body) == imagined.function(body))
-            reaches_a_key |= imagined.has_read_a_key
-        differs |= not any(same)
+            is_same.append(real.function(body) == imagined.function(body))
+            if imagined.has_read_a_key:
+                reaches_a_key = True
+        if not any(is_same):
+            differs = True
     if not differs:
         return "agree"
     return "disagree" if reaches_a_key else "truth_decides"
@@ -55,14 +67,18 @@ class _Known:
 
 @dataclass
 class _Simplifier:
-    """Rewrites code as nested lists, without the branches that a no does not take."""
+    """Rewrites code as nested lists, without the branches that a no does not take.
 
-    values: Held
+    A list has a node's type and then its simplified fields. Unlike nodes, lists can be compared.
+    """
+
+    values: ValuesByNode
     dict_checks: Collection[ast.AST]
     names_a_no: bool
     decision: str | bool
     """What `answer["decision"]` is taken to be."""
     no_is_true: bool
+    """Whether `bool(answer)` is taken to be True."""
     has_read_a_key: bool = False
     inner_guards: list[Any] = field(default_factory=list)
     """What is left of the guards inside a test of a key, whose result does not show them."""
@@ -105,8 +121,9 @@ class _Simplifier:
                 return self._operands(node)
             case ast.UnaryOp(op=ast.Not()):
                 operand = self._test(node.operand)
-                is_known = isinstance(operand, _Known)
-                return _Known(not operand.value) if is_known else [ast.Not, operand]
+                if isinstance(operand, _Known):
+                    return _Known(not operand.value)
+                return [ast.Not, operand]
             case ast.IfExp():
                 test = self._test(node.test)
                 if isinstance(test, _Known):
@@ -115,13 +132,13 @@ class _Simplifier:
                 pass
             case _:
                 return node
-        parts = [self._part(name, child) for name, child in ast.iter_fields(node)]
+        parts = [self._field(name, child) for name, child in ast.iter_fields(node)]
         known = self._known(node)
         if known and _has_a_guard(node):
             self.inner_guards.append(parts)
         return known or [type(node), *parts]
 
-    def _part(self, name: str, child: Any) -> Any:
+    def _field(self, name: str, child: Any) -> Any:
         if name == "ifs":
             return [self._test(condition) for condition in child]
         is_test = child is not None and name in ("test", "guard")
@@ -130,26 +147,30 @@ class _Simplifier:
     def _test(self, node: ast.expr) -> Any:
         """Simplifies an expression whose truth is taken."""
         simplified = self._simplify(node)
-        if not isinstance(simplified, _Known) and WHOLE in self.values.get(node, ()):
-            is_the_answer = not isinstance(node, ast.BoolOp)
-            return _Known(self.no_is_true) if is_the_answer else simplified
+        if isinstance(simplified, _Known) or isinstance(node, ast.BoolOp):
+            return simplified
+        if WHOLE in self.values.get(node, ()):
+            return _Known(self.no_is_true)
         return simplified
 
     def _operands(self, node: ast.BoolOp) -> Any:
-        ends_at = isinstance(node.op, ast.Or)
+        """Simplifies an `or`, which a true operand decides, or an `and`, which a false one does."""
+        deciding_truth = isinstance(node.op, ast.Or)
         unknown: list[Any] = []
         for operand in node.values:
             simplified = self._test(operand)
             if not isinstance(simplified, _Known):
                 unknown.append(simplified)
-            elif bool(simplified.value) == ends_at:
+            elif bool(simplified.value) == deciding_truth:
                 return simplified
         return [type(node.op), *unknown] if unknown else simplified
 
     def _known(self, node: ast.AST) -> _Known | None:
+        """Returns what an expression is for a no, or None if the answer does not settle that."""
         if node in self.dict_checks:
             return _Known(self.no_is_true)
         values = [value for value in self.values.get(node, ()) if not value.inside]
+        # Each set has what such a test gives for a no, which is True only if it is negated.
         by_key = {value.negated for value in values if _is_a_flag(value)}
         by_truth = {value.negated for value in values if value.is_truth and not value.path}
         # An expression such as `bool(answer) and answer["approved"]` was judged where it stands.
@@ -177,9 +198,11 @@ class _Simplifier:
 
 
 def _has_a_guard(node: ast.AST) -> bool:
+    """Returns whether some part of the expression is evaluated only on a condition."""
     guards = (ast.IfExp, ast.BoolOp, ast.comprehension)
     return any(isinstance(part, guards) for part in ast.walk(node))
 
 
 def _is_a_flag(value: Value) -> bool:
+    """Returns whether the value is a boolean that comes from a key of the answer."""
     return value == APPROVED or (value.is_truth and bool(value.path))

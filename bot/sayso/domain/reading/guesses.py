@@ -1,4 +1,9 @@
-"""Says when the code may not take a yes for one. A yes is trusted only where its uses are known."""
+"""Explains why a yes may not be understood by the code that it is sent to.
+
+A yes is trusted only where all of its uses are known. Otherwise it is a guess: code that reads
+`answer["amount"]`, for one, would fail on a verdict, which has no such key. The sentences that are
+made here are shown to people, as in the warnings of `sayso check`.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -20,8 +25,9 @@ def with_guesses(reading: Reading, uses: Collection[Use]) -> Reading:
 
 def _about_a_yes(reading: Reading, uses: Collection[Use]) -> str:
     sends_the_verdict = reading.kind not in ("word", "content")
-    sent = set(Verdict()) if sends_the_verdict else _first_keys(reading)
-    if missing := [key for key in reading.keys if key not in sent]:
+    sent_keys = set(Verdict()) if sends_the_verdict else _first_keys(reading)
+    missing = [key for key in reading.keys if key not in sent_keys]
+    if missing:
         return f"The code reads {_named(missing)}, which a yes does not have."
     if reading.kind == "content":
         return ""
@@ -50,7 +56,8 @@ def _about_other_uses(uses: Collection[Use]) -> str:
 def _about_an_option(reading: Reading, uses: Collection[Use]) -> str:
     if any(use.kind == "iterated" and use.path in reading.fields for use in uses):
         return "The code may expect several values, and only one option is sent."
-    if missing := [key for key in reading.keys if key not in _first_keys(reading)]:
+    missing = [key for key in reading.keys if key not in _first_keys(reading)]
+    if missing:
         return f"The code reads {_named(missing)}, which a chosen option does not have."
     if reading.ignores_value:
         return "The code does not tell the options apart, so each of them is a yes."
@@ -64,10 +71,11 @@ def _searches_text(use: Use, reading: Reading) -> bool:
 
 
 def _first_keys(reading: Reading) -> set[str | int]:
+    """Returns the top-level keys of an answer that is built from the reading's fields."""
     return {path[0] for path in reading.fields if path}
 
 
 def _named(keys: list[str | int]) -> str:
     names = [f"`{key}`" if isinstance(key, str) else f"item {key}" for key in keys]
-    more = " and more" if len(names) > _MAX_KEYS_NAMED else ""
-    return ", ".join(names[:_MAX_KEYS_NAMED]) + more
+    ending = " and more" if len(names) > _MAX_KEYS_NAMED else ""
+    return ", ".join(names[:_MAX_KEYS_NAMED]) + ending

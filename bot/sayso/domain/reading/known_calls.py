@@ -1,7 +1,8 @@
-"""Works out what the methods and library functions that are known by name make of the answer."""
+"""Works out what the methods and library functions that are known by name make of the answer.
 
-# An operation that ends at a use returns the result of recording it, which is None.
-# mypy: disable-error-code="func-returns-value"
+Their source is not read. `answer.strip()` keeps the answer's word, `dict(answer)` copies it, and
+`int(answer)` shows that the code wants a number. See `tracked.py` for the values that say so.
+"""
 
 import ast
 from dataclasses import replace
@@ -10,7 +11,7 @@ from sayso.domain.reading import syntax, word_starting_with
 from sayso.domain.reading.evaluator import JSON_TYPES, Evaluator
 from sayso.domain.reading.scopes import Scope
 from sayso.domain.reading.syntax import UNKNOWN
-from sayso.domain.reading.tracked import ANY, TEXT, Value, copied, derived, key_of
+from sayso.domain.reading.tracked import ANY_KEY, IN_TEXT, Value, copied, derived, key_of
 
 _KEEP_THE_WORD = ("strip", "lstrip", "rstrip", "lower", "upper", "casefold", "capitalize", "title")
 _SEARCHES = ("find", "index", "count", "search", "match", "fullmatch", "findall")
@@ -27,24 +28,42 @@ def method(evaluator: Evaluator, call: ast.Call, value: Value, scope: Scope) -> 
     if name in ("copy", "model_copy", "model_dump", "dict"):
         return copied(value)
     if value.inside:
-        item = replace(value, inside=value.inside[1:])
-        return {"values": item.within(ANY), "items": item.within(ANY, 1)}.get(name)
+        return _container_method(name, value)
     if name in ("items", "keys", "values"):
         evaluator.record("iterated", value)
     if name in _SEARCHES:
         evaluator.record("searched", value)
     if not value.is_raw or not hasattr(str, name):
         return derived(value)
+    return _string_method(evaluator, call, value, scope)
+
+
+def _container_method(name: str, container: Value) -> Value | None:
+    """Returns the result of a method of a dict that the code has put the answer in."""
+    item = replace(container, inside=container.inside[1:])
+    if name == "values":
+        return item.within(ANY_KEY)
+    if name == "items":
+        return item.within(ANY_KEY, 1)
+    return None
+
+
+def _string_method(
+    evaluator: Evaluator, call: ast.Call, value: Value, scope: Scope
+) -> Value | None:
+    name = syntax.callee_name(call)
     if value.form == "same" and value.path != ("decision",):
         evaluator.record("string_method", value)
     if name in ("startswith", "endswith") and call.args:
         starts = scope.function.constants(call.args[0])
-        return evaluator.equals(value, [word_starting_with(each) for each in starts])
+        return evaluator.equals(value, [word_starting_with(start) for start in starts])
     if name == "split":
-        return replace(value, form="text").within(ANY)
-    if name.startswith("is"):
-        return evaluator.record("validated", value)
-    return replace(value, form="text") if name in _KEEP_THE_WORD else None
+        return replace(value, form="text").within(ANY_KEY)
+    if name in _KEEP_THE_WORD:
+        return replace(value, form="text")
+    if name.startswith("is"):  # such as `isdigit`
+        evaluator.record("validated", value)
+    return None
 
 
 def builtin(
@@ -55,7 +74,11 @@ def builtin(
     value: Value,
     scope: Scope,
 ) -> Value | None:
-    """Returns the result of a call that is given the value, by position or by keyword."""
+    """Returns the result of a call that is given the value.
+
+    `position` is the argument's index or keyword, or None for `**value`. A name that starts with a
+    capital is taken to be a class, which keeps its arguments as fields.
+    """
     if value.is_raw and name in _SEARCHES:
         evaluator.record("searched", value)
     if value.is_raw and name in _COLLECTIONS:
@@ -64,7 +87,8 @@ def builtin(
         case "bool", 0:
             return evaluator.truth(value)
         case "all" | "any", 0:
-            return (item := evaluator.part(value, ANY)) and evaluator.truth(item)
+            item = evaluator.part(value, ANY_KEY)
+            return evaluator.truth(item) if item else None
         case "isinstance", 0:
             return evaluator.isinstance_of(value, call.args[-1], scope)
         case "cast", 1:
@@ -76,22 +100,25 @@ def builtin(
         case _, None if name[0].isupper():
             return copied(value)
         case "gather", _:
-            return value.within(ANY)
-        case "zip" | "enumerate", int(at) if value.inside:
-            item = evaluator.part(value, ANY)
-            return item and item.within(ANY, at if name == "zip" else 1)
+            return value.within(ANY_KEY)
+        case "zip" | "enumerate", int(index) if value.inside:
+            item = evaluator.part(value, ANY_KEY)
+            index_in_tuple = index if name == "zip" else 1
+            return item.within(ANY_KEY, index_in_tuple) if item else None
         case "Command", "goto":
             return evaluator.equals(value, [UNKNOWN])
         case "len", 0 if value.is_raw:
-            return evaluator.record("validated", value)
+            evaluator.record("validated", value)
+            return None
         case "str", 0 if value.is_raw:
             return evaluator.into_text(value) or replace(value, form="text")
         case "int" | "float" | "Decimal", 0 if value.is_raw:
-            return evaluator.content(value, JSON_TYPES[name])
+            evaluator.content(value, JSON_TYPES[name])
+            return None
         case _, 0 | "content" if name.endswith("Message"):
             return evaluator.into_text(value)
         case "dict" | "replace", str(key):
             return value.within(key)
         case _, str(key) if name[0].isupper():
             return copied(value).within(key)
-    return Value("truth", inside=(TEXT,)) if value.is_truth else derived(value)
+    return Value("truth", inside=(IN_TEXT,)) if value.is_truth else derived(value)

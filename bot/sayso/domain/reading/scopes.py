@@ -1,4 +1,9 @@
-"""Describes the code that an answer can reach: its functions, and the rest of its graph."""
+"""Describes the code that an answer can reach: its functions, and the rest of its graph.
+
+An answer can leave the function that asked for it. A helper returns it to its caller, and a node
+returns it into the graph's state, where later nodes and routers read it. `Scope` says where a
+function's result goes, and `Downstream` says who reads the state. The hosted runner fills in both.
+"""
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
@@ -7,6 +12,8 @@ from typing import Any, Literal
 
 from sayso.domain.reading.syntax import UNKNOWN, Function
 
+Role = Literal["node", "router", "tool", "entrypoint", "unknown"]
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -14,13 +21,20 @@ class Scope:
 
     function: Function
     caller: "tuple[Scope, ast.expr] | None" = None
-    role: Literal["node", "router", "tool", "entrypoint", "unknown"] = "unknown"
+    """The scope that called it, and the call. None if it was not called by code that is read."""
+    role: Role = "unknown"
+    """What the function is to LangGraph, if it has no caller."""
     routes: tuple[Any, ...] = (UNKNOWN,)
     """For a router: the results that its conditional edge knows."""
 
     def is_inside(self, function: Function) -> bool:
-        outer = self.caller and self.caller[0]
-        return function.tree is self.function.tree or bool(outer and outer.is_inside(function))
+        """Returns whether this is a call of `function`, or was reached from one."""
+        if function.tree is self.function.tree:
+            return True
+        if self.caller is None:
+            return False
+        calling_scope, _ = self.caller
+        return calling_scope.is_inside(function)
 
 
 @dataclass(frozen=True)

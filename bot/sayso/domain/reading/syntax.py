@@ -1,4 +1,8 @@
-"""Inspects Python syntax trees. Nothing here knows about gates."""
+"""Inspects Python syntax trees. Nothing here knows about gates.
+
+It answers three kinds of question: what is around a node (`parent`, `ancestry`), what a name refers
+to (`Function`), and which later reads of a name get the value that it is given (`reads_after`).
+"""
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
@@ -25,11 +29,15 @@ class Function:
     """How many leading parameters already have a value, such as `self`."""
 
     def parameter(self, argument: int | str) -> ast.arg | None:
-        given = self.tree.args
-        positional = [*given.posonlyargs, *given.args][self.bound :]
+        """Returns the parameter that receives the argument with this index or keyword."""
+        signature = self.tree.args
+        positional = [*signature.posonlyargs, *signature.args][self.bound :]
         if isinstance(argument, int):
-            return positional[argument] if argument < len(positional) else given.vararg
-        return next((p for p in [*positional, *given.kwonlyargs] if p.arg == argument), None)
+            return positional[argument] if argument < len(positional) else signature.vararg
+        for parameter in [*positional, *signature.kwonlyargs]:
+            if parameter.arg == argument:
+                return parameter
+        return None
 
     def constants(self, node: ast.expr) -> list[Any]:
         """Returns the literal that `node` is, or those that it lists. Some may be UNKNOWN."""
@@ -37,12 +45,13 @@ class Function:
             case ast.Constant(value=value):
                 return [value]
             case ast.List(elts=parts) | ast.Tuple(elts=parts) | ast.Set(elts=parts):
-                return [each for part in parts for each in self.constants(part)]
+                return [literal for part in parts for literal in self.constants(part)]
             case ast.Dict(keys=keys):
-                return [each for key in keys if key for each in self.constants(key)]
-        found = self.resolve(node)
-        items = found if isinstance(found, list | tuple | set | frozenset | dict) else [found]
-        return [each if isinstance(each, str | int | float | None) else UNKNOWN for each in items]
+                return [literal for key in keys if key for literal in self.constants(key)]
+        resolved = self.resolve(node)
+        is_collection = isinstance(resolved, list | tuple | set | frozenset | dict)
+        items = resolved if is_collection else [resolved]
+        return [item if isinstance(item, str | int | float | None) else UNKNOWN for item in items]
 
 
 @dataclass(frozen=True)
@@ -67,22 +76,27 @@ def parent(node: ast.AST) -> Any:
 
 def ancestry(node: ast.AST) -> Iterator[tuple[Any, Any]]:
     """Yields each child with its parent, from `node` up to the function that it is in."""
-    while (above := parent(node)) is not None:
-        yield node, above
-        if isinstance(above, Definition):
+    while parent(node) is not None:
+        yield node, parent(node)
+        node = parent(node)
+        if isinstance(node, Definition):
             return
-        node = above
 
 
 def enclosing_function(node: ast.AST) -> Definition | None:
-    return next((above for _, above in ancestry(node) if isinstance(above, Definition)), None)
+    for _, outer in ancestry(node):
+        if isinstance(outer, Definition):
+            return outer
+    return None
 
 
 def callee_name(call: ast.Call) -> str:
+    """Returns "send" for both `send()` and `mail.send()`, and "" if what is called has no name."""
     return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
 
 
 def only_logs(statement: ast.AST) -> bool:
+    """Returns whether the statement is `pass`, a `print` or a call of a logger."""
     match statement:
         case ast.Expr(value=ast.Call() as call):
             return callee_name(call) in _LOG_METHODS
@@ -91,20 +105,20 @@ def only_logs(statement: ast.AST) -> bool:
 
 def is_shared(name: ast.Name) -> bool:
     """Returns whether the name is declared `global` or `nonlocal`."""
-    declarations = ast.walk(enclosing_function(name) or name)
+    parts = ast.walk(enclosing_function(name) or name)
     return any(
-        isinstance(d, ast.Global | ast.Nonlocal) and name.id in d.names for d in declarations
+        isinstance(part, ast.Global | ast.Nonlocal) and name.id in part.names for part in parts
     )
 
 
 def is_replaced_if_false(name: ast.Name) -> bool:
     """Returns whether this read is the one in `if not name: name = ...`, or its like."""
-    for child, above in ancestry(name):
-        if isinstance(above, ast.If) and child is above.test:
-            return any(_assigns(each, name.id) for each in [*above.body, *above.orelse])
-        if isinstance(above, ast.IfExp) and child is above.test:
-            branches = (above.body, above.orelse)
-            return any(getattr(each, "id", None) == name.id for each in branches)
+    for child, outer in ancestry(name):
+        if isinstance(outer, ast.If) and child is outer.test:
+            return any(_assigns(statement, name.id) for statement in [*outer.body, *outer.orelse])
+        if isinstance(outer, ast.IfExp) and child is outer.test:
+            branches = (outer.body, outer.orelse)
+            return any(getattr(branch, "id", None) == name.id for branch in branches)
     return False
 
 
@@ -116,70 +130,90 @@ def is_assigned_once(name: ast.Name) -> bool:
     return stores == [name] and not is_parameter and not is_shared(name)
 
 
-def reads_in(nodes: Sequence[ast.AST], name: str) -> tuple[list[ast.Name], bool]:
-    """Returns where `name` is read until it is assigned again, and whether it survives them all."""
+def reads_in(nodes: Sequence[ast.AST], name: str) -> list[ast.Name]:
+    """Returns where these nodes read `name`, until it is assigned again."""
+    reads, _ = _scan(nodes, name)
+    return reads
+
+
+def _scan(nodes: Sequence[ast.AST], name: str) -> tuple[list[ast.Name], bool]:
+    """Returns the reads of `name`, and whether its value survives to the code after the nodes."""
     reads: list[ast.Name] = []
     for node in nodes:
         if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load):
             reads.append(node)
-        if isinstance(node, Definition) and name in (each.arg for each in node.args.args):
+        if isinstance(node, Definition) and _has_parameter(node, name):
             continue
-        for field, child in ast.iter_fields(node):
-            children = child if isinstance(child, list) else [child]
-            reads += reads_in([c for c in children if isinstance(c, ast.AST)], name)[0]
-            header = field in ("test", "target") and isinstance(node, ast.If | ast.While | ast.For)
-            if header and _assigns(child, name):
+        has_a_header = isinstance(node, ast.If | ast.While | ast.For)
+        for field, content in ast.iter_fields(node):
+            children = [child for child in listed(content) if isinstance(child, ast.AST)]
+            inner_reads, _ = _scan(children, name)
+            reads += inner_reads
+            if has_a_header and field in ("test", "target") and _assigns(content, name):
                 return reads, False  # as in `if name := ...` and `for name in ...`
-        leaves = isinstance(node, ast.Return | ast.Raise | ast.Continue | ast.Break)
-        if leaves or (isinstance(node, ast.Assign | ast.AnnAssign) and _assigns(node, name)):
+        if isinstance(node, ast.Return | ast.Raise | ast.Continue | ast.Break):
+            return reads, False
+        if isinstance(node, ast.Assign | ast.AnnAssign) and _assigns(node, name):
             return reads, False
     return reads, True
 
 
+def _has_parameter(function: Definition, name: str) -> bool:
+    return any(parameter.arg == name for parameter in function.args.args)
+
+
 def reads_after(start: ast.AST, name: str) -> list[ast.Name]:
-    """Returns the reads of `name` that an assignment at `start` can reach."""
+    """Returns the reads of `name` that an assignment at `start` can reach.
+
+    It looks at the rest of the assignment's block, then at the rest of the block around that, and
+    so on outwards, until the name is sure to have another value.
+    """
     reads: list[ast.Name] = []
-    for child, above in ancestry(start):
-        later, survives = reads_in(_following(child, above), name)
-        reads += later
-        if isinstance(above, ast.While) and child in above.body:
-            reads += reads_in([above.test], name)[0]
-        jumps = any(isinstance(each, ast.Break | ast.Continue) for each in _following(child, above))
+    for child, outer in ancestry(start):
+        following = _following(child, outer)
+        later_reads, survives = _scan(following, name)
+        reads += later_reads
+        if isinstance(outer, ast.While) and child in outer.body:
+            reads += reads_in([outer.test], name)
+        jumps = any(isinstance(node, ast.Break | ast.Continue) for node in following)
         if not survives and not jumps:
             break
     return reads
 
 
-def _following(child: ast.AST, above: ast.AST) -> list[ast.AST]:
-    """Returns the parts of `above` that can run after `child`."""
-    if isinstance(above, ast.If | ast.While | ast.IfExp) and child is above.test:
+def _following(child: ast.AST, outer: ast.AST) -> list[ast.AST]:
+    """Returns the parts of `outer` that can run after `child`."""
+    if isinstance(outer, ast.If | ast.While | ast.IfExp) and child is outer.test:
         # Each branch is wrapped, so that a `return` in one does not hide the other.
-        return [ast.If(ast.Constant(True), listed(above.body), listed(above.orelse))]
-    if isinstance(above, _COMPREHENSIONS):
-        return [each for each in ast.iter_child_nodes(above) if each is not child]
-    if isinstance(above, ast.comprehension) and child not in above.ifs:
-        return list(above.ifs)
-    for field, block in ast.iter_fields(above):
+        return [ast.If(ast.Constant(True), listed(outer.body), listed(outer.orelse))]
+    if isinstance(outer, _COMPREHENSIONS):
+        return [part for part in ast.iter_child_nodes(outer) if part is not child]
+    if isinstance(outer, ast.comprehension) and child not in outer.ifs:
+        return list(outer.ifs)
+    for field, block in ast.iter_fields(outer):
         if isinstance(block, list) and child in block:
+            if isinstance(child, ast.match_case | ast.ExceptHandler):
+                return []  # the others in its list are alternatives to it
             rest = block[block.index(child) + 1 :]
-            if isinstance(above, ast.Try) and field == "body":
-                rest += [*above.orelse, *above.finalbody]
-            return [] if isinstance(child, ast.match_case | ast.ExceptHandler) else rest
-    if isinstance(above, ast.For | ast.AsyncFor):
-        return [ast.If(ast.Constant(True), above.body, above.orelse)]
-    if isinstance(above, ast.match_case):
-        return [*filter(None, [above.guard]), *above.body]
-    if isinstance(above, ast.Match):
-        return list(above.cases)
+            if isinstance(outer, ast.Try) and field == "body":
+                rest += [*outer.orelse, *outer.finalbody]
+            return rest
+    if isinstance(outer, ast.For | ast.AsyncFor):
+        return [ast.If(ast.Constant(True), outer.body, outer.orelse)]
+    if isinstance(outer, ast.match_case):
+        return [outer.guard, *outer.body] if outer.guard else list(outer.body)
+    if isinstance(outer, ast.Match):
+        return list(outer.cases)
     return []
 
 
 def listed(branch: Any) -> list[Any]:
+    """Returns a body as a list. That of a lambda or a conditional expression is a single node."""
     return branch if isinstance(branch, list) else [branch]
 
 
 def _assigns(node: ast.AST | None, name: str) -> bool:
     return node is not None and any(
-        isinstance(each, ast.Name) and each.id == name and isinstance(each.ctx, ast.Store)
-        for each in ast.walk(node)
+        isinstance(part, ast.Name) and part.id == name and isinstance(part.ctx, ast.Store)
+        for part in ast.walk(node)
     )

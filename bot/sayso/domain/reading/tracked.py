@@ -1,4 +1,19 @@
-"""Describes what an expression holds of the answer that is being followed."""
+"""Describes how the result of an expression is related to the answer of an `interrupt()`.
+
+`flow.py` follows an answer through source code without running it, so it never has the answer
+itself. It has a `Value` for each expression that the answer reaches. After
+`answer = interrupt(...)`, these are:
+
+    answer                      Value()
+    answer["note"]              Value(path=("note",))
+    {"review": answer}          Value(inside=("review",))
+    answer["choice"].lower()    Value("text", path=("choice",))
+    not answer                  Value("truth", negated=True)
+    hash(answer)                Value("other")
+
+So `path` leads into the answer, and `inside` leads to the answer from a container around it. An
+expression that holds nothing of the answer has None in place of a `Value`.
+"""
 
 import ast
 from dataclasses import dataclass, replace
@@ -8,58 +23,85 @@ from sayso.domain.reading import KeyPath
 from sayso.domain.reading.scopes import Scope
 from sayso.domain.reading.syntax import UNKNOWN
 
-ANY: Any = ...
-"""The key of an item whose place in its container is not known."""
-TEXT: Any = object()
-"""The key of a value that was written into text, from which no code takes it out again."""
+Key = Any
+"""A key or an index as the source spells it, or one of the two markers below."""
+
+ANY_KEY: Key = ...
+"""Marks a place in a container that is not known, as after `answers.append(answer)`."""
+IN_TEXT: Key = object()
+"""Marks a value that was written into a string, from which no code takes it out again."""
 
 
 @dataclass(frozen=True)
 class Value:
+    """A value says which part of the answer an expression holds, in what form, and where."""
+
     form: Literal[
         "same",  # unchanged
-        "copy",  # a plain dict, and so true even for a no
-        "text",  # the result of `str` or of a string method that keeps the word
+        "copy",  # copied into a plain dict, which is true even for a no
+        "text",  # the result of `str`, or of a method such as `lower` that keeps the word
         "truth",  # a boolean that tells a yes from every no
         "truth_of_reject",  # the same, except that it takes a response for a yes
-        "other",  # computed from it in a way that is not known
+        "other",  # computed from the answer in a way that is not known
     ] = "same"
     path: KeyPath = ()
-    """The part of the answer that it comes from."""
-    inside: tuple[Any, ...] = ()
-    """The keys that lead from the expression to the value, if it is in a container."""
+    """The keys that lead to this part of the answer. It is empty for the whole answer."""
+    inside: tuple[Key, ...] = ()
+    """The keys of the containers that the code has put that part in, outermost first."""
     negated: bool = False
-    """Whether a "truth" is true for a no."""
+    """Whether a boolean form is true for a no, and false for a yes."""
 
-    def within(self, *keys: Any) -> "Value":
+    def within(self, *keys: Key) -> "Value":
+        """Returns the value of a container that has this one under these keys."""
         return replace(self, inside=(*keys, *self.inside))
 
     @property
     def is_truth(self) -> bool:
+        """Returns whether it is a boolean that tells a yes from a no."""
         return self.form in ("truth", "truth_of_reject")
 
     @property
     def is_raw(self) -> bool:
+        """Returns whether it is still what was answered, or its text, and is in no container."""
         return self.form in ("same", "text") and not self.inside
 
 
 WHOLE = Value()
 """The answer, just as `interrupt()` returns it."""
 APPROVED = Value(path=("approved",))
+"""The value of `answer["approved"]`."""
 
 
 def negated(value: Value | None) -> Value | None:
-    return replace(value, negated=not value.negated) if value and value.is_truth else value
+    """Returns the value after `not`. Only a boolean form changes."""
+    if value is None or not value.is_truth:
+        return value
+    return replace(value, negated=not value.negated)
 
 
 def derived(value: Value) -> Value | None:
-    return None if value.inside else replace(value, form="other")
+    """Returns the result of an operation that is not recognised.
+
+    An operation on a container, such as `len(answers)`, is taken to say nothing of the answer.
+    """
+    if value.inside:
+        return None
+    return replace(value, form="other")
 
 
 def copied(value: Value) -> Value:
-    return replace(value, form="copy") if value == WHOLE else value
+    """Returns the value after `dict(value)`, or the like.
+
+    Only the whole answer changes: `Declined` is false, but a dict of its keys is true.
+    """
+    if value == WHOLE:
+        return replace(value, form="copy")
+    return value
 
 
-def key_of(node: ast.expr, scope: Scope) -> Any:
+def key_of(node: ast.expr, scope: Scope) -> Key:
+    """Returns the key that an expression spells, or ANY_KEY if only running it would tell."""
     literals = scope.function.constants(node)
-    return literals[0] if len(literals) == 1 and literals[0] is not UNKNOWN else ANY
+    if len(literals) == 1 and literals[0] is not UNKNOWN:
+        return literals[0]
+    return ANY_KEY

@@ -1,0 +1,332 @@
+"""Follows the result of an `interrupt()` through a syntax tree, and lists what is done with it.
+
+Each step looks at the expression around the value, and either records a use or goes on with the
+value that the expression gives. In
+
+    answer = interrupt("Refund?")
+    return {"ok": not answer}
+
+the steps lead from the call to the later read of `answer`, to the `not`, to the dict, to the
+`return`, and from there into each later node that reads the state. What is not recognised gives a
+value of the form "other", and a branch on that is never taken to detect a no.
+"""
+
+import ast
+from dataclasses import replace
+from typing import Any
+
+from sayso.domain.reading import known_calls, syntax
+from sayso.domain.reading.evaluator import JSON_TYPES, Evaluator
+from sayso.domain.reading.patterns import Patterns
+from sayso.domain.reading.scopes import Downstream, Scope
+from sayso.domain.reading.syntax import Builtin, Function, parent
+from sayso.domain.reading.tracked import (
+    ANY_KEY,
+    WHOLE,
+    Key,
+    Value,
+    copied,
+    derived,
+    key_of,
+    negated,
+)
+
+_MAX_DEPTH = 8
+_MAX_STEPS = 20_000
+_STATE_UPDATES = {("Command", "update"), ("Send", 1), ("Send", "arg")}
+"""The arguments whose value later nodes receive as state."""
+
+
+class Flow:
+    """Follows one answer from the call at `start`, and tells the evaluator what it meets."""
+
+    def __init__(self, evaluator: Evaluator, downstream: Downstream, start: ast.expr) -> None:
+        self._evaluator = evaluator
+        self._downstream = downstream
+        self._start = start
+        self._seen: set[tuple[ast.AST, Value, Scope]] = set()
+
+    def values_by_scope(self) -> dict[Scope, dict[ast.AST, set[Value]]]:
+        """Returns what each expression that was followed holds of the answer."""
+        by_scope: dict[Scope, dict[ast.AST, set[Value]]] = {}
+        for node, value, scope in self._seen:
+            by_node = by_scope.setdefault(scope, {})
+            by_node.setdefault(node, set()).add(value)
+        return by_scope
+
+    def follow(self, node: ast.AST, value: Value | None, scope: Scope) -> None:
+        """Goes on from `node`, an expression whose result is `value`."""
+        if value is None or (node, value, scope) in self._seen:
+            return
+        if len(value.inside) + len(value.path) > _MAX_DEPTH or len(self._seen) > _MAX_STEPS:
+            self._evaluator.escape(value)
+            return
+        self._seen.add((node, value, scope))
+        if any(syntax.only_logs(ancestor) for _, ancestor in syntax.ancestry(node)):
+            return
+
+        outer = parent(node)
+        if isinstance(outer, ast.Assert) and not __debug__:  # under -O it does not run
+            return
+        if _is_condition_of(outer, node):
+            self._evaluator.branch(value, outer)
+        elif _is_called_method(outer):
+            call = parent(outer)
+            self.follow(call, known_calls.method(self._evaluator, call, value, scope), scope)
+        elif isinstance(outer, ast.keyword):
+            call = parent(outer)
+            self.follow(call, self._argument(call, outer.arg, value, scope), scope)
+        else:
+            self.follow(outer, self._result_of(outer, node, value, scope), scope)
+
+    def _result_of(self, outer: ast.AST, node: Any, value: Value, scope: Scope) -> Value | None:
+        """Returns what `outer` holds of the answer, given that its child `node` is `value`."""
+        evaluator = self._evaluator
+        result: Value | None = None
+        match outer:
+            case ast.Expr():
+                pass
+            case ast.Await() | ast.IfExp() | ast.JoinedStr():
+                result = value
+            case ast.Subscript(slice=ast.Slice()) if value.form == "text" or value.inside:
+                result = value
+            case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr():
+                result = self._assignment(outer, value, scope)
+            case ast.Return() | ast.Lambda():
+                self._return(outer, value, scope)
+            case ast.For() | ast.AsyncFor() | ast.comprehension():
+                self._bind(outer.target, evaluator.part(value, ANY_KEY), scope)
+            case ast.List() | ast.Set() | ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
+                result = value.within(ANY_KEY)
+            case ast.Tuple():
+                result = value.within(outer.elts.index(node))
+            case ast.Starred():
+                result = evaluator.part(value, ANY_KEY)
+            case ast.DictComp() if node is outer.value:
+                result = value.within(ANY_KEY)
+            case ast.Dict() if node in outer.values:
+                key = outer.keys[outer.values.index(node)]
+                result = evaluator.entry(key, value, scope)
+            case ast.Subscript() if node is outer.value:
+                if _is_read(outer):
+                    result = evaluator.part(value, key_of(outer.slice, scope))
+            case ast.Subscript():  # as in `routes[answer]`
+                result = evaluator.equals(value, scope.function.constants(outer.value))
+            case ast.Attribute() if value.inside or value.form == "copy":
+                if _is_read(outer):
+                    result = evaluator.part(value, outer.attr)
+            case ast.Call() if node in outer.args:
+                result = self._argument(outer, outer.args.index(node), value, scope)
+            case ast.UnaryOp(op=ast.Not()):
+                result = negated(evaluator.truth(value))
+            case ast.BoolOp():
+                result = evaluator.operand(node, outer, value)
+            case ast.Compare():
+                result = evaluator.comparison(node, outer, value, scope)
+            case ast.Match():
+                patterns = Patterns(evaluator, scope, self._follow_name)
+                for case in outer.cases:
+                    patterns.follow(case.pattern, value)
+            case ast.BinOp(op=ast.Add() | ast.BitOr()) if value.inside:  # two lists or dicts
+                result = value
+            case ast.FormattedValue() | ast.BinOp(op=ast.Add() | ast.Mod()):
+                result = evaluator.into_text(value)
+            case _:
+                result = derived(value)
+        return result
+
+    def _argument(
+        self, call: ast.Call, position: int | str | None, value: Value, scope: Scope
+    ) -> Value | None:
+        """Returns the result of a call that is given the value.
+
+        `position` is the argument's index or keyword, or None for `**value`.
+        """
+        callee = scope.function.resolve(call.func)
+        name = syntax.callee_name(call)
+        receiver = getattr(call.func, "value", None)
+        if isinstance(callee, Function):
+            parameter = None if position is None else callee.parameter(position)
+            if parameter is None:
+                self._evaluator.escape(value)
+            elif not scope.is_inside(callee):  # if it is, its uses are being listed already
+                self._enter(parameter, value, Scope(callee, (scope, call)))
+        elif receiver and name in ("append", "add", "extend", "update"):
+            self._put(receiver, call, _container_after(name, position, value), scope)
+        elif receiver and name == "get":
+            if position != 0:
+                return value  # it is the default, not the key
+            return self._evaluator.equals(value, scope.function.constants(receiver))
+        elif name in ("format", "join") or (value.is_raw and name == "write"):
+            return self._evaluator.into_text(value)
+        elif name in ("invoke", "ainvoke") and _is_a_prompt(call, value, scope):
+            return self._evaluator.into_text(replace(value, inside=()))
+        elif callee == Builtin("Enum"):
+            return value
+        elif not isinstance(callee, Builtin) or _is_given_a_function(call, scope):
+            self._evaluator.escape(value)
+        elif (callee.name, position) in _STATE_UPDATES:
+            self._store(value, scope)
+        else:
+            return known_calls.builtin(self._evaluator, callee.name, call, position, value, scope)
+        return None
+
+    def _enter(self, parameter: ast.arg, value: Value, scope: Scope) -> None:
+        """Follows the value into the scope's function, where `parameter` receives it."""
+        tree = scope.function.tree
+        if parameter is tree.args.vararg:
+            value = value.within(ANY_KEY)
+        self._evaluator.annotated(parameter.annotation, value)
+        for read in syntax.reads_in(syntax.listed(tree.body), parameter.arg):
+            self.follow(read, value, scope)
+
+    def _return(self, statement: ast.AST, value: Value, scope: Scope) -> None:
+        """Follows a returned value to whatever called the function."""
+        tree = scope.function.tree
+        if tree not in (statement, syntax.enclosing_function(statement)):
+            self._evaluator.escape(value)  # from a function that is defined inside this one
+            return
+        self._evaluator.annotated(getattr(tree, "returns", None), value)
+        if scope.caller:
+            calling_scope, call = scope.caller
+            self.follow(call, value, calling_scope)
+        elif scope.role == "node":
+            self._store(value, scope)
+        elif scope.role == "router":
+            self._route(value, scope)
+        elif scope.role == "entrypoint":
+            self._output(value, scope)
+        elif scope.role == "tool" and value.is_raw:
+            self._evaluator.content(value)
+        else:
+            self._evaluator.escape(value)
+
+    def _route(self, value: Value, scope: Scope) -> None:
+        """Records the branch that LangGraph takes on a router's result."""
+        if value.path == ("decision",):
+            self._evaluator.note_literals(value, scope.routes)
+            routes_both = {"approve", "reject"} <= set(scope.routes)
+            self._evaluator.record("detects_reject" if routes_both else "tested", value)
+            return
+        test = value if value.is_truth else self._evaluator.equals(value, scope.routes)
+        if test:
+            self._evaluator.branch(test)
+
+    def _assignment(self, assignment: Any, value: Value, scope: Scope) -> Value | None:
+        """Follows the value into the targets. Only `:=` has a result of its own."""
+        if isinstance(assignment, ast.AugAssign) and not value.inside and not value.is_truth:
+            return self._evaluator.into_text(value)
+        self._evaluator.annotated(getattr(assignment, "annotation", None), value)
+        targets = assignment.targets if isinstance(assignment, ast.Assign) else [assignment.target]
+        for target in targets:
+            self._bind(target, value, scope)
+        return value if isinstance(assignment, ast.NamedExpr) else None
+
+    def _bind(self, target: ast.expr, value: Value | None, scope: Scope) -> None:
+        """Follows a value into a target, which may unpack it."""
+        if value is None:
+            return
+        if isinstance(target, ast.Tuple | ast.List):
+            for position, element in enumerate(target.elts):
+                self._bind(element, self._evaluator.part(value, position), scope)
+        else:
+            self._put(target, target, value, scope)
+
+    def _put(self, target: ast.expr, place: ast.AST, value: Value, scope: Scope) -> None:
+        """Follows a value that the code at `place` stores in `target`."""
+        match target:
+            case ast.Name(id=name) if name != "self" and not syntax.is_shared(target):
+                self._follow_name(place, name, value, scope)
+            case ast.Subscript():
+                self._put(target.value, place, value.within(key_of(target.slice, scope)), scope)
+            case ast.Attribute():
+                self._put(target.value, place, value.within(target.attr), scope)
+            case _:
+                self._evaluator.escape(value)
+
+    def _follow_name(self, place: ast.AST, name: str, value: Value, scope: Scope) -> None:
+        """Goes on from each read of a name that is given the value at `place`."""
+        for read in syntax.reads_after(place, name):
+            if value == WHOLE and syntax.is_replaced_if_false(read):
+                self._evaluator.record("replaced", value)
+            self.follow(read, value, scope)
+
+    def _store(self, update: Value, scope: Scope) -> None:
+        """Follows a node's update into the nodes and edges that come after it."""
+        if not update.inside:  # the answer is itself the update, so its keys are the state's
+            self._evaluator.record("tested", update)
+            return
+        key = update.inside[0]
+        item = replace(update, inside=())
+        self._evaluator.record("kept", item)
+        if key == "messages":
+            self._evaluator.into_text(item)
+            return
+        if item.is_raw and set(update.inside[1:]) <= {ANY_KEY}:
+            self._record_declared_type(key, item)
+
+        state = update
+        if key in self._downstream.reduced and len(update.inside) == 1:
+            state = replace(update, form="other")
+        elif key in self._downstream.validated and item == WHOLE:
+            state = replace(update, form="copy")
+        if self._downstream.is_last:
+            self._output(state, scope)
+        for reader in self._downstream.readers(key):
+            parameter = reader.function.parameter(0) if reader else None
+            if reader and parameter:
+                self._enter(parameter, state, reader)
+            else:
+                self._evaluator.escape(state)
+
+    def _record_declared_type(self, key: Key, item: Value) -> None:
+        """Records what the state's schema expects of the item that is stored under `key`."""
+        type_name = self._downstream.types.get(key, "")
+        if type_name in JSON_TYPES:
+            self._evaluator.content(item, JSON_TYPES[type_name])
+        elif key in self._downstream.validated and type_name == "bool" and not item.path:
+            self._evaluator.record("compared", item, True)
+
+    def _output(self, value: Value, scope: Scope) -> None:
+        """Takes a graph to detect a no if it ends by reporting the verdict, and calls no more."""
+        followed = {node for node, _, _ in self._seen}
+        parts = list(ast.walk(scope.function.tree))
+        first_line = self._start.lineno if self._start in parts else 0
+        for part in parts:
+            if isinstance(part, ast.Call) and part.lineno >= first_line:
+                receiver = getattr(part.func, "value", None)
+                if part not in followed and receiver not in followed:
+                    return  # this call is not about the answer, so it may be the action
+        if value.is_truth or value.path == ("approved",):
+            self._evaluator.record("detects_no", value)
+
+
+def _is_condition_of(outer: ast.AST, node: ast.AST) -> bool:
+    return node is getattr(outer, "test", None) or node in getattr(outer, "ifs", ())
+
+
+def _is_called_method(node: ast.AST) -> bool:
+    return isinstance(node, ast.Attribute) and node is getattr(parent(node), "func", None)
+
+
+def _container_after(method: str, position: int | str | None, value: Value) -> Value:
+    """Returns a container once its `append`, `add`, `extend` or `update` is given the value."""
+    container = value.within(ANY_KEY) if method in ("append", "add") else copied(value)
+    if isinstance(position, str):
+        return container.within(position)
+    return container
+
+
+def _is_a_prompt(call: ast.Call, value: Value, scope: Scope) -> bool:
+    """Returns whether `invoke` is given the answer itself, and is not a subgraph's."""
+    receiver = scope.function.resolve(getattr(call.func, "value", call))
+    is_written_out = bool(call.args) and isinstance(call.args[0], ast.List | ast.Dict)
+    return (value.is_raw or is_written_out) and not hasattr(receiver, "nodes")
+
+
+def _is_given_a_function(call: ast.Call, scope: Scope) -> bool:
+    return any(isinstance(scope.function.resolve(argument), Function) for argument in call.args)
+
+
+def _is_read(node: ast.Subscript | ast.Attribute) -> bool:
+    return isinstance(node.ctx, ast.Load)
