@@ -1,4 +1,10 @@
-"""Putting jobs on DBOS's queues, in the caller's own transaction."""
+"""Puts jobs on DBOS's queues, in the caller's own transaction.
+
+A job is committed together with the rows that call for it, so no crash leaves one without the
+other. Its kind decides its queue: each runner has one, and so have Slack's posts, Slack's updates
+and webhooks. Slack's two queues are partitioned by channel, and run one job at a time in each
+partition, so that two replicas never post to a channel at once.
+"""
 
 import json
 import secrets
@@ -15,13 +21,17 @@ APPLICATION = "sayso"
 VERSION = "jobs-1"
 SERIALIZER = DBOSPortableJSONSerializer()
 
-_SLACK, _UPDATES, _WEBHOOKS = "slack", "updates", "webhooks"
-_QUEUES = {"redraw": _UPDATES, "retract": _UPDATES, "webhook": _WEBHOOKS}
+_SLACK = "slack"
+_UPDATES = "updates"
+_WEBHOOKS = "webhooks"
+_QUEUE_BY_KIND = {"redraw": _UPDATES, "retract": _UPDATES, "webhook": _WEBHOOKS}
 _PARTITIONED = (_SLACK, _UPDATES)
-# A channel that Slack refuses holds one of these while it waits, so there are plenty.
+# How many channels are served at once. One that Slack refuses keeps its slot while it waits, so
+# there are plenty.
 _SLACK_PARTITIONS = 256
 _WEBHOOKS_AT_ONCE = 16
 _VERDICTS_OF_FORMAT_0002 = "verdicts"
+"""A queue that only older releases add to. Its jobs are still run, where it exists."""
 # DBOS's own function for PostgreSQL takes one statement for all jobs, where its client takes two
 # for each.
 _ENQUEUE = """
@@ -47,6 +57,7 @@ class Job:
     priority: int = 1
     """Lower goes first."""
     delay: float = field(default=0, compare=False)
+    """The seconds before it may start."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,7 @@ class StoredJob:
 
 
 def migrate(engine: sa.Engine, schema: str) -> None:
+    """Creates DBOS's own tables, or brings them up to date."""
     DBOS.migrate(engine.url.render_as_string(hide_password=False), schema=schema)
 
 
@@ -75,10 +87,12 @@ class Queue:
         run_queues: Mapping[str, str],
     ) -> None:
         """`run_queues` gives the queue of each kind of job that carries a run on."""
-        self.worker_engine, self.schema = worker_engine, schema
+        self.worker_engine = worker_engine
+        self.schema = schema
         self._transaction = transaction
         self._run_queues = run_queues
         self._slots: dict[str, int] = {}
+        """How many jobs of each queue may run at once in this process."""
         self._client = DBOSClient(
             system_database_engine=engine,
             dbos_system_schema=schema,
@@ -89,19 +103,25 @@ class Queue:
         )
 
     def name_for(self, job: Job) -> str:
-        return self._run_queues.get(job.kind) or _QUEUES.get(job.kind, _SLACK)
+        """Returns the name of the job's queue."""
+        return self._run_queues.get(job.kind) or _QUEUE_BY_KIND.get(job.kind, _SLACK)
 
-    def must_wait_for(self, job: Job, at_work: Iterable[Job]) -> bool:
-        """Returns whether one of these jobs has this one's partition."""
+    def must_wait_for(self, job: Job, running: Iterable[Job]) -> bool:
+        """Returns whether one of the running jobs has this one's partition."""
         name = self.name_for(job)
-        in_queue = [other for other in at_work if self.name_for(other) == name]
-        return name in _PARTITIONED and any(other.partition == job.partition for other in in_queue)
+        if name not in _PARTITIONED:
+            return False
+        return any(other.partition == job.partition for other in self._in_queue(name, running))
 
-    def may_hold_up_others(self, job: Job, at_work: Iterable[Job]) -> bool:
+    def may_hold_up_others(self, job: Job, running: Iterable[Job]) -> bool:
         """Returns whether other jobs could be waiting for this one's partition or slot."""
         name = self.name_for(job)
-        beside = sum(self.name_for(other) == name for other in at_work)
-        return name in _PARTITIONED or beside >= self._slots[name] // 2
+        if name in _PARTITIONED:
+            return True
+        return len(self._in_queue(name, running)) >= self._slots[name] // 2
+
+    def _in_queue(self, name: str, jobs: Iterable[Job]) -> list[Job]:
+        return [job for job in jobs if self.name_for(job) == name]
 
     def declare(self, concurrency: int, idle_kinds: set[str]) -> None:
         """Registers the queues. Those of `idle_kinds`, which are not set up, are seldom polled."""
@@ -123,6 +143,7 @@ class Queue:
             )
 
     def add(self, connection: sa.Connection, jobs: list[Job]) -> None:
+        """Queues the jobs as part of the connection's transaction."""
         if connection.dialect.name == "sqlite":
             for job in jobs:
                 self._client.enqueue_in_transaction(connection, self._options(job), *_args(job))
@@ -134,10 +155,12 @@ class Queue:
         )
 
     def put_back(self, job: Job, delay: float) -> None:
+        """Queues the job again, in a transaction of its own."""
         with self._transaction() as connection:
             self.add(connection, [replace(job, delay=delay)])
 
     def threads_with_jobs(self) -> set[str]:
+        """Returns the threads whose runs have a job that waits or is running."""
         live = self._client.list_workflows(
             queue_name=[*self._run_queues.values(), _VERDICTS_OF_FORMAT_0002],
             status=["DELAYED", "ENQUEUED", "PENDING"],
@@ -147,17 +170,19 @@ class Queue:
         return {workflow.queue_partition_key or "" for workflow in live}
 
     def taken_by(self, replica: str) -> list[StoredJob]:
-        found = self._client.list_workflows(name="job", status="PENDING", executor_id=replica)
-        return [_stored(workflow) for workflow in found if workflow.input]
+        """Returns the jobs that the replica has taken, and has not finished."""
+        workflows = self._client.list_workflows(name="job", status="PENDING", executor_id=replica)
+        return [_stored(workflow) for workflow in workflows if workflow.input]
 
     def failed(self) -> list[StoredJob]:
         """Returns the jobs that ran out of attempts."""
-        found = self._client.list_workflows(
+        workflows = self._client.list_workflows(
             name="job", status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], limit=10_000
         )
-        return [_stored(workflow) for workflow in found if workflow.input]
+        return [_stored(workflow) for workflow in workflows if workflow.input]
 
     def run_again(self, stored: StoredJob) -> None:
+        """Replaces a stored job with a new one, which has all its attempts."""
         self.put_back(stored.job, delay=0)
         self._client.delete_workflow(stored.id)
 
@@ -177,6 +202,7 @@ class Queue:
 
 
 def _args(job: Job) -> list[str | int]:
+    """Returns the workflow's arguments. They are stored, so their order never changes."""
     return [job.kind, job.subject, job.partition, job.priority]
 
 

@@ -1,4 +1,14 @@
-"""Has DBOS run jobs and schedules in this process. Each job is a workflow of one step."""
+"""Has DBOS run jobs and schedules in this process.
+
+Each job is a workflow of one step, which calls the handler for the job's kind. If the handler:
+
+- raises RetryLater, this job ends and a new one is queued;
+- raises Unavailable, it is called again until the database is back, which uses up no attempt;
+- raises anything else, DBOS tries up to ATTEMPTS times, and then keeps the job as failed.
+
+DBOS finds jobs by polling. So that none waits for the next poll, the worker wakes a queue when a
+job is added to it, and when a job ends that others may have been waiting for.
+"""
 
 import asyncio
 import contextvars
@@ -16,15 +26,22 @@ from dbos import DBOS
 from dbos import error as dbos_errors
 
 from sayso.errors import RetryLater, SaysoError, Unavailable
-from sayso.jobs.queue import APPLICATION, SERIALIZER, VERSION, Job, Queue
+from sayso.jobs.queue import APPLICATION, SERIALIZER, VERSION, Job, Queue, StoredJob
 
 ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
+"""How long a job that has succeeded is kept."""
 
 _THIS_RELEASE = "format-0003-"
-_OUTAGE_PAUSE = 1
+"""Starts the id of each replica of this release, so that those of older ones can be told apart."""
+_OUTAGE_PAUSE_SECONDS = 1
 
 Handler = Callable[[str], Awaitable[None]]
+"""Does the work of one kind of job, given the job's subject."""
+
+_retried_step = partial(
+    DBOS.step, retries_allowed=True, max_attempts=ATTEMPTS, interval_seconds=0.25
+)
 
 log = structlog.get_logger()
 
@@ -40,20 +57,31 @@ class Schedule:
 
 
 class Worker:
-    """A worker must be made on the event loop that its handlers are to run on."""
+    """A worker runs this server's jobs. It must be made on the event loop that is to run them."""
 
     def __init__(self, url: sa.URL, queue: Queue, handlers: Mapping[str, Handler]) -> None:
-        self._url, self._queue, self._handlers = url, queue, handlers
+        self._url = url
+        self._queue = queue
+        self._handlers = handlers
         self._has_replicas = url.get_backend_name() != "sqlite"
         # Under a fixed id, DBOS recovers the last server's jobs at launch. Replicas need an id
         # each, to tell whose jobs are orphans.
         self.id = _THIS_RELEASE + uuid.uuid4().hex if self._has_replicas else "only"
         self._loop = asyncio.get_running_loop()
-        self._running = False
-        self._at_work: dict[str, tuple[Job, asyncio.Task[Any]]] = {}
-        self._not_at_work: set[str] = set()
+        self._takes_jobs = False
+        self._active: dict[str, tuple[Job, asyncio.Task[Any]]] = {}
+        """The jobs that are running here, by workflow id."""
+        self._inactive_at_last_check: set[str] = set()
 
     async def start(self, schedules: list[Schedule]) -> None:
+        self._configure_dbos()
+        self._register_job_workflow()
+        run_tick = _register_tick_workflow(schedules)
+        self._takes_jobs = True
+        DBOS.launch()
+        await asyncio.to_thread(_apply_schedules, schedules, run_tick)
+
+    def _configure_dbos(self) -> None:
         DBOS(
             config={
                 "name": APPLICATION,
@@ -70,18 +98,11 @@ class Worker:
                 "notification_listener_polling_interval_sec": 60,  # no job waits for a message
             }
         )
-        by_name = {schedule.name: schedule for schedule in schedules}
-        step = partial(
-            DBOS.step, retries_allowed=True, max_attempts=ATTEMPTS, interval_seconds=0.25
-        )
 
-        @step(name="attempt")
+    def _register_job_workflow(self) -> None:
+        @_retried_step(name="attempt")
         async def attempt(job: Job) -> None:
-            await _apart_from_dbos(job.kind, partial(self._handle, job))
-
-        @step(name="attempt_tick")
-        async def attempt_tick(name: str, when: datetime) -> None:
-            await _apart_from_dbos(name, partial(asyncio.to_thread, by_name[name].handler, when))
+            await _outside_dbos_context(job.kind, partial(self._handle, job))
 
         @DBOS.workflow(name="job")
         async def run_job(kind: str, subject: str, partition: str, priority: int) -> None:
@@ -92,20 +113,11 @@ class Worker:
             except dbos_errors.DBOSMaxStepRetriesExceeded as exceeded:
                 raise exceeded.errors[-1] from None  # so that `sayso jobs` names the cause
 
-        @DBOS.workflow(name="tick")
-        async def run_tick(when: datetime, name: Any) -> None:
-            if name in by_name:
-                await attempt_tick(name, when)
-
-        self._running = True
-        DBOS.launch()
-        await asyncio.to_thread(_apply_schedules, schedules, run_tick)
-
     def wake(self, jobs: Iterable[Job], after: float = 0) -> None:
         """Has DBOS look at these jobs' queues ahead of its next poll. Any thread may call this."""
-        at_work = self._jobs_at_work()
+        active = self._active_jobs()
         # A job whose partition is taken could not start, and looking for it is costly.
-        ready = [job for job in jobs if not self._queue.must_wait_for(job, at_work)]
+        ready = [job for job in jobs if not self._queue.must_wait_for(job, active)]
         for name in {self._queue.name_for(job) for job in ready}:
             if after:
                 self._loop.call_soon_threadsafe(self._loop.call_later, after, self._wake, name)
@@ -118,93 +130,106 @@ class Worker:
         return {workflow.executor_id for workflow in taken if workflow.executor_id}
 
     def take_over(self, dead: set[str]) -> None:
-        """DBOS has no failover of its own, and a dead replica's job blocks its partition."""
+        """Queues again the jobs of dead replicas.
+
+        DBOS has no failover of its own, and a dead replica's job blocks its partition.
+        """
         DBOS.recover_workflows(sorted(dead))
         self.wake(Job(kind, "", "") for kind in self._handlers)
 
     def requeue_stranded(self) -> None:
-        """Queues again the jobs that would otherwise wait for `sayso jobs --retry`, or for ever.
-
-        One sort is those that a replica of an older release has failed at, since it cannot read
-        all that this one writes. The other is those that DBOS took in our name, and lost in an
-        outage before it started them. These are known by being twice found not at work.
-        """
-        taken = self._queue.taken_by(self.id)
-        not_at_work = [stored for stored in taken if stored.id not in self._at_work]
-        stranded = [stored for stored in not_at_work if stored.id in self._not_at_work]
-        self._not_at_work = {stored.id for stored in not_at_work}
-        if self._has_replicas:
-            failed = self._queue.failed()
-            stranded += [
-                stored for stored in failed if not stored.replica.startswith(_THIS_RELEASE)
-            ]
-        for stored in stranded:
+        """Queues again the jobs that would otherwise wait for `sayso jobs --retry`, or for ever."""
+        for stored in [*self._lost_before_starting(), *self._failed_by_older_releases()]:
             log.warning("job_requeued", kind=stored.job.kind)
             self._queue.run_again(stored)
             self.wake([stored.job])
 
+    def _lost_before_starting(self) -> list[StoredJob]:
+        """Returns the jobs that DBOS took in our name, and lost in an outage before they began.
+
+        Any job is inactive for a moment after it is taken, so it must be so at two checks in a row.
+        """
+        taken = self._queue.taken_by(self.id)
+        inactive = [stored for stored in taken if stored.id not in self._active]
+        lost = [stored for stored in inactive if stored.id in self._inactive_at_last_check]
+        self._inactive_at_last_check = {stored.id for stored in inactive}
+        return lost
+
+    def _failed_by_older_releases(self) -> list[StoredJob]:
+        """Returns the jobs that an older replica failed at. It cannot read all that we write."""
+        if not self._has_replicas:
+            return []
+        failed = self._queue.failed()
+        return [stored for stored in failed if not stored.replica.startswith(_THIS_RELEASE)]
+
     def prune(self) -> None:
         """Forgets finished jobs. Failed ones stay until they are run again."""
         before = (datetime.now(UTC) - HISTORY).isoformat()
-        while old := DBOS.list_workflows(
-            status="SUCCESS",
-            completed_before=before,
-            limit=500,
-            load_input=False,
-            load_output=False,
-        ):
-            DBOS.delete_workflows([workflow.workflow_id for workflow in old])
+        while True:
+            finished = DBOS.list_workflows(
+                status="SUCCESS",
+                completed_before=before,
+                limit=500,
+                load_input=False,
+                load_output=False,
+            )
+            if not finished:
+                return
+            DBOS.delete_workflows([workflow.workflow_id for workflow in finished])
 
     async def stop(self, grace_seconds: int) -> None:
         """Takes no more jobs, and waits for those that are running."""
-        self._running = False
-        # It stops the queues at once, and then takes seconds over threads that our exit will end.
+        self._takes_jobs = False
+        # `destroy` stops the queues at once, and then waits seconds for threads that our exit will
+        # end anyway. So it runs in a thread that nothing waits for.
         destroy = partial(DBOS.destroy, workflow_completion_timeout_sec=grace_seconds)
         threading.Thread(target=destroy, daemon=True).start()
         await asyncio.sleep(0.05)
-        if self._at_work:
-            await asyncio.wait([task for _, task in self._at_work.values()], timeout=grace_seconds)
+        if self._active:
+            tasks = [task for _, task in self._active.values()]
+            await asyncio.wait(tasks, timeout=grace_seconds)
 
-    def _jobs_at_work(self) -> list[Job]:
+    def _active_jobs(self) -> list[Job]:
         # It reads a copy, since the event loop may change the original while a thread is here.
-        return [job for job, _ in self._at_work.copy().values()]
+        return [job for job, _ in self._active.copy().values()]
 
     def _wake(self, name: str) -> None:
-        if self._running:
+        if self._takes_jobs:
             DBOS.wake_queue(name)
 
     def _watch_workflow(self, job: Job) -> None:
-        """Notes that the current workflow is at work, until DBOS has recorded its end."""
-        job_id, task = DBOS.workflow_id, asyncio.current_task()
+        """Notes that the current workflow is active, until DBOS has recorded its end."""
+        job_id = DBOS.workflow_id
+        task = asyncio.current_task()
         assert job_id
         assert task
 
         def ended(_: object) -> None:
-            self._at_work.pop(job_id, None)
+            self._active.pop(job_id, None)
             # DBOS would leave the freed partition or slot empty until its next poll.
-            if self._queue.may_hold_up_others(job, [job, *self._jobs_at_work()]):
+            if self._queue.may_hold_up_others(job, [job, *self._active_jobs()]):
                 self.wake([job])
 
-        self._at_work[job_id] = (job, task)
+        self._active[job_id] = (job, task)
         task.add_done_callback(ended)
 
     async def _handle(self, job: Job) -> None:
         try:
             # A kind that we do not know was queued by a newer release, during a rolling upgrade.
-            if not self._running or job.kind not in self._handlers:
+            if not self._takes_jobs or job.kind not in self._handlers:
                 raise RetryLater
             await self._handlers[job.kind](job.subject)
         except RetryLater as later:
             await asyncio.to_thread(self._queue.put_back, job, later.seconds)
 
 
-async def _apart_from_dbos(kind: str, work: Callable[[], Awaitable[None]]) -> None:
-    """Makes one attempt, outside the step's context, which a user's graph must not inherit."""
-    await asyncio.create_task(_outlasting_outages(kind, work), context=contextvars.Context())
+async def _outside_dbos_context(kind: str, work: Callable[[], Awaitable[None]]) -> None:
+    """Makes one attempt, without the step's context variables, which a graph must not inherit."""
+    await asyncio.create_task(_retrying_through_outages(kind, work), context=contextvars.Context())
 
 
-async def _outlasting_outages(kind: str, work: Callable[[], Awaitable[None]]) -> None:
-    """An outage of the database, however long, uses up none of a job's attempts."""
+async def _retrying_through_outages(kind: str, work: Callable[[], Awaitable[None]]) -> None:
+    """Calls `work`. An outage of the database, however long, uses up none of a job's attempts."""
     while True:
         try:
             return await work()
@@ -215,7 +240,23 @@ async def _outlasting_outages(kind: str, work: Callable[[], Awaitable[None]]) ->
             # DBOS stores what is raised, and a library's message may quote a ticket.
             cause = str(error) if isinstance(error, SaysoError) else type(error).__name__
             raise SaysoError(cause) from None
-        await asyncio.sleep(_OUTAGE_PAUSE)
+        await asyncio.sleep(_OUTAGE_PAUSE_SECONDS)
+
+
+def _register_tick_workflow(schedules: list[Schedule]) -> Any:
+    """Returns the workflow that DBOS starts at each tick of any schedule."""
+    by_name = {schedule.name: schedule for schedule in schedules}
+
+    @_retried_step(name="attempt_tick")
+    async def attempt_tick(name: str, when: datetime) -> None:
+        await _outside_dbos_context(name, partial(asyncio.to_thread, by_name[name].handler, when))
+
+    @DBOS.workflow(name="tick")
+    async def run_tick(when: datetime, name: Any) -> None:
+        if name in by_name:
+            await attempt_tick(name, when)
+
+    return run_tick
 
 
 def _apply_schedules(schedules: list[Schedule], run_tick: Any) -> None:
