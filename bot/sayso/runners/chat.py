@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from sayso.domain.question import Conversation
+from sayso.domain.values import Json, JsonObject
 
 _ROLES = {"user": "human", "assistant": "ai", "AIMessageChunk": "ai"}
 _ROLES_BY_CLASS = {
@@ -20,73 +20,98 @@ _ROLES_BY_CLASS = {
 
 @dataclass(frozen=True)
 class ChatMessage:
+    """A chat message is what Sayso needs of a message, whichever form it came in."""
+
     role: str
+    """LangChain's name for it, such as "human", "ai" or "tool"."""
     text: str
     id: str | None = None
-    calls: list[dict[str, Any]] = field(default_factory=list)
+    calls: list[JsonObject] = field(default_factory=list)
+    """The tool calls that it asks for, each with an `id`, a `name` and `args`."""
     call_id: str | None = None
     """The id of the tool call whose result this is."""
     is_error: bool = False
 
 
-def messages_in(state: Any) -> list[ChatMessage]:
-    given = state.get("messages") if isinstance(state, Mapping) else state
-    return list(filter(None, map(_message, given))) if isinstance(given, list) else []
+def messages_in(state: object) -> list[ChatMessage]:
+    """Returns the messages of a state that has them under `messages`, or is a list of them."""
+    items = state.get("messages") if isinstance(state, Mapping) else state
+    if not isinstance(items, list):
+        return []
+    messages = [_message(item) for item in items]
+    return [message for message in messages if message]
 
 
-def conversation(state: Any) -> Conversation:
-    request, model_text = "", ""
-    calls: list[dict[str, Any]] = []
+def conversation(state: object) -> Conversation:
+    """Returns the user's last message, and the model's tool calls that have no result yet."""
+    request = ""
+    model_text = ""
+    calls: list[JsonObject] = []
     for message in messages_in(state):
         if message.role == "human":
             request = message.text
         elif message.role == "ai":
-            model_text, calls = message.text, message.calls
+            model_text = message.text
+            calls = message.calls
         elif message.role == "tool":
             calls = [call for call in calls if call["id"] != message.call_id]
     return Conversation(request, model_text if calls else "", calls)
 
 
-def user_request(given: Any) -> str:
+def user_request(run_input: Json) -> str:
     """Returns the user's last message in a run's input, where a bare string is one."""
-    messages = given.get("messages") if isinstance(given, Mapping) else None
-    listed = messages if isinstance(messages, list) else [messages]
-    with_roles = [("user", each) if isinstance(each, str) else each for each in listed]
+    messages = run_input.get("messages") if isinstance(run_input, Mapping) else None
+    items = messages if isinstance(messages, list) else [messages]
+    with_roles = [("user", item) if isinstance(item, str) else item for item in items]
     return conversation(with_roles).request
 
 
-def tool_results(value: Any, depth: int = 4) -> Iterator[tuple[str, str | None]]:
+def tool_results(value: object, depth: int = 4) -> Iterator[tuple[str, str | None]]:
     """Yields each tool call's id in a state or an update, with its error if it failed."""
-    if (message := _message(value)) and message.call_id:
-        yield message.call_id, (message.text or "error") if message.is_error else None
+    message = _message(value)
+    if message and message.call_id:
+        if message.is_error:
+            yield message.call_id, message.text or "error"
+        else:
+            yield message.call_id, None
     elif depth and isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
+        parts = value.values() if isinstance(value, dict) else value
+        for part in parts:
             yield from tool_results(part, depth - 1)
 
 
-def _message(given: Any) -> ChatMessage | None:
-    match given:
+def _message(value: object) -> ChatMessage | None:
+    """Returns None if the value is not a message in any form."""
+    match value:
         case [str(role), str(text)] if role in ("human", "ai", *_ROLES):
             return ChatMessage(_ROLES.get(role, role), text)
         # This is what JavaScript's `JSON.stringify` makes of a message object.
-        case {"type": "constructor", "id": [*_, str(name)], "kwargs": dict(fields)}:
-            return _message(fields | {"type": _ROLES_BY_CLASS.get(name)})
-    keys = given if isinstance(given, Mapping) else getattr(given, "__dict__", {})
-    kind, calls = keys.get("role") or keys.get("type"), keys.get("tool_calls")
-    if not isinstance(kind, str) or "content" not in keys:
+        case {"type": "constructor", "id": [*_, str(name)], "kwargs": dict(arguments)}:
+            return _message(arguments | {"type": _ROLES_BY_CLASS.get(name)})
+    fields = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
+    kind = fields.get("role") or fields.get("type")
+    if not isinstance(kind, str) or "content" not in fields:
         return None
-    calls = calls if isinstance(calls, list) else []
+    calls = fields.get("tool_calls")
+    if not isinstance(calls, list):
+        calls = []
     return ChatMessage(
         role=_ROLES.get(kind, kind),
-        text=_text(keys["content"]),
-        id=keys.get("id") and str(keys["id"]),
-        calls=[_call(each) for each in calls if isinstance(each, dict)],
-        call_id=keys.get("tool_call_id") and str(keys["tool_call_id"]),
-        is_error=keys.get("status") == "error",
+        text=_text(fields["content"]),
+        id=_id(fields.get("id")),
+        calls=[_call(call) for call in calls if isinstance(call, dict)],
+        call_id=_id(fields.get("tool_call_id")),
+        is_error=fields.get("status") == "error",
     )
 
 
-def _text(content: Any) -> str:
+def _id(value: Json) -> Json:
+    """Returns an id as text. One that is missing or empty stays as it is."""
+    return str(value) if value else value
+
+
+def _text(content: Json) -> str:
+    """Returns the text of a message's content, which is a string or a list of blocks."""
     if isinstance(content, list):
         return "".join(map(_text, content))
     if isinstance(content, dict):
@@ -94,9 +119,9 @@ def _text(content: Any) -> str:
     return content if isinstance(content, str) else ""
 
 
-def _call(given: dict[str, Any]) -> dict[str, Any]:
-    call = {"id": given.get("id"), "name": given.get("name"), "args": given.get("args", {})}
+def _call(fields: JsonObject) -> JsonObject:
+    call = {"id": fields.get("id"), "name": fields.get("name"), "args": fields.get("args", {})}
     with suppress(KeyError, TypeError, ValueError):  # as OpenAI's API writes it
-        function = given["function"]
+        function = fields["function"]
         call |= {"name": function["name"], "args": json.loads(function["arguments"])}
     return call

@@ -1,14 +1,15 @@
-"""Approvals: runs that the caller carries on itself, asking and reporting over HTTP.
+"""Handles approvals: runs that a caller carries on itself, asking and reporting over HTTP.
 
-The caller is the runner, so no job is queued. Its request and its outcome each become the same
-report that any other runner gives.
+The caller is the runner, so no job is queued. Its request becomes a `Paused` report, and its
+outcome a `Finished` one, just as any other runner would give. In between, the run is "waiting"
+until the verdicts are in, and then "running" while the caller acts. The caller may claim its yes
+first, which succeeds once, so that two copies of it cannot both act.
 """
 
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from typing import Any
 
 from sayso import Verdict
 from sayso.domain import dialects
@@ -18,13 +19,12 @@ from sayso.domain.edits import overlay
 from sayso.domain.gate import Gate, GateStatus
 from sayso.domain.identifiers import scoped_id
 from sayso.domain.pauses import still_asks, what_changed, why_undeliverable
-from sayso.domain.question import Pause, Question
-from sayso.domain.reading import Reading
 from sayso.domain.report import Finished, Paused
 from sayso.domain.rules import CurrentPolicy
 from sayso.domain.run import Run, Start
-from sayso.domain.values import fingerprint, to_json
-from sayso.errors import Conflict, Invalid, SaysoError
+from sayso.domain.values import Json, JsonObject, fingerprint, to_json
+from sayso.errors import Conflict, Invalid
+from sayso.runners.external_questions import PAUSE_ID, Asked, checked_questions, pause_of
 from sayso.runners.kinds import EXTERNAL
 from sayso.service import consequences, reports, routing, run_endings
 from sayso.service.redaction import MAX_OUTCOME, readable_error
@@ -32,16 +32,16 @@ from sayso.store.database import Database
 from sayso.store.rows import Reader, only_match
 from sayso.store.transaction import Transaction
 
-_PAUSE = "approval"
 _NO_REPORT = "The caller was given the yes. It does not report what it does with it."
 _LAPSED = "The yes lapsed, because the caller did not collect it in time."
+_WHY_NO_OUTCOME = {"waiting": "is still pending", "done": "already has another outcome"}
 
 
 @dataclass(frozen=True)
 class Request:
-    """A request is what a caller asks, and on what terms."""
+    """A request is what a caller asks, with the caller's own names for it."""
 
-    asked: dict[str, Any]
+    asked: JsonObject
     """The keys of a Sayso payload, or `interrupt` and `response_schema`."""
     source: str
     id: str | None = None
@@ -78,31 +78,23 @@ class Approval:
     gates: list[Gate]
     status: GateStatus
     verdict: Verdict | None
-    resume: tuple[Any, ...] = ()
+    resume: tuple[Json, ...] = ()
     """Holds the value to resume with, or nothing if none may be sent."""
 
 
 @dataclass(frozen=True)
-class _Asked:
-    """This is a request's body, with the questions that it asks under the current rules."""
-
-    body: dict[str, Any]
-    questions: list[Question]
-
-
-@dataclass(frozen=True)
 class Approvals:
-    """Each method is one request of a caller, and is safe to repeat."""
+    """Serves callers over HTTP. Each public method is one request, and is safe to repeat."""
 
     database: Database
     current_policy: CurrentPolicy
 
     def ask(self, request: Request) -> tuple[Approval, bool]:
         """Returns the approval, and whether it is new."""
-        asked, source = to_json(request.asked), request.source
-        questions = self._questions(asked, source)
-        report = Paused({_PAUSE: questions}, request=request.turn or "")
-        group = request.run and scoped_id(source, request.run)
+        body = to_json(request.asked)
+        source = request.source
+        asked = Asked(body, checked_questions(body, source, self.current_policy()))
+        group = scoped_id(source, request.run) if request.run else request.run
         with self.database.write() as tx:
             if group:
                 tx.lock_group(group)
@@ -110,15 +102,11 @@ class Approvals:
             run = Run(thread_id, source, tx.now, tx.now, runner=EXTERNAL, group=group)
             run = replace(run, requested_by=request.requested_by)
             is_new = tx.add_run(run)
-            body = fingerprint([thread_id, source, asked, request.requested_by])
-            has_same_body = tx.claim_request(body, thread_id)
+            request_key = fingerprint([thread_id, source, body, request.requested_by])
+            has_same_body = tx.claim_request(request_key, thread_id)
             if is_new:
-                tx.save_start(run, Start(asked))
-                tx.audit("submitted", run, run.requested_by, graph=source, turn=run.turn)
-                deadline = tx.now + timedelta(seconds=request.timeout) if request.timeout else None
-                running = runs.begin_attempt(run, tx.now)
-                run = reports.apply_report(tx, self.current_policy(), running, report, deadline)
-                return self._read(tx, run, _Asked(asked, questions)), True
+                run = self._open(tx, run, request, asked)
+                return self._read(tx, run, asked), True
             run = tx.run(thread_id)
             # One that was asked without a `run` may be repeated by a newer client, with one.
             if not has_same_body or run.group not in (None, group):
@@ -154,12 +142,12 @@ class Approvals:
             return self._read(tx, run)
 
     def compare(
-        self, address: Address, asked: dict[str, Any], *, asks_again: bool
+        self, address: Address, asked: JsonObject, *, asks_again: bool
     ) -> tuple[Approval, list[str]]:
         """Withdraws the approval if `asked` is not what its cards showed, and says what differs."""
         with self.database.read() as reader:
             source = _find(reader, address).graph
-        questions = self._questions(to_json(asked), source)
+        questions = checked_questions(to_json(asked), source, self.current_policy())
         with self.database.write() as tx:
             run = _lock(tx, address)
             gates = tx.gates(run.thread_id)
@@ -172,10 +160,11 @@ class Approvals:
             return self._read(tx, run), changed
 
     def report(self, address: Address, outcome: Outcome) -> Approval:
+        """Records the caller's outcome. Only the same outcome may be reported again."""
         with self.database.write() as tx:
             run = _lock(tx, address)
-            gates, asked = tx.gates(run.thread_id), tx.start(run.thread_id).input
-            hidden = dialects.secrets(self._pause(asked, run.graph)) if asked else set()
+            gates = tx.gates(run.thread_id)
+            hidden = self._secrets(tx, run)
             text = readable_error(outcome.text, hidden, MAX_OUTCOME).strip()
             text = text or ("Done." if outcome.ok else "It failed.")
             if gates[0].result.remark == "unreported":
@@ -184,12 +173,13 @@ class Approvals:
                 _note_errors(tx, run, outcome, hidden)
                 report = Finished(text, "done" if outcome.ok else "failed")
                 run = reports.apply_report(tx, self.current_policy(), run, report)
-            elif (run.outcome, not run.error) != (text, outcome.ok):
-                why = {"waiting": "is still pending", "done": "already has another outcome"}
-                raise Conflict(f"This approval {why.get(run.status, 'allowed nothing to run')}.")
+            elif not _has_outcome(run, text, ok=outcome.ok):
+                why = _WHY_NO_OUTCOME.get(run.status, "allowed nothing to run")
+                raise Conflict(f"This approval {why}.")
             return self._read(tx, run)
 
     def cancel(self, address: Address, *, timed_out: bool) -> Approval:
+        """Withdraws an approval that still waits."""
         with self.database.write() as tx:
             run = _lock(tx, address)
             if run.status == "waiting":
@@ -199,6 +189,15 @@ class Approvals:
             if approval.status != "withdrawn":
                 raise Conflict(f"This approval is {approval.status}, so it cannot be withdrawn.")
             return approval
+
+    def _open(self, tx: Transaction, run: Run, request: Request, asked: Asked) -> Run:
+        """Opens the gates of a new approval."""
+        tx.save_start(run, Start(asked.body))
+        tx.audit("submitted", run, run.requested_by, graph=run.graph, turn=run.turn)
+        report = Paused({PAUSE_ID: asked.questions}, request=request.turn or "")
+        deadline = tx.now + timedelta(seconds=request.timeout) if request.timeout else None
+        running = runs.begin_attempt(run, tx.now)
+        return reports.apply_report(tx, self.current_policy(), running, report, deadline)
 
     def _lapse(self, address: Address, max_age: timedelta) -> bool:
         """Ends the approval if it has an unclaimed yes that is too old, and says whether it did."""
@@ -214,15 +213,8 @@ class Approvals:
             return True
 
     def _thread_id(self, tx: Transaction, request: Request) -> str:
-        source = self.current_policy().sources.get(request.source)
-        if not request.id:
-            thread_id = EXTERNAL.new_thread_id()
-        elif earlier := _of_source(tx, Address(request.id, request.source)):
-            thread_id = earlier[0].thread_id  # it may be from before its source had a token
-        elif source and source.token_env:
-            thread_id = scoped_id(request.source, request.id)
-        else:
-            thread_id = request.id
+        """Returns the id that the approval is stored under. A repeat gets that of the first."""
+        thread_id = self._id_by_name(tx, request)
         if not request.idempotency_key:
             return thread_id
         key = fingerprint(["approval", request.source, request.idempotency_key])
@@ -231,41 +223,42 @@ class Approvals:
             raise Conflict("This Idempotency-Key was used with another id.")
         return first
 
-    def _questions(self, asked: dict[str, Any], source: str) -> list[Question]:
-        name = "interrupt" if "interrupt" in asked else "action"
-        try:
-            questions = dialects.questions(self._pause(asked, source))
-        except SaysoError as error:
-            in_schema = "response_schema" in asked and "schema" in str(error)
-            raise Invalid("response_schema" if in_schema else name, str(error)) from error
-        except (TypeError, AttributeError, LookupError, ValueError, RecursionError) as error:
-            raise Invalid(name, "It, or its schema, is malformed.") from error
-        return questions
+    def _id_by_name(self, reader: Reader, request: Request) -> str:
+        """Returns the stored form of the caller's id, or a new id if it gave none."""
+        if not request.id:
+            return EXTERNAL.new_thread_id()
+        earlier = _runs_at(reader, Address(request.id, request.source))
+        if earlier:
+            return earlier[0].thread_id  # it may be from before its source had a token
+        source = self.current_policy().sources.get(request.source)
+        if source and source.token_env:
+            return scoped_id(request.source, request.id)
+        return request.id
 
-    def _pause(self, asked: dict[str, Any], source: str) -> Pause:
-        if "interrupt" not in asked:
-            return Pause(_PAUSE, asked, reading=Reading("verdict"))
-        pause = Pause(_PAUSE, asked["interrupt"], asked.get("response_schema"))
-        return wire.unread(pause, self.current_policy(), source)
+    def _secrets(self, reader: Reader, run: Run) -> set[str]:
+        """Returns the request's secret values, which an outcome must not show."""
+        body = reader.start(run.thread_id).input
+        if not body:
+            return set()
+        return dialects.secrets(pause_of(body, run.graph, self.current_policy()))
 
-    def _read(self, reader: Reader, run: Run, asked: _Asked | None = None) -> Approval:
+    def _read(self, reader: Reader, run: Run, asked: Asked | None = None) -> Approval:
+        """Returns the approval as its caller sees it. `asked` saves reading the request again."""
         gates = reader.gates(run.thread_id)
         if run.status == "waiting":
             return Approval(run, gates, "pending", None)
-        # A no that was withdrawn along with the rest of its batch decides nothing.
-        noes = [
-            g for g in gates if g.declined and g.result.remark not in ("cancelled", "timed_out")
-        ]
-        if run.status == "cancelled" and not noes:
+        refused = [gate for gate in gates if _has_a_no_that_stands(gate)]
+        if run.status == "cancelled" and not refused:
             return Approval(run, gates, "withdrawn", None)
-        gate = (noes or gates)[0]
+        gate = refused[0] if refused else gates[0]
         approval = Approval(run, gates, gate.status, gate.verdict_for_agent(gate.args))
         asked = asked or self._stored_request(reader, run)
         if asked is None:
             return approval
         if not still_asks(gates, asked.questions):  # `answers` was changed after it was asked
             return approval
-        pause = self._pause(asked.body, run.graph)
+        # A gate has the arguments as its card showed them, and the caller needs the real ones.
+        pause = pause_of(asked.body, run.graph, self.current_policy())
         live = dialects.live_questions(pause)[gates.index(gate)]
         args = overlay(live.args, gate.question.args, gate.args)
         approval = replace(approval, verdict=gate.verdict_for_agent(args))
@@ -274,22 +267,33 @@ class Approvals:
             return replace(approval, resume=(wire.resume_value(pause, gates),))
         return approval
 
-    def _stored_request(self, reader: Reader, run: Run) -> _Asked | None:
+    def _stored_request(self, reader: Reader, run: Run) -> Asked | None:
         """Returns None if retention has erased it."""
         body = reader.start(run.thread_id).input
         if not body:
             return None
-        return _Asked(body, dialects.questions(self._pause(body, run.graph)))
+        pause = pause_of(body, run.graph, self.current_policy())
+        return Asked(body, dialects.questions(pause))
 
 
-def _of_source(reader: Reader, address: Address) -> list[Run]:
-    found = [run for run in reader.runs_known_as(address.id) if run.runner is EXTERNAL]
-    return [run for run in found if address.source in (None, run.graph)]
+def _has_a_no_that_stands(gate: Gate) -> bool:
+    """A no that was withdrawn along with the rest of its batch decides nothing."""
+    return gate.declined and gate.result.remark not in ("cancelled", "timed_out")
+
+
+def _has_outcome(run: Run, text: str, *, ok: bool) -> bool:
+    was_ok = not run.error
+    return run.outcome == text and was_ok == ok
+
+
+def _runs_at(reader: Reader, address: Address) -> list[Run]:
+    approvals = [run for run in reader.runs_known_as(address.id) if run.runner is EXTERNAL]
+    return [run for run in approvals if address.source in (None, run.graph)]
 
 
 def _find(reader: Reader, address: Address) -> Run:
-    """Another source's approval gets the same words as one that does not exist."""
-    return only_match(address.id, _of_source(reader, address))
+    """Returns the approval's run. Another source's gets the same error as one that is missing."""
+    return only_match(address.id, _runs_at(reader, address))
 
 
 def _lock(tx: Transaction, address: Address) -> Run:
@@ -304,6 +308,7 @@ def _take_late_outcome(tx: Transaction, run: Run, gates: list[Gate]) -> Run:
 
 
 def _note_errors(tx: Transaction, run: Run, outcome: Outcome, hidden: set[str]) -> None:
+    """Records which of the approved gates' actions failed, if the outcome says."""
     if not outcome.errors:
         return
     approved = {gate.id: gate for gate in tx.gates(run.thread_id) if gate.status == "approved"}
@@ -311,5 +316,6 @@ def _note_errors(tx: Transaction, run: Run, outcome: Outcome, hidden: set[str]) 
         raise Invalid("errors", "Its keys are ids of approved gates, and `ok` must be false.")
     for gate_id, gate in approved.items():
         error = outcome.errors.get(gate_id)
-        error = None if error is None else readable_error(error, hidden) or "It failed."
+        if error is not None:
+            error = readable_error(error, hidden) or "It failed."
         reports.note_result(tx, gate, error)

@@ -1,4 +1,9 @@
-"""The ways in, and how they differ. Each run is stored with the name of one."""
+"""Describes the three kinds of runner. Each run is stored with the name of one.
+
+A hosted graph runs in this process, a remote one runs on an Agent Server, and an external run is an
+approval that a caller asks for over HTTP. Other code asks a run's `RunnerKind` for whatever depends
+on that, and never tests which kind it is.
+"""
 
 import uuid
 from collections.abc import Iterable, Iterator
@@ -54,7 +59,11 @@ def of_graphs(hosted: Iterable[str], policy: Policy) -> dict[str, RunnerKind]:
 
 
 def rule_warnings(hosted: Iterable[str], policy: Policy, *, has_api: bool) -> Iterator[str]:
-    """Names each hidden rule, and each key that a way in which its rule matches cannot honour."""
+    """Yields a warning for each rule that an earlier one hides.
+
+    It also warns of each key that a kind of runner cannot fully honour, if the key's rule can
+    match a run of that kind.
+    """
     yield from hidden_rules(policy.rules)
     sources = [*policy.sources, DEFAULT_SOURCE] if has_api else list(policy.sources)
     kinds = dict.fromkeys(sources, EXTERNAL) | of_graphs(hosted, policy)

@@ -1,4 +1,15 @@
-"""Finds calls of `interrupt()`, in a traceback or without running anything, and reads them."""
+"""Finds calls of `interrupt()` in a graph's code, and has `domain/reading` read each.
+
+There are two ways to find one. At run time, `raised_at` takes the traceback of the exception that
+`interrupt()` raised. Before any run, `calls_in` searches the source of each node and its helpers.
+
+Either way gives a chain of calls, since an answer may be returned through helpers before it is
+tested. Here the chain is the `interrupt()` in `confirm`, and then the `confirm()` in `refund`:
+
+    def confirm(): return interrupt("Sure?")
+    def refund(state):
+        if confirm(): ...
+"""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -14,15 +25,24 @@ from langgraph.types import interrupt
 
 from sayso import ask
 from sayso.domain.reading import Reading, dataflow
-from sayso.domain.reading.scopes import Downstream, Scope
+from sayso.domain.reading.scopes import Downstream, Role, Scope
 from sayso.domain.reading.syntax import Builtin, Function, callee_name, enclosing_function
-from sayso.runners.hosted.functions import Namespace, call_in, function_of, is_framework, unwrap
+from sayso.runners.hosted.functions import (
+    Namespace,
+    call_in,
+    function_of,
+    is_framework,
+    module_of,
+    unwrap,
+)
 from sayso.runners.hosted.nodes import Node, nodes_of
 from sayso.runners.hosted.safety import Graph
 from sayso.runners.hosted.sources import SourceChanged
 
 Chain = Sequence[tuple[Function, ast.expr]]
 """A call of `interrupt()`, then the call that led to its function, and so on outwards."""
+Owner = Node | BaseTool | None
+"""The node or the tool whose function a chain ends in, or None if that is not known."""
 
 _MAX_CHAIN = 8
 _NO_SOURCE = Reading("unknown", fields={(): "string"})
@@ -32,10 +52,13 @@ _SOURCE_CHANGED = Reading(
     guess="The code that is running differs from its file, so it could not be read.",
 )
 _calls_by_graph: "WeakKeyDictionary[Graph, dict[Any, Call]]" = WeakKeyDictionary()
+"""The calls that have been read, so that each place in a graph is read once."""
 
 
 @dataclass(frozen=True)
 class Call:
+    """Describes one call of `interrupt()` or `sayso.ask()`, and how its answer is read."""
+
     names: tuple[str, ...]
     """The names of the tool, task and nodes that it is in, innermost first."""
     reading: Reading
@@ -44,12 +67,14 @@ class Call:
     declared_by: Literal["ask", "middleware", "payload", "schema"] | None = None
     """What says how it is answered, if its code need not be read."""
     has_options: bool = False
+    """Whether its function mentions `options` or `choices`."""
 
 
 def raised_at(graph: Graph, traceback: TracebackType | None, names: tuple[str, ...]) -> Call:
     """Returns the call that raised. `names` are its checkpoint namespace's, innermost first."""
     entries = list(reversed(_entries(traceback)))[1:]  # from the caller of interrupt() outwards
-    key = (names, *_tool_names(entries), *((e.tb_frame.f_code, e.tb_lasti) for e in entries))
+    places = [(entry.tb_frame.f_code, entry.tb_lasti) for entry in entries]
+    key = (names, *_tool_names(entries), *places)
     known = _calls_by_graph.setdefault(graph, {})
     if key not in known:
         try:
@@ -60,135 +85,191 @@ def raised_at(graph: Graph, traceback: TracebackType | None, names: tuple[str, .
 
 
 def _from_traceback(graph: Graph, entries: list[TracebackType], names: tuple[str, ...]) -> Call:
+    all_names = (*_tool_names(entries), *names)
     if entries and entries[0].tb_frame.f_code is ask.__code__:
-        return Call((*_tool_names(entries), *names), Reading("verdict"))
-    made_at_run_time = [each for each in _instances(entries) if isinstance(each, Pregel)]
-    nodes = [n for each in [graph, *made_at_run_time] for n in nodes_of(each) if n.name in names]
-    nodes.sort(key=lambda node: node.names != names)
+        return Call(all_names, Reading("verdict"))
+    made_at_run_time = [
+        instance for instance in _instances(entries) if isinstance(instance, Pregel)
+    ]
+    nodes = []
+    for searched in [graph, *made_at_run_time]:
+        nodes += [node for node in nodes_of(searched) if node.name in names]
+    nodes.sort(key=lambda node: node.names != names)  # an exact match comes first
+    chain, owner = _chain_in(entries, nodes)
+    return Call(all_names, _read(chain, owner))
+
+
+def _chain_in(entries: list[TracebackType], nodes: list[Node]) -> tuple[Chain, Owner]:
+    """Follows a traceback outwards, for as long as each call gives the result of the one before."""
     chain: list[tuple[Function, ast.expr]] = []
-    end: Node | BaseTool | None = None
-    direct = True
+    direct = True  # whether no framework's frame has come since the chain's last call
     for entry, instance in zip(entries, _instances(entries), strict=True):
         frame = entry.tb_frame
         if is_framework(frame.f_globals.get("__name__", "")):
-            if isinstance(instance, BaseTool | Pregel) or not chain:
-                end = instance if isinstance(instance, BaseTool) else None
+            if isinstance(instance, BaseTool):
+                return chain, instance
+            if isinstance(instance, Pregel) or not chain:
                 break
             direct = False
             continue
-        found = call_in(frame, entry.tb_lasti)
-        if found and chain and found[0].tree is chain[-1][0].tree:
-            found = found[0], chain.pop()[1]  # the frame before was a comprehension's
-        elif not found or (chain and not _gives_the_result(*found, direct=direct)):
+        link = call_in(frame, entry.tb_lasti)
+        if not link:
             break
-        chain.append(found)
+        function, call = link
+        if chain and function.tree is chain[-1][0].tree:
+            _, call = chain.pop()  # the frame before was a comprehension's
+        elif chain and not _gives_the_result(function, call, direct=direct):
+            break
+        chain.append((function, call))
         direct = True
-        if end := next((node for node in nodes if _code(node) is frame.f_code), None):
-            break
-    return Call((*_tool_names(entries), *names), _read(chain, end))
+        for node in nodes:
+            if _code(node) is frame.f_code:
+                return chain, node
+    return chain, None
 
 
 def was_swallowed(traceback: TracebackType | None) -> bool:
     """Returns whether an interrupt ended in an `except` other than LangGraph's own."""
-    module = traceback.tb_frame.f_globals.get("__name__", "") if traceback else "langgraph"
-    return module.partition(".")[0] not in ("langgraph", "asyncio", "concurrent")
+    if traceback is None:
+        return False
+    module = traceback.tb_frame.f_globals.get("__name__", "")
+    package, _, _ = module.partition(".")
+    return package not in ("langgraph", "asyncio", "concurrent")
 
 
 def calls_in(graph: Graph) -> Iterator[Call]:
     """Yields the calls that the graph's source shows, and none in code that it looks up later."""
     for node in nodes_of(graph):
         for tool in node.tools.values():
-            yield from _calls_from(tool, [], tool, (tool.name, *node.names))
-        for name in getattr(unwrap(node.runnable)[2], "interrupt_on", ()):
+            yield from _calls_from(tool, tool, (tool.name, *node.names))
+        middleware = unwrap(node.runnable).instance
+        for name in getattr(middleware, "interrupt_on", ()):
             yield Call((name,), Reading("verdict"), declared_by="middleware")
-        yield from _calls_from(node.runnable, [], node, node.names)
+        yield from _calls_from(node.runnable, node, node.names)
 
 
-def _calls_from(
-    given: Any, outer: Chain, end: Node | BaseTool, names: tuple[str, ...]
-) -> Iterator[Call]:
-    live = unwrap(given)[0]
-    module = getattr(live, "__module__", None) or "builtins"
-    if not isinstance(given, Function) and is_framework(module):
+def _calls_from(start: Any, owner: Owner, names: tuple[str, ...]) -> Iterator[Call]:
+    """Yields the calls in a node's runnable, or in a tool."""
+    live = unwrap(start).function
+    if is_framework(module_of(live)):
         return
-    unread = _NO_SOURCE
+    reading_without_source = _NO_SOURCE
     try:
-        function = given if isinstance(given, Function) else function_of(given)
+        function = function_of(start)
     except SourceChanged:
-        function, unread = None, _SOURCE_CHANGED
-    if not function:
-        code = getattr(live, "__code__", None)
-        if code and any(live.__globals__.get(name) is interrupt for name in code.co_names):
-            yield Call(names, unread)
-        return
-    assert isinstance(function.resolve, Namespace)
+        function = None
+        reading_without_source = _SOURCE_CHANGED
+    if function:
+        yield from _calls_in_source(function, [], owner, names)
+    elif _names_interrupt(live):
+        yield Call(names, reading_without_source)
+
+
+def _names_interrupt(live: Any) -> bool:
+    """Returns whether a function's compiled code refers to `interrupt`."""
+    code = getattr(live, "__code__", None)
+    if not code:
+        return False
+    return any(live.__globals__.get(name) is interrupt for name in code.co_names)
+
+
+def _calls_in_source(
+    function: Function, outer: Chain, owner: Owner, names: tuple[str, ...]
+) -> Iterator[Call]:
+    """Yields the function's own calls, and those of the tools and helpers that it calls.
+
+    `outer` is the chain of calls that led to the function.
+    """
+    namespace = function.resolve
+    assert isinstance(namespace, Namespace)
     for call in ast.walk(function.tree):
         if not isinstance(call, ast.Call) or enclosing_function(call) is not function.tree:
             continue
-        callee, chain = function.resolve.value(call.func), [(function, call), *outer]
-        receiver = function.resolve.value(getattr(call.func, "value", call))
+        callee = namespace.value(call.func)
+        receiver = namespace.value(getattr(call.func, "value", call))
+        chain = [(function, call), *outer]
+        is_recursive = any(call is outer_call for _, outer_call in outer)
         if callee is interrupt or callee is ask:
-            location = f"{function.resolve.code.co_filename}:{call.lineno}"
             words = _literals_and_keywords(function.tree)
             declared_by = "ask" if callee is ask else _declared_by(call, words)
-            has_options = bool(words & {"options", "choices"})
-            reading = Reading("verdict") if callee is ask else _read(chain, end)
+            reading = Reading("verdict") if callee is ask else _read(chain, owner)
             if declared_by:
                 reading = replace(reading, guess="")
+            location = f"{namespace.code.co_filename}:{call.lineno}"
+            has_options = bool(words & {"options", "choices"})
             yield Call(names, reading, location, declared_by, has_options)
         elif isinstance(receiver, BaseTool):
-            yield from _calls_from(receiver, [], receiver, (receiver.name, *names))
-        elif len(chain) < _MAX_CHAIN and all(call is not each for _, each in outer):
-            task = [callee.__name__] if type(callee).__name__ == "_TaskFunction" else []
+            yield from _calls_from(receiver, receiver, (receiver.name, *names))
+        elif len(chain) < _MAX_CHAIN and not is_recursive:
+            is_a_task = type(callee).__name__ == "_TaskFunction"
+            helper_names = (callee.__name__, *names) if is_a_task else names
             with suppress(SourceChanged):  # a gate in there is read when it asks
-                if isinstance(inner := function.resolve(call.func), Function):
-                    yield from _calls_from(inner, chain, end, (*task, *names))
+                helper = namespace(call.func)
+                if isinstance(helper, Function):
+                    yield from _calls_in_source(helper, chain, owner, helper_names)
 
 
-def _literals_and_keywords(tree: ast.AST) -> set[Any]:
-    return {
-        getattr(n, "arg", getattr(n, "value", None))
-        for n in ast.walk(tree)
-        if isinstance(n, ast.Constant | ast.keyword)
-    }
+def _literals_and_keywords(tree: ast.AST) -> set[object]:
+    words: set[object] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant):
+            words.add(node.value)
+        elif isinstance(node, ast.keyword):
+            words.add(node.arg)
+    return words
 
 
-def _declared_by(call: ast.Call, words: set[Any]) -> Literal["payload", "schema"] | None:
+def _declared_by(call: ast.Call, words: set[object]) -> Literal["payload", "schema"] | None:
     if words & {"action_request", "action_requests"}:
         return "payload"
-    return "schema" if any(each.arg == "response_schema" for each in call.keywords) else None
+    if any(keyword.arg == "response_schema" for keyword in call.keywords):
+        return "schema"
+    return None
 
 
-def _read(chain: Chain, end: Node | BaseTool | None) -> Reading:
+def _read(chain: Chain, owner: Owner) -> Reading:
     if not chain:
         return _NO_SOURCE
-    *inner, (function, call) = chain
-    role: Any = end.role if isinstance(end, Node) else "tool" if end else "unknown"
-    scope = Scope(function, role=role)
-    for function, inner_call in reversed(inner):
-        scope, call = Scope(function, (scope, call)), inner_call
+    # Scopes are built from the outermost function inwards, each knowing the call that led to it.
+    function, call = chain[-1]
+    scope = Scope(function, role=_role(owner))
+    for function, inner_call in reversed(chain[:-1]):
+        scope = Scope(function, caller=(scope, call))
+        call = inner_call
     try:
-        return dataflow.read(call, scope, end.downstream if isinstance(end, Node) else Downstream())
+        downstream = owner.downstream if isinstance(owner, Node) else Downstream()
+        return dataflow.read(call, scope, downstream)
     except SourceChanged:
         return _SOURCE_CHANGED
 
 
+def _role(owner: Owner) -> Role:
+    if isinstance(owner, Node):
+        return owner.role
+    return "unknown" if owner is None else "tool"
+
+
 def _entries(traceback: TracebackType | None) -> list[TracebackType]:
-    return [traceback, *_entries(traceback.tb_next)] if traceback else []
+    """Returns a traceback's entries, the outermost first."""
+    entries = []
+    while traceback:
+        entries.append(traceback)
+        traceback = traceback.tb_next
+    return entries
 
 
 def _instances(entries: list[TracebackType]) -> list[Any]:
+    """Returns the `self` of each entry's frame, or None where it has none."""
     return [entry.tb_frame.f_locals.get("self") for entry in entries]
 
 
 def _tool_names(entries: list[TracebackType]) -> list[str]:
-    return list(
-        dict.fromkeys(each.name for each in _instances(entries) if isinstance(each, BaseTool))
-    )
+    names = [instance.name for instance in _instances(entries) if isinstance(instance, BaseTool)]
+    return list(dict.fromkeys(names))
 
 
 def _code(node: Node) -> Any:
-    return getattr(unwrap(node.runnable)[0], "__code__", None)
+    return getattr(unwrap(node.runnable).function, "__code__", None)
 
 
 def _gives_the_result(function: Function, call: ast.expr, *, direct: bool) -> bool:

@@ -1,4 +1,9 @@
-"""LangGraph's own savers, on Sayso's database, with one writer to a thread."""
+"""Stores graphs' checkpoints in Sayso's database, with LangGraph's own savers.
+
+`Saver` adds to those savers what Sayso needs: it waits out outages, serves async graphs, and can
+refuse a checkpoint. `Checkpoints` hands savers out. On PostgreSQL, a saver that can write comes
+with its thread's lock (see `thread_lock.py`), so that each thread has one writer.
+"""
 
 import asyncio
 import copy
@@ -44,6 +49,7 @@ class Saver(BaseCheckpointSaver[str]):
     """
 
     writers: AbstractContextManager[Any] = nullcontext()
+    """Is held during each write. On SQLite, it is the lock that all writers share."""
     before_checkpoint: Callable[[], None] | None = None
 
     def for_run(
@@ -51,7 +57,8 @@ class Saver(BaseCheckpointSaver[str]):
     ) -> Self:
         """Returns a saver on the same connection. `before_checkpoint` may raise to stop one."""
         saver = copy.copy(self)
-        saver.serde, saver.before_checkpoint = serializer, before_checkpoint
+        saver.serde = serializer
+        saver.before_checkpoint = before_checkpoint
         return saver
 
     def put(self, config: Any, checkpoint: Checkpoint, metadata: Any, new_versions: Any) -> Any:
@@ -69,8 +76,8 @@ class Saver(BaseCheckpointSaver[str]):
         return self._guarded(nullcontext(), super().get_delta_channel_history, **options)
 
     def list(self, *arguments: Any, **options: Any) -> Iterator[CheckpointTuple]:
-        found = partial(super().list, *arguments, **options)
-        yield from self._guarded(nullcontext(), lambda: tuple(found()))
+        list_checkpoints = partial(super().list, *arguments, **options)
+        yield from self._guarded(nullcontext(), lambda: tuple(list_checkpoints()))
 
     def delete_thread(self, thread_id: str) -> None:
         self._guarded(self.writers, super().delete_thread, thread_id)
@@ -94,7 +101,10 @@ class Saver(BaseCheckpointSaver[str]):
         *args: Any,
         **options: Any,
     ) -> Any:
-        """Waits out an outage, since giving up would lose a finished node's result."""
+        """Calls a method of the sync saver, under `lock`.
+
+        It waits out an outage, since giving up would lose a finished node's result.
+        """
 
         def call() -> Any:
             with driver_outages_translated(), lock:
@@ -104,6 +114,8 @@ class Saver(BaseCheckpointSaver[str]):
 
 
 class _Sqlite(Saver, SqliteSaver):
+    """The saver for SQLite, whose one connection is shared by all runs."""
+
     async def aget_tuple(self, config: Any) -> CheckpointTuple | None:
         """Reads in place if nothing is in the way, which is quicker than a change of thread."""
         if not self.lock.locked():
@@ -113,15 +125,25 @@ class _Sqlite(Saver, SqliteSaver):
 
 
 @dataclass(frozen=True)
-class _NotInline:
+class _StoredAsBlob:
+    """Wraps text or a number, so that PostgresSaver gives it to the serializer."""
+
     value: Any
 
 
+def _unwrapped(value: object) -> object:
+    return value.value if isinstance(value, _StoredAsBlob) else value
+
+
 class _Postgres(Saver, PostgresSaver):
-    """PostgresSaver stores text and numbers as JSON, which no serializer would encrypt."""
+    """The saver for PostgreSQL, which borrows a `LockSession`'s connection for each call.
+
+    PostgresSaver stores text and numbers inline, as JSON, where no serializer would encrypt them.
+    For a graph with its own serializer, this saver stores them as blobs, like any other value.
+    """
 
     with_connection: Callable[[Callable[[Any], Any]], Any]
-    """Calls its argument with the connection, once it is this saver's turn."""
+    """Calls its argument with the connection, once no other saver is using that."""
 
     def _guarded(
         self,
@@ -139,18 +161,19 @@ class _Postgres(Saver, PostgresSaver):
     def put(self, config: Any, checkpoint: Checkpoint, metadata: Any, new_versions: Any) -> Any:
         if may_be_confidential(self.serde):
             values = checkpoint["channel_values"]
-            inline = {
-                k: _NotInline(v) for k, v in values.items() if isinstance(v, str | int | float)
+            wrapped = {
+                key: _StoredAsBlob(value)
+                for key, value in values.items()
+                if isinstance(value, str | int | float)
             }
-            checkpoint = {**checkpoint, "channel_values": values | inline}
+            checkpoint = {**checkpoint, "channel_values": values | wrapped}
             # An unchanged value needs its blob too, if an earlier checkpoint had it inline.
-            new_versions = {
-                key: checkpoint["channel_versions"][key] for key in inline
-            } | new_versions
+            versions = {key: checkpoint["channel_versions"][key] for key in wrapped}
+            new_versions = versions | new_versions
         return super().put(config, checkpoint, metadata, new_versions)
 
     def _dump_blobs(self, thread_id: str, checkpoint_ns: str, values: Any, versions: Any) -> Any:
-        values = {k: v.value if isinstance(v, _NotInline) else v for k, v in values.items()}
+        values = {key: _unwrapped(value) for key, value in values.items()}
         return super()._dump_blobs(thread_id, checkpoint_ns, values, versions)
 
 
@@ -159,12 +182,12 @@ class Checkpoints:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._shared: _Sqlite | None = None
+        self._sqlite_saver: _Sqlite | None = None
         if database.is_sqlite:
             file = str(database.url.database)
             connection = sqlite3.connect(file, timeout=30, check_same_thread=False)
-            self._shared = _Sqlite(connection, serde=DEFAULT)
-            self._shared.writers = database.writers
+            self._sqlite_saver = _Sqlite(connection, serde=DEFAULT)
+            self._sqlite_saver.writers = database.writers
             return
         with database.read() as reader:
             self._lock_prefix = install.get(reader.connection, "lock_prefix") or ""
@@ -179,8 +202,8 @@ class Checkpoints:
 
     def set_up(self) -> None:
         with migration_lock(self._database):
-            if self._shared:
-                self._shared.setup()
+            if self._sqlite_saver:
+                self._sqlite_saver.setup()
                 return
             self._sessions[0].read(_create_tables)
         for session in self._sessions:
@@ -192,8 +215,8 @@ class Checkpoints:
 
         With no `lock`, the saver is for reading. SQLite has one server, and needs no lock.
         """
-        if self._shared:
-            yield self._shared
+        if self._sqlite_saver:
+            yield self._sqlite_saver
             return
         saver = _Postgres(_NO_CONNECTION_YET, serde=DEFAULT)
         if lock is None:
@@ -202,21 +225,22 @@ class Checkpoints:
             return
         key = lock_key(self._lock_prefix + lock)
         session = self._sessions[key % len(self._sessions)]
-        with session.locked(lock, key) as held:
-            saver.with_connection = partial(session.write, held)
+        with session.locked(lock, key) as thread_lock:
+            saver.with_connection = partial(session.write, thread_lock)
             yield saver
 
     @asynccontextmanager
     async def open(self, *, lock: str | None) -> AsyncIterator[Saver]:
-        if self._shared:
-            yield self._shared
+        """Does what `saver` does, without blocking the event loop."""
+        if self._sqlite_saver:
+            yield self._sqlite_saver
             return
-        held = self.saver(lock)
-        saver = await asyncio.to_thread(held.__enter__)
+        opening = self.saver(lock)
+        saver = await asyncio.to_thread(opening.__enter__)
         try:
             yield saver
         finally:
-            await asyncio.to_thread(held.__exit__, None, None, None)
+            await asyncio.to_thread(opening.__exit__, None, None, None)
 
 
 def _create_tables(connection: Any) -> None:

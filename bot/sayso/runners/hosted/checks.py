@@ -1,4 +1,9 @@
-"""Checks a hosted graph's gates against the rules, for `sayso check` and for start-up."""
+"""Checks a hosted graph's gates against the rules, for `sayso check` and for start-up.
+
+A `Survey` is what the graph's source shows, and is made once. A `GraphCheck` applies the rules to
+it, since they can say how a gate is answered. It works out the yes and the no that each gate would
+be sent, and has `domain/checking` try them on the source. None of the graph's code is run.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,10 +21,12 @@ from sayso.domain.question import Pause, Question
 from sayso.domain.reading import Reading
 from sayso.domain.reading.syntax import UNKNOWN
 from sayso.domain.rules import Answers, Policy
+from sayso.domain.values import Json, JsonObject
 from sayso.runners.hosted.calls import Call, calls_in
 from sayso.runners.hosted.layouts import layout_of
 from sayso.runners.hosted.safety import Graph
 
+# These stand for a verdict from anybody, so only its answer is known.
 _ANY_CLICK = dict.fromkeys(("approver", "approvers", "note", "reason", "args", "gate_id"), UNKNOWN)
 _ANY_YES = Verdict(approved=True, decision="approve", **_ANY_CLICK)
 _ANY_NO = Declined(**_ANY_CLICK)
@@ -27,7 +34,7 @@ _ANY_NO = Declined(**_ANY_CLICK)
 
 @dataclass(frozen=True)
 class Survey:
-    """What a graph's source shows: its calls of `interrupt()`, and its edges if it has any."""
+    """Holds what a graph's source shows: its calls of `interrupt()`, and any edges."""
 
     calls: tuple[Call, ...]
     layout: Layout | None
@@ -39,12 +46,12 @@ class Survey:
 
 @dataclass(frozen=True)
 class CheckedGate:
-    """A call of `interrupt()`, with the `answers` and the reading that the rules give it."""
+    """Holds a call of `interrupt()`, with the `answers` and the reading that the rules give it."""
 
     call: Call
     answers: Answers | None
     reading: Reading
-    payload: Any
+    payload: Json
     """A payload like those that it will have."""
 
     @property
@@ -52,7 +59,7 @@ class CheckedGate:
         return self.call.names[0]
 
     @property
-    def literals(self) -> dict[str, Any] | None:
+    def literals(self) -> JsonObject | None:
         """Returns the values from the rules file, unless a tool call keeps its own."""
         is_tool_call = self.call.declared_by in ("middleware", "payload")
         return self.answers if isinstance(self.answers, dict) and not is_tool_call else None
@@ -90,6 +97,7 @@ class CheckedGate:
 
     @property
     def yes(self) -> Any:
+        """Returns what a yes would send to the code, or UNKNOWN."""
         if self.literals:
             return self.literals["approve"]
         if self.call.declared_by:
@@ -98,6 +106,7 @@ class CheckedGate:
 
     @property
     def no(self) -> Any:
+        """Returns what a no would send to the code, or UNKNOWN, or CANCELS if it sends nothing."""
         if self.cancels:
             return CANCELS
         if self.literals:
@@ -116,14 +125,12 @@ class GraphCheck:
         self.gates = [self._gate(call) for call in survey.calls]
 
     def warnings(self) -> list[str]:
-        found = [warning for gate in self.gates for warning in self._doubts(gate)]
-        found += [self._describe(bypass) for bypass in self._bypasses if not bypass.is_chosen]
-        found += [
-            f"[graph.{graph}.gate.{name}]: no gate of that name was found."
-            for graph, name in self._policy.answers
-            if graph == self.name and name and not self._gates_in(name)
-        ]
-        return list(dict.fromkeys(found))
+        warnings = [warning for gate in self.gates for warning in self._doubts(gate)]
+        warnings += [self._describe(bypass) for bypass in self._bypasses if not bypass.is_chosen]
+        for graph, name in self._policy.answers:
+            if graph == self.name and name and not self._gates_in(name):
+                warnings.append(f"[graph.{graph}.gate.{name}]: no gate of that name was found.")
+        return list(dict.fromkeys(warnings))
 
     def notes(self) -> list[str]:
         """Names the ways round a gate that a router chooses, and that are taken to be meant."""
@@ -134,7 +141,7 @@ class GraphCheck:
             if bypass.is_chosen
         ]
 
-    def suggestion(self, gate: CheckedGate) -> dict[str, Any] | None:
+    def suggestion(self, gate: CheckedGate) -> JsonObject | None:
         """Returns `answers` that were tried on the source and found safe, if any were."""
         if not gate.is_inferred or not gate.cancels:
             return None
@@ -149,8 +156,10 @@ class GraphCheck:
     def _gate(self, call: Call) -> CheckedGate:
         answers = self._policy.answers_for(self.name, call.names)
         # Where a node asks more than once, it is not known which payload is this call's.
-        is_alone = sum(other.names == call.names for other in self._calls) == 1
-        code = self._layout.code_at(call.names[::-1]) if self._layout and is_alone else Code()
+        calls_in_node = [other for other in self._calls if other.names == call.names]
+        code = Code()
+        if self._layout and len(calls_in_node) == 1:
+            code = self._layout.code_at(call.names[::-1])
         payload = sample_payload(code, names_options=call.has_options)
         return CheckedGate(call, answers, self._policy.reading(call.reading, answers), payload)
 
@@ -169,21 +178,23 @@ class GraphCheck:
 
     @cached_property
     def _bypasses(self) -> list[Bypass]:
-        found = self._bypasses_in(self._layout, ()) if self._layout else ()
-        return list(dict.fromkeys(found))
+        if not self._layout:
+            return []
+        return list(dict.fromkeys(self._bypasses_in(self._layout, ())))
 
     def _bypasses_in(self, layout: Layout, outer: tuple[str, ...]) -> Iterator[Bypass]:
         """Searches one graph and its subgraphs. `outer` names the nodes that it is inside."""
         by_node: dict[str, list[CheckedGate]] = {}
         for gate in self.gates:
-            nodes = gate.call.names[::-1]
+            nodes = gate.call.names[::-1]  # outermost first, as `outer` is
             if nodes[: len(outer)] == outer and len(nodes) > len(outer):
                 by_node.setdefault(nodes[len(outer)], []).append(gate)
         for name, step in layout.steps.items():
             for subgraph in step.subgraphs:
                 yield from self._bypasses_in(subgraph, (*outer, name))
             if name in by_node:
-                yield from bypasses(layout, name, *_answers_of(by_node[name]), gates=by_node)
+                yes, no = _answers_of(by_node[name])
+                yield from bypasses(layout, name, yes, no, gates=by_node)
 
     def _describe(self, bypass: Bypass) -> str:
         edge = f"In the graph {self.name}, the edge from {_shown(bypass.source)}"
@@ -200,11 +211,13 @@ class GraphCheck:
 
 def _answers_of(gates: list[CheckedGate]) -> tuple[Any, Any]:
     """Returns the yes and the no of a node. With several gates, it is not known which gets what."""
-    gate, *others = gates
-    if not others:
-        is_a_guess = gate.is_inferred and gate.question.guess
-        return UNKNOWN if is_a_guess else gate.yes, gate.no
-    return UNKNOWN, CANCELS if all(gate.cancels for gate in gates) else UNKNOWN
+    if len(gates) > 1:
+        no = CANCELS if all(gate.cancels for gate in gates) else UNKNOWN
+        return UNKNOWN, no
+    gate = gates[0]
+    if gate.is_inferred and gate.question.guess:
+        return UNKNOWN, gate.no
+    return gate.yes, gate.no
 
 
 def _shown(node: str) -> str:

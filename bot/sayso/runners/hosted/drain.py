@@ -1,4 +1,15 @@
-"""Stops a graph between two steps, at a place from which it goes on without repeating an action."""
+"""Stops a graph between two steps, at a place from which it goes on without repeating an action.
+
+LangGraph calls such a stop a drain: before each step, a graph or a subgraph asks its `RunControl`
+whether to stop. That is safe in the outermost graph, and in a subgraph that is itself a node. It is
+not safe in a subgraph that a node's own code calls:
+
+    def node(state):
+        send_email()            # this would run again when the run goes on
+        subgraph.invoke(state)  # if the subgraph were stopped between its steps
+
+So such a subgraph is left to finish, unless it has a gate, or the run must stop at once.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -11,7 +22,7 @@ from sayso.runners.hosted.workarounds import Place, Raised
 
 
 class Drain(RunControl):
-    """Lets a subgraph that a node calls finish, since stopping it would run that node again.
+    """Tells each graph and subgraph of one attempt whether to stop before its next step.
 
     A graph's own `request_drain()` is ignored, because its run would go straight on.
     """
@@ -24,8 +35,10 @@ class Drain(RunControl):
         must_stop: Callable[[], bool],
     ) -> None:
         super().__init__()
-        self._graph, self._raised = graph, raised
-        self._should_stop, self._must_stop = should_stop, must_stop
+        self._graph = graph
+        self._raised = raised
+        self._should_stop = should_stop
+        self._must_stop = must_stop
         self.stopped_at: list[Place] = []
 
     @property
@@ -47,12 +60,22 @@ class Drain(RunControl):
         """Returns whether each node on the way to the place is itself a graph."""
         graph = self._graph
         for part in place.namespace:
-            node = graph.nodes.get(part.partition(":")[0])
-            if not isinstance(graph := node and node.bound, Pregel):
+            node_name, _, _ = part.partition(":")
+            node = graph.nodes.get(node_name)
+            if node is None or not isinstance(node.bound, Pregel):
                 return False
+            graph = node.bound
         return graph.nodes is place.nodes  # a graph on a thread of its own has no namespace either
 
     def _has_a_gate(self, namespace: tuple[str, ...]) -> bool:
-        """The code that leads to a gate runs again at each resume, so it is safe to repeat."""
-        asked_in = (each.namespace[:-1] for each in list(self._raised.values()))
-        return bool(namespace) and any(each[: len(namespace)] == namespace for each in asked_in)
+        """Returns whether this subgraph, or one inside it, has asked in this attempt.
+
+        The code that leads to a gate runs again at each resume, so it is safe to repeat.
+        """
+        if not namespace:
+            return False
+        for raised in list(self._raised.values()):  # a copy, since other threads add to it
+            asking_graph = raised.namespace[:-1]
+            if asking_graph[: len(namespace)] == namespace:
+                return True
+        return False

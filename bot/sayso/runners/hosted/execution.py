@@ -1,8 +1,12 @@
-"""One attempt at a hosted graph, and the three things that it does: replay, resume and read.
+"""Calls a hosted graph during one attempt, to replay it, resume it or read its state.
 
 A replay runs the graph with no answer, which finishes whatever a crash left half done and makes
 each waiting node ask again. Only then does the checkpoint say truly what is being asked, so every
 resume comes after one.
+
+A replay has a danger of its own. If a deploy has removed a question that a person said no to, its
+node would run through, and the action after it would start. So until every declined question has
+been asked again, no checkpoint may be written, and LangGraph starts no step without one.
 """
 
 import copy
@@ -21,11 +25,11 @@ from sayso.domain.question import Conversation, Pause
 from sayso.domain.reading import Reading
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
-from sayso.errors import SaysoError
 from sayso.runners import chat, outcome
-from sayso.runners.hosted import calls, workarounds
+from sayso.runners.hosted import calls, configs, workarounds
 from sayso.runners.hosted.checkpoints import Saver
 from sayso.runners.hosted.drain import Drain
+from sayso.runners.hosted.missing_nodes import NodeGone, refuse_missing_nodes
 from sayso.runners.hosted.safety import (
     BREAKPOINT,
     SHARED_TOOL_NODE,
@@ -36,13 +40,10 @@ from sayso.runners.hosted.safety import (
 )
 from sayso.runners.hosted.serializers import keeps_a_no, may_be_confidential, serializer_of
 from sayso.runners.hosted.tools import tool_schemas
+from sayso.runners.hosted.workarounds import INTERRUPT
 
-MAX_STEPS = 1000
-_INTERRUPT = "__interrupt__"
-
-
-class NodeGone(SaysoError):
-    """The waiting node is missing, which LangGraph would take for a finished thread."""
+_InterruptsByGraph = dict[tuple[str, ...], list[Interrupt]]
+"""The interrupts of each subgraph, by its namespace. That of the outermost graph is empty."""
 
 
 class GateGone(GraphDrained):
@@ -52,7 +53,13 @@ class GateGone(GraphDrained):
     """
 
 
+def _never() -> bool:
+    return False
+
+
 class Execution:
+    """Holds one attempt's copy of a graph, its latest state, and what was seen while it ran."""
+
     def __init__(
         self,
         graph: Graph,
@@ -60,28 +67,34 @@ class Execution:
         store: BaseStore,
         run: Run,
         start: Start,
-        should_stop: Callable[[], bool] = bool,
-        must_stop: Callable[[], bool] = bool,
+        should_stop: Callable[[], bool] = _never,
+        must_stop: Callable[[], bool] = _never,
     ) -> None:
         self._original = graph
         # Not graph.copy(), which forgets the state's classes that strict deserialising allows.
         self._graph = copy.copy(graph)
-        self._saver = saver.for_run(serializer_of(graph.checkpointer), self._hold_at_a_no)
+        self._saver = saver.for_run(serializer_of(graph.checkpointer), self._refuse_step_past_a_no)
         self._graph.checkpointer = self._saver
         self._graph.store = store if graph.store is None else graph.store
-        self._run, self._start = run, start
+        self._run = run
+        self._start = start
         self._snapshot: StateSnapshot
-        self._chats: dict[str, Conversation] = {}
-        self._inside: dict[str, str | None] = {}
+        self._subgraph_chats: dict[str, Conversation] = {}
+        """The chat of each pause that is in a subgraph with a chat of its own."""
+        self._enclosing_calls: dict[str, str | None] = {}
+        """The id of the tool call that each pause is inside, if it is in one."""
         self._tool_results: dict[str, str | None] = {}
         self._raised: dict[str, workarounds.Raised] = {}
         self.drain = Drain(graph, self._raised, should_stop, must_stop)
         self._declined: set[str] = set()
+        """The pauses that must be asked again before a checkpoint is written."""
         self._states_at_gate: list[Any] = []
+        """The graph's state when it last asked, and then those of the subgraphs that asked."""
         self.secrets: set[str] = set()
+        """The secret values in the pauses that were answered, which no report may show."""
 
     async def replay(self, waiting: Collection[str], declined: Collection[str] = ()) -> set[str]:
-        """Starts the turn, unless an earlier attempt has.
+        """Runs the graph with no answer, or starts the turn if no earlier attempt has.
 
         Returns those of the `declined` pauses that are no longer asked. No later step has run then.
         """
@@ -90,13 +103,16 @@ class Execution:
                 raise NodeGone("The run's checkpoints are missing from the database.")
             await self._invoke(self._start.input, "start")
             return set()
-        await self._refuse_missing_nodes(self._snapshot, set(waiting))
+        await refuse_missing_nodes(self._saver, self._snapshot, set(waiting))
         self._declined = set(declined)
         with suppress(GateGone):
             await self._invoke(None, "replay")
             return self._not_asked_again()
-        # The step that was held may have been another branch's, which a crash had left behind.
-        return self._not_asked_again() or await self.replay(waiting)
+        no_longer_asked = self._not_asked_again()
+        if no_longer_asked:
+            return no_longer_asked
+        # The step that was refused was another branch's, which a crash had left behind.
+        return await self.replay(waiting)
 
     async def resume(self, answers: Sequence[tuple[Pause, Any]]) -> None:
         for pause, _ in answers:
@@ -124,7 +140,8 @@ class Execution:
 
     @property
     def asking(self) -> set[str]:
-        return {each.id for each in self._snapshot.interrupts}
+        """Returns the ids of the pauses that wait."""
+        return {interrupt.id for interrupt in self._snapshot.interrupts}
 
     def pauses(self, policy: Policy) -> dict[str, Pause]:
         """Returns the waiting pauses by id. There are none only when the graph has finished."""
@@ -132,42 +149,46 @@ class Execution:
             raise Unsafe(BREAKPOINT)
         conversation = chat.conversation(self._snapshot.values)
         return {
-            each.id: self._pause(each, conversation, policy) for each in self._snapshot.interrupts
+            interrupt.id: self._pause(interrupt, conversation, policy)
+            for interrupt in self._snapshot.interrupts
         }
 
     def swallowed(self) -> list[str]:
         """Returns the names of the nodes that caught an `interrupt()` of their own."""
-        caught = [r for r in self._raised.values() if calls.was_swallowed(r.error.__traceback__)]
-        return list(dict.fromkeys(each.names[0] for each in caught))
+        names = [raised.names[0] for raised in self._raised.values() if _was_swallowed(raised)]
+        return list(dict.fromkeys(names))
 
     def _pause(self, asked: Interrupt, conversation: Conversation, policy: Policy) -> Pause:
         call = calls.Call((), Reading("unknown"))
-        if raised := self._raised.get(asked.id):
+        raised = self._raised.get(asked.id)
+        if raised:
             call = calls.raised_at(self._original, raised.error.__traceback__, raised.names)
         answers = policy.answers_for(self._run.graph, call.names)
         reading = policy.reading(call.reading, answers)
         if reading.kind in ("verdict", "unknown") and not keeps_a_no(self._saver.serde):
-            reading = replace(reading, kind="other")
-        conversation = self._chats.get(asked.id, conversation)
+            reading = replace(reading, kind="other")  # a stored no might come back as a yes
+        conversation = self._subgraph_chats.get(asked.id, conversation)
         return Pause(
             asked.id,
             asked.value,
             cast(Any, asked.response_schema),
             conversation,
             answers if isinstance(answers, dict) else None,
-            self._inside.get(asked.id),
+            self._enclosing_calls.get(asked.id),
             reading,
             chat.user_request(self._start.input),
-            tool_schemas(self._original, {each["name"] for each in conversation.calls}),
+            tool_schemas(self._original, {tool_call["name"] for tool_call in conversation.calls}),
         )
 
     async def _has_started(self) -> bool:
+        """Returns whether the thread's latest checkpoint belongs to this turn."""
         if self._run.attempt == 1:
             return False
         await self.read()
-        return (self._snapshot.metadata or {}).get("sayso_turn") == self._run.turn
+        metadata = self._snapshot.metadata or {}
+        return metadata.get("sayso_turn") == self._run.turn
 
-    def _hold_at_a_no(self) -> None:
+    def _refuse_step_past_a_no(self) -> None:
         """Refuses to store a step until every declined question has been asked again.
 
         No step starts before the one that led to it is stored, so this holds after a crash too.
@@ -176,54 +197,58 @@ class Execution:
             raise GateGone
 
     def _not_asked_again(self) -> set[str]:
-        again = {key: self._raised[key].error for key in self._declined & self._raised.keys()}
-        asked = {
-            key for key, error in again.items() if not calls.was_swallowed(error.__traceback__)
+        """Returns the declined pauses that have not been raised again, or that a node caught."""
+        return {
+            pause_id
+            for pause_id in self._declined
+            if pause_id not in self._raised or _was_swallowed(self._raised[pause_id])
         }
-        return self._declined - asked
 
     def tool_results(self) -> dict[str, str | None]:
-        """Reads the state, which covers a crash, and the updates, which cover subgraphs."""
+        """Returns each tool call's error, or None if it succeeded, by the call's id.
+
+        It reads the state, which covers a crash, and the updates, which cover subgraphs.
+        """
         return dict(chat.tool_results(self._snapshot.values)) | self._tool_results
 
     async def outcome(self) -> str:
         """Returns what the graph has said or done since its last gate, or else its last turn."""
-        values, before, rewritten = self._snapshot.values, self._states_at_gate, set()
+        values = self._snapshot.values
+        before = self._states_at_gate
         if self._run.checkpoint and not before:
-            before = [(await self._graph.aget_state(self._at(self._run.checkpoint))).values]
+            config = configs.checkpoint_config(self._run, self._run.checkpoint)
+            earlier = await self._graph.aget_state(config)
+            before = [earlier.values]
+        rewritten = set()
         for key in ("outcome", "structured_response"):
-            root, *inner = [outcome.value_of(each, key) for each in before or [None]]
-            if root is not None and root == outcome.value_of(values, key) and not inner:
-                then, now = [
-                    await self._versions(at) for at in (self._run.checkpoint, self.checkpoint)
-                ]
-                rewritten |= {key} if then.get(key) != now.get(key) else set()
-        return outcome.stated_outcome(values, before, rewritten) or outcome.account(
-            before,
-            values,
-            with_values=not may_be_confidential(self._saver.serde),
+            if await self._was_set_to_the_same_value(key, before):
+                rewritten.add(key)
+        stated = outcome.stated_outcome(values, before, rewritten)
+        if stated:
+            return stated
+        return outcome.account(
+            before, values, with_values=not may_be_confidential(self._saver.serde)
         )
 
-    def _config(self, step: str) -> RunnableConfig:
-        given, own, run = self._start.config or {}, self._graph.config or {}, self._run
-        labels = {"sayso_graph": run.graph, "sayso_turn": run.turn, "sayso_step": step}
-        return {
-            "configurable": given.get("configurable", {})
-            | {"thread_id": run.thread_id}
-            | workarounds.NO_CACHE,
-            "metadata": given.get("metadata", {}) | labels,
-            "tags": given.get("tags", []),
-            "run_name": given.get("run_name") or own.get("run_name") or run.graph,
-            "recursion_limit": min(MAX_STEPS, own.get("recursion_limit", MAX_STEPS)),
-        }
+    async def _was_set_to_the_same_value(self, key: str, before: list[Any]) -> bool:
+        """Tells by the key's version, since its value cannot. Subgraphs' keys are not looked at."""
+        if len(before) != 1:
+            return False
+        old_value = outcome.value_of(before[0], key)
+        if old_value is None or old_value != outcome.value_of(self._snapshot.values, key):
+            return False
+        old_versions = await self._versions(self._run.checkpoint)
+        new_versions = await self._versions(self.checkpoint)
+        return old_versions.get(key) != new_versions.get(key)
 
-    async def _invoke(self, given: Any, step: str) -> None:
-        asked_in: dict[tuple[str, ...], list[Interrupt]] = {}
+    async def _invoke(self, graph_input: Any, step: str) -> None:
+        """Runs the graph until it pauses or ends, and reads what it then asks."""
+        interrupts: _InterruptsByGraph = {}
         workarounds.raised.set(self._raised)
         workarounds.drained.set(self.drain.stopped_at)
         stream: Any = self._graph.astream(
-            given,
-            self._config(step),
+            graph_input,
+            configs.invoke_config(self._graph, self._run, self._start, step),
             context=self._start.context,
             control=self.drain,
             stream_mode="updates",
@@ -233,64 +258,61 @@ class Execution:
         at_breakpoint = False
         async for namespace, update in stream:
             self._tool_results.update(chat.tool_results(update))
-            if isinstance(update, dict) and _INTERRUPT in update:
-                asked_in.setdefault(namespace, []).extend(update[_INTERRUPT])
-                at_breakpoint |= not update[_INTERRUPT]
+            if isinstance(update, dict) and INTERRUPT in update:
+                interrupts.setdefault(namespace, []).extend(update[INTERRUPT])
+                if not update[INTERRUPT]:  # it paused, and asked nothing
+                    at_breakpoint = True
         if self.drain.stopped_at:
             raise GraphDrained  # LangGraph does not, if another branch is at a gate
         await self.read()
-        if asked_in:
+        if interrupts:
             self._states_at_gate = [self._snapshot.values]
         # Subgraphs that a node makes as it runs cannot be checked at load.
         if at_breakpoint:
             raise Unsafe(BREAKPOINT)
-        for namespace in sorted(asked_in.keys() - {()}, key=len):
-            where = {"thread_id": self._run.thread_id, "checkpoint_ns": "|".join(namespace)}
-            if not (saved := await self._saver.aget_tuple({"configurable": where})):
-                raise Unsafe(UNCHECKPOINTED)
-            self._states_at_gate.append(saved.checkpoint["channel_values"])
-            # The innermost graph that has a chat is the one whose tool call is being asked about.
-            if (inner := chat.conversation(saved.checkpoint["channel_values"])) != Conversation():
-                self._chats |= {each.id: inner for each in asked_in[namespace]}
+        await self._read_subgraphs(interrupts)
         await self._trace_tool_calls(self._graph, self._snapshot)
+
+    async def _read_subgraphs(self, interrupts: _InterruptsByGraph) -> None:
+        """Notes the state and the chat of each subgraph that asked, the outer ones first."""
+        for namespace in sorted(interrupts.keys() - {()}, key=len):
+            where = {"thread_id": self._run.thread_id, "checkpoint_ns": "|".join(namespace)}
+            saved = await self._saver.aget_tuple({"configurable": where})
+            if not saved:
+                raise Unsafe(UNCHECKPOINTED)
+            state = saved.checkpoint["channel_values"]
+            self._states_at_gate.append(state)
+            # The innermost graph that has a chat is the one whose tool call is being asked about.
+            conversation = chat.conversation(state)
+            if conversation != Conversation():
+                for interrupt in interrupts[namespace]:
+                    self._subgraph_chats[interrupt.id] = conversation
 
     async def _trace_tool_calls(self, graph: Graph, snapshot: StateSnapshot) -> None:
         """Notes the call that each pause is inside, and refuses a pause inside several."""
-        for task in (task for task in snapshot.tasks if task.interrupts):
-            if tools := tool_node_of(graph, task):
+        for task in snapshot.tasks:
+            if not task.interrupts:
+                continue
+            tools = tool_node_of(graph, task)
+            if tools:
                 saved = await self._saver.aget_tuple(snapshot.config)
                 assert saved is not None
-                given = workarounds.calls_given_to(tools, task, snapshot.values, saved.checkpoint)
-                if len(given) > 1:
+                tool_calls = workarounds.calls_given_to(
+                    tools, task, snapshot.values, saved.checkpoint
+                )
+                if len(tool_calls) > 1:
                     raise Unsafe(SHARED_TOOL_NODE)
-                self._inside |= {each.id: c.get("id") for each in task.interrupts for c in given}
+                if tool_calls:
+                    for interrupt in task.interrupts:
+                        self._enclosing_calls[interrupt.id] = tool_calls[0].get("id")
             if isinstance(task.state, StateSnapshot):
                 subgraph: Any = dict(graph.get_subgraphs())[task.name]
                 await self._trace_tool_calls(subgraph, task.state)
 
-    async def _refuse_missing_nodes(self, snapshot: StateSnapshot, waiting: set[str]) -> None:
-        """Raises if a waiting pause has no task, because its node was renamed or removed."""
-        if unseen := waiting - {each.id for each in snapshot.interrupts}:
-            saved = await self._saver.aget_tuple(snapshot.config)
-            askers: dict[str, set[str]] = {}
-            for task_id, channel, value in (saved and saved.pending_writes) or []:
-                for each in value if channel == _INTERRUPT else ():
-                    askers.setdefault(each.id, set()).add(task_id)
-            tasks = {task.id for task in snapshot.tasks}
-            if any(not askers[each] & tasks for each in unseen & askers.keys()):
-                raise NodeGone(
-                    "The node that asked this question is no longer in the graph: a deploy renamed "
-                    "or removed it. Roll back, then retry."
-                )
-        for task in snapshot.tasks:
-            if isinstance(task.state, StateSnapshot) and task.state.created_at:
-                inside = waiting & {each.id for each in task.interrupts}
-                await self._refuse_missing_nodes(task.state, inside)
-
     async def _versions(self, checkpoint: str | None) -> dict[str, Any]:
-        saved = await self._saver.aget_tuple(self._at(checkpoint))
+        saved = await self._saver.aget_tuple(configs.checkpoint_config(self._run, checkpoint))
         return saved.checkpoint["channel_versions"] if saved else {}
 
-    def _at(self, checkpoint: str | None) -> RunnableConfig:
-        where = {"thread_id": self._run.thread_id, "checkpoint_ns": "", "checkpoint_id": checkpoint}
-        return {"configurable": where}
+
+def _was_swallowed(raised: workarounds.Raised) -> bool:
+    return calls.was_swallowed(raised.error.__traceback__)

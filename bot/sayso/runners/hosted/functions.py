@@ -1,4 +1,9 @@
-"""Finds the source of live functions, and what the names in them refer to."""
+"""Finds the source of live functions, and what the names in them refer to.
+
+`domain/reading` works on syntax trees, and knows nothing of live objects. This file turns a node, a
+tool or a stack frame into a `Function` for it: a tree, with a `Namespace` that looks names up in
+the live function's globals and closure. None of the graph's code is run.
+"""
 
 import ast
 import builtins
@@ -9,7 +14,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.runnables import Runnable
 from langchain_core.runnables.base import RunnableBindingBase
@@ -20,13 +25,16 @@ from sayso.domain.reading.syntax import UNKNOWN, Builtin, Definition, Function
 from sayso.runners.hosted.sources import nodes_around
 
 _FRAMEWORKS = {"langgraph", "langchain", "langchain_core", "langsmith", "pydantic", "sayso"}
+_MAX_WRAPPERS = 20
 
 
 class Namespace:
-    """Resolves the names that one function can see."""
+    """Resolves the names that one function can see. It is the `resolve` of a `Function`."""
 
     def __init__(self, code: CodeType, tree: Definition, names: Mapping[str, Any]) -> None:
-        self.code, self._tree, self._names = code, tree, names
+        self.code = code
+        self._tree = tree
+        self._names = names
 
     def __call__(self, node: ast.expr) -> Any:
         return self._describe(self.value(node))
@@ -43,7 +51,7 @@ class Namespace:
     @functools.cached_property
     def _locals(self) -> dict[str, list[ast.AST]]:
         """Maps each local name to the nodes that give it a value."""
-        found: dict[str, list[ast.AST]] = {}
+        definitions: dict[str, list[ast.AST]] = {}
         for node in ast.walk(self._tree):
             match node:
                 case (
@@ -52,14 +60,18 @@ class Namespace:
                     | ast.FunctionDef(name=name)
                     | ast.AsyncFunctionDef(name=name)
                 ) if node is not self._tree and name != "self":
-                    found.setdefault(name, []).append(node)
+                    definitions.setdefault(name, []).append(node)
                 case ast.alias():
-                    found.setdefault(node.asname or node.name, []).append(node)
-        return found
+                    definitions.setdefault(node.asname or node.name, []).append(node)
+        return definitions
 
     def _local(self, name: str) -> Any:
-        node, *others = self._locals[name]
-        match None if others else node, syntax.parent(node):
+        """Returns a local name's value, if it has only one: a function, an import or a literal."""
+        definitions = self._locals[name]
+        if len(definitions) > 1:
+            return UNKNOWN
+        node = definitions[0]
+        match node, syntax.parent(node):
             case ast.FunctionDef() | ast.AsyncFunctionDef() as tree, _:
                 return Function(tree, self)
             case ast.alias(name=imported), ast.ImportFrom(module=str(module), level=0):
@@ -75,51 +87,87 @@ class Namespace:
         return self._names.get(name, getattr(builtins, name, UNKNOWN))
 
     def _describe(self, value: Any) -> Any:
+        """Returns a live object as `domain/reading` knows it: a Function, a Builtin or itself."""
         if isinstance(value, Enum):
             return value.value if isinstance(value, str) else UNKNOWN
         if isinstance(value, list | tuple | set | frozenset | dict):
-            return [self._describe(each) if isinstance(each, Enum) else each for each in value]
+            return [self._describe(item) if isinstance(item, Enum) else item for item in value]
         if not callable(value) or isinstance(value, Runnable):
             return value
-        function = unwrap(value)[0]
-        module = getattr(function, "__module__", None) or "builtins"
+        function = unwrap(value).function
+        module = module_of(function)
         if inspect.isclass(function) and issubclass(function, Enum):
             return Builtin("Enum")
         if inspect.isclass(function) or is_framework(module):
             return Builtin(getattr(function, "__name__", type(function).__name__))
         # Another package's code is not followed: it cannot be meant to read a verdict.
         file = getattr(getattr(function, "__code__", None), "co_filename", "")
-        ours = _package(module) == _package(self._names.get("__name__", ""))
-        return (function_of(value) or UNKNOWN) if ours or "-packages" not in file else UNKNOWN
+        is_same_package = _package(module) == _package(self._names.get("__name__", ""))
+        if "-packages" in file and not is_same_package:
+            return UNKNOWN
+        return function_of(value) or UNKNOWN
+
+
+class Unwrapped(NamedTuple):
+    """Holds the plain function inside a node, a tool or a task."""
+
+    function: Any
+    bound: int
+    """How many of its leading parameters already have a value."""
+    instance: Any
+    """Its `self`, or UNKNOWN."""
+
+
+def module_of(live: object) -> str:
+    return getattr(live, "__module__", None) or "builtins"
 
 
 def is_framework(module: str) -> bool:
+    """Returns whether the module is part of Python, of Sayso, or of LangGraph and its libraries."""
     package = _package(module)
     return package in _FRAMEWORKS or package in sys.stdlib_module_names
 
 
-def unwrap(given: Any) -> tuple[Any, int, Any]:
-    """Returns a node's, tool's or task's function, how many arguments are bound, and its `self`."""
-    bound, instance = 0, UNKNOWN
-    for _ in range(20):
-        if isinstance(given, MethodType):
-            given, bound, instance = given.__func__, bound + 1, given.__self__
-        elif isinstance(given, RunnableBindingBase):
-            given = given.bound
-        elif isinstance(given, Runnable):
-            names = ("func", "afunc", "coroutine", "_run" * isinstance(given, BaseTool))
-            given = next(filter(None, (getattr(given, name, None) for name in names)), None)
-        elif isinstance(given, functools.partial):
-            given, bound = given.func, bound + len(given.args)
-        elif inspect.getattr_static(given, "__wrapped__", None) and not _reads_arguments(given):
-            given = given.__wrapped__
-        elif isinstance(inspect.getattr_static(type(given), "__call__", None), FunctionType):
-            if inspect.isclass(given):
-                break
-            given = given.__call__
+def unwrap(live: Any) -> Unwrapped:
+    """Takes off methods' bindings, runnables, partials and decorators, down to a function."""
+    bound = 0
+    instance = UNKNOWN
+    for _ in range(_MAX_WRAPPERS):
+        if isinstance(live, MethodType):
+            bound += 1
+            instance = live.__self__
+            live = live.__func__
+        elif isinstance(live, RunnableBindingBase):
+            live = live.bound
+        elif isinstance(live, Runnable):
+            live = _function_in(live)
+        elif isinstance(live, functools.partial):
+            bound += len(live.args)
+            live = live.func
+        elif inspect.getattr_static(live, "__wrapped__", None) and not _reads_arguments(live):
+            live = live.__wrapped__
+        elif _is_callable_object(live):
+            live = live.__call__
         else:
             break
-    return given, bound, instance
+    return Unwrapped(live, bound, instance)
+
+
+def _function_in(runnable: Runnable[Any, Any]) -> Any:
+    """Returns the function that a runnable or a tool calls, or None if it has none."""
+    names = ["func", "afunc", "coroutine"]
+    if isinstance(runnable, BaseTool):
+        names.append("_run")
+    for name in names:
+        function = getattr(runnable, name, None)
+        if function:
+            return function
+    return None
+
+
+def _is_callable_object(live: object) -> bool:
+    call = inspect.getattr_static(type(live), "__call__", None)
+    return isinstance(call, FunctionType) and not inspect.isclass(live)
 
 
 def _reads_arguments(wrapper: Any) -> bool:
@@ -127,12 +175,13 @@ def _reads_arguments(wrapper: Any) -> bool:
     return isinstance(wrapper, FunctionType) and not wrapper.__code__.co_flags & inspect.CO_VARARGS
 
 
-def function_of(given: Any) -> Function | None:
+def function_of(live: Any) -> Function | None:
     """Returns None if it has no source, and raises SourceChanged if its source is other code."""
-    function, bound, instance = unwrap(given)
+    function, bound, instance = unwrap(live)
     if not isinstance(function, FunctionType):
         return None
-    code, names = function.__code__, {"self": instance}
+    code = function.__code__
+    names = {"self": instance}
     for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # the cell is empty
             names[name] = cell.cell_contents
@@ -142,10 +191,21 @@ def function_of(given: Any) -> Function | None:
     return Function(tree, Namespace(code, tree, function.__globals__ | names), bound)
 
 
+def with_helpers(function: Function | None) -> list[Function]:
+    """Returns the function, and the functions with source that it calls directly."""
+    if function is None:
+        return []
+    calls = [node for node in ast.walk(function.tree) if isinstance(node, ast.Call)]
+    callees = [function.resolve(call.func) for call in calls]
+    helpers = [callee for callee in callees if isinstance(callee, Function)]
+    return [function, *helpers]
+
+
 def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | None:
     """Returns the function that a frame runs, and the call or `await` that it stopped at."""
     code = frame.f_code
-    _, line, _, column = list(code.co_positions())[instruction // 2]
+    positions = list(code.co_positions())
+    _, line, _, column = positions[instruction // 2]  # an instruction takes two bytes
     # Where a call starts differs between Python's releases, and where it ends does not.
     ending_there = [
         node
@@ -153,33 +213,44 @@ def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | N
         if isinstance(node, ast.Call | ast.Await)
         and (node.end_lineno, node.end_col_offset) == (line, column)
     ]
-    if not ending_there or not (tree := syntax.enclosing_function(ending_there[-1])):
+    if not ending_there:
+        return None
+    call = ending_there[-1]
+    tree = syntax.enclosing_function(call)
+    if not tree:
         return None
     known = {*code.co_freevars, "self"}
     names = {name: value for name, value in frame.f_locals.items() if name in known}
-    return Function(tree, Namespace(code, tree, frame.f_globals | names)), ending_there[-1]
+    return Function(tree, Namespace(code, tree, frame.f_globals | names)), call
 
 
 def _definition(code: CodeType, module_globals: Mapping[str, Any]) -> Definition | None:
-    def is_it(node: Definition) -> bool:
-        if not isinstance(node, ast.Lambda):
-            first = min(each.lineno for each in [node, *node.decorator_list])
-            return (node.name, first) == (code.co_name, code.co_firstlineno)
-        end = (node.body.end_lineno, node.body.end_col_offset)
-        ends = ((line, column) for _, line, _, column in code.co_positions())
-        return (code.co_name, node.lineno) == ("<lambda>", code.co_firstlineno) and end in ends
+    for node in nodes_around(code, module_globals):
+        if isinstance(node, Definition) and _is_source_of(node, code):
+            return node
+    return None
 
-    nodes = nodes_around(code, module_globals)
-    return next((node for node in nodes if isinstance(node, Definition) and is_it(node)), None)
+
+def _is_source_of(node: Definition, code: CodeType) -> bool:
+    if not isinstance(node, ast.Lambda):
+        first_line = min(part.lineno for part in [node, *node.decorator_list])
+        return node.name == code.co_name and first_line == code.co_firstlineno
+    if code.co_name != "<lambda>" or node.lineno != code.co_firstlineno:
+        return False
+    # One line can have several lambdas, which are told apart by where their bodies end.
+    ends = [(line, column) for _, line, _, column in code.co_positions()]
+    return (node.body.end_lineno, node.body.end_col_offset) in ends
 
 
 def _attribute(owner: Any, name: str) -> Any:
     """Returns an attribute, but runs no property: `sayso check` must run none of a graph's code."""
     if isinstance(owner, ModuleType | type | Enum):
         return getattr(owner, name, UNKNOWN)
-    found = UNKNOWN if owner is UNKNOWN else inspect.getattr_static(owner, name, UNKNOWN)
-    is_method = isinstance(found, FunctionType | staticmethod | classmethod)
-    return getattr(owner, name) if is_method else found
+    if owner is UNKNOWN:
+        return UNKNOWN
+    attribute = inspect.getattr_static(owner, name, UNKNOWN)
+    is_method = isinstance(attribute, FunctionType | staticmethod | classmethod)
+    return getattr(owner, name) if is_method else attribute
 
 
 def _package(module: str) -> str:

@@ -1,4 +1,4 @@
-"""LangGraph's own store, on Sayso's database, for graphs that bring none."""
+"""Gives LangGraph's own store, on Sayso's database, to graphs that bring none."""
 
 import asyncio
 import sqlite3
@@ -51,9 +51,9 @@ class DatabaseStore(BaseStore):
     def _open(self) -> Iterator[SqliteStore | PostgresStore]:
         database = self._database
         if database.is_sqlite:
-            opened = sqlite3.connect(str(database.url.database), timeout=30, isolation_level=None)
-            with database.writers, closing(opened):
-                yield SqliteStore(opened)
+            sqlite = sqlite3.connect(str(database.url.database), timeout=30, isolation_level=None)
+            with database.writers, closing(sqlite):
+                yield SqliteStore(sqlite)
         else:
             with database.read() as reader:  # which commits each statement
                 connection: Any = reader.connection.connection.driver_connection

@@ -1,4 +1,4 @@
-"""The graphs that this process hosts."""
+"""Loads the graphs that this process hosts, and refuses any that cannot be run safely."""
 
 import asyncio
 import inspect
@@ -31,6 +31,8 @@ from sayso.runners.kinds import HOSTED
 
 @dataclass(frozen=True)
 class HostedGraph:
+    """A hosted graph is one that has been imported and checked."""
+
     spec: GraphSpec
     module: ModuleType
     target: Any
@@ -60,9 +62,11 @@ class HostedGraph:
         """Returns the keys of its input, or none if they cannot be known."""
         schema = getattr(getattr(self.target, "builder", None), "input_schema", None)
         classes = getattr(schema, "__mro__", ())
-        return {key for each in classes for key in inspect.get_annotations(each)}
+        return {key for cls in classes for key in inspect.get_annotations(cls)}
 
     def survey_with(self, config: RunnableConfig) -> Survey:
+        """Surveys the graph that a factory makes from this config."""
+
         async def find() -> Survey:
             async with self.open(config) as graph:
                 return Survey.of(graph)
@@ -71,8 +75,11 @@ class HostedGraph:
 
 
 def load_graphs(given: Sequence[str], remote: Collection[str] = ()) -> dict[str, HostedGraph]:
-    specs, graphs, problems = find_specs(given, remote), {}, []
+    """Returns the graphs by name, or raises one error that names each that failed to load."""
+    specs = find_specs(given, remote)
     set_path(specs)
+    graphs = {}
+    problems = []
     for spec in specs:
         try:
             graphs[spec.name] = _load(spec)
@@ -94,10 +101,10 @@ def answer_warnings(graphs: Mapping[str, HostedGraph], policy: Policy) -> Iterat
 def _load(spec: GraphSpec) -> HostedGraph:
     module = import_spec(spec)
     if not hasattr(module, spec.attribute):
-        found = [
-            name for name, each in vars(module).items() if isinstance(each, Pregel | StateGraph)
+        names = [
+            name for name, value in vars(module).items() if isinstance(value, Pregel | StateGraph)
         ]
-        raise SaysoError(f"no such attribute. Its graphs are: {', '.join(found) or 'none'}")
+        raise SaysoError(f"no such attribute. Its graphs are: {', '.join(names) or 'none'}")
     target = getattr(module, spec.attribute)
     survey = None
     if not inspect.isroutine(target):
@@ -108,20 +115,26 @@ def _load(spec: GraphSpec) -> HostedGraph:
     elif not _parameters(target):
         survey = HostedGraph(spec, module, target).survey_with({})  # also refuses an unsafe graph
     try:
-        getattr(module, "sayso_check", lambda: None)()
+        if hasattr(module, "sayso_check"):  # a module's own check of its settings
+            module.sayso_check()
     except ValueError as error:
         raise SaysoError(str(error)) from error
     return HostedGraph(spec, module, target, survey)
 
 
 def _parameters(factory: Any) -> list[inspect.Parameter]:
-    given = inspect.signature(factory).parameters.values()
-    named = [each for each in given if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
-    return [each for each in named if each.default is each.empty or each.name == "config"]
+    """Returns the parameters that need an argument, and `config` even if it has a default."""
+    needed = []
+    for parameter in inspect.signature(factory).parameters.values():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            continue
+        if parameter.default is parameter.empty or parameter.name == "config":
+            needed.append(parameter)
+    return needed
 
 
-def _compiled(given: Any) -> Graph:
-    graph = given.compile() if isinstance(given, StateGraph) else given
+def _compiled(target: object) -> Graph:
+    graph = target.compile() if isinstance(target, StateGraph) else target
     if isinstance(graph, RemoteGraph):
         raise SaysoError(
             "a RemoteGraph cannot be hosted. Give its url and assistant under [graph.NAME] in "
@@ -137,6 +150,8 @@ def _explain(error: Exception) -> str:
     if isinstance(error, SaysoError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    inside = [frame for frame in frames if frame.name == "<module>"]
-    where = f" ({inside[-1].filename}, line {inside[-1].lineno})" if inside else ""
+    module_frames = [frame for frame in frames if frame.name == "<module>"]
+    where = (
+        f" ({module_frames[-1].filename}, line {module_frames[-1].lineno})" if module_frames else ""
+    )
     return f"loading it raised {type(error).__name__}: {error}{where}"

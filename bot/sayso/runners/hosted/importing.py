@@ -1,4 +1,4 @@
-"""Importing graphs' modules, under their own names, since checkpoints name classes by module.
+"""Imports graphs' modules under their own names, since checkpoints name classes by module.
 
 A process has one module of each name. Where two projects each import a `tools.py` of their own,
 one would run the other's code after a yes, so that is refused before anything is imported.
@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import module_from_spec, resolve_name, spec_from_file_location
-from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 
@@ -22,6 +21,8 @@ from sayso.runners.hosted.specs import GraphSpec
 
 @dataclass(frozen=True)
 class _Location:
+    """Says where a graph's file is, which decides its module's name."""
+
     file: Path
     root: Path
     """The folder that holds its outermost package, or else the file itself."""
@@ -33,14 +34,21 @@ class _Location:
 
 def set_path(specs: Sequence[GraphSpec]) -> None:
     """Sets `sys.path` for all graphs at once, so that a node's imports resolve as at start-up."""
-    locations = [location for spec in specs if (location := _locate(spec))]
-    shared = [folder for spec in specs for folder in _shared_folders(spec)]
-    sys.path[:0] = dict.fromkeys(map(str, [*(location.root for location in locations), *shared]))
+    located = [_locate(spec) for spec in specs]
+    locations = [location for location in located if location]
+    folders = [location.root for location in locations]
+    for spec in specs:
+        folders += _shared_folders(spec)
+    sys.path[:0] = dict.fromkeys(str(folder) for folder in folders)
+
     # A file in a package may import its siblings by their bare names too, after the libraries.
     packages = {
         location.file.parent for location in locations if location.file.parent != location.root
     }
-    sys.path += [str(each) for each in sorted(packages) if _find(each.name, [each]) is None]
+    for package in sorted(packages):
+        has_a_module_of_its_name = _find(package.name, [package]) is not None
+        if not has_a_module_of_its_name:
+            sys.path.append(str(package))
 
 
 def import_spec(spec: GraphSpec) -> ModuleType:
@@ -50,7 +58,8 @@ def import_spec(spec: GraphSpec) -> ModuleType:
 
 
 def _import(spec: GraphSpec) -> ModuleType:
-    if location := _locate(spec):
+    location = _locate(spec)
+    if location:
         _refuse_clashes(spec, location)
     if not spec.location.endswith(".py"):
         return importlib.import_module(spec.location)
@@ -60,11 +69,12 @@ def _import(spec: GraphSpec) -> ModuleType:
         return importlib.import_module(location.module)
     # Its own name would import something else or nothing, as with email.py or my.graph.py.
     name = f"sayso_graph_{spec.name.replace('.', '_')}"
-    found = spec_from_file_location(name, location.file)
-    assert found is not None
-    assert found.loader is not None
-    module = sys.modules[name] = module_from_spec(found)
-    found.loader.exec_module(module)
+    module_spec = spec_from_file_location(name, location.file)
+    assert module_spec is not None
+    assert module_spec.loader is not None
+    module = module_from_spec(module_spec)
+    sys.modules[name] = module
+    module_spec.loader.exec_module(module)
     return module
 
 
@@ -75,50 +85,71 @@ def _shared_folders(spec: GraphSpec) -> list[Path]:
 def _locate(spec: GraphSpec) -> _Location | None:
     """Returns None for a file that is missing, and for an installed module."""
     if not spec.location.endswith(".py"):
-        found = ((_find(spec.location, [each]), each) for each in _shared_folders(spec))
-        return next((_Location(file, root) for file, root in found if file), None)
+        for folder in _shared_folders(spec):
+            module_file = _find(spec.location, [folder])
+            if module_file:
+                return _Location(module_file, folder)
+        return None
     file = Path(spec.location).resolve()
     if not file.is_file():
         return None
-    # A package needs no __init__.py, but then only its imports show that it is one.
     root = file.parent
-    if any(
-        name.startswith(f"{root.name}.") and _find(name, [root.parent]) for name in _imports(file)
-    ):
+    if _imports_its_folder_as_a_package(file):
         root = root.parent
     while (root / "__init__.py").exists():
         root = root.parent
     return _Location(file, root)
 
 
+def _imports_its_folder_as_a_package(file: Path) -> bool:
+    """A package needs no __init__.py, but then only its imports show that it is one."""
+    folder = file.parent
+    return any(
+        name.startswith(f"{folder.name}.") and _find(name, [folder.parent])
+        for name in _imports(file)
+    )
+
+
 def _is_importable(location: _Location) -> bool:
-    if loaded := sys.modules.get(location.module):
+    """Returns whether importing the module by its name would give this file."""
+    loaded = sys.modules.get(location.module)
+    if loaded:
         return getattr(loaded, "__file__", None) == str(location.file)
     return _find(location.module, map(Path, sys.path)) == location.file
 
 
 def _refuse_clashes(spec: GraphSpec, location: _Location) -> None:
-    """Follows the graph's import statements through its own files, those inside nodes included."""
+    """Raises if one of the graph's imports of its own files would give another project's.
+
+    It follows the import statements through those files, including the statements inside nodes.
+    """
     above = [folder for folder in location.file.parents if folder in _shared_folders(spec)]
     own_folders = [location.root, location.file.parent, *above]
-    package = location.module.rpartition(".")[0]
-    names = [
-        *_imports(location.file, package),
-        *(_with_parents(location.module) if package else []),
-    ]
+    package = _package_of(location.module)
+    names = list(_imports(location.file, package))
+    if package:
+        names += _with_parents(location.module)
     seen = set()
     while names:
-        if (name := names.pop()) in seen or not (own := _find(name, own_folders)):
+        name = names.pop()
+        if name in seen:
+            continue
+        own_file = _find(name, own_folders)
+        if not own_file:
             continue
         seen.add(name)
-        found = _find(name, map(Path, sys.path))
-        if found and found != own and not _is_library(name, found):
+        imported = _find(name, map(Path, sys.path))
+        if imported and imported != own_file and not _is_library(name, imported):
             raise SaysoError(
-                f"it imports {name}, which is {own}, but would get {found}. Graphs in one process "
-                "cannot have modules of the same name: rename one, or its package."
+                f"it imports {name}, which is {own_file}, but would get {imported}. Graphs in one "
+                "process cannot have modules of the same name: rename one, or its package."
             )
-        is_package = own.name == "__init__.py"
-        names += _imports(own, name if is_package else name.rpartition(".")[0])
+        is_package = own_file.name == "__init__.py"
+        names += _imports(own_file, name if is_package else _package_of(name))
+
+
+def _package_of(module: str) -> str:
+    return module.rpartition(".")[0]
 
 
 def _is_library(name: str, file: Path) -> bool:
@@ -131,20 +162,25 @@ def _imports(file: Path, package: str = "") -> Iterator[str]:
     with suppress(SyntaxError):  # importing the file will say what is wrong
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
-                yield from (name for each in node.names for name in _with_parents(each.name))
+                for alias in node.names:
+                    yield from _with_parents(alias.name)
             elif isinstance(node, ast.ImportFrom):
                 with suppress(ImportError):  # relative, and outside any package
                     base = resolve_name("." * node.level + (node.module or ""), package)
-                    yield from (
-                        n for each in node.names for n in _with_parents(f"{base}.{each.name}")
-                    )
+                    for alias in node.names:
+                        yield from _with_parents(f"{base}.{alias.name}")
 
 
-def _with_parents(module: str) -> Iterator[str]:
-    return accumulate(module.split("."), "{}.{}".format)
+def _with_parents(module: str) -> list[str]:
+    parts = module.split(".")
+    return [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
 
 
 def _find(module: str, folders: Iterable[Path]) -> Path | None:
+    """Returns the module's file in the first of the folders that has it."""
     stem = module.replace(".", "/")
-    files = (folder / name for folder in folders for name in (f"{stem}/__init__.py", f"{stem}.py"))
-    return next((file for file in files if file.is_file()), None)
+    for folder in folders:
+        for file in (folder / f"{stem}/__init__.py", folder / f"{stem}.py"):
+            if file.is_file():
+                return file
+    return None

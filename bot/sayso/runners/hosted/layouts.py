@@ -1,4 +1,8 @@
-"""Describes a compiled graph's nodes and edges in the terms of `domain/checking`."""
+"""Describes a compiled graph's nodes and edges in the terms of `domain/checking`.
+
+A graph need not declare where a router or a `goto` can lead. Its targets are then taken to be the
+nodes whose names appear as literals in its function, or in the helpers that the function calls.
+"""
 
 import ast
 from collections.abc import Iterator
@@ -11,7 +15,13 @@ from pydantic import BaseModel
 
 from sayso.domain.checking.layout import END, START, Code, Layout, Step
 from sayso.domain.reading.syntax import UNKNOWN, Function
-from sayso.runners.hosted.functions import function_of, is_framework, unwrap
+from sayso.runners.hosted.functions import (
+    function_of,
+    is_framework,
+    module_of,
+    unwrap,
+    with_helpers,
+)
 from sayso.runners.hosted.sources import SourceChanged
 
 _MAX_NESTING = 20
@@ -29,10 +39,11 @@ def layout_of(graph: Any, nesting: int = 0) -> Layout | None:
     for name in [START, *compiled]:
         inner = [layout_of(subgraph, nesting + 1) for subgraph in graph.nodes[name].subgraphs]
         subgraphs = tuple(layout for layout in inner if layout)
+        branches = builder.branches.get(name, {}).values()
         steps[name] = Step(
             code=Code() if name == START else _node(builder, name, subgraphs),
             edges=frozenset(end for start, end in edges if start == name),
-            routers=tuple(_router(builder, way) for way in builder.branches.get(name, {}).values()),
+            routers=tuple(_router(builder, branch) for branch in branches),
             subgraphs=subgraphs,
         )
     return Layout(steps, joins, _plain_keys(builder))
@@ -42,8 +53,9 @@ def _node(builder: StateGraph[Any], name: str, subgraphs: tuple[Layout, ...]) ->
     spec = builder.nodes[name]
     function = _source(spec.runnable)
     words = [*(spec.ends or ()), *_goto_words(function)]
-    for step in (step for layout in subgraphs for step in layout.steps.values()):
-        words += _goto_words(step.code.function, keyword="graph")  # as in `graph=Command.PARENT`
+    for layout in subgraphs:
+        for step in layout.steps.values():
+            words += _goto_words(step.code.function, keyword="graph")  # `graph=Command.PARENT`
     return Code(function, _keys(builder, spec.input_schema), _nodes_among(builder, words))
 
 
@@ -55,12 +67,13 @@ def _router(builder: StateGraph[Any], branch: Any) -> Code:
 
 def _source(runnable: Any) -> Function | None:
     """Returns None for a library's function, which may do anything."""
-    module = getattr(unwrap(runnable)[0], "__module__", None) or "builtins"
+    if is_framework(module_of(unwrap(runnable).function)):
+        return None
     try:
-        function = None if is_framework(module) else function_of(runnable)
+        function = function_of(runnable)
     except SourceChanged:
         return None
-    return function and _tolerant(function)
+    return _tolerant(function) if function else None
 
 
 def _tolerant(function: Function) -> Function:
@@ -68,10 +81,10 @@ def _tolerant(function: Function) -> Function:
 
     def resolve(node: ast.expr) -> Any:
         try:
-            found = function.resolve(node)
+            resolved = function.resolve(node)
         except SourceChanged:
             return UNKNOWN
-        return _tolerant(found) if isinstance(found, Function) else found
+        return _tolerant(resolved) if isinstance(resolved, Function) else resolved
 
     return replace(function, resolve=resolve)
 
@@ -81,6 +94,7 @@ def _keys(builder: StateGraph[Any], schema: Any) -> frozenset[str]:
 
 
 def _plain_keys(builder: StateGraph[Any]) -> frozenset[str]:
+    """Returns the keys of the state that have no reducer, and that pydantic does not convert."""
     keys = {key for key, channel in builder.channels.items() if isinstance(channel, LastValue)}
     for schema, channels in builder.schemas.items():
         if isinstance(schema, type) and issubclass(schema, BaseModel):
@@ -92,16 +106,9 @@ def _nodes_among(builder: StateGraph[Any], words: list[Any]) -> dict[Any, str]:
     return {name: name for name in [*builder.nodes, END] if name in words}
 
 
-def _with_helpers(function: Function | None) -> list[Function]:
-    if function is None:
-        return []
-    calls = [node for node in ast.walk(function.tree) if isinstance(node, ast.Call)]
-    called = [function.resolve(call.func) for call in calls]
-    return [function, *(helper for helper in called if isinstance(helper, Function))]
-
-
 def _words(function: Function | None) -> Iterator[Any]:
-    for source in _with_helpers(function):
+    """Yields the literals in the function and its helpers, including named constants."""
+    for source in with_helpers(function):
         for node in ast.walk(source.tree):
             if isinstance(node, ast.Constant | ast.Name | ast.Attribute):
                 yield from source.constants(node)
@@ -109,10 +116,10 @@ def _words(function: Function | None) -> Iterator[Any]:
 
 def _goto_words(function: Function | None, keyword: str = "goto") -> Iterator[Any]:
     """Yields the literals that a `goto` may be, in the calls that have `keyword`."""
-    for source in _with_helpers(function):
+    for source in with_helpers(function):
         for call in ast.walk(source.tree):
-            given = {word.arg: word.value for word in getattr(call, "keywords", ())}
-            if "goto" in given and keyword in given:
-                literals = source.constants(given["goto"])
+            arguments = {argument.arg: argument.value for argument in getattr(call, "keywords", ())}
+            if "goto" in arguments and keyword in arguments:
+                literals = source.constants(arguments["goto"])
                 is_literal = all(isinstance(literal, str) for literal in literals)
                 yield from literals if is_literal else _words(function)

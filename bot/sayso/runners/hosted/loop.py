@@ -1,4 +1,9 @@
-"""Event loops for graphs alone, so that a node which blocks its loop cannot delay an ack."""
+"""Gives graphs event loops of their own, so that a node which blocks its loop cannot delay an ack.
+
+An async node that calls `time.sleep` or `requests.get` stops everything else on its loop. Each loop
+therefore runs in its own thread, and has a timer that ticks four times a second. A loop whose ticks
+stop, or keep coming late, counts as blocked, and new work goes to another.
+"""
 
 import asyncio
 import threading
@@ -17,25 +22,34 @@ T = TypeVar("T")
 
 _BLOCKED_SECONDS = 1
 _TICK_SECONDS = 0.25
-_LATE_SECONDS, _LATE_TICKS = 0.1, 3
+_LATE_SECONDS = 0.1
+_LATE_TICKS = 3
 
-_started: ContextVar[set[Future[Any]]] = ContextVar("started")
+_thread_jobs: ContextVar[set[Future[Any]]] = ContextVar("thread_jobs")
+"""The unfinished jobs that the current attempt has given to the pool of threads."""
 
 
 class _Threads(ThreadPoolExecutor):
+    """A pool of threads that notes each job in `_thread_jobs`, so that it can be waited for."""
+
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         future = super().submit(fn, *args, **kwargs)
-        if (started := _started.get(None)) is not None:
-            started.add(future)
-            future.add_done_callback(started.discard)
+        thread_jobs = _thread_jobs.get(None)
+        if thread_jobs is not None:
+            thread_jobs.add(future)
+            future.add_done_callback(thread_jobs.discard)
         return future
 
 
 class _Loop:
+    """Runs one event loop in a thread, and knows whether that loop is blocked."""
+
     def __init__(self, threads: _Threads) -> None:
         self.loop = asyncio.new_event_loop()
         self.loop.set_default_executor(threads)
-        self._ticked_at, self._worked, self._late_ticks = time.monotonic(), time.process_time(), 0
+        self._ticked_at = time.monotonic()
+        self._cpu_at_tick = time.process_time()
+        self._late_ticks = 0
         self._tick()
         threading.Thread(target=self._run, name="graphs", daemon=True).start()
 
@@ -45,12 +59,29 @@ class _Loop:
         is_silent = time.monotonic() - self._ticked_at > _BLOCKED_SECONDS
         return is_silent or self._late_ticks >= _LATE_TICKS
 
+    async def offer(self, begin: Callable[[], asyncio.Task[T]]) -> asyncio.Task[T] | None:
+        """Has this loop call `begin`. If it blocks first, returns None, and it never will."""
+        offer: Future[asyncio.Task[T]] = Future()
+        self.loop.call_soon_threadsafe(_accept, offer, begin)
+        accepted = asyncio.wrap_future(offer)
+        while True:
+            done, _ = await asyncio.wait([accepted], timeout=0.1)
+            if done:
+                return accepted.result()
+            if self.is_blocked and offer.cancel():
+                return None
+
     def _tick(self) -> None:
-        now, worked = time.monotonic(), time.process_time()
+        now = time.monotonic()
+        cpu = time.process_time()
         # Time in which the process was busy does not count, since another loop would be no faster.
-        late_by = (now - self._ticked_at) - (worked - self._worked) - _TICK_SECONDS
-        self._late_ticks = self._late_ticks + 1 if late_by > _LATE_SECONDS else 0
-        self._ticked_at, self._worked = now, worked
+        idle_seconds = (now - self._ticked_at) - (cpu - self._cpu_at_tick)
+        if idle_seconds - _TICK_SECONDS > _LATE_SECONDS:
+            self._late_ticks += 1
+        else:
+            self._late_ticks = 0
+        self._ticked_at = now
+        self._cpu_at_tick = cpu
         self.loop.call_later(_TICK_SECONDS, self._tick)
 
     def _run(self) -> None:
@@ -60,9 +91,10 @@ class _Loop:
 
 
 class GraphLoops:
-    """Graphs share one loop, since the async clients that they keep work only on one.
+    """Runs work on the graphs' loops.
 
-    Another is used only while a node blocks that one.
+    Graphs share one loop, since the async clients that they keep work only on one. Another is used
+    only while a node blocks that one.
     """
 
     def __init__(self) -> None:
@@ -76,47 +108,61 @@ class GraphLoops:
         self._loops = [_Loop(self._threads)]
 
     async def call(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """Returns, even if it is cancelled, only once the work and its threads have ended.
+        """Runs the work on a loop for graphs, and returns its result.
 
+        Even if it is cancelled, it returns only once the work and its threads have ended.
         Cancelling a graph does not stop a sync node, and a retry must not run beside one.
         """
-        started: set[Future[Any]] = set()
+        thread_jobs: set[Future[Any]] = set()
         result: Future[T] = Future()
-        task, loop = await self._start(partial(_begin, work, started, result))
+        task, loop = await self._start(partial(_begin, work, thread_jobs, result))
         try:
             return await asyncio.shield(asyncio.wrap_future(result))
         except asyncio.CancelledError:
             loop.call_soon_threadsafe(task.cancel)
             raise
         finally:
-            while left := [each for each in (result, *started.copy()) if not each.done()]:
-                await asyncio.wait(list(map(asyncio.wrap_future, left)))
+            await _wait_for_all(result, thread_jobs)
 
     async def _start(
         self, begin: Callable[[], asyncio.Task[T]]
     ) -> tuple[asyncio.Task[T], asyncio.AbstractEventLoop]:
         """Offers the work to each loop in turn, until one that is not blocked has begun it."""
         while True:
-            if not (free := [each for each in self._loops if not each.is_blocked]):
-                self._loops += (free := [_Loop(self._threads)])
-            offer: Future[asyncio.Task[T]] = Future()
-            free[0].loop.call_soon_threadsafe(_accept, offer, begin)
-            taken = asyncio.wrap_future(offer)
-            while not (await asyncio.wait([taken], timeout=0.1))[0]:
-                if free[0].is_blocked and offer.cancel():
-                    break
-            else:
-                return taken.result(), free[0].loop
+            loop = self._free_loop()
+            task = await loop.offer(begin)
+            if task is not None:
+                return task, loop.loop
+
+    def _free_loop(self) -> _Loop:
+        for loop in self._loops:
+            if not loop.is_blocked:
+                return loop
+        new_loop = _Loop(self._threads)
+        self._loops.append(new_loop)
+        return new_loop
+
+
+async def _wait_for_all(result: Future[T], thread_jobs: set[Future[Any]]) -> None:
+    """Waits for the work and its threads' jobs, including those that start meanwhile."""
+    while True:
+        unfinished = [future for future in (result, *thread_jobs.copy()) if not future.done()]
+        if not unfinished:
+            return
+        await asyncio.wait([asyncio.wrap_future(future) for future in unfinished])
 
 
 def _accept(offer: Future[asyncio.Task[T]], begin: Callable[[], asyncio.Task[T]]) -> None:
+    """Runs on the graphs' loop, and begins the work unless the offer has been cancelled."""
     if offer.set_running_or_notify_cancel():
         offer.set_result(begin())
 
 
 def _begin(
-    work: Callable[[], Coroutine[Any, Any, T]], started: set[Future[Any]], result: Future[T]
+    work: Callable[[], Coroutine[Any, Any, T]], thread_jobs: set[Future[Any]], result: Future[T]
 ) -> asyncio.Task[T]:
+    """Runs on the graphs' loop. It starts the work as a task, whose end it passes to `result`."""
+
     def deliver(task: asyncio.Task[T]) -> None:
         # A node that cancels every task on the loop can cancel this one before its first line.
         try:
@@ -126,7 +172,7 @@ def _begin(
         except Exception as error:
             result.set_exception(error)
 
-    _started.set(started)
+    _thread_jobs.set(thread_jobs)
     result.set_running_or_notify_cancel()
     task = asyncio.create_task(work())
     task.add_done_callback(deliver)

@@ -1,4 +1,9 @@
-"""The nodes of a compiled graph and its subgraphs, each with the code that can run after it."""
+"""Lists the nodes of a compiled graph and its subgraphs, each with the code that can run after it.
+
+A node may store an answer in the state, as in `return {"approved": interrupt(...)}`, and leave the
+test to a router or a later node. `Node.downstream` tells `domain/reading` which functions may read
+each key before it is overwritten, and what the state's schema does to a value on the way.
+"""
 
 import ast
 import typing
@@ -16,13 +21,17 @@ from langgraph.pregel import Pregel
 from pydantic import BaseModel
 
 from sayso.domain.reading.scopes import Downstream, Scope
-from sayso.domain.reading.syntax import UNKNOWN, Function
-from sayso.runners.hosted.functions import function_of, is_framework, unwrap
+from sayso.domain.reading.syntax import UNKNOWN
+from sayso.runners.hosted.functions import function_of, is_framework, unwrap, with_helpers
 from sayso.runners.hosted.safety import Graph
+
+_MAX_NESTING = 20
 
 
 @dataclass(frozen=True)
 class Node:
+    """A node of a graph or of a subgraph. An `@entrypoint` is a graph of one node."""
+
     graph: Graph
     name: str
     parent: "Node | None" = None
@@ -39,7 +48,9 @@ class Node:
     @property
     def names(self) -> tuple[str, ...]:
         """Returns its own name, then those of the nodes that it is inside."""
-        return self.name, *(self.parent.names if self.parent else ())
+        if self.parent is None:
+            return (self.name,)
+        return (self.name, *self.parent.names)
 
     @property
     def role(self) -> Literal["node", "entrypoint"]:
@@ -47,41 +58,50 @@ class Node:
 
     @cached_property
     def downstream(self) -> Downstream:
-        if not (builder := _builder(self.graph)):
+        builder = _builder(self.graph)
+        if not builder:
             return Downstream(is_last=True)
-        hints = [(schema, *hint) for schema in builder.schemas for hint in _hints(schema).items()]
-        channels = builder.channels.items()
+        types = {}
+        validated = set()
+        for schema in builder.schemas:
+            for key, hint in _hints(schema).items():
+                types[key] = _type_name(hint)
+                if issubclass(schema, BaseModel) and types[key] not in ("Any", "object"):
+                    validated.add(key)
         return Downstream(
             readers=cache(self._readers),
-            is_last=not _later_nodes(builder, self.name, None)
-            and (not self.parent or self.parent.downstream.is_last),
-            types={key: _type_name(hint) for _, key, hint in hints},
-            validated=frozenset(
-                key
-                for schema, key, hint in hints
-                if issubclass(schema, BaseModel) and _type_name(hint) not in ("Any", "object")
-            ),
-            reduced=frozenset(
-                k for k, each in channels if isinstance(each, BinaryOperatorAggregate)
-            ),
+            is_last=self._is_last(builder),
+            types=types,
+            validated=frozenset(validated),
+            reduced=frozenset(key for key in builder.channels if _has_reducer(builder, key)),
         )
 
+    def _is_last(self, builder: StateGraph[Any]) -> bool:
+        if _later_nodes(builder, self.name, None):
+            return False
+        return self.parent is None or self.parent.downstream.is_last
+
     def _readers(self, key: Any) -> list[Scope | None]:
+        """Returns the routers and nodes that may get what this node stores under `key`."""
         builder: Any = _builder(self.graph)
         later = _later_nodes(builder, self.name, key)
         keeping = [name for name in later if not _overwrites(builder, name, key)]
-        readers = [*_routers(builder, [self.name, *keeping])]
-        readers += [each for name in later for each in _scopes_in(builder.nodes[name].runnable)]
-        if self.parent and self.parent.runnable is not self.graph:
+        readers = list(_routers(builder, [self.name, *keeping]))
+        for name in later:
+            readers += _scopes_in(builder.nodes[name].runnable)
+        if self.parent is None:
+            return readers
+        if self.parent.runnable is not self.graph:
             return [*readers, None]  # a function takes the subgraph's result
-        return [*readers, *(self.parent.downstream.readers(key) if self.parent else ())]
+        return [*readers, *self.parent.downstream.readers(key)]
 
 
 def nodes_of(graph: Graph, parent: Node | None = None) -> Iterator[Node]:
     for name, spec in graph.nodes.items():
-        yield (node := Node(graph, name, parent))
+        node = Node(graph, name, parent)
+        yield node
         for subgraph in spec.subgraphs:
-            if isinstance(subgraph, Pregel) and len(node.names) < 20:
+            if isinstance(subgraph, Pregel) and len(node.names) < _MAX_NESTING:
                 yield from nodes_of(subgraph, node)
 
 
@@ -92,38 +112,49 @@ def _builder(graph: Any) -> StateGraph[Any] | None:
 
 def _later_nodes(builder: StateGraph[Any], start: str, key: Any) -> list[str]:
     """Returns the nodes that can run after `start`, until one of them overwrites `key`."""
-    found: dict[str, None] = {}
+    later: dict[str, None] = {}
     waiting = [start]
     while waiting:
-        new = [each for each in _next_nodes(builder, waiting.pop()) if each not in found]
-        found |= dict.fromkeys(new)
+        new = [
+            next_name for next_name in _next_nodes(builder, waiting.pop()) if next_name not in later
+        ]
+        later |= dict.fromkeys(new)
         waiting += [name for name in new if not _overwrites(builder, name, key)]
-    return list(found)
+    return list(later)
+
+
+def _has_reducer(builder: StateGraph[Any], key: Any) -> bool:
+    return isinstance(builder.channels.get(key), BinaryOperatorAggregate)
 
 
 def _overwrites(builder: StateGraph[Any], name: str, key: Any) -> bool:
+    """Returns whether every `return` of the node gives `key` a new value."""
     function = function_of(builder.nodes[name].runnable)
-    if not function or isinstance(builder.channels.get(key), BinaryOperatorAggregate):
+    if not function or _has_reducer(builder, key):
         return False
-    results = [each.value for each in ast.walk(function.tree) if isinstance(each, ast.Return)]
+    results = [node.value for node in ast.walk(function.tree) if isinstance(node, ast.Return)]
     return bool(results) and all(
-        isinstance(each, ast.Dict) and key in function.constants(each) for each in results
+        isinstance(result, ast.Dict) and key in function.constants(result) for result in results
     )
 
 
 def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
-    edges = {end for start, end in builder.edges if start == name}
-    edges |= {end for starts, end in builder.waiting_edges if name in starts}
+    """Returns the nodes that an edge, a `goto` or a router may start after this one."""
+    targets = {end for start, end in builder.edges if start == name}
+    targets |= {end for starts, end in builder.waiting_edges if name in starts}
     if name in builder.nodes:
         spec = builder.nodes[name]
-        edges |= set(spec.ends or _named_nodes(builder, spec.runnable, only_with="goto"))
+        targets |= set(spec.ends or _named_nodes(builder, spec.runnable, only_with="goto"))
     for branch in builder.branches.get(name, {}).values():
-        edges |= set(branch.ends.values() if branch.ends else _named_nodes(builder, branch.path))
-    return [each for each in builder.nodes if each in edges]
+        targets |= set(branch.ends.values() if branch.ends else _named_nodes(builder, branch.path))
+    return [node_name for node_name in builder.nodes if node_name in targets]
 
 
 def _named_nodes(builder: StateGraph[Any], runnable: Any, only_with: str = "") -> set[str]:
-    """Returns the nodes that a function names, or all if it names none."""
+    """Returns the nodes that a function names, or all if it names none.
+
+    It returns none if the function lacks the word `only_with`.
+    """
     words = set(_words_in(runnable))
     if only_with and only_with not in words:
         return set()
@@ -132,35 +163,40 @@ def _named_nodes(builder: StateGraph[Any], runnable: Any, only_with: str = "") -
 
 def _words_in(runnable: Any) -> Iterator[Any]:
     """Yields the literals and keywords of a function and its helpers, or of a subgraph's nodes."""
-    if builder := _builder(runnable):
-        yield from (word for spec in builder.nodes.values() for word in _words_in(spec.runnable))
-    if not (function := function_of(runnable)):
-        return
-    called = [function.resolve(n.func) for n in ast.walk(function.tree) if isinstance(n, ast.Call)]
-    for each in [function, *(helper for helper in called if isinstance(helper, Function))]:
-        for part in ast.walk(each.tree):
+    builder = _builder(runnable)
+    if builder:
+        for spec in builder.nodes.values():
+            yield from _words_in(spec.runnable)
+    for function in with_helpers(function_of(runnable)):
+        for part in ast.walk(function.tree):
             if isinstance(part, ast.keyword):
                 yield part.arg
             elif isinstance(part, ast.Constant | ast.Name | ast.Attribute):
-                yield from each.constants(part)
+                yield from function.constants(part)
 
 
 def _scopes_in(runnable: Any) -> Iterator[Scope | None]:
     """Yields a node's functions, None for one with no source, and nothing for a framework's."""
-    if builder := _builder(runnable):
+    builder = _builder(runnable)
+    if builder:
         yield from _routers(builder, list(builder.branches))
         for spec in builder.nodes.values():
             yield from _scopes_in(spec.runnable)
-    elif not is_framework(getattr(unwrap(runnable)[0] or runnable, "__module__", None) or ""):
+        return
+    live = unwrap(runnable).function or runnable
+    module = getattr(live, "__module__", None) or ""
+    if not is_framework(module):
         function = function_of(runnable)
         yield Scope(function, role="node") if function else None
 
 
 def _routers(builder: StateGraph[Any], names: list[str]) -> Iterator[Scope | None]:
-    for branch in (each for name in names for each in builder.branches.get(name, {}).values()):
-        routes = tuple(branch.ends or [UNKNOWN])
-        for reader in _scopes_in(branch.path):
-            yield reader and replace(reader, role="router", routes=routes)
+    """Yields the routers of the edges that leave these nodes, and None for one with no source."""
+    for name in names:
+        for branch in builder.branches.get(name, {}).values():
+            routes = tuple(branch.ends or [UNKNOWN])
+            for reader in _scopes_in(branch.path):
+                yield replace(reader, role="router", routes=routes) if reader else None
 
 
 def _hints(schema: type) -> dict[str, Any]:
@@ -171,7 +207,7 @@ def _hints(schema: type) -> dict[str, Any]:
 
 def _type_name(hint: Any) -> str:
     """Returns the name of a type, looking through `| None`, lists and literals."""
-    arguments = [each for each in typing.get_args(hint) if each is not type(None)]
+    arguments = [argument for argument in typing.get_args(hint) if argument is not type(None)]
     if typing.get_origin(hint) is Literal:
         return type(arguments[0]).__name__
     return _type_name(arguments[0]) if len(arguments) == 1 else getattr(hint, "__name__", "")

@@ -1,4 +1,8 @@
-"""Keeps a node's work through an outage of the database, so that the node need not run again."""
+"""Keeps a node's work through an outage of the database, so that the node need not run again.
+
+If a node's result could not be stored, LangGraph would run that node again, and repeat its action.
+So a write that meets an outage keeps trying, with the result still in memory.
+"""
 
 import sqlite3
 import time
@@ -36,9 +40,12 @@ def driver_outages_translated() -> Iterator[None]:
 def waiting_out_outages(
     action: Callable[[], T], is_futile: Callable[[], bool] = lambda: False
 ) -> T:
-    """Calls `action` again each time that it raises Unavailable, for up to ten minutes."""
-    give_up = time.monotonic() + _LONGEST_SECONDS
-    while time.monotonic() < give_up and not is_futile():
+    """Calls `action` again each time that it raises Unavailable.
+
+    It gives up after ten minutes, or as soon as `is_futile` returns True.
+    """
+    deadline = time.monotonic() + _LONGEST_SECONDS
+    while time.monotonic() < deadline and not is_futile():
         with suppress(Unavailable):
             return action()
         time.sleep(0.25)

@@ -1,4 +1,10 @@
-"""Advances a hosted graph: replays it, compares what it asks with the cards, and resumes it."""
+"""Advances a hosted graph: replays it, compares what it asks with the cards, and resumes it.
+
+LangGraph gives a resume to whatever question the thread is at. After a crash or a deploy, that may
+not be the question that a person answered. So each attempt first runs the graph with no answer,
+which makes each waiting node ask again. A verdict is sent only if that question is still the one on
+its card. Otherwise the new question is reported, and gets a card of its own.
+"""
 
 import asyncio
 from collections.abc import Mapping
@@ -12,6 +18,7 @@ from langgraph.errors import GraphDrained, GraphRecursionError, is_invalid_resum
 from langgraph.store.base import BaseStore
 
 from sayso.domain import dialects
+from sayso.domain.gate import Gate
 from sayso.domain.pauses import answered, by_pause, still_asks, why_undeliverable
 from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
 from sayso.domain.rules import CurrentPolicy
@@ -19,9 +26,11 @@ from sayso.domain.run import Run, Start
 from sayso.errors import Conflict, RetryLater, SaysoError, Unavailable
 from sayso.runners import outcome
 from sayso.runners.hosted.checkpoints import Checkpoints, Saver
-from sayso.runners.hosted.execution import Execution, NodeGone
+from sayso.runners.hosted.configs import factory_config
+from sayso.runners.hosted.execution import Execution
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.runners.hosted.loop import GraphLoops
+from sayso.runners.hosted.missing_nodes import NodeGone
 from sayso.runners.hosted.safety import Unsafe
 from sayso.service.runner import Attempt, Requeue
 
@@ -30,6 +39,11 @@ log = structlog.get_logger()
 
 @dataclass
 class HostedRunner:
+    """Carries on the runs of graphs in this process.
+
+    Its lock on a thread is a saver, since only the holder may write the thread's checkpoints.
+    """
+
     graphs: Mapping[str, HostedGraph]
     current_policy: CurrentPolicy
     checkpoints: Checkpoints
@@ -46,30 +60,36 @@ class HostedRunner:
         return await self.loops.call(partial(self._state, run, start))
 
     async def _advance(self, attempt: Attempt, lock: Saver) -> Report:
-        run, start, execution = attempt.run, attempt.start, None
+        run = attempt.run
+        start = attempt.start
+        execution = None
         if run.graph not in self.graphs:
             return Failed(f"The graph {run.graph!r} is not loaded. Load it, then retry.")
         try:
-            async with self.graphs[run.graph].open(_factory_config(run, start)) as graph:
+            async with self.graphs[run.graph].open(factory_config(run, start)) as graph:
                 execution = Execution(
                     graph, lock, self.store, run, start, attempt.should_stop, attempt.must_stop
                 )
-                report = await self._replay(attempt, execution) or await self._resume(
-                    attempt, execution
-                )
+                stopped = await self._replay(attempt, execution)
+                report = stopped or await self._resume(attempt, execution)
         except GraphDrained as error:
-            raise (Requeue if execution and execution.drain.was_clean else RetryLater) from error
+            if execution and execution.drain.was_clean:
+                raise Requeue from error
+            raise RetryLater from error
         except Unavailable:
             raise
         except BaseException as error:  # a node can raise anything, KeyboardInterrupt included
-            if (task := asyncio.current_task()) and task.cancelling():
+            task = asyncio.current_task()
+            if task and task.cancelling():
                 raise
             log.exception("run_failed", thread_id=run.thread_id, graph=run.graph)
             report = await _failure(error, execution)
         if not execution:
             return report
-        seen = replace(report.observed, swallowed=execution.swallowed(), secrets=execution.secrets)
-        return replace(report, observed=seen)
+        observed = replace(
+            report.observed, swallowed=execution.swallowed(), secrets=execution.secrets
+        )
+        return replace(report, observed=observed)
 
     async def _state(self, run: Run, start: Start) -> Any:
         if run.graph not in self.graphs:
@@ -77,77 +97,98 @@ class HostedRunner:
         if not run.attempt:
             return {}  # any checkpoints under its id are another application's
         async with (
-            self.graphs[run.graph].open(_factory_config(run, start)) as graph,
+            self.graphs[run.graph].open(factory_config(run, start)) as graph,
             self.checkpoints.open(lock=None) as saver,
         ):
-            await (execution := Execution(graph, saver, self.store, run, start)).read()
+            execution = Execution(graph, saver, self.store, run, start)
+            await execution.read()
             return execution.values
 
     async def _replay(self, attempt: Attempt, execution: Execution) -> Stopped | None:
         """Returns a report only if the run must stop, because a no cannot reach the graph."""
         waiting = by_pause(attempt.gates)
         declined = {
-            g.interrupt_id for g in attempt.gates if g.declined and g.result.phase == "asked"
+            gate.interrupt_id
+            for gate in attempt.gates
+            if gate.declined and gate.result.phase == "asked"
         }
-        if gone := await execution.replay(waiting, declined):
-            return Stopped(gone, "bypassed")
-        for key, pause in execution.pauses(self.current_policy()).items() if declined else ():
-            if key in declined and (
-                why := why_undeliverable(waiting[key], dialects.questions(pause))
-            ):
-                return Stopped({key}, why)
+        no_longer_asked = await execution.replay(waiting, declined)
+        if no_longer_asked:
+            return Stopped(no_longer_asked, "bypassed")
+        if not declined:
+            return None
+        for pause_id, pause in execution.pauses(self.current_policy()).items():
+            if pause_id in declined:
+                why = why_undeliverable(waiting[pause_id], dialects.questions(pause))
+                if why:
+                    return Stopped({pause_id}, why)
         return None
 
     async def _resume(self, attempt: Attempt, execution: Execution) -> Report:
+        """Sends the verdicts whose questions are unchanged, and reports where the graph is then."""
         resumed: set[str] = set()
-        ready = list(answered(attempt.gates).items())
-        for group in [ready] if execution.takes_several_answers else [[each] for each in ready]:
+        for batch in _batches(answered(attempt.gates), together=execution.takes_several_answers):
             pauses = execution.pauses(self.current_policy())
-            asked = {
-                key: gates
-                for key, gates in group
-                if key in pauses and still_asks(gates, dialects.questions(pauses[key]))
+            unchanged = {
+                pause_id: gates
+                for pause_id, gates in batch.items()
+                if pause_id in pauses and still_asks(gates, dialects.questions(pauses[pause_id]))
             }
-            if not asked:
+            if not unchanged:
                 continue
-            answers = [(pauses[k], dialects.resume_value(pauses[k], asked[k])) for k in asked]
-            if not await attempt.may_resume([gate for gates in asked.values() for gate in gates]):
+            answers = []
+            gates_to_send = []
+            for pause_id, gates in unchanged.items():
+                pause = pauses[pause_id]
+                answers.append((pause, dialects.resume_value(pause, gates)))
+                gates_to_send += gates
+            if not await attempt.may_resume(gates_to_send):
                 break
-            resumed |= asked.keys()
+            resumed |= unchanged.keys()
             try:
                 await execution.resume(answers)
             except Exception as error:
                 if not is_invalid_resume(error):
                     raise
                 await execution.replay(())  # it still waits, and is asked again
+        return await self._report(execution, resumed)
+
+    async def _report(self, execution: Execution, resumed: set[str]) -> Paused | Finished:
         observed = Observed(resumed=resumed, tool_results=execution.tool_results())
-        if pauses := execution.pauses(self.current_policy()):
-            questions = {key: dialects.questions(pause) for key, pause in pauses.items()}
+        pauses = execution.pauses(self.current_policy())
+        if pauses:
+            questions = {pause_id: dialects.questions(pause) for pause_id, pause in pauses.items()}
             return Paused(questions, execution.checkpoint, observed=observed)
         text = await execution.outcome()
         action = outcome.what_became_of_action(execution.values, text)
         return Finished(text, action, execution.checkpoint, observed)
 
 
-def _factory_config(run: Run, start: Start) -> Any:
-    config = start.config or {}
-    given = (start.context or {}) | config.get("configurable", {})
-    return config | {"configurable": given | {"thread_id": run.thread_id}}
+def _batches(ready: dict[str, list[Gate]], *, together: bool) -> list[dict[str, list[Gate]]]:
+    """Returns the pauses to answer in each resume: all in one, or one in each."""
+    if together:
+        return [ready]
+    return [{pause_id: gates} for pause_id, gates in ready.items()]
 
 
 async def _failure(error: BaseException, execution: Execution | None) -> Failed:
-    if isinstance(error, SaysoError):
-        cause = str(error)
-    elif isinstance(error, GraphRecursionError):
-        cause = "The run passed its step limit without pausing or finishing."
-    else:
-        cause = type(error).__name__
-        with suppress(Exception):  # its __str__ may raise
-            cause = f"{cause}: {error}".removesuffix(": ")
-    report = Failed(cause, retryable=not isinstance(error, Unsafe) or error.retryable)
+    """Returns the report of an error, with what is still asked if the state can be read."""
+    retryable = error.retryable if isinstance(error, Unsafe) else True
+    report = Failed(_cause(error), retryable=retryable)
     if execution and not isinstance(error, NodeGone):
         with suppress(Exception):  # the state may be the very thing that cannot be read
             await execution.read()
             observed = Observed(tool_results=execution.tool_results())
             return replace(report, asking=execution.asking, observed=observed)
     return report
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, SaysoError):
+        return str(error)
+    if isinstance(error, GraphRecursionError):
+        return "The run passed its step limit without pausing or finishing."
+    name = type(error).__name__
+    with suppress(Exception):  # its __str__ may raise
+        return f"{name}: {error}".removesuffix(": ")
+    return name

@@ -1,4 +1,8 @@
-"""Graph shapes in which a verdict cannot be made to reach only its own question."""
+"""Refuses the shapes of graph in which a verdict cannot be made to reach only its own question.
+
+There are three, and each message below explains one. What can be seen in a compiled graph is
+refused when it is loaded. `execution.py` refuses the rest when a run comes to it.
+"""
 
 import inspect
 from collections.abc import Iterator
@@ -38,18 +42,23 @@ class Unsafe(SaysoError):
         self.retryable = cause != BREAKPOINT  # a retry would step over the breakpoint
 
 
-def refuse_unsafe_graph(graph: Graph) -> None:
-    for each in [graph, *_subgraphs(graph, set())]:
-        if each.interrupt_before_nodes or each.interrupt_after_nodes:
+def refuse_unsafe_graph(root: Graph) -> None:
+    for graph in [root, *_subgraphs(root, set())]:
+        if graph.interrupt_before_nodes or graph.interrupt_after_nodes:
             raise Unsafe(BREAKPOINT)
-        asks = any(part is interrupt or part is ask for part in _parts(each))
-        if each is not graph and each.checkpointer is False and asks:
+        asks = any(part is interrupt or part is ask for part in _parts(graph))
+        if graph is not root and graph.checkpointer is False and asks:
             raise Unsafe(UNCHECKPOINTED)
 
 
 def tool_node_of(graph: Graph, task: PregelTask) -> ToolNode | None:
-    parts = _reachable(graph.nodes[task.name].bound) if task.name in graph.nodes else ()
-    return next((part for part in parts if isinstance(part, ToolNode)), None)
+    """Returns the ToolNode that the task's node is, wraps or calls, if there is one."""
+    if task.name not in graph.nodes:
+        return None
+    for part in _reachable(graph.nodes[task.name].bound):
+        if isinstance(part, ToolNode):
+            return part
+    return None
 
 
 def _subgraphs(graph: Graph, seen: set[int]) -> Iterator[Graph]:

@@ -1,4 +1,9 @@
-"""The serializer that a graph's checkpoints are written with."""
+"""Chooses the serializer that a graph's checkpoints are written with.
+
+Sayso replaces a graph's checkpointer with its own, but keeps that checkpointer's serializer, which
+may encrypt. Answers are stored through it too, so it must bring `Declined` back as `Declined`. A
+plain dict would be true, and the no would read as a yes.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -27,10 +32,12 @@ def serializer_of(checkpointer: Any) -> SerializerProtocol:
 
 
 def may_be_confidential(serializer: SerializerProtocol) -> bool:
+    """Returns True for any serializer but LangGraph's plain one, since it may encrypt."""
     return type(serializer) is not JsonPlusSerializer
 
 
 def keeps_a_no(serializer: SerializerProtocol) -> bool:
+    """Returns whether a no is still `Declined` once it has been stored and loaded."""
     with suppress(Exception):
         return isinstance(serializer.loads_typed(serializer.dumps_typed(Declined())), Declined)
     return False
@@ -49,6 +56,7 @@ class _AlsoReadsDefault(SerializerProtocol):
         try:
             return self._own.loads_typed(data)
         except Exception:
-            if data[0] not in ("msgpack", "null", "bytes", "bytearray"):
+            format_name, _ = data
+            if format_name not in ("msgpack", "null", "bytes", "bytearray"):
                 raise
             return DEFAULT.loads_typed(data)

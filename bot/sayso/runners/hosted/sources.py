@@ -1,4 +1,9 @@
-"""Finds the source that running code was compiled from, which a deploy may since have replaced."""
+"""Finds the source that running code was compiled from, which a deploy may since have replaced.
+
+Sayso reads a gate's source to decide whether a no may be sent. Reading a newer file than the code
+that runs could give the wrong answer. So files are remembered as they were at import, and a text is
+used only if compiling it gives the very code object that is running.
+"""
 
 import ast
 import functools

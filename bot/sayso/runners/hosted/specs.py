@@ -1,4 +1,4 @@
-"""Finds which graphs to host."""
+"""Finds which graphs to host, without importing them."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -13,6 +13,8 @@ from sayso.errors import SaysoError
 
 @dataclass(frozen=True)
 class GraphSpec:
+    """A spec says where a graph is. It is written as `NAME=LOCATION:ATTRIBUTE`."""
+
     name: str
     location: str
     """A file, or a module's dotted name."""
@@ -29,13 +31,14 @@ def find_specs(given: Sequence[str], remote: Collection[str] = ()) -> list[Graph
 
     `remote` names graphs that an Agent Server runs, perhaps from that very `langgraph.json`.
     """
-    specs = (
-        [_parse(each) for each in given]
-        or [each for each in _langgraph_json() if each.name not in remote]
-        or ([] if remote else _installed())
-    )
+    specs = [_parse(text) for text in given]
+    if not specs:
+        specs = [spec for spec in _langgraph_json() if spec.name not in remote]
+    if not specs and not remote:
+        specs = _installed()
     names = [spec.name for spec in specs]
-    if twice := {name for name in names if names.count(name) > 1}:
+    twice = {name for name in names if names.count(name) > 1}
+    if twice:
         raise SaysoError(f"Two graphs are named {min(twice)!r}. Name them, as NAME=FILE.py:ATTR.")
     return specs
 
@@ -60,16 +63,20 @@ def _installed() -> list[GraphSpec]:
 
 
 def _langgraph_json() -> list[GraphSpec]:
+    """Returns the graphs in `langgraph.json`, if there is one, and loads the env file it names."""
     file = Path("langgraph.json")
     if not file.exists():
         return []
     try:
         config = json.loads(file.read_bytes())
-        entries = config["graphs"].items()
-        texts = [f"{name}={at if isinstance(at, str) else at['path']}" for name, at in entries]
+        texts = []
+        for name, entry in config["graphs"].items():
+            path = entry if isinstance(entry, str) else entry["path"]
+            texts.append(f"{name}={path}")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise SaysoError(f'langgraph.json needs "graphs", by name and path: {error!r}') from error
-    folders = tuple(Path(d).resolve() for d in config.get("dependencies", []) if Path(d).is_dir())
+    dependencies = [Path(dependency) for dependency in config.get("dependencies", [])]
+    folders = tuple(path.resolve() for path in dependencies if path.is_dir())
     if isinstance(config.get("env"), str):
         load_dotenv(config["env"], encoding="utf-8-sig")
     return [replace(_parse(text), dependencies=folders) for text in texts]

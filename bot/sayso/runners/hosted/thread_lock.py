@@ -1,4 +1,14 @@
-"""Threads' advisory locks, on a few shared PostgreSQL connections that also write their state."""
+"""Keeps two replicas from running one thread at once, with PostgreSQL's advisory locks.
+
+"Thread" here is LangGraph's word for one run's checkpoints. An advisory lock lasts only as long as
+its connection, so a replica can lose one without knowing. To make that harmless, a thread's
+checkpoints are written on the very connection that holds its lock: a replica that has lost the lock
+has also lost the means to write.
+
+All threads share a few such connections. When one drops, its locks are taken again on a new one.
+But if the run's count of attempts shows that another replica has gone on with it meanwhile, the
+lock is given up, and this attempt writes nothing more.
+"""
 
 import hashlib
 import threading
@@ -19,7 +29,7 @@ T = TypeVar("T")
 Connection = psycopg.Connection[Any]
 
 _PING_SECONDS = 0.5
-_TURN_SECONDS = 10
+_MUTEX_SECONDS = 10
 _LOCK = "SELECT pg_try_advisory_lock(%s), (SELECT attempt FROM sayso_runs WHERE thread_id = %s)"
 
 
@@ -35,17 +45,14 @@ class ThreadLock:
     thread_id: str
     key: int
     attempt: int | None = None
+    """The number of the attempt that it belongs to. It is set when it is first taken."""
     is_held: bool = False
     is_over: bool = False
     """It was released, or another replica has carried the run on."""
 
 
 class LockSession:
-    """A session is one connection, which holds many threads' locks and is used by one at a time.
-
-    A thread's checkpoints are written only here, and only while its lock is held. So a replica
-    that loses the lock has also lost the means to write.
-    """
+    """A session is one connection. It holds many threads' locks, and serves one call at a time."""
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
@@ -78,16 +85,17 @@ class LockSession:
     def read(self, action: Callable[[Connection], T]) -> T:
         """Calls `action` with the connection, or raises Unavailable if there is an outage."""
         # The first try may only find that the connection was dropped while it was idle.
-        with suppress(Unavailable), self._turn() as connection:
+        with suppress(Unavailable), self._exclusive_connection() as connection:
             return action(connection)
-        with self._turn() as connection:
+        with self._exclusive_connection() as connection:
             return action(connection)
 
     def write(self, lock: ThreadLock, action: Callable[[Connection], T]) -> T:
         """Calls `action` while the lock is held. It waits out an outage, to save a node's work."""
 
         def call() -> T:
-            with self._turn() as connection:
+            with self._exclusive_connection() as connection:
+                # If the connection has dropped, the lock must be taken again first.
                 if not lock.is_held and not _take(connection, lock):
                     raise Unavailable(OUTAGE)
                 return action(connection)
@@ -119,8 +127,9 @@ class LockSession:
                 _take(connection, lock)
 
     @contextmanager
-    def _turn(self) -> Iterator[Connection]:
-        if not self._mutex.acquire(timeout=_TURN_SECONDS):
+    def _exclusive_connection(self) -> Iterator[Connection]:
+        """Yields the connection once no other call is using it, and drops it if it breaks."""
+        if not self._mutex.acquire(timeout=_MUTEX_SECONDS):
             raise Unavailable(OUTAGE)
         try:
             yield self._connection()
@@ -135,7 +144,10 @@ class LockSession:
             self._mutex.release()
 
     def _is_broken(self) -> bool:
-        """A failed statement alone is no reason to disconnect, which drops every thread's lock."""
+        """Returns whether the connection is closed, or is left inside a transaction.
+
+        A failed statement alone is no reason to disconnect, which drops every thread's lock.
+        """
         if self._pooled is None:
             return False
         return self._connection().info.transaction_status != TransactionStatus.IDLE
@@ -161,8 +173,9 @@ def _take(connection: Connection, lock: ThreadLock) -> bool:
     if lock.is_over:
         return False
     with _closed_on_error(connection):
-        [(is_taken, stored)] = connection.execute(_LOCK, [lock.key, lock.thread_id]).fetchall()
-    latest_attempt = stored or 0
+        cursor = connection.execute(_LOCK, [lock.key, lock.thread_id])
+        [(is_taken, stored_attempt)] = cursor.fetchall()
+    latest_attempt = stored_attempt or 0
     if lock.attempt is None:
         lock.attempt = latest_attempt + 1  # ours is about to begin
     lock.is_held = bool(is_taken)
@@ -181,7 +194,10 @@ def _unlock(connection: Connection, lock: ThreadLock) -> None:
 
 @contextmanager
 def _closed_on_error(connection: Connection) -> Iterator[None]:
-    """A statement that fails may still have taken or kept a lock, which nobody would release."""
+    """Closes the connection if a statement fails.
+
+    The statement may still have taken or kept a lock, which nobody would release.
+    """
     try:
         yield
     except psycopg.Error:

@@ -2,17 +2,20 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
 
 from langchain_core.utils.function_calling import convert_to_json_schema
 
+from sayso.domain.values import JsonObject
 from sayso.runners.hosted.nodes import nodes_of
 from sayso.runners.hosted.safety import Graph
 
 
-def tool_schemas(graph: Graph, names: Collection[str]) -> dict[str, dict[str, Any]]:
+def tool_schemas(graph: Graph, names: Collection[str]) -> dict[str, JsonObject]:
+    """Returns the JSON Schema of the arguments of each named tool that the graph has."""
+    if not names:
+        return {}
     schemas = {}
-    for node in nodes_of(graph) if names else ():
+    for node in nodes_of(graph):
         for name in node.tools.keys() & set(names):
             with suppress(Exception):  # a type that has no JSON Schema is edited by its value
                 schemas[name] = convert_to_json_schema(node.tools[name])

@@ -1,4 +1,9 @@
-"""The one place where Sayso reaches into LangGraph's internals."""
+"""The one place where Sayso reaches into LangGraph's internals.
+
+Four functions here patch LangGraph, and each says why. The patches apply to the whole process, so
+those that concern one run find it through a context variable, which `execution.py` sets.
+LangGraph's minor version is pinned because of them.
+"""
 
 import sys
 from collections.abc import Generator, Mapping, Sequence
@@ -16,7 +21,11 @@ from langgraph.pregel import _runner
 from langgraph.pregel._loop import PregelLoop
 from langgraph.types import Interrupt, PregelTask, interrupt
 
+from sayso.domain.values import JsonObject
 from sayso.runners.chat import conversation
+
+INTERRUPT = "__interrupt__"
+"""The key of a stream's update, and the channel of a checkpoint, that holds interrupts."""
 
 # A node that asks would be cached with its verdict, and the next run would get that yes unasked.
 # In the config, this turns off the subgraphs' own caches too.
@@ -24,6 +33,8 @@ NO_CACHE = {CONFIG_KEY_CACHE: None}
 
 
 class _NothingToWaitFor:
+    """Stands for a future that is already done, whether it is awaited or asked for its result."""
+
     def result(self) -> None:
         return None
 
@@ -32,23 +43,26 @@ class _NothingToWaitFor:
 
 
 def allow_subgraphs_without_checkpoints() -> None:
-    """Under durability="sync", LangGraph 1.3.6 waits after each step for that step's checkpoint.
+    """Keeps a subgraph compiled with checkpointer=False from failing with an AttributeError.
 
-    A subgraph compiled with checkpointer=False inherits the setting, never starts a checkpoint,
-    and so fails with an AttributeError even if it asks nothing. This gives it one to wait for.
+    Under durability="sync", LangGraph 1.3.6 waits after each step for that step's checkpoint. Such
+    a subgraph inherits the setting but never starts a checkpoint, so this gives it one to wait for.
     """
     PregelLoop._put_checkpoint_fut = _NothingToWaitFor()  # type: ignore[assignment]
 
 
 @dataclass(frozen=True)
 class Raised:
+    """Records one exception that `interrupt()` raised."""
+
     error: GraphInterrupt
     """Its traceback shows who called `interrupt()`, and where the exception ended."""
     namespace: tuple[str, ...]
+    """The tasks that it was raised in, outermost first, each as its name, a colon and its id."""
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Returns those of the task and the nodes that it was raised in, innermost first."""
+        """Returns the names of the task and nodes that it was raised in, innermost first."""
         return tuple(part.rpartition(":")[0] for part in reversed(self.namespace) if ":" in part)
 
 
@@ -58,7 +72,10 @@ raised: ContextVar[dict[str, Raised]] = ContextVar("raised")
 
 @cache
 def record_interrupts() -> None:
-    """Patches GraphInterrupt, because a callback would miss those that a node catches itself."""
+    """Has each exception of `interrupt()` put into `raised`, from where it is made.
+
+    A callback would miss those that a node catches itself.
+    """
     initialise = GraphInterrupt.__init__
 
     def recording(error: GraphInterrupt, interrupts: Sequence[Interrupt] = ()) -> None:
@@ -72,12 +89,14 @@ def record_interrupts() -> None:
 
 
 answering_several = ContextVar("answering_several", default=False)
+"""Whether the current resume answers more than one pause."""
 
 
 @cache
 def let_answered_tasks_finish() -> None:
-    """LangGraph cancels a step's other tasks when one fails, and then runs them again on a retry.
+    """Keeps the failure of one task from cancelling others that were answered in the same resume.
 
+    LangGraph cancels a step's other tasks when one fails, and then runs them again on a retry.
     Where several were given a yes at once, that would repeat actions which had not failed.
     """
     should_stop = _runner._should_stop_others
@@ -104,11 +123,15 @@ drained: ContextVar[list[Place]] = ContextVar("drained")
 
 @cache
 def record_drains() -> None:
-    """A graph and its subgraphs share one RunControl, which is not told which of them asks."""
+    """Sets `deciding` while a graph decides on its next step, and fills `drained`.
+
+    A graph and its subgraphs share one RunControl, which is not told which of them is asking it.
+    """
     tick = PregelLoop.tick
 
     def recording(loop: PregelLoop) -> bool:
-        token = deciding.set(place := Place(loop.checkpoint_ns, loop.nodes))
+        place = Place(loop.checkpoint_ns, loop.nodes)
+        token = deciding.set(place)
         try:
             return tick(loop)
         finally:
@@ -121,11 +144,13 @@ def record_drains() -> None:
 
 def calls_given_to(
     tools: ToolNode, task: PregelTask, values: Any, checkpoint: Checkpoint
-) -> list[dict[str, Any]]:
+) -> list[JsonObject]:
     """Returns the tool calls that this task runs side by side."""
-    if task.path[0] == PUSH:
+    if task.path[0] == PUSH:  # a `Send` started it, with an input of its own
         values = checkpoint["channel_values"][TASKS][task.path[1]].arg
-    if isinstance(values, list) and all(isinstance(v, dict) and "args" in v for v in values):
+    if isinstance(values, list) and all(
+        isinstance(item, dict) and "args" in item for item in values
+    ):
         return values
     key = tools._messages_key
     chat = values.get(key) if isinstance(values, dict) else getattr(values, key, values)

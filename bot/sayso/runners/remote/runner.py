@@ -1,10 +1,16 @@
 """Advances a run on an Agent Server: replays it, compares, and sends each verdict exactly once.
 
+1. Replay: the graph runs with no answer, so each waiting node asks as its code would now.
+2. Compare: a verdict is sent only if that question is the one that its card showed.
+3. Resume: each pause gets its answer by interrupt id, in a server run of its own.
+4. Report: the thread is read again, to see whether it has paused, finished or failed.
+
 The server has no idempotency key, and a repeated resume would answer the thread's next question.
-So each of its runs that Sayso creates is tagged, and the tags are looked through first.
+So each server run that Sayso creates is tagged (see `tags.py`), and a step is skipped if the thread
+has a run with its tag.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -15,22 +21,21 @@ from sayso.domain import dialects
 from sayso.domain.dialects import wire
 from sayso.domain.gate import Gate
 from sayso.domain.pauses import answered, by_pause, still_asks, why_undeliverable
-from sayso.domain.question import Conversation, Pause
+from sayso.domain.question import Pause
 from sayso.domain.report import Failed, Finished, Observed, Paused, Report, Stopped
 from sayso.domain.rules import CurrentPolicy, Policy
 from sayso.domain.run import Run, Start
+from sayso.domain.values import Json, JsonObject
 from sayso.errors import Conflict, RetryLater, SaysoError, ServerDown
 from sayso.runners import chat, outcome
+from sayso.runners.remote import tags
+from sayso.runners.remote.continuing import arguments_to_continue
 from sayso.runners.remote.server import Server, remote_id
-from sayso.runners.remote.snapshot import Json, Snapshot
+from sayso.runners.remote.snapshot import Snapshot
 from sayso.service.runner import Attempt
 
 _BUSY_SECONDS = 5
 """The seconds for which a job waits on a busy thread, before it gives up its slot for a while."""
-_KEPT_CONFIG = ("tags", "recursion_limit", "run_name")
-_KEPT_ARGUMENTS = ("webhook", "interrupt_before", "interrupt_after")
-_CHECKPOINT_KEYS = ("checkpoint_id", "checkpoint_ns", "checkpoint_map")
-"""These say where one run began. A resume that repeated them would go back there."""
 _RACE = (
     "Someone else resumed this thread at the same moment, so the verdict may have answered its "
     "next question. Check what it did."
@@ -47,14 +52,37 @@ class _Deleted(Exception):
     """The server has no such thread."""
 
 
+@dataclass(frozen=True)
+class _Position:
+    """Says where a thread was at its last report. It is stored as its run's `checkpoint`."""
+
+    checkpoint_id: str = ""
+    server_run_id: str = ""
+
+    @classmethod
+    def parse(cls, stored: str | None) -> "_Position":
+        checkpoint_id, _, server_run_id = (stored or "").partition(" ")
+        return cls(checkpoint_id, server_run_id)
+
+    def __str__(self) -> str:
+        return f"{self.checkpoint_id} {self.server_run_id}"
+
+
+_THREAD_CREATED = _Position()
+"""Is stored before the first report, only to say that the thread has been created."""
+
+
 @dataclass
 class RemoteRunner:
+    """Carries on the runs of graphs that have an Agent Server. `servers` is by graph name."""
+
     servers: Mapping[str, Server]
     current_policy: CurrentPolicy
     lock: Callable[[str], AbstractAsyncContextManager[Any]]
 
     async def advance(self, attempt: Attempt, lock: Any) -> Report:
-        if not (server := self.servers.get(attempt.run.graph)):
+        server = self.servers.get(attempt.run.graph)
+        if not server:
             return Failed(
                 f"The rules file has no url for {attempt.run.graph!r}. Add it, then retry."
             )
@@ -71,8 +99,9 @@ class RemoteRunner:
         except (TypeError, AttributeError, LookupError) as error:
             return Failed(f"The thread's state or schema is malformed: {error!r}")
 
-    async def state(self, run: Run, start: Start) -> Any:
-        server, thread = self.servers.get(run.graph), remote_id(run.thread_id)
+    async def state(self, run: Run, start: Start) -> Json:
+        server = self.servers.get(run.graph)
+        thread = remote_id(run.thread_id)
         # It is searched for, because the 404 of JavaScript's server looks like that of a proxy.
         if not server or not await server.threads([thread]):
             raise Conflict("The Agent Server has no such thread.")
@@ -80,45 +109,55 @@ class RemoteRunner:
 
 
 class _RemoteAttempt:
+    """Makes one attempt. Each server run that it creates is waited for, and renews `_snapshot`."""
+
     def __init__(self, server: Server, policy: Policy, attempt: Attempt) -> None:
-        self._server, self._policy, self._attempt = server, policy, attempt
-        self._run, self._thread = attempt.run, remote_id(attempt.run.thread_id)
-        # A remote run's `checkpoint` holds a checkpoint's id, a space, and a server run's id.
-        self._checkpoint, _, self._reported_run = (attempt.run.checkpoint or "").partition(" ")
+        self._server = server
+        self._policy = policy
+        self._attempt = attempt
+        self._run = attempt.run
+        self._thread = remote_id(attempt.run.thread_id)
+        self._reported = _Position.parse(attempt.run.checkpoint)
         self._snapshot: Snapshot
         self._secrets: set[str] = set()
 
     async def advance(self) -> Report:
         await self._start()
         has_failed = self._snapshot.status == "error"
-        if has_failed and self._snapshot.newest_run != self._reported_run:
-            return await self._report()
-        if stopped := self._undeliverable_no():
+        if has_failed and self._snapshot.newest_run != self._reported.server_run_id:
+            return await self._report()  # nobody has been told of this failure yet
+        stopped = self._undeliverable_no()
+        if stopped:
             return stopped
         if self._needs_replay():
             await self._replay()
         elif has_failed:
             await self._continue({})  # someone has pressed Retry
+
         for key, gates in answered(self._attempt.gates).items():
             if self._snapshot.status == "error":
                 break
-            if stopped := self._undeliverable_no():
+            stopped = self._undeliverable_no()
+            if stopped:
                 return stopped
             pause = self._pauses().get(key)
-            if pause and not self._sent(gates):
+            if pause and not self._run_that_sent(gates):
                 await self._resume(pause, gates)
         return await self._report()
 
     def _unsent(self) -> dict[str, list[Gate]]:
         """Returns the gates of each pause whose verdicts are all in, and have not been sent."""
         ready = answered(self._attempt.gates)
-        return {key: gates for key, gates in ready.items() if not self._sent(gates)}
+        return {key: gates for key, gates in ready.items() if not self._run_that_sent(gates)}
 
     def _undeliverable_no(self) -> Stopped | None:
-        pauses, left_waiting = self._pauses(), self._snapshot.left_waiting.values()
+        """Returns a report if a no cannot be sent, or if its question is no longer asked."""
+        pauses = self._pauses()
+        left_waiting = self._snapshot.left_waiting.values()
         for key, gates in self._unsent().items():
             if key in pauses:
-                if why := why_undeliverable(gates, dialects.questions(pauses[key])):
+                why = why_undeliverable(gates, dialects.questions(pauses[key]))
+                if why:
                     return Stopped({key}, why)
             elif key in left_waiting and any(gate.declined for gate in gates):
                 return Stopped({key}, "bypassed")
@@ -128,50 +167,57 @@ class _RemoteAttempt:
         # With no question waiting, a replay would pass a static breakpoint.
         if not self._unsent().keys() & self._snapshot.interrupt_ids.keys():
             return False
-        if self._tagged("sayso_replay", self._replay_tag):
+        if self._snapshot.run_tagged(tags.REPLAY, self._replay_tag):
             return False
-        if cause := self._snapshot.why_replay_is_unsafe:
+        cause = self._snapshot.why_replay_is_unsafe
+        if cause:
             log.warning("not_replayed", thread_id=self._run.thread_id, cause=cause)
             return False
         return True
 
     @property
     def _replay_tag(self) -> str:
-        """Is the same for all attempts until the next report, so one replay serves them all."""
+        """Returns one tag for all attempts until the next report, so one replay serves them all."""
         return str(self._run.working_since)
 
     async def _replay(self) -> None:
         """Runs the graph with no answer, so that each waiting node asks as it would now."""
         # The thread's owner is waiting to hear of a result, and a replay has none.
-        arguments: Json = {"webhook": None}
+        arguments: JsonObject = {"webhook": None}
         if any(gate.declined for gates in self._unsent().values() for gate in gates):
             # If a deploy has removed the refused question, no later step may start.
             arguments["interrupt_after"] = "*"
-        await self._continue({"sayso_replay": self._replay_tag}, **arguments)
+        await self._continue({tags.REPLAY: self._replay_tag}, **arguments)
 
     async def _resume(self, pause: Pause, gates: list[Gate]) -> None:
-        if still_asks(gates, dialects.questions(pause)) and await self._attempt.may_resume(gates):
-            self._secrets |= dialects.secrets(pause)
-            answers = {pause.id: wire.resume_value(pause, gates)}
-            await self._continue({"sayso_gate": gates[0].id}, command={"resume": answers})
+        if not still_asks(gates, dialects.questions(pause)):
+            return
+        if not await self._attempt.may_resume(gates):
+            return
+        self._secrets |= dialects.secrets(pause)
+        answers = {pause.id: wire.resume_value(pause, gates)}
+        await self._continue({tags.GATE: gates[0].id}, command={"resume": answers})
 
     async def _start(self) -> None:
-        start, run = self._attempt.start, self._run
+        """Reads the thread. First it creates it and gives it its input, if that is still to do."""
+        start = self._attempt.start
+        run = self._run
         if start.input is None or self._attempt.gates:  # it was adopted, or is under way
-            return await self._read()
+            await self._read()
+            return
         if not run.checkpoint:  # or a thread that was deleted would be started all over again
-            await self._server.create_thread(self._thread, {"sayso_thread_id": run.thread_id})
-            await self._attempt.save_checkpoint(" ")
+            await self._server.create_thread(self._thread, {tags.THREAD_ID: run.thread_id})
+            await self._attempt.save_checkpoint(str(_THREAD_CREATED))
         await self._read()
-        tag = f"{run.created_at.isoformat()} {run.turn}"
-        if self._tagged("sayso_start", tag):
-            return None
+        turn = f"{run.created_at.isoformat()} {run.turn}"
+        if self._snapshot.run_tagged(tags.START, turn):
+            return
         if self._snapshot.interrupt_ids:
             raise SaysoError(
                 "The thread is paused on the server, and new input would drop its question."
             )
         config = dict(start.config or {})
-        metadata = config.pop("metadata", {}) | {"sayso_start": tag}
+        metadata = config.pop("metadata", {}) | {tags.START: turn}
         await self._create(
             self._server.graph.assistant,
             input=start.input,
@@ -180,37 +226,29 @@ class _RemoteAttempt:
             metadata=metadata,
         )
 
-    async def _continue(self, tags: Json, **arguments: Any) -> None:
-        """Continues with the last run's settings, all of which a resume would otherwise lose."""
-        last = self._snapshot.settings
-        given = last["kwargs"]
-        config = given.get("config") or {}
-        kept = {key: config[key] for key in _KEPT_CONFIG if key in config}
-        # Python's server copies `configurable` into the context. JavaScript's thread keeps it.
-        context = given.get("context") or {}
-        theirs = {k: v for k, v in last["metadata"].items() if not k.startswith("sayso_")}
-        if finished := self._snapshot.just_finished:
-            tags = tags | {"sayso_finished": finished}
-        answers = arguments.get("command", {}).get("resume", {})
-        unanswered = [
-            key for key, gates in by_pause(self._attempt.gates).items() if not self._sent(gates)
-        ]
-        waiting = {
+    async def _continue(self, own_tags: JsonObject, **overrides: Json) -> None:
+        """Creates a server run that goes on from where the thread is, with these tags."""
+        settings = self._snapshot.settings
+        metadata = dict(own_tags)
+        if self._snapshot.just_finished:
+            metadata[tags.FINISHED] = self._snapshot.just_finished
+        answers = overrides.get("command", {}).get("resume", {})
+        metadata[tags.AFTER] = self._snapshot.newest_run
+        metadata[tags.WAITING] = self._left_waiting_by(answers)
+        arguments = arguments_to_continue(settings, metadata) | overrides
+        await self._create(settings["assistant_id"], **arguments)
+
+    def _left_waiting_by(self, answers: JsonObject) -> dict[str, str]:
+        """Returns the key of each pause that these answers leave waiting, by interrupt id."""
+        waiting = by_pause(self._attempt.gates)
+        unanswered = [key for key, gates in waiting.items() if not self._run_that_sent(gates)]
+        return {
             pause_id: key
             for key, pause_id in self._snapshot.interrupt_ids.items()
             if key in unanswered and pause_id not in answers
         }
-        tags = tags | {"sayso_after": self._snapshot.newest_run, "sayso_waiting": waiting}
-        arguments = {key: given[key] for key in _KEPT_ARGUMENTS if given.get(key)} | arguments
-        await self._create(
-            last["assistant_id"],
-            config=kept,
-            context={key: value for key, value in context.items() if key not in _CHECKPOINT_KEYS},
-            metadata=theirs | tags,
-            **arguments,
-        )
 
-    async def _create(self, assistant: str, **arguments: Any) -> None:
+    async def _create(self, assistant: str, **arguments: Json) -> None:
         if self._attempt.should_stop():
             raise RetryLater
         if not await self._server.create_run(self._thread, assistant, **arguments):
@@ -218,69 +256,76 @@ class _RemoteAttempt:
         await self._read()
 
     async def _read(self) -> None:
-        if not (snapshot := await self._server.snapshot(self._thread, _BUSY_SECONDS)):
+        snapshot = await self._server.snapshot(self._thread, _BUSY_SECONDS)
+        if not snapshot:
             raise _Deleted
         self._snapshot = snapshot
 
-    def _tagged(self, tag: str, value: str) -> Json | None:
-        return next((run for run in self._snapshot.runs if run["metadata"].get(tag) == value), None)
-
-    def _sent(self, gates: list[Gate]) -> Json | None:
-        return self._tagged("sayso_gate", gates[0].id)
+    def _run_that_sent(self, gates: list[Gate]) -> JsonObject | None:
+        """Returns the server run that carried the verdicts of one pause's gates, if any has."""
+        return self._snapshot.run_tagged(tags.GATE, gates[0].id)
 
     def _pauses(self) -> dict[str, Pause]:
-        request = chat.user_request(self._attempt.start.input or self._first_input())
-        found = {}
-        for each, names, conversation in _interrupts(self._snapshot.state, (), Conversation()):
-            schema = each.get("response_schema")
-            pause = Pause(each["id"], each.get("value"), schema, conversation, user_request=request)
-            found[pause.id] = wire.unread(pause, self._policy, self._run.graph, names)
-        return {key: found[pause_id] for key, pause_id in self._snapshot.interrupt_ids.items()}
-
-    def _first_input(self) -> Any:
-        return next(filter(None, (run["kwargs"].get("input") for run in self._snapshot.runs)), None)
+        """Returns the pauses that wait, by the key that their gates are kept under."""
+        request = chat.user_request(self._attempt.start.input or self._snapshot.latest_input)
+        by_id = {}
+        for interrupt, names, conversation in self._snapshot.interrupts_in_tasks():
+            pause = Pause(
+                interrupt["id"],
+                interrupt.get("value"),
+                interrupt.get("response_schema"),
+                conversation,
+                user_request=request,
+            )
+            by_id[pause.id] = wire.unread(pause, self._policy, self._run.graph, names)
+        return {key: by_id[pause_id] for key, pause_id in self._snapshot.interrupt_ids.items()}
 
     async def _report(self) -> Report:
-        state, pauses, waiting = self._snapshot.state, self._pauses(), by_pause(self._attempt.gates)
-        sent = {key: run for key, gates in waiting.items() if (run := self._sent(gates))}
-        newest = self._snapshot.newest_run
-        gone = waiting.keys() - pauses.keys() - sent.keys()
+        snapshot = self._snapshot
+        pauses = self._pauses()
+        sent = self._sending_runs()
+        gone = by_pause(self._attempt.gates).keys() - pauses.keys() - sent.keys()
         observed = Observed(
             resumed=set(sent),
             # One that went in a run of Sayso's own was answered by nobody.
-            answered_elsewhere=gone - set(self._snapshot.left_waiting.values()),
-            tool_results=dict(chat.tool_results(state["values"])),
+            answered_elsewhere=gone - set(snapshot.left_waiting.values()),
+            tool_results=dict(chat.tool_results(snapshot.state["values"])),
             secrets=self._secrets,
         )
-        checkpoint = f"{(state.get('checkpoint') or {}).get('checkpoint_id') or ''} {newest}"
-        if any(map(self._snapshot.was_raced, sent.values())):
-            return Failed(_RACE, True, set(pauses), checkpoint, observed)
-        if self._snapshot.status == "error":
-            error = "\n".join(self._snapshot.errors) or "The run failed on the Agent Server."
+        position = str(_Position(snapshot.checkpoint_id, snapshot.newest_run))
+        if any(map(snapshot.was_raced, sent.values())):
+            return Failed(_RACE, asking=set(pauses), checkpoint=position, observed=observed)
+        if snapshot.status == "error":
+            error = "\n".join(snapshot.errors) or "The run failed on the Agent Server."
             # The state still lists a question whose node failed after it was answered.
             asking = pauses.keys() - sent.keys()
-            return Failed(error, True, asking, f"{self._checkpoint} {newest}", observed)
+            # The earlier checkpoint is kept, since a retry's outcome is what changed after it.
+            position = str(_Position(self._reported.checkpoint_id, snapshot.newest_run))
+            return Failed(error, asking=asking, checkpoint=position, observed=observed)
         if pauses:
             questions = {key: dialects.questions(pause) for key, pause in pauses.items()}
-            return Paused(questions, checkpoint, self._snapshot.request, observed)
-        if state["tasks"]:
-            return Failed(_NO_QUESTION, False, set(), checkpoint, observed)
-        values, before = state["values"], []
-        if self._checkpoint:
-            before.append(await self._server.values(self._thread, self._checkpoint))
-        text = outcome.stated_outcome(values, before, ())
-        text = text or outcome.account(before, values, with_values=True)
-        return Finished(text, outcome.what_became_of_action(values, text), checkpoint, observed)
+            return Paused(questions, position, snapshot.request, observed)
+        if snapshot.state["tasks"]:
+            return Failed(
+                _NO_QUESTION, retryable=False, asking=set(), checkpoint=position, observed=observed
+            )
+        values = snapshot.state["values"]
+        text = await self._outcome(values)
+        return Finished(text, outcome.what_became_of_action(values, text), position, observed)
 
+    def _sending_runs(self) -> dict[str, JsonObject]:
+        """Returns the server run that answered each pause, for those that have been answered."""
+        by_key = {}
+        for key, gates in by_pause(self._attempt.gates).items():
+            server_run = self._run_that_sent(gates)
+            if server_run:
+                by_key[key] = server_run
+        return by_key
 
-def _interrupts(
-    state: Json, outer: tuple[str, ...], conversation: Conversation
-) -> Iterator[tuple[Json, tuple[str, ...], Conversation]]:
-    """Yields each interrupt with its nodes' names and its chat, a subgraph's after its parent's."""
-    if (own := chat.conversation(state["values"])) != Conversation():
-        conversation = own
-    for task in state["tasks"]:
-        names = (task["name"], *outer)
-        yield from ((each, names, conversation) for each in task["interrupts"])
-        if task.get("state") and "tasks" in task["state"]:
-            yield from _interrupts(task["state"], names, conversation)
+    async def _outcome(self, values: Json) -> str:
+        """Returns what the graph has said or done since the last report."""
+        before = []
+        if self._reported.checkpoint_id:
+            before.append(await self._server.values(self._thread, self._reported.checkpoint_id))
+        stated = outcome.stated_outcome(values, before, ())
+        return stated or outcome.account(before, values, with_values=True)

@@ -1,4 +1,8 @@
-"""The calls that Sayso makes to one graph's Agent Server."""
+"""Makes Sayso's calls to one graph's Agent Server, and hides how its two editions differ.
+
+The server comes in Python and in JavaScript. Every call raises ServerDown for an outage, which is
+waited out, and SaysoError for a request that is refused, which fails the run.
+"""
 
 import asyncio
 import ssl
@@ -13,13 +17,14 @@ from langgraph_sdk.client import LangGraphClient
 from langgraph_sdk.errors import APIError, ConflictError, NotFoundError, UnprocessableEntityError
 
 from sayso.domain.callers import RemoteGraph
+from sayso.domain.values import Json, JsonObject
 from sayso.errors import SaysoError, ServerDown
 from sayso.proxies import proxy_for
-from sayso.runners.remote.snapshot import Json, Snapshot
+from sayso.runners.remote.snapshot import Snapshot
 
-_PAGE = 500
+_THREADS_PAGE = 500
 _RUNS_PAGE = 1000
-_SUMMARY: Any = ["thread_id", "status", "updated_at", "metadata", "interrupts"]
+_SUMMARY_FIELDS: Any = ["thread_id", "status", "updated_at", "metadata", "interrupts"]
 _NAMESPACE = uuid.UUID("5a750000-0000-4000-8000-000000000000")
 
 
@@ -29,6 +34,8 @@ def remote_id(thread_id: str) -> str:
 
 
 class Server:
+    """A server is the Agent Server of one graph. Its methods take the server's ids for threads."""
+
     def __init__(self, graph: RemoteGraph, api_key: str | None) -> None:
         self.graph = graph
         self.problem: str | None = None
@@ -44,8 +51,10 @@ class Server:
         )
 
     async def check(self) -> None:
+        """Raises unless the server is up and has the graph."""
+        assistant = self.graph.assistant
         with self._calling():
-            if _is_uuid(assistant := self.graph.assistant):
+            if _is_uuid(assistant):
                 await self._client.assistants.get(assistant)
             elif not await self._client.assistants.search(graph_id=assistant, limit=1):
                 self.problem = "no such graph"
@@ -57,12 +66,9 @@ class Server:
         with self._calling():
             try:
                 while True:
-                    runs = await self._runs(thread)
-                    if not any(run["status"] in ("pending", "running") for run in runs):
-                        summary = await self._client.threads.get(thread)
-                        state = await self._client.threads.get_state(thread, subgraphs=True)
-                        if _progress(runs) == _progress(await self._runs(thread)):
-                            return Snapshot(runs, summary, state)
+                    snapshot = await self._snapshot_if_idle(thread)
+                    if snapshot:
+                        return snapshot
                     if asyncio.get_running_loop().time() > deadline:
                         raise TimeoutError
                     await asyncio.sleep(0.2)
@@ -72,19 +78,24 @@ class Server:
             raise TimeoutError
         return None
 
-    async def values(self, thread: str, checkpoint: str | None = None) -> Any:
+    async def values(self, thread: str, checkpoint: str | None = None) -> Json:
         with self._calling():
             state = await self._client.threads.get_state(thread, checkpoint_id=checkpoint)
             return state["values"]
 
-    async def create_thread(self, thread: str, metadata: Json) -> None:
+    async def create_thread(self, thread: str, metadata: JsonObject) -> None:
         with self._calling():
             await self._client.threads.create(
                 thread_id=thread, metadata=metadata, if_exists="do_nothing"
             )
 
     async def create_run(
-        self, thread: str, assistant: str, config: Json, context: Json, **arguments: Any
+        self,
+        thread: str,
+        assistant: str,
+        config: JsonObject,
+        context: JsonObject,
+        **arguments: Json,
     ) -> bool:
         """Returns False if another run is at work on the thread."""
         with self._calling():
@@ -104,23 +115,43 @@ class Server:
                 raise
         return True
 
-    async def threads(self, ids: list[str]) -> dict[str, Json]:
+    async def threads(self, ids: list[str]) -> dict[str, JsonObject]:
+        """Returns the summaries of those of the threads that exist, by id."""
         with self._calling(refusals=(400, 422)):
-            found = await self._client.threads.search(ids=ids, limit=len(ids), select=_SUMMARY)
-        return {each["thread_id"]: each for each in found}
+            summaries = await self._client.threads.search(
+                ids=ids, limit=len(ids), select=_SUMMARY_FIELDS
+            )
+        return {summary["thread_id"]: summary for summary in summaries}
 
-    async def interrupted(self) -> AsyncIterator[list[Json]]:
+    async def interrupted(self) -> AsyncIterator[list[JsonObject]]:
         """Yields pages of the graph's paused threads. One that a page misses is seen next time."""
         key = "assistant_id" if _is_uuid(self.graph.assistant) else "graph_id"
-        query = {"status": "interrupted", "metadata": {key: self.graph.assistant}, "limit": _PAGE}
+        query = {
+            "status": "interrupted",
+            "metadata": {key: self.graph.assistant},
+            "limit": _THREADS_PAGE,
+        }
         offset = 0
-        while offset % _PAGE == 0:
+        while offset % _THREADS_PAGE == 0:  # a page that is not full is the last
             with self._calling():
-                page = await self._client.threads.search(**query, offset=offset, select=_SUMMARY)
+                page = await self._client.threads.search(
+                    **query, offset=offset, select=_SUMMARY_FIELDS
+                )
             if not page:
                 return
             yield page
             offset += len(page)
+
+    async def _snapshot_if_idle(self, thread: str) -> Snapshot | None:
+        """Returns None if a run is at work on the thread, or came while it was being read."""
+        runs = await self._runs(thread)
+        if any(run["status"] in ("pending", "running") for run in runs):
+            return None
+        summary = await self._client.threads.get(thread)
+        state = await self._client.threads.get_state(thread, subgraphs=True)
+        if _progress(runs) != _progress(await self._runs(thread)):
+            return None
+        return Snapshot(runs, summary, state)
 
     async def _is_javascript(self) -> bool:
         """Returns whether the server itself is written in JavaScript, whatever its graphs are."""
@@ -130,9 +161,9 @@ class Server:
             return False
         return bool(info.get("context") == "js")
 
-    async def _runs(self, thread: str) -> list[Json]:
+    async def _runs(self, thread: str) -> list[JsonObject]:
         """Returns all of a thread's runs, the newest first."""
-        runs: list[Json] = []
+        runs: list[JsonObject] = []
         while True:
             page = await self._client.runs.list(thread, limit=_RUNS_PAGE, offset=len(runs))
             runs += page
@@ -157,7 +188,8 @@ class Server:
             if isinstance(error, APIError) and status in refusals and isinstance(error.body, dict):
                 self.problem = None
                 raise SaysoError(f"The Agent Server refused a request: {error.message}") from error
-            if tls := _tls_error(error):
+            tls = _tls_error(error)
+            if tls:
                 self.problem = "TLS failed"
                 advice = "For a private certificate authority, set SSL_CERT_FILE."
                 raise ServerDown(f"Agent Server: TLS failed ({tls}). {advice}") from error
@@ -168,17 +200,17 @@ class Server:
 
 
 def _tls_error(error: BaseException | None) -> BaseException | None:
-    """Looks through the causes, since httpx reports any failure to connect as one error."""
+    """Returns the TLS error among the causes, since httpx reports all failures to connect alike."""
     while error and not isinstance(error, ssl.SSLError):
         error = error.__cause__ or error.__context__
     return error
 
 
-def _created_at(run: Json) -> datetime:
+def _created_at(run: JsonObject) -> datetime:
     return datetime.fromisoformat(run["created_at"])
 
 
-def _progress(runs: list[Json]) -> list[tuple[str, str]]:
+def _progress(runs: list[JsonObject]) -> list[tuple[str, str]]:
     return [(run["run_id"], run["status"]) for run in runs]
 
 

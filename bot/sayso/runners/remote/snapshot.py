@@ -1,27 +1,45 @@
-"""Reads what an Agent Server says of a thread, whether its graph is Python or JavaScript."""
+"""Reads what an Agent Server says of a thread, whether its graph is Python or JavaScript.
+
+Gates are kept under their pause's key. In Python that is the interrupt's id. JavaScript may give
+all of a node's questions one id, so there the key is a fingerprint of the id and the payload.
+JavaScript also goes on listing an interrupt once it is answered, so much of this file works out
+which ones still wait.
+"""
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
-from sayso.domain.values import fingerprint
-
-Json = dict[str, Any]
+from sayso.domain.question import Conversation
+from sayso.domain.values import Json, JsonObject, fingerprint
+from sayso.runners import chat
+from sayso.runners.remote import tags
 
 _INTERRUPT_ID = re.compile(r"[0-9a-f]{32}")
+
+
+class TaskInterrupt(NamedTuple):
+    """Holds an interrupt, with the names of the nodes and the chat that it was raised in."""
+
+    interrupt: JsonObject
+    names: tuple[str, ...]
+    """The innermost node comes first."""
+    conversation: Conversation
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """A snapshot is taken of a thread while no run is at work on it."""
 
-    runs: list[Json]
-    """The newest comes first."""
-    thread: Json
-    state: Json
+    runs: list[JsonObject]
+    """The server's runs of the thread, the newest first."""
+    thread: JsonObject
+    """The thread's summary."""
+    state: JsonObject
 
     @property
     def status(self) -> str:
@@ -32,20 +50,42 @@ class Snapshot:
         return self.runs[0]["run_id"] if self.runs else ""
 
     @property
+    def checkpoint_id(self) -> str:
+        checkpoint = self.state.get("checkpoint") or {}
+        return checkpoint.get("checkpoint_id") or ""
+
+    @property
+    def latest_input(self) -> Json:
+        for run in self.runs:
+            if run["kwargs"].get("input"):
+                return run["kwargs"]["input"]
+        return None
+
+    def run_tagged(self, tag: str, value: str) -> JsonObject | None:
+        for run in self.runs:
+            if run["metadata"].get(tag) == value:
+                return run
+        return None
+
+    def interrupts_in_tasks(self) -> Iterator[TaskInterrupt]:
+        """Yields every interrupt that a task lists, a subgraph's after its parent's."""
+        return _interrupts(self.state, (), Conversation())
+
+    @property
     def request(self) -> str:
         """Returns the id of the newest run that someone else made since Sayso last gave input."""
         for run in self.runs:
             has_input = run["kwargs"].get("input") is not None
-            if has_input and "sayso_start" in run["metadata"]:
+            if has_input and tags.START in run["metadata"]:
                 return ""
-            if has_input or "sayso_after" not in run["metadata"]:
+            if has_input or tags.AFTER not in run["metadata"]:
                 return str(run["run_id"])
         return ""
 
     @property
-    def settings(self) -> Json:
+    def settings(self) -> JsonObject:
         """Returns the run whose settings the next one keeps. A replay has only some of them."""
-        return next(run for run in self.runs if "sayso_replay" not in run["metadata"])
+        return next(run for run in self.runs if tags.REPLAY not in run["metadata"])
 
     @property
     def left_waiting(self) -> dict[str, str]:
@@ -55,7 +95,7 @@ class Snapshot:
         """
         if not self.runs or self.was_raced(self.runs[0]):
             return {}
-        return dict(self.runs[0]["metadata"].get("sayso_waiting", {}))
+        return dict(self.runs[0]["metadata"].get(tags.WAITING, {}))
 
     @property
     def why_replay_is_unsafe(self) -> str | None:
@@ -68,26 +108,27 @@ class Snapshot:
                 return "Someone resumed this step without an id, and that answer would be reused."
         return None
 
-    def was_raced(self, run: Json) -> bool:
+    def was_raced(self, run: JsonObject) -> bool:
         """Returns whether another run came between Sayso's look at the thread and this one."""
         earlier = self.runs[self.runs.index(run) + 1 :]
-        return bool(earlier) and earlier[0]["run_id"] != run["metadata"].get("sayso_after")
+        return bool(earlier) and earlier[0]["run_id"] != run["metadata"].get(tags.AFTER)
 
     @property
     def interrupt_ids(self) -> dict[str, str]:
         """Returns the id of each interrupt that waits, by the key that its gates are kept under."""
-        if listed := self.state.get("interrupts"):
+        listed = self.state.get("interrupts")
+        if listed:
             return {interrupt["id"]: interrupt["id"] for interrupt in listed}
         # A JavaScript graph's interrupts are only in its tasks, and stay there once answered.
-        listed = [
-            interrupt for task in self._unfinished_tasks() for interrupt in task["interrupts"]
-        ]
+        tasks = self._unfinished_tasks()
         # One that was not answered is the same pause, even if its value has changed.
-        keys = self.left_waiting
-        return {
-            keys.get(interrupt["id"]) or javascript_key(interrupt): interrupt["id"]
-            for interrupt in listed
-        }
+        known_keys = self.left_waiting
+        ids = {}
+        for task in tasks:
+            for interrupt in task["interrupts"]:
+                key = known_keys.get(interrupt["id"]) or javascript_key(interrupt)
+                ids[key] = interrupt["id"]
+        return ids
 
     @property
     def errors(self) -> list[str]:
@@ -109,30 +150,52 @@ class Snapshot:
             if task["interrupts"] and interrupts_by_task.get(task["id"]) == []
         ]
 
-    def _unfinished_tasks(self) -> list[Json]:
+    def _unfinished_tasks(self) -> list[JsonObject]:
         finished = set(self.just_finished)
         for run in self.runs:
-            finished.update(run["metadata"].get("sayso_finished", []))
+            finished.update(run["metadata"].get(tags.FINISHED, []))
         return [task for task in self._tasks_without_result() if task["id"] not in finished]
 
-    def _tasks_without_result(self) -> list[Json]:
+    def _tasks_without_result(self) -> list[JsonObject]:
         return [task for task in self.state["tasks"] if task.get("result") is None]
 
 
-def javascript_key(interrupt: Json) -> str:
+def javascript_key(interrupt: JsonObject) -> str:
     """Returns a key that tells a node's questions apart, even if JavaScript gives them one id."""
     return fingerprint([interrupt["id"], interrupt.get("value")])
 
 
-def _resumed_without_id(run: Json) -> bool:
-    """LangGraph keeps such an answer with the checkpoint, for any question that lacks one."""
-    answer = (run["kwargs"].get("command") or {}).get("resume")
-    is_by_id = isinstance(answer, dict) and answer and all(map(_INTERRUPT_ID.fullmatch, answer))
-    return answer is not None and not is_by_id
+def _interrupts(
+    state: JsonObject, outer_names: tuple[str, ...], outer_conversation: Conversation
+) -> Iterator[TaskInterrupt]:
+    conversation = chat.conversation(state["values"])
+    if conversation == Conversation():  # this subgraph has no chat of its own
+        conversation = outer_conversation
+    for task in state["tasks"]:
+        names = (task["name"], *outer_names)
+        for interrupt in task["interrupts"]:
+            yield TaskInterrupt(interrupt, names, conversation)
+        if task.get("state") and "tasks" in task["state"]:
+            yield from _interrupts(task["state"], names, conversation)
 
 
-def _has_answered_task_without_result(state: Json, waiting: set[str]) -> bool:
-    """LangGraph.js runs such a task again unless it has an edge, which the state does not tell."""
+def _resumed_without_id(run: JsonObject) -> bool:
+    """Returns whether the run carried a bare answer, and not answers by interrupt id.
+
+    LangGraph keeps such an answer with the checkpoint, and gives it to any question that has none.
+    """
+    command = run["kwargs"].get("command") or {}
+    answer = command.get("resume")
+    if isinstance(answer, dict) and answer:
+        return not all(map(_INTERRUPT_ID.fullmatch, answer))
+    return answer is not None
+
+
+def _has_answered_task_without_result(state: JsonObject, waiting: set[str]) -> bool:
+    """Returns whether a task has had its answer and updated no key, here or in a subgraph.
+
+    LangGraph.js runs such a task again unless it has an edge, which the state does not tell.
+    """
     for task in state["tasks"]:
         if task.get("result") is not None:
             continue
@@ -145,7 +208,7 @@ def _has_answered_task_without_result(state: Json, waiting: set[str]) -> bool:
     return False
 
 
-def _error_text(error: Any) -> str:
+def _error_text(error: Json) -> str:
     """Returns a task's error as text. A JavaScript graph's comes as JSON inside a string."""
     with suppress(ValueError, TypeError, KeyError):
         fields = json.loads(error)

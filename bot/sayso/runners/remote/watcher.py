@@ -1,5 +1,9 @@
 """Notices what others do to a graph's threads: pause them, answer them or delete them.
 
+The watcher polls the server for two things. It checks that each thread which waits for a verdict
+still has the same pauses. And if the graph has `adopt` set, it adopts threads that others have
+started and that are paused: it makes a run for each, so that its questions get cards.
+
 A thread's summary can mislead, so nothing is decided here. The run is queued for its runner.
 """
 
@@ -13,15 +17,17 @@ import structlog
 
 from sayso.domain import run as runs
 from sayso.domain.run import Run, Start
-from sayso.domain.values import fingerprint
+from sayso.domain.values import JsonObject, fingerprint
 from sayso.errors import SaysoError, ServerDown
 from sayso.runners.kinds import REMOTE
+from sayso.runners.remote import tags
 from sayso.runners.remote.server import Server, remote_id
-from sayso.runners.remote.snapshot import Json, javascript_key
+from sayso.runners.remote.snapshot import javascript_key
 from sayso.service.run_endings import close_failure, note_turn_ended
 from sayso.service.start import start_turn
 from sayso.store import queues
 from sayso.store.database import Database
+from sayso.store.transaction import Transaction
 
 _POLL_SECONDS = 2
 _NOT_REPLAYED = (
@@ -35,6 +41,8 @@ log = structlog.get_logger()
 
 @dataclass
 class Watcher:
+    """A watcher polls the Agent Server of the graph called `name`."""
+
     database: Database
     name: str
     server: Server
@@ -43,36 +51,44 @@ class Watcher:
 
     async def watch(self) -> None:
         log.warning("replay_has_limits", graph=self.name, limits=_NOT_REPLAYED)
-        logged = None
+        logged_error = None
         while True:
             began = time.monotonic()
             try:
                 await self.server.check()
-                self._handled = await self._check_waiting() | await self._adopt_paused()
-                logged = None
+                woken = await self._check_waiting()
+                adopted = await self._adopt_paused()
+                self._handled = woken | adopted
+                logged_error = None
             except SaysoError as error:
-                if str(error) != logged:
+                if str(error) != logged_error:
                     log.warning("agent_server_unavailable", graph=self.name, cause=str(error))
-                logged = str(error)
+                logged_error = str(error)
             # However many threads there are, this takes no more than a fifth of the time.
-            worked = 0 if self.server.problem else time.monotonic() - began
-            await asyncio.sleep(_POLL_SECONDS + 4 * worked)
+            seconds_worked = 0 if self.server.problem else time.monotonic() - began
+            await asyncio.sleep(_POLL_SECONDS + 4 * seconds_worked)
 
     async def _check_waiting(self) -> dict[str, str]:
-        handled, after = {}, ""
-        while waiting := await asyncio.to_thread(self._waiting_pauses, after):
-            found = await self.server.threads([remote_id(each) for each in waiting])
-            for thread_id, pauses in waiting.items():
-                thread = found.get(remote_id(thread_id))
-                is_paused = thread and thread["status"] == "interrupted"
-                if not thread or not is_paused or _keys(thread, known=pauses) != pauses:
-                    handled[thread_id] = thread["updated_at"] if thread else "deleted"
-                    if self._handled.get(thread_id) != handled[thread_id]:
-                        await asyncio.to_thread(self._wake, thread_id)
-            after = list(waiting)[-1]
-        return handled
+        """Wakes each waiting run whose thread has changed. Returns when each of those changed."""
+        handled: dict[str, str] = {}
+        last_id = ""
+        while True:
+            page = await asyncio.to_thread(self._waiting_pauses, last_id)
+            if not page:
+                return handled
+            threads = await self.server.threads([remote_id(thread_id) for thread_id in page])
+            for thread_id, pauses in page.items():
+                thread = threads.get(remote_id(thread_id))
+                if thread and _waits_at(thread, pauses):
+                    continue
+                changed_at = thread["updated_at"] if thread else "deleted"
+                handled[thread_id] = changed_at
+                if self._handled.get(thread_id) != changed_at:
+                    await asyncio.to_thread(self._wake, thread_id)
+            last_id = list(page)[-1]
 
     async def _adopt_paused(self) -> dict[str, str]:
+        """Adopts the paused threads that have no live run. Returns when each of those changed."""
         handled: dict[str, str] = {}
         if not self.server.graph.adopt:
             return handled
@@ -87,7 +103,7 @@ class Watcher:
                         handled[thread_id] = thread["updated_at"]
         return handled
 
-    async def _adopt_if_new(self, thread_id: str, thread: Json) -> None:
+    async def _adopt_if_new(self, thread_id: str, thread: JsonObject) -> None:
         known = await asyncio.to_thread(self._known_pauses, thread_id)
         pauses = _keys(thread, known)
         if known and pauses - known:
@@ -115,36 +131,49 @@ class Watcher:
 
     def _wake(self, thread_id: str) -> None:
         with self.database.write() as tx:
-            if runs.can(run := tx.lock_run(thread_id), "wake"):
+            run = tx.lock_run(thread_id)
+            if runs.can(run, "wake"):
                 tx.advance(tx.save_run(runs.wake(run)))
 
-    def _adopt(self, thread_id: str, thread: Json, pauses: set[str]) -> None:
+    def _adopt(self, thread_id: str, thread: JsonObject, pauses: set[str]) -> None:
+        """Starts a turn with no input, in which the runner reports the thread's pauses."""
         with self.database.write() as tx:
             run = Run(thread_id, self.name, tx.now, tx.now, runner=REMOTE)
             if not tx.add_run(run):
                 run = tx.lock_run(thread_id)
-                # A question that was refused with nothing sent stays on its thread for good.
-                known = {gate.interrupt_id for gate in tx.gates(thread_id)}
-                is_new = pauses - known
-                moved_on = datetime.fromisoformat(thread["updated_at"]) > run.updated_at
-                is_over = run.ended or (run.status == "failed" and moved_on)
-                if not (is_new and is_over and (run.graph, run.runner) == (self.name, REMOTE)):
+                if not self._has_new_question(tx, run, thread, pauses):
                     return
                 if tx.claim_request(fingerprint(["adopt", thread_id, pauses]), thread_id):
-                    return
+                    return  # these pauses have been adopted before
                 if run.status == "failed":
                     close_failure(tx, run, "retried", None)
                     note_turn_ended(tx, run, "replaced")
                 run = tx.save_run(runs.adopt(run))
             start_turn(tx, run, Start())
 
+    def _has_new_question(
+        self, tx: Transaction, run: Run, thread: JsonObject, pauses: set[str]
+    ) -> bool:
+        """Returns whether a run of this graph is over, and its thread has paused anew."""
+        # A question that was refused with nothing sent stays on its thread for good.
+        known = {gate.interrupt_id for gate in tx.gates(run.thread_id)}
+        moved_on = datetime.fromisoformat(thread["updated_at"]) > run.updated_at
+        is_over = run.ended or (run.status == "failed" and moved_on)
+        is_of_this_graph = run.graph == self.name and run.runner == REMOTE
+        return bool(pauses - known) and is_over and is_of_this_graph
 
-def _interrupts(thread: Json) -> list[Json]:
+
+def _waits_at(thread: JsonObject, pauses: set[str]) -> bool:
+    """Returns whether the thread is paused at just these pauses."""
+    return thread["status"] == "interrupted" and _keys(thread, known=pauses) == pauses
+
+
+def _interrupts(thread: JsonObject) -> list[JsonObject]:
     by_task = thread.get("interrupts") or {}
     return [interrupt for listed in by_task.values() for interrupt in listed]
 
 
-def _keys(thread: Json, known: set[str]) -> set[str]:
+def _keys(thread: JsonObject, known: set[str]) -> set[str]:
     """Returns the keys of a thread's pauses. Its summary does not say which language it is in."""
     return {
         interrupt["id"] if interrupt["id"] in known else javascript_key(interrupt)
@@ -152,8 +181,8 @@ def _keys(thread: Json, known: set[str]) -> set[str]:
     }
 
 
-def _our_id(thread: Json) -> str:
+def _our_id(thread: JsonObject) -> str:
     """Returns Sayso's id for a thread. Anyone can set metadata, so an id there is checked."""
-    named = (thread.get("metadata") or {}).get("sayso_thread_id")
+    named = (thread.get("metadata") or {}).get(tags.THREAD_ID)
     is_ours = isinstance(named, str) and remote_id(named) == thread["thread_id"]
     return str(named if is_ours else thread["thread_id"])
