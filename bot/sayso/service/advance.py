@@ -1,4 +1,9 @@
-"""Has a runner take a run to its next questions, its end or a failure, and records that."""
+"""Has a runner take a run to its next questions, its end or a failure, and records that.
+
+An attempt is a task apart from the job that began it. When a run is cancelled or passes its time
+limit, the future `given_up` is resolved and the job returns. The task keeps the thread's lock until
+its step has really ended, so that no second attempt can run beside that step.
+"""
 
 import asyncio
 import math
@@ -11,9 +16,10 @@ from typing import Any
 
 import structlog
 
+from sayso.domain.gate import Gate
 from sayso.domain.report import Failed, Report
 from sayso.domain.rules import CurrentPolicy
-from sayso.domain.run import Run
+from sayso.domain.run import Run, Start
 from sayso.errors import RetryLater, Unavailable
 from sayso.service import attempts
 from sayso.service.repeats import Repeats
@@ -33,7 +39,7 @@ log = structlog.get_logger()
 
 @dataclass
 class Advancer:
-    """An advancer gives each run one attempt at a time, under its lock and a time limit."""
+    """Gives each run one attempt at a time, under its thread's lock and a time limit."""
 
     database: Database
     current_policy: CurrentPolicy
@@ -43,13 +49,15 @@ class Advancer:
     _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     _repeats: Repeats = field(default_factory=Repeats)
     _found_unlocked: dict[str, float] = field(default_factory=dict)
+    """For each run that was cut short, when its thread's lock was first found to be free."""
 
     async def advance(self, runner: Runner[Any], thread_id: str) -> None:
         """Returns once the attempt is over, or once its run has timed out or been cancelled.
 
-        A step that cannot be stopped then goes on with the thread's lock, but with no slot.
+        A step that cannot be stopped then keeps the thread's lock, but no longer occupies a job.
         """
-        if earlier := self._at_work.get(thread_id):
+        earlier = self._at_work.get(thread_id)
+        if earlier:
             await asyncio.wait([earlier], timeout=_HANDOVER_SECONDS)
         if thread_id in self._at_work:
             raise RetryLater(1)
@@ -58,9 +66,10 @@ class Advancer:
         self._at_work[thread_id] = task
         task.add_done_callback(lambda _: self._at_work.pop(thread_id))
         await asyncio.wait([task, given_up], return_when=asyncio.FIRST_COMPLETED)
-        if not given_up.done():
-            return task.result()
-        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        if given_up.done():
+            task.add_done_callback(_discard_error)
+        else:
+            task.result()  # raises the attempt's error, if it had one
 
     def stop(self) -> None:
         """Has each run stop after its current step, and its job queued again."""
@@ -83,15 +92,8 @@ class Advancer:
                 self._found_unlocked.pop(thread_id, None)
                 if not begun:
                     return
-                mark = partial(attempts.mark_resuming, self.database, run := begun[0])
-                save = partial(attempts.save_checkpoint, self.database, thread_id)
-                attempt = Attempt(
-                    *begun,
-                    may_resume=lambda gates: asyncio.to_thread(mark, gates),
-                    save_checkpoint=lambda at: asyncio.to_thread(save, at),
-                    should_stop=lambda: given_up.done() or self._must_stop_at < math.inf,
-                    must_stop=lambda: given_up.done() or self._must_stop_at < time.monotonic(),
-                )
+                run, start, gates = begun
+                attempt = self._new_attempt(run, start, gates, given_up)
                 work = asyncio.create_task(runner.advance(attempt, lock))
                 try:
                     report = await self._supervise(work, thread_id, given_up)
@@ -103,7 +105,23 @@ class Advancer:
                 resolve(given_up)
                 await asyncio.wait([work])
 
+    def _new_attempt(
+        self, run: Run, start: Start, gates: list[Gate], given_up: asyncio.Future[None]
+    ) -> Attempt:
+        mark_resuming = partial(attempts.mark_resuming, self.database, run)
+        save_checkpoint = partial(attempts.save_checkpoint, self.database, run.thread_id)
+        return Attempt(
+            run,
+            start,
+            gates,
+            may_resume=lambda decided: asyncio.to_thread(mark_resuming, decided),
+            save_checkpoint=lambda checkpoint: asyncio.to_thread(save_checkpoint, checkpoint),
+            should_stop=lambda: given_up.done() or self._must_stop_at < math.inf,
+            must_stop=lambda: given_up.done() or self._must_stop_at < time.monotonic(),
+        )
+
     def _admit_repeat(self, admission: ExitStack, run: Run) -> None:
+        """Raises RetryLater if a run that was cut short may not be attempted again just yet."""
         if not self.database.is_sqlite:
             since = self._found_unlocked.setdefault(run.thread_id, time.monotonic())
             if time.monotonic() - since < _RECONNECT_SECONDS:
@@ -131,3 +149,9 @@ class Advancer:
                 break
             await asyncio.sleep(0.5)
         log.info("run_advanced", thread_id=run.thread_id, graph=run.graph, status=run.status)
+
+
+def _discard_error(task: asyncio.Task[None]) -> None:
+    """Reads the error of a task that nobody awaits, so that asyncio does not log it."""
+    if not task.cancelled():
+        task.exception()

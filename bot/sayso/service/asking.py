@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 
 from sayso.domain import transitions
 from sayso.domain.bodies import Card
@@ -27,32 +26,12 @@ def open_gates(
     deadline: datetime | None,
 ) -> list[Gate]:
     """Returns the new gates. A rule or an allowance may have decided some already."""
-    origin = Origin(
-        requested_by=run.requested_by,
-        earlier_requesters=tuple(sorted(tx.requesters(run) - {run.requested_by})),
-        conversation=run.conversation,
-        group=run.group,
-        request=request,
-        deadline=deadline,
-    )
-    new_gate = partial(
-        Gate,
-        thread_id=run.thread_id,
-        turn=run.turn,
-        graph=run.graph,
-        created_at=tx.now,
-        origin=origin,
-    )
-    gates = [
-        _without_secrets(new_gate(_new_id(), interrupt_id=pause, question=question), policy)
-        for pause, asked in questions.items()
-        for question in asked
-    ]
+    gates = _new_gates(tx, policy, run, questions, request, deadline)
     has_earlier_gates = bool(run.group) or run.turn > 1 or run.attempt > 1
     waiting = tx.gates_of_group(run, "pending") if has_earlier_gates else []
     totals = Totals(lambda: tx.gates_of_group(run, "pending", "approved") + gates)
-    given = Circumstances(policy, totals, tx.now)
-    routed = [transitions.route(gate, given) for gate in gates]
+    circumstances = Circumstances(policy, totals, tx.now)
+    routed = [transitions.route(gate, circumstances) for gate in gates]
     allowed = _earlier_allowances(tx, policy, run, routed)
 
     opened = []
@@ -62,7 +41,7 @@ def open_gates(
         if gate.pending:
             _post_card(tx, gate, is_one_of_several=len(routed) + len(waiting) > 1)
             earlier = allowed.get(action_key(gate.question.action), [])
-            gate = allowances.apply(tx, run, gate, earlier, given)
+            gate = allowances.apply(tx, run, gate, earlier, circumstances)
             consequences.tell_who_is_asked(tx, run, gate, policy)
         else:
             consequences.record_rule_verdict(tx, gate)
@@ -70,17 +49,51 @@ def open_gates(
     has_new_card = any(gate.has_card for gate in opened)
     if len(waiting) == 1 and has_new_card:
         _offer_review_all(tx, waiting[0])
-    if waiting or (has_new_card and any(gate.declined for gate in opened)):
+    has_new_no = any(gate.declined for gate in opened)
+    if waiting or (has_new_card and has_new_no):
         routing.update_totals(tx, run, policy)
     return opened
+
+
+def _new_gates(
+    tx: Transaction,
+    policy: Policy,
+    run: Run,
+    questions: dict[str, list[Question]],
+    request: str,
+    deadline: datetime | None,
+) -> list[Gate]:
+    origin = Origin(
+        requested_by=run.requested_by,
+        earlier_requesters=tuple(sorted(tx.requesters(run) - {run.requested_by})),
+        conversation=run.conversation,
+        group=run.group,
+        request=request,
+        deadline=deadline,
+    )
+    gates = []
+    for pause_id, asked in questions.items():
+        for question in asked:
+            gate = Gate(
+                _new_id(),
+                thread_id=run.thread_id,
+                turn=run.turn,
+                graph=run.graph,
+                created_at=tx.now,
+                origin=origin,
+                interrupt_id=pause_id,
+                question=question,
+            )
+            gates.append(_without_secrets(gate, policy))
+    return gates
 
 
 def _without_secrets(gate: Gate, policy: Policy) -> Gate:
     """Tries the rules' conditions on the real arguments, and keeps only the results."""
     if gate.question.unmasked is None:
         return gate
-    real = Totals().case(replace(gate, question=gate.question.unmasked))
-    known = policy.results(real._replace(masked=False))
+    real_case = Totals().case(replace(gate, question=gate.question.unmasked))
+    known = policy.results(real_case._replace(masked=False))
     gate = replace(gate, question=replace(gate.question, unmasked=None))
     return gate.with_routing(known=known or None)
 
@@ -129,6 +142,7 @@ def _post_card(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
 
 def _offer_review_all(tx: Transaction, gate: Gate) -> None:
     """Adds the button to the card of a gate that had been the only one."""
-    if (its_card := tx.message(card(gate).id)) and its_card.body == Card():
+    its_card = tx.message(card(gate).id)
+    if its_card and its_card.body == Card():
         tx.save_message(its_card, body=Card(one_of_several=True))
         tx.redraw(its_card.id, its_card.channel)

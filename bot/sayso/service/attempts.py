@@ -15,6 +15,7 @@ from sayso.service import follow_ups, repeats, run_endings
 from sayso.service.reports import apply_report
 from sayso.store import checkpoint_tables
 from sayso.store.database import Database
+from sayso.store.transaction import Transaction
 
 _MANY_GATES = 4
 _QUIET = timedelta(seconds=1)
@@ -32,7 +33,10 @@ def begin(
     time_limit: timedelta,
     admit_repeat: Callable[[Run], None],
 ) -> tuple[Run, Start, list[Gate]] | None:
-    """Returns None if there is nothing to attempt. `admit_repeat` may raise RetryLater."""
+    """Records that an attempt begins, or returns None if there is nothing to attempt.
+
+    `admit_repeat` is called for a run that was cut short, and may raise RetryLater.
+    """
     with database.write() as tx:
         run = tx.lock_run(thread_id)
         if not runs.can(run, "begin_attempt"):
@@ -42,16 +46,17 @@ def begin(
             raise RetryLater(_QUIET.total_seconds())
 
         error = None
-        is_first_go = run.status == "queued"
+        was_queued = run.status == "queued"
         if not run.runner.runs_here:
-            # Its steps go on without us, so a further attempt repeats nothing: it only looks.
-            run = run_endings.routed(tx, run, policy) if is_first_go else run
-            if not is_first_go and tx.now - (run.working_since or tx.now) > time_limit:
+            # Its steps run on another server, so a further attempt only checks on them.
+            if was_queued:
+                run = run_endings.routed(tx, run, policy)
+            elif tx.now - (run.working_since or tx.now) > time_limit:
                 error = past_time_limit(time_limit)
         elif not run.attempt and checkpoint_tables.progress(tx, thread_id):
             run_endings.fail(tx, policy, run, _FOREIGN_THREAD, retryable=False)
             return None
-        elif not is_first_go:
+        elif not was_queued:
             run = runs.cut_short(run, checkpoint_tables.progress(tx, thread_id))
             error = repeats.why_not_again(run, tx.gates_of_turn(run), policy)
             if not error:
@@ -61,7 +66,7 @@ def begin(
             return None
 
         run = tx.save_run(runs.begin_attempt(run, tx.now))
-        if is_first_go or run.runner.runs_here:
+        if was_queued or run.runner.runs_here:
             tx.audit("running", run, attempt=run.attempt)
         return run, tx.start(thread_id), gates
 
@@ -74,34 +79,46 @@ def past_time_limit(limit: timedelta) -> str:
 
 
 def _verdicts_are_arriving(gates: list[Gate], now: datetime) -> bool:
-    """Returns whether to wait for more. Each resume runs every branch that waits once again."""
-    given = [gate.verdict.at for gate in gates if gate.verdict and gate.result.phase == "asked"]
-    if not given or sum(gate.pending for gate in gates) < _MANY_GATES:
+    """Returns whether to wait for more verdicts, since each resume reruns every waiting branch."""
+    unsent_at = [gate.verdict.at for gate in gates if gate.verdict and gate.result.phase == "asked"]
+    pending = [gate for gate in gates if gate.pending]
+    if not unsent_at or len(pending) < _MANY_GATES:
         return False
-    return timedelta() <= now - max(given) < _QUIET and now - min(given) < _LONGEST_WAIT
+    since_latest = now - max(unsent_at)
+    since_first = now - min(unsent_at)
+    return timedelta() <= since_latest < _QUIET and since_first < _LONGEST_WAIT
+
+
+def _is_still_at_work(run: Run, attempted: Run) -> bool:
+    return run.status == "running" and run.attempt == attempted.attempt
+
+
+def _was_revoked(tx: Transaction, gate: Gate) -> bool:
+    """Returns whether Revoke has undone an allowance's verdict since the gate was read."""
+    return gate.by_allowance and tx.gate(gate.id).verdict != gate.verdict
 
 
 def requeue(database: Database, attempted: Run) -> None:
     """Notes that an attempt has stopped between two steps, so that it is not taken for a crash."""
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)
-        if (run.status, run.attempt) == ("running", attempted.attempt):
+        if _is_still_at_work(run, attempted):
             tx.save_run(runs.requeue(run))
 
 
 def mark_resuming(database: Database, attempted: Run, gates: list[Gate]) -> bool:
     """Notes that the graph is about to get these verdicts, or returns False if it must not.
 
-    After a crash, this is how a question that was answered is told from one that a deploy removed.
+    After a crash, this tells a question that was answered from one that a deploy removed.
     """
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)
-        if (run.status, run.attempt) != ("running", attempted.attempt):
+        if not _is_still_at_work(run, attempted):
             return False
-        # Revoke can undo an allowance's verdict while the attempt is at work.
-        if any(gate.by_allowance and tx.gate(gate.id).verdict != gate.verdict for gate in gates):
+        if any(_was_revoked(tx, gate) for gate in gates):
             return False
         for gate in gates:
+            # The stored phase "handed" means that the verdict may have reached the agent.
             tx.save_gate(gate, gate.with_result(phase="handed"))
         return True
 
@@ -116,4 +133,5 @@ def record(database: Database, policy: Policy, attempted: Run, report: Report) -
         run = tx.lock_run(attempted.thread_id)
         if run.attempt != attempted.attempt or run.status not in ("running", "cancelled"):
             return run  # this replica lost its lock, and another has carried on
-        return follow_ups.start_if_ready(tx, apply_report(tx, policy, run, report))
+        run = apply_report(tx, policy, run, report)
+        return follow_ups.start_if_ready(tx, run)

@@ -22,7 +22,7 @@ _CLOCKS_DIFFER_BY = timedelta(seconds=5)
 
 @dataclass(frozen=True)
 class IncomingMessage:
-    """A person has written this to the agent."""
+    """A message that a person has written to the agent."""
 
     user: str
     channel: str
@@ -30,6 +30,7 @@ class IncomingMessage:
     thread_ts: str
     text: str
     unread: list[str] = field(default_factory=list)
+    """The names of the parts that the agent does not get, such as files."""
 
     @property
     def thread_id(self) -> str:
@@ -38,7 +39,7 @@ class IncomingMessage:
 
 @dataclass(frozen=True)
 class Chat:
-    """A chat gives people's messages to one graph."""
+    """Passes people's messages to one graph. Each Slack thread is one run."""
 
     database: Database
     graph: str
@@ -50,16 +51,16 @@ class Chat:
         with self.database.write() as tx:
             if not _claim(tx, said):
                 return
-            # These two are said once a minute, so that a flood gets no flood of replies.
+            # These two refusals are posted once a minute, so that a flood gets no flood of replies.
             key = f"{said.user}:{tx.now:%Y-%m-%dT%H:%M}"
             if not is_member:
                 notice = "not_member"
             elif _messages_in_last_minute(tx, said.user) >= MESSAGES_A_MINUTE:
                 notice = "too_fast"
             else:
-                notice, key = self._start(tx, said), f"{said.channel}:{said.ts}"
-            theirs = Message(conversation_id(said.thread_id), Conversation(), said.channel)
-            tx.post(replace(theirs, thread_id=said.thread_id, state="sent", ts=said.thread_ts))
+                notice = self._start(tx, said)
+                key = f"{said.channel}:{said.ts}"
+            _store_thread_root(tx, said)
             unread = said.unread if notice in ("started", "empty") else []
             tx.post(chat_reply(said.thread_id, said.channel, ChatNotice(notice, unread), key))
 
@@ -89,7 +90,8 @@ class Chat:
             try:
                 run = next_turn(tx, earlier, run)
             except Conflict:
-                return _refuse(tx, run, said, "cancelled" if earlier.ended else earlier.status)
+                cause = "cancelled" if earlier.ended else earlier.status
+                return _refuse(tx, run, said, cause)
         start_turn(tx, run, Start({"messages": [{"role": "user", "content": said.text}]}))
         return "started"
 
@@ -107,10 +109,19 @@ def _claim(tx: Transaction, said: IncomingMessage) -> bool:
     return not tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id)
 
 
+def _store_thread_root(tx: Transaction, said: IncomingMessage) -> None:
+    """Stores the first message of the person's thread as sent, so that replies can go under it."""
+    root = Message(conversation_id(said.thread_id), Conversation(), said.channel)
+    tx.post(replace(root, thread_id=said.thread_id, state="sent", ts=said.thread_ts))
+
+
 def _may_be_under_card(tx: Transaction, said: IncomingMessage) -> bool:
-    """People can see a card, and write under it, before Slack's answer says which message it is."""
+    """Returns whether the message is a reply to a card, or could be.
+
+    People can see a card, and write under it, before Sayso has learnt the card's timestamp.
+    """
     # These are read first, so that a card that is confirmed meanwhile is still found.
-    owed = [
+    unsent = [
         *tx.unsent_messages(kind="card", channel=said.channel),
         *tx.unsent_messages(kind="card", channel=said.user),
     ]
@@ -118,7 +129,7 @@ def _may_be_under_card(tx: Transaction, said: IncomingMessage) -> bool:
         return True
     if tx.has_run(said.thread_id):
         return False
-    unconfirmed = [tx.gate(card.gate_id) for card in owed if card.tried_at and card.gate_id]
+    unconfirmed = [tx.gate(card.gate_id) for card in unsent if card.tried_at and card.gate_id]
     thread_began = datetime.fromtimestamp(float(said.thread_ts), UTC)
     return any(gate.created_at < thread_began + _CLOCKS_DIFFER_BY for gate in unconfirmed)
 

@@ -4,7 +4,6 @@ Every function here expects the run's lock to be held.
 """
 
 from dataclasses import replace
-from typing import Any
 
 from sayso.domain import transitions
 from sayso.domain.bodies import Asking, Bypassed, Card, VoteNote
@@ -14,11 +13,13 @@ from sayso.domain.masking import redact
 from sayso.domain.message import card, card_copy, chat_reply, event, reply
 from sayso.domain.rules import EVERYONE, Policy
 from sayso.domain.run import Run
+from sayso.domain.values import Json
 from sayso.domain.views import GateOut, RunOut
 from sayso.store.transaction import Transaction
 
 
 def save_gate(tx: Transaction, before: Gate, after: Gate) -> None:
+    """Saves a gate, and queues the updates of its cards and the webhook that the change needs."""
     tx.save_gate(before, after)
     redraw(tx, before)
     if after.pending and not before.pending:
@@ -26,9 +27,15 @@ def save_gate(tx: Transaction, before: Gate, after: Gate) -> None:
     elif after.status != before.status or _is_yes_taken_back(before, after):
         notify_of_gate(tx, "gate.decided", after)
     if after.channel != before.channel:
-        earlier = tx.message(card(before).id)
-        if not tx.post(replace(card(after), body=earlier.body if earlier else Card())):
-            redraw(tx, after)  # it has been in that channel before
+        _post_card_in_new_channel(tx, before, after)
+
+
+def _post_card_in_new_channel(tx: Transaction, before: Gate, after: Gate) -> None:
+    earlier = tx.message(card(before).id)
+    body = earlier.body if earlier else Card()
+    is_new = tx.post(replace(card(after), body=body))
+    if not is_new:  # the gate has been in that channel before
+        redraw(tx, after)
 
 
 def _is_yes_taken_back(before: Gate, after: Gate) -> bool:
@@ -50,25 +57,31 @@ def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = No
 
 
 def record_vote(
-    tx: Transaction, before: Gate, after: Gate, user: str, note: str | None, **detail: Any
+    tx: Transaction, before: Gate, after: Gate, user: str, note: str | None, **detail: Json
 ) -> None:
     """Saves and audits what a person's click, or their allowance, did to a gate."""
     save_gate(tx, before, after)
-    note = note and redact(note)
+    if note:
+        note = redact(note)
     if after.edit.revision != before.edit.revision:
-        changed = [name for name in after.args if not same(before.args.get(name), after.args[name])]
-        old = {name: before.shown_args.get(name) for name in changed}
-        new = {name: after.shown_args.get(name) for name in changed}
-        tx.audit("edited", after, user, before=old, after=new, rule=after.rule)
+        _audit_edit(tx, before, after, user)
     detail |= {"args": after.shown_args, "rule": after.rule, "note": note}
     detail["content"] = {"args": after.action_values}
     if not after.pending:
         detail["approvers"] = after.approvers if after.status == "approved" else []
         tx.audit(after.status, after, user, action=after.question.action, **detail)
     elif user in after.approvers:
+        # The stored event "seconded" is a yes that has not yet met the quorum.
         tx.audit("seconded", after, user, **detail)
         if note:
             tx.post(reply(after, VoteNote(user, note), f"{user}:{after.edit.revision}"))
+
+
+def _audit_edit(tx: Transaction, before: Gate, after: Gate, user: str) -> None:
+    changed = [name for name in after.args if not same(before.args.get(name), after.args[name])]
+    old = {name: before.shown_args.get(name) for name in changed}
+    new = {name: after.shown_args.get(name) for name in changed}
+    tx.audit("edited", after, user, before=old, after=new, rule=after.rule)
 
 
 def record_rule_verdict(tx: Transaction, gate: Gate) -> None:
@@ -90,15 +103,17 @@ def record_rule_verdict(tx: Transaction, gate: Gate) -> None:
 
 
 def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> None:
-    """Tells approvers who cannot see a gate's card, and a chat that the card is not in."""
+    """Queues a card for approvers who cannot see it, and tells the chat who has been asked."""
     if not gate.pending:
         return
-    if set(policy.approvers(gate.audience, gate.requested_by)) - {EVERYONE}:
+    approvers = policy.approvers(gate.audience, gate.requested_by)
+    if any(approver != EVERYONE for approver in approvers):
         tx.find_approvers(gate)
     conversation = gate.origin.conversation
     if conversation and conversation != gate.channel:
         key = f"{run.thread_id}:{run.turn}:{run.rounds}:{gate.rule}"
-        tx.post(replace(chat_reply(run.thread_id, conversation, Asking(), key), gate_id=gate.id))
+        notice = chat_reply(run.thread_id, conversation, Asking(), key)
+        tx.post(replace(notice, gate_id=gate.id))
 
 
 def notify_of_gate(tx: Transaction, kind: str, gate: Gate) -> None:

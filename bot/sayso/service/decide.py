@@ -1,4 +1,4 @@
-"""What people do: decide a gate, retry a failed run, cancel a run."""
+"""Records what people do: decide a gate, retry a failed run, or cancel a run."""
 
 from collections.abc import Mapping
 
@@ -29,32 +29,34 @@ def decide(
     others = {gate_id: click for gate_id, click in clicks.items() if gate_id not in noes}
     with database.write() as tx:
         run = tx.lock_run(thread_id)
-        # A no can cancel the run, or bring the other gates under another rule, so those come last.
+        # A no can cancel the run, or bring the other gates under another rule, so noes come last.
         results = _apply_clicks(tx, policy, run, others, membership)
         results |= _apply_clicks(tx, policy, run, noes, membership)
         if not (noes and others):
             return results
         # A vote that the noes have left under the wrong rule is cast again, under the new one.
-        results |= {key: tx.gate(key) for key in others if isinstance(results[key], Gate)}
-        again = {key: click for key, click in others.items() if _lacks_vote(results[key], click)}
-        return results | _apply_clicks(tx, policy, run, again, membership)
-
-
-def _lacks_vote(result: Gate | Refused, click: Click) -> bool:
-    return isinstance(result, Gate) and result.pending and click.user not in result.approvers
+        to_repeat = {}
+        for gate_id, click in others.items():
+            if isinstance(results[gate_id], Refused):
+                continue
+            gate = tx.gate(gate_id)
+            results[gate_id] = gate
+            if gate.pending and click.user not in gate.approvers:
+                to_repeat[gate_id] = click
+        return results | _apply_clicks(tx, policy, run, to_repeat, membership)
 
 
 def _apply_clicks(
     tx: Transaction, policy: Policy, run: Run, clicks: Mapping[str, Click], membership: Membership
 ) -> dict[str, Gate | Refused]:
-    gates, given = routing.catch_up(tx, run, clicks.keys(), policy)
+    gates, circumstances = routing.catch_up(tx, run, clicks.keys(), policy)
     results: dict[str, Gate | Refused] = {}
     decided_threads: set[str] = set()
     has_new_total = False
     for gate_id, click in clicks.items():
         before = gates[gate_id]
         try:
-            after = transitions.decide(before, click, membership, given)
+            after = transitions.decide(before, click, membership, circumstances)
         except Refused as refusal:
             results[gate_id] = refusal
             _record_refusal(tx, before, click.user, click.decision, refusal)
@@ -63,10 +65,12 @@ def _apply_clicks(
         _record_click(tx, policy, before, after, click)
         if not after.pending:
             decided_threads.add(after.thread_id)
-        has_new_total |= after.declined or after.edit != before.edit
+        if after.declined or after.edit != before.edit:
+            has_new_total = True
     for thread_id in sorted(decided_threads):
-        is_as_locked = thread_id == run.thread_id and thread_id not in tx.saved_runs
-        routing.after_verdicts(tx, run if is_as_locked else tx.run(thread_id), policy)
+        is_unchanged = thread_id == run.thread_id and thread_id not in tx.saved_runs
+        decided_run = run if is_unchanged else tx.run(thread_id)
+        routing.after_verdicts(tx, decided_run, policy)
     if has_new_total:
         routing.update_totals(tx, run, policy)
     return results
@@ -98,7 +102,7 @@ def _record_refusal(
 ) -> None:
     tx.audit("refused", about, user, attempted=attempted, cause=refusal.reason)
     if refusal.gate and refusal.reason in ("closed", "stale"):
-        # They clicked a button that should not be there.
+        # They clicked a button that should be gone, so the card is redrawn whatever its row says.
         for place in refusal.gate.places:
             deliveries.forget_shown(tx, card_copy(refusal.gate, place).id)
         consequences.redraw(tx, refusal.gate)
@@ -130,12 +134,16 @@ def cancel(database: Database, name: str) -> Run:
         run = tx.lock_run(tx.run_known_as(name).thread_id)
         if run.runner.reports_itself and run.status == "running":
             raise Conflict("This approval is decided, and its caller may have acted on it.")
-        cancelled = run if run.status == "cancelled" else run_endings.cancel(tx, run, None)
-        # A step that is at work must first see the cancellation.
-        return cancelled if run.status == "running" else follow_ups.start_if_ready(tx, cancelled)
+        was_at_work = run.status == "running"
+        if run.status != "cancelled":
+            run = run_endings.cancel(tx, run, None)
+        if was_at_work:
+            return run  # its step must see the cancellation before a follow-up can start
+        return follow_ups.start_if_ready(tx, run)
 
 
 def _still_failed(tx: Transaction, thread_id: str, failure: int) -> Run:
+    """Locks the run. Raises Refused unless it is still stopped at the failure with this number."""
     run = tx.lock_run(thread_id)
     if run.status != "failed" or run.failures != failure:
         raise Refused("closed")

@@ -13,52 +13,41 @@ from sayso.domain.rules import Policy
 from sayso.store import backlog, rule_figures
 from sayso.store.connections import without_time_limit
 from sayso.store.database import Database
+from sayso.store.rows import Reader
 
 
 @dataclass(frozen=True)
 class Digests:
+    """Works out each channel's digest, and queues it once for each tick of the schedule."""
+
     database: Database
     cron: str
     zone: str
     stale_after: timedelta
     only_channel: str | None
+    """If it is set, this channel gets one digest that covers every channel."""
     default_channel: str | None
     graph_line: Callable[[datetime], str | None]
     """Returns what a graph has to report since a time. It goes to the default channel."""
 
     def occasion(self, now: datetime) -> str:
-        """Names the schedule's latest tick. However many were missed, that is the only one owed.
+        """Names the schedule's latest tick. However many were missed, only that one gets a digest.
 
         The name is the local time, so the hour that comes twice in autumn gives one digest.
         """
-        return self._ticks_before(now)[0].replace(tzinfo=None).isoformat()
+        latest, _ = self._last_two_ticks(now)
+        return latest.replace(tzinfo=None).isoformat()
 
     def queue(self, occasion: str, policy: Policy) -> list[Message]:
         """Queues an occasion's digests, once. There are none if there is nothing to report."""
-        now, only = self.database.clock(), self.only_channel
-        latest, previous = self._ticks_before(now)
+        now = self.database.clock()
+        latest, previous = self._last_two_ticks(now)
         # A schedule that skips the weekend must not skip the weekend's news.
         since = previous if occasion == self.occasion(now) else latest
         since = min(since, now - timedelta(days=1))
-        line = self.graph_line(since.astimezone(latest.tzinfo))
-        told = (only or self.default_channel) if line else None
+        graph_line = self.graph_line(since.astimezone(latest.tzinfo))
         with without_time_limit(), self.database.read() as reader:
-            rules = rule_figures.by_channel(reader, policy, since, now)
-            channels = sorted({*backlog.channels(reader, now), *rules, *filter(None, [told])})
-            parts = [backlog.backlog(reader, each, now, self.stale_after) for each in channels]
-            plan = {only: parts} if only else {part["channel"]: [part] for part in parts}
-            bodies = {
-                channel: Digest(
-                    now.isoformat(),
-                    covered,
-                    backlog.last_day(reader, None if only else channel, now),
-                    graph_line=line if channel == told else None,
-                    rules=[day for part in covered for day in rules.get(part["channel"], [])],
-                )
-                for channel, covered in plan.items()
-                if channel == told
-                or any(needs_a_look(part) or part["channel"] in rules for part in covered)
-            }
+            bodies = self._bodies(reader, policy, since, now, graph_line)
         with self.database.write() as tx:
             if tx.claim_request(f"digest:{occasion}", "") is not None:
                 return []
@@ -68,7 +57,41 @@ class Digests:
             ]
             return [message for message in digests if tx.post(message)]
 
-    def _ticks_before(self, now: datetime) -> list[datetime]:
+    def _bodies(
+        self, reader: Reader, policy: Policy, since: datetime, now: datetime, graph_line: str | None
+    ) -> dict[str, Digest]:
+        """Returns the digest of each channel that has something to report."""
+        rule_days = rule_figures.by_channel(reader, policy, since, now)
+        channels = {*backlog.channels(reader, now), *rule_days}
+        graph_channel = None
+        if graph_line:
+            graph_channel = self.only_channel or self.default_channel
+        if graph_channel:
+            channels.add(graph_channel)
+        parts = [
+            backlog.backlog(reader, channel, now, self.stale_after) for channel in sorted(channels)
+        ]
+        if self.only_channel:
+            parts_by_channel = {self.only_channel: parts}
+        else:
+            parts_by_channel = {part["channel"]: [part] for part in parts}
+
+        bodies = {}
+        for channel, covered in parts_by_channel.items():
+            has_news = any(needs_a_look(part) or part["channel"] in rule_days for part in covered)
+            if has_news or channel == graph_channel:
+                bodies[channel] = Digest(
+                    now.isoformat(),
+                    covered,
+                    backlog.last_day(reader, None if self.only_channel else channel, now),
+                    graph_line=graph_line if channel == graph_channel else None,
+                    rules=[day for part in covered for day in rule_days.get(part["channel"], [])],
+                )
+        return bodies
+
+    def _last_two_ticks(self, now: datetime) -> tuple[datetime, datetime]:
         just_after = (now + timedelta(milliseconds=1)).astimezone(ZoneInfo(self.zone))
         ticks = croniter(self.cron, just_after, second_at_beginning=True)
-        return [ticks.get_prev(datetime) for _ in range(2)]
+        latest = ticks.get_prev(datetime)
+        previous = ticks.get_prev(datetime)
+        return latest, previous

@@ -1,4 +1,4 @@
-"""The bound on repeating a step that a crash, an outage or anything else has cut short."""
+"""Limits how often a step is repeated after a crash or an outage has cut it short."""
 
 import threading
 from collections.abc import Iterator
@@ -18,16 +18,25 @@ _CHECK = "Its action may have happened, so check that before you retry."
 def why_not_again(run: Run, gates: list[Gate], policy: Policy) -> str | None:
     """Returns the error with which a run that was cut short must fail, if it must."""
     for gate in gates:
-        result = gate.result
-        has_come_back = result.ran or result.error
-        is_under_way = gate.status == "approved" and result.phase != "asked" and not has_come_back
-        # A gate keeps the terms that it was approved under, unless it is from an older format.
-        if is_under_way and (gate.routing.at_most_once or policy.named(gate.rule).at_most_once):
+        if not _is_under_way(gate):
+            continue
+        # A gate records at_most_once as it is approved. One from an older format has only its rule.
+        if gate.routing.at_most_once or policy.named(gate.rule).at_most_once:
             return f"The run was cut short, and the rule {gate.rule!r} is at_most_once. {_CHECK}"
-    if run.stalls >= ATTEMPTS_AT_A_STEP or run.unreported >= ATTEMPTS_IN_A_ROW:
-        times = run.stalls if run.stalls >= ATTEMPTS_AT_A_STEP else run.unreported
-        return f"The run was cut short {times} times in a row, by a crash or an outage. {_CHECK}"
-    return None
+    if run.stalls >= ATTEMPTS_AT_A_STEP:
+        times = run.stalls
+    elif run.unreported >= ATTEMPTS_IN_A_ROW:
+        times = run.unreported
+    else:
+        return None
+    return f"The run was cut short {times} times in a row, by a crash or an outage. {_CHECK}"
+
+
+def _is_under_way(gate: Gate) -> bool:
+    """Returns whether the agent may have been given a yes whose action has no result yet."""
+    result = gate.result
+    has_result = result.ran or result.error
+    return gate.status == "approved" and result.phase != "asked" and not has_result
 
 
 class Repeats:
@@ -38,6 +47,7 @@ class Repeats:
 
     def __init__(self) -> None:
         self._is_last: dict[str, bool] = {}
+        """For each thread whose repeat is at work, whether that is its last attempt."""
         self._lock = threading.Lock()
 
     @contextmanager
@@ -45,7 +55,9 @@ class Repeats:
         """Raises RetryLater if the repeat must wait."""
         is_last = run.stalls == ATTEMPTS_AT_A_STEP - 1
         with self._lock:
-            if any(self._is_last.values()) or (is_last and self._is_last):
+            other_is_last = any(self._is_last.values())
+            others_at_work = bool(self._is_last)
+            if other_is_last or (is_last and others_at_work):
                 raise RetryLater(1)
             self._is_last[run.thread_id] = is_last
         try:

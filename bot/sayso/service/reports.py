@@ -23,7 +23,7 @@ MAX_OPEN_GATES = 1000
 def apply_report(
     tx: Transaction, policy: Policy, run: Run, report: Report, deadline: datetime | None = None
 ) -> Run:
-    """`deadline` is when the gates that it opens are to be withdrawn."""
+    """Returns the run as the report leaves it. Any new gates are withdrawn at the `deadline`."""
     for node in report.observed.swallowed:
         _announce_swallowed(tx, policy, run, node)
     if isinstance(report, Finished):
@@ -36,7 +36,7 @@ def apply_report(
         case Paused():
             return _pause(tx, policy, run, report, deadline)
         case Finished():
-            _leave_pauses(tx, run, report.observed, asking=set())
+            _leave_pauses(tx, run, report.observed, still_asking=set())
             return run_endings.finish(tx, run, report)
         case Failed():
             _leave_pauses(tx, run, report.observed, report.asking)
@@ -48,9 +48,13 @@ def apply_report(
 
 
 def withdraw_changed(tx: Transaction, run: Run, gates: list[Gate]) -> bool:
-    """Withdraws a pause's gates. Returns whether they replaced some that had changed too."""
+    """Withdraws the gates of a pause whose question has changed.
+
+    Returns whether it had changed once before, with no retry since.
+    """
     is_second_change = any(
-        (earlier.interrupt_id, earlier.result.remark) == (gates[0].interrupt_id, "changed")
+        earlier.interrupt_id == gates[0].interrupt_id
+        and earlier.result.remark == "changed"
         and not earlier.result.retried
         for earlier in tx.gates_of_turn(run)
     )
@@ -62,38 +66,46 @@ def withdraw_changed(tx: Transaction, run: Run, gates: list[Gate]) -> bool:
 def _pause(
     tx: Transaction, policy: Policy, run: Run, report: Paused, deadline: datetime | None
 ) -> Run:
-    waiting = _leave_pauses(tx, run, report.observed, asking=set(report.questions))
-    new = dict(report.questions)
+    waiting = _leave_pauses(tx, run, report.observed, still_asking=set(report.questions))
+    to_ask = dict(report.questions)
     kept: list[Gate] = []
-    unstable: list[str] = []
-    for pause, gates in waiting.items():
-        if changed := what_changed(gates, report.questions[pause]):
-            if withdraw_changed(tx, run, gates):
-                unstable += changed
-        elif pause in report.observed.resumed:
+    changed_twice: list[str] = []
+    for pause_id, gates in waiting.items():
+        changed = what_changed(gates, report.questions[pause_id])
+        if changed:
+            is_second_change = withdraw_changed(tx, run, gates)
+            if is_second_change:
+                changed_twice += changed
+        elif pause_id in report.observed.resumed:
+            # The graph was given the verdict, and asked the same question again.
             for gate in gates:
                 consequences.withdraw(tx, gate, "unaccepted")
         else:
             kept += gates
-            del new[pause]
-    if error := _why_not_asked(run, report, bool(new), unstable):
+            del to_ask[pause_id]
+    error = _why_not_asked(run, report, bool(to_ask), changed_twice)
+    if error:
         return run_endings.fail(tx, policy, run, readable_error(error), retryable=True)
 
-    run = tx.save_run(runs.pause(run, report.checkpoint, asked_more=bool(new)))
-    opened = asking.open_gates(tx, policy, run, new, report.request, deadline) if new else []
+    run = tx.save_run(runs.pause(run, report.checkpoint, asked_more=bool(to_ask)))
+    opened = []
+    if to_ask:
+        opened = asking.open_gates(tx, policy, run, to_ask, report.request, deadline)
     tx.audit("waiting", run)
-    by_rules_alone = bool(opened) and all(gate.decided_by_rule for gate in opened)
-    if by_rules_alone:
+    if opened and all(gate.decided_by_rule for gate in opened):
         run = replace(run, rule_rounds=run.rule_rounds + 1)
-    if answered(kept + opened):  # while it was at work, or by a rule or an allowance
+    # A verdict may have come while the run was at work, or just now from a rule or an allowance.
+    if answered(kept + opened):
         return routing.after_verdicts(tx, run, policy)
     return run
 
 
-def _why_not_asked(run: Run, report: Paused, asks_more: bool, unstable: list[str]) -> str | None:
-    if unstable:
+def _why_not_asked(
+    run: Run, report: Paused, asks_more: bool, changed_twice: list[str]
+) -> str | None:
+    if changed_twice:
         # An error is shown as plain text, in which backticks would mark nothing.
-        names = ", ".join(dict.fromkeys(unstable)).replace("`", '"')
+        names = ", ".join(dict.fromkeys(changed_twice)).replace("`", '"')
         return (
             "What the graph asks has changed twice since its first card, so no verdict was "
             "applied. Work it out in an earlier node and keep it in the state, or, if it is only "
@@ -103,42 +115,47 @@ def _why_not_asked(run: Run, report: Paused, asks_more: bool, unstable: list[str
         return f"The agent keeps asking. It was stopped after {MAX_RULE_ROUNDS} verdicts by rules."
     if asks_more and run.rounds - run.rule_rounds >= MAX_ROUNDS:
         return f"The agent keeps asking. It was stopped after {MAX_ROUNDS} gates in a row."
-    if sum(map(len, report.questions.values())) > MAX_OPEN_GATES:
+    if sum(len(asked) for asked in report.questions.values()) > MAX_OPEN_GATES:
         return f"The graph asks more than {MAX_OPEN_GATES:,} questions at once."
     return None
 
 
 def _stop(tx: Transaction, run: Run, report: Stopped) -> Run:
+    """Cancels a run that stopped at a no, or whose thread was deleted on another server."""
     gates = [gate for gate in tx.open_gates(run.thread_id) if gate.interrupt_id in report.pauses]
-    by = None
+    actor = None
     if report.cause != "elsewhere":
         gates = [gate for gate in gates if gate.declined]
-        by = gates[0].decided_by
+        actor = gates[0].decided_by
     for gate in gates:
         consequences.withdraw(tx, gate, report.cause)
     stopped = runs.pause(run, run.checkpoint, asked_more=False)  # no step is at work any more
-    return run_endings.cancel(tx, stopped, by, report.cause)
+    return run_endings.cancel(tx, stopped, actor, report.cause)
 
 
 def _leave_pauses(
-    tx: Transaction, run: Run, observed: Observed, asking: set[str] | None
+    tx: Transaction, run: Run, observed: Observed, still_asking: set[str] | None
 ) -> dict[str, list[Gate]]:
-    """Closes the gates of the pauses that the agent has left, and returns those of the others."""
+    """Closes the gates of the pauses that the agent has left, and returns those of the others.
+
+    `still_asking` is None if the runner could not tell. Then no pause is taken to have been left.
+    """
     waiting = {}
-    for pause, gates in by_pause(tx.open_gates(run.thread_id)).items():
-        if pause in observed.answered_elsewhere:
+    for pause_id, gates in by_pause(tx.open_gates(run.thread_id)).items():
+        if pause_id in observed.answered_elsewhere:
             for gate in gates:
                 consequences.withdraw(tx, gate, "elsewhere")
-        elif asking is None or pause in asking:
-            waiting[pause] = gates
+        elif still_asking is None or pause_id in still_asking:
+            waiting[pause_id] = gates
         else:
             for gate in gates:
-                _move_on(tx, gate)
+                _close(tx, gate)
     _note_tool_results(tx, run, observed)
     return waiting
 
 
-def _move_on(tx: Transaction, gate: Gate) -> None:
+def _close(tx: Transaction, gate: Gate) -> None:
+    """Closes a gate whose pause is over. If no verdict was sent, the agent went on without one."""
     if gate.result.phase == "asked":
         consequences.withdraw(tx, gate, "bypassed")
     else:
@@ -146,14 +163,17 @@ def _move_on(tx: Transaction, gate: Gate) -> None:
 
 
 def _note_tool_results(tx: Transaction, run: Run, observed: Observed) -> None:
-    gates = tx.gates_of_turn(run) if observed.tool_results else []
+    if not observed.tool_results:
+        return
+    gates = tx.gates_of_turn(run)
     # Some models use a call's id again, so a result belongs to the latest gate with that id.
     by_call = {gate.question.call_id: gate for gate in gates}
     for call_id, failure in observed.tool_results.items():
         gate = by_call.get(call_id)
         # A no comes back as an error by design.
         if gate and gate.status == "approved" and gate.result.phase == "closed":
-            note_result(tx, gate, failure and readable_error(failure, observed.secrets))
+            error = readable_error(failure, observed.secrets) if failure else None
+            note_result(tx, gate, error)
 
 
 def note_result(tx: Transaction, gate: Gate, error: str | None) -> None:
@@ -161,14 +181,16 @@ def note_result(tx: Transaction, gate: Gate, error: str | None) -> None:
     if gate.result.ran or gate.result.error:
         return
     if not error:
-        return consequences.save_gate(tx, gate, gate.with_result(ran=True))
+        consequences.save_gate(tx, gate, gate.with_result(ran=True))
+        return
     consequences.save_gate(tx, gate, gate.with_result(error=error))
     tx.audit("tool_failed", gate, action=gate.question.action, content={"error": error})
     tx.post(reply(gate, ToolFailed()))
 
 
 def _announce_swallowed(tx: Transaction, policy: Policy, run: Run, node: str) -> None:
+    """Tells the run's channel, once, that a node caught its own interrupt and went on."""
     channel = run_endings.routed(tx, run, policy).channel
-    identity = f"swallowed:{run.thread_id}:{run.turn}:{node}"
-    if tx.post(Message(identity, Swallowed(node), channel, run.thread_id)):
+    message_id = f"swallowed:{run.thread_id}:{run.turn}:{node}"
+    if tx.post(Message(message_id, Swallowed(node), channel, run.thread_id)):
         tx.audit("swallowed", run, node=node)

@@ -1,4 +1,4 @@
-"""Erases what finished runs hold of tickets. The record of who decided what is kept."""
+"""Erases the inputs and outputs of finished runs. The record of who decided what is kept."""
 
 from datetime import timedelta
 
@@ -8,13 +8,14 @@ from sayso.store.database import Database
 
 def apply_retention(database: Database, keep_for: timedelta) -> int:
     """Erases the runs that ended long enough ago, and returns how many."""
-    cutoff, erased = database.clock() - keep_for, 0
+    cutoff = database.clock() - keep_for
+    erased = 0
     while True:
         with database.read() as reader:
-            found = erasure.erasable(reader, cutoff)
-        if not found:
+            thread_ids = erasure.erasable(reader, cutoff)
+        if not thread_ids:
             return erased
-        for thread_id in found:
+        for thread_id in thread_ids:
             with database.write() as tx:
                 run = tx.lock_run(thread_id)
                 if run.updated_at <= cutoff:  # it may have begun another turn

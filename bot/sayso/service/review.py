@@ -1,4 +1,4 @@
-"""The review queue, as one person may see it."""
+"""Reads a page of the review queue, with only what one person may see."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,6 +11,7 @@ from sayso.domain.values import fingerprint
 from sayso.store import queues
 from sayso.store.database import Database
 from sayso.store.queues import Viewer
+from sayso.store.rows import Reader
 
 GATES_A_PAGE = 10
 FAILURES_A_PAGE = 5
@@ -18,15 +19,18 @@ FAILURES_A_PAGE = 5
 
 @dataclass(frozen=True)
 class Position:
-    """A position is a gate's number, so that verdicts do not shift the pages."""
+    """Where a page starts. It counts by gates' numbers, so that verdicts do not shift the pages."""
 
     cursor: int = 0
+    """The page starts after the gate with this number or, if `backwards`, ends before it."""
     backwards: bool = False
     failures_skipped: int = 0
 
 
 @dataclass(frozen=True)
 class Page:
+    """One page of a person's queue, with the totals of the whole queue."""
+
     now: datetime
     waiting: int
     oldest: Gate | None
@@ -36,6 +40,7 @@ class Page:
     failures: list[Run]
     failures_skipped: int
     messages: dict[str, Message]
+    """The cards and the notices of failures that the page links to, by id."""
     unreported: int
     """How many runs are at work elsewhere, and have not said how they ended."""
     oldest_unreported: list[tuple[Run, Gate | None]]
@@ -43,41 +48,45 @@ class Page:
 
     @property
     def listed_gates(self) -> list[Gate]:
-        return [*self.gates, *(gate for _, gate in self.oldest_unreported if gate)]
+        last_gates = [gate for _, gate in self.oldest_unreported if gate]
+        return self.gates + last_gates
 
     @property
     def position(self) -> Position:
         is_first = not self.gates or self.gates[0] == self.oldest
-        return Position(0 if is_first else self.gates[0].number - 1, False, self.failures_skipped)
+        cursor = 0 if is_first else self.gates[0].number - 1
+        return Position(cursor, failures_skipped=self.failures_skipped)
 
     @property
     def fingerprint(self) -> str:
         """Returns what changes when the page does, other than by the passing of time."""
         gates = [(gate.id, gate.edit.revision, gate.approvers) for gate in self.gates]
-        links = sorted((key, each.link, each.problem) for key, each in self.messages.items())
+        links = sorted(
+            (key, message.link, message.problem) for key, message in self.messages.items()
+        )
         failures = [(run.thread_id, run.failures) for run in self.failures]
         unreported = [self.unreported, *(run.thread_id for run, _ in self.oldest_unreported)]
         return fingerprint([self.waiting, self.failed, gates, failures, unreported, links])
 
 
-def page(database: Database, viewer: Viewer, place: Position) -> Page:
+def page(database: Database, viewer: Viewer, position: Position) -> Page:
+    """Returns the page at a position or, if all that was on it has been dealt with, the first."""
     with database.read() as reader:
-        gates = []
-        if place.backwards:
-            gates = queues.visible_gates(reader, viewer, place.cursor, GATES_A_PAGE, backwards=True)
-        cursor = gates[0].number - 1 if gates else 0 if place.backwards else place.cursor
+        cursor = _forward_cursor(reader, viewer, position)
         gates = queues.visible_gates(reader, viewer, cursor, GATES_A_PAGE + 1)
         oldest = queues.visible_gates(reader, viewer, 0, 1) if cursor else gates
-        skipped = place.failures_skipped
+        skipped = position.failures_skipped
         visible = queues.visible_to(viewer)
         failed, failures = queues.failed_runs(reader, visible, FAILURES_A_PAGE, skipped)
-        if (gates or not cursor) and (failures or not skipped):
+        is_past_the_end = (cursor and not gates) or (skipped and not failures)
+        if not is_past_the_end:
             now = database.clock()
             unreported, runs = queues.unreported_runs(reader, visible, now, FAILURES_A_PAGE)
             with_gates = [(run, last_decided(reader.gates_of_turn(run))) for run in runs]
-            ids = [failure_id(run) for run in failures]
-            for gate in [*gates, *(gate for _, gate in with_gates if gate)]:
-                ids += [card_copy(gate, place).id for place in _places_for(viewer, gate)]
+            last_gates = [gate for _, gate in with_gates if gate]
+            message_ids = [failure_id(run) for run in failures]
+            for gate in gates + last_gates:
+                message_ids += [card_copy(gate, place).id for place in _places_for(viewer, gate)]
             return Page(
                 now=now,
                 waiting=queues.count_visible(reader, viewer),
@@ -87,11 +96,19 @@ def page(database: Database, viewer: Viewer, place: Position) -> Page:
                 failed=failed,
                 failures=failures,
                 failures_skipped=skipped,
-                messages=reader.messages(ids),
+                messages=reader.messages(message_ids),
                 unreported=unreported,
                 oldest_unreported=with_gates,
             )
-    return page(database, viewer, Position())  # what was on that page has been dealt with
+    return page(database, viewer, Position())
+
+
+def _forward_cursor(reader: Reader, viewer: Viewer, position: Position) -> int:
+    """Returns the number after which the page's gates start."""
+    if not position.backwards:
+        return position.cursor
+    gates = queues.visible_gates(reader, viewer, position.cursor, GATES_A_PAGE, backwards=True)
+    return gates[0].number - 1 if gates else 0
 
 
 def _places_for(viewer: Viewer, gate: Gate) -> list[str]:

@@ -19,8 +19,8 @@ from sayso.service import consequences, run_endings
 from sayso.store.transaction import Transaction
 
 
-def circumstances(tx: Transaction, run: Run, policy: Policy) -> Circumstances:
-    """Its totals are read when they are first needed, and are not read again."""
+def circumstances_of(tx: Transaction, run: Run, policy: Policy) -> Circumstances:
+    """Returns what a run's gates are judged by. The totals are read once, when first needed."""
     return Circumstances(policy, run_endings.totals_of(tx, run), tx.now)
 
 
@@ -31,29 +31,29 @@ def catch_up(
 
     Returns the gates as that leaves them, with the circumstances that they were judged in.
     """
-    given = circumstances(tx, run, policy)
+    circumstances = circumstances_of(tx, run, policy)
     gates: dict[str, Gate] = {}
     closed_threads: set[str] = set()
     for gate_id in gate_ids:
         before = tx.gate(gate_id)
-        gates[gate_id] = _take_due_steps(tx, before, given)
+        gates[gate_id] = _take_due_steps(tx, before, circumstances)
         if before.pending and not gates[gate_id].pending:
             closed_threads.add(before.thread_id)
     if not closed_threads:
-        return gates, given
+        return gates, circumstances
     for thread_id in sorted(closed_threads):
         after_verdicts(tx, tx.run(thread_id), policy)
     update_totals(tx, run, policy)
     return catch_up(tx, run, gate_ids, policy)  # the lower total may have moved the others
 
 
-def _take_due_steps(tx: Transaction, gate: Gate, given: Circumstances) -> Gate:
-    current, step = transitions.catch_up(gate, given)
-    _save_rerouted(tx, gate, current, given.policy)
+def _take_due_steps(tx: Transaction, gate: Gate, circumstances: Circumstances) -> Gate:
+    current, step = transitions.catch_up(gate, circumstances)
+    _save_rerouted(tx, gate, current, circumstances.policy)
     if step is None:
         return current
     if step == "reminded" and current.routing.escalated and not gate.routing.escalated:
-        # It is not announced, but it widens who decides.
+        # The escalation gets no message of its own, but is audited since more people may decide.
         tx.audit("escalated", current, rule=current.rule)
     if step == "timed_out":
         tx.audit("withdrawn", current, cause=step)
@@ -69,19 +69,22 @@ def update_totals(tx: Transaction, run: Run, policy: Policy) -> None:
     """Matches a group's pending gates against the rules again, since their total has changed."""
     if not policy.has_totals(run.graph):
         return
-    given = circumstances(tx, run, policy)
+    circumstances = circumstances_of(tx, run, policy)
     for gate in tx.gates_of_group(run, "pending"):
         if not transitions.is_due(gate, tx.now):  # the next sweep takes its step, and routes it
-            _save_rerouted(tx, gate, transitions.route(gate, given), policy)
+            _save_rerouted(tx, gate, transitions.route(gate, circumstances), policy)
 
 
 def after_verdicts(tx: Transaction, run: Run, policy: Policy) -> Run:
     """Lets a run go on if it has the verdicts that it needs, or stops it at a no."""
     gates = tx.open_gates(run.thread_id)
-    if unheard := next((gate for gate in gates if gate.cancels_run), None):
-        return run_endings.cancel(tx, run, unheard.decided_by, "unheard")
+    for gate in gates:
+        if gate.cancels_run:
+            # The stored cause "unheard" means that the graph has no way to take a no.
+            return run_endings.cancel(tx, run, gate.decided_by, "unheard")
     if run.status != "waiting" or not answered(gates):
-        return run  # one that is at work finds the verdicts by itself, and a failed one at a retry
+        # A run that is at work finds the verdicts by itself, and a failed one does at a retry.
+        return run
     run = runs.wake(run)
     if run.runner.reports_itself:
         return _leave_to_caller(tx, run, gates)
@@ -90,10 +93,10 @@ def after_verdicts(tx: Transaction, run: Run, policy: Policy) -> Run:
 
 
 def _leave_to_caller(tx: Transaction, run: Run, gates: list[Gate]) -> Run:
-    """The caller fetches its verdicts itself, and is at work until it reports an outcome."""
+    """Marks as running a run whose caller fetches the verdicts, and reports the outcome later."""
     for gate in gates:
         consequences.save_gate(tx, gate, gate.with_result(phase="closed"))
-    # Only a graph goes on after a no.
+    # Only a caller that runs a graph, and so has sent an "interrupt", goes on after a no.
     if gates[0].declined and "interrupt" not in tx.start(run.thread_id).input:
         return run_endings.cancel(tx, run, gates[0].decided_by, "declined")
     last = last_decided(gates)
@@ -109,15 +112,17 @@ def _save_rerouted(tx: Transaction, before: Gate, after: Gate, policy: Policy) -
     if after == before:
         return
     consequences.save_gate(tx, before, after)
-    if (after.rule, after.channel) != (before.rule, before.channel):
+    if after.rule != before.rule or after.channel != before.channel:
         tx.audit("rerouted", after, rule=after.rule, channel=after.channel)
-    if (after.audience, after.routing.terms) != (before.audience, before.routing.terms):
+    if after.audience != before.audience or after.routing.terms != before.routing.terms:
         consequences.tell_who_is_asked(tx, tx.run(after.thread_id), after, policy)
 
 
 def _nudge(tx: Transaction, gate: Gate, step: Step) -> None:
-    nudge = reply(gate, Reminder() if step == "reminded" else Escalation(), gate.rule)
+    """Posts a reminder or an escalation under the gate's card, and under each copy of it."""
+    body = Reminder() if step == "reminded" else Escalation()
+    nudge = reply(gate, body, gate.rule)
     tx.post(nudge)
     for place in gate.routing.copied_to:
-        under = card_copy(gate, place).id
-        tx.post(replace(nudge, id=f"{nudge.id}:{place}", channel=place, parent_id=under))
+        copy_id = card_copy(gate, place).id
+        tx.post(replace(nudge, id=f"{nudge.id}:{place}", channel=place, parent_id=copy_id))

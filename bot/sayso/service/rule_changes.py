@@ -17,7 +17,7 @@ def record(database: Database, policy: Policy) -> None:
         if before == loaded:
             return
         install.put(tx.connection, _LAST_LOADED, loaded)
-        # The first rules are no change. They are kept only if a verdict may name their version.
+        # The first rules are no change. They are audited only if a verdict may name their version.
         if before is None and not policy.deciding_rules:
             return
         rules = [policy.default, *policy.rules]

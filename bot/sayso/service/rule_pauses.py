@@ -36,10 +36,11 @@ def pause(database: Database, policy: Policy, name: str) -> bool:
     with database.write() as tx:
         rule = _deciding_rule(policy, name)
         ledger = ledgers.open_ledger(tx, policy, rule, lock=True)
-        if not ledger.paused:
-            ledgers.save_pause(tx, ledger, paused=True, notice_id=None)
-            tx.audit("rule_paused", None, rule=rule.name)
-        return not ledger.paused
+        if ledger.paused:
+            return False
+        ledgers.save_pause(tx, ledger, paused=True, notice_id=None)
+        tx.audit("rule_paused", None, rule=rule.name)
+        return True
 
 
 def resume(

@@ -30,7 +30,7 @@ def decide(tx: Transaction, policy: Policy, gate: Gate) -> Gate:
         return _decide_or_check(tx, gate, rule, ledger)
 
     needed = cost(rule, gate.question.beside_args | gate.args | gate.question.fixed_args)
-    if isinstance(needed, str):
+    if isinstance(needed, str):  # the reason why the cost cannot be worked out
         return _refer(gate, rule, needed)
     balance = ledgers.balance(tx, ledger, rule, tx.now)
     limit = passed_limit(rule, balance.in_period + needed)
@@ -43,7 +43,10 @@ def decide(tx: Transaction, policy: Policy, gate: Gate) -> Gate:
 
 
 def _decide_or_check(tx: Transaction, gate: Gate, rule: Rule, ledger: Ledger) -> Gate:
-    """Picks spot checks at random. The same request is then picked until a person approves it."""
+    """Gives the rule's verdict, unless the gate is picked at random for a spot check.
+
+    The same request is then picked until a person approves it, so asking again avoids nothing.
+    """
     if rule.spot_check:
         question = gate.question
         key = fingerprint([ledger.id, gate.graph, action_key(question.action), question.args])
@@ -56,4 +59,5 @@ def _decide_or_check(tx: Transaction, gate: Gate, rule: Rule, ledger: Ledger) ->
 
 
 def _refer(gate: Gate, rule: Rule, reason: str) -> Gate:
+    """Leaves the gate to people, with the reason that its card will give."""
     return gate.with_routing(referral=f'The rule "{rule.name}" {reason}.')

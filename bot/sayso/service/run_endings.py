@@ -21,15 +21,13 @@ from sayso.store.transaction import Transaction
 
 
 def finish(tx: Transaction, run: Run, report: Finished) -> Run:
-    """`report.outcome` must be fit to show."""
+    """Ends a turn that reached its end. `report.outcome` must already be redacted."""
     gates = tx.gates_of_turn(run)
     if report.action == "done":
-        failed = [gate for gate in gates if gate.result.error]
-        lines = [f"{g.question.action or 'The tool'} failed: {g.result.error}" for g in failed]
-        error = "\n".join(lines) or None
+        error = _tool_errors(gates)
     else:
         error = readable_error(report.outcome)
-        _blame(tx, gates, report, error)
+        _mark_not_carried_out(tx, gates, report, error)
     run = tx.save_run(runs.finish(run, report.outcome, error, report.checkpoint))
     tx.audit("done", run, content={"outcome": report.outcome}, ok=not error)
     announce(tx, run, replace(_outcome(run), action=report.action))
@@ -37,11 +35,21 @@ def finish(tx: Transaction, run: Run, report: Finished) -> Run:
     return run
 
 
-def _blame(tx: Transaction, gates: list[Gate], report: Finished, error: str) -> None:
-    """Notes on each yes that the agent has taken, and that has no result, what the agent says."""
+def _tool_errors(gates: list[Gate]) -> str | None:
+    lines = []
+    for gate in gates:
+        if gate.result.error:
+            action = gate.question.action or "The tool"
+            lines.append(f"{action} failed: {gate.result.error}")
+    return "\n".join(lines) or None
+
+
+def _mark_not_carried_out(tx: Transaction, gates: list[Gate], report: Finished, error: str) -> None:
+    """Notes on each yes that the agent took that, by its own report, the action did not succeed."""
     taken = [gate for gate in gates if gate.status == "approved" and not gate.result.remark]
-    unknown = [gate for gate in taken if not gate.result.error]
-    for gate in unknown:
+    for gate in taken:
+        if gate.result.error:
+            continue
         if report.action == "not_done":
             remark = "not_done" if len(taken) == 1 else "partly_done"
             tx.save_gate(gate, gate.with_result(remark=remark))
@@ -50,6 +58,7 @@ def _blame(tx: Transaction, gates: list[Gate], report: Finished, error: str) -> 
 
 
 def finish_after_cancel(tx: Transaction, run: Run, outcome: str) -> Run:
+    """Records the outcome of a run that reached its end before its cancellation could stop it."""
     run = tx.save_run(replace(run, outcome=outcome))
     tx.audit("finished_anyway", run, content={"outcome": outcome})
     note_turn_ended(tx, run, "finished_anyway")
@@ -58,7 +67,8 @@ def finish_after_cancel(tx: Transaction, run: Run, outcome: str) -> Run:
 
 
 def fail(tx: Transaction, policy: Policy, run: Run, error: str, *, retryable: bool) -> Run:
-    run = tx.save_run(routed(tx, runs.fail(run, error, retryable=retryable), policy))
+    failed = runs.fail(run, error, retryable=retryable)
+    run = tx.save_run(routed(tx, failed, policy))
     tx.audit("failed", run, content={"error": error})
     announce(tx, run, _outcome(run))
     return run
@@ -111,7 +121,8 @@ def totals_of(reader: Reader, run: Run) -> Totals:
 def routed(reader: Reader, run: Run, policy: Policy) -> Run:
     """Returns the run under the rule of its last gate, or else the one that its graph matches."""
     last = last_decided(reader.gates_of_turn(run))
-    rule = policy.match(totals_of(reader, run).case(last) if last else run.case)
+    case = totals_of(reader, run).case(last) if last else run.case
+    rule = policy.match(case)
     escalated = bool(last and last.routing.escalated and last.rule == rule.name)
     channel = rule.channel_for(run.requested_by, run.conversation)
     return replace(run, channel=channel, rule=rule.name, escalated=escalated)
@@ -122,7 +133,7 @@ def _outcome(run: Run) -> Outcome:
 
 
 def announce(tx: Transaction, run: Run, outcome: Outcome) -> None:
-    """Tells the run's cards, the thread of the last one decided, and its requester how it ended."""
+    """Tells how the run ended to its cards, to the last decided card's thread, and to who asked."""
     gates = tx.gates_of_turn(run)
     key = f"{run.turn}:{run.status}:{run.failures}:{run.outcome is None}"
     if run.claim and not any(gate.result.remark == "unreported" for gate in gates):
@@ -132,6 +143,7 @@ def announce(tx: Transaction, run: Run, outcome: Outcome) -> None:
         consequences.redraw(tx, gate)
     last = last_decided(gates)
     last_card = last_decided([gate for gate in gates if gate.has_card])
+    approved = [gate for gate in gates if gate.status == "approved"]
     told_in = None
     if run.status == "failed":
         tx.post(_failure_notice(run, last))
@@ -140,27 +152,29 @@ def announce(tx: Transaction, run: Run, outcome: Outcome) -> None:
         if last_card.channel != run.conversation:
             tx.post(reply(last_card, outcome, key))
             told_in = last_card.channel
-    elif last and outcome.action != "done" and any(gate.status == "approved" for gate in gates):
-        last_yes = last_decided([gate for gate in gates if gate.status == "approved"]) or last
+    elif last and approved and outcome.action != "done":
+        # Rules decided every gate, but people must still learn that an action did not succeed.
+        last_yes = last_decided(approved) or last
         tx.post(reply(last_yes, outcome, key))
         told_in = last_yes.channel
     elif last and run.runner.reports_itself:
         return  # its caller had the rules' verdicts at once, so nobody waits for news
     # The requester hears of a no rather than of the last yes, since it explains the outcome.
     about = last_decided([gate for gate in gates if gate.declined]) or last
-    if (run.conversation or run.requested_by) not in (None, told_in):
+    requester_is_in = run.conversation or run.requested_by
+    if requester_is_in not in (None, told_in):
         tx.post(_to_requester(run, about, f"{run.thread_id}:{key}", outcome))
 
 
 def _failure_notice(run: Run, last: Gate | None) -> Message:
-    parent = None
+    parent_id = None
     if last and last.has_card and last.channel == run.channel:
-        parent = card(last).id
+        parent_id = card(last).id
     elif run.channel == run.conversation:
-        parent = conversation_id(run.thread_id)
+        parent_id = conversation_id(run.thread_id)
     gate_id = last.id if last else None
     body = Failure(run.error or "", run.failures)
-    return Message(failure_id(run), body, run.channel, run.thread_id, gate_id, parent)
+    return Message(failure_id(run), body, run.channel, run.thread_id, gate_id, parent_id)
 
 
 def _to_requester(run: Run, about: Gate | None, key: str, outcome: Outcome) -> Message:
@@ -169,5 +183,4 @@ def _to_requester(run: Run, about: Gate | None, key: str, outcome: Outcome) -> M
         answer = chat_reply(run.thread_id, run.conversation, Answer(**vars(outcome)), key)
         return replace(answer, gate_id=gate_id)
     assert run.requested_by is not None
-    identity = f"requester:{key}"
-    return Message(identity, outcome, run.requested_by, run.thread_id, gate_id)
+    return Message(f"requester:{key}", outcome, run.requested_by, run.thread_id, gate_id)

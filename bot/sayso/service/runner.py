@@ -1,13 +1,14 @@
-"""What the use cases need of whatever carries a run on."""
+"""The protocol of a runner, which is what takes a run from one pause to the next."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from sayso.domain.gate import Gate
 from sayso.domain.report import Report
 from sayso.domain.run import Run, Start
+from sayso.domain.values import Json
 from sayso.errors import RetryLater
 
 Lock = TypeVar("Lock")
@@ -15,12 +16,12 @@ Lock = TypeVar("Lock")
 
 @dataclass(frozen=True)
 class Attempt:
-    """An attempt is one go of a runner at a run."""
+    """What a runner is given for one attempt at a run."""
 
     run: Run
     start: Start
     gates: list[Gate]
-    """Those whose pause the run is not known to have left, with any verdicts that they have."""
+    """The gates whose pause the run is not known to have left, with any verdicts that they have."""
     may_resume: Callable[[list[Gate]], Awaitable[bool]]
     """To be awaited before a pause's verdicts are sent. If it returns False, they must not be."""
     save_checkpoint: Callable[[str], Awaitable[None]]
@@ -32,11 +33,14 @@ class Attempt:
 
 
 class Requeue(RetryLater):
-    """The run has stopped between two steps. Any other RetryLater counts as an attempt at one."""
+    """The run has stopped safely between two steps.
+
+    Any other RetryLater counts towards the limit on repeating a step.
+    """
 
 
 class Runner(Protocol[Lock]):
-    """A runner carries runs on, in jobs. Its `RunnerKind` says how it differs from the others."""
+    """Takes runs forward, in jobs. Its `RunnerKind` says how it differs from other runners."""
 
     @property
     def lock(self) -> Callable[[str], AbstractAsyncContextManager[Lock]]:
@@ -48,5 +52,5 @@ class Runner(Protocol[Lock]):
         The run's own failure is reported. Only RetryLater and Unavailable are raised.
         """
 
-    async def state(self, run: Run, start: Start) -> Any:
+    async def state(self, run: Run, start: Start) -> Json:
         """Returns the graph's current values."""

@@ -1,12 +1,11 @@
-"""Starting runs, once however often they are asked for."""
+"""Starts a run, or its next turn, once however often the same request arrives."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from sayso.domain import run as runs
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
-from sayso.domain.values import fingerprint
+from sayso.domain.values import Json, JsonObject, fingerprint
 from sayso.errors import Conflict
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
@@ -14,39 +13,48 @@ from sayso.store.transaction import Transaction
 
 @dataclass(frozen=True)
 class Submitted:
+    """The run that a request refers to."""
+
     run: Run
     started: bool
+    """False if the request repeated an earlier one, and so started nothing."""
 
 
 def submit_run(
     database: Database,
     graph: str,
-    given: Any,
+    graph_input: Json,
     *,
     runner: RunnerKind,
     thread_id: str | None = None,
-    context: dict[str, Any] | None = None,
-    config: dict[str, Any] | None = None,
+    context: JsonObject | None = None,
+    config: JsonObject | None = None,
     requested_by: str | None = None,
     idempotency_key: str | None = None,
 ) -> Submitted:
     thread_id = thread_id or runner.new_thread_id()
-    body = [thread_id, graph, given, context, requested_by, *filter(None, [config])]
+    body: list[Json] = [thread_id, graph, graph_input, context, requested_by]
+    if config:
+        body.append(config)
     key = fingerprint(["key", idempotency_key] if idempotency_key else ["run", *body])
     with database.write() as tx:
-        if first := tx.claim_request(key, thread_id):
-            return Submitted(tx.run(first), started=False)
+        earlier_thread_id = tx.claim_request(key, thread_id)
+        if earlier_thread_id:
+            return Submitted(tx.run(earlier_thread_id), started=False)
         run = Run(thread_id, graph, tx.now, tx.now, requested_by=requested_by, runner=runner)
         if not tx.add_run(run):
             run = next_turn(tx, tx.lock_run(thread_id), run)
             earlier = tx.start(thread_id)
-            context = earlier.context if context is None else context
-            config = earlier.config if config is None else config
-        return start_turn(tx, run, Start(given, context, config))
+            if context is None:
+                context = earlier.context
+            if config is None:
+                config = earlier.config
+        return start_turn(tx, run, Start(graph_input, context, config))
 
 
 def next_turn(tx: Transaction, run: Run, new: Run) -> Run:
-    if (run.graph, run.runner) != (new.graph, new.runner):
+    """Moves a run to its next turn, for the requester of `new`, or raises Conflict."""
+    if run.graph != new.graph or run.runner != new.runner:
         raise Conflict(f"This thread belongs to the {run.runner.name} graph {run.graph!r}.")
     return tx.save_run(runs.next_turn(run, new.requested_by, new.conversation))
 

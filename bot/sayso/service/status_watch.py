@@ -14,10 +14,15 @@ _Watches = dict[asyncio.Future[None], Collection[RunStatus]]
 
 
 class StatusWatch:
-    """This process's commits are noticed at once. One query for all runs finds other processes'."""
+    """Resolves futures when runs reach the statuses that they wait for.
+
+    This process's commits are noticed at once. Other processes' are found by `poll`, which makes
+    one query for all runs.
+    """
 
     def __init__(self, database: Database) -> None:
-        self._database, self._loop = database, asyncio.get_running_loop()
+        self._database = database
+        self._loop = asyncio.get_running_loop()
         self._by_thread: dict[str, _Watches] = {}
 
     @contextmanager
@@ -35,7 +40,7 @@ class StatusWatch:
                 del self._by_thread[thread_id]
 
     def run_saved(self, run: Run) -> None:
-        """Any thread may call this."""
+        """Takes note of a commit in this process. Any thread may call this."""
         self._tell(run.thread_id, run.status)
 
     def look_at(self, thread_id: str) -> None:
@@ -51,7 +56,9 @@ class StatusWatch:
     async def poll(self) -> None:
         # A watch that begins during the query may be for a later turn than the one it reads.
         watched = {thread_id: watches.copy() for thread_id, watches in self._by_thread.items()}
-        statuses = await asyncio.to_thread(self._statuses, list(watched)) if watched else {}
+        if not watched:
+            return
+        statuses = await asyncio.to_thread(self._statuses, list(watched))
         for thread_id, status in statuses.items():
             for reached, wanted in watched[thread_id].items():
                 if status in wanted:

@@ -1,4 +1,4 @@
-"""Applies time and changed rules to gates, and finds the runs that nothing is carrying on."""
+"""Applies the passing of time and changed rules to gates, and finds runs that have no job."""
 
 from datetime import timedelta
 from itertools import groupby
@@ -23,47 +23,56 @@ def requeue_orphans(database: Database) -> list[str]:
     with database.read() as reader:
         stale = queues.at_work_since(reader, database.clock() - timedelta(seconds=5))
     with outages_translated():
-        covered = database.queue.threads_with_jobs() if stale else set()
+        with_jobs = database.queue.threads_with_jobs() if stale else set()
     orphans = []
-    for seen in (run for run in stale if run.thread_id not in covered):
+    for run in stale:
+        if run.thread_id in with_jobs:
+            continue
         with database.write() as tx:
-            if tx.lock_run(seen.thread_id) == seen:
-                tx.advance(seen)
-                orphans.append(seen.thread_id)
+            is_unchanged = tx.lock_run(run.thread_id) == run
+            if is_unchanged:
+                tx.advance(run)
+                orphans.append(run.thread_id)
     return orphans
 
 
 def reroute(database: Database, policy: Policy) -> None:
+    """Brings pending gates and failed runs under the rules that apply now."""
     for query in queues.routed_otherwise(policy.version):
         _catch_up(database, policy, query)
     with database.read() as reader:
-        _, failed = queues.failed_runs(
-            reader, queues.outside_of([policy.default, *policy.rules]), None
-        )
+        outside_rules = queues.outside_of([policy.default, *policy.rules])
+        _, failed = queues.failed_runs(reader, outside_rules, None)
     for run in failed:
-        with database.write() as tx:
-            before = tx.lock_run(run.thread_id)
-            if (run := run_endings.routed(tx, before, policy)) != before:
-                tx.save_run(run)
-                tx.audit(
-                    "rerouted", run, channel=run.channel, rule=run.rule, escalated=run.escalated
-                )
+        _reroute_run(database, policy, run.thread_id)
+
+
+def _reroute_run(database: Database, policy: Policy, thread_id: str) -> None:
+    with database.write() as tx:
+        before = tx.lock_run(thread_id)
+        run = run_endings.routed(tx, before, policy)
+        if run != before:
+            tx.save_run(run)
+            tx.audit("rerouted", run, channel=run.channel, rule=run.rule, escalated=run.escalated)
 
 
 def _catch_up(database: Database, policy: Policy, query: sa.Executable) -> None:
     """Updates gates until the query finds none. A gate that is up to date no longer matches it."""
     while True:
         with database.read() as reader:
-            found = reader.connection.execute(query).all()
-        if not found:
+            outdated = reader.connection.execute(query).all()
+        if not outdated:
             return
         with database.write() as tx:
             # Every replica takes the locks in one order, so that none waits for another for ever.
-            for _, under_one_lock in groupby(sorted(found, key=_lock_name), key=_lock_name):
+            for _, under_one_lock in groupby(sorted(outdated, key=_lock_name), key=_lock_name):
                 rows = list(under_one_lock)
                 run = tx.lock_run(rows[0].thread_id)
                 routing.catch_up(tx, run, [row.id for row in rows], policy)
 
 
 def _lock_name(row: sa.Row[Any]) -> tuple[str, str]:
-    return (row.run_group, "") if row.run_group else ("", row.thread_id)
+    """Names the lock that covers a gate: its group's if it has one, and otherwise its run's."""
+    if row.run_group:
+        return row.run_group, ""
+    return "", row.thread_id

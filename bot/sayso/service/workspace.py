@@ -8,7 +8,10 @@ from sayso.store.database import Database
 
 
 def claim(database: Database, token: str, team: str | None) -> None:
-    """`team` is None while Slack is down. Only a token that has been seen before will do then."""
+    """Records the workspace, or raises SaysoError if the database belongs to another.
+
+    `team` is None while Slack is down. Only a token that has been seen before is accepted then.
+    """
     with database.write() as tx:
         owner = install.get(tx.connection, "slack_team")
         is_known = install.get(tx.connection, "slack_token") == fingerprint(token)
