@@ -1,1 +1,1 @@
-"""The way in from Slack, and the way out to it."""
+"""Everything that speaks to Slack: `listeners/` takes requests, and `delivery.py` posts."""

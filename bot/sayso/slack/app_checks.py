@@ -1,6 +1,6 @@
 """Checks a Slack app's set-up without posting anything."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 
 from sayso.domain.rules import EVERYONE, Audience, Policy, is_user
 from sayso.slack.client import Slack, SlackError
@@ -9,7 +9,7 @@ from sayso.slack.manifest import read_manifest
 from sayso.store.database import wall_clock
 
 Finding = tuple[str, str | None]
-"""What was checked and, if it failed, the cause and the cure."""
+"""What was checked and, if it failed, what is wrong and how to mend it."""
 
 _INVITE = "Type /invite @Sayso in the channel."
 _CHAT_SCOPE = "app_mentions:read"
@@ -45,53 +45,77 @@ async def check_slack(
         except SlackError as error:
             yield "SLACK_APP_TOKEN", f"{_advice(error)} It needs the scope connections:write."
     if granted is not None:
-        needed = read_manifest()["oauth_config"]["scopes"]["bot"]
-        lacking = set(needed) - set(granted.replace(" ", "").split(","))
-        missing = ", ".join(sorted(lacking - {_CHAT_SCOPE}))
-        cure = f"Missing {missing}. Add them under OAuth & Permissions, and reinstall the app."
-        yield "Scopes", cure if missing else None
-        if _CHAT_SCOPE not in lacking:
-            yield f"Chat is {'on' if chat else 'off: SAYSO_CHAT_GRAPH turns it on'}", None
-        else:
-            yield ("Chat", _FOR_CHAT) if chat else (f"Chat is off. {_FOR_CHAT}", None)
+        for finding in _check_scopes(granted, chat=chat):
+            yield finding
 
-    directory, rules = Directory(slack, wall_clock), [policy.default, *policy.rules]
-    for channel in dict.fromkeys([*(rule.channel for rule in rules), *more_channels]):
+    directory = Directory(slack, wall_clock)
+    rules = [policy.default, *policy.rules]
+    channels = [rule.channel for rule in rules] + more_channels
+    for channel in dict.fromkeys(channels):
         yield f"Channel {channel}", await _check_channel(slack, channel)
     for rule in rules:
-        whose = f'Approvers of the rule "{rule.name}"' if rule.name else "SAYSO_APPROVERS"
-        yield whose, await _check_approvers(directory, policy, rule.name)
+        subject = f'Approvers of the rule "{rule.name}"' if rule.name else "SAYSO_APPROVERS"
+        yield subject, await _check_approvers(directory, policy, rule.name)
+
+
+def _check_scopes(granted: str, *, chat: bool) -> Iterator[Finding]:
+    """Compares the token's scopes with the manifest's. Only chat needs the scope for mentions."""
+    needed = read_manifest()["oauth_config"]["scopes"]["bot"]
+    lacking = set(needed) - set(granted.replace(" ", "").split(","))
+    missing = ", ".join(sorted(lacking - {_CHAT_SCOPE}))
+    advice = f"Missing {missing}. Add them under OAuth & Permissions, and reinstall the app."
+    yield "Scopes", advice if missing else None
+
+    can_chat = _CHAT_SCOPE not in lacking
+    if can_chat and chat:
+        yield "Chat is on", None
+    elif can_chat:
+        yield "Chat is off: SAYSO_CHAT_GRAPH turns it on", None
+    elif chat:
+        yield "Chat", _FOR_CHAT
+    else:
+        yield f"Chat is off. {_FOR_CHAT}", None
 
 
 async def _check_channel(slack: Slack, channel: str) -> str | None:
     try:
-        found = (await slack.call("conversations.info", channel=channel))["channel"]
+        response = await slack.call("conversations.info", channel=channel)
     except SlackError as error:
         return _advice(error)
-    if found.get("is_archived"):
+    described = response["channel"]
+    if described.get("is_archived"):
         return f"It is archived. {_ADVICE['is_archived']}"
-    return None if found.get("is_member") else f"Sayso is not in it. {_INVITE}"
+    if not described.get("is_member"):
+        return f"Sayso is not in it. {_INVITE}"
+    return None
 
 
 async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> str | None:
-    quorum, approver = policy.named(rule).quorum, ""
-    named = policy.approvers(Audience(rule, escalated=True))
+    quorum = policy.named(rule).quorum
+    approvers = policy.approvers(Audience(rule, escalated=True))
+    being_checked = ""
     try:
-        for approver in (each for each in named if each != EVERYONE):
+        for approver in approvers:
+            if approver == EVERYONE:
+                continue
+            being_checked = approver
             if not is_user(approver):
-                await directory.members(approver)
+                await directory.members(approver)  # raises if the group cannot be read
             elif not await directory.is_member(approver):
                 return f"{approver} is not an active full member of this workspace. Check the id."
-        if empty := await directory.refused_among(named):
-            return f"{empty[0]} has no full member, so nobody in it could decide."
-        approver, audience = EVERYONE, Audience(rule)
-        needed = quorum - policy.trusts_requester(audience)
+        empty_groups = await directory.refused_among(approvers)
+        if empty_groups:
+            return f"{empty_groups[0]} has no full member, so nobody in it could decide."
+
+        being_checked = EVERYONE
+        audience = Audience(rule)
+        needed = quorum - 1 if policy.trusts_requester(audience) else quorum
         if needed and not await directory.has_enough(policy, audience, needed, set()):
             return (
                 f"They come to fewer than {quorum} full member(s). Add people, or lower the quorum."
             )
     except SlackError as error:
-        return f"{approver}: {_advice(error)}"
+        return f"{being_checked}: {_advice(error)}"
     return None
 
 

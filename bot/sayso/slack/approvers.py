@@ -21,14 +21,18 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class AbsentApprovers:
+    """Finds the approvers who are not in a card's channel, and queues a copy for each."""
+
     database: Database
     current_policy: CurrentPolicy
     directory: Directory
 
     async def send_copies(self, gate_id: str) -> None:
         gate = await asyncio.to_thread(self._gate, gate_id)
+        if not gate.pending:
+            return
         try:
-            absent = await self._find(gate) if gate.pending else []
+            absent = await self._find(gate)
         except SlackError as error:
             log.warning("approvers_not_found", error=error.code, gate_id=gate_id)
             if error.transient:
@@ -40,19 +44,23 @@ class AbsentApprovers:
     async def _find(self, gate: Gate) -> list[str]:
         """Returns the people, and the channel, that may decide the gate but cannot see its card."""
         policy = self.current_policy()
-        requester, is_member = gate.requested_by, self.directory.is_member
+        requester = gate.requested_by
         approvers = set(policy.approvers(gate.audience, requester))
         named = await self.directory.people(approvers - {EVERYONE})
         if not policy.trusts_requester(gate.audience):
             named -= gate.requesters
-        private = is_direct(gate.channel)
-        present = {requester} if private else await self.directory.members(gate.channel)
-        absent = [user for user in sorted(named - present)[:MOST_COPIES] if await is_member(user)]
-        channel = policy.named(gate.rule).channel
-        if channel != gate.channel and (
-            EVERYONE in approvers or not await is_member(requester or "")
-        ):
-            absent.append(channel)
+        is_private = is_direct(gate.channel)
+        present = {requester} if is_private else await self.directory.members(gate.channel)
+        candidates = sorted(named - present)[:MOST_COPIES]
+        absent = [user for user in candidates if await self.directory.is_member(user)]
+
+        rule_channel = policy.named(gate.rule).channel
+        if rule_channel == gate.channel:
+            return absent
+        # The card went to the requester. The rule's channel gets a copy if its members may decide
+        # too, or if the requester's own click would be refused.
+        if EVERYONE in approvers or not await self.directory.is_member(requester or ""):
+            absent.append(rule_channel)
         return absent
 
     def _gate(self, gate_id: str) -> Gate:
@@ -63,10 +71,14 @@ class AbsentApprovers:
         with self.database.write() as tx:
             tx.lock_run(seen.thread_id)
             gate = tx.gate(seen.id)
-            if gate.pending and gate.rule == seen.rule:
-                copied_to = tuple(sorted({*gate.routing.copied_to, *absent}))
-                tx.save_gate(gate, gate.with_routing(copied_to=copied_to))
-                body = its_card.body if (its_card := tx.message(card(gate).id)) else Card()
-                for user in absent:
-                    if not tx.post(copy := replace(card_copy(gate, user), body=body)):
-                        tx.redraw(copy.id, user)
+            if not gate.pending or gate.rule != seen.rule:
+                return  # it changed while Slack was being asked
+            copied_to = tuple(sorted({*gate.routing.copied_to, *absent}))
+            tx.save_gate(gate, gate.with_routing(copied_to=copied_to))
+            its_card = tx.message(card(gate).id)
+            body = its_card.body if its_card else Card()
+            for place in absent:
+                copy = replace(card_copy(gate, place), body=body)
+                is_new = tx.post(copy)
+                if not is_new:
+                    tx.redraw(copy.id, place)

@@ -11,6 +11,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from sayso.domain.rules import is_user
+from sayso.domain.values import Json, JsonObject
 from sayso.errors import SaysoError
 from sayso.proxies import proxy_for
 
@@ -41,11 +42,17 @@ _KIND_OF = {code: kind for kind, codes in _CODES.items() for code in codes.split
 
 
 class SlackError(SaysoError):
+    """A call to Slack has failed. Its `kind` says what can be done about that."""
+
     def __init__(self, method: str, code: str, retry_after: float = 0, detail: str = "") -> None:
-        what = f"Slack answered {method} with {code}"
-        what = f"TLS failed on the way to Slack's {method}" if code == "tls_error" else what
-        super().__init__(f"{what} ({detail})" if detail else what)
-        self.method, self.code, self.detail = method, code, detail
+        if code == "tls_error":
+            summary = f"TLS failed on the way to Slack's {method}"
+        else:
+            summary = f"Slack answered {method} with {code}"
+        super().__init__(f"{summary} ({detail})" if detail else summary)
+        self.method = method
+        self.code = code
+        self.detail = detail
         self.retry_after = retry_after
         self.kind: ErrorKind = _KIND_OF.get(code, "other")
         self.transient = self.kind in ("busy", "unknown")
@@ -53,6 +60,8 @@ class SlackError(SaysoError):
 
 @dataclass(frozen=True)
 class Identity:
+    """The ids that Slack knows the bot by, and the address of its workspace."""
+
     team: str
     user: str
     bot: str | None
@@ -60,40 +69,47 @@ class Identity:
 
 
 class Slack:
+    """Calls Slack with the bot's token. It never retries, and raises SlackError on any failure."""
+
     def __init__(self, session: aiohttp.ClientSession, token: str, api_url: str) -> None:
         # The SDK's default handler sends a post again when a connection drops, which doubles it.
         self.web = AsyncWebClient(token, base_url=api_url, session=session, retry_handlers=[])
         self._sdk_proxy = self.web.proxy
         self.web.proxy = self.proxy_for(api_url)
         self._identity: Identity | None = None
-        self._direct: dict[str, str] = {}
+        self._direct_channels: dict[str, str] = {}
         self._not_before: dict[str, float] = {}
+        """For each method that Slack has limited, when it may be called again."""
 
     def proxy_for(self, url: str) -> str | None:
-        """The SDK ignores NO_PROXY. Its choice is the default, since it takes HTTP_PROXY too."""
+        """Honours NO_PROXY, which the SDK ignores. Its choice is the default, for HTTP_PROXY."""
         return proxy_for(url, default=self._sdk_proxy)
 
-    async def call(self, method: str, **arguments: Any) -> Any:
+    async def call(self, method: str, **arguments: Json) -> Any:
         """Calls a method, unless a Retry-After for it is in force, which holds in every channel."""
-        if (wait := self._not_before.get(method, 0) - time.monotonic()) > 0:
+        wait = self._not_before.get(method, 0) - time.monotonic()
+        if wait > 0:
             raise SlackError(method, "ratelimited", wait)
         try:
             return await getattr(self.web, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
-            raise self._explain(method, error.response) from None
+            raise self._error_from(method, error.response) from None
         except aiohttp.ClientSSLError as error:
             cause = getattr(error, "certificate_error", None) or error.os_error
             raise SlackError(method, "tls_error", detail=str(cause)[:300]) from None
         except (aiohttp.ClientError, TimeoutError, ConnectionError):
             raise SlackError(method, "no_answer") from None
 
-    async def pages(self, method: str, key: str, **arguments: Any) -> AsyncIterator[Any]:
+    async def pages(self, method: str, key: str, **arguments: Json) -> AsyncIterator[Json]:
+        """Yields the items that are listed under `key` on every page of a method's answer."""
         cursor = None
         while True:
             response = await self.call(method, cursor=cursor, limit=999, **arguments)
             for item in response.get(key) or []:
                 yield item
-            if not (cursor := (response.get("response_metadata") or {}).get("next_cursor")):
+            metadata = response.get("response_metadata") or {}
+            cursor = metadata.get("next_cursor")
+            if not cursor:
                 return
 
     async def identity(self) -> Identity:
@@ -105,12 +121,12 @@ class Slack:
 
     async def channel_of(self, place: str) -> str:
         """Returns the id of a channel, or for a user, of their direct messages with us."""
-        if is_user(place) and place not in self._direct:
+        if is_user(place) and place not in self._direct_channels:
             opened = await self.call("conversations.open", users=place)
-            self._direct[place] = opened["channel"]["id"]
-        return self._direct.get(place, place)
+            self._direct_channels[place] = opened["channel"]["id"]
+        return self._direct_channels.get(place, place)
 
-    async def respond(self, url: str, *, replace: bool = False, **message: Any) -> None:
+    async def respond(self, url: str, *, replace: bool = False, **message: Json) -> None:
         """Answers privately through a response_url, which by default would overwrite the card."""
         client = AsyncWebhookClient(url, session=self.web.session, retry_handlers=[])
         client.proxy = self.proxy_for(url)
@@ -123,21 +139,28 @@ class Slack:
         if response.status_code != 200:
             raise SlackError("response_url", f"http_{response.status_code}")
 
-    def _explain(self, method: str, response: Any) -> SlackError:
+    def _error_from(self, method: str, response: Any) -> SlackError:
+        """Returns the error for a refusal, and notes how long Slack has asked us to wait."""
         status = getattr(response, "status_code", 500)
         data = getattr(response, "data", None)
-        code = data.get("error") if isinstance(data, dict) and status < 500 else None
-        if status != 429 and _KIND_OF.get(code or "") != "busy":
+        if not isinstance(data, dict):
+            data = {}
+        code = data.get("error") if status < 500 else None
+        is_limited = status == 429
+        if not is_limited and _KIND_OF.get(code or "") != "busy":
             return SlackError(method, code or "no_answer", detail=_detail(data))
-        header = str(response.headers.get("Retry-After", ""))
-        wait = float(header) if header.isdigit() else 1
-        self._not_before[method] = time.monotonic() + (wait if header or status == 429 else 0)
-        return SlackError(method, "ratelimited" if status == 429 else str(code), wait)
+        retry_after = str(response.headers.get("Retry-After", ""))
+        wait = float(retry_after) if retry_after.isdigit() else 1
+        blocked_for = wait if retry_after or is_limited else 0
+        self._not_before[method] = time.monotonic() + blocked_for
+        return SlackError(method, "ratelimited" if is_limited else str(code), wait)
 
 
-def _detail(data: Any) -> str:
+def _detail(data: JsonObject) -> str:
     """Returns what Slack adds to an error: the block at fault, or the scope that it needs."""
-    data = data if isinstance(data, dict) else {}
-    messages = (data.get("response_metadata") or {}).get("messages") or []
-    needed = [f"needs {data['needed']}"] if data.get("needed") else []
-    return "; ".join(map(str, [*needed, *messages[:3]]))[:500]
+    metadata = data.get("response_metadata") or {}
+    messages = metadata.get("messages") or []
+    parts = [str(message) for message in messages[:3]]
+    if data.get("needed"):
+        parts.insert(0, f"needs {data['needed']}")
+    return "; ".join(parts)[:500]

@@ -1,19 +1,19 @@
 """Posts each message to Slack once, and updates a card whenever the rows that it shows change.
 
 A message's state is `UNSENT` until Slack has it. `tried_at` is saved before each post, so that a
-later attempt knows to look for a post whose answer was lost. `client.py` explains errors' kinds.
+later attempt knows to look for a post whose answer was lost. If two attempts both post it, the
+second copy is retracted, which means blanked. A row's `shown` is the fingerprint of what Slack
+shows, so that no update is sent that would change nothing. `client.py` explains errors' kinds.
 """
 
 import asyncio
-import hashlib
 import itertools
-import json
 import random
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, TypeVar
 
@@ -40,7 +40,7 @@ QUICK_RUN = timedelta(seconds=0.5)
 _BURST = timedelta(seconds=10)
 _UPDATES_IN_A_BURST = 10
 _NOT_AT_WORK: list[RunStatus] = ["waiting", "done", "failed", "cancelled"]
-_UPDATED = (Card, Failure, RulePaused)
+_UPDATABLE = (Card, Failure, RulePaused)
 
 T = TypeVar("T")
 log = structlog.get_logger()
@@ -52,7 +52,7 @@ class _StartOver(Exception):
 
 @dataclass
 class Delivery:
-    """Its public methods are the jobs that send messages to Slack."""
+    """Runs the jobs that post, update and retract messages in Slack."""
 
     database: Database
     slack: Slack
@@ -63,6 +63,7 @@ class Delivery:
     watch: StatusWatch
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_IN_A_BURST))
+    """When the latest updates were sent."""
 
     async def post(self, message_id: str) -> None:
         await self._keep_trying(self._post, message_id)
@@ -76,56 +77,61 @@ class Delivery:
     async def _keep_trying(
         self, step: Callable[[Rendered], Awaitable[None]], message_id: str
     ) -> None:
-        """Retries in place. That holds up the channel's other posts, which would fail too."""
+        """Retries within the job. That holds up the channel's other posts, which would fail too."""
         may_have_posted = False
         for tries in itertools.count():
-            if not (rendered := await self.renderer.render(message_id)):
+            rendered = await self.renderer.render(message_id)
+            if not rendered:
                 return
             try:
                 if may_have_posted and rendered.message.state == "sent":
                     await self._retract_copies(rendered)
-                return await step(rendered)
+                await step(rendered)
             except _StartOver:
                 await self._pause(random.uniform(0, min(tries / 2, LONGEST_PAUSE)))
             except SlackError as error:
                 message = rendered.message
-                may_have_posted |= message.state == UNSENT and error.kind == "unknown"
-                about = {"thread_id": message.thread_id, "gate_id": message.gate_id}
-                log.warning(
-                    "slack_refused",
-                    error=error.code,
-                    detail=error.detail,
-                    channel=message.channel,
-                    **about,
-                )
-                if is_direct(message.channel) and error.kind == "setup":
-                    # No such person, or they take no messages. Nobody is going to mend that.
-                    return await self._save(message, state="dropped", problem=None)
-                if message.ts and not rendered.needed and error.kind == "setup":
-                    # Its gate now has a card in another channel. A click on this one is judged
-                    # against the gate as it is now, so it is safe to leave it unchanged.
-                    return await self._save(message, problem=None)
-                if error.kind == "setup" and self.retired.has(message.channel):
-                    return await asyncio.to_thread(self.retired.clear, message.id)
+                if message.state == UNSENT and error.kind == "unknown":
+                    may_have_posted = True
+                _log_refusal(message, error)
+                if error.kind == "setup" and await self._abandon_channel(rendered):
+                    return
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
                 if error.kind in ("other", "payload", "message"):
                     raise
-                await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
+                await self._back_off(error, tries)
+            else:
+                return
+
+    async def _abandon_channel(self, rendered: Rendered) -> bool:
+        """Stops sending to a channel that refuses a message, or returns False if it must go on."""
+        message = rendered.message
+        if is_direct(message.channel):
+            # There is no such person, or they take no messages. Nobody is going to mend that.
+            await self._save(message, state="dropped", problem=None)
+        elif message.ts and not rendered.needed:
+            # Its gate now has a card in another channel. A click on this one is judged
+            # against the gate as it is now, so it is safe to leave it unchanged.
+            await self._save(message, problem=None)
+        elif self.retired.has(message.channel):
+            await asyncio.to_thread(self.retired.clear, message.id)
+        else:
+            return False
+        return True
 
     async def _redraw_when_settled(self, rendered: Rendered) -> None:
-        """Holds back the update for a new verdict whose run is about to end: Slack allows few."""
+        """Delays the update for a new verdict whose run is about to end, since Slack allows few."""
         state = rendered.state
-        if not (state and state.gate.verdict and state.run.status in ("queued", "running")):
-            return await self._redraw(rendered)
-        age = self.database.clock() - state.gate.verdict.at
-        if age < _BURST and self._is_burst():
-            raise RetryLater(_BURST.total_seconds() / 2)
-        if timedelta() <= age < QUICK_RUN:
-            ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-            with self.watch.watching(state.run.thread_id, _NOT_AT_WORK, ended):
-                await asyncio.wait([ended], timeout=(QUICK_RUN - age).total_seconds())
-            rendered = await self.renderer.render(rendered.message.id, rendered) or rendered
+        if state and state.gate.verdict and state.run.status in ("queued", "running"):
+            age = self.database.clock() - state.gate.verdict.at
+            if age < _BURST and self._is_burst():
+                raise RetryLater(_BURST.total_seconds() / 2)
+            if timedelta() <= age < QUICK_RUN:
+                ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+                with self.watch.watching(state.run.thread_id, _NOT_AT_WORK, ended):
+                    await asyncio.wait([ended], timeout=(QUICK_RUN - age).total_seconds())
+                rendered = await self.renderer.render(rendered.message.id, rendered) or rendered
         await self._redraw(rendered)
 
     def _is_burst(self) -> bool:
@@ -137,34 +143,40 @@ class Delivery:
         message = rendered.message
         if message.state != UNSENT:
             # The attempt that posted it may have died before it could see that it was stale.
-            return await self._queue_update_if_stale(rendered, message.shown)
+            await self._queue_update_if_stale(rendered, message.shown)
+            return
         if not rendered.needed and not message.tried_at:
-            return await self._save(message, state="dropped", problem=None)
+            await self._save(message, state="dropped", problem=None)
+            return
         if rendered.wait_seconds:
             raise RetryLater(rendered.wait_seconds)
         rendered = await self._prepare(rendered)
-        message, parent_ts = rendered.message, rendered.thread_ts
+        message = rendered.message
+        parent_ts = rendered.thread_ts
         if message.state != UNSENT:
             raise _StartOver
-        found = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
-        channel, ts = found[0] if found else await self._send(rendered, parent_ts)
+
+        lost_posts = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
+        channel, ts = lost_posts[0] if lost_posts else await self._send(rendered, parent_ts)
+        shown = None if lost_posts else rendered.content.fingerprint
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
-        paced = time.monotonic() + self.interval.total_seconds()
-        shown = None if found else _fingerprint(rendered.content)
+        next_post_at = time.monotonic() + self.interval.total_seconds()
         try:
-            if not await self._write(deliveries.mark_sent, message, ts, link, shown):
+            is_recorded = await self._write(deliveries.mark_sent, message, ts, link, shown)
+            if not is_recorded:  # another replica has posted it too
                 await self._retract(channel, ts)
-            elif isinstance(message.body, _UPDATED):
-                now = await self.renderer.render(message.id, earlier=rendered)
-                await self._queue_update_if_stale(now or rendered, shown)
+            elif isinstance(message.body, _UPDATABLE):
+                latest = await self.renderer.render(message.id, earlier=rendered)
+                await self._queue_update_if_stale(latest or rendered, shown)
         finally:
-            if (wait := paced - time.monotonic()) > 0:
+            wait = next_post_at - time.monotonic()
+            if wait > 0:
                 await asyncio.sleep(wait)
 
     async def _queue_update_if_stale(self, rendered: Rendered, shown: str | None) -> None:
-        """An update that was called for while the post was on its way found nothing to update."""
+        """Makes up for an update that ran during the post, and so found nothing to update."""
         message = rendered.message
-        if isinstance(message.body, _UPDATED) and shown != _fingerprint(rendered.content):
+        if isinstance(message.body, _UPDATABLE) and shown != rendered.content.fingerprint:
             await self._write(Transaction.redraw, message.id, message.channel)
 
     async def _retract_copies(self, rendered: Rendered) -> None:
@@ -179,38 +191,41 @@ class Delivery:
         """Blanks a duplicate post. No row knows of it, so nothing else would remove its buttons."""
         for tries in itertools.count():
             try:
-                return await posts.update(self.slack, channel, ts, Content("(Posted twice.)", []))
+                await posts.update(self.slack, channel, ts, Content("(Posted twice.)", []))
             except SlackError as error:
-                if not error.transient:
-                    return
-                await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
+                if error.transient:
+                    await self._back_off(error, tries)
+                    continue
+            return
 
     async def _prepare(self, rendered: Rendered) -> Rendered:
         """Posts a reply's card first, and makes sure that a digest's links lead somewhere."""
-        first = [rendered.parent.id] if rendered.parent and rendered.parent.state == UNSENT else []
-        for message_id in (*first, *rendered.linked):
+        needed_first = list(rendered.linked)
+        if rendered.parent and rendered.parent.state == UNSENT:
+            needed_first.insert(0, rendered.parent.id)
+        if not needed_first:
+            return rendered
+        for message_id in needed_first:
             other = await self.renderer.render(message_id)
             if other and message_id in rendered.linked:
-                try:
-                    await self._redraw(await self._doubted(other))
-                except (SlackError, _StartOver):  # its trouble is not the digest's
-                    await self._write(Transaction.redraw, message_id, other.message.channel)
+                await self._requeue_if_deleted(other)
                 other = await self.renderer.render(message_id)
-            here = other and other.message.channel == rendered.message.channel
-            if other and here and other.message.state == UNSENT:
+            is_here = other and other.message.channel == rendered.message.channel
+            if other and is_here and other.message.state == UNSENT:
                 await self._post(other)
-        if first or rendered.linked:
-            return await self.renderer.render(rendered.message.id) or rendered
-        return rendered
+        return await self.renderer.render(rendered.message.id) or rendered
 
-    async def _doubted(self, rendered: Rendered) -> Rendered:
-        """Forgets what a post shows if it may be gone. Slack's answer to an update then tells."""
+    async def _requeue_if_deleted(self, rendered: Rendered) -> None:
+        """Forces an update of a post that may be gone, since Slack's answer says whether it is."""
         message = rendered.message
-        if message.ts and await posts.is_there(
+        is_there = message.ts and await posts.is_there(
             self.slack, message.channel, message.ts, rendered.thread_ts
-        ):
-            return rendered
-        return replace(rendered, message=replace(message, shown=None))
+        )
+        try:
+            await self._redraw(rendered if is_there else rendered.showing(None))
+        except (SlackError, _StartOver):
+            # It gets a job of its own, so that the message which links to it is not held up.
+            await self._write(Transaction.redraw, message.id, message.channel)
 
     async def _send(self, rendered: Rendered, parent_ts: str | None) -> tuple[str, str]:
         message = rendered.message
@@ -231,26 +246,35 @@ class Delivery:
             raise _StartOver from error
 
     async def _redraw(self, rendered: Rendered) -> None:
-        message, shown = rendered.message, _fingerprint(rendered.content)
+        message = rendered.message
+        shown = rendered.content.fingerprint
         if message.state == "dropped" and rendered.needed and isinstance(message.body, Card):
-            return await asyncio.to_thread(self._requeue, message)
-        if not message.ts or not isinstance(message.body, _UPDATED):
+            await asyncio.to_thread(self._requeue, message)
+            return
+        if not message.ts or not isinstance(message.body, _UPDATABLE):
             return  # it is rendered afresh when it is posted
         if message.shown == shown:
-            return await self._save(message, problem=None) if message.problem else None
+            if message.problem:
+                await self._save(message, problem=None)
+            return
         await self._write(deliveries.begin_update, message)
         self._updated_at.append(time.monotonic())
         try:
             await posts.update(self.slack, message.channel, message.ts, rendered.content)
         except SlackError as error:
-            if error.kind == "message":  # deleted, or past editing
-                return await asyncio.to_thread(self._requeue, message)
-            raise
+            if error.kind != "message":
+                raise
+            await asyncio.to_thread(self._requeue, message)  # it is deleted, or past editing
+            return
         await self._save(message, shown=shown, problem=None)
-        # This update may have landed on top of a newer one, if this replica was frozen. So it goes
-        # by what it sent itself, and whoever writes last leaves the card true.
-        if now := await self.renderer.render(message.id, earlier=rendered):
-            await self._redraw(replace(now, message=replace(now.message, shown=shown)))
+        # If this replica was frozen, its update may have overwritten a newer one. So the rows are
+        # compared with what it sent itself, and whoever writes last leaves the card correct.
+        latest = await self.renderer.render(message.id, earlier=rendered)
+        if latest:
+            await self._redraw(latest.showing(shown))
+
+    async def _back_off(self, error: SlackError, tries: int) -> None:
+        await self._pause(error.retry_after or min(2**tries, LONGEST_PAUSE))
 
     async def _pause(self, seconds: float) -> None:
         """Waits, or hands the job back to the queue if the server is stopping."""
@@ -282,5 +306,12 @@ class Delivery:
         return has_begun
 
 
-def _fingerprint(content: Content) -> str:
-    return hashlib.sha256(json.dumps([content.text, content.blocks]).encode()).hexdigest()
+def _log_refusal(message: Message, error: SlackError) -> None:
+    log.warning(
+        "slack_refused",
+        error=error.code,
+        detail=error.detail,
+        channel=message.channel,
+        thread_id=message.thread_id,
+        gate_id=message.gate_id,
+    )

@@ -1,4 +1,7 @@
-"""Who people are, and which groups and channels they are in. Raises SlackError when in doubt."""
+"""Looks up who people are, and which groups and channels they are in.
+
+Unless a method says otherwise, it raises SlackError if Slack cannot tell.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
@@ -13,12 +16,13 @@ from sayso.store.database import Clock
 
 FRESH_FOR = timedelta(seconds=30)
 _CHANNEL_LOOKUP_SECONDS = 1
+_NOT_FULL_MEMBER = ("is_restricted", "is_ultra_restricted", "is_stranger", "is_bot", "deleted")
 
 T = TypeVar("T")
 
 
 class Directory:
-    """A directory asks Slack about people and channels, and remembers the answers briefly."""
+    """Asks Slack about people and channels, and remembers the answers briefly."""
 
     def __init__(self, slack: Slack, clock: Clock) -> None:
         self._slack = slack
@@ -33,37 +37,53 @@ class Directory:
         approvers = policy.approvers(audience)
         if user in approvers:
             return True
-        doubt = None
-        for group in (each for each in approvers if not is_user(each)):
+        failure = None
+        groups = [approver for approver in approvers if not is_user(approver)]
+        for group in groups:
             try:
                 if user in await self.members(_place(policy, group, audience)):
                     return True
             except SlackError as error:
-                doubt = error  # another group may still settle it
-        if doubt:
-            raise doubt
+                failure = error  # another group may still include them
+        if failure:
+            raise failure
         return False
 
     async def has_enough(
         self, policy: Policy, audience: Audience, needed: int, without: set[str]
     ) -> bool:
         """Returns whether that many members could approve, leaving some people out."""
-        places = [_place(policy, each, audience) for each in policy.approvers(audience)]
-        return await self._has_members(await self.people(places) - without, needed)
+        places = [_place(policy, approver, audience) for approver in policy.approvers(audience)]
+        people = await self.people(places)
+        return await self._has_members(people - without, needed)
 
     async def refused_among(self, approvers: Iterable[str]) -> tuple[str, ...]:
-        """Returns the users who are no full members, and the groups that have none."""
-        named = [each for each in approvers if each not in (EVERYONE, REQUESTER)]
-        return tuple([e for e in named if not await self._has_members(await self.people([e]), 1)])
+        """Returns the users who are not full members, and the groups that have none."""
+        refused = []
+        for approver in approvers:
+            if approver in (EVERYONE, REQUESTER):
+                continue
+            people = await self.people([approver])
+            if not await self._has_members(people, 1):
+                refused.append(approver)
+        return tuple(refused)
 
     async def people(self, places: Iterable[str]) -> set[str]:
         """Returns these users, and the members of these groups and channels."""
-        found = [{each} if is_user(each) else await self.members(each) for each in places]
-        return set().union(*found)
+        people = set()
+        for place in places:
+            if is_user(place):
+                people.add(place)
+            else:
+                people.update(await self.members(place))
+        return people
 
     async def _has_members(self, people: set[str], needed: int) -> bool:
+        members = 0
         for person in sorted(people):
-            if (needed := needed - await self.is_member(person)) <= 0:
+            if await self.is_member(person):
+                members += 1
+            if members >= needed:
                 return True
         return False
 
@@ -72,15 +92,18 @@ class Directory:
     ) -> tuple[set[Audience], bool]:
         """Returns the audiences that include this person, and whether any could not be checked."""
         audiences = list(audiences)
-        checks = [self.is_member(user), *(self.includes(policy, each, user) for each in audiences)]
-        member, *answers = await asyncio.gather(*checks, return_exceptions=True)
-        among = {each for each, answer in zip(audiences, answers, strict=True) if answer is True}
-        doubt = any(isinstance(each, BaseException) for each in [member, *answers])
-        return (among if member is True else set()), doubt
+        checks = [self.includes(policy, audience, user) for audience in audiences]
+        results = await asyncio.gather(self.is_member(user), *checks, return_exceptions=True)
+        is_incomplete = any(isinstance(result, BaseException) for result in results)
+        is_member, *answers = results
+        if is_member is not True:
+            return set(), is_incomplete
+        answered = zip(audiences, answers, strict=True)
+        return {audience for audience, answer in answered if answer is True}, is_incomplete
 
     async def members(self, place: str) -> set[str]:
         """Returns the members of a user group or a channel."""
-        if place.startswith("S"):
+        if _is_group(place):
             # Slack allows 20 calls a minute for either method, so one call lists every group.
             with suppress(SlackError):
                 groups = await self._cached("groups", self._fetch_groups)
@@ -97,7 +120,8 @@ class Directory:
 
     async def can_read(self, user: str, channel: str) -> bool:
         """Returns False only if Slack says that the channel is private, and they are not in it."""
-        if not (await self._describe(channel)).get("is_private"):
+        described = await self._describe(channel)
+        if not described.get("is_private"):
             return True
         with suppress(SlackError, TimeoutError):
             async with asyncio.timeout(_CHANNEL_LOOKUP_SECONDS):
@@ -106,7 +130,8 @@ class Directory:
 
     async def is_shared(self, channel: str) -> bool:
         """Returns whether Slack says that the channel is shared with another organisation."""
-        return bool((await self._describe(channel)).get("is_ext_shared"))
+        described = await self._describe(channel)
+        return bool(described.get("is_ext_shared"))
 
     async def _describe(self, channel: str) -> JsonObject:
         """Returns what Slack says of a channel, or nothing if it does not answer promptly."""
@@ -116,32 +141,41 @@ class Directory:
         return {}
 
     async def _cached(self, key: str, fetch: Callable[[], Awaitable[T]]) -> T:
-        """Clicks that arrive together share one look-up, which outlives any that give up on it."""
+        """Returns a fresh answer, or fetches one. Callers that arrive together share one look-up.
+
+        The look-up goes on even if a caller stops waiting for it.
+        """
         now = self._clock()
-        self._cache = {
-            known: (asked_at, lookup)
-            for known, (asked_at, lookup) in self._cache.items()
-            if abs(now - asked_at) < FRESH_FOR and not (lookup.done() and lookup.exception())
-        }
+        self._forget_stale_and_failed(now)
         if key not in self._cache:
-            self._cache[key] = now, asyncio.ensure_future(fetch())
-        return await asyncio.shield(self._cache[key][1])  # type: ignore[no-any-return]
+            self._cache[key] = (now, asyncio.ensure_future(fetch()))
+        _, lookup = self._cache[key]
+        answer: T = await asyncio.shield(lookup)
+        return answer
+
+    def _forget_stale_and_failed(self, now: datetime) -> None:
+        for key, (asked_at, lookup) in list(self._cache.items()):
+            is_stale = abs(now - asked_at) >= FRESH_FOR
+            if is_stale or (lookup.done() and lookup.exception()):
+                del self._cache[key]
 
     async def _fetch_user(self, user: str) -> bool:
-        ours = (await self._slack.identity()).team
+        me = await self._slack.identity()
         try:
-            found = (await self._slack.call("users.info", user=user))["user"]
+            response = await self._slack.call("users.info", user=user)
         except SlackError as error:
             if error.code in ("user_not_found", "user_not_visible"):
                 return False
             raise
+        person = response["user"]
         # On Enterprise Grid, a member of several workspaces has only one of them as team_id.
-        teams = [found.get("team_id"), *(found.get("enterprise_user") or {}).get("teams", [])]
-        lesser = ("is_restricted", "is_ultra_restricted", "is_stranger", "is_bot", "deleted")
-        return ours in teams and not any(found.get(flag) for flag in lesser)
+        on_grid = person.get("enterprise_user") or {}
+        teams = [person.get("team_id"), *on_grid.get("teams", [])]
+        return me.team in teams and not any(person.get(flag) for flag in _NOT_FULL_MEMBER)
 
     async def _fetch_channel(self, channel: str) -> JsonObject:
-        return (await self._slack.call("conversations.info", channel=channel)).get("channel") or {}
+        response = await self._slack.call("conversations.info", channel=channel)
+        return response.get("channel") or {}
 
     async def _fetch_groups(self) -> dict[str, set[str]]:
         response = await self._slack.call("usergroups.list", include_users=True)
@@ -149,10 +183,15 @@ class Directory:
         return {group["id"]: set(group["users"]) for group in groups if "users" in group}
 
     async def _fetch_members(self, place: str) -> set[str]:
-        if place.startswith("S"):
-            return set((await self._slack.call("usergroups.users.list", usergroup=place))["users"])
+        if _is_group(place):
+            response = await self._slack.call("usergroups.users.list", usergroup=place)
+            return set(response["users"])
         pages = self._slack.pages("conversations.members", "members", channel=place)
         return {member async for member in pages}
+
+
+def _is_group(place: str) -> bool:
+    return place.startswith("S")
 
 
 def _place(policy: Policy, approver: str, audience: Audience) -> str:

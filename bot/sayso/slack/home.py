@@ -1,4 +1,4 @@
-"""Each person's own queue, in App Home and in a private message, kept true while it is open."""
+"""Shows each person their own queue, in App Home or a private message, and keeps it current."""
 
 import asyncio
 import time
@@ -8,8 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from functools import partial
-from itertools import compress
-from typing import Any
+from typing import TypeVar
 
 import structlog
 
@@ -35,54 +34,66 @@ _LOOK_SECONDS = 3
 _LOOKS_AFTER_A_CHANGE = 3
 _UPDATES_A_MINUTE = 75  # of the 100 that Slack allows, which leaves some for opening Home
 
+T = TypeVar("T")
 log = structlog.get_logger()
 
 
 @dataclass
 class Home:
+    """Draws people's queues, remembers which are open, and redraws those that have changed."""
+
     database: Database
     slack: Slack
     directory: Directory
     current_policy: CurrentPolicy
     _soon: set[str] = field(default_factory=set)
+    """The users whose lists are about to be redrawn."""
     _tasks: set[asyncio.Task[None]] = field(default_factory=set)
     _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_A_MINUTE))
 
-    async def queue(self, user: str, place: Position) -> tuple[Content, str]:
+    async def queue(self, user: str, position: Position) -> tuple[Content, str]:
         """Returns a page of the person's queue, and its fingerprint."""
-        among, doubt = await self.directory.audiences_with(
-            self.current_policy(), user, await asyncio.to_thread(self._audiences)
-        )
-        page = await asyncio.to_thread(
-            review.page, self.database, queues.Viewer(user, among), place
-        )
-        shown = await read_withholding(self.database, self.directory, partial(_public, page))
+        policy = self.current_policy()
+        audiences = await asyncio.to_thread(self._audiences)
+        among, is_incomplete = await self.directory.audiences_with(policy, user, audiences)
+        viewer = queues.Viewer(user, among)
+        page = await asyncio.to_thread(review.page, self.database, viewer, position)
+        public = await read_withholding(self.database, self.directory, partial(_public, page))
         readable = await self._readable_places(user, page.listed_gates)
-        return lists.queue(shown, user, readable, incomplete=doubt), page.fingerprint
+        return lists.queue(public, user, readable, incomplete=is_incomplete), page.fingerprint
 
     async def _readable_places(self, user: str, gates: list[Gate]) -> set[str]:
         """Returns those of the places with these gates' cards that the person can open."""
-        channels = list({place for gate in gates for place in gate.places if not is_direct(place)})
+        places = {place for gate in gates for place in gate.places}
+        channels = [place for place in places if not is_direct(place)]
         answers = await asyncio.gather(
             *(self.directory.can_read(user, channel) for channel in channels)
         )
-        # A card that is in a direct message is in the requester's.
-        own = [gate.channel for gate in gates if gate.requested_by == user]
-        return {user, *filter(is_direct, own), *compress(channels, answers)}
+        readable = {user}
+        for channel, can_read in zip(channels, answers, strict=True):
+            if can_read:
+                readable.add(channel)
+        for gate in gates:
+            # A card that is in a direct message is in the requester's.
+            if gate.requested_by == user and is_direct(gate.channel):
+                readable.add(gate.channel)
+        return readable
 
-    async def publish(self, user: str, place: Position) -> None:
+    async def publish(self, user: str, position: Position) -> None:
         """Publishes Home. A failure is only logged, since it is drawn whenever it is opened."""
         try:
-            content, shown = await self.queue(user, place)
-            await self.note_open(user, place, None, shown)
+            content, shown = await self.queue(user, position)
+            await self.note_open(user, position, None, shown)
             await self._publish(user, content)
         except SaysoError as error:
             log.warning("home_not_published", user=user, cause=str(error))
 
-    async def note_open(self, user: str, place: Position, url: str | None, shown: str = "") -> None:
+    async def note_open(
+        self, user: str, position: Position, url: str | None, shown: str = ""
+    ) -> None:
         """Notes that someone is looking at Home or, with its `url`, at a private message."""
         now = self.database.clock()
-        opened = OpenList(user, "message" if url else "home", asdict(place), url, shown, now)
+        opened = OpenList(user, "message" if url else "home", asdict(position), url, shown, now)
         await asyncio.to_thread(self._write, open_lists.save, opened)
 
     def refresh_soon(self, user: str) -> None:
@@ -92,7 +103,8 @@ class Home:
             await asyncio.sleep(_DEBOUNCE_SECONDS)
             self._soon.remove(user)
             with suppress(Unavailable):
-                for opened in (await asyncio.to_thread(self._open_lists, user_id=user))[0]:
+                opened_lists, _ = await asyncio.to_thread(self._open_lists, user_id=user)
+                for opened in opened_lists:
                     await self._refresh(opened)
 
         if user not in self._soon:
@@ -103,23 +115,32 @@ class Home:
 
     async def keep_current(self) -> None:
         """Redraws each open Home that has changed, within Slack's rate limit."""
-        latest, looks_left = 0, 0
+        last_change = 0
+        looks_left = 0
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             with suppress(Unavailable):
                 homes, change = await asyncio.to_thread(self._open_lists, surface="home")
-                looks_left = _LOOKS_AFTER_A_CHANGE if change != latest else looks_left - 1
-                latest = change
-                for opened in homes if looks_left > 0 else ():
-                    if len(self._updated_at) == _UPDATES_A_MINUTE:
-                        await asyncio.sleep(self._updated_at[0] + 60 - time.monotonic())
-                    looks_left += not await self._refresh(opened)
+                looks_left = _LOOKS_AFTER_A_CHANGE if change != last_change else looks_left - 1
+                last_change = change
+                if looks_left <= 0:
+                    continue
+                for opened in homes:
+                    await self._wait_for_rate_limit()
+                    if not await self._refresh(opened):
+                        looks_left += 1
+
+    async def _wait_for_rate_limit(self) -> None:
+        if len(self._updated_at) == _UPDATES_A_MINUTE:
+            await asyncio.sleep(self._updated_at[0] + 60 - time.monotonic())
 
     async def _refresh(self, opened: OpenList) -> bool:
         """Returns False if the list could not be redrawn, and that is worth another try."""
         content, shown = await self.queue(opened.user_id, Position(**opened.position))
-        claim = (open_lists.replace_shown, opened, shown)
-        if shown == opened.shown or not await asyncio.to_thread(self._write, *claim):
+        if shown == opened.shown:
+            return True
+        # The fingerprint is saved first, so that only one replica sends this update.
+        if not await self._replace_shown(opened, shown):
             return True
         try:
             if opened.response_url:
@@ -131,10 +152,12 @@ class Home:
         except SlackError as error:
             log.warning("list_not_redrawn", user=opened.user_id, cause=error.code)
             if error.transient:
-                undo = (open_lists.replace_shown, replace(opened, shown=shown), "")
-                await asyncio.to_thread(self._write, *undo)
-            return not error.transient
+                await self._replace_shown(replace(opened, shown=shown), "")
+                return False
         return True
+
+    async def _replace_shown(self, opened: OpenList, shown: str) -> bool:
+        return await asyncio.to_thread(self._write, open_lists.replace_shown, opened, shown)
 
     async def _publish(self, user: str, content: Content) -> None:
         self._updated_at.append(time.monotonic())
@@ -142,11 +165,14 @@ class Home:
         await self.slack.call("views.publish", user_id=user, view=view)
 
     def _open_lists(self, **where: str) -> tuple[list[OpenList], int]:
+        """Returns the lists that may be open, and a number that grows with each change."""
         with self.database.read() as reader:
-            found = open_lists.seen_since(reader, self.database.clock() - OPEN_FOR, **where)
-            return found, open_lists.latest_change(reader) if found else 0
+            opened = open_lists.seen_since(reader, self.database.clock() - OPEN_FOR, **where)
+            if not opened:
+                return [], 0
+            return opened, open_lists.latest_change(reader)
 
-    def _write(self, change: Callable[..., Any], *arguments: Any) -> Any:
+    def _write(self, change: Callable[..., T], *arguments: object) -> T:
         with self.database.write() as tx:
             return change(tx, *arguments)
 
@@ -156,12 +182,14 @@ class Home:
 
 
 def _public(page: Page, withholding: Withholding) -> Page:
+    """Returns the page without the words of private chats."""
+    unreported = []
+    for run, gate in page.oldest_unreported:
+        unreported.append((run, withholding.gate(gate) if gate else None))
     return replace(
         page,
-        oldest=page.oldest and withholding.gate(page.oldest),
+        oldest=withholding.gate(page.oldest) if page.oldest else None,
         gates=[withholding.gate(gate) for gate in page.gates],
         failures=[withholding.run(run) for run in page.failures],
-        oldest_unreported=[
-            (run, gate and withholding.gate(gate)) for run, gate in page.oldest_unreported
-        ],
+        oldest_unreported=unreported,
     )

@@ -22,6 +22,7 @@ class Contents:
 
 
 def read_message(event: JsonObject, me: str) -> Contents:
+    """Returns what the agent is given of a message. `me` is the bot's own user id."""
     parts = [as_typed(event.get("text") or "", me), *_tables(event, me)]
     unread = _file_names(event)
     for attachment in _listed(event, "attachments"):
@@ -45,7 +46,8 @@ def read_message(event: JsonObject, me: str) -> Contents:
 
 def as_typed(text: str, me: str) -> str:
     """Removes our own mention and Slack's markup."""
-    return unescape(re.sub(r"<([^<>]*)>", lambda found: _plain(found[1], me), text)).strip()
+    without_markup = re.sub(r"<([^<>]*)>", lambda markup: _plain(markup[1], me), text)
+    return unescape(without_markup).strip()
 
 
 def _plain(markup: str, me: str) -> str:
@@ -53,12 +55,14 @@ def _plain(markup: str, me: str) -> str:
     if target == f"@{me}":
         return ""
     if target.startswith(("@", "#", "!")):
-        return target[0].replace("!", "@") + (label.lstrip("@") or target[1:])
+        sign = "#" if target.startswith("#") else "@"
+        name = label.lstrip("@") or target[1:]
+        return sign + name
     return _address(target, label)
 
 
 def _address(url: str, label: str) -> str:
-    """Undoes a link that Slack made of a bare name. Any other label could mislead, so it goes."""
+    """Undoes a link that Slack made of a bare name. Other labels could mislead, and are dropped."""
     if url == f"http://{label}":
         return label
     if url.startswith("tel:") and re.sub(r"\D", "", url) == re.sub(r"\D", "", label):
@@ -126,5 +130,8 @@ def _file_names(holder: JsonObject) -> list[str]:
 
 
 def _listed(holder: Json, key: str) -> list[JsonObject]:
-    found = holder.get(key) if isinstance(holder, dict) else None
-    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
+    """Returns the objects that are listed under a key, and skips whatever has another shape."""
+    items = holder.get(key) if isinstance(holder, dict) else None
+    if not isinstance(items, list):
+        return []
+    return [item for item in items if isinstance(item, dict)]

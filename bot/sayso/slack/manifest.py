@@ -1,10 +1,13 @@
-"""`manifest.yml`, which is the one list of the scopes that Sayso needs."""
+"""Reads `manifest.yml`, which is the one list of the scopes that Sayso needs."""
 
 from importlib.resources import files
-from typing import Any
 
 import yaml
 
+from sayso.domain.values import JsonObject
 
-def read_manifest() -> dict[str, Any]:
-    return yaml.safe_load(files("sayso").joinpath("manifest.yml").read_bytes())  # type: ignore[no-any-return]
+
+def read_manifest() -> JsonObject:
+    source = files("sayso").joinpath("manifest.yml").read_bytes()
+    manifest: JsonObject = yaml.safe_load(source)
+    return manifest

@@ -11,12 +11,16 @@ from sayso.store.database import Database
 
 
 async def refuse_others_cards(database: Database, slack: Slack) -> None:
-    """Accepts a card under another address if this token can read it, as after a renaming."""
+    """Raises SaysoError if the database's latest card is in another workspace.
+
+    A card under another address is accepted if this token can read it, as after a renaming.
+    """
     me = await slack.identity()
     card = await asyncio.to_thread(workspace.unclaimed_card, database)
     if not card or not card.ts:
         return
-    theirs, ours = urlsplit(card.link or "").hostname, urlsplit(me.url).hostname
+    theirs = urlsplit(card.link or "").hostname
+    ours = urlsplit(me.url).hostname
     if theirs != ours and not await posts.is_there(slack, card.channel, card.ts, None):
         raise SaysoError(
             f"SLACK_BOT_TOKEN is for {ours}, but this database's cards are in {theirs}. "

@@ -1,4 +1,8 @@
-"""Posting, updating and finding one message."""
+"""Posts, updates and finds one message in Slack.
+
+Slack has no idempotency key. So each post carries a marker, by which it can be found in the
+channel's history if Slack's answer was lost.
+"""
 
 import time
 from contextlib import suppress
@@ -7,11 +11,11 @@ from typing import Any
 import structlog
 
 from sayso.domain.message import Message
-from sayso.domain.values import fingerprint
+from sayso.domain.values import Json, JsonObject, fingerprint
 from sayso.slack.client import Identity, Slack, SlackError
 from sayso.slack.render.blocks import Content
 
-_CLOCK_SKEW = 60
+_CLOCK_SKEW_SECONDS = 60
 
 log = structlog.get_logger()
 
@@ -20,21 +24,23 @@ async def post(
     slack: Slack, message: Message, content: Content, parent_ts: str | None
 ) -> tuple[str, str]:
     """Posts a message, and returns its channel and its timestamp."""
-    response = await _simplifying(
+    marker = _marker(message)
+    response = await _call_with_fallbacks(
         slack,
         "chat.postMessage",
         content,
-        marker=_marker(message),
+        marker=marker,
         channel=await slack.channel_of(message.channel) if parent_ts else message.channel,
         thread_ts=parent_ts,
-        reply_broadcast=(content.broadcast and bool(parent_ts)) or None,
-        metadata={"event_type": "sayso_message", "event_payload": {"id": _marker(message)}},
+        reply_broadcast=True if content.broadcast and parent_ts else None,
+        metadata={"event_type": "sayso_message", "event_payload": {"id": marker}},
         mrkdwn=False,
         # Unfurling makes Slack fetch a URL that a model wrote, which can carry data out.
         unfurl_links=False,
         unfurl_media=False,
     )
-    channel, ts = response["channel"], response["ts"]
+    channel = response["channel"]
+    ts = response["ts"]
     if parent_ts and await _missed_its_thread(slack, response, parent_ts):
         await _remove(slack, channel, ts)
         raise SlackError("chat.postMessage", "thread_not_found")
@@ -42,7 +48,10 @@ async def post(
 
 
 async def _missed_its_thread(slack: Slack, response: Any, parent_ts: str) -> bool:
-    """Slack answers ok to a reply whose parent was deleted, and posts it at the top level."""
+    """Returns whether a reply was posted at the top level, because its parent was deleted.
+
+    Slack answers ok to such a reply.
+    """
     posted = response.get("message") or {}
     if posted.get("thread_ts"):
         return False
@@ -63,9 +72,8 @@ async def _remove(slack: Slack, channel: str, ts: str) -> None:
 
 
 async def update(slack: Slack, channel: str, ts: str, content: Content) -> None:
-    await _simplifying(
-        slack, "chat.update", content, channel=await slack.channel_of(channel), ts=ts
-    )
+    channel = await slack.channel_of(channel)
+    await _call_with_fallbacks(slack, "chat.update", content, channel=channel, ts=ts)
 
 
 async def is_there(slack: Slack, channel: str, ts: str, parent_ts: str | None) -> bool:
@@ -76,42 +84,62 @@ async def is_there(slack: Slack, channel: str, ts: str, parent_ts: str | None) -
 
 
 async def _is_in_history(slack: Slack, channel: str, ts: str, parent_ts: str | None) -> bool:
-    method = "conversations.replies" if parent_ts else "conversations.history"
-    where = {"oldest": ts, "latest": ts, "inclusive": True} | (
-        {"ts": parent_ts} if parent_ts else {}
+    method, arguments = _history_call(parent_ts)
+    channel = await slack.channel_of(channel)
+    response = await slack.call(
+        method, channel=channel, oldest=ts, latest=ts, inclusive=True, **arguments
     )
-    found = await slack.call(method, channel=await slack.channel_of(channel), **where)
     return any(
         posted["ts"] == ts and posted.get("subtype") != "tombstone"
-        for posted in found.get("messages") or []
+        for posted in response.get("messages") or []
     )
+
+
+def _history_call(parent_ts: str | None) -> tuple[str, JsonObject]:
+    """Returns the method and the arguments that list a thread or, without one, a channel."""
+    if parent_ts:
+        return "conversations.replies", {"ts": parent_ts}
+    return "conversations.history", {}
 
 
 async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tuple[str, str]]:
-    """Returns the channel and timestamp of each post of a message. Slack has no idempotency key."""
-    found: list[tuple[str, str]] = []
-    me, marker, channel = await slack.identity(), _marker(message), message.channel
-    where: dict[str, Any] = {"oldest": f"{(message.tried_at or time.time()) - _CLOCK_SKEW:.6f}"}
-    where |= {"include_all_metadata": True} | ({"ts": parent_ts} if parent_ts else {})
-    method = "conversations.replies" if parent_ts else "conversations.history"
+    """Returns the channel and the timestamp of each post of a message."""
+    me = await slack.identity()
+    marker = _marker(message)
+    channel = message.channel
+    oldest = (message.tried_at or time.time()) - _CLOCK_SKEW_SECONDS
+    method, arguments = _history_call(parent_ts)
+    arguments |= {"oldest": f"{oldest:.6f}", "include_all_metadata": True}
+    copies: list[tuple[str, str]] = []
     try:
         channel = await slack.channel_of(channel)
-        async for each in slack.pages(method, "messages", channel=channel, **where):
-            ours = each.get("user") == me.user or (me.bot and each.get("bot_id") == me.bot)
-            marks = [block.get("block_id") for block in each.get("blocks") or []]
-            marks += [(each.get("metadata") or {}).get("event_payload", {}).get("id")]
-            if ours and marker in marks:
-                found.append((channel, each["ts"]))
+        async for posted in slack.pages(method, "messages", channel=channel, **arguments):
+            if _is_ours(posted, me) and marker in _markers_of(posted):
+                copies.append((channel, posted["ts"]))
     except SlackError as error:
         if parent_ts and error.code == "thread_not_found" and not message.ts:
+            # Its parent was deleted, so any earlier attempt has posted it at the top level.
             for _, stray_ts in await find(slack, message, None):
                 await _remove(slack, channel, stray_ts)
             return []
-        blind = error.code == "missing_scope" or error.kind in ("message", "other")
-        if not blind:
+        is_unreadable = error.code == "missing_scope" or error.kind in ("message", "other")
+        if not is_unreadable:
             raise
-        log.warning("history_unreadable", error=error.code, channel=channel)  # twice beats never
-    return found
+        # It is better to post a message twice than never.
+        log.warning("history_unreadable", error=error.code, channel=channel)
+    return copies
+
+
+def _is_ours(posted: JsonObject, me: Identity) -> bool:
+    if posted.get("user") == me.user:
+        return True
+    return bool(me.bot) and posted.get("bot_id") == me.bot
+
+
+def _markers_of(posted: JsonObject) -> list[str | None]:
+    block_ids = [block.get("block_id") for block in posted.get("blocks") or []]
+    metadata = posted.get("metadata") or {}
+    return [*block_ids, metadata.get("event_payload", {}).get("id")]
 
 
 def link(me: Identity, channel: str, ts: str, parent_ts: str | None) -> str:
@@ -124,12 +152,15 @@ def _marker(message: Message) -> str:
     return fingerprint([message.id, message.replaces])
 
 
-async def _simplifying(
-    slack: Slack, method: str, content: Content, marker: str | None = None, **arguments: Any
+async def _call_with_fallbacks(
+    slack: Slack, method: str, content: Content, marker: str | None = None, **arguments: Json
 ) -> Any:
     """If Slack refuses the blocks, tries simpler ones, and then the text alone."""
     arguments |= {"text": content.text, "parse": "none"}
-    for first, *rest in filter(None, [content.blocks, content.simpler]):
+    for blocks in (content.blocks, content.simpler):
+        if not blocks:
+            continue
+        first, *rest = blocks
         try:
             # Slack may drop metadata, so the marker is a block's id as well.
             marked = first | {"block_id": marker} if marker else first

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import partial
 
 from sayso.domain import bodies, privacy
 from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import UNSENT, Message, card, failure_id, nearest_card
+from sayso.domain.privacy import PublicGate
 from sayso.domain.rules import EVERYONE, CurrentPolicy
 from sayso.domain.run import Run
 from sayso.slack.client import SlackError
@@ -24,6 +24,8 @@ _LONGEST_WAIT_FOR_A_REFUSED_CARD = timedelta(seconds=10)
 
 @dataclass(frozen=True)
 class Rendered:
+    """A stored message with its content, and with what delivery must know to send it."""
+
     message: Message
     content: Content
     needed: bool = True
@@ -38,10 +40,14 @@ class Rendered:
     wait_seconds: float = 0
     """How long to put off posting it, because the card that it links to is not yet in Slack."""
 
+    def showing(self, fingerprint: str | None) -> "Rendered":
+        """Returns a copy whose row says that Slack shows the content with this fingerprint."""
+        return replace(self, message=replace(self.message, shown=fingerprint))
+
 
 @dataclass(frozen=True)
 class Renderer:
-    """A renderer draws every message, and so keeps a private chat's words out of the others."""
+    """Draws every message. It keeps a private chat's words out of those that go elsewhere."""
 
     database: Database
     current_policy: CurrentPolicy
@@ -49,13 +55,14 @@ class Renderer:
     command: str
 
     async def render(self, message_id: str, earlier: Rendered | None = None) -> Rendered | None:
-        """A card whose rows have not changed keeps the `earlier` content."""
+        """Returns None if the message is gone. An unchanged card keeps the `earlier` content."""
         rendered = await read_withholding(
             self.database, self.directory, lambda rows: self._read(rows, message_id, earlier)
         )
-        if rendered and (state := rendered.state) and state.gate.pending:
+        if rendered and rendered.state and rendered.state.gate.pending:
             with suppress(SlackError):  # a card without the warning is better than no card
-                if (checked := await self._check_approvers(state)) != state:
+                checked = await self._check_approvers(rendered.state)
+                if checked != rendered.state:
                     return replace(rendered, content=cards.card(checked), state=checked)
         return rendered
 
@@ -63,9 +70,10 @@ class Renderer:
         self, withholding: Withholding, message_id: str, earlier: Rendered | None
     ) -> Rendered | None:
         reader = withholding.reader
-        if not (found := reader.message_about(message_id)):
+        rows = reader.message_about(message_id)
+        if not rows:
             return None
-        stored, run, gate = found
+        stored, run, gate = rows
         if isinstance(stored.body, bodies.Digest):
             return self._digest(withholding, stored, stored.body)
 
@@ -77,7 +85,8 @@ class Renderer:
         is_private = withholding.applies(chat, shown_in=stored.channel)
         if is_private:
             message = replace(stored, body=privacy.public_body(stored.body))
-            run = run and privacy.public_run(run)
+            if run:
+                run = privacy.public_run(run)
             if gate:
                 public = withholding.public_gate(gate)
                 gate = public.gate
@@ -88,11 +97,7 @@ class Renderer:
         thread_ts = root.ts if root else None
         if run and gate and isinstance(body, bodies.Card) and message.channel in gate.places:
             state = cards.CardState(gate, run, self.current_policy(), body.one_of_several)
-            if public:
-                state = replace(state, is_private=True, hides_action=not public.shows_action)
-            is_needed = gate.pending or message.channel == gate.channel
-            content = earlier.content if earlier and earlier.state == state else None
-            rendered = Rendered(message, content or cards.card(state), is_needed, state=state)
+            rendered = _card(message, state, public, earlier)
         elif isinstance(body, bodies.InChat) or not message.parent_id:
             its_card = reader.message(nearest_card(gate, message.channel).id) if gate else None
             others = _other_gates(reader, run, gate, body)
@@ -134,9 +139,8 @@ class Renderer:
                 # One that Slack has been refusing would block its channel for a past failure.
                 return Rendered(message, content, not (message.problem and body.closed))
             case bodies.Answer():
-                return Rendered(
-                    message, conversation.answer(message, body, run, gate, link, others)
-                )
+                content = conversation.answer(message, body, run, gate, link, others)
+                return Rendered(message, content)
             case bodies.Outcome():
                 return Rendered(message, notices.outcome(message, body, run, gate, link, others))
             case bodies.Swallowed():
@@ -153,51 +157,77 @@ class Renderer:
         if notice and not gate.has_card:
             return Rendered(message, notices.with_recap(notice, run, gate))
         needed = notice is not None and message.channel in gate.places
-        # No update goes with these, so nothing else would find that their card is gone.
+        # No update of the card goes with a reminder, so nothing else would find that it is gone.
         is_nudge = isinstance(body, bodies.Reminder | bodies.Escalation)
         linked = (above.id,) if above and is_nudge else ()
         return Rendered(message, notice or Content("", []), needed, linked=linked)
 
     def _digest(self, withholding: Withholding, message: Message, body: bodies.Digest) -> Rendered:
         reader = withholding.reader
-        gate_here = partial(withholding.gate, shown_in=message.channel)
-        parts = body.parts
-        gates = {key: gate_here(reader.gate(key)) for part in parts for key in part["gates"]}
-        failed = [reader.run(thread_id) for part in parts for thread_id in part["runs"]]
-        runs = {run.thread_id: withholding.run(run, message.channel) for run in failed}
-        ids = [nearest_card(gate, message.channel).id for gate in gates.values()]
-        ids += map(failure_id, runs.values())
-        late = [reader.run(each) for part in parts for each in part.get("unreported_runs", [])]
-        unreported = {}
-        for run in late:
-            last = last_decided(reader.gates_of_turn(run))
-            unreported[run.thread_id] = (run, last and gate_here(last))
-        ids += [card(gate).id for _, gate in unreported.values() if gate]
-        listed = digests.Listed(gates, runs, reader.messages(ids), unreported)
+        listed = _read_listed(withholding, body, message.channel)
+        linked = [nearest_card(gate, message.channel).id for gate in listed.gates.values()]
+        linked += [failure_id(run) for run in listed.runs.values()]
+        linked += [card(gate).id for _, gate in listed.unreported.values() if gate]
+        listed = replace(listed, messages=reader.messages(linked))
         content = digests.digest(message, body, listed, self.current_policy(), self.command)
         # After an outage of the channel, only the latest is posted, if it still has news.
-        unsent = [
-            other.body for other in reader.unsent_messages(kind=body.kind, channel=message.channel)
-        ]
-        latest = all(other.at <= body.at for other in unsent if isinstance(other, bodies.Digest))
-        has_news = bool(body.graph_line or body.rules) or digests.has_news(parts, listed)
-        return Rendered(message, content, latest and has_news, linked=tuple(ids))
+        unsent = reader.unsent_messages(kind=body.kind, channel=message.channel)
+        times = [other.body.at for other in unsent if isinstance(other.body, bodies.Digest)]
+        is_latest = all(time <= body.at for time in times)
+        has_news = bool(body.graph_line or body.rules) or digests.has_news(body.parts, listed)
+        return Rendered(message, content, is_latest and has_news, linked=tuple(linked))
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:
+        """Returns the state with what Slack says of whether the gate's approvers can decide it."""
         gate = state.gate
         policy = state.policy
         rule = policy.named(gate.rule)
         needed = rule.quorum
-        if gate.requested_by and policy.trusts_requester(gate.audience):
-            needed -= await self.directory.is_member(gate.requested_by)
-        anyone = rule.approvers == (EVERYONE,) and not gate.requesters
-        is_sure = needed < 1 or (needed == 1 and anyone)
-        return replace(
-            state,
-            too_few_approvers=not is_sure
-            and not await self.directory.has_enough(policy, gate.audience, needed, gate.requesters),
-            refused=await self.directory.refused_among(rule.escalate_to),
-        )
+        may_approve_own = policy.trusts_requester(gate.audience)
+        if (
+            gate.requested_by
+            and may_approve_own
+            and await self.directory.is_member(gate.requested_by)
+        ):
+            needed -= 1
+        is_open_to_all = rule.approvers == (EVERYONE,) and not gate.requesters
+        if needed < 1 or (needed == 1 and is_open_to_all):
+            has_enough = True
+        else:
+            has_enough = await self.directory.has_enough(
+                policy, gate.audience, needed, gate.requesters
+            )
+        refused = await self.directory.refused_among(rule.escalate_to)
+        return replace(state, too_few_approvers=not has_enough, refused=refused)
+
+
+def _card(
+    message: Message, state: cards.CardState, public: PublicGate | None, earlier: Rendered | None
+) -> Rendered:
+    if public:
+        state = replace(state, is_private=True, hides_action=not public.shows_action)
+    content = earlier.content if earlier and earlier.state == state else cards.card(state)
+    # A copy for an approver who is not in the channel is of no use once the gate is decided.
+    is_needed = state.gate.pending or message.channel == state.gate.channel
+    return Rendered(message, content, is_needed, state=state)
+
+
+def _read_listed(withholding: Withholding, body: bodies.Digest, channel: str) -> digests.Listed:
+    """Reads the gates and the runs that a digest names, as they may be shown in its channel."""
+    reader = withholding.reader
+    gates = {}
+    runs = {}
+    unreported = {}
+    for part in body.parts:
+        for gate_id in part["gates"]:
+            gates[gate_id] = withholding.gate(reader.gate(gate_id), channel)
+        for thread_id in part["runs"]:
+            runs[thread_id] = withholding.run(reader.run(thread_id), channel)
+        for thread_id in part.get("unreported_runs", []):
+            run = reader.run(thread_id)
+            last = last_decided(reader.gates_of_turn(run))
+            unreported[thread_id] = (run, withholding.gate(last, channel) if last else None)
+    return digests.Listed(gates, runs, {}, unreported)
 
 
 def _wait_for_link(its_card: Message | None, age: timedelta) -> float:

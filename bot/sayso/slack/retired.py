@@ -1,4 +1,8 @@
-"""Moves or drops a message that is unsent to a channel which refuses it and which no rule names."""
+"""Moves or drops messages that are stuck on a retired channel.
+
+A channel is retired if no rule or setting names it any more. If it refuses a message, nobody is
+going to mend that, so retrying would never end.
+"""
 
 from dataclasses import dataclass
 
@@ -20,6 +24,8 @@ _WORTH_MOVING = (Outcome, Failure, ToolFailed, Bypassed, Swallowed, GraphNotice)
 
 @dataclass(frozen=True)
 class RetiredChannels:
+    """Knows which channels are no longer in use, and clears the messages that wait for them."""
+
     database: Database
     current_policy: CurrentPolicy
     digest_channel: str | None
@@ -27,18 +33,28 @@ class RetiredChannels:
     def has(self, channel: str) -> bool:
         policy = self.current_policy()
         rules = (policy.default, *policy.rules)
-        return channel not in (self.digest_channel, *(rule.channel for rule in rules))
+        in_use = [self.digest_channel, *(rule.channel for rule in rules)]
+        return channel not in in_use
 
     def clear(self, message_id: str) -> None:
         """Moves news to the channel that its rule has now, and drops anything else."""
         with self.database.write() as tx:
-            if not (found := tx.message_about(message_id)):
+            rows = tx.message_about(message_id)
+            if not rows:
                 return
-            message, run, gate = found
+            message, run, gate = rows
             if not run or type(message.body) not in _WORTH_MOVING:
                 tx.save_message(message, problem=None, state="sent" if message.ts else "dropped")
                 return
             case = totals_of(tx, run).case(gate) if gate else run.case
-            unsent = dict.fromkeys(["parent_id", "problem", "ts", "link", "tried_at"])
-            moved = {"channel": self.current_policy().match(case).channel, "state": UNSENT}
-            tx.send(tx.save_message(message, **unsent, **moved))
+            moved = tx.save_message(
+                message,
+                channel=self.current_policy().match(case).channel,
+                state=UNSENT,
+                parent_id=None,
+                problem=None,
+                ts=None,
+                link=None,
+                tried_at=None,
+            )
+            tx.send(moved)

@@ -15,11 +15,16 @@ log = structlog.get_logger()
 
 
 class Socket:
-    """The SDK follows Slack's requests to reconnect. When its attempt fails, though, it keeps
-    trying a URL that works only once, so a connection that stays down is replaced from here."""
+    """Holds the connection, and replaces it if it stays down.
+
+    The SDK follows Slack's requests to reconnect. If its attempt fails, though, it keeps trying a
+    URL that works only once.
+    """
 
     def __init__(self, app: AsyncApp, slack: Slack, app_token: str) -> None:
-        self._app, self._slack, self._app_token = app, slack, app_token
+        self._app = app
+        self._slack = slack
+        self._app_token = app_token
         self._handler: Any = None
 
     async def is_connected(self) -> bool:
@@ -39,11 +44,12 @@ class Socket:
             raise SlackError("the socket's handshake", "no_answer") from None
 
     async def keep_open(self) -> None:
-        down_for = 0
+        seconds_down = 0
         while True:
             await asyncio.sleep(1)
-            down_for = 0 if await self.is_connected() else down_for + 1
-            if down_for % 5 == 2:
+            seconds_down = 0 if await self.is_connected() else seconds_down + 1
+            # The SDK gets two seconds to reconnect by itself. After that we try every five.
+            if seconds_down % 5 == 2:
                 try:
                     await self.connect()
                     log.info("socket_reconnected")
@@ -51,6 +57,7 @@ class Socket:
                     log.warning("socket_down", error=error.code)
 
     async def close(self) -> None:
-        handler, self._handler = self._handler, None
+        handler = self._handler
+        self._handler = None
         if handler:
             await handler.close_async()

@@ -1,4 +1,8 @@
-"""Reads rows for a message or a list, without the words of chats that are private to elsewhere."""
+"""Keeps the words of a private chat out of messages and lists that are shown anywhere else.
+
+Only Slack knows whether a chat is private, and it cannot be asked in the middle of a query. So rows
+are first read as if every chat were private, and are read again if one turns out to be public.
+"""
 
 import asyncio
 from collections.abc import Callable, Collection
@@ -18,7 +22,7 @@ T = TypeVar("T")
 
 
 class Withholding:
-    """Takes every chat for private, except those that it is told are `public`."""
+    """Takes a chat's words out of runs and gates, unless the chat is among the `public` ones."""
 
     def __init__(self, reader: Reader, public: Collection[str]) -> None:
         self.reader = reader
@@ -26,6 +30,7 @@ class Withholding:
         self._public = public
 
     def applies(self, chat: str | None, shown_in: str | None) -> bool:
+        """Returns whether a chat's words must be left out there, and notes the chat if so."""
         if not chat or chat == shown_in or chat in self._public:
             return False
         self.withheld.add(chat)
@@ -57,7 +62,7 @@ async def read_withholding(
             return query(withholding), sorted(withholding.withheld)
 
     result, chats = await asyncio.to_thread(read, ())
-    answers = await asyncio.gather(*map(directory.is_private, chats))
+    answers = await asyncio.gather(*(directory.is_private(chat) for chat in chats))
     public = [chat for chat, is_private in zip(chats, answers, strict=True) if not is_private]
     if public:
         result, _ = await asyncio.to_thread(read, public)

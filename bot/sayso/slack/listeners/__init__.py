@@ -15,26 +15,37 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
 from sayso.domain.edits import MAX_TAPS
+from sayso.domain.values import JsonObject
 from sayso.service.chat import Chat
 from sayso.slack.listeners import browsing, commands, failures, messages, rules, together, verdicts
 from sayso.slack.listeners.request import Listener, Request, Services
 
 # Posted cards carry these ids for as long as they exist, so none may change.
 _BUTTONS: dict[str, Listener] = {
-    **dict.fromkeys(["approve", "allow"], verdicts.approve),
+    "approve": verdicts.approve,
+    "allow": verdicts.approve,
     "revoke": verdicts.revoke,
     "resume_rule": rules.resume,
     "stop_run": verdicts.stop_run,
     "review_all": together.open_view,
-    **{f"choose_{place}": verdicts.choose for place in range(MAX_TAPS)},
-    **dict.fromkeys(["open_approve", "edit", "reject", "respond"], verdicts.open_form),
-    **dict.fromkeys(["form_earlier", "form_later"], verdicts.open_form),
-    **dict.fromkeys(["retry", "give_up"], failures.retry_or_give_up),
-    **dict.fromkeys(["show_all", "show_earlier", "show_later"], browsing.show_all),
-    **dict.fromkeys(["review", "review_failure"], browsing.review),
-    **dict.fromkeys(
-        ["turn_previous", "turn_next", "turn_earlier", "turn_more"], browsing.turn_page
-    ),
+    **{f"choose_{index}": verdicts.choose for index in range(MAX_TAPS)},
+    "open_approve": verdicts.open_form,
+    "edit": verdicts.open_form,
+    "reject": verdicts.open_form,
+    "respond": verdicts.open_form,
+    "form_earlier": verdicts.open_form,
+    "form_later": verdicts.open_form,
+    "retry": failures.retry_or_give_up,
+    "give_up": failures.retry_or_give_up,
+    "show_all": browsing.show_all,
+    "show_earlier": browsing.show_all,
+    "show_later": browsing.show_all,
+    "review": browsing.review,
+    "review_failure": browsing.review,
+    "turn_previous": browsing.turn_page,
+    "turn_next": browsing.turn_page,
+    "turn_earlier": browsing.turn_page,
+    "turn_more": browsing.turn_page,
 }
 _FORMS: dict[str, Listener] = {"verdict": verdicts.submit_form, "review_all": together.submit}
 
@@ -62,28 +73,30 @@ def bolt_app(
             ignoring_self_events_enabled=False,
         )
 
-    def bound(listener: Listener) -> Callable[..., Awaitable[None]]:
-        async def listen(ack: Any, body: dict[str, Any]) -> None:
+    def for_bolt(listener: Listener) -> Callable[..., Awaitable[None]]:
+        async def listen(ack: Any, body: JsonObject) -> None:
             await Request(services, body, ack).handle(listener)
 
         return listen
 
     @app.middleware
     async def receive(
-        body: dict[str, Any], next_: Callable[[], Awaitable[None]]
+        body: JsonObject, next_: Callable[[], Awaitable[None]]
     ) -> BoltResponse | None:
         """Takes messages here, since Bolt would acknowledge them before a listener stored them."""
-        if (body.get("event") or {}).get("type") not in messages.EVENTS:
+        event = body.get("event") or {}
+        if event.get("type") not in messages.EVENTS:
             await next_()
             return None
-        return BoltResponse(status=200 if await messages.receive(services, chat, body) else 503)
+        is_handled = await messages.receive(services, chat, body)
+        return BoltResponse(status=200 if is_handled else 503)
 
     for action_id, listener in _BUTTONS.items():
-        app.action(action_id)(bound(listener))
+        app.action(action_id)(for_bolt(listener))
     for callback_id, listener in (_FORMS | dict(forms)).items():
-        app.view(callback_id)(bound(listener))
-    app.command(services.command)(bound(partial(commands.dispatch, subcommands)))
-    app.event("app_home_opened")(bound(browsing.open_home))
+        app.view(callback_id)(for_bolt(listener))
+    app.command(services.command)(for_bolt(partial(commands.dispatch, subcommands)))
+    app.event("app_home_opened")(for_bolt(browsing.open_home))
     return app
 
 

@@ -1,15 +1,17 @@
-"""Looking without deciding: pages of the queue, a whole card, and text that a card shortened."""
+"""The listeners that only show things: the queue, a whole card, and text that was shortened."""
 
 import asyncio
 
 from sayso.domain.bodies import Failure
 from sayso.domain.message import card, failure_id
+from sayso.domain.values import JsonObject
 from sayso.errors import NotFound
 from sayso.service.review import Position
 from sayso.slack.listeners.readers import require_reader
 from sayso.slack.listeners.request import Request
 from sayso.slack.render import notices, pages
 from sayso.slack.render.blocks import Block
+from sayso.store.rows import Reader
 
 
 async def open_home(request: Request) -> None:
@@ -21,33 +23,38 @@ async def open_home(request: Request) -> None:
 
 async def turn_page(request: Request) -> None:
     await request.ack()
-    home, place = request.services.home, Position(**request.value)
+    home = request.services.home
+    position = Position(**request.value)
     if request.view:
-        await home.publish(request.user, place)
+        await home.publish(request.user, position)
     else:
-        await request.answer((await home.queue(request.user, place))[0], replace=True)
+        content, _ = await home.queue(request.user, position)
+        await request.answer(content, replace=True)
 
 
 async def review(request: Request) -> None:
     """Shows a card. Nobody is checked, since this button is only in a list made for this person."""
     about = request.value
-    await request.show_message(
-        await request.read(
-            lambda reader: (
-                card(reader.gate(about["gate"])).id
-                if "gate" in about
-                else failure_id(reader.run(about["thread"]))
-            )
-        )
-    )
+    message_id = await request.read(lambda reader: _message_to_review(reader, about))
+    await request.show_message(message_id)
     # Only a click's own URL can replace a private message, so this one is kept for the verdict.
     url = None if request.view else request.body.get("response_url")
-    await request.services.home.note_open(request.user, Position(**about.get("at", {})), url)
+    position = Position(**about.get("at", {}))
+    await request.services.home.note_open(request.user, position, url)
+
+
+def _message_to_review(reader: Reader, about: JsonObject) -> str:
+    if "gate" in about:
+        return card(reader.gate(about["gate"])).id
+    return failure_id(reader.run(about["thread"]))
 
 
 async def show_all(request: Request) -> None:
-    is_gate = "gate" in request.value
-    view = await (_whole_gate(request) if is_gate else _whole_message(request))
+    if "gate" in request.value:
+        view = await _whole_gate(request)
+    else:
+        view = await _whole_message(request)
+    # Previous and Next come here too, and replace the view that they are in.
     await request.show(view, on_top=request.action["action_id"] == "show_all")
 
 
@@ -61,10 +68,10 @@ async def _whole_gate(request: Request) -> Block:
 
 async def _whole_message(request: Request) -> Block:
     message_id = request.value["message"]
-    found = await request.read(lambda reader: reader.message_about(message_id))
-    if not found:
+    rows = await request.read(lambda reader: reader.message_about(message_id))
+    if not rows:
         raise NotFound(message_id)
-    message, run, gate = found
+    message, run, gate = rows
     # A failure is for those who may retry its run, whose rule may not be that of its last gate.
     about = run if isinstance(message.body, Failure) else gate or run
     if about:

@@ -1,4 +1,4 @@
-"""The slash command."""
+"""Answers the slash command: `pending`, `status`, `stats` and `help`."""
 
 import asyncio
 from collections.abc import Mapping
@@ -20,14 +20,15 @@ async def dispatch(added: Mapping[str, Listener], request: Request) -> None:
     """Answers the command. `added` are the subcommands that other packages bring."""
     await request.ack()
     services = request.services
-    word, thread_id, *_ = [*unescape(clean(request.body.get("text", ""))).split(maxsplit=1), "", ""]
+    word, rest = _first_word(unescape(clean(request.body.get("text", ""))))
     match word.lower():
         case name if name in added:
-            return await added[name](request)
+            await added[name](request)
+            return
         case "pending":
             answer, _ = await services.home.queue(request.user, Position())
-        case "status" if thread_id:
-            answer = await _status(request, thread_id.strip().strip("`"))
+        case "status" if rest:
+            answer = await _status(request, rest.strip().strip("`"))
         case "stats":
             await request.require_member()
             answer = command_answers.stats(await request.read(statistics.by_kind))
@@ -36,8 +37,16 @@ async def dispatch(added: Mapping[str, Listener], request: Request) -> None:
     await request.answer(answer)
 
 
+def _first_word(text: str) -> tuple[str, str]:
+    """Returns the first word and the rest. Either may be empty."""
+    parts = text.split(maxsplit=1)
+    word = parts[0] if parts else ""
+    rest = parts[1] if len(parts) > 1 else ""
+    return word, rest
+
+
 async def _status(request: Request, thread_id: str) -> Content:
-    # The same words whether it is missing or hidden, so that asking reveals nothing.
+    # A missing run and a hidden one get the same words, so that asking reveals nothing.
     unknown = command_answers.words("There is no run with that thread id that you may see.")
     services = request.services
     try:
@@ -47,16 +56,24 @@ async def _status(request: Request, thread_id: str) -> Content:
     gates = await request.read(lambda reader: reader.gates(run.thread_id))
     ungated = Audience(request.policy.match(run.case).name)
     audiences = {gate.audience for gate in gates} or {ungated}
-    among, doubt = await services.directory.audiences_with(request.policy, request.user, audiences)
-    visible: set[str | None] = {gate.id for gate in gates if Viewer(request.user, among).sees(gate)}
+    among, is_incomplete = await services.directory.audiences_with(
+        request.policy, request.user, audiences
+    )
+    viewer = Viewer(request.user, among)
+    visible: set[str | None] = {gate.id for gate in gates if viewer.sees(gate)}
     if len(visible) == len(gates) and (gates or among or run.requested_by == request.user):
-        visible.add(None)  # the run's own events, whose outcomes may tell of any of its gates
+        # None stands for the run's own events, whose outcomes may tell of any of its gates.
+        visible.add(None)
     if not visible:
-        return command_answers.words(notices.REFUSALS["unverified"]) if doubt else unknown
+        return command_answers.words(notices.REFUSALS["unverified"]) if is_incomplete else unknown
     entries = await asyncio.to_thread(
         list, audit_trail.entries(services.database, thread_ids=[run.thread_id])
     )
-    shown = [e for e in entries if e.gate_id in visible and e.event not in ("running", "waiting")]
+    shown = [
+        entry
+        for entry in entries
+        if entry.gate_id in visible and entry.event not in ("running", "waiting")
+    ]
     chat = run.conversation
     if chat and request.user != run.requested_by and await services.directory.is_private(chat):
         shown = [_without_private_words(entry) for entry in shown]

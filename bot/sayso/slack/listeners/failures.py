@@ -1,4 +1,4 @@
-"""Retry and Give up."""
+"""The buttons Retry and Give up, on the notice of a failed run."""
 
 import asyncio
 
@@ -10,21 +10,24 @@ from sayso.slack.listeners.request import Request
 
 
 async def retry_or_give_up(request: Request) -> None:
-    thread_id, failure = request.value["thread"], request.value["failure"]
+    thread_id = request.value["thread"]
+    failure = request.value["failure"]
     attempted = request.action["action_id"]
     run = await request.read(lambda reader: reader.run(thread_id))
-    is_trusted = attempted == "give_up" or request.policy.trusts_requester(run.audience)
+    # Whoever asked may always give up, but may retry only if they may also approve.
+    requester_may = attempted == "give_up" or request.policy.trusts_requester(run.audience)
+    is_allowed_as_requester = requester_may and request.user == run.requested_by
     use_case = decide.retry if attempted == "retry" else decide.give_up
     try:
-        if not await request.audiences_among([run.audience]) and not (
-            is_trusted and request.user == run.requested_by
-        ):
+        among = await request.audiences_among([run.audience])
+        if not among and not is_allowed_as_requester:
             raise Refused("not_approver")
         await asyncio.to_thread(
             use_case, request.services.database, thread_id, failure, request.user
         )
     except Refused as refusal:
-        return await refuse(request, run, attempted, refusal)
+        await refuse(request, run, attempted, refusal)
+        return
     request.lift_deadline()
     request.services.home.refresh_soon(request.user)
     if request.in_modal:

@@ -13,8 +13,12 @@ from sayso.store.rows import Reader
 
 
 async def look_up(request: Request, gates: list[Gate], clicks: Mapping[str, Click]) -> Membership:
-    """Raises Refused if the person is no full member, or if Slack cannot say."""
-    policy, now = request.policy, request.services.database.clock()
+    """Returns the audiences that this person is in, and the earlier voters who have left theirs.
+
+    It raises Refused if the person is not a full member, or if Slack cannot say.
+    """
+    policy = request.policy
+    now = request.services.database.clock()
 
     def with_totals(reader: Reader) -> list[Gate]:
         totals = totals_of(reader, reader.run(gates[0].thread_id))
@@ -30,29 +34,31 @@ async def look_up(request: Request, gates: list[Gate], clicks: Mapping[str, Clic
 
 
 def _as_they_will_be_judged(
-    gates: list[Gate], clicks: Mapping[str, Click], given: Circumstances
+    gates: list[Gate], clicks: Mapping[str, Click], circumstances: Circumstances
 ) -> list[Gate]:
     """Returns each gate as it is now, and as the clicks' noes and edits will leave it."""
     noes = {gate_id for gate_id, click in clicks.items() if click.decision == "reject"}
-    after_noes = Circumstances(given.policy, given.totals.without(noes), given.now)
+    totals_after_noes = circumstances.totals.without(noes)
+    after_noes = Circumstances(circumstances.policy, totals_after_noes, circumstances.now)
     versions = []
     for gate in gates:
         click = clicks[gate.id]
-        current, _ = transitions.catch_up(gate, given)
+        current, _ = transitions.catch_up(gate, circumstances)
         versions.append(current)
         if noes and gate.id not in noes:
             versions.append(transitions.route(current, after_noes))
         if click.args is not None:
-            versions.append(transitions.edited(current, click.args, click.user, given))
+            versions.append(transitions.edited(current, click.args, click.user, circumstances))
     return versions
 
 
 async def _departed(request: Request, gates: list[Gate]) -> set[tuple[Audience, str]]:
     """Returns the earlier voters who have since left their group, or the workspace."""
     directory = request.services.directory
-    voters = {
-        (gate.audience, vote.user, gate.requested_by) for gate in gates for vote in gate.votes
-    }
+    voters = set()
+    for gate in gates:
+        for vote in gate.votes:
+            voters.add((gate.audience, vote.user, gate.requested_by))
     departed = set()
     async with request.asking_slack():
         for audience, voter, requester in voters:

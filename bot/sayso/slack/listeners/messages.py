@@ -1,4 +1,4 @@
-"""Mentions and direct messages."""
+"""Passes mentions and direct messages to the chat."""
 
 import asyncio
 from contextlib import suppress
@@ -73,7 +73,7 @@ async def _is_shared(services: Services, envelope: JsonObject) -> bool:
 
 
 async def _tell_sender_alone(services: Services, said: IncomingMessage) -> None:
-    """A reply in the thread would be read by the other organisation too."""
+    """Refuses in private, since the other organisation would read a reply in the thread."""
     with suppress(SlackError, TimeoutError):
         async with asyncio.timeout(_REFUSAL_SECONDS):
             await services.slack.call(

@@ -14,8 +14,11 @@ async def require_reader(request: Request, about: Gate | Run, posted_in: str) ->
     chat = about.origin.conversation if isinstance(about, Gate) else about.conversation
     if not chat:
         return
-    clicked_in = (request.body.get("channel") or {}).get("id")
-    is_in_chat = posted_in == chat if request.in_modal else clicked_in == chat
+    if request.in_modal:
+        is_in_chat = posted_in == chat
+    else:
+        clicked_in = request.body.get("channel") or {}
+        is_in_chat = clicked_in.get("id") == chat
     if is_in_chat or not await request.services.directory.is_private(chat):
         return
     among = await request.audiences_among([about.audience])

@@ -1,4 +1,4 @@
-"""A refused click is audited, and explained to the person who made it."""
+"""Audits a refused click, and explains it to the person who made it."""
 
 import asyncio
 
@@ -18,6 +18,7 @@ log = structlog.get_logger()
 
 
 async def refuse(request: Request, about: Gate | Run, attempted: str, refusal: Refused) -> None:
+    """Audits and explains a refusal that no use case has audited."""
     database = request.services.database
     await asyncio.to_thread(record_refusal, database, about, request.user, attempted, refusal)
     await explain(request, about, refusal)
@@ -32,7 +33,8 @@ async def explain(request: Request, about: Gate | Run, refusal: Refused) -> None
 
 def in_words(refusal: Refused, about: Gate | Run, policy: Policy) -> str:
     if refusal.reason == "not_approver":
-        who = b.mentions(policy.approvers((refusal.gate or about).audience, about.requested_by))
+        audience = (refusal.gate or about).audience
+        who = b.mentions(policy.approvers(audience, about.requested_by))
         return f"You are not allowed to decide this. Who can: {who}."
     if refusal.reason == "closed" and refusal.gate:
         return (

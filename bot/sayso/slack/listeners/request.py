@@ -1,4 +1,8 @@
-"""One interaction from Slack: who sent it, from where, and how to answer them privately."""
+"""One interaction from Slack: who sent it, from where, and how to answer them privately.
+
+Slack waits three seconds for an acknowledgement, and a click is acknowledged only once it is
+committed. So look-ups and writes have deadlines, which leave time to say that nothing was recorded.
+"""
 
 import asyncio
 import json
@@ -12,7 +16,7 @@ import structlog
 
 from sayso.domain.rules import Audience, CurrentPolicy
 from sayso.domain.transitions import Refused
-from sayso.domain.values import JsonObject
+from sayso.domain.values import Json, JsonObject
 from sayso.errors import NotFound, Unavailable
 from sayso.slack.client import Slack, SlackError
 from sayso.slack.directory import Directory
@@ -25,7 +29,9 @@ from sayso.slack.renderer import Renderer
 from sayso.store.database import Database, Deadline, write_deadline
 from sayso.store.rows import Reader
 
-LOOKUP_SECONDS, _COMMIT_SECONDS = 2, 2.3  # of Slack's three
+# Both count from the start of the request.
+LOOKUP_SECONDS = 2
+_COMMIT_SECONDS = 2.3
 NOT_RECORDED = "That was not recorded, because Sayso cannot reach its database. Please try again."
 UNCONFIRMED = (
     "That may have been recorded, but Sayso's database did not confirm it. "
@@ -38,6 +44,8 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Services:
+    """What the listeners work with."""
+
     database: Database
     current_policy: CurrentPolicy
     slack: Slack
@@ -46,41 +54,39 @@ class Services:
     home: Home
     command: str
     on_ack: Callable[[float], None]
+    """Is given the seconds that each request took to be acknowledged."""
 
 
 class Request:
-    def __init__(self, services: Services, body: dict[str, Any], ack: Callable[..., Any]) -> None:
-        self.services, self.body = services, body
+    """A click, a submitted form, a command or an event, with the ways to answer it."""
+
+    def __init__(self, services: Services, body: JsonObject, ack: Callable[..., Any]) -> None:
+        self.services = services
+        self.body = body
         # One policy says both who may decide and what their click does, even during a reload.
         self.policy = services.current_policy()
-        self._ack, self._acked, self._started = ack, False, time.monotonic()
+        self._ack = ack
+        self._acked = False
+        self._started = time.monotonic()
         self._deadline = Deadline(self._started + _COMMIT_SECONDS)
         self._timeout: asyncio.Timeout | None = None
         self.user: str = body.get("user_id") or (body.get("user") or {}).get("id", "")
-        self.view: dict[str, Any] = body.get("view") or {}
+        self.view: JsonObject = body.get("view") or {}
         self.is_form = body.get("type") == "view_submission"
         self.in_modal = self.view.get("type") == "modal"
         (self.action,) = body.get("actions") or [{}]
 
     @property
-    def value(self) -> dict[str, Any]:
+    def value(self) -> JsonObject:
         """Returns what the button, or the form, is about."""
         packed = self.view["private_metadata"] if self.is_form else self.action["value"]
-        return json.loads(packed)  # type: ignore[no-any-return]
+        about: JsonObject = json.loads(packed)
+        return about
 
     async def handle(self, listener: "Listener") -> None:
+        """Runs a listener, and acknowledges the request unless an answer to it was lost."""
         try:
-            try:
-                await self._in_time(listener)
-            except (Unavailable, TimeoutError):
-                if self._deadline.may_have_committed:
-                    await self.tell(UNCONFIRMED, again=True, title="Not confirmed")
-                else:
-                    await self.tell(NOT_RECORDED, again=True)
-            except Refused as refusal:
-                await self.tell(REFUSALS[refusal.reason], again=refusal.reason == "unverified")
-            except NotFound:
-                await self.tell("Sayso has no record of that, so nothing happened.")
+            await self._run_and_explain(listener)
         except SlackError as error:
             log.warning("reply_failed", error=error.code, detail=error.detail, user=self.user)
             if error.method.startswith("views."):
@@ -88,6 +94,20 @@ class Request:
                     await self._say_not_shown(error)
         else:
             await self.ack()
+
+    async def _run_and_explain(self, listener: "Listener") -> None:
+        """Tells the person why, if the listener fails."""
+        try:
+            await self._in_time(listener)
+        except (Unavailable, TimeoutError):
+            if self._deadline.may_have_committed:
+                await self.tell(UNCONFIRMED, again=True, title="Not confirmed")
+            else:
+                await self.tell(NOT_RECORDED, again=True)
+        except Refused as refusal:
+            await self.tell(REFUSALS[refusal.reason], again=refusal.reason == "unverified")
+        except NotFound:
+            await self.tell("Sayso has no record of that, so nothing happened.")
 
     async def _in_time(self, listener: "Listener") -> None:
         """Gives up on a stalled database while there is still time to say so."""
@@ -106,12 +126,12 @@ class Request:
             await self._show(forms.notice("Not opened", words))
 
     def lift_deadline(self) -> None:
-        """Once something is recorded or acknowledged, it must not be reported as not recorded."""
+        """Ends the time limit, so that what has been recorded is not reported as not recorded."""
         write_deadline.set(Deadline())
         if self._timeout and not self._timeout.expired():
             self._timeout.reschedule(None)
 
-    async def ack(self, **response: Any) -> None:
+    async def ack(self, **response: Json) -> None:
         if not self._acked:
             self._acked = True
             self.lift_deadline()
@@ -129,7 +149,7 @@ class Request:
         await self.audiences_among([])
 
     async def audiences_among(self, audiences: Iterable[Audience]) -> set[Audience]:
-        """Returns the audiences that include this person, or refuses one who is no full member."""
+        """Returns the audiences that include this person, who must be a full member."""
         directory = self.services.directory
         async with self.asking_slack():
             if not await directory.is_member(self.user):
@@ -144,7 +164,8 @@ class Request:
     async def asking_slack(self) -> AsyncIterator[None]:
         """Refuses the request if Slack fails, or leaves too little time to record it."""
         try:
-            async with asyncio.timeout(LOOKUP_SECONDS - (time.monotonic() - self._started)):
+            elapsed = time.monotonic() - self._started
+            async with asyncio.timeout(LOOKUP_SECONDS - elapsed):
                 yield
         except (SlackError, TimeoutError) as error:
             log.warning("lookup_failed", error=getattr(error, "code", "timeout"), user=self.user)
@@ -153,14 +174,16 @@ class Request:
     async def tell(
         self, words: str, *, again: bool = False, title: str = "Nothing changed"
     ) -> None:
-        """Shows our own markup to this person alone. With `again`, a form keeps what was typed.
+        """Shows our own markup to this person alone.
 
-        The ack then follows the words, so that if they are lost, Slack shows its own warning.
+        `again` is for a request that is worth repeating. A form then keeps what was typed. For a
+        click the ack follows the words, so that if they are lost, Slack shows its own warning.
         """
         self.lift_deadline()
         inputs = list(forms.entries(self.view)) if self.is_form else []
         if again and inputs:
-            return await self.ack(response_action="errors", errors={inputs[0]: words})
+            await self.ack(response_action="errors", errors={inputs[0]: words})
+            return
         if not again and not self.is_form:
             await self.ack()
         if self.view:

@@ -15,11 +15,13 @@ async def resume(request: Request) -> None:
     notice_id = request.value["message"]
     rule = await request.read(lambda reader: rule_pauses.rule_paused_by(reader, policy, notice_id))
     if rule is None:
-        return await request.tell(_ALREADY_OVER)
+        await request.tell(_ALREADY_OVER)
+        return
     audience = Audience(rule.name)
     if not await request.audiences_among([audience]):
         who = b.mentions(policy.approvers(audience)) or "`sayso rules resume`"
-        return await request.tell(f"You are not allowed to resume this rule. Who can: {who}")
+        await request.tell(f"You are not allowed to resume this rule. Who can: {who}")
+        return
     was_paused = await asyncio.to_thread(
         rule_pauses.resume, request.services.database, policy, rule.name, request.user, notice_id
     )

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
 
 import structlog
 
@@ -11,7 +10,7 @@ from sayso.domain.gate import Gate
 from sayso.domain.message import card
 from sayso.domain.rules import Rule
 from sayso.domain.transitions import Circumstances, Click, Refused, edited, overdue_rules
-from sayso.domain.values import clean
+from sayso.domain.values import JsonObject
 from sayso.errors import Unavailable
 from sayso.service import allowances
 from sayso.service.decide import decide
@@ -28,79 +27,111 @@ log = structlog.get_logger()
 
 
 async def approve(request: Request) -> None:
-    gate, about = await _gate(request), request.value
+    gate = await _gate(request)
+    about = request.value
+    # "whole" marks a button whose card showed the whole action. Cards of format 0001 lack it.
     if not about.get("whole") and was_cut_in_format_0001(gate):
-        return await open_form(request)
+        await open_form(request)
+        return
     for_run = request.action["action_id"] == "allow"
     click = Click(request.user, "approve", about["revision"], for_run=for_run)
     await _decide(request, gate, click, show_card=request.in_modal)
 
 
 async def choose(request: Request) -> None:
-    gate, about = await _gate(request), request.value
+    gate = await _gate(request)
+    about = request.value
     chosen = one_tap_options(gate.question)[about["option"]]
     click = Click(request.user, "edit", about["revision"], args=chosen)
     await _decide(request, gate, click, show_card=request.in_modal)
 
 
 async def open_form(request: Request) -> None:
-    """Checks who asks only for a private chat, since a trigger lasts three seconds."""
-    gate, about = await _gate(request), request.value
+    """Opens a verdict's form. Who may decide is checked when it is submitted.
+
+    Slack allows only three seconds to open it, so only a private chat's reader is checked now.
+    """
+    gate = await _gate(request)
+    about = request.value
     decision = about.get("decision") or request.action["action_id"].removeprefix("open_")
     if not gate.pending:
-        return await refuse(request, gate, decision, Refused("closed", gate))
+        await refuse(request, gate, decision, Refused("closed", gate))
+        return
     await require_reader(request, gate, gate.channel)
-    place = {"from_list": about.get("from_list", request.in_modal), "page": about.get("page", 0)}
-    place["overdue"] = overdue_rules(gate, request.policy, request.services.database.clock())
-    await request.show(
-        await asyncio.to_thread(forms.verdict_form, gate, decision, about["revision"], **place)
+    form = await asyncio.to_thread(
+        forms.verdict_form,
+        gate,
+        decision,
+        about["revision"],
+        from_list=about.get("from_list", request.in_modal),
+        page=about.get("page", 0),
+        overdue=overdue_rules(gate, request.policy, request.services.database.clock()),
     )
+    await request.show(form)
 
 
 async def submit_form(request: Request) -> None:
-    gate, about, typed = await _gate(request), request.value, forms.entries(request.view)
-    note, args = clean(typed.get(forms.NOTE, "")).strip() or None, None
-    try:
-        if about["decision"] == "respond" and not note:
-            return await request.tell("Write what the agent should be told.", again=True)
-        if about["decision"] == "edit" and gate.pending and gate.edit.revision == about["revision"]:
-            ids = forms.block_ids(gate)
-            given = {name: typed[block_id] for name, block_id in ids.items() if block_id in typed}
-            edited = read_form(gate.question.schema, gate.shown_args, given)
-            # The form hid any credential that an earlier edit added.
-            args = overlay(gate.args, gate.shown_args, edited)
-    except WrongValues as wrong:
-        errors = {ids[name]: cause[:300] for name, cause in wrong.causes.items()}
-        return await request.ack(response_action="errors", errors=errors)
-    if args is not None and (rule := await _overdue_rule(request, gate, args)):
-        return await request.tell(forms.too_late(rule), again=True)
+    gate = await _gate(request)
+    about = request.value
+    typed = forms.entries(request.view)
+    note = forms.note_in(typed)
+    if about["decision"] == "respond" and not note:
+        await request.tell("Write what the agent should be told.", again=True)
+        return
+
+    args = None
+    if about["decision"] == "edit" and gate.pending and gate.edit.revision == about["revision"]:
+        block_ids = forms.block_ids(gate)
+        try:
+            args = _edited_args(gate, block_ids, typed)
+        except WrongValues as wrong:
+            errors = {block_ids[name]: cause[:300] for name, cause in wrong.causes.items()}
+            await request.ack(response_action="errors", errors=errors)
+            return
+        overdue = await _overdue_rule(request, gate, args)
+        if overdue:
+            await request.tell(forms.too_late(overdue), again=True)
+            return
     click = Click(request.user, about["decision"], about["revision"], note, args)
     await _decide(request, gate, click, show_card=about["from_list"])
 
 
+def _edited_args(gate: Gate, block_ids: dict[str, str], typed: dict[str, str]) -> JsonObject:
+    """Returns the arguments that a form holds, or raises WrongValues."""
+    by_name = {name: typed[block_id] for name, block_id in block_ids.items() if block_id in typed}
+    values = read_form(gate.question.schema, gate.shown_args, by_name)
+    # The form hid any credential that an earlier edit added, so that is put back.
+    args: JsonObject = overlay(gate.args, gate.shown_args, values)
+    return args
+
+
 async def stop_run(request: Request) -> None:
-    note = clean(forms.entries(request.view).get(forms.NOTE, "")).strip() or None
+    note = forms.note_in(forms.entries(request.view))
     click = Click(request.user, "reject", note=note, for_run=True)
-    await _decide(request, await _gate(request), click, show_card=True)
+    gate = await _gate(request)
+    await _decide(request, gate, click, show_card=True)
 
 
 async def revoke(request: Request) -> None:
     gate = await _gate(request)
     is_involved = request.user in (gate.requested_by, *gate.allowed_by)
     try:
-        if not await request.audiences_among([gate.audience]) and not is_involved:
+        among = await request.audiences_among([gate.audience])
+        if not among and not is_involved:
             raise Refused("not_approver")
     except Refused as refusal:
-        return await refuse(request, gate, "revoke", refusal)
-    database, policy = request.services.database, request.policy
-    await asyncio.to_thread(allowances.revoke, database, policy, gate, request.user)
+        await refuse(request, gate, "revoke", refusal)
+        return
+    database = request.services.database
+    await asyncio.to_thread(allowances.revoke, database, request.policy, gate, request.user)
     if request.in_modal:
         await request.show_message(card(gate).id)
 
 
-async def _overdue_rule(request: Request, gate: Gate, args: dict[str, Any]) -> Rule | None:
+async def _overdue_rule(request: Request, gate: Gate, args: JsonObject) -> Rule | None:
     """Returns the rule that an edit would bring in, if that would expire the gate at once."""
-    policy, now = request.policy, request.services.database.clock()
+    policy = request.policy
+    now = request.services.database.clock()
     overdue = overdue_rules(gate, policy, now)
     if not overdue:
         return None
@@ -110,7 +141,12 @@ async def _overdue_rule(request: Request, gate: Gate, args: dict[str, Any]) -> R
         return edited(gate, args, request.user, Circumstances(policy, totals, now)).rule
 
     name = await request.read(rule_after_edit)
-    return next((rule for rule in overdue if rule.name == name != gate.rule), None)
+    if name == gate.rule:
+        return None
+    for rule in overdue:
+        if rule.name == name:
+            return rule
+    return None
 
 
 async def _gate(request: Request) -> Gate:
@@ -118,17 +154,21 @@ async def _gate(request: Request) -> Gate:
 
 
 async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool) -> None:
-    database, policy = request.services.database, request.policy
+    """Records a click, or tells the person why it was refused."""
+    database = request.services.database
+    policy = request.policy
     clicks = {gate.id: click}
     try:
         membership = await look_up(request, [gate], clicks)
     except Refused as refusal:
-        return await refuse(request, gate, click.decision, refusal)
+        await refuse(request, gate, click.decision, refusal)
+        return
     results = await asyncio.to_thread(decide, database, policy, gate.thread_id, clicks, membership)
     result = results[gate.id]
     request.lift_deadline()
     if isinstance(result, Refused):
-        return await explain(request, gate, result)
+        await explain(request, gate, result)
+        return
     log.info("decided", thread_id=gate.thread_id, gate_id=gate.id, status=result.status)
     request.services.home.refresh_soon(request.user)
     if show_card:

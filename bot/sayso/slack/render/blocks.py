@@ -1,21 +1,21 @@
-"""Block Kit's parts. Slack's limits and escaping live here, and nowhere else.
+"""Builds Block Kit's parts, escaped and within Slack's limits on length.
 
 Other people's words go only into `plain` and `span`, which Slack shows literally. `markup` is for
 our own words, ids and dates.
 """
 
+import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from sayso.domain.rules import EVERYONE, is_direct, is_user
-from sayso.domain.values import on_one_line, utf16_length
+from sayso.domain.values import Json, JsonObject, on_one_line, utf16_length
 from sayso.slack.render.text import visible
 
-Block = dict[str, Any]
+Block = JsonObject
 
 TEXT_LIMIT = 3000
 MAX_MENTIONS = 10
@@ -28,6 +28,8 @@ BUTTONS_A_ROW = 5
 
 @dataclass(frozen=True)
 class Content:
+    """What a message shows."""
+
     text: str
     """The escaped text that notifications show, and all that is left if the blocks are refused."""
     blocks: list[Block]
@@ -36,29 +38,41 @@ class Content:
     broadcast: bool = False
     """Whether a reply shows in the channel too."""
 
+    @property
+    def fingerprint(self) -> str:
+        """Returns a hash of what is shown. It is stored, so no release may change it."""
+        return hashlib.sha256(json.dumps([self.text, self.blocks]).encode()).hexdigest()
+
 
 def clip(text: str, limit: int) -> str:
+    """Makes a text visible, and cuts it to the limit as Slack counts that."""
     text = visible(text)
     return text if utf16_length(text) <= limit else _head(text, limit - 1) + "…"
 
 
 def one_line(text: str, limit: int) -> str:
-    return clip(on_one_line(visible(text[: 100 * limit])), limit)
+    start = text[: 100 * limit]  # enough to fill the limit, even after blanks are collapsed
+    return clip(on_one_line(visible(start)), limit)
 
 
 def pieces(text: str) -> Iterator[str]:
     """Yields all of the text, in parts that each fit a text object."""
-    text, at = visible(text), 0
-    while at < len(text):
-        piece = _head(text[at : at + TEXT_LIMIT], TEXT_LIMIT)
-        if at + len(piece) < len(text) and (end := piece.rfind("\n")) > TEXT_LIMIT // 2:
-            piece = piece[: end + 1]
+    text = visible(text)
+    start = 0
+    while start < len(text):
+        piece = _head(text[start : start + TEXT_LIMIT], TEXT_LIMIT)
+        is_last = start + len(piece) == len(text)
+        line_break = piece.rfind("\n")
+        if not is_last and line_break > TEXT_LIMIT // 2:
+            piece = piece[: line_break + 1]
         yield piece
-        at += len(piece)
+        start += len(piece)
 
 
 def _head(text: str, limit: int) -> str:
-    return text[:limit].encode("utf-16-le")[: 2 * limit].decode("utf-16-le", "ignore")
+    """Returns the first `limit` UTF-16 units, without half of a character at the end."""
+    encoded = text[:limit].encode("utf-16-le")
+    return encoded[: 2 * limit].decode("utf-16-le", "ignore")
 
 
 def escape(text: str, limit: int = 300) -> str:
@@ -86,7 +100,9 @@ def header(text: str) -> Block:
 def section(text: Block, accessory: Block | None = None) -> Block:
     # Without `expand`, Slack may fold a section behind "see more".
     block = {"type": "section", "text": text, "expand": True}
-    return block | ({"accessory": accessory} if accessory else {})
+    if accessory:
+        block["accessory"] = accessory
+    return block
 
 
 def context(*elements: Block) -> Block:
@@ -100,32 +116,47 @@ def divider() -> Block:
 def actions(buttons: list[Block]) -> list[Block]:
     """Returns as many rows as the buttons need, which may be none."""
     starts = range(0, len(buttons), BUTTONS_A_ROW)
-    return [{"type": "actions", "elements": buttons[at : at + BUTTONS_A_ROW]} for at in starts]
+    rows = [buttons[start : start + BUTTONS_A_ROW] for start in starts]
+    return [{"type": "actions", "elements": row} for row in rows]
 
 
-def button(label: str, action_id: str, value: dict[str, Any], style: str | None = None) -> Block:
-    made = {"type": "button", "text": plain(label, 75), "action_id": action_id}
-    return made | {"value": pack(value)} | ({"style": style} if style else {})
+def button(label: str, action_id: str, value: JsonObject, style: str | None = None) -> Block:
+    element = {
+        "type": "button",
+        "text": plain(label, 75),
+        "action_id": action_id,
+        "value": pack(value),
+    }
+    if style:
+        element["style"] = style
+    return element
 
 
-def confirmed(made: Block, title: str, text: str, yes: str) -> Block:
-    """Returns the button with a dialog, which Slack shows before it sends the click."""
-    dialog = {"title": plain(title, 100), "text": plain(text, 300)}
-    return made | {"confirm": dialog | {"confirm": plain(yes, 30), "deny": plain("Cancel")}}
+def confirmed(unconfirmed: Block, title: str, text: str, yes: str) -> Block:
+    """Returns a button with a dialog, which Slack shows before it sends the click."""
+    dialog = {
+        "title": plain(title, 100),
+        "text": plain(text, 300),
+        "confirm": plain(yes, 30),
+        "deny": plain("Cancel"),
+    }
+    return unconfirmed | {"confirm": dialog}
 
 
 def show_all(**about: str) -> Block:
     return button("Show all", "show_all", {**about, "page": 0})
 
 
-def pack(value: dict[str, Any]) -> str:
+def pack(value: JsonObject) -> str:
     """Returns a button's value. Posted buttons outlive releases, so no key may be renamed."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def span(text: str, *styles: str) -> Block:
-    style = {"style": dict.fromkeys(styles, True)} if styles else {}
-    return {"type": "text", "text": visible(text) or " "} | style
+    element: Block = {"type": "text", "text": visible(text) or " "}
+    if styles:
+        element["style"] = dict.fromkeys(styles, True)
+    return element
 
 
 def paragraph(*spans: Block, kind: str = "section") -> Block:
@@ -138,16 +169,16 @@ def rich_text(paragraphs: list[Block]) -> Block:
 
 def table(rows: list[list[str]], alignments: list[str]) -> Block:
     cells = [[{"type": "raw_text", "text": cell or " "} for cell in row] for row in rows]
-    columns = [
-        {"align": alignment, "is_wrapped": max(map(len, column)) > _LONGEST_UNWRAPPED_CELL}
-        for alignment, column in zip(alignments, zip(*rows, strict=True), strict=True)
-    ]
-    return {"type": "table", "rows": cells, "column_settings": columns}
+    settings = []
+    for alignment, column in zip(alignments, zip(*rows, strict=True), strict=True):
+        is_wrapped = any(len(cell) > _LONGEST_UNWRAPPED_CELL for cell in column)
+        settings.append({"align": alignment, "is_wrapped": is_wrapped})
+    return {"type": "table", "rows": cells, "column_settings": settings}
 
 
-def modal(title: str, blocks: list[Block], **more: Any) -> Block:
-    closing = plain("Cancel" if "submit" in more else "Close")
-    return {"type": "modal", "title": plain(title, 24), "close": closing, "blocks": blocks} | more
+def modal(title: str, blocks: list[Block], **options: Json) -> Block:
+    close = plain("Cancel" if "submit" in options else "Close")
+    return {"type": "modal", "title": plain(title, 24), "close": close, "blocks": blocks, **options}
 
 
 def text_box(*, multiline: bool = True) -> Block:
@@ -157,9 +188,16 @@ def text_box(*, multiline: bool = True) -> Block:
 def field(
     block_id: str, label: str, element: Block, hint: str = "", *, optional: bool = False
 ) -> Block:
-    block: Block = {"type": "input", "block_id": block_id, "label": plain(label, 200)}
-    block |= {"element": element | {"action_id": "value"}, "optional": optional}
-    return block | ({"hint": plain(hint, 300)} if hint else {})
+    block: Block = {
+        "type": "input",
+        "block_id": block_id,
+        "label": plain(label, 200),
+        "element": element | {"action_id": "value"},
+        "optional": optional,
+    }
+    if hint:
+        block["hint"] = plain(hint, 300)
+    return block
 
 
 def mention(approver: str) -> str:
@@ -173,16 +211,18 @@ def place(channel: str) -> str:
 
 
 def mentions(approvers: Iterable[str], joined_by: str = "or", most: int = MAX_MENTIONS) -> str:
-    names = [mention(each) for each in approvers]
+    """Returns markup such as "A, B or C". Past `most` names, the last one counts the others."""
+    names = [mention(approver) for approver in approvers]
     if len(names) > most:
-        names[most - 1 :] = [f"{len(names) - most + 1} others"]
+        listed = names[: most - 1]
+        names = [*listed, f"{len(names) - len(listed)} others"]
     *first, last = names or ["nobody"]
     return f"{', '.join(first)} {joined_by} {last}" if first else last
 
 
 def mentions_to_notify(approvers: Iterable[str]) -> str:
     """Returns what ends a message's text, so that the people and groups it names are notified."""
-    named = [each for each in approvers if each != EVERYONE]
+    named = [approver for approver in approvers if approver != EVERYONE]
     return f" ({mentions(named, most=50)})" if named else ""
 
 

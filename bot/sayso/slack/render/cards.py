@@ -1,4 +1,4 @@
-"""A gate's card, in each of its states."""
+"""Draws a gate's card: while it waits, once it is decided, and after it has moved."""
 
 import re
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ from sayso.domain.question import Decision
 from sayso.domain.rules import EVERYONE, Policy, Rule
 from sayso.domain.run import Run
 from sayso.domain.transitions import may_allow_for_run, offered
-from sayso.domain.values import to_text
+from sayso.domain.values import JsonObject, to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render import details, endings
 from sayso.slack.render.blocks import Block, Content
@@ -20,7 +20,9 @@ from sayso.slack.render.choices import without_buttons
 from sayso.slack.render.text import head, height, visible
 
 MOST_LINES = 40
+"""The greatest height of a waiting card, in a phone's lines."""
 _FRAME_LINES = 8  # the sender's name, the buttons, and the line on what was shortened
+_QUOTE_LINES = 3
 _WHAT_ALLOW_DOES = "*Allow for this run* also approves its later calls, with any arguments"
 
 
@@ -62,28 +64,40 @@ def _pending(state: CardState) -> Content:
     small = _small_lines(state, rule)
     approvers = state.policy.approvers(gate.audience, gate.requested_by)
     who = f"Who can decide: {b.mentions(approvers, most=6)}"
-    has_mentions = any(approver != EVERYONE for approver in approvers)
-    # Slack may not notify of a mention in a context block.
-    (prominent if has_mentions else small).append(who)
+    if any(approver != EVERYONE for approver in approvers):
+        prominent.append(who)  # Slack may not notify of a mention in a context block
+    else:
+        small.append(who)
     on_allowing = [_WHAT_ALLOW_DOES] if _offers_allowance(state, rule) else []
-    # A mention or a date is drawn shorter than its markup.
-    lines = [*prominent, *small, *on_allowing, _origin(gate)]
-    as_drawn = re.sub("<.*?>", "@somebody", "\n".join(lines))
-    room = MOST_LINES - _FRAME_LINES - height(as_drawn)
+
+    room = _room_beside([*prominent, *small, *on_allowing, _origin(gate)])
     shown = details.details(without_buttons(gate), room)
     if state.hides_action:
         shown = replace(shown, shows_action=False)
     if shown.shows_action:
         small += on_allowing
-    if not shown.shows_action:
+        if shown.shortened:
+            small.insert(0, f"✂️ Shortened to fit: {', '.join(shown.shortened)}")
+    else:
         prominent.insert(0, "✂️ *This is not all of it.* Open it in full to say yes.")
-    elif shown.shortened:
-        small.insert(0, f"✂️ Shortened to fit: {', '.join(shown.shortened)}")
-    status = [b.section(b.markup("\n".join(prominent)))] * bool(prominent)
-    status += [b.context(b.markup("\n".join(small)))] * bool(small)
-    bottom = [*status, *_button_rows(state, rule, shown), _footer(gate)]
+
+    bottom = []
+    if prominent:
+        bottom.append(b.section(b.markup("\n".join(prominent))))
+    if small:
+        bottom.append(b.context(b.markup("\n".join(small))))
+    bottom += _button_rows(state, rule, shown)
+    bottom.append(_footer(gate))
     text = b.escape(f"Approval needed: {gate.title}") + b.mentions_to_notify(approvers)
-    return Content(text, shown.blocks + bottom, [b.section(b.plain(shown.plain)), *bottom])
+    simpler = [b.section(b.plain(shown.plain)), *bottom]
+    return Content(text, shown.blocks + bottom, simpler)
+
+
+def _room_beside(markup_lines: list[str]) -> int:
+    """Returns how many lines a card has left for the gate's details."""
+    # A mention or a date is drawn shorter than its markup.
+    as_drawn = re.sub("<.*?>", "@somebody", "\n".join(markup_lines))
+    return MOST_LINES - _FRAME_LINES - height(as_drawn)
 
 
 def _button_rows(state: CardState, rule: Rule, shown: details.Details) -> list[Block]:
@@ -97,8 +111,8 @@ def _button_rows(state: CardState, rule: Rule, shown: details.Details) -> list[B
     if state.one_of_several:
         others += [b.button("Review all", "review_all", {"thread": gate.thread_id})]
     if shown.shows_action and _offers_allowance(state, rule):
-        others += [_allow(gate, state.run, rule)]
-    others += _revoke(gate, state.run)
+        others += [_allow_button(gate, state.run, rule)]
+    others += _revoke_buttons(gate, state.run)
     if "approve" in decisions and shown.shows_action:
         others += [b.button("Approve with note", "open_approve", _about(gate))]
     if shown.shortened or state.is_private:
@@ -114,7 +128,7 @@ def _offers_allowance(state: CardState, rule: Rule) -> bool:
     return has_later_gates and may_allow_for_run(state.gate, rule)
 
 
-def _allow(gate: Gate, run: Run, rule: Rule) -> Block:
+def _allow_button(gate: Gate, run: Run, rule: Rule) -> Block:
     action = b.one_line(gate.question.action or "", 50)
     effect = "Nobody is asked about them first."
     if rule.quorum > 1:
@@ -130,31 +144,44 @@ def _allow(gate: Gate, run: Run, rule: Rule) -> Block:
 
 
 def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
+    """Returns the buttons for one decision. A yes takes one click only if the action is shown."""
     about = _about(gate)
     if decision == "approve" and shows_action:
         return [b.button("Approve", "approve", about | {"whole": True}, "primary")]
     if decision == "approve":
         return [b.button("Review in full", "open_approve", about, "primary")]
-    if decision != "edit" or not gate.question.form:
-        style = "danger" if decision == "reject" else None
-        return [b.button(decision.capitalize(), decision, about, style)]
-    choices = [
+    if decision == "edit" and gate.question.form:
+        return _answer_buttons(gate, shows_action)
+    style = "danger" if decision == "reject" else None
+    return [b.button(decision.capitalize(), decision, about, style)]
+
+
+def _answer_buttons(gate: Gate, shows_action: bool) -> list[Block]:
+    """Returns a button for each option of a question, or else one that opens its form."""
+    about = _about(gate)
+    options = one_tap_options(gate.question) if shows_action else []
+    if not options:
+        style = None if gate.edit.revision else "primary"
+        return [b.button("Answer", "edit", about, style)]
+    return [
         b.button(to_text(*option.values()), f"choose_{index}", about | {"option": index})
-        for index, option in enumerate(one_tap_options(gate.question) if shows_action else [])
+        for index, option in enumerate(options)
     ]
-    return choices or [b.button("Answer", "edit", about, None if gate.edit.revision else "primary")]
 
 
-def _about(gate: Gate) -> dict[str, object]:
+def _about(gate: Gate) -> JsonObject:
     return {"gate": gate.id, "revision": gate.edit.revision}
 
 
-def _revoke(gate: Gate, run: Run) -> list[Block]:
+def _revoke_buttons(gate: Gate, run: Run) -> list[Block]:
+    """Returns Revoke if the gate has an allowance that could still cover later gates."""
     goes_on = run.group or (run.turn == gate.turn and not run.ended)
-    return [b.button("Revoke", "revoke", {"gate": gate.id})] if gate.allowed_by and goes_on else []
+    if gate.allowed_by and goes_on:
+        return [b.button("Revoke", "revoke", {"gate": gate.id})]
+    return []
 
 
-def _allowance(gate: Gate) -> list[str]:
+def _allowance_lines(gate: Gate) -> list[str]:
     who = b.mentions(gate.allowed_by, "and", 4)
     if gate.by_allowance and not gate.allowed_by:
         return ["🔓 Its action was allowed for this run, which has since been revoked."]
@@ -166,15 +193,18 @@ def _allowance(gate: Gate) -> list[str]:
 
 
 def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
-    gate, lines = state.gate, _allowance(state.gate)
+    gate = state.gate
+    lines = _allowance_lines(gate)
     if rule.quorum > 1:
         so_far = f", from {b.mentions(gate.approvers, 'and', 4)}" if gate.approvers else ""
         lines += [f"👥 *{len(gate.approvers)} of {rule.quorum} approvals* so far{so_far}"]
     if gate.edit.by:
         lines += [f"✏️ Edited by {b.mention(gate.edit.by)}. Approvals before that do not count."]
     if state.too_few_approvers:
-        own = gate.requesters and not state.policy.trusts_requester(gate.audience)
-        why = "Nobody may approve their own request." if own else "Only full members count."
+        if gate.requesters and not state.policy.trusts_requester(gate.audience):
+            why = "Nobody may approve their own request."
+        else:
+            why = "Only full members count."
         lines += [f"⚠️ *Too few approvers*: it needs {rule.quorum}, which cannot be met. {why}"]
     if state.refused:
         who = b.mentions(state.refused, "and", 3)
@@ -199,11 +229,16 @@ def _small_lines(state: CardState, rule: Rule) -> list[str]:
         if gate.requested_by:
             who = b.mention(gate.requested_by)
             lines += [f"Requested by {who}, who can only withdraw it (Reject)"]
-        if others := gate.origin.earlier_requesters:
+        others = gate.origin.earlier_requesters
+        if others:
             lines += [f"Also asked by {b.mentions(others, 'and', 1)}, who cannot approve it"]
-    expires_at = gate.created_at + rule.expire_after if rule.expire_after else None
-    if end := min(filter(None, [gate.origin.deadline, expires_at]), default=None):
-        lines += [f"Expires {b.when(end)}"]
+    deadlines = []
+    if gate.origin.deadline:
+        deadlines.append(gate.origin.deadline)
+    if rule.expire_after:
+        deadlines.append(gate.created_at + rule.expire_after)
+    if deadlines:
+        lines += [f"Expires {b.when(min(deadlines))}"]
     if offered(gate, rule) == ["edit", "reject"] and not gate.question.form:
         lines += ["To say yes, fill in the form under Edit"]
     if "reject" not in gate.question.decisions:
@@ -216,32 +251,43 @@ def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
     ended = ending(gate, run)
     if gate.status == "approved":
         gate = without_buttons(gate)
-    lines = [endings.verdict_line(gate, ended), *_allowance(gate), endings.ending_line(ended)]
+    lines = [endings.verdict_line(gate, ended), *_allowance_lines(gate), endings.ending_line(ended)]
     status = b.section(b.markup("\n".join(lines)))
     title = head(visible(gate.title), 2)
-    action, is_whole = details.summary(gate, 4 if gate.edit.values else 2)
+    action, is_action_whole = details.summary(gate, 4 if gate.edit.values else 2)
     quotes = [visible(text) for text in details.quotes(gate, run).values()]
-    heading = [b.paragraph(b.span(title, "bold")), *[b.paragraph(b.span(action))] * bool(action)]
-    quoted = [b.paragraph(b.span(head(each, 3)), kind="quote") for each in quotes]
-
-    rest = [*details.why_rows(gate), *details.alternative_rows(gate)]
-    is_whole &= title == visible(gate.title) and all(height(each) <= 3 for each in quotes)
-    is_whole &= not rest and not next(details.evidence_rows(gate), None)
-    buttons = _revoke(gate, run) + (
-        [] if is_whole and not is_private else [b.show_all(gate=gate.id)]
+    shows_everything = (
+        is_action_whole
+        and title == visible(gate.title)
+        and all(height(quote) <= _QUOTE_LINES for quote in quotes)
+        and not details.has_background(gate)
     )
+    buttons = _revoke_buttons(gate, run)
+    if is_private or not shows_everything:
+        buttons.append(b.show_all(gate=gate.id))
     bottom = [*b.actions(buttons), _footer(gate)]
-    blocks = [b.rich_text(heading), status, *[b.rich_text(quoted)] * bool(quoted), *bottom]
+
+    heading = [b.paragraph(b.span(title, "bold"))]
+    if action:
+        heading.append(b.paragraph(b.span(action)))
+    blocks = [b.rich_text(heading), status]
+    if quotes:
+        quoted = [b.paragraph(b.span(head(quote, _QUOTE_LINES)), kind="quote") for quote in quotes]
+        blocks.append(b.rich_text(quoted))
     simpler = [b.section(b.plain(f"{title}\n{action}")), status, *bottom]
-    word = gate.status.capitalize()
+
+    label = gate.status.capitalize()
     if gate.status == "approved" and ended.state in ("failed", "unknown", "not_done"):
-        word = "Approved, but not completed"
-    return Content(b.escape(f"{word}: {gate.title}"), blocks, simpler)
+        label = "Approved, but not completed"
+    return Content(b.escape(f"{label}: {gate.title}"), blocks + bottom, simpler)
 
 
 def _origin(gate: Gate) -> str:
-    group = gate.origin.group and f"run {public_id(gate.origin.group)}"
-    parts = [gate.graph, f"thread {gate.public_id}", group, gate.rule and f"rule: {gate.rule}"]
+    parts = [gate.graph, f"thread {gate.public_id}"]
+    if gate.origin.group:
+        parts.append(f"run {public_id(gate.origin.group)}")
+    if gate.rule:
+        parts.append(f"rule: {gate.rule}")
     return b.clip(" · ".join(filter(None, parts)), 240)
 
 

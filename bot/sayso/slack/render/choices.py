@@ -21,14 +21,16 @@ def without_buttons(gate: Gate) -> Gate:
         return gate
 
     context = {label: value for label, value in question.context.items() if label != key}
-    remainders = [_beyond_label(option) for option in options]
-    added = {label: value for remainder in remainders for label, value in remainder.items()}
+    added: JsonObject = {}
+    for option in options:
+        added |= _beyond_label(option)
     if added.keys() & context.keys():
         return gate
-    loose = [label for label in question.payload_keys if label != key]
+    payload_keys = [label for label in question.payload_keys if label != key]
     if key in question.payload_keys:
-        loose += list(added)
-    return replace(gate, question=replace(question, context=context | added, payload_keys=loose))
+        payload_keys += list(added)
+    drawn = replace(question, context=context | added, payload_keys=payload_keys)
+    return replace(gate, question=drawn)
 
 
 def _have_buttons(options: list[Option], question: Question) -> bool:
@@ -39,6 +41,7 @@ def _have_buttons(options: list[Option], question: Question) -> bool:
 
 
 def _beyond_label(option: Option) -> JsonObject:
+    """Returns what an option says besides its label, as an entry for the card's context."""
     if not isinstance(option.listed, dict):
         return {}
     label = to_text(option.label)

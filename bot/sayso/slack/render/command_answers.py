@@ -1,4 +1,4 @@
-"""The slash command's other answers: help, figures, and a run's timeline."""
+"""Draws the slash command's help, its figures and a run's timeline."""
 
 import difflib
 from collections.abc import Sequence
@@ -13,7 +13,8 @@ from sayso.store.audit_trail import Entry
 from sayso.store.statistics import KindStatistics
 
 TIMELINE_LENGTH = 20
-_KINDS = 15
+_MOST_KINDS = 15
+# These are the words for the audit trail's stored events and causes.
 _EVENTS = {
     "seconded": "approved, with more approvals needed",
     "refused": "click refused",
@@ -49,7 +50,8 @@ _CAUSES = {
     "under_card": "It was written under a card.",
     "shared_channel": "Its channel is shared with another organisation.",
     "empty": "It had no text.",
-    **dict.fromkeys(["queued", "running"], "The run was still at work."),
+    "queued": "The run was still at work.",
+    "running": "The run was still at work.",
     "waiting": "The run was waiting for a decision.",
     "failed": "The run had failed.",
 }
@@ -61,20 +63,25 @@ def words(text: str) -> Content:
 
 
 def help_text(command: str, typed: str = "") -> Content:
-    lines = {
+    """Returns the list of subcommands, after a line on what was wrong with the `typed` one."""
+    meanings = {
         "pending": "what is waiting for you, oldest first",
         "status THREAD_ID": "one run's timeline",
         "stats": "how each kind of gate is decided, and how fast",
         "new": "submit a ticket in your own name",
         "help": "this list",
     }
-    listed = words("\n".join(f"`{command} {word}`  {meaning}" for word, meaning in lines.items()))
+    lines = [f"`{command} {usage}`  {meaning}" for usage, meaning in meanings.items()]
+    listed = words("\n".join(lines))
     if typed.lower() in ("", "help"):
         return listed
-    close = difflib.get_close_matches(typed.lower()[:40], [each.split()[0] for each in lines], n=1)
-    hint = f" Did you mean {close[0]}?" if close else ""
-    cause = f'There is no "{b.one_line(typed, 40)}".{hint}'
-    cause = "Add a thread id after status." if typed.lower() == "status" else cause
+    if typed.lower() == "status":
+        cause = "Add a thread id after status."
+    else:
+        names = [usage.split()[0] for usage in meanings]
+        similar = difflib.get_close_matches(typed.lower()[:40], names, n=1)
+        hint = f" Did you mean {similar[0]}?" if similar else ""
+        cause = f'There is no "{b.one_line(typed, 40)}".{hint}'
     return Content(b.escape(cause), [b.section(b.plain(cause)), *listed.blocks])
 
 
@@ -82,7 +89,7 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
     if not kinds:
         return words("No gate has been decided yet.")
     blocks = [b.header("Gates by kind")]
-    for kind in kinds[:_KINDS]:
+    for kind in kinds[:_MOST_KINDS]:
         lines = _by_people(kind)
         if kind.by_rules:
             counts = ", ".join(f"{number:,} {verdict}" for verdict, number in kind.by_rules.items())
@@ -96,8 +103,10 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
             ]
         name = b.span(b.one_line(f"{kind.graph} · {kind.action or 'no action'}", 150), "bold")
         blocks += [b.rich_text([b.paragraph(name), b.paragraph(b.span("\n".join(lines)))])]
-    if len(kinds) > _KINDS:
-        blocks += [b.context(b.markup(f"`sayso stats` has {len(kinds) - _KINDS} rarer kinds too."))]
+    if len(kinds) > _MOST_KINDS:
+        blocks += [
+            b.context(b.markup(f"`sayso stats` has {len(kinds) - _MOST_KINDS} rarer kinds too."))
+        ]
     return Content("Gates by kind", blocks)
 
 
@@ -122,9 +131,11 @@ def timeline(run: Run, entries: Sequence[Entry]) -> Content:
     for entry in entries[-TIMELINE_LENGTH:]:
         event = _EVENTS.get(entry.event, entry.event.replace("_", " "))
         who = f" · {b.mention(entry.actor)}" if entry.actor else ""
-        line = b.markup(f"{b.when(entry.at)} · *{event}*{who}")
+        elements = [b.markup(f"{b.when(entry.at)} · *{event}*{who}")]
         said = _what_was_said(entry)
-        blocks += [b.context(line, *[b.plain(b.one_line(said, 250))] * bool(said))]
+        if said:
+            elements.append(b.plain(b.one_line(said, 250)))
+        blocks += [b.context(*elements)]
     return Content(b.escape(title), blocks)
 
 
@@ -138,5 +149,7 @@ def _what_was_said(entry: Entry) -> str:
         return f'Not asked, because the rule "{detail["rule"]}" decided it.'
     if detail.get("by_allowance"):
         return "Not asked, because they had allowed it for this run."
-    said = (str(detail[key]) for key in ("question", "note", "outcome", "error") if detail.get(key))
-    return next(said, _CAUSES.get(detail.get("cause", ""), ""))
+    for key in ("question", "note", "outcome", "error"):
+        if detail.get(key):
+            return str(detail[key])
+    return _CAUSES.get(detail.get("cause", ""), "")

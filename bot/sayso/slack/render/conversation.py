@@ -56,7 +56,7 @@ def with_show_all(content: Content, message: Message) -> Content:
 
 def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:
     """Says who is being asked. It leaves out the arguments, since their channel may be private."""
-    named = [each for each in policy.approvers(gate.audience) if each != EVERYONE]
+    named = [approver for approver in policy.approvers(gate.audience) if approver != EVERYONE]
     who = b.mentions(named, most=6) if named else "the people"
     link = f" {b.link(card_link, 'Open the card')}" if card_link else ""
     words = f"✋ This needs approval, so I have asked {who} in {b.place(gate.channel)}.{link}"
@@ -72,6 +72,7 @@ def answer(
     card_link: str | None,
     others: Sequence[Gate],
 ) -> Content:
+    """Returns the reply that ends a turn. It first says who said no, if anyone did."""
     said = notices.quoted_text(message, run, gate)
     blocks = []
     if gate and gate.declined:
@@ -82,10 +83,11 @@ def answer(
     heading = notices.how_it_ended(body, run, gate)
     if body.status != "done" or body.error:
         blocks += [b.section(b.markup(heading))]
+    shown = b.clip(said, _ANSWER_LENGTH)
     if said.strip():
-        shown = b.clip(said, _ANSWER_LENGTH)
         blocks += markdown.blocks(shown)
-        blocks += b.actions([b.show_all(message=message.id)] * (shown != visible(said)))
-    simpler = [b.section(b.plain(piece)) for piece in b.pieces(b.clip(said, _ANSWER_LENGTH))]
+        if shown != visible(said):
+            blocks += b.actions([b.show_all(message=message.id)])
+    simpler = [b.section(b.plain(piece)) for piece in b.pieces(shown)]
     text = b.escape(said, 700) or heading.replace("*", "")
     return Content(text, blocks or [b.section(b.markup(heading))], simpler)

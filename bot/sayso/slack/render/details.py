@@ -1,4 +1,7 @@
-"""What a gate says: the action, why, and the evidence. All lengths here are a phone's lines."""
+"""Turns a gate into rows for its action, its rationale and its evidence, and fits them to a card.
+
+All lengths here are in a phone's lines.
+"""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +10,7 @@ from urllib.parse import urlsplit
 
 from sayso.domain.gate import Gate
 from sayso.domain.run import Run
-from sayso.domain.values import on_one_line, to_text
+from sayso.domain.values import Json, JsonObject, on_one_line, to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
 from sayso.slack.render.rows import Row, diff_rows, fit, one_line_value, paragraphs, rows_of
@@ -17,7 +20,8 @@ _TITLE_LINES = 4
 _WHOLE_ACTION_LINES = 18
 _CUT_ACTION_LINES = 10
 """An action that is too long to show whole gets fewer lines, since it is read in a modal anyway."""
-_RATIONALE_LINES, _EVIDENCE_LINES = 8, 15
+_RATIONALE_LINES = 8
+_EVIDENCE_LINES = 15
 _ORDINARY_LINES = 22
 """With its buttons, a card whose details keep to this fits one screen."""
 
@@ -35,47 +39,84 @@ class Details:
 
     @property
     def blocks(self) -> list[Block]:
-        is_short = "\n" not in self.title and height(self.title) <= 2
-        is_short = is_short and b.header(self.title)["text"] == b.plain(self.title)
         groups = [paragraphs(group) for group in self.groups if group]
-        if not is_short:
+        blocks = []
+        if _fits_header(self.title):
+            blocks.append(b.header(self.title))
+        else:
             groups.insert(0, [b.paragraph(b.span(self.title, "bold"))])
-        # Slack will not let an update take a message's rich text away, so every card has some.
-        groups = groups or [[b.paragraph(b.span("No details given.", "italic"))]]
-        return [b.header(self.title)] * is_short + list(map(b.rich_text, groups))
+        if not groups:
+            # Slack will not let an update take a message's rich text away, so every card has some.
+            groups = [[b.paragraph(b.span("No details given.", "italic"))]]
+        return blocks + [b.rich_text(group) for group in groups]
 
     @property
     def plain(self) -> str:
         return "\n".join([self.title, *(row.plain for row in chain(*self.groups))])
 
 
-def details(gate: Gate, most_lines: int) -> Details:
-    whole_lines = min(_WHOLE_ACTION_LINES, most_lines - _TITLE_LINES)
-    action, is_whole = fit(action_rows(gate), whole_lines)
-    if not is_whole:
-        action, _ = fit(action_rows(gate), min(_CUT_ACTION_LINES, whole_lines))
-    used, asked = sum(row.height for row in action), visible(gate.title)
-    # With no arguments, the question itself says what a yes allows.
-    is_subject = not (gate.question.args or gate.question.fixed_args or gate.edit.values)
-    title = head(asked, _TITLE_LINES + max(whole_lines - used, 0) * is_subject)
-    used += height(title)
-    shortened = ["question"] * (title != asked and not gate.edit.values) + ["arguments"] * (
-        not is_whole
-    )
+def _fits_header(title: str) -> bool:
+    if "\n" in title or height(title) > 2:
+        return False
+    return bool(b.header(title)["text"] == b.plain(title))  # a header would cut it otherwise
 
+
+def details(gate: Gate, most_lines: int) -> Details:
+    """Gives the lines to the action and the question first, and what is left to the background."""
+    action_lines = min(_WHOLE_ACTION_LINES, most_lines - _TITLE_LINES)
+    action, is_action_whole = fit(action_rows(gate), action_lines)
+    if not is_action_whole:
+        action, _ = fit(action_rows(gate), min(_CUT_ACTION_LINES, action_lines))
+    used = sum(row.height for row in action)
+
+    # With no arguments, the question itself says what a yes allows, so it gets their lines.
+    has_arguments = bool(gate.question.args or gate.question.fixed_args or gate.edit.values)
+    title_lines = _TITLE_LINES
+    if not has_arguments:
+        title_lines += max(action_lines - used, 0)
+    whole_title = visible(gate.title)
+    title = head(whole_title, title_lines)
+    is_title_whole = title == whole_title
+    used += height(title)
+
+    shortened = []
+    if not is_title_whole and not gate.edit.values:
+        shortened.append("question")
+    if not is_action_whole:
+        shortened.append("arguments")
     room = min(most_lines - used, max(_ORDINARY_LINES - used, 6))
-    has_evidence = next(evidence_rows(gate), None) is not None
-    groups = [action]
+    background, cut_parts = _fit_background(gate, room)
+    shows_action = is_action_whole and (is_title_whole or has_arguments)
+    return Details(title, [action, *background], shortened + cut_parts, shows_action)
+
+
+def _fit_background(gate: Gate, room: int) -> tuple[list[list[Row]], list[str]]:
+    """Returns the rationale, evidence and alternatives that fit, and the names of any cut."""
+    rationale_lines = min(_RATIONALE_LINES, room // 2) if _has_evidence(gate) else room
+    groups = []
+    cut_parts = []
     for part, rows, limit in [
-        ("rationale", why_rows(gate), min(_RATIONALE_LINES, room // 2) if has_evidence else room),
+        ("rationale", why_rows(gate), rationale_lines),
         ("context", evidence_rows(gate), _EVIDENCE_LINES),
         ("alternatives", alternative_rows(gate), room),
     ]:
-        shown, fits = fit(rows, min(limit, room))
-        groups += [shown if fits or part != "alternatives" else []]
-        shortened += [part] * (not fits)
-        room -= sum(row.height for row in groups[-1])
-    return Details(title, groups, shortened, is_whole and (title == asked or not is_subject))
+        shown, is_whole = fit(rows, min(limit, room))
+        if not is_whole:
+            cut_parts.append(part)
+            if part == "alternatives":
+                shown = []  # they are shown whole or not at all
+        groups.append(shown)
+        room -= sum(row.height for row in shown)
+    return groups, cut_parts
+
+
+def has_background(gate: Gate) -> bool:
+    """Returns whether the gate has a rationale, evidence or alternatives."""
+    return any(why_rows(gate)) or any(alternative_rows(gate)) or _has_evidence(gate)
+
+
+def _has_evidence(gate: Gate) -> bool:
+    return any(evidence_rows(gate))
 
 
 def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
@@ -88,14 +129,15 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
         yield from rows_of(question.fixed_values, exact=True)
     args = {name: value for name, value in gate.args.items() if name not in without}
     for name, value in gate.shown_edits.items():
-        yield from _edited(name, question.args, value) if name in args else ()
+        if name in args:
+            yield from _edited(name, question.args, value)
     unedited = {name: value for name, value in args.items() if name not in gate.edit.values}
     if question.form:
         yield from rows_of(_labelled(unedited, "proposed"), exact=True)
     else:
         yield from rows_of(unedited, exact=True)
         yield from rows_of(question.fixed_values, exact=True)
-    if _is_flat(gate) and question.rationale.strip():
+    if _rationale_may_be_argument(gate) and question.rationale.strip():
         yield Row("", visible(question.rationale.strip()))
 
 
@@ -103,22 +145,26 @@ def why_rows(gate: Gate) -> Iterator[Row]:
     question = gate.question
     if gate.title != question.text:
         yield Row("Asked before the edit", visible(f"{question.text} {question.rationale}".strip()))
-    elif question.rationale.strip() and not _is_flat(gate):
+    elif question.rationale.strip() and not _rationale_may_be_argument(gate):
         yield Row("", visible(question.rationale.strip()))
 
 
 def evidence_rows(gate: Gate) -> Iterator[Row]:
     question = gate.question
-    # A question in database format 0001 has a copy of `fixed_args` under this label.
-    shown = {*question.payload_keys, *["Arguments"] * bool(question.fixed_args)}
-    yield from rows_of({k: v for k, v in question.context.items() if k not in shown}, exact=False)
+    shown_elsewhere = set(question.payload_keys)
+    if question.fixed_args:
+        # A question in database format 0001 has a copy of `fixed_args` under this label.
+        shown_elsewhere.add("Arguments")
+    context = question.context
+    evidence = {label: value for label, value in context.items() if label not in shown_elsewhere}
+    yield from rows_of(evidence, exact=False)
     for label, url in question.links.items():
         yield Row(b.one_line(label, 60) or "Link", f"({urlsplit(url).hostname})", url=url)
 
 
 def alternative_rows(gate: Gate) -> Iterator[Row]:
-    for each in gate.question.alternatives:
-        yield Row("Or", visible(each))
+    for alternative in gate.question.alternatives:
+        yield Row("Or", visible(alternative))
 
 
 def quotes(gate: Gate, run: Run) -> dict[str, str]:
@@ -150,25 +196,27 @@ def summary(gate: Gate, lines: int) -> tuple[str, bool]:
 
 def was_cut_in_format_0001(gate: Gate) -> bool:
     """Returns whether a card from before the upgrade may offer Approve for arguments it cut."""
-    values = [*gate.args.values(), *(gate.question.args.get(name, "") for name in gate.edit.values)]
-    return len(gate.args) > 15 or sum(len(to_text(each, indent=2)) for each in values) > 2000
+    originals = [gate.question.args.get(name, "") for name in gate.edit.values]
+    length = sum(len(to_text(value, indent=2)) for value in [*gate.args.values(), *originals])
+    return len(gate.args) > 15 or length > 2000
 
 
-def _is_flat(gate: Gate) -> bool:
-    """Returns whether the rationale may be an argument, as it can be in database format 0002."""
+def _rationale_may_be_argument(gate: Gate) -> bool:
+    """Returns whether the question is in format 0002, whose rationale can be an argument."""
     question = gate.question
     return bool(question.action and question.payload_keys and not question.fingerprints)
 
 
-def _labelled(values: dict[str, object], suffix: str) -> dict[str, object]:
+def _labelled(values: JsonObject, suffix: str) -> JsonObject:
     return {f"{name} ({suffix})": value for name, value in values.items()}
 
 
-def _edited(name: str, original: dict[str, object], value: object) -> Iterator[Row]:
+def _edited(name: str, original: JsonObject, value: Json) -> Iterator[Row]:
     if name not in original:
         yield from rows_of({name: value}, exact=True)
         return
-    new, old = one_line_value(value), one_line_value(original[name])
+    new = one_line_value(value)
+    old = one_line_value(original[name])
     if len(new + old) <= COLUMNS and "\n" not in new + old:
         yield Row(visible(name, exact=True), visible(f"{new} (edited; was {old})", exact=True))
     else:

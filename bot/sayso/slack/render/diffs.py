@@ -3,42 +3,61 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import NamedTuple
 
 from sayso.domain.durations import count
 from sayso.slack.render.text import COLUMNS, visible
 
-Change = tuple[int, int, int, int]
-"""Where a changed part starts and ends in the old sequence, and then in the new one."""
-
 _MOST_COMPARED = 12_000  # Memory grows with the square of this, to about 30 MB.
-_CONTEXT_LINES, _CONTEXT_WORDS = 2, 8
+_CONTEXT_LINES = 2
+_CONTEXT_WORDS = 8
+_LONG_LINE = 2 * COLUMNS
+_WORD = re.compile(r"\w{1,12}|\s+|.")
+
+
+class Change(NamedTuple):
+    """Where a changed part starts and ends in the old sequence, and in the new one."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
 
 
 def whole_diff(old: str, new: str) -> str:
     """Returns every line of both texts, the changed ones marked with - and +."""
-    before, after = old.split("\n"), new.split("\n")
-    lines, at = [], 0
-    for start, end, new_start, new_end in _changes(before, after):
-        lines += _marked(" ", before[at:start]) + _marked("-", before[start:end])
-        lines += _marked("+", after[new_start:new_end])
-        at = end
-    return "\n".join(lines + _marked(" ", before[at:]))
+    before = old.split("\n")
+    after = new.split("\n")
+    lines = []
+    position = 0
+    for change in _changes(before, after):
+        lines += _marked(" ", before[position : change.old_start])
+        lines += _marked("-", before[change.old_start : change.old_end])
+        lines += _marked("+", after[change.new_start : change.new_end])
+        position = change.old_end
+    lines += _marked(" ", before[position:])
+    return "\n".join(lines)
 
 
 def short_diff(old: str, new: str) -> str:
     """Returns only the changes, with a little of what is around them, even within a long line."""
-    before, after = old.split("\n"), new.split("\n")
+    before = old.split("\n")
+    after = new.split("\n")
     lines: list[str] = []
-    at = 0
-    for start, end, new_start, new_end in _changes(before, after):
-        lines += _unchanged(before[at:start], after_change=bool(at or lines), before_change=True)
-        removed, added = before[start:end], after[new_start:new_end]
-        if removed and added and max(map(len, removed + added)) > 2 * COLUMNS:
+    position = 0
+    for change in _changes(before, after):
+        unchanged = before[position : change.old_start]
+        lines += _unchanged(unchanged, after_change=bool(position or lines), before_change=True)
+        removed = before[change.old_start : change.old_end]
+        added = after[change.new_start : change.new_end]
+        has_long_line = any(len(line) > _LONG_LINE for line in removed + added)
+        if removed and added and has_long_line:
             lines += _within_lines("\n".join(removed), "\n".join(added))
         else:
             lines += _marked("-", removed) + _marked("+", added)
-        at = end
-    return "\n".join(lines + _unchanged(before[at:], after_change=True, before_change=False))
+        position = change.old_end
+    lines += _unchanged(before[position:], after_change=True, before_change=False)
+    return "\n".join(lines)
 
 
 def gist(whole: str, separator: str) -> str:
@@ -65,54 +84,83 @@ def _unchanged(lines: list[str], *, after_change: bool, before_change: bool) -> 
     """Keeps the short lines next to a change, and counts the others."""
 
     def nearest(side: list[str]) -> list[str]:
-        return list(takewhile(lambda line: len(line) <= 2 * COLUMNS, side[:_CONTEXT_LINES]))
+        return list(takewhile(lambda line: len(line) <= _LONG_LINE, side[:_CONTEXT_LINES]))
 
     first = nearest(lines) if after_change else []
-    last = nearest(lines[len(first) :][::-1])[::-1] if before_change else []
+    last = []
+    if before_change:
+        rest_backwards = lines[len(first) :][::-1]
+        last = nearest(rest_backwards)[::-1]
     left_out = len(lines) - len(first) - len(last)
     gap = [f"⟨{count(left_out, 'unchanged line')}⟩"] if left_out else []
     return _marked(" ", first) + gap + _marked(" ", last)
 
 
 def _within_lines(old: str, new: str) -> Iterator[str]:
-    before, after = (re.findall(r"\w{1,12}|\s+|.", text) for text in (old, new))
+    """Yields the changed words of long lines, each change with a few words on either side."""
+    before = _WORD.findall(old)
+    after = _WORD.findall(new)
     merged: list[Change] = []
     for change in _changes(before, after):
-        if merged and change[0] - merged[-1][1] <= 2 * _CONTEXT_WORDS:
-            merged[-1] = merged[-1][0], change[1], merged[-1][2], change[3]
+        if merged and change.old_start - merged[-1].old_end <= 2 * _CONTEXT_WORDS:
+            merged[-1] = merged[-1]._replace(old_end=change.old_end, new_end=change.new_end)
         else:
             merged.append(change)
     for change in merged:
-        for sign, words, (start, end) in (("-", before, change[:2]), ("+", after, change[2:])):
-            start, end = max(0, start - _CONTEXT_WORDS), end + _CONTEXT_WORDS
-            part = "…" * bool(start) + "".join(words[start:end]) + "…" * (end < len(words))
-            yield from _marked(sign, part.split("\n"))
+        yield from _marked("-", _excerpt(before, change.old_start, change.old_end))
+        yield from _marked("+", _excerpt(after, change.new_start, change.new_end))
+
+
+def _excerpt(words: list[str], start: int, end: int) -> list[str]:
+    """Returns the lines of some words and their neighbours, with an ellipsis for any others."""
+    start = max(0, start - _CONTEXT_WORDS)
+    end += _CONTEXT_WORDS
+    text = "".join(words[start:end])
+    if start > 0:
+        text = f"…{text}"
+    if end < len(words):
+        text = f"{text}…"
+    return text.split("\n")
 
 
 def _changes(old: list[str], new: list[str]) -> list[Change]:
-    def common(one: list[str], other: list[str]) -> int:
-        return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
-
-    start = common(old, new)
-    end = common(old[start:][::-1], new[start:][::-1])
-    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    """Returns the changed parts. They are the fewest possible, unless the texts are very long."""
+    same_at_start = _common_prefix_length(old, new)
+    same_at_end = _common_prefix_length(old[same_at_start:][::-1], new[same_at_start:][::-1])
+    old = old[same_at_start : len(old) - same_at_end]
+    new = new[same_at_start : len(new) - same_at_end]
     if max(len(old), len(new)) <= _MOST_COMPARED:
-        found = _fewest_changes(old, new)
+        changes = _fewest_changes(old, new)
     elif len(old) == len(new):
-        found = [(at, at + 1, at, at + 1) for at in range(len(old)) if old[at] != new[at]]
+        differing = [index for index in range(len(old)) if old[index] != new[index]]
+        changes = [Change(index, index + 1, index, index + 1) for index in differing]
     else:
-        found = [(0, len(old), 0, len(new))]
-    return [(start + a, start + b, start + c, start + d) for a, b, c, d in found]
+        changes = [Change(0, len(old), 0, len(new))]
+    return [_shifted(change, same_at_start) for change in changes]
+
+
+def _shifted(change: Change, offset: int) -> Change:
+    return Change(*(position + offset for position in change))
+
+
+def _common_prefix_length(old: list[str], new: list[str]) -> int:
+    length = 0
+    for old_item, new_item in zip(old, new, strict=False):
+        if old_item != new_item:
+            break
+        length += 1
+    return length
 
 
 def _fewest_changes(old: list[str], new: list[str]) -> list[Change]:
     """Returns what lies between the items of a longest common subsequence."""
     changes = []
-    start = new_start = 0
-    for end, new_end in [*_common_subsequence(old, new), (len(old), len(new))]:
-        if end > start or new_end > new_start:
-            changes.append((start, end, new_start, new_end))
-        start = end + 1
+    old_start = 0
+    new_start = 0
+    for old_end, new_end in [*_common_subsequence(old, new), (len(old), len(new))]:
+        if old_end > old_start or new_end > new_start:
+            changes.append(Change(old_start, old_end, new_start, new_end))
+        old_start = old_end + 1
         new_start = new_end + 1
     return changes
 

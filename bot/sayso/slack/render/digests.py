@@ -1,4 +1,4 @@
-"""The digest's message. It lists a few and counts the rest, so any backlog fits."""
+"""Draws the digest. It lists a few gates and runs and counts the rest, so any backlog fits."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,8 +22,8 @@ from sayso.slack.render.lists import (
     unreported_row,
 )
 
-_OTHER_CHANNELS = 8
-_LINKS_EACH = 3
+_MOST_OTHER_CHANNELS = 8
+_LINKS_A_CHANNEL = 3
 
 
 @dataclass(frozen=True)
@@ -38,40 +38,20 @@ class Listed:
 
 
 def digest(message: Message, body: Digest, listed: Listed, policy: Policy, command: str) -> Content:
-    now, parts = datetime.fromisoformat(body.at), body.parts
-    oldest = min((datetime.fromisoformat(p["oldest"]) for p in parts if p["oldest"]), default=None)
-    title = headline(
-        waiting=sum(part["waiting"] for part in parts),
-        oldest=oldest,
-        failed=sum(part["failed"] for part in parts),
-        unreported=sum(part.get("unreported", 0) for part in parts),
-        now=now,
-    )
+    now = datetime.fromisoformat(body.at)
+    title = _title(body.parts, now)
     blocks = [b.header(title)]
-    here = [
-        gate for gate in listed.gates.values() if gate.pending and gate.channel == message.channel
-    ]
-    awaited = (who for gate in here for who in _awaited(gate, policy))
-    named = [who for who in dict.fromkeys(awaited) if who != EVERYONE]
-    waiting_for = f"Waiting for {b.mentions(named, 'and', most=30)}" if named else ""
-    blocks += [b.section(b.markup(waiting_for))] * bool(waiting_for)
-    for part in parts:
+    waiting_for = _waiting_for(message.channel, listed, policy)
+    if waiting_for:
+        blocks += [b.section(b.markup(waiting_for))]
+    for part in body.parts:
         if part["channel"] == message.channel:
-            blocks += _stale(part, listed, policy, now) + _failed(part, listed, now)
+            blocks += _stale(part, listed, policy, now)
+            blocks += _failed(part, listed, now)
             blocks += _unreported(part, listed, now)
-    others = [p for p in parts if p["channel"] != message.channel and needs_a_look(p)]
-    blocks += [
-        b.section(b.markup(_elsewhere(part, listed, message.channel)))
-        for part in others[:_OTHER_CHANNELS]
-    ]
-    if rest := others[_OTHER_CHANNELS:]:
-        stale = sum(part["stale"] for part in rest)
-        failed = sum(part["failed"] for part in rest)
-        counts = f"In other channels: {stale:,} stale, {failed:,} failed"
-        if unreported := sum(part.get("unreported", 0) for part in rest):
-            counts += f", {unreported:,} with no outcome"
-        blocks += [b.section(b.markup(counts))]
-    blocks += [b.section(b.plain(body.graph_line))] if body.graph_line else []
+    blocks += _other_channels(body.parts, listed, message.channel)
+    if body.graph_line:
+        blocks += [b.section(b.plain(body.graph_line))]
     blocks += rules.day(body.rules)
     closing = f"{_last_day(body.last_day)}\n`{command} pending` lists what you can decide."
     text = f"{title}. {waiting_for}" if waiting_for else title
@@ -80,10 +60,48 @@ def digest(message: Message, body: Digest, listed: Listed, policy: Policy, comma
 
 def has_news(parts: list[Backlog], listed: Listed) -> bool:
     """Returns False once everything that the digest counts is known to have been dealt with."""
-    decided = sum(not gate.pending for gate in listed.gates.values())
-    retried = sum(run.status != "failed" for run in listed.runs.values())
-    reported = sum(run.status != "running" for run, _ in listed.unreported.values())
-    return sum(map(needs_a_look, parts)) > decided + retried + reported
+    decided = [gate for gate in listed.gates.values() if not gate.pending]
+    retried = [run for run in listed.runs.values() if run.status != "failed"]
+    reported = [run for run, _ in listed.unreported.values() if run.status != "running"]
+    counted = sum(needs_a_look(part) for part in parts)
+    return counted > len(decided) + len(retried) + len(reported)
+
+
+def _title(parts: list[Backlog], now: datetime) -> str:
+    oldest = [datetime.fromisoformat(part["oldest"]) for part in parts if part["oldest"]]
+    return headline(
+        waiting=sum(part["waiting"] for part in parts),
+        oldest=min(oldest, default=None),
+        failed=sum(part["failed"] for part in parts),
+        unreported=sum(part.get("unreported", 0) for part in parts),
+        now=now,
+    )
+
+
+def _waiting_for(channel: str, listed: Listed, policy: Policy) -> str:
+    """Returns the line that mentions the approvers of this channel's stale gates, if any."""
+    awaited = []
+    for gate in listed.gates.values():
+        if gate.pending and gate.channel == channel:
+            awaited += _awaited(gate, policy)
+    named = [approver for approver in dict.fromkeys(awaited) if approver != EVERYONE]
+    return f"Waiting for {b.mentions(named, 'and', most=30)}" if named else ""
+
+
+def _other_channels(parts: list[Backlog], listed: Listed, channel: str) -> list[Block]:
+    """Returns a line for each of the first few other channels, and one that sums up the rest."""
+    others = [part for part in parts if part["channel"] != channel and needs_a_look(part)]
+    lines = [_elsewhere(part, listed, channel) for part in others[:_MOST_OTHER_CHANNELS]]
+    rest = others[_MOST_OTHER_CHANNELS:]
+    if rest:
+        stale = sum(part["stale"] for part in rest)
+        failed = sum(part["failed"] for part in rest)
+        unreported = sum(part.get("unreported", 0) for part in rest)
+        counts = f"In other channels: {stale:,} stale, {failed:,} failed"
+        if unreported:
+            counts += f", {unreported:,} with no outcome"
+        lines.append(counts)
+    return [b.section(b.markup(line)) for line in lines]
 
 
 def _unreported(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
@@ -123,18 +141,20 @@ def _stale(part: Backlog, listed: Listed, policy: Policy, now: datetime) -> list
 
 def _failed(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
     blocks = _heading("⚠️", part["failed"], "failed run", len(part["runs"]))
-    for run in (listed.runs[each] for each in part["runs"]):
+    for thread_id in part["runs"]:
+        run = listed.runs[thread_id]
         notice = link_or_problem(listed.messages.get(failure_id(run)), "Open notice")
         words = f"{b.clip(run.public_id, 60)}: {run.error or run.status}"
-        blocks += _row(
-            b.one_line(words, 150), [f"{format_duration(now - run.updated_at)} ago", notice]
-        )
+        age = f"{format_duration(now - run.updated_at)} ago"
+        blocks += _row(b.one_line(words, 150), [age, notice])
     return blocks
 
 
 def _heading(icon: str, total: int, noun: str, shown: int) -> list[Block]:
-    more = f", of which the {shown} oldest:" if total > shown else ""
-    return [b.section(b.markup(f"{icon} *{count(total, noun)}*{more}"))] if total else []
+    if not total:
+        return []
+    of_which = f", of which the {shown} oldest:" if total > shown else ""
+    return [b.section(b.markup(f"{icon} *{count(total, noun)}*{of_which}"))]
 
 
 def _row(words: str, facts: list[str]) -> list[Block]:
@@ -144,9 +164,10 @@ def _row(words: str, facts: list[str]) -> list[Block]:
 def _elsewhere(part: Backlog, listed: Listed, channel: str) -> str:
     """Returns only counts and links for another channel, which may be private."""
     ids = [nearest_card(listed.gates[gate_id], channel).id for gate_id in part["gates"]]
-    ids += [failure_id(listed.runs[each]) for each in part["runs"]]
-    urls = [found.link for each in ids if (found := listed.messages.get(each)) and found.link]
-    links = [b.link(url, f"open {n}") for n, url in enumerate(urls[:_LINKS_EACH], 1)]
+    ids += [failure_id(listed.runs[thread_id]) for thread_id in part["runs"]]
+    messages = [listed.messages.get(message_id) for message_id in ids]
+    urls = [message.link for message in messages if message and message.link]
+    links = [b.link(url, f"open {number}") for number, url in enumerate(urls[:_LINKS_A_CHANNEL], 1)]
     counts = f"{part['waiting']:,} waiting, {part['stale']:,} stale, {part['failed']:,} failed"
     if part.get("unreported"):
         counts += f", {part['unreported']:,} with no outcome"

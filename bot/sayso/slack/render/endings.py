@@ -19,7 +19,7 @@ def verdict_line(gate: Gate, ending: Ending | None = None) -> str:
 
     Without its `ending`, a yes gets an icon that claims nothing about the action.
     """
-    at = f" · {b.when(gate.verdict.at)}" if gate.verdict else ""
+    when = f" · {b.when(gate.verdict.at)}" if gate.verdict else ""
     by = b.mention(gate.decided_by) if gate.decided_by else ""
     if gate.decided_by_rule:
         by = f'the rule "{b.escape(gate.decided_by_rule)}"'
@@ -27,19 +27,21 @@ def verdict_line(gate: Gate, ending: Ending | None = None) -> str:
         case "approved":
             icon = _ICONS[ending.state] if ending else "👍"
             approvers = by if gate.decided_by_rule else b.mentions(gate.approvers, "and")
-            return f"{icon} *{_kind_of_yes(gate)}* by {approvers}{at}"
+            return f"{icon} *{_kind_of_yes(gate)}* by {approvers}{when}"
         case "rejected":
             is_own = gate.decided_by and gate.decided_by == gate.requested_by
             own = ", who had requested it" if is_own else ""
-            return f"🚫 *Rejected* by {by}{own}{at}"
+            return f"🚫 *Rejected* by {by}{own}{when}"
         case "responded":
-            return f"💬 *Responded* by {by}, in place of the action{at}"
+            return f"💬 *Responded* by {by}, in place of the action{when}"
         case "expired":
-            return f"⌛ *Expired* with no decision, which counts as a no{at}"
+            return f"⌛ *Expired* with no decision, which counts as a no{when}"
         case _ if gate.result.remark == "timed_out":
             return "⌛ *Withdrawn*"
+        case _ if by:
+            return f"↩️ *Withdrawn*: the verdict of {by} was not applied"
         case _:
-            return "↩️ *Withdrawn*" + (f": the verdict of {by} was not applied" if by else "")
+            return "↩️ *Withdrawn*"
 
 
 def ending_line(ending: Ending) -> str:

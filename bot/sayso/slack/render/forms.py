@@ -1,15 +1,14 @@
-"""The modals that people fill in, and reading what they filled in."""
+"""Draws the forms that decide one gate, and reads what people have entered in a form."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 from sayso.domain.edits import Field, fields
 from sayso.domain.gate import Gate
 from sayso.domain.masking import MASK
 from sayso.domain.question import Decision
 from sayso.domain.rules import Rule
-from sayso.domain.values import utf16_length
+from sayso.domain.values import Json, JsonObject, clean, utf16_length
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
 from sayso.slack.render.details import action_rows
@@ -20,6 +19,8 @@ from sayso.slack.render.text import head, height, visible, width
 NOTE = "note"
 _ONE_LINE_FIELD = 30
 """How many characters a phone shows in a field of one line."""
+_LONGEST_OPTION = 75
+"""Slack's limit for an option in a menu."""
 _MASK_HINT = f"Leave {MASK} where it is. The real value is put back before this runs."
 _APPROVE_HINT = (
     "For the card and the audit trail. The agent may be given it too, under a key such as "
@@ -36,27 +37,20 @@ def verdict_form(
     page: int = 0,
     overdue: Sequence[Rule] = (),
 ) -> Block:
-    """Returns the form. One that says yes shows the whole action, and ends on its last page."""
-    title, rows = decision.capitalize(), [Row("", head(visible(gate.title), 6))]
+    """Returns a page of the form, which can be submitted only from its last page.
+
+    A form that says yes shows the whole action before its fields.
+    """
+    rows = [Row("", head(visible(gate.title), 6))]
     if decision in ("approve", "edit"):
         # The form shows the arguments as they are now, whatever the clicked card showed.
-        page, revision = page if revision == gate.edit.revision else 0, gate.edit.revision
+        if revision != gate.edit.revision:
+            revision = gate.edit.revision
+            page = 0
         rows = [Row("", visible(gate.title)), *action_rows(gate, _plain_in_fields(gate, decision))]
-    if decision == "edit":
-        inputs = [b.section(b.plain(f"⚠️ {too_late(rule)}")) for rule in overdue[:3]]
-        inputs += _edit_inputs(gate)
-        title, submit = ("Answer", "Send") if gate.question.form else (title, "Save and approve")
-    elif decision == "respond":
-        hint = "The action will not run. The agent will take this text as its result."
-        inputs, submit = [b.field(NOTE, "Response", b.text_box(), hint)], "Send"
-    else:
-        hint = _reject_hint(gate) if decision == "reject" else _APPROVE_HINT
-        inputs, submit = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)], title
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
-    if decision == "reject" and "reject" in gate.question.decisions:
-        stop = b.button("Stop run", "stop_run", about, "danger")
-        offer = b.plain("Or reject it and end the run, so that nothing more is asked.")
-        inputs += [b.section(offer, stop)]
+    title, submit = _title_and_submit(gate, decision)
+    inputs = _inputs(gate, decision, about, overdue)
     blocks, is_last = paged(rows, page, "form", about)
     if not is_last:
         return b.modal(title, blocks)
@@ -67,6 +61,35 @@ def verdict_form(
         submit=b.plain(submit),
         private_metadata=b.pack(about),
     )
+
+
+def _title_and_submit(gate: Gate, decision: Decision) -> tuple[str, str]:
+    title = decision.capitalize()
+    if decision == "edit" and gate.question.form:
+        return "Answer", "Send"
+    if decision == "edit":
+        return title, "Save and approve"
+    if decision == "respond":
+        return title, "Send"
+    return title, title
+
+
+def _inputs(
+    gate: Gate, decision: Decision, about: JsonObject, overdue: Sequence[Rule]
+) -> list[Block]:
+    if decision == "edit":
+        warnings = [b.section(b.plain(f"⚠️ {too_late(rule)}")) for rule in overdue[:3]]
+        return warnings + _edit_inputs(gate)
+    if decision == "respond":
+        hint = "The action will not run. The agent will take this text as its result."
+        return [b.field(NOTE, "Response", b.text_box(), hint)]
+    hint = _reject_hint(gate) if decision == "reject" else _APPROVE_HINT
+    inputs = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)]
+    if decision == "reject" and "reject" in gate.question.decisions:
+        stop = b.button("Stop run", "stop_run", about, "danger")
+        offer = b.plain("Or reject it and end the run, so that nothing more is asked.")
+        inputs.append(b.section(offer, stop))
+    return inputs
 
 
 def too_late(rule: Rule) -> str:
@@ -103,15 +126,19 @@ def notice(title: str, words: str) -> Block:
     return b.modal(title, [b.section(b.markup(words))])
 
 
-def entries(view: Mapping[str, Any]) -> dict[str, str]:
+def entries(view: Mapping[str, Json]) -> dict[str, str]:
     """Returns what was typed or chosen, by block id."""
-    return {
-        block_id: (entry.get("selected_option") or entry).get("value")
-        or entry.get("selected_date")
-        or ""
-        for block_id, by_action in view["state"]["values"].items()
-        for entry in by_action.values()
-    }
+    typed = {}
+    for block_id, by_action in view["state"]["values"].items():
+        for entry in by_action.values():
+            holder = entry.get("selected_option") or entry
+            typed[block_id] = holder.get("value") or entry.get("selected_date") or ""
+    return typed
+
+
+def note_in(typed: Mapping[str, str]) -> str | None:
+    """Returns the note among a form's `entries`, or None if it is blank."""
+    return clean(typed.get(NOTE, "")).strip() or None
 
 
 def block_ids(gate: Gate) -> dict[str, str]:
@@ -121,42 +148,70 @@ def block_ids(gate: Gate) -> dict[str, str]:
 
 
 def _edit_inputs(gate: Gate) -> list[Block]:
-    form, ids = fields(gate.question.schema, gate.shown_args), block_ids(gate)
+    form = fields(gate.question.schema, gate.shown_args)
+    ids = block_ids(gate)
+    blocks = []
     kept = [f"{b.one_line(field.name, 40)} ({field.locked})" for field in form if field.locked]
-    blocks = [b.context(b.plain(f"Kept as it is: {', '.join(kept)}", 300))] * bool(kept)
-    for field in (field for field in form if not field.locked):
-        blocks += [*_long_choices(field), _argument(ids[field.name], field)]
+    if kept:
+        blocks.append(b.context(b.plain(f"Kept as it is: {', '.join(kept)}", 300)))
+    for field in form:
+        if not field.locked:
+            blocks += _long_choices(field)
+            blocks.append(_argument(ids[field.name], field))
     return blocks
 
 
 def _numbered(field: Field, label: str) -> str:
     """Numbers long labels, since a menu cuts them, which can leave two alike."""
-    fit = all(utf16_length(each) <= 75 for each in field.choices)
-    return label if fit else f"{list(field.choices).index(label) + 1}. {label}"
+    if all(utf16_length(choice) <= _LONGEST_OPTION for choice in field.choices):
+        return label
+    number = list(field.choices).index(label) + 1
+    return f"{number}. {label}"
 
 
 def _long_choices(field: Field) -> list[Block]:
-    cut = [_numbered(field, label) for label in field.choices if utf16_length(label) > 70]
-    return [b.section(b.plain(piece)) for piece in islice(b.pieces("\n".join(cut)), 10)]
+    """Shows in full the choices that the menu may cut, once their numbers are added."""
+    long = [_numbered(field, label) for label in field.choices if utf16_length(label) > 70]
+    return [b.section(b.plain(piece)) for piece in islice(b.pieces("\n".join(long)), 10)]
+
+
+def _menu(field: Field) -> Block:
+    options = {}
+    for value, label in field.choice_values.items():
+        text = b.one_line(_numbered(field, label), _LONGEST_OPTION)
+        options[label] = {"text": b.plain(text), "value": value}
+    menu: Block = {"type": "static_select", "options": list(options.values())}
+    if field.initial in options:
+        menu["initial_option"] = options[field.initial]
+    return menu
+
+
+def _date_picker(field: Field) -> Block:
+    picker = {"type": "datepicker"}
+    if field.initial:
+        picker["initial_date"] = field.initial
+    return picker
+
+
+def _text_box(field: Field) -> Block:
+    is_long = "\n" in field.initial or width(field.initial) > _ONE_LINE_FIELD
+    box = b.text_box(multiline=is_long or field.kind == "json" or _is_code(field))
+    if field.initial:
+        box["initial_value"] = field.initial
+    return box
 
 
 def _argument(block_id: str, field: Field) -> Block:
     if field.kind == "choice":
-        options = {
-            label: {"text": b.plain(b.one_line(_numbered(field, label), 75)), "value": value}
-            for value, label in field.choice_values.items()
-        }
-        element: Block = {"type": "static_select", "options": list(options.values())}
-        element |= {"initial_option": options[field.initial]} if field.initial in options else {}
+        element = _menu(field)
     elif field.kind == "date":
-        element = {"type": "datepicker"}
-        element |= {"initial_date": field.initial} if field.initial else {}
+        element = _date_picker(field)
     else:
-        is_long = "\n" in field.initial or width(field.initial) > _ONE_LINE_FIELD
-        element = b.text_box(multiline=is_long or field.kind == "json" or _is_code(field))
-        element |= {"initial_value": field.initial} if field.initial else {}
+        element = _text_box(field)
     hint = field.hint or ("JSON" if field.kind == "json" else "")
     if MASK in field.initial:
         hint = f"{_MASK_HINT} {hint}".strip()
-    optional = field.nullable or not field.initial.strip()
-    return b.field(block_id, field.name, element, hint, optional=optional and not field.required)
+    may_be_empty = field.nullable or not field.initial.strip()
+    return b.field(
+        block_id, field.name, element, hint, optional=may_be_empty and not field.required
+    )

@@ -1,4 +1,4 @@
-"""The review queue, for `/triage pending` and App Home alike."""
+"""Draws a person's review queue, for `/triage pending` and App Home alike."""
 
 from collections.abc import Container
 from dataclasses import asdict
@@ -47,8 +47,10 @@ def queue(page: Page, user: str, readable: Container[str], *, incomplete: bool) 
     is_empty = not (page.oldest or page.failed or page.unreported)
     blocks = [b.header(f"{title} for you" if is_empty else title)]
     if incomplete:
-        doubt = "⚠️ Slack could not say which groups or channels you are in, so some may be missing."
-        blocks += [b.context(b.markup(doubt))]
+        warning = (
+            "⚠️ Slack could not say which groups or channels you are in, so some may be missing."
+        )
+        blocks += [b.context(b.markup(warning))]
     elif is_empty:
         blocks += [
             b.context(b.plain("Gates that you may decide, or that you requested, show up here."))
@@ -60,7 +62,8 @@ def queue(page: Page, user: str, readable: Container[str], *, incomplete: bool) 
     blocks += b.actions(_gate_paging(page))
     if page.failed:
         blocks += [b.divider(), b.section(b.markup(f"⚠️ *{count(page.failed, 'failed run')}*"))]
-        blocks += [block for run in page.failures for block in _failure_row(run, page)]
+        for run in page.failures:
+            blocks += _failure_row(run, page)
         blocks += b.actions(_failure_paging(page))
     if page.unreported:
         # A divider and a heading take two blocks, and so does each row.
@@ -73,17 +76,17 @@ def queue(page: Page, user: str, readable: Container[str], *, incomplete: bool) 
 
 
 def _card_link(gate: Gate, page: Page, readable: Container[str]) -> str:
-    seen = card_among(gate, readable)
-    message = page.messages.get((seen or card(gate)).id)
-    if not seen and message and message.link:
+    readable_card = card_among(gate, readable)
+    message = page.messages.get((readable_card or card(gate)).id)
+    if not readable_card and message and message.link:
         return "its card is where you cannot open it"
     return link_or_problem(message, "Open card")
 
 
 def unreported_heading(total: int, shown: int) -> Block:
     oldest = "the oldest" if shown == 1 else f"the {shown} oldest"
-    more = f", of which {oldest}:" if total > shown else ""
-    return b.section(b.markup(f"⏳ *{_runs_without_outcome(total)}*{more}"))
+    of_which = f", of which {oldest}:" if total > shown else ""
+    return b.section(b.markup(f"⏳ *{_runs_without_outcome(total)}*{of_which}"))
 
 
 def _runs_without_outcome(total: int) -> str:
@@ -137,11 +140,14 @@ def _failure_row(run: Run, page: Page) -> list[Block]:
 
 
 def _gate_paging(page: Page) -> list[Block]:
-    buttons, skipped = [], page.failures_skipped
+    buttons = []
+    skipped = page.failures_skipped
     if page.gates and page.oldest and page.gates[0].number > page.oldest.number:
-        buttons += [_go_to("Previous", "previous", Position(page.gates[0].number, True, skipped))]
+        position = Position(page.gates[0].number, backwards=True, failures_skipped=skipped)
+        buttons += [_go_to("Previous", "previous", position)]
     if page.more_gates:
-        buttons += [_go_to("Next", "next", Position(page.gates[-1].number, False, skipped))]
+        position = Position(page.gates[-1].number, failures_skipped=skipped)
+        buttons += [_go_to("Next", "next", position)]
     return buttons
 
 
@@ -152,7 +158,7 @@ def _failure_paging(page: Page) -> list[Block]:
         ("More failures", "more", page.failures_skipped + FAILURES_A_PAGE),
     ]
     return [
-        _go_to(label, name, Position(cursor, False, skip))
+        _go_to(label, name, Position(cursor, failures_skipped=skip))
         for label, name, skip in targets
         if 0 <= skip < page.failed
     ]

@@ -16,8 +16,9 @@ _PARSER.disable("entity")  # an agent that writes &lt; is quoting it
 _TABLE_PARSER = MarkdownIt("zero").enable(["table", "fence"])
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 _WIDEST_COLUMN = 22
-"""More padding than this would be counted, as any long blank is."""
+"""`visible` would replace more padding than this with a count of the spaces."""
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
+# A bare address with no user name. It may hold pairs of brackets, and does not end in punctuation.
 _URL = re.compile(
     r"(https?://[A-Za-z0-9.:-]{1,260}+(?![@\w])(?:[/?#](?:[!-'*-;=?-~]|\([!-'*-;=?-~]*\)){0,1500}"
     r"(?<=[A-Za-z0-9_/=)]))?)"
@@ -37,18 +38,19 @@ def blocks(text: str) -> list[Block]:
 
 
 def with_tables_only(text: str) -> list[Block]:
-    """Returns a visible text as it is written, except that its tables are drawn."""
+    """Returns a text that has been through `visible` as it is written, but draws its tables."""
     lines = text.split("\n")
     drawn: list[Block] = []
     position = 0
     for node in _parse(text, _TABLE_PARSER):
         if node.type != "table" or not node.map:
             continue
-        drawn += _literal(lines[position : node.map[0]])
+        start, end = node.map
+        drawn += _literal(lines[position:start])
         has_table = any(block["type"] == "table" for block in drawn)
         table = None if has_table else _table_block(node, text)
         drawn.append(table or b.rich_text([_lined_up(node, text)]))
-        position = node.map[1]
+        position = end
     return drawn + _literal(lines[position:])
 
 
@@ -83,32 +85,41 @@ def _paragraphs(nodes: list[SyntaxTreeNode], source: str, depth: int) -> Iterato
                 yield _lined_up(node, source)
             case "blockquote":
                 for inner in _paragraphs(node.children, source, depth):
-                    is_text = inner["type"] == "rich_text_section"
-                    yield inner | {"type": "rich_text_quote"} if is_text else inner
+                    if inner["type"] == "rich_text_section":
+                        yield inner | {"type": "rich_text_quote"}
+                    else:
+                        yield inner
             case "paragraph" | "heading":
                 styles = ("bold",) if node.type == "heading" else ()
-                yield b.paragraph(*(list(_spans(node, styles)) or [b.span(" ")]))
+                spans = list(_spans(node, styles)) or [b.span(" ")]
+                yield b.paragraph(*spans)
 
 
-def _list(node: SyntaxTreeNode, source: str, depth: int) -> Iterator[Block]:
-    """Yields a list, in several parts where an item holds code or another list."""
+def _list(node: SyntaxTreeNode, source: str, depth: int) -> list[Block]:
+    """Returns a list. It is split where an item holds code or another list, as Slack requires."""
     style = "ordered" if node.type == "ordered_list" else "bullet"
+    first_offset = int(node.attrs.get("start", 1)) - 1
+    drawn = []
     part: Block | None = None
-    for number, item in enumerate(node.children, int(node.attrs.get("start", 1)) - 1):
+    for offset, item in enumerate(node.children, first_offset):
+        if part is None:
+            part = _empty_list(style, depth, offset)
+            drawn.append(part)
         inner = list(_paragraphs(item.children, source, depth + 1))
         has_text = bool(inner) and inner[0]["type"] == "rich_text_section"
-        if part is None:
-            part = {
-                "type": "rich_text_list",
-                "style": style,
-                "indent": min(depth, 8),
-                "elements": [],
-            }
-            part |= {"offset": number} if style == "ordered" and number > 0 else {}
-            yield part
-        part["elements"].append(inner.pop(0) if has_text else b.paragraph(b.span(" ")))
-        yield from inner
-        part = None if inner else part
+        text = inner.pop(0) if has_text else b.paragraph(b.span(" "))
+        part["elements"].append(text)
+        if inner:
+            drawn += inner
+            part = None
+    return drawn
+
+
+def _empty_list(style: str, depth: int, offset: int) -> Block:
+    part = {"type": "rich_text_list", "style": style, "indent": min(depth, 8), "elements": []}
+    if style == "ordered" and offset > 0:
+        part["offset"] = offset
+    return part
 
 
 def _table_block(node: SyntaxTreeNode, source: str) -> Block | None:
@@ -121,6 +132,7 @@ def _table_block(node: SyntaxTreeNode, source: str) -> Block | None:
 
 
 def _lined_up(table: SyntaxTreeNode, source: str) -> Block:
+    """Returns a table as preformatted text, with its columns padded to line up."""
     rows = _cells(table, source)
     columns = zip(*rows, strict=True)
     widths = [min(max(map(width, column)), _WIDEST_COLUMN) for column in columns]
@@ -161,17 +173,21 @@ def _spans(parent: SyntaxTreeNode, styles: tuple[str, ...]) -> Iterator[Block]:
                 yield b.span("\n")
             case "link" | "image":
                 address = str(node.attrs.get("href") or node.attrs.get("src") or "")
-                label = "".join(
-                    each.content for each in node.walk() if each.type in ("text", "code_inline")
-                )
-                yield from [b.span(f"{label}: ", *styles)] * (label not in ("", address))
+                texts = [part for part in node.walk() if part.type in ("text", "code_inline")]
+                label = "".join(part.content for part in texts)
+                if label not in ("", address):
+                    yield b.span(f"{label}: ", *styles)
                 yield from _with_links(address, styles)
+            case kind if kind in _STYLES:
+                yield from _spans(node, (*styles, _STYLES[kind]))
             case _:
-                yield from _spans(node, (*styles, *filter(None, [_STYLES.get(node.type)])))
+                yield from _spans(node, styles)
 
 
 def _with_links(text: str, styles: tuple[str, ...]) -> Iterator[Block]:
-    """A link has no label of its own, so Slack shows its address."""
+    """Makes a link of each address. A link gets no label, so that Slack shows where it leads."""
     for index, piece in enumerate(_URL.split(text)):
-        if piece:
-            yield {"type": "link", "url": piece} if index % 2 else b.span(piece, *styles)
+        if not piece:
+            continue
+        is_address = index % 2 == 1  # `split` puts what it matched between the other pieces
+        yield {"type": "link", "url": piece} if is_address else b.span(piece, *styles)

@@ -1,4 +1,4 @@
-"""What is said in a card's thread, to a requester, and when a run fails."""
+"""Draws the messages that are not cards: outcomes, failures, reminders and warnings."""
 
 from collections.abc import Sequence
 
@@ -38,7 +38,8 @@ REFUSALS = {
     "private": "This comes from a private chat, so only those who may decide it can open it.",
     "closed": "That failure has already been dealt with, so nothing happened.",
 }
-_QUOTED_LINES, _OUTCOME_LINES = 10, 25
+_ERROR_LINES = 10
+_OUTCOME_LINES = 25
 
 
 def failure(
@@ -50,48 +51,71 @@ def failure(
     card_link: str | None,
     thread_ts: str | None,
 ) -> Content:
-    closed = body.closed
-    when = "after a verdict" if gate and gate.decision else "before any verdict"
-    heading = f"⚠️ *The run failed* {when}."
-    has_ended = body.ended and closed == "retried"
-    after_retry = "The retry has finished." if run.error else "The retry succeeded."
-    if has_ended:
-        heading = f"{'🔁' if run.error else '✅'} *{after_retry}* The run had failed with:"
-    elif not closed and card_link and thread_ts:
-        # It shows in the channel too, where Slack leaves out its buttons.
-        address = card_link.partition("?")[0]
-        thread = f"{address}?thread_ts={thread_ts}&cid={address.split('/')[-2]}"
-        heading += f" {b.link(thread, 'Open its thread')} to decide what happens next."
-    approvers = policy.approvers(run.audience, run.requested_by)
-    about = [b.one_line(gate.title, 200)] if gate and message.parent_id else []
+    """Returns the notice of a failed run, with its buttons until someone has used one."""
+    retry_has_ended = body.ended and body.closed == "retried"
+    if retry_has_ended:
+        icon = "🔁" if run.error else "✅"
+        text = "The retry has finished." if run.error else "The retry succeeded."
+        heading = f"{icon} *{text}* The run had failed with:"
+    else:
+        text = f"The run failed: {body.error}"
+        when = "after a verdict" if gate and gate.decision else "before any verdict"
+        heading = f"⚠️ *The run failed* {when}."
+        if not body.closed and card_link and thread_ts:
+            # It shows in the channel too, where Slack leaves out its buttons.
+            link = b.link(_thread_url(card_link, thread_ts), "Open its thread")
+            heading += f" {link} to decide what happens next."
+
+    about = [run.graph, f"thread {run.public_id}"]
+    if gate and message.parent_id:
+        about.insert(0, b.one_line(gate.title, 200))
     blocks = [
         b.section(b.markup(heading)),
-        *_quote(message, body.error, _QUOTED_LINES),
-        b.context(b.plain(" · ".join([*about, run.graph, f"thread {run.public_id}"]))),
+        *_quote(message, body.error, _ERROR_LINES),
+        b.context(b.plain(" · ".join(about))),
     ]
     if gate and not gate.has_card:
         blocks += recap(run, gate, None)
-    if closed:
-        by = f" by {b.mention(body.by)}" if body.by else ""
-        words = f"🔁 Retried{by}." if closed == "retried" else f"⏹️ Given up{by}: it is cancelled."
-        blocks += [b.section(b.markup(words))]
+
+    text = b.escape(text)
+    if body.closed:
+        blocks.append(_how_failure_was_closed(body))
     else:
-        value = {"thread": run.thread_id, "failure": body.number}
-        retry = [b.button("Retry", "retry", value, "primary")] * run.retryable
-        hint = "Retry goes on from the last finished step. " * run.retryable
-        who = b.mentions(approvers)
-        blocks += [b.section(b.markup(f"{hint}Give up cancels the run. Who can decide: {who}"))]
-        blocks += b.actions([*retry, b.button("Give up", "give_up", value)])
-    text = after_retry if has_ended else f"The run failed: {body.error}"
-    text = b.escape(text) + ("" if closed else b.mentions_to_notify(approvers))
+        approvers = policy.approvers(run.audience, run.requested_by)
+        blocks += _retry_or_give_up(body, run, b.mentions(approvers))
+        text += b.mentions_to_notify(approvers)
     return Content(text, blocks, broadcast=message.channel != run.conversation)
+
+
+def _thread_url(card_link: str, thread_ts: str) -> str:
+    address = card_link.partition("?")[0]
+    channel = address.split("/")[-2]
+    return f"{address}?thread_ts={thread_ts}&cid={channel}"
+
+
+def _how_failure_was_closed(body: Failure) -> Block:
+    by = f" by {b.mention(body.by)}" if body.by else ""
+    if body.closed == "retried":
+        return b.section(b.markup(f"🔁 Retried{by}."))
+    return b.section(b.markup(f"⏹️ Given up{by}: it is cancelled."))
+
+
+def _retry_or_give_up(body: Failure, run: Run, who: str) -> list[Block]:
+    value = {"thread": run.thread_id, "failure": body.number}
+    words = f"Give up cancels the run. Who can decide: {who}"
+    buttons = [b.button("Give up", "give_up", value)]
+    if run.retryable:
+        words = f"Retry goes on from the last finished step. {words}"
+        buttons.insert(0, b.button("Retry", "retry", value, "primary"))
+    return [b.section(b.markup(words)), *b.actions(buttons)]
 
 
 def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
     """Returns all of the words of other people or programs that a notice quotes."""
     match message.body:
         case ToolFailed():
-            return (gate and gate.result.error) or ""
+            error = gate.result.error if gate else None
+            return error or ""
         case Failure(error=error):
             return error
         case VoteNote(text=text) | TicketChanged(text=text) | GraphNotice(text=text):
@@ -113,7 +137,8 @@ def outcome(
     card_link: str | None,
     others: Sequence[Gate],
 ) -> Content:
-    heading, said = how_it_ended(body, run, gate), quoted_text(message, run, gate)
+    heading = how_it_ended(body, run, gate)
+    said = quoted_text(message, run, gate)
     blocks = [
         b.section(b.markup(heading)),
         *_quote(message, said, _OUTCOME_LINES, draws_tables=True),
@@ -122,7 +147,7 @@ def outcome(
     if message.parent_id:
         return Content(text, blocks)
     # It has no card above it: it goes to the requester, or its card's channel is closed.
-    whose = "Your request · " * is_user(message.channel)
+    whose = "Your request · " if is_user(message.channel) else ""
     about = b.context(b.plain(f"{whose}{run.graph} · thread {run.public_id}"))
     if not gate:
         return Content(text, [about, *blocks])
@@ -168,9 +193,8 @@ def how_it_ended(body: Outcome, run: Run, gate: Gate | None) -> str:
 
 
 def from_graph(message: Message, body: GraphNotice) -> Content:
-    title, text = body.title, body.text
-    blocks = [b.section(b.plain(title, 600)), *_quote(message, text, _OUTCOME_LINES)]
-    return Content(b.escape(f"{title} {text}", 700), blocks)
+    blocks = [b.section(b.plain(body.title, 600)), *_quote(message, body.text, _OUTCOME_LINES)]
+    return Content(b.escape(f"{body.title} {body.text}", 700), blocks)
 
 
 def swallowed(body: Swallowed, run: Run) -> Content:
@@ -188,22 +212,14 @@ def about_gate(
     message: Message, body: AboutGate, gate: Gate, policy: Policy, card_link: str | None
 ) -> Content | None:
     """Returns None for a reminder or an escalation that is no longer needed."""
-    rule, broadcast = policy.named(gate.rule), False
     if isinstance(body, Reminder | Escalation) and not gate.pending:
         return None
+    broadcast = False
     match body:
         case Reminder():
-            left = [each for each in policy.approvers(gate.audience) if each not in gate.approvers]
-            named = [each for each in left if each not in (EVERYONE, *gate.requesters)]
-            if gate.requested_by and policy.trusts_requester(gate.audience):
-                named += [gate.requested_by] * (gate.requested_by not in gate.approvers)
-            waited = f" after {format_duration(rule.remind_after)}" if rule.remind_after else ""
-            words, broadcast = f"⏰ Reminder: this is still waiting{waited}.", EVERYONE in left
-            words += f" {b.mentions(named, most=50)}, please take a look." if named else ""
+            words, broadcast = _reminder(gate, policy)
         case Escalation():
-            added = [gate.requested_by if each == REQUESTER else each for each in rule.escalate_to]
-            who, broadcast = b.mentions(filter(None, added), "and", most=50), EVERYONE in added
-            words = f"📣 Escalated to {who}, who can now decide this too."
+            words, broadcast = _escalation(gate, policy)
         case VoteNote():
             words = f"👍 {b.mention(body.by)} approved, with a note:"
         case TicketChanged(is_follow_up=True):
@@ -227,8 +243,38 @@ def about_gate(
     )
 
 
+def _reminder(gate: Gate, policy: Policy) -> tuple[str, bool]:
+    """Returns the words, and whether the whole channel must see them."""
+    rule = policy.named(gate.rule)
+    approvers = policy.approvers(gate.audience)
+    awaited = [approver for approver in approvers if approver not in gate.approvers]
+    named = [approver for approver in awaited if approver not in (EVERYONE, *gate.requesters)]
+    requester = gate.requested_by
+    if requester and policy.trusts_requester(gate.audience) and requester not in gate.approvers:
+        named.append(requester)
+    waited = f" after {format_duration(rule.remind_after)}" if rule.remind_after else ""
+    words = f"⏰ Reminder: this is still waiting{waited}."
+    if named:
+        words += f" {b.mentions(named, most=50)}, please take a look."
+    return words, EVERYONE in awaited
+
+
+def _escalation(gate: Gate, policy: Policy) -> tuple[str, bool]:
+    """Returns the words, and whether the whole channel must see them."""
+    added = []
+    for approver in policy.named(gate.rule).escalate_to:
+        if approver != REQUESTER:
+            added.append(approver)
+        elif gate.requested_by:
+            added.append(gate.requested_by)
+    who = b.mentions(added, "and", most=50)
+    return f"📣 Escalated to {who}, who can now decide this too.", EVERYONE in added
+
+
 def _quote(message: Message, text: str, lines: int, *, draws_tables: bool = False) -> list[Block]:
-    if not (whole := visible(text).strip("\n")).strip():
+    """Returns the first lines of someone else's text, with Show all if there are more."""
+    whole = visible(text).strip("\n")
+    if not whole.strip():
         return []
     shown = head(whole, lines)
     buttons = [] if shown == whole else [b.show_all(message=message.id)]
@@ -257,15 +303,18 @@ def recap(
     """
     if gate.has_card:
         values = captions([gate, *others])[gate.id].values
+    elif gate.action_values:
+        values, _ = details.summary(gate, 3)
     else:
-        values = details.summary(gate, 3)[0] if gate.action_values else ""
+        values = ""
     blocks = [b.section(b.plain(gate.title, 300))]
     if values:
         blocks += [b.rich_text([b.paragraph(b.span(values))])]
     if names_asker and gate.requested_by:
         blocks += [b.context(b.markup(f"Asked by {b.mention(gate.requested_by)}"))]
     blocks += [verdict(run, gate, card_link)]
-    if note := details.quotes(gate, run).get("Note"):
+    note = details.quotes(gate, run).get("Note")
+    if note:
         blocks += [b.rich_text([b.paragraph(b.span(head(visible(note), 15)), kind="quote")])]
     return blocks
 

@@ -1,12 +1,12 @@
-"""Show all, and the paging of any modal whose text is too long for one view."""
+"""Draws the view behind Show all, and splits any modal that is too long into pages."""
 
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from sayso.domain.gate import Gate
 from sayso.domain.run import Run
+from sayso.domain.values import JsonObject
 from sayso.slack.render import blocks as b
 from sayso.slack.render import details
 from sayso.slack.render.blocks import Block
@@ -14,45 +14,50 @@ from sayso.slack.render.rows import Row
 from sayso.slack.render.text import visible
 
 # A view may have 100 blocks and 250 kB, and a form needs half of each for its fields.
-_BLOCKS_A_PAGE, _BYTES_A_PAGE, _BYTES_A_BLOCK = 25, 100_000, 4000
+_BLOCKS_A_PAGE = 25
+_BYTES_A_PAGE = 100_000
+_PARAGRAPHS_A_BLOCK = 50
+_BYTES_A_BLOCK = 4000
 
 
 def paged(
-    rows: Iterable[Row], page: int, prefix: str, about: dict[str, Any]
+    rows: Iterable[Row], page: int, prefix: str, about: JsonObject
 ) -> tuple[list[Block], bool]:
     """Returns a page, and whether it is the last. `prefix` starts the ids of its buttons."""
-    pages = _grouped(whole(rows))
+    pages = _grouped(whole(rows), _BYTES_A_PAGE, _BLOCKS_A_PAGE)
     page = min(page, len(pages) - 1)
     targets = [("Previous", "earlier", page - 1), ("Next", "later", page + 1)]
     buttons = [
-        b.button(label, f"{prefix}_{way}", about | {"page": to})
-        for label, way, to in targets
-        if 0 <= to < len(pages)
+        b.button(label, f"{prefix}_{direction}", about | {"page": target})
+        for label, direction, target in targets
+        if 0 <= target < len(pages)
     ]
-    counter = [b.context(b.plain(f"Page {page + 1} of {len(pages)}"))] if buttons else []
-    return (pages[page] if pages else []) + counter + b.actions(buttons), page == len(pages) - 1
+    blocks = pages[page] if pages else []
+    if buttons:
+        blocks.append(b.context(b.plain(f"Page {page + 1} of {len(pages)}")))
+        blocks += b.actions(buttons)
+    return blocks, page == len(pages) - 1
 
 
 def whole(rows: Iterable[Row]) -> list[Block]:
-    return list(map(b.rich_text, _grouped(_paragraphs(rows), _BYTES_A_BLOCK, 50)))
+    """Returns blocks that show all of the rows, however many that takes."""
+    groups = _grouped(_paragraphs(rows), _BYTES_A_BLOCK, _PARAGRAPHS_A_BLOCK)
+    return [b.rich_text(paragraphs) for paragraphs in groups]
 
 
 def whole_gate(gate: Gate, run: Run, page: int) -> Block:
     said = details.quotes(gate, run)
     if gate.result.error not in (None, *said.values()):
         said["Error"] = gate.result.error or ""
-    rows = [
-        Row("", visible(gate.title)),
-        *details.action_rows(gate),
-        *(Row(label, visible(text), "quote") for label, text in said.items() if text),
-        *details.why_rows(gate),
-        *(
-            replace(row, text=visible(row.url)) if row.url else row
-            for row in details.evidence_rows(gate)
-        ),
-        *details.alternative_rows(gate),
-    ]
-    return b.modal("In full", paged(rows, page, "show", {"gate": gate.id})[0])
+    rows = [Row("", visible(gate.title)), *details.action_rows(gate)]
+    rows += [Row(label, visible(text), "quote") for label, text in said.items() if text]
+    rows += details.why_rows(gate)
+    for row in details.evidence_rows(gate):
+        # A card shows only a link's host, and this view shows its whole address.
+        rows.append(replace(row, text=visible(row.url)) if row.url else row)
+    rows += details.alternative_rows(gate)
+    blocks, _ = paged(rows, page, "show", {"gate": gate.id})
+    return b.modal("In full", blocks)
 
 
 def whole_text(message_id: str, text: str, page: int) -> Block:
@@ -61,23 +66,23 @@ def whole_text(message_id: str, text: str, page: int) -> Block:
 
 
 def _paragraphs(rows: Iterable[Row]) -> Iterator[Block]:
+    """Yields the rows' paragraphs. A label or a text that is too long for one gets several."""
     for row in rows:
-        *first_labels, label = [*b.pieces(row.label)] or [""]
-        yield from (b.paragraph(b.span(each, "bold")) for each in first_labels)
-        first, *rest = [*b.pieces(row.text)] or [""]
+        *first_labels, label = list(b.pieces(row.label)) or [""]
+        for piece in first_labels:
+            yield b.paragraph(b.span(piece, "bold"))
+        first, *rest = list(b.pieces(row.text)) or [""]
         yield from replace(row, label=label, text=first).paragraphs()
         for piece in rest:
             yield from Row("", piece, row.style).paragraphs()
 
 
-def _grouped(
-    parts: Iterable[Block], most_bytes: int = _BYTES_A_PAGE, most: int = _BLOCKS_A_PAGE
-) -> list[list[Block]]:
+def _grouped(parts: Iterable[Block], most_bytes: int, most_parts: int) -> list[list[Block]]:
     groups: list[list[Block]] = []
     room = 0
     for part in parts:
         size = len(json.dumps(part))
-        if size > room or len(groups[-1]) == most:
+        if size > room or len(groups[-1]) == most_parts:
             groups.append([])
             room = most_bytes
         groups[-1].append(part)

@@ -10,11 +10,12 @@ from sayso.domain.transitions import Click, offered
 from sayso.slack.render import blocks as b
 from sayso.slack.render import details, pages
 from sayso.slack.render.blocks import Block
+from sayso.slack.render.forms import NOTE
 from sayso.slack.render.rows import Row
 from sayso.slack.render.text import visible
 
-NOTE = "note"
-_MOST_BLOCKS, _MOST_BYTES = 95, 200_000
+_MOST_BLOCKS = 95
+_MOST_BYTES = 200_000
 _BYTES_A_MENU = 1500
 _HOW_TO = "Each is set to Approve. Change any that you want to reject, or to decide later."
 _CHOICES = {"approve": "Approve", "reject": "Reject", "later": "Decide later"}
@@ -23,16 +24,18 @@ _CHOICES = {"approve": "Approve", "reject": "Reject", "later": "Decide later"}
 def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int) -> Block:
     """Returns the form for the `gates` that the viewer may approve, each whole or not at all."""
     items = _items_that_fit(gates, policy)
-    left = []
+    left_out = []
     if len(gates) > len(items):
         unshown = len(gates) - len(items)
-        left += [f"{unshown:,} more do not fit here, or need a form. Use their cards."]
+        left_out += [f"{unshown:,} more do not fit here, or need a form. Use their cards."]
     if not_theirs:
-        left += [f"{not_theirs:,} more are not yours to approve, or have your approval."]
+        left_out += [f"{not_theirs:,} more are not yours to approve, or have your approval."]
     if not items:
-        return b.modal("Review all", [b.section(b.plain(" ".join(left) or "Nothing is waiting."))])
+        return b.modal(
+            "Review all", [b.section(b.plain(" ".join(left_out) or "Nothing is waiting."))]
+        )
 
-    blocks = [b.context(b.plain("\n".join([_HOW_TO, *left])))]
+    blocks = [b.context(b.plain("\n".join([_HOW_TO, *left_out])))]
     names = captions([gate for gate, _ in items])
     # With no room for dividers, the hint under each menu still names its gate.
     has_dividers = sum(len(shown) + 2 for _, shown in items) <= _MOST_BLOCKS
@@ -53,7 +56,7 @@ def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int)
 
 
 def _items_that_fit(gates: Sequence[Gate], policy: Policy) -> list[tuple[Gate, list[Block]]]:
-    """Returns gates with the blocks that show them. Evidence is not repeated from the last one."""
+    """Returns gates with the blocks that show them, without evidence that the last one showed."""
     items: list[tuple[Gate, list[Block]]] = []
     last_evidence: list[Row] = []
     blocks_left = _MOST_BLOCKS
@@ -79,16 +82,20 @@ def _items_that_fit(gates: Sequence[Gate], policy: Policy) -> list[tuple[Gate, l
 
 def clicks(entries: Mapping[str, str], user: str, note: str | None) -> dict[str, Click]:
     """Returns the verdicts that the form holds, by gate id."""
-    chosen = ((block_id.partition(" "), choice) for block_id, choice in entries.items())
-    return {
-        gate_id: Click(user, "approve" if choice == "approve" else "reject", int(revision), note)
-        for (gate_id, _, revision), choice in chosen
-        if revision and choice in ("approve", "reject")
-    }
+    by_gate = {}
+    for block_id, choice in entries.items():
+        # A menu's block id is its gate's id and revision. The note's has no revision.
+        gate_id, _, revision = block_id.partition(" ")
+        if revision and choice == "approve":
+            by_gate[gate_id] = Click(user, "approve", int(revision), note)
+        elif revision and choice == "reject":
+            by_gate[gate_id] = Click(user, "reject", int(revision), note)
+    return by_gate
 
 
 def left_for_later(entries: Mapping[str, str]) -> int:
-    return sum(choice == "later" for block_id, choice in entries.items() if block_id != NOTE)
+    choices = [choice for block_id, choice in entries.items() if block_id != NOTE]
+    return choices.count("later")
 
 
 def result(lines: Sequence[tuple[Gate, str]], later: int) -> Block:

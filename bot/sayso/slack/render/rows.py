@@ -6,11 +6,11 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, islice
-from typing import Any, Literal
+from typing import Literal
 
 from sayso.domain.credentials import snake_case
 from sayso.domain.masking import MASK
-from sayso.domain.values import Json, to_text
+from sayso.domain.values import Json, JsonObject, to_text
 from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block
 from sayso.slack.render.diffs import gist, short_diff, whole_diff
@@ -28,6 +28,8 @@ _CODE_TEXT = re.compile(
     r"|&&|\$\(|[{:]\n[ \t]+\S"
 )
 _OTHER_TYPE = re.compile(r"|null|true|false|\[\]|\{\}")
+"""Matches a string that, without quotes, would look like nothing or like another type of value."""
+# For a word in the name of an old text, the words that can name the text which replaces it.
 _NEW_WORDS = {
     "old": ("new",),
     "original": ("new", "updated", "modified", "revised"),
@@ -41,7 +43,7 @@ _NEW_WORDS = {
 
 @dataclass(frozen=True)
 class Row:
-    """A row's texts have been through `visible`. A row without a label is a paragraph."""
+    """A labelled value or, without a label, a paragraph. Its texts have been through `visible`."""
 
     label: str
     text: str
@@ -63,7 +65,8 @@ class Row:
 
     @property
     def height(self) -> int:
-        return height(self.plain) + (self.style == "preformatted")  # for the frame around it
+        frame = 1 if self.style == "preformatted" else 0
+        return height(self.plain) + frame
 
     def paragraphs(self) -> list[Block]:
         if self.url:
@@ -71,13 +74,16 @@ class Row:
             return [b.paragraph(link, b.span(f" {self.text}"))]
         if self.style == "heading":
             return [b.paragraph(b.span(self.text, "bold"))]
-        label = [b.span(f"{self.label}: ", "bold")] * bool(self.label)
+        text = b.span(self.text)
+        if not self.label:
+            return [b.paragraph(text, kind=self.style)]
+        label = b.span(f"{self.label}: ", "bold")
         if self.inline:
-            return [b.paragraph(*label, b.span(self.text))]
-        return [*map(b.paragraph, label), b.paragraph(b.span(self.text), kind=self.style)]
+            return [b.paragraph(label, text)]
+        return [b.paragraph(label), b.paragraph(text, kind=self.style)]
 
 
-def rows_of(values: dict[str, Any], *, exact: bool, prefix: str = "") -> Iterator[Row]:
+def rows_of(values: JsonObject, *, exact: bool, prefix: str = "") -> Iterator[Row]:
     """Yields rows that leave nothing out. `exact` is for values that a program will be given."""
     pairs = _pairs(values)
     replacements = set(pairs.values())
@@ -119,26 +125,34 @@ def fit(rows: Iterable[Row], lines: int) -> tuple[list[Row], bool]:
     The longest rows are cut first, and only then are the last ones left out.
     """
     lines = max(lines, 0)
-    given = list(islice(rows, lines + 1))
-    if sum(row.height for row in given) <= lines:
-        return given, True
-    given = [row for row in given if not row.is_repeat]
-    least = list(accumulate(_cut(row, 2).height for row in given))
-    more = [Row("", "…")] * (least[-1] > lines)
-    kept = given[: max(bisect(least, lines - len(more)), 1)]
-    more *= len(kept) < len(given)
-    for most in range(lines, 0, -1):
-        kept = [_cut(row, most) for row in kept]
-        if sum(row.height for row in kept + more) <= lines:
-            return kept + more, False
+    candidates = list(islice(rows, lines + 1))  # each row takes a line at least
+    if sum(row.height for row in candidates) <= lines:
+        return candidates, True
+
+    candidates = [row for row in candidates if not row.is_repeat]
+    kept = _rows_to_keep(candidates, lines)
+    ellipsis = [Row("", "…")] if len(kept) < len(candidates) else []
+    for lines_a_row in range(lines, 0, -1):
+        kept = [_cut(row, lines_a_row) for row in kept]
+        if sum(row.height for row in kept + ellipsis) <= lines:
+            return kept + ellipsis, False
     return [], False
+
+
+def _rows_to_keep(rows: list[Row], lines: int) -> list[Row]:
+    """Returns the first rows that would fit if each were cut to two lines, and one at least."""
+    running_heights = list(accumulate(_cut(row, 2).height for row in rows))
+    if running_heights[-1] <= lines:
+        return rows
+    fitting = bisect(running_heights, lines - 1)  # one line is for the ellipsis
+    return rows[: max(fitting, 1)]
 
 
 def paragraphs(rows: Iterable[Row]) -> list[Block]:
     return [paragraph for row in rows for paragraph in row.paragraphs()]
 
 
-def one_line_value(value: Any) -> str:
+def one_line_value(value: Json) -> str:
     """Returns a value as text. It has quotes where it would otherwise pass for another."""
     is_misleading = isinstance(value, str) and (
         value != value.strip() or _OTHER_TYPE.fullmatch(value)
@@ -146,17 +160,19 @@ def one_line_value(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False) if is_misleading else to_text(value)
 
 
-def _rows(name: str, value: Any, *, exact: bool, is_code: bool = False) -> Iterator[Row]:
+def _rows(name: str, value: Json, *, exact: bool, is_code: bool = False) -> Iterator[Row]:
     if _needs_own_rows(value):
         if len(name) > _LONGEST_PREFIX:  # given once in full, rather than before each part
             yield Row(_label(name), "…")
             name = f"…{name[-COLUMNS:]}"
         if isinstance(value, dict):
             yield from rows_of(value, exact=exact, prefix=f"{name}.")
-        for index, item in enumerate(value if isinstance(value, list) else ()):
-            yield from _rows(f"{name}[{index}]", item, exact=exact)
+        else:
+            for index, item in enumerate(value):
+                yield from _rows(f"{name}[{index}]", item, exact=exact)
         return
-    label, text = _label(name), to_text(value)
+    label = _label(name)
+    text = to_text(value)
     if isinstance(value, str | list) and text.strip() and (is_code or reads_as_code(name, text)):
         yield Row(label, visible(text, exact=True), "preformatted")
     elif "\n" in text.strip() or len(text) > 4 * COLUMNS:  # set apart, so it cannot pose as rows
@@ -165,45 +181,55 @@ def _rows(name: str, value: Any, *, exact: bool, is_code: bool = False) -> Itera
         yield Row(label, visible(one_line_value(value), exact=exact))
 
 
-def _needs_own_rows(value: Any) -> bool:
+def _needs_own_rows(value: Json) -> bool:
+    """Returns whether a list or an object must be shown part by part, and not as one value."""
     if isinstance(value, list):
         nested = [item for item in value if isinstance(item, dict | list)]
         return bool(nested) and (_is_long(value) or any(map(_needs_own_rows, nested)))
-    return isinstance(value, dict) and bool(
-        _pairs(value) or _is_long(value) or any(_CODE_NAME.search(snake_case(key)) for key in value)
-    )
+    if not isinstance(value, dict):
+        return False
+    if _pairs(value) or _is_long(value):
+        return True
+    return any(_CODE_NAME.search(snake_case(key)) for key in value)
 
 
-def _is_long(value: Any) -> bool:
+def _is_long(value: Json) -> bool:
     """Reads only the start of the value, since this is asked again at each level of nesting."""
     pieces = json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value)
     return any(length > _SHORT_VALUE for length in accumulate(map(len, pieces)))
 
 
 def reads_as_code(name: str, text: str) -> bool:
-    by_name = _CODE_NAME.search(snake_case(name.rpartition(".")[2][-100:]))
+    last_part = name.rpartition(".")[2]
+    by_name = _CODE_NAME.search(snake_case(last_part[-100:]))
     return bool(by_name or _CODE_TEXT.search(text[:2000]))
 
 
-def _pairs(values: dict[str, Any]) -> dict[str, str]:
+def _pairs(values: JsonObject) -> dict[str, str]:
     """Maps the name of each old text to that of the new text which replaces it."""
-    texts = {
-        tuple(snake_case(key[:100]).split("_")): key
-        for key, value in values.items()
-        if isinstance(value, str) and value != MASK
-    }
-    return {
-        key: texts[renamed]
-        for words, key in texts.items()
-        for old in _NEW_WORDS.keys() & words
-        for new in _NEW_WORDS[old]
-        if (renamed := tuple(new if word == old else word for word in words)) in texts
-        # `created_before` is a bound, and `before_script` runs.
-        and (
-            old != "before"
-            or (set(words) <= {old, "text", "content"} and not values[key][:1].isdigit())
-        )
-    }
+    names_by_words = {}
+    for name, value in values.items():
+        if isinstance(value, str) and value != MASK:
+            words = tuple(snake_case(name[:100]).split("_"))
+            names_by_words[words] = name
+    pairs = {}
+    for words, name in names_by_words.items():
+        for new_words in _names_of_replacement(words, values[name]):
+            if new_words in names_by_words:
+                pairs[name] = names_by_words[new_words]
+    return pairs
+
+
+def _names_of_replacement(words: tuple[str, ...], text: str) -> Iterator[tuple[str, ...]]:
+    """Yields, as words, each name that a text which replaces this one could have."""
+    for old in _NEW_WORDS.keys() & words:
+        if old == "before":
+            # `created_before` and a `before` with a date are bounds, and `before_script` runs.
+            has_other_words = not set(words) <= {"before", "text", "content"}
+            if has_other_words or text[:1].isdigit():
+                continue
+        for new in _NEW_WORDS[old]:
+            yield tuple(new if word == old else word for word in words)
 
 
 def _label(name: str) -> str:

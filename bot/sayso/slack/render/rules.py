@@ -12,9 +12,9 @@ _MOST_RULES = 20
 def paused(message: Message, body: RulePaused, policy: Policy, card_link: str | None) -> Content:
     state = "was paused" if body.resumed else "is paused"
     title = f'The rule "{body.rule}" {state}'
-    check = b.link(card_link, "a spot check") if card_link else "a spot check"
-    did = "edited" if body.was_edited else "said no to"
-    cause = f"{b.mention(body.by)} {did} {check} that it would have approved."
+    spot_check = b.link(card_link, "a spot check") if card_link else "a spot check"
+    verb = "edited" if body.was_edited else "said no to"
+    cause = f"{b.mention(body.by)} {verb} {spot_check} that it would have approved."
     heading = b.rich_text([b.paragraph(b.span(f"⏸️ {title}", "bold"))])
     if body.resumed:
         by = b.mention(body.resumed_by) if body.resumed_by else "an operator"

@@ -1,4 +1,8 @@
-"""Makes every character of a text visible, and measures text in the lines that a phone shows."""
+"""Makes every character of a text visible, and measures text in the lines that a phone shows.
+
+An invisible character or a long blank could hide a part of an action from the person who approves
+it. So each is replaced by a mark that names it, such as ⟨U+200B⟩.
+"""
 
 import math
 from bisect import bisect
@@ -41,16 +45,17 @@ def visible(text: str, *, exact: bool = False) -> str:
     """Names invisible characters and counts long blanks. `exact` also names odd spaces and CRs."""
     if text.isascii() and text.isprintable() and " " * 7 not in text:
         return text
-    text = text if exact else text.replace("\r\n", "\n")
-    text = _BLANK_LINES.sub(lambda run: f"\n⟨{run[0].count(chr(10)) - 1:,} blank lines⟩\n", text)
-    text = _UNSEEN.sub(
-        lambda found: found["ordinary"] or _named(found), _SPACES.sub(_counted, text)
-    )
+    if not exact:
+        text = text.replace("\r\n", "\n")
+    text = _BLANK_LINES.sub(_counted_lines, text)
+    text = _SPACES.sub(_counted_spaces, text)
+    text = _UNSEEN.sub(lambda match: match["ordinary"] or _named(match), text)
     return _ODD_SPACE.sub(_named, text) if exact else text
 
 
 def height(text: str) -> int:
-    return sum(math.ceil(width(line) / COLUMNS) or 1 for line in text.split("\n"))
+    """Returns how many lines the text takes on a phone."""
+    return sum(max(math.ceil(width(line) / COLUMNS), 1) for line in text.split("\n"))
 
 
 def head(text: str, lines: int) -> str:
@@ -59,20 +64,31 @@ def head(text: str, lines: int) -> str:
     start = text[: lines * (COLUMNS + 1)]
     if start == text and height(text) <= lines:
         return text
-    too_long = bisect(range(len(start) + 1), lines, key=lambda end: height(start[:end] + "…"))
-    return start[: too_long - 1].rstrip() + "…"
+    lengths = range(len(start) + 1)
+    first_too_long = bisect(lengths, lines, key=lambda length: height(start[:length] + "…"))
+    return start[: first_too_long - 1].rstrip() + "…"
 
 
 def width(line: str) -> int:
-    return len(line.expandtabs(4)) + (0 if line.isascii() else len(_WIDE.findall(line)))
+    """Returns how many columns a line takes. A wide East Asian character takes two."""
+    wide = 0 if line.isascii() else len(_WIDE.findall(line))
+    return len(line.expandtabs(4)) + wide
 
 
-def _named(found: regex.Match[str]) -> str:
-    times = f" ×{len(found[0]):,}" if len(found[0]) > 1 else ""
-    return f"⟨U+{ord(found['unseen']):04X}{times}⟩"
+def _named(match: regex.Match[str]) -> str:
+    repeats = len(match[0])
+    times = f" ×{repeats:,}" if repeats > 1 else ""
+    return f"⟨U+{ord(match['unseen']):04X}{times}⟩"
 
 
-def _counted(run: regex.Match[str]) -> str:
-    if width(run[0]) <= _MOST_INDENT:
-        return run[0]
-    return f" ⟨{len(run[0]):,} {'spaces' if set(run[0]) == {' '} else 'blanks'}⟩ "
+def _counted_lines(match: regex.Match[str]) -> str:
+    blank_lines = match[0].count("\n") - 1
+    return f"\n⟨{blank_lines:,} blank lines⟩\n"
+
+
+def _counted_spaces(match: regex.Match[str]) -> str:
+    blanks = match[0]
+    if width(blanks) <= _MOST_INDENT:
+        return blanks
+    noun = "spaces" if set(blanks) == {" "} else "blanks"
+    return f" ⟨{len(blanks):,} {noun}⟩ "
