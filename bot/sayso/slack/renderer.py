@@ -9,7 +9,7 @@ from sayso.domain import bodies, privacy
 from sayso.domain.gate import Gate, last_decided
 from sayso.domain.message import UNSENT, Message, card, failure_id, nearest_card
 from sayso.domain.privacy import PublicGate
-from sayso.domain.rules import EVERYONE, CurrentPolicy
+from sayso.domain.rules import EVERYONE, CurrentPolicy, Policy
 from sayso.domain.run import Run
 from sayso.slack.client import SlackError
 from sayso.slack.directory import Directory
@@ -79,10 +79,7 @@ class Renderer:
 
         message = stored
         public = None
-        chat = run.conversation if run else None
-        if gate and gate.origin.conversation:
-            chat = gate.origin.conversation
-        is_private = withholding.applies(chat, shown_in=stored.channel)
+        is_private = withholding.applies(_chat_of(run, gate), shown_in=stored.channel)
         if is_private:
             message = replace(stored, body=privacy.public_body(stored.body))
             if run:
@@ -93,8 +90,7 @@ class Renderer:
 
         body = message.body
         parent = reader.message(message.parent_id) if message.parent_id else None
-        root = reader.message(parent.parent_id) if parent and parent.parent_id else parent
-        thread_ts = root.ts if root else None
+        thread_ts = _thread_ts(reader, parent)
         if run and gate and isinstance(body, bodies.Card) and message.channel in gate.places:
             state = cards.CardState(gate, run, self.current_policy(), body.one_of_several)
             rendered = _card(message, state, public, earlier)
@@ -122,7 +118,10 @@ class Renderer:
         thread_ts: str | None,
         others: Sequence[Gate] = (),
     ) -> Rendered:
-        """`above` is the message that it replies to, or else its gate's card."""
+        """Draws a message that is neither a current card nor a digest.
+
+        `above` is the message that it replies to, or else its gate's card.
+        """
         policy = self.current_policy()
         link = above.link if above else None
         body = message.body
@@ -136,8 +135,9 @@ class Renderer:
         match body:
             case bodies.Failure():
                 content = notices.failure(message, body, run, gate, policy, link, thread_ts)
-                # One that Slack has been refusing would block its channel for a past failure.
-                return Rendered(message, content, not (message.problem and body.closed))
+                # If Slack keeps refusing it, a failure that is over must not hold up its channel.
+                is_obsolete = message.problem and body.closed
+                return Rendered(message, content, needed=not is_obsolete)
             case bodies.Answer():
                 content = conversation.answer(message, body, run, gate, link, others)
                 return Rendered(message, content)
@@ -146,12 +146,19 @@ class Renderer:
             case bodies.Swallowed():
                 return Rendered(message, notices.swallowed(body, run))
         assert gate is not None
+        return self._notice_about_gate(message, run, gate, policy, above)
+
+    def _notice_about_gate(
+        self, message: Message, run: Run, gate: Gate, policy: Policy, above: Message | None
+    ) -> Rendered:
+        body = message.body
+        link = above.link if above else None
         if isinstance(body, bodies.Card):
             return Rendered(message, cards.moved(gate), needed=False)
         if isinstance(body, bodies.Asking):
             content = conversation.asking(gate, policy, link)
             wait = _wait_for_link(above, self.database.clock() - gate.created_at)
-            return Rendered(message, content, gate.pending, wait_seconds=wait)
+            return Rendered(message, content, needed=gate.pending, wait_seconds=wait)
         assert isinstance(body, bodies.AboutGate)
         notice = notices.about_gate(message, body, gate, policy, link)
         if notice and not gate.has_card:
@@ -199,6 +206,21 @@ class Renderer:
             )
         refused = await self.directory.refused_among(rule.escalate_to)
         return replace(state, too_few_approvers=not has_enough, refused=refused)
+
+
+def _chat_of(run: Run | None, gate: Gate | None) -> str | None:
+    """Returns the channel of the chat that a message is about, if it is about one."""
+    if gate and gate.origin.conversation:
+        return gate.origin.conversation
+    return run.conversation if run else None
+
+
+def _thread_ts(reader: Reader, parent: Message | None) -> str | None:
+    """Returns the thread for a reply to `parent`. Slack's threads do not nest."""
+    root = parent
+    if parent and parent.parent_id:
+        root = reader.message(parent.parent_id)
+    return root.ts if root else None
 
 
 def _card(
