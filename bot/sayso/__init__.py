@@ -35,7 +35,9 @@ class Verdict(Mapping[str, Any]):
 
     def __iter__(self) -> Iterator[str]:
         names = [spec.name for spec in fields(self)]
-        return (name for name in names if name != "rule" or self.rule is not None)
+        if self.rule is None:
+            names.remove("rule")
+        return iter(names)
 
     def __len__(self) -> int:
         return len(list(iter(self)))
@@ -71,24 +73,31 @@ def ask(
     checks edits. The node runs again from its top when the answer arrives, so do nothing before
     this call that must happen only once.
     """
-    from langgraph.types import interrupt  # here, or `sayso --help` would take a second longer
+    # LangGraph is imported here, or `sayso --help` would take a second longer.
+    from langgraph.types import interrupt
 
     payload = {
         "question": question,
         "rationale": rationale,
-        "context": context and dict(context),
-        "links": links and dict(links),
-        "alternatives": alternatives and list(alternatives),
-        "action": action and dict(action),
-        "decisions": decisions and list(decisions),
+        "context": dict(context or {}),
+        "links": dict(links or {}),
+        "alternatives": list(alternatives or []),
+        "action": dict(action or {}),
+        "decisions": list(decisions or []),
     }
     answer = interrupt({key: value for key, value in payload.items() if value})
+    return _as_verdict(answer, action or {})
+
+
+def _as_verdict(answer: object, action: Mapping[str, Any]) -> Verdict:
     if isinstance(answer, bool):  # a graph's own tests resume it with Command(resume=True)
         answer = {"approved": answer}
     if not isinstance(answer, Mapping):
         raise TypeError(f"ask() was resumed with {answer!r}; it takes a verdict, True or False")
-    given = {each.name: answer[each.name] for each in fields(Verdict) if each.name in answer}
-    if given.get("approved") is not True:
-        return Declined(**{**given, "approved": False})
-    defaults: dict[str, Any] = {"decision": "approve", "args": dict((action or {}).get("args", {}))}
-    return Verdict(**defaults | given)
+    values = {spec.name: answer[spec.name] for spec in fields(Verdict) if spec.name in answer}
+    if values.get("approved") is not True:
+        values["approved"] = False
+        return Declined(**values)
+    values.setdefault("decision", "approve")
+    values.setdefault("args", dict(action.get("args", {})))
+    return Verdict(**values)

@@ -1,34 +1,32 @@
-"""All the wiring, and a server's life from start to SIGTERM."""
+"""Builds every part of a server, and connects the parts to each other.
 
-import asyncio
-import gc
-import signal
-import socket
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+Nothing here starts any work. `serving.py` starts and stops the `Bot` that `wire` returns.
+"""
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import aiohttp
 import structlog
-import uvicorn
 from fastapi import FastAPI
+from slack_bolt.async_app import AsyncApp
 from slack_bolt.request.async_request import AsyncBoltRequest
+from slack_bolt.response import BoltResponse
 
 from sayso.api import approvals, monitoring, runs, web
 from sayso.api.tokens import Tokens
 from sayso.api.waiting import Waiters
-from sayso.domain.rules import Policy
+from sayso.domain.rules import CurrentPolicy, Policy
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
-from sayso.errors import Conflict, SaysoError, Unavailable
+from sayso.errors import Conflict
 from sayso.jobs.queue import Job
-from sayso.jobs.worker import Worker
-from sayso.periodic import PeriodicTasks, every
+from sayso.jobs.worker import Handler, Worker
+from sayso.periodic import PeriodicTasks
 from sayso.reloading import Reloader
+from sayso.rules_loading import api_keys, source_tokens
 from sayso.runners import kinds
 from sayso.runners.external import Approvals
 from sayso.runners.hosted.checkpoints import Checkpoints
@@ -38,19 +36,18 @@ from sayso.runners.hosted.runner import HostedRunner
 from sayso.runners.remote.runner import RemoteRunner
 from sayso.runners.remote.server import Server
 from sayso.runners.remote.watcher import Watcher
-from sayso.service import rule_changes, status_watch, workspace
 from sayso.service.advance import Advancer
 from sayso.service.chat import Chat
 from sayso.service.runner import Runner
-from sayso.settings import BotSettings, api_keys, misspelt_settings, source_tokens
+from sayso.service.status_watch import StatusWatch
+from sayso.settings import BotSettings
 from sayso.slack.approvers import AbsentApprovers
-from sayso.slack.client import Slack, SlackError
+from sayso.slack.client import Slack
 from sayso.slack.delivery import QUICK_RUN, Delivery
 from sayso.slack.directory import Directory
 from sayso.slack.home import Home
 from sayso.slack.listeners import bolt_app
 from sayso.slack.listeners.request import Services
-from sayso.slack.ownership import refuse_others_cards
 from sayso.slack.renderer import Renderer
 from sayso.slack.retired import RetiredChannels
 from sayso.slack.socket import Socket
@@ -60,15 +57,14 @@ from sayso.tickets.form import TicketForm
 from sayso.tickets.submit import Intake
 from sayso.webhooks import Webhooks
 
-DRAIN_SECONDS = 20
-SLACK_TIMEOUT = aiohttp.ClientTimeout(total=20, connect=5)
+_UPDATE_DELAY_SECONDS = 0.05
 
 log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
 class Setup:
-    """Holds everything that was checked before start-up."""
+    """A setup holds what a command has loaded and checked before it starts a server."""
 
     settings: BotSettings
     graphs: Mapping[str, HostedGraph]
@@ -82,6 +78,7 @@ class Setup:
 
     @property
     def runners(self) -> dict[str, RunnerKind]:
+        """Returns the kind of runner of each graph, by the graph's name."""
         return kinds.of_graphs(self.graphs, self.policy)
 
     @property
@@ -89,247 +86,97 @@ class Setup:
         return Intake.for_graphs(self.database, self.graphs)
 
 
-class Bot:
-    def __init__(self, setup: Setup, session: aiohttp.ClientSession) -> None:
-        settings, policy, database = setup.settings, setup.policy, setup.database
-        self._database, self._token = database, settings.bot_token
-        self._tasks: list[asyncio.Task[None]] = []
-        self._setup = setup
-        self.reloader = Reloader(
-            database, policy, settings.rules_file, setup.read_policy, self._on_reloaded
-        )
-        current_policy = self.reloader.current
+@dataclass(frozen=True)
+class GraphParts:
+    """These parts run graphs, in this process or on Agent Servers."""
 
-        self._checkpoints = checkpoints = Checkpoints(database)
-        self._hosted = HostedRunner(
-            setup.graphs, current_policy, checkpoints, DatabaseStore(database)
-        )
-        keys = api_keys(policy)
-        servers = {
-            name: Server(each, keys.get(name)) for name, each in policy.remote_graphs.items()
-        }
-        self._remote = RemoteRunner(servers, current_policy, lambda key: checkpoints.open(lock=key))
-        self._runners: dict[RunnerKind, Runner[Any]] = {
-            kinds.HOSTED: self._hosted,
-            kinds.REMOTE: self._remote,
-        }
-        self._watchers = [Watcher(database, *each) for each in servers.items()]
-        self._watch = watch = status_watch.StatusWatch(database)
-        database.on_run_saved = watch.run_saved
-        self._advancer = advancer = Advancer(database, current_policy, watch, settings.run_timeout)
+    checkpoints: Checkpoints
+    runners: Mapping[RunnerKind, Runner[Any]]
+    servers: Mapping[str, Server]
+    """The Agent Server of each remote graph."""
+    watchers: list[Watcher]
+    advancer: Advancer
 
-        self._slack = slack = Slack(session, settings.bot_token, settings.api_url)
-        directory = Directory(slack, database.clock)
-        renderer = Renderer(database, current_policy, directory, settings.command)
-        self._delivery = Delivery(
-            database,
-            slack,
-            renderer,
-            settings.post_interval,
-            RetiredChannels(database, current_policy, settings.digest_channel),
-            retract_after=4 * settings.takeover_after.total_seconds(),
-            watch=watch,
-        )
-        webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
-        database.sends_webhooks = bool(settings.webhook_url)
-        self._worker = Worker(
-            database.url,
-            database.queue,
-            {
-                **{
-                    kind.job: partial(advancer.advance, runner)
-                    for kind, runner in self._runners.items()
-                    if kind.job
-                },
-                "post": self._delivery.post,
-                "redraw": self._delivery.redraw,
-                "retract": self._delivery.retract,
-                "find_approvers": AbsentApprovers(database, current_policy, directory).send_copies,
-                "webhook": webhooks.deliver,
-            },
-        )
-        database.on_jobs_queued = self._wake_queues
-        self._concurrency = settings.concurrency
-        self._idle_jobs = set() if settings.webhook_url else {"webhook"}
-        if not servers and kinds.REMOTE.job:
-            self._idle_jobs.add(kinds.REMOTE.job)
-        intake = setup.intake
-        self._periodic = PeriodicTasks(database, current_policy, settings, self._worker, intake)
-
-        self._home = Home(database, slack, directory, current_policy)
-        metrics = monitoring.Metrics(database)
-        services = Services(
-            database=database,
-            current_policy=current_policy,
-            slack=slack,
-            directory=directory,
-            renderer=renderer,
-            home=self._home,
-            command=settings.command,
-            on_ack=metrics.ack_seconds.observe,
-        )
-        form = TicketForm(intake)
-        bolt = bolt_app(
-            services,
-            settings.signing_secret,
-            chat=Chat(database, name, setup.runners[name], settings.chat_in_shared_channels)
-            if (name := settings.chat_graph)
-            else None,
-            subcommands={"new": form.open},
-            forms={"ticket": form.submit},
-        )
-        self._socket = Socket(bolt, slack, settings.app_token) if settings.app_token else None
-
-        async def dispatch(body: str, headers: dict[str, Any]) -> Any:
-            return await bolt.async_dispatch(AsyncBoltRequest(body=body, headers=headers))
-
-        self._waiters = waiters = Waiters(watch)
-        tokens = Tokens(settings.api_token, source_tokens(settings, policy))
-        self.web: FastAPI = web.web_app(
-            web.v1(
-                tokens.require_full,
-                runs.routes(database, setup.runners, waiters, self._read_state),
-                ticket_route.routes(database, intake),
-            ),
-            web.v1(
-                tokens.scope, approvals.routes(Approvals(database, current_policy), tokens, waiters)
-            ),
-            monitoring.routes(database, metrics, self._is_listening, self._server_problems),
-            *([web.hooks(intake.extension.routes())] if intake else []),
-            *([] if self._socket else [web.slack_events(dispatch)]),
-        )
-
-    async def start(self) -> None:
-        await asyncio.to_thread(self._checkpoints.set_up)
-        me = await _unless_slack_is_down("SLACK_BOT_TOKEN", self._slack.identity)
-        if me:
-            await refuse_others_cards(self._database, self._slack)
-        await asyncio.to_thread(
-            workspace.claim, self._database, self._token, me.team if me else None
-        )
-        if self._socket:
-            await _unless_slack_is_down("SLACK_APP_TOKEN", self._socket.connect)
-            self._tasks.append(asyncio.create_task(every(1, self._socket.keep_open)))
-        await asyncio.to_thread(rule_changes.record, self._database, self._setup.policy)
-        await asyncio.to_thread(self._periodic.join)
-        await asyncio.to_thread(self._periodic.digest)
-        await asyncio.to_thread(self._database.queue.declare, self._concurrency, self._idle_jobs)
-        await self._worker.start(self._periodic.schedules())
-        self._tasks += self._periodic.start()
-        loops = [
-            every(status_watch.POLL_SECONDS, self._watch.poll),
-            every(1, self._home.keep_current),
-            every(1, self.reloader.reload_on_request),
-            *(every(1, watcher.watch) for watcher in self._watchers),
-        ]
-        if self._setup.watches_rules:
-            loops.append(every(1, self.reloader.watch_file))
-        self._tasks += map(asyncio.create_task, loops)
-
-    async def stop(self) -> None:
-        """Runs stop after their current step, and whoever serves next carries on from there."""
-        self._waiters.release_all()
-        for task in self._tasks:
-            task.cancel()
-        if self._socket:
-            await self._socket.close()
-        self._delivery.stopping.set()
-        self._advancer.stop()
-        await self._worker.stop(DRAIN_SECONDS)
-        with suppress(Unavailable):
-            await asyncio.to_thread(self._periodic.leave)
-
-    def _on_reloaded(self, policy: Policy) -> None:
-        self._setup.on_reloaded(policy)
-        _log_rules(self._setup, policy)
-
-    def _wake_queues(self, jobs: list[Job]) -> None:
-        """Has cards' updates wait a moment, for a quick run to end and its outcome to go first."""
-        updates = [job for job in jobs if job.kind == "redraw"]
-        self._worker.wake(job for job in jobs if job.kind != "redraw")
-        goes_on = any(job.kind == kind.job for job in jobs for kind in self._runners)
-        self._worker.wake(updates, after=QUICK_RUN.total_seconds() if goes_on else 0.05)
-
-    async def _read_state(self, run: Run, start: Start) -> Any:
-        if run.runner not in self._runners:
+    async def read_state(self, run: Run, start: Start) -> object:
+        if run.runner not in self.runners:
             raise Conflict("This is an approval, whose state is with its caller.")
-        return await self._runners[run.runner].state(run, start)
+        return await self.runners[run.runner].state(run, start)
 
-    def _server_problems(self) -> dict[str, str]:
-        return {name: each.problem for name, each in self._remote.servers.items() if each.problem}
-
-    async def _is_listening(self) -> bool:
-        return not self._socket or await self._socket.is_connected()
+    def server_problems(self) -> dict[str, str]:
+        return {name: server.problem for name, server in self.servers.items() if server.problem}
 
 
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=1024)
-    except (OSError, OverflowError) as error:
-        raise SaysoError(
-            f"Cannot listen on {host}:{port}: {error}. Choose another --port."
-        ) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+@dataclass(frozen=True)
+class SlackParts:
+    """These parts send messages to Slack, and take its requests."""
+
+    client: Slack
+    delivery: Delivery
+    absent_approvers: AbsentApprovers
+    home: Home
+    bolt: AsyncApp
+    socket: Socket | None
+    """The Socket Mode connection. Without one, Slack's requests come over HTTP."""
+
+    async def is_listening(self) -> bool:
+        return self.socket is None or await self.socket.is_connected()
+
+    async def dispatch(self, body: str, headers: dict[str, Any]) -> BoltResponse:
+        """Gives the listeners a request that came over HTTP."""
+        return await self.bolt.async_dispatch(AsyncBoltRequest(body=body, headers=headers))
 
 
-async def serve(
-    setup: Setup,
-    listener: socket.socket,
-    *,
-    beside: Any = None,
-    on_ready: Callable[[], None] = lambda: None,
-) -> None:
-    """Serves until SIGINT or SIGTERM. `beside` is an ASGI app that gets the paths we do not use."""
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="sayso"))
-    for signum in (signal.SIGINT, signal.SIGTERM):
-        loop.add_signal_handler(signum, stop.set)
-    had_terminal = sys.stderr.isatty()
+@dataclass(frozen=True)
+class Bot:
+    """A bot holds the parts of one server, connected but not started."""
 
-    def on_hangup() -> None:
-        # A terminal that is closed sends SIGHUP too, and nobody wants the server to outlive that.
-        if had_terminal and not sys.stderr.isatty():
-            stop.set()
-        else:
-            bot.reloader.request()
-
-    async with aiohttp.ClientSession(timeout=SLACK_TIMEOUT) as session:
-        for warning in misspelt_settings(setup.settings):
-            log.warning("unknown_setting", cause=warning)
-        bot = Bot(setup, session)
-        loop.add_signal_handler(signal.SIGHUP, on_hangup)
-        lifecycle = web.LifecycleMiddleware(bot.web, beside)
-        config = uvicorn.Config(
-            lifecycle,
-            lifespan="off",
-            log_config=None,
-            access_log=False,
-            timeout_graceful_shutdown=3,
-            # Longer than clients and proxies keep theirs, or a request can meet a closing socket.
-            timeout_keep_alive=75,
-        )
-        server = _Server(config)
-        serving = asyncio.create_task(server.serve([listener]))
-        try:
-            await bot.start()
-            _log_rules(setup, setup.policy)
-            await asyncio.to_thread(on_ready)
-            # What is loaded by now lives for good, and full collections need not walk it again.
-            gc.freeze()
-            lifecycle.started.set()
-            await stop.wait()
-            log.info("stopping")
-            lifecycle.stopping = True
-            with suppress(TimeoutError):
-                await asyncio.wait_for(bot.stop(), DRAIN_SECONDS + 2)
-        finally:
-            server.should_exit = True
-            await serving
+    setup: Setup
+    reloader: Reloader
+    status_watch: StatusWatch
+    graphs: GraphParts
+    slack: SlackParts
+    worker: Worker
+    idle_jobs: set[str]
+    """The kinds of job that this server's settings and rules never call for."""
+    periodic: PeriodicTasks
+    waiters: Waiters
+    web: FastAPI
 
 
-def _log_rules(setup: Setup, policy: Policy) -> None:
+def wire(setup: Setup, session: aiohttp.ClientSession) -> Bot:
+    """Builds a bot. Call this on the event loop that the bot is to run on."""
+    database = setup.database
+    intake = setup.intake
+    reloader = _reloader(setup)
+    current_policy = reloader.current
+    metrics = monitoring.Metrics(database)
+    status_watch = StatusWatch(database)
+    waiters = Waiters(status_watch)
+
+    graphs = _graph_parts(setup, current_policy, status_watch)
+    slack = _slack_parts(setup, session, current_policy, status_watch, intake, metrics)
+    worker = _worker(setup, session, graphs, slack)
+
+    database.sends_webhooks = bool(setup.settings.webhook_url)
+    database.on_run_saved = status_watch.run_saved
+    database.on_jobs_queued = partial(_wake_queues, worker, graphs)
+
+    return Bot(
+        setup=setup,
+        reloader=reloader,
+        status_watch=status_watch,
+        graphs=graphs,
+        slack=slack,
+        worker=worker,
+        idle_jobs=_idle_jobs(setup),
+        periodic=PeriodicTasks(database, current_policy, setup.settings, worker, intake),
+        waiters=waiters,
+        web=_web_app(setup, current_policy, graphs, slack, intake, waiters, metrics),
+    )
+
+
+def log_rules(setup: Setup, policy: Policy) -> None:
+    """Logs which rules are now in force, and any warnings about them."""
     for warning in answer_warnings(setup.graphs, policy):
         log.warning("check_answers", cause=warning)
     has_api = bool(setup.settings.api_token)
@@ -338,19 +185,158 @@ def _log_rules(setup: Setup, policy: Policy) -> None:
     log.info("rules_loaded", rules=[rule.name for rule in policy.rules], version=policy.version)
 
 
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield  # `serve` has them, since it must stop more than the web server
+def _reloader(setup: Setup) -> Reloader:
+    def on_loaded(policy: Policy) -> None:
+        setup.on_reloaded(policy)
+        log_rules(setup, policy)
+
+    file = setup.settings.rules_file
+    return Reloader(setup.database, setup.policy, file, setup.read_policy, on_loaded)
 
 
-async def _unless_slack_is_down(setting: str, call: Callable[[], Any]) -> Any:
-    """Stops start-up for a wrong token, but not for an outage, during which runs can be taken."""
-    try:
-        return await call()
-    except SlackError as error:
-        if not error.transient:
-            raise SaysoError(
-                f"{setting}: {error}. Copy it again from the Slack app's page."
-            ) from error
-        log.warning("slack_unreachable", error=error.code, detail=error.detail)
+def _graph_parts(
+    setup: Setup, current_policy: CurrentPolicy, status_watch: StatusWatch
+) -> GraphParts:
+    database = setup.database
+    checkpoints = Checkpoints(database)
+    hosted = HostedRunner(setup.graphs, current_policy, checkpoints, DatabaseStore(database))
+
+    keys = api_keys(setup.policy)
+    servers = {
+        name: Server(graph, keys.get(name)) for name, graph in setup.policy.remote_graphs.items()
+    }
+    remote = RemoteRunner(servers, current_policy, lambda key: checkpoints.open(lock=key))
+
+    return GraphParts(
+        checkpoints=checkpoints,
+        runners={kinds.HOSTED: hosted, kinds.REMOTE: remote},
+        servers=servers,
+        watchers=[Watcher(database, name, server) for name, server in servers.items()],
+        advancer=Advancer(database, current_policy, status_watch, setup.settings.run_timeout),
+    )
+
+
+def _slack_parts(
+    setup: Setup,
+    session: aiohttp.ClientSession,
+    current_policy: CurrentPolicy,
+    status_watch: StatusWatch,
+    intake: Intake | None,
+    metrics: monitoring.Metrics,
+) -> SlackParts:
+    settings = setup.settings
+    database = setup.database
+    client = Slack(session, settings.bot_token, settings.api_url)
+    directory = Directory(client, database.clock)
+    renderer = Renderer(database, current_policy, directory, settings.command)
+    delivery = Delivery(
+        database,
+        client,
+        renderer,
+        settings.post_interval,
+        RetiredChannels(database, current_policy, settings.digest_channel),
+        retract_after=4 * settings.takeover_after.total_seconds(),
+        watch=status_watch,
+    )
+    home = Home(database, client, directory, current_policy)
+    services = Services(
+        database=database,
+        current_policy=current_policy,
+        slack=client,
+        directory=directory,
+        renderer=renderer,
+        home=home,
+        command=settings.command,
+        on_ack=metrics.ack_seconds.observe,
+    )
+    form = TicketForm(intake)
+    bolt = bolt_app(
+        services,
+        settings.signing_secret,
+        chat=_chat(setup),
+        subcommands={"new": form.open},
+        forms={"ticket": form.submit},
+    )
+    return SlackParts(
+        client=client,
+        delivery=delivery,
+        absent_approvers=AbsentApprovers(database, current_policy, directory),
+        home=home,
+        bolt=bolt,
+        socket=Socket(bolt, client, settings.app_token) if settings.app_token else None,
+    )
+
+
+def _chat(setup: Setup) -> Chat | None:
+    graph = setup.settings.chat_graph
+    if not graph:
+        return None
+    return Chat(setup.database, graph, setup.runners[graph], setup.settings.chat_in_shared_channels)
+
+
+def _worker(
+    setup: Setup, session: aiohttp.ClientSession, graphs: GraphParts, slack: SlackParts
+) -> Worker:
+    """Returns a worker that has a handler for each kind of job."""
+    settings = setup.settings
+    database = setup.database
+    webhooks = Webhooks(database, session, settings.webhook_url, settings.webhook_secret)
+    handlers: dict[str, Handler] = {}
+    for kind, runner in graphs.runners.items():
+        if kind.job:
+            handlers[kind.job] = partial(graphs.advancer.advance, runner)
+    handlers["post"] = slack.delivery.post
+    handlers["redraw"] = slack.delivery.redraw
+    handlers["retract"] = slack.delivery.retract
+    handlers["find_approvers"] = slack.absent_approvers.send_copies
+    handlers["webhook"] = webhooks.deliver
+    return Worker(database.url, database.queue, handlers)
+
+
+def _idle_jobs(setup: Setup) -> set[str]:
+    idle = set()
+    if not setup.settings.webhook_url:
+        idle.add("webhook")
+    if not setup.policy.remote_graphs and kinds.REMOTE.job:
+        idle.add(kinds.REMOTE.job)
+    return idle
+
+
+def _wake_queues(worker: Worker, graphs: GraphParts, jobs: list[Job]) -> None:
+    """Wakes the queues of new jobs, so that those do not wait for the next poll.
+
+    Updates of cards wait a moment, so that a quick run can end and have its outcome posted first.
+    """
+    updates = [job for job in jobs if job.kind == "redraw"]
+    others = [job for job in jobs if job.kind != "redraw"]
+    worker.wake(others)
+    run_jobs = {kind.job for kind in graphs.runners}
+    advances_a_run = any(job.kind in run_jobs for job in jobs)
+    delay = QUICK_RUN.total_seconds() if advances_a_run else _UPDATE_DELAY_SECONDS
+    worker.wake(updates, after=delay)
+
+
+def _web_app(
+    setup: Setup,
+    current_policy: CurrentPolicy,
+    graphs: GraphParts,
+    slack: SlackParts,
+    intake: Intake | None,
+    waiters: Waiters,
+    metrics: monitoring.Metrics,
+) -> FastAPI:
+    database = setup.database
+    tokens = Tokens(setup.settings.api_token, source_tokens(setup.settings, setup.policy))
+    run_routes = runs.routes(database, setup.runners, waiters, graphs.read_state)
+    ticket_routes = ticket_route.routes(database, intake)
+    approval_routes = approvals.routes(Approvals(database, current_policy), tokens, waiters)
+    routers = [
+        web.v1(tokens.require_full, run_routes, ticket_routes),
+        web.v1(tokens.scope, approval_routes),
+        monitoring.routes(database, metrics, slack.is_listening, graphs.server_problems),
+    ]
+    if intake:
+        routers.append(web.hooks(intake.extension.routes()))
+    if not slack.socket:
+        routers.append(web.slack_events(slack.dispatch))
+    return web.web_app(*routers)

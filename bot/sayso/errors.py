@@ -1,4 +1,4 @@
-"""Errors whose message is written for the person who can mend the cause."""
+"""Defines Sayso's errors. Each message is written for the person who can mend the cause."""
 
 
 class SaysoError(Exception):

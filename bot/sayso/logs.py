@@ -1,19 +1,25 @@
-"""Logs: readable on a terminal, JSON elsewhere, and never with a secret or a ticket's text."""
+"""Sets up logging: readable lines on a terminal, and JSON elsewhere.
+
+Exceptions' messages are left out and libraries' lines are cut short, because either may quote a
+secret or a ticket's text.
+"""
 
 import logging
 import sys
 import traceback
 from contextlib import suppress
-from typing import Any
 
 import structlog
-from structlog.typing import EventDict
+from structlog.typing import EventDict, Processor
 
 from sayso.domain.masking import redact
 
+_FRAMES_LOGGED = 6
+_LONGEST_LIBRARY_LINE = 200
+
 
 class _StandardError:
-    """Drops a line that cannot be written, so that a full disk fails no click and no job.
+    """This logger drops a line that it cannot write, so that a full disk fails no click or job.
 
     The standard library's loggers do too, but a graph that configures logging can turn those off.
     """
@@ -29,20 +35,26 @@ class _StandardError:
 
 
 def configure_logs(level: int = logging.INFO) -> None:
-    terminal = sys.stderr.isatty()
+    render: Processor
+    if sys.stderr.isatty():
+        add_time = structlog.processors.TimeStamper(fmt="%H:%M:%S", utc=False)
+        render = structlog.dev.ConsoleRenderer()
+    else:
+        add_time = structlog.processors.TimeStamper(fmt="iso", utc=True)
+        render = structlog.processors.JSONRenderer()
+    shared: list[Processor] = [structlog.processors.add_log_level, add_time, _without_error_message]
     stream = _StandardError()
-    shared: list[Any] = [
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="%H:%M:%S" if terminal else "iso", utc=not terminal),
-        _without_error_message,
-    ]
-    render = structlog.dev.ConsoleRenderer() if terminal else structlog.processors.JSONRenderer()
     structlog.configure(
         processors=[*shared, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: stream,
         cache_logger_on_first_use=True,
     )
+    _configure_library_logs(shared, render)
+
+
+def _configure_library_logs(shared: list[Processor], render: Processor) -> None:
+    """Gives the warnings and errors of the standard library's loggers the same form as ours."""
     handler = logging.StreamHandler()
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
@@ -61,17 +73,21 @@ def configure_logs(level: int = logging.INFO) -> None:
     logging.getLogger("dbos").propagate = False
 
 
-def _without_error_message(_: Any, __: str, event: EventDict) -> EventDict:
+def _without_error_message(_logger: object, _method: str, event: EventDict) -> EventDict:
     """Logs an exception's type and frames, but not its message, which may quote a graph's data."""
-    given = event.pop("exc_info", None)
-    error = sys.exception() if given is True else given[1] if isinstance(given, tuple) else given
+    error = event.pop("exc_info", None)
+    if error is True:
+        error = sys.exception()
+    elif isinstance(error, tuple):
+        error = error[1]  # the tuple is that of sys.exc_info()
     if error:
-        frames = traceback.extract_tb(error.__traceback__)[-6:]
+        frames = traceback.extract_tb(error.__traceback__)[-_FRAMES_LOGGED:]
         event["error"] = type(error).__name__
         event["at"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
     return event
 
 
-def _first_line(_: Any, __: str, event: EventDict) -> EventDict:
+def _first_line(_logger: object, _method: str, event: EventDict) -> EventDict:
     """Keeps a library's first line only, since whole payloads and statements follow it."""
-    return {**event, "event": redact(str(event["event"]).partition("\n")[0][:200])}
+    first_line = str(event["event"]).partition("\n")[0]
+    return {**event, "event": redact(first_line[:_LONGEST_LIBRARY_LINE])}

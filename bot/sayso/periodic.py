@@ -1,4 +1,4 @@
-"""What a server does by the clock."""
+"""Runs a server's timed work: deadlines, the digest, clean-up, and taking over from replicas."""
 
 import asyncio
 import inspect
@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import structlog
 
@@ -31,12 +30,15 @@ log = structlog.get_logger()
 
 @dataclass
 class PeriodicTasks:
+    """These are the tasks that a server repeats. A task's method name appears in the logs."""
+
     database: Database
     current_policy: CurrentPolicy
     settings: Settings
     worker: Worker
     intake: Intake | None
     _connected_since: float | None = None
+    """Since when this replica's heartbeats have reached the database without a gap."""
     _last_beat: float = 0
 
     def schedules(self) -> list[Schedule]:
@@ -45,31 +47,34 @@ class PeriodicTasks:
 
     def start(self) -> list[asyncio.Task[None]]:
         """Starts the tasks that run on every replica."""
-        loops = {
+        intervals = {
             self._sweep: SWEEP_SECONDS,
             self._tick_extension: SWEEP_SECONDS,
             self._find_orphans: ORPHAN_SECONDS,
             self._tidy: min(TIDY_SECONDS, self._retention_seconds()),
         }
         if not self.database.is_sqlite:
-            loops[self._take_over] = self.settings.takeover_after.total_seconds() / 5
-        return [asyncio.create_task(every(seconds, task)) for task, seconds in loops.items()]
+            intervals[self._take_over] = self.settings.takeover_after.total_seconds() / 5
+        return [asyncio.create_task(every(seconds, task)) for task, seconds in intervals.items()]
 
     def join(self) -> None:
         """Records that this replica is alive, so that others leave it the jobs that it takes."""
         if not self.database.is_sqlite:
-            heartbeats.beat(self.database, self.worker.id, None)
+            heartbeats.beat(self.database, self.worker.id, forget_after=None)
 
     def leave(self) -> None:
-        """Lets others take over at once whatever is unfinished."""
+        """Removes this replica's heartbeat, so that others take over its jobs at once."""
         if not self.database.is_sqlite:
             heartbeats.leave(self.database, self.worker.id)
 
     def digest(self, tick: datetime | None = None) -> None:
         """Queues the digest that is due, which at start-up is one that was missed."""
-        schedule, now = digests(self.database, self.settings, self.intake), self.database.clock()
-        # The replica that saw the tick may have a clock that is ahead of ours.
-        schedule.queue(schedule.occasion(max(now, tick or now)), self.current_policy())
+        schedule = digests(self.database, self.settings, self.intake)
+        now = self.database.clock()
+        if tick:
+            # The replica that saw the tick may have a clock that is ahead of ours.
+            now = max(now, tick)
+        schedule.queue(schedule.occasion(now), self.current_policy())
 
     def _sweep(self) -> None:
         sweep.sweep(self.database, self.current_policy())
@@ -93,21 +98,31 @@ class PeriodicTasks:
             apply_retention(self.database, self.settings.retention)
 
     def _take_over(self) -> None:
-        """Takes over silent replicas' jobs. Silence during an outage does not count."""
-        limit, now = self.settings.takeover_after, time.monotonic()
-        if self._connected_since is None or now - self._last_beat > limit.total_seconds() / 2:
+        """Sends a heartbeat, and takes over the jobs of replicas whose heartbeats have stopped.
+
+        During an outage of the database, every replica is silent. So a replica counts another as
+        dead only once it has itself been connected for the whole of SAYSO_TAKEOVER_AFTER.
+        """
+        limit = self.settings.takeover_after
+        now = time.monotonic()
+        had_gap = now - self._last_beat > limit.total_seconds() / 2
+        if self._connected_since is None or had_gap:
             self._connected_since = now
-        listened = now - self._connected_since >= limit.total_seconds()
-        heartbeats.beat(self.database, self.worker.id, limit if listened else None)
+        can_judge = now - self._connected_since >= limit.total_seconds()
+        heartbeats.beat(self.database, self.worker.id, forget_after=limit if can_judge else None)
         self._last_beat = now
-        owners = self.worker.owners()  # first: a replica beats before it takes its first job
+        # A replica beats before it takes its first job. Read in this order, a replica that has
+        # just started cannot be among the owners and missing from the living.
+        owners = self.worker.owners()
         alive = heartbeats.alive(self.database)
-        if dead := owners - alive:
+        dead = owners - alive
+        if dead:
             log.warning("taking_over", replicas=sorted(dead))
             self.worker.take_over(dead)
 
 
 def digests(database: Database, settings: Settings, intake: Intake | None) -> Digests:
+    extension = intake.extension if intake else Extension()
     return Digests(
         database,
         settings.digest_cron,
@@ -115,16 +130,19 @@ def digests(database: Database, settings: Settings, intake: Intake | None) -> Di
         settings.stale_after,
         settings.digest_channel,
         settings.channel,
-        (intake.extension if intake else Extension()).digest_line,
+        extension.digest_line,
     )
 
 
-async def every(seconds: float, task: Callable[[], Any]) -> None:
-    """Runs the task again each time that it ends or fails. A sync one runs in a thread."""
+async def every(seconds: float, task: Callable[[], object]) -> None:
+    """Runs the task, waits, and runs it again, even if it fails. A sync task runs in a thread."""
     name = task.__name__.strip("_")
     while True:
         try:
-            await (task() if inspect.iscoroutinefunction(task) else asyncio.to_thread(task))
+            if inspect.iscoroutinefunction(task):
+                await task()
+            else:
+                await asyncio.to_thread(task)
         except Unavailable:
             log.warning("database_unavailable", task=name)
         except Exception:

@@ -24,7 +24,8 @@ def exempt_this_machine() -> None:
     """Adds loopback to NO_PROXY, for the clients that graphs make, such as Stripe's."""
     proxies = getproxies()
     exempt = proxies.get("no", "")
-    if exempt == "*" or not proxies.keys() & {"http", "https", "all"}:
+    has_proxy = any(scheme in proxies for scheme in ("http", "https", "all"))
+    if exempt == "*" or not has_proxy:
         return
     hosts = [host for host in exempt.split(",") if host]
     hosts += [host for host in _THIS_MACHINE if host not in hosts]

@@ -17,7 +17,7 @@ log = structlog.get_logger()
 
 
 class Reloader:
-    """A reloader takes a new rules file whole, or not at all."""
+    """A reloader holds the rules in force. If a new file has any fault, the old rules stay."""
 
     def __init__(
         self,
@@ -49,11 +49,13 @@ class Reloader:
 
     async def watch_file(self) -> None:
         """Requests a reload once a changed file has stopped changing."""
-        requested = previous = self._saved_at()
+        previous = self._saved_at()
+        requested = previous
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
             latest = self._saved_at()
-            if latest == previous and latest != requested:
+            has_settled = latest == previous
+            if has_settled and latest != requested:
                 requested = latest
                 self.request()
             previous = latest
@@ -67,7 +69,7 @@ class Reloader:
     def _reload(self) -> None:
         try:
             policy = self._read_new_policy()
-            # First, so that no verdict is given under rules that the audit trail lacks.
+            # This comes first, so that no verdict is given under rules that the audit trail lacks.
             rule_changes.record(self._database, policy)
         except SaysoError as error:
             log.error("rules_not_reloaded", cause=str(error), effect="The old rules stay.")

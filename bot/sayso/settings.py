@@ -1,12 +1,9 @@
-"""Settings, from the environment and `.env`."""
+"""Defines the settings, and reads them from the environment and `.env`."""
 
 import base64
 import difflib
 import os
-import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -28,43 +25,59 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from sayso.domain.callers import http_url
 from sayso.domain.durations import Duration, PositiveDuration
-from sayso.domain.rules import EVERYONE, Approvers, ChannelId, Policy, Rule
-from sayso.domain.rules_file import parse_rules, remote_tables
+from sayso.domain.rules import EVERYONE, Approvers, ChannelId, Rule
 from sayso.errors import SaysoError
 from sayso.store.connection_budget import DEFAULT_CONNECTIONS, FEWEST_CONNECTIONS
 
+_DRIVERS = {
+    "sqlite": "sqlite",
+    "postgres": "postgresql+psycopg",
+    "postgresql": "postgresql+psycopg",
+}
+_SHORTEST_WEBHOOK_KEY = 24
+_LONGEST_COMMAND = 32
 
-def _split(given: Any) -> Any:
-    return [part for part in given.split(",") if part.strip()] if isinstance(given, str) else given
+
+def _split_at_commas(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return [part for part in value.split(",") if part.strip()]
 
 
-def _strictness(given: Any) -> bool | str:
-    if str(given).strip().lower() == "explicit":
+def _strictness(value: object) -> bool | str:
+    if str(value).strip().lower() == "explicit":
         return "explicit"
     try:
-        return TypeAdapter(bool).validate_python(given)
+        return TypeAdapter(bool).validate_python(value)
     except ValidationError:
         raise ValueError("must be true, false or explicit") from None
 
 
-def _database_url(given: Any) -> sa.URL:
-    """No message here quotes the URL, which may hold a password."""
-    drivers = {"sqlite": "sqlite", "postgres": "postgresql+psycopg"}
-    drivers["postgresql"] = drivers["postgres"]
+def _database_url(value: str | sa.URL) -> sa.URL:
+    """Returns the URL with Sayso's driver. No error quotes it, since it may hold a password."""
     try:
-        url = sa.make_url(given)
-        url = url.set(drivername=drivers[url.get_backend_name()])
+        url = sa.make_url(value)
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (sa.exc.ArgumentError, KeyError, ValueError):
         raise ValueError("must be sqlite:///FILE or postgresql://USER@HOST/DATABASE") from None
     if url.drivername != "sqlite":
         return url
     if url.database in (None, "", ":memory:"):
         raise ValueError("must name a file: a database in memory would lose every waiting run")
-    return url.set(database=str(Path(str(url.database)).resolve()))
+    file = Path(str(url.database)).resolve()
+    return url.set(database=str(file))
+
+
+def _webhook_key(secret: str) -> bytes:
+    """Returns the key that a secret encodes, which is empty if the secret is not base64."""
+    try:
+        return base64.b64decode(secret.removeprefix("whsec_"), validate=True)
+    except ValueError:
+        return b""
 
 
 class Settings(BaseSettings):
-    """Holds the settings of every command. Each field is read as SAYSO_ and its name."""
+    """Every command has these settings. The field `api_token` is read from SAYSO_API_TOKEN."""
 
     model_config = SettingsConfigDict(
         env_prefix="SAYSO_", env_ignore_empty=True, frozen=True, str_strip_whitespace=True
@@ -75,7 +88,7 @@ class Settings(BaseSettings):
     )
     database_connections: int = Field(DEFAULT_CONNECTIONS, le=1000)
     api_token: str | None = Field(None, repr=False)
-    graphs: Annotated[list[str], NoDecode, BeforeValidator(_split)] = []
+    graphs: Annotated[list[str], NoDecode, BeforeValidator(_split_at_commas)] = []
     chat_graph: str | None = None
     chat_in_shared_channels: bool = False
     concurrency: int = Field(16, ge=1, le=1000)
@@ -96,7 +109,7 @@ class Settings(BaseSettings):
 
     @property
     def default_rule(self) -> Rule:
-        """A command that does not talk to Slack reads the rules without knowing any channel."""
+        """Returns a placeholder, since a command that does not talk to Slack needs no channel."""
         return Rule(name="", channel="C0", approvers=(EVERYONE,))
 
     @property
@@ -105,61 +118,64 @@ class Settings(BaseSettings):
 
     @field_validator("database_connections")
     @classmethod
-    def _is_enough(cls, given: int) -> int:
-        if given < FEWEST_CONNECTIONS:
-            raise ValueError(f"{given} is too few. A server needs at least {FEWEST_CONNECTIONS}")
-        return given
+    def _is_enough(cls, connections: int) -> int:
+        if connections < FEWEST_CONNECTIONS:
+            raise ValueError(
+                f"{connections} is too few. A server needs at least {FEWEST_CONNECTIONS}"
+            )
+        return connections
 
     @field_validator("webhook_secret")
     @classmethod
-    def _can_sign(cls, given: str | None, info: ValidationInfo) -> str | None:
-        if not given and not info.data.get("webhook_url"):
+    def _can_sign(cls, secret: str | None, info: ValidationInfo) -> str | None:
+        if not secret and not info.data.get("webhook_url"):
             return None
-        with suppress(ValueError):
-            if len(base64.b64decode((given or "").removeprefix("whsec_"), validate=True)) >= 24:
-                return given
-        raise ValueError(
-            "must be whsec_ and the base64 of 24 random bytes or more. "
-            "Try: echo whsec_$(openssl rand -base64 32)"
-        )
+        if len(_webhook_key(secret or "")) < _SHORTEST_WEBHOOK_KEY:
+            raise ValueError(
+                "must be whsec_ and the base64 of 24 random bytes or more. "
+                "Try: echo whsec_$(openssl rand -base64 32)"
+            )
+        return secret
 
     @field_validator("command")
     @classmethod
-    def _is_a_command(cls, given: str) -> str:
-        name = given.removeprefix("/").replace("-", "").replace("_", "")
-        if not given.startswith("/") or not name.isalnum() or len(given) > 32:
-            raise ValueError(f"{given!r} is not a slash command such as /triage")
-        return given.lower()
+    def _is_a_command(cls, command: str) -> str:
+        name = command.removeprefix("/").replace("-", "").replace("_", "")
+        if not command.startswith("/") or not name.isalnum() or len(command) > _LONGEST_COMMAND:
+            raise ValueError(f"{command!r} is not a slash command such as /triage")
+        return command.lower()
 
     @field_validator("digest_cron")
     @classmethod
-    def _is_a_schedule(cls, given: str) -> str:
+    def _is_a_schedule(cls, cron: str) -> str:
+        now = datetime.now(UTC)
         try:
-            for step in (croniter.get_next, croniter.get_prev):  # start-up looks back as well
-                step(croniter(given, datetime.now(UTC), second_at_beginning=True))
+            croniter(cron, now, second_at_beginning=True).get_next()
+            # Start-up also looks back, for a digest that was missed.
+            croniter(cron, now, second_at_beginning=True).get_prev()
         except (CroniterError, ValueError):
-            raise ValueError(f'{given!r} is not a cron line such as "0 9 * * 1-5"') from None
-        return given
+            raise ValueError(f'{cron!r} is not a cron line such as "0 9 * * 1-5"') from None
+        return cron
 
     @field_validator("timezone")
     @classmethod
-    def _is_a_zone(cls, given: str) -> str:
+    def _is_a_zone(cls, zone: str) -> str:
         try:
-            ZoneInfo(given)
+            ZoneInfo(zone)
         except (KeyError, ValueError, OSError):
-            raise ValueError(f"{given!r} is not a time zone such as Europe/Paris") from None
-        return given
+            raise ValueError(f"{zone!r} is not a time zone such as Europe/Paris") from None
+        return zone
 
 
 class BotSettings(Settings):
-    """These add what it takes to talk to Slack."""
+    """A command that talks to Slack needs these settings as well."""
 
     bot_token: str = Field(validation_alias="SLACK_BOT_TOKEN", repr=False)
     app_token: str | None = Field(None, validation_alias="SLACK_APP_TOKEN", repr=False)
     signing_secret: str | None = Field(None, validation_alias="SLACK_SIGNING_SECRET", repr=False)
     api_url: str = Field("https://slack.com/api/", validation_alias="SLACK_API_URL")
     channel: ChannelId
-    approvers: Annotated[Approvers, NoDecode, BeforeValidator(_split)]
+    approvers: Annotated[Approvers, NoDecode, BeforeValidator(_split_at_commas)]
 
     @property
     def default_rule(self) -> Rule:
@@ -167,34 +183,38 @@ class BotSettings(Settings):
 
     @field_validator("bot_token", "app_token")
     @classmethod
-    def _is_that_token(cls, given: str | None, info: ValidationInfo) -> str | None:
-        prefix, page = "xapp-", "Basic Information, App-Level Tokens"
+    def _has_its_prefix(cls, token: str | None, info: ValidationInfo) -> str | None:
         if info.field_name == "bot_token":
-            prefix, page = "xoxb-", "OAuth & Permissions"
-        if given is not None and not (given.startswith(prefix) and given.isprintable()):
+            prefix = "xoxb-"
+            page = "OAuth & Permissions"
+        else:
+            prefix = "xapp-"
+            page = "Basic Information, App-Level Tokens"
+        if token is not None and not (token.startswith(prefix) and token.isprintable()):
             raise ValueError(
                 f"must start with {prefix}. It is on the Slack app's page under {page}"
             )
-        return given
+        return token
 
     @field_validator("signing_secret")
     @classmethod
-    def _has_a_transport(cls, given: str | None, info: ValidationInfo) -> str | None:
-        if not given and info.data.get("app_token", "was wrong") is None:
+    def _has_a_transport(cls, secret: str | None, info: ValidationInfo) -> str | None:
+        # An app token that is wrong is absent from `info.data`, and has an error of its own.
+        lacks_app_token = "app_token" in info.data and info.data["app_token"] is None
+        if not secret and lacks_app_token:
             raise ValueError(
                 "is not set, nor is SLACK_APP_TOKEN. Socket Mode needs that; HTTP, this"
             )
-        return given
+        return secret
 
     @field_validator("api_url")
     @classmethod
-    def _is_a_base_url(cls, given: str) -> str:
-        if not given.startswith(("http://", "https://")):
+    def _is_a_base_url(cls, url: str) -> str:
+        if not url.startswith(("http://", "https://")):
             raise ValueError("must be a URL such as https://slack.com/api/")
-        return given.rstrip("/") + "/"
+        return url.rstrip("/") + "/"
 
 
-T = TypeVar("T")
 S = TypeVar("S", bound=Settings)
 
 
@@ -207,104 +227,34 @@ def read_dotenv() -> None:
 
 
 def load_settings(kind: type[S], **overrides: Any) -> S:
+    """Reads the settings, or raises a SaysoError with a line for each one that is wrong."""
     try:
         return kind(**overrides)
     except ValidationError as error:
-        raise SaysoError("\n".join(_explain(kind, each) for each in error.errors())) from None
+        lines = [_explain(kind, problem) for problem in error.errors()]
+        raise SaysoError("\n".join(lines)) from None
 
 
-def load_policy(settings: Settings, hosted: Collection[str]) -> Policy:
-    policy = from_rules_file(
-        settings, lambda text: parse_rules(text, settings.default_rule, hosted)
-    )
-    graphs = [*hosted, *policy.remote_graphs]
-    if settings.chat_graph and settings.chat_graph not in graphs:
-        cause = f"no graph named {settings.chat_graph!r} is loaded (known: {', '.join(graphs)})"
-        raise SaysoError(f"SAYSO_CHAT_GRAPH: {cause}")
-    return replace(policy, strict_answers=settings.strict_answers)
-
-
-def misspelt_settings(settings: Settings) -> Iterator[str]:
-    """Leaves out the variables that the rules file names, which hold tokens and keys."""
-    known = _known_variables()
-    named: list[str] = []
-    with suppress(SaysoError):  # whoever needs the rules reports that
-        named = from_rules_file(settings, re.compile(r"\w+").findall)
-    for name in sorted(os.environ.keys() - named):
-        if name.upper().startswith("SAYSO_") and name.upper() not in known:
-            close = difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.7)
-            yield f"{name} is not a setting." + "".join(f" Did you mean {each}?" for each in close)
-
-
-def remote_names(settings: Settings) -> set[str]:
-    """Returns the names, ours and the server's, of the graphs that are on Agent Servers."""
-    tables = from_rules_file(settings, remote_tables)
-    return {*tables, *(str(table["assistant"]) for table in tables.values())}
-
-
-def source_tokens(settings: Settings, policy: Policy) -> dict[str, str]:
-    """Returns the source that each scoped token is for."""
-    tokens: dict[str, str] = {}
-    for name, source in policy.sources.items():
-        if source.token_env:
-            token = secret_from(source.token_env, f"[source.{name}]: token_env")
-            if token in (*tokens, settings.api_token):
-                raise SaysoError(
-                    f"[source.{name}]: {source.token_env} must differ from every other token"
-                )
-            tokens[token] = name
-    return tokens
-
-
-def api_keys(policy: Policy) -> dict[str, str]:
-    """Returns the key of each remote graph that has one."""
-    return {
-        name: secret_from(graph.api_key_env, f"[graph.{name}]: api_key_env")
-        for name, graph in policy.remote_graphs.items()
-        if graph.api_key_env
-    }
-
-
-def secret_from(variable: str, named_by: str) -> str:
-    # The name is not quoted unless it looks like one, since it may be the secret itself.
-    if not (secret := os.environ.get(variable, "").strip()):
-        name = (
-            variable if re.fullmatch("[A-Z][A-Z0-9_]*", variable) else "the variable that it names"
-        )
-        raise SaysoError(f"{named_by}: {name} is not set")
-    return secret
-
-
-def from_rules_file(settings: Settings, parse: Callable[[str], T]) -> T:
-    file = settings.rules_file
-    try:
-        return parse(
-            file.read_text(encoding="utf-8-sig") if settings.rules or file.exists() else ""
-        )
-    except OSError as error:
-        raise SaysoError(f"SAYSO_RULES: cannot read {file}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise SaysoError(f"{file}: this is not UTF-8 text. Save it as UTF-8.") from error
-    except SaysoError as error:
-        lines = (f"{file}: {line}" for line in str(error).splitlines())
-        raise SaysoError("\n".join(lines)) from error
-
-
-def _known_variables() -> set[str]:
-    fields = {_variable(BotSettings, name) for name in BotSettings.model_fields}
-    return fields | {"SAYSO_URL", "SAYSO_SANDBOX"}
+def known_variables() -> set[str]:
+    """Returns the names of the environment variables that Sayso reads."""
+    of_fields = {_variable(BotSettings, field) for field in BotSettings.model_fields}
+    return of_fields | {"SAYSO_URL", "SAYSO_SANDBOX"}
 
 
 def _variable(kind: type[Settings], field: str) -> str:
     return str(kind.model_fields[field].validation_alias or f"SAYSO_{field.upper()}")
 
 
-def _explain(kind: type[Settings], error: Any) -> str:
-    name = str(error["loc"][0])
+def _explain(kind: type[Settings], problem: Mapping[str, Any]) -> str:
+    """Returns one of pydantic's errors as a line that names the environment variable."""
+    name = str(problem["loc"][0])
     if name in kind.model_fields:
         name = _variable(kind, name)
-    if error["type"] != "missing":
-        return f"{name.upper()}: {error['msg'].removeprefix('Value error, ')}"
-    unknown = {each.upper() for each in os.environ} - _known_variables()
-    close = difflib.get_close_matches(name.upper(), unknown, n=1, cutoff=0.85)
-    return f"{name.upper()}: is not set" + "".join(f". Is {each} meant for it?" for each in close)
+    name = name.upper()
+    if problem["type"] != "missing":
+        return f"{name}: {problem['msg'].removeprefix('Value error, ')}"
+    unknown = {variable.upper() for variable in os.environ} - known_variables()
+    similar = difflib.get_close_matches(name, unknown, n=1, cutoff=0.85)
+    if similar:
+        return f"{name}: is not set. Is {similar[0]} meant for it?"
+    return f"{name}: is not set"

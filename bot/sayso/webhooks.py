@@ -16,17 +16,33 @@ from sayso.domain.values import fingerprint
 from sayso.proxies import proxy_for
 from sayso.store.database import Database
 
-_MINUTE, _HOUR = 60, 3600
-WAITS = (1, 5, 15, _MINUTE, 5 * _MINUTE, 30 * _MINUTE, *(n * _HOUR for n in (2, 5, 10, 14, 20)))
+_MINUTE = 60
+_HOUR = 3600
+WAITS = (
+    1,
+    5,
+    15,
+    _MINUTE,
+    5 * _MINUTE,
+    30 * _MINUTE,
+    2 * _HOUR,
+    5 * _HOUR,
+    10 * _HOUR,
+    14 * _HOUR,
+    20 * _HOUR,
+)
 """The seconds between attempts, which come to more than two days."""
 _TIMEOUT = aiohttp.ClientTimeout(total=15)
 _GONE = "HTTP 410"
+"""A receiver gives this answer to say that it wants no further attempt."""
 
 log = structlog.get_logger()
 
 
 @dataclass
 class Webhooks:
+    """This handles `webhook` jobs. Each job is one attempt, and queues the next if it fails."""
+
     database: Database
     session: aiohttp.ClientSession
     url: str | None
@@ -37,14 +53,17 @@ class Webhooks:
         if not message or message.state != UNSENT:
             return
         # `sayso jobs --retry` leaves the earlier job queued, and that must not add an attempt.
-        if event_of(message).due <= time.time() + 1:
-            await asyncio.to_thread(self._record, message, *await self._send(message))
+        if event_of(message).due > time.time() + 1:
+            return
+        problem, asked_wait = await self._send(message)
+        await asyncio.to_thread(self._record, message, problem, asked_wait)
 
     async def _send(self, message: Message) -> tuple[str | None, float]:
         """Returns the problem, if there was one, and how long the receiver asked us to wait."""
         if not (self.url and self.secret):
             return "SAYSO_WEBHOOK_URL is not set", 0
-        webhook_id, now = f"msg_{fingerprint(message.id)}", datetime.now(UTC)
+        webhook_id = f"msg_{fingerprint(message.id)}"
+        now = datetime.now(UTC)
         body = json.dumps(event_of(message).payload)
         headers = {
             "content-type": "application/json",
@@ -61,9 +80,8 @@ class Webhooks:
                 timeout=_TIMEOUT,
                 proxy=proxy_for(self.url),
             ) as response:
-                wait = response.headers.get("Retry-After", "")
                 problem = None if 200 <= response.status < 300 else f"HTTP {response.status}"
-                return problem, min(float(wait), WAITS[-1]) if wait.isdecimal() else 0
+                return problem, _retry_after(response)
         except (aiohttp.ClientError, TimeoutError) as error:
             return type(error).__name__, 0  # its message may quote the URL, which may be secret
 
@@ -87,12 +105,22 @@ class Webhooks:
             tx.send(message, wait)
 
 
+def _retry_after(response: aiohttp.ClientResponse) -> float:
+    """Returns the seconds that the receiver asks us to wait, up to our own longest wait."""
+    seconds = response.headers.get("Retry-After", "")
+    if not seconds.isdecimal():
+        return 0
+    return min(float(seconds), WAITS[-1])
+
+
 def event_of(message: Message) -> Event:
     assert isinstance(message.body, Event)
     return message.body
 
 
 def send_again(database: Database, message: Message) -> None:
+    """Queues a webhook at once, with its count of failures back at zero."""
     with database.write() as tx:
         body = Event(event_of(message).payload)
-        tx.send(tx.save_message(message, state=UNSENT, body=body))
+        unsent = tx.save_message(message, state=UNSENT, body=body)
+        tx.send(unsent)

@@ -1,12 +1,18 @@
-"""Reading a request's body within limits, and the JSON that errors are given in."""
+"""Reads a request's JSON body within limits, and defines the JSON that errors are given in.
+
+Routes read their bodies through this module, since FastAPI would read a body of any size.
+"""
 
 import json
 import math
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from fastapi import Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ValidationError
+
+from sayso.domain.values import Json, JsonObject
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64
@@ -15,22 +21,29 @@ _TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep."
 Model = TypeVar("Model", bound=BaseModel)
 
 
+_HEADERS_BY_STATUS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
+
+
 class Problem(Exception):
+    """A problem is an error response. Each cause is a field's name, and what is wrong with it."""
+
     def __init__(self, status: int, *causes: tuple[str, str]) -> None:
-        """Each cause is a field's name, and what is wrong with it."""
-        self.status, self.causes = status, causes
+        self.status = status
+        self.causes = causes
 
     def response(self) -> JSONResponse:
         detail = [{"field": field, "cause": cause} for field, cause in self.causes]
-        headers = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}.get(self.status)
-        return JSONResponse({"detail": detail}, self.status, headers)
+        return JSONResponse({"detail": detail}, self.status, _HEADERS_BY_STATUS.get(self.status))
 
 
-def invalid(errors: Any) -> Problem:
+def invalid(errors: Iterable[Mapping[str, Any]]) -> Problem:
     """Converts pydantic's errors, and leaves out their values, which may be a customer's words."""
-    places = [[p for p in each["loc"] if p not in ("query", "path", "header")] for each in errors]
-    names = [".".join(map(str, place)) or "body" for place in places]
-    return Problem(422, *zip(names, (each["msg"] for each in errors), strict=True))
+    causes = []
+    for error in errors:
+        path = [str(part) for part in error["loc"] if part not in ("query", "path", "header")]
+        field = ".".join(path) or "body"
+        causes.append((field, error["msg"]))
+    return Problem(422, *causes)
 
 
 async def read_bytes(request: Request) -> bytes:
@@ -53,7 +66,8 @@ async def read_optional_model(request: Request, model: type[Model]) -> Model:
 
 def _parse(body: bytes, model: type[Model]) -> Model:
     try:
-        return model.model_validate(_storable(json.loads(body), "", 1))
+        value = _storable(json.loads(body), field="", depth=1)
+        return model.model_validate(value)
     except ValidationError as error:
         raise invalid(error.errors()) from error
     except RecursionError as error:
@@ -62,24 +76,31 @@ def _parse(body: bytes, model: type[Model]) -> Model:
         raise Problem(422, ("body", f"This is not JSON: {error}")) from error
 
 
-def documented(model: type[BaseModel], *, required: bool = True) -> dict[str, Any]:
+def documented(model: type[BaseModel], *, required: bool = True) -> JsonObject:
     """Returns the OpenAPI description of a body that FastAPI does not read itself."""
     content = {"application/json": {"schema": model.model_json_schema()}}
     return {"requestBody": {"required": required, "content": content}}
 
 
-def _storable(value: Any, field: str, depth: int) -> Any:
-    """Refuses now any value that a checkpoint cannot hold, since it would fail the run later."""
+def _storable(value: Json, field: str, depth: int) -> Json:
+    """Returns the value as a checkpoint can hold it, or refuses it before it can fail a run.
+
+    `field` is the body's top-level key that the value is under, for the error to name.
+    """
     if isinstance(value, dict | list) and depth > MAX_DEPTH:
         raise Problem(422, (field or "body", _TOO_DEEP))
     if isinstance(value, dict):
-        named = {_storable(key, field, depth): part for key, part in value.items()}
-        return {key: _storable(part, field or key, depth + 1) for key, part in named.items()}
+        with_valid_keys = {_storable(key, field, depth): part for key, part in value.items()}
+        return {
+            key: _storable(part, field or key, depth + 1) for key, part in with_valid_keys.items()
+        }
     if isinstance(value, list):
         return [_storable(part, field, depth + 1) for part in value]
     if isinstance(value, str):
+        # JSON can spell half of a surrogate pair, which UTF-8 cannot store. It becomes U+FFFD.
         return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     too_big = isinstance(value, int) and not -(2**63) <= value < 2**63
-    if too_big or (isinstance(value, float) and not math.isfinite(value)):
+    not_finite = isinstance(value, float) and not math.isfinite(value)
+    if too_big or not_finite:
         raise Problem(422, (field or "body", "A number must be finite and fit in 64 bits."))
     return value

@@ -1,54 +1,61 @@
-"""What `/v1` takes and gives. Programs are written against these: add fields, never remove one."""
+"""Defines the bodies that `/v1` takes and gives.
 
-from typing import Annotated, Any
+Programs are written against these, so add fields and never remove one. A model's docstring is
+published in the OpenAPI schema, so notes for this file's reader are comments.
+"""
+
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from sayso.domain.gate import GateStatus
 from sayso.domain.identifiers import SourceName, ThreadId, UserId
 from sayso.domain.question import Decision
+from sayso.domain.values import Json, JsonObject
 from sayso.domain.views import GateOut
 
-_RESERVED = ("thread_id", "run_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
-_TEN_YEARS = 10 * 365 * 86400
+_RESERVED_KEYS = ("thread_id", "run_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
+_TEN_YEARS_IN_SECONDS = 10 * 365 * 86400
 
 _Name = Annotated[ThreadId | None, Field(coerce_numbers_to_str=True)]
 
 
+# The part of LangGraph's config that a caller may set.
 class RunConfig(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    configurable: dict[str, Any] = {}
+    configurable: JsonObject = {}
     tags: list[str] = []
-    metadata: dict[str, Any] = {}
+    metadata: JsonObject = {}
     run_name: str | None = None
 
     @field_validator("configurable", "metadata")
     @classmethod
-    def _leaves_the_thread_to_sayso(cls, given: dict[str, Any]) -> dict[str, Any]:
+    def _leaves_the_thread_to_sayso(cls, values: JsonObject) -> JsonObject:
         """Refuses the keys that could move a run to another checkpoint, or drop its input."""
-        for key in given:
-            if key in _RESERVED or key.startswith(("__", "sayso_")):
+        for key in values:
+            if key in _RESERVED_KEYS or key.startswith(("__", "sayso_")):
                 raise ValueError(f"the key {key!r} is set by Sayso or by LangGraph")
-        return given
+        return values
 
 
+# The body of POST /v1/runs.
 class NewRun(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     graph: str
-    input: Any
+    input: Json
     thread_id: ThreadId | None = None
-    context: dict[str, Any] | None = None
+    context: JsonObject | None = None
     config: RunConfig | None = None
     requested_by: UserId | None = None
 
     @field_validator("input")
     @classmethod
-    def _is_given(cls, given: Any) -> Any:
-        if given is None:
+    def _is_not_null(cls, value: Json) -> Json:
+        if value is None:
             raise ValueError("a graph cannot start from null; send {} for no input")
-        return given
+        return value
 
 
 class GatePage(BaseModel):
@@ -58,15 +65,16 @@ class GatePage(BaseModel):
 
 
 class StateOut(BaseModel):
-    values: Any
+    values: Json
 
 
+# What an approval would let its caller do.
 class Action(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     name: str | None = None
-    args: dict[str, Any] = {}
-    args_schema: Annotated[dict[str, Any] | None, Field(alias="schema")] = None
+    args: JsonObject = {}
+    args_schema: Annotated[JsonObject | None, Field(alias="schema")] = None
 
 
 class NewApproval(BaseModel):
@@ -79,43 +87,44 @@ class NewApproval(BaseModel):
     reason: str | None = None
     summary: str | None = None
     description: str | None = None
-    context: dict[str, Any] | None = None
+    context: JsonObject | None = None
     links: dict[str, str] | None = None
     alternatives: list[str] | None = None
     action: Action | None = None
     decisions: list[Decision] | None = None
 
-    interrupt: Any = None
-    response_schema: dict[str, Any] | None = None
+    interrupt: Json = None
+    response_schema: JsonObject | None = None
 
     id: _Name = None
     run: _Name = None
     """The caller's name for the piece of work that this is a part of."""
     turn: _Name = None
     """The caller's name for one request within that work."""
-    timeout: Annotated[float | None, Field(gt=0, le=_TEN_YEARS, strict=True)] = None
+    timeout: Annotated[float | None, Field(gt=0, le=_TEN_YEARS_IN_SECONDS, strict=True)] = None
     """The seconds after which it is withdrawn, if nobody has answered."""
     source: SourceName | None = None
     requested_by: UserId | None = None
 
     @field_validator("action", mode="before")
     @classmethod
-    def _may_be_a_name(cls, given: Any) -> Any:
-        return {"name": given} if isinstance(given, str) else given
+    def _may_be_a_name(cls, action: Json) -> Json:
+        return {"name": action} if isinstance(action, str) else action
 
-    def asked(self) -> dict[str, Any]:
+    def asked(self) -> JsonObject:
         """Returns what is asked, without who asks it. A null inside a value is kept."""
-        terms = {"id", "source", "requested_by", "run", "turn", "timeout"}
-        given = self.model_dump(exclude=terms, by_alias=True, exclude_unset=True)
-        return {key: value for key, value in given.items() if value is not None}
+        about_the_caller = {"id", "source", "requested_by", "run", "turn", "timeout"}
+        sent = self.model_dump(exclude=about_the_caller, by_alias=True, exclude_unset=True)
+        return {key: value for key, value in sent.items() if value is not None}
 
 
+# The body of POST /v1/approvals/{id}/claim, which spends a yes.
 class Claim(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     will_report: bool = True
     """False ends the approval, with a card that says that no outcome is to come."""
-    max_age: Annotated[float | None, Field(ge=0, le=_TEN_YEARS)] = None
+    max_age: Annotated[float | None, Field(ge=0, le=_TEN_YEARS_IN_SECONDS)] = None
     """A yes that was given more than this many seconds ago lapses, and is not handed out."""
 
 
@@ -124,17 +133,19 @@ class Comparison(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    interrupt: Any
-    response_schema: dict[str, Any] | None = None
+    interrupt: Json
+    response_schema: JsonObject | None = None
     asks_again: bool = True
     """Whether the caller will post a new approval if this one has changed."""
 
 
+# The body of POST /v1/approvals/{id}/cancel.
 class Withdrawal(BaseModel):
     timed_out: bool = False
     """Whether the card is to say that nobody answered in time."""
 
 
+# The body of POST /v1/approvals/{id}/outcome, which says how the action ended.
 class NewOutcome(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -149,11 +160,12 @@ class OutcomeOut(BaseModel):
     text: str
 
 
+# The response of every route under /v1/approvals.
 class ApprovalOut(BaseModel):
     id: str
     status: GateStatus
-    verdict: dict[str, Any] | None
-    resume: Any = None
+    verdict: JsonObject | None
+    resume: Json = None
     """What to resume the `interrupt` with. It is absent when nothing may be sent."""
     outcome: OutcomeOut | None
     at_most_once: bool

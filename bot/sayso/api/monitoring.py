@@ -1,4 +1,4 @@
-"""`/healthz`, `/readyz` and `/metrics`. They need no token, so they give counts and ids only."""
+"""Serves `/healthz`, `/readyz` and `/metrics`. They need no token, so they give no one's text."""
 
 import asyncio
 import secrets
@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram,
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from sayso.domain.values import JsonObject
 from sayso.errors import Unavailable
 from sayso.store import install, statistics
 from sayso.store.database import Database
@@ -17,7 +18,7 @@ from sayso.store.pooler import has_spare_connection
 
 
 class Metrics(Collector):
-    """Reads all but the ack times from the database, so every replica reports the same."""
+    """All metrics but the ack times are read from the database, so all replicas report alike."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -40,28 +41,38 @@ class Metrics(Collector):
 
     def _measure(self) -> Iterator[Metric]:
         with self._database.read() as reader:
-            health, counts = statistics.health(reader), statistics.verdicts_given(reader)
-        now = self._database.clock()
-        age = (now - (health.oldest or now)).total_seconds()
-        for name, meaning, value in [
+            health = statistics.health(reader)
+            verdict_counts = statistics.verdicts_given(reader)
+        yield from self._gauges(health)
+        yield from _verdict_counters(verdict_counts)
+
+    def _gauges(self, health: statistics.Health) -> Iterator[Metric]:
+        age = 0.0
+        if health.oldest:
+            age = (self._database.clock() - health.oldest).total_seconds()
+        gauges = [
             ("pending_gates", "Gates that wait for a verdict", health.pending),
             ("oldest_gate_age_seconds", "How long the oldest pending gate has waited", age),
             ("failed_runs", "Runs that wait for Retry or Give up", health.failed_runs),
             ("undelivered_messages", "Messages that Slack has yet to take", health.undelivered),
             ("failing_webhooks", "Webhooks whose last attempt failed", health.failing_webhooks),
             ("failed_jobs", "Jobs that ran out of attempts", len(self._database.failed_jobs())),
-        ]:
+        ]
+        for name, meaning, value in gauges:
             yield GaugeMetricFamily(f"sayso_{name}", meaning, value)
-        verdicts = CounterMetricFamily("sayso_verdicts", "Gates put to people", labels=["status"])
-        for status in ("approved", "rejected", "responded", "expired"):
-            verdicts.add_metric([status], counts.get(("people", status), 0))
-        yield verdicts
-        unasked = CounterMetricFamily(
-            "sayso_unasked_verdicts", "Gates settled with no click", labels=["by", "status"]
-        )
-        for labels in (("rule", "approved"), ("rule", "rejected"), ("allowance", "approved")):
-            unasked.add_metric(labels, counts.get(labels, 0))
-        yield unasked
+
+
+def _verdict_counters(counts: dict[tuple[str, str], int]) -> Iterator[Metric]:
+    asked = CounterMetricFamily("sayso_verdicts", "Gates put to people", labels=["status"])
+    for status in ("approved", "rejected", "responded", "expired"):
+        asked.add_metric([status], counts.get(("people", status), 0))
+    yield asked
+    unasked = CounterMetricFamily(
+        "sayso_unasked_verdicts", "Gates settled with no click", labels=["by", "status"]
+    )
+    for labels in (("rule", "approved"), ("rule", "rejected"), ("allowance", "approved")):
+        unasked.add_metric(labels, counts.get(labels, 0))
+    yield unasked
 
 
 def routes(
@@ -71,10 +82,11 @@ def routes(
     server_problems: Callable[[], dict[str, str]],
 ) -> APIRouter:
     router = APIRouter()
-    probing = asyncio.Lock()  # the budget has one connection for it
+    probing = asyncio.Lock()  # the connection budget allows for one probe at a time
 
-    def slack_problems() -> dict[str, str]:
-        with database.write() as tx:  # a standby, or a full disk, still answers reads
+    def write_and_read_problems() -> dict[str, str]:
+        # The check must write, since a standby or a database with a full disk still answers reads.
+        with database.write() as tx:
             install.put(tx.connection, "probe", secrets.token_hex(2000))
             return statistics.slack_problems(tx)
 
@@ -93,19 +105,21 @@ def routes(
     async def readyz() -> JSONResponse:
         """Answers 503 unless the database takes writes. Lists Slack's and others' problems."""
         try:
-            problems = await asyncio.wait_for(asyncio.to_thread(slack_problems), 2)
+            problems = await asyncio.wait_for(asyncio.to_thread(write_and_read_problems), 2)
         except (Unavailable, TimeoutError):
             return JSONResponse({"status": "unavailable", "database": "unreachable"}, 503)
         if not await is_listening():
             problems["socket"] = "disconnected"
         servers = server_problems()
-        is_short = not await has_connections()
-        found = {
-            "status": "degraded" if problems or servers or is_short else "ok",
-            "database": "no connection to spare" if is_short else "ok",
+        lacks_connections = not await has_connections()
+        readiness: JsonObject = {
+            "status": "degraded" if problems or servers or lacks_connections else "ok",
+            "database": "no connection to spare" if lacks_connections else "ok",
             "slack": problems,
         }
-        return JSONResponse(found | ({"agent_servers": servers} if servers else {}))
+        if servers:
+            readiness["agent_servers"] = servers
+        return JSONResponse(readiness)
 
     @router.get("/metrics")
     def get_metrics() -> Response:

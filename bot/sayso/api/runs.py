@@ -1,10 +1,10 @@
-"""The routes for runs and gates."""
+"""Serves `/v1/runs` and `/v1/gates`. The routes' docstrings are published in the OpenAPI schema."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Header, Query, Request, Response
 
@@ -27,10 +27,12 @@ from sayso.store.database import Database
 async def submitted_response(
     database: Database, submitted: Submitted, response: Response
 ) -> RunOut:
+    """Returns the run that was submitted. The status is 200 for a repeat, and otherwise 202."""
     if submitted.started and submitted.run.turn == 1:
-        return RunOut.of(submitted.run, [])
+        return RunOut.of(submitted.run, [])  # a new run has no gates to read
     response.status_code = 202 if submitted.started else 200
-    return RunOut.of(*await asyncio.to_thread(_read_run, database, submitted.run.public_id))
+    run, gates = await asyncio.to_thread(_read_run, database, submitted.run.public_id)
+    return RunOut.of(run, gates)
 
 
 def _read_run(database: Database, name: str) -> tuple[Run, list[Gate]]:
@@ -49,7 +51,7 @@ def routes(
     database: Database,
     graphs: Mapping[str, RunnerKind],
     waiters: Waiters,
-    read_state: Callable[[Run, Start], Awaitable[Any]],
+    read_state: Callable[[Run, Start], Awaitable[object]],
 ) -> APIRouter:
     router = APIRouter()
 
@@ -60,12 +62,18 @@ def routes(
         idempotency_key: Annotated[str | None, Header()] = None,
     ) -> RunOut:
         """Starts a graph, or the next turn of a thread that is done. A repeat gets 200."""
-        new = await read_model(request, NewRun)
-        if new.graph not in graphs:
+        body = await read_model(request, NewRun)
+        if body.graph not in graphs:
             raise Problem(422, ("graph", f"No such graph. Loaded: {', '.join(graphs)}."))
-        more = {**new.model_dump(exclude={"graph", "input"}), "idempotency_key": idempotency_key}
+        options = body.model_dump(exclude={"graph", "input"})
         submitted = await asyncio.to_thread(
-            submit_run, database, new.graph, new.input, runner=graphs[new.graph], **more
+            submit_run,
+            database,
+            body.graph,
+            body.input,
+            runner=graphs[body.graph],
+            idempotency_key=idempotency_key,
+            **options,
         )
         return await submitted_response(database, submitted, response)
 
@@ -73,22 +81,26 @@ def routes(
     def cancel_run(thread_id: str) -> RunOut:
         """Withdraws the run's pending gates and closes their cards."""
         decide.cancel(database, clean(thread_id))
-        return RunOut.of(*_read_run(database, thread_id))
+        run, gates = _read_run(database, thread_id)
+        return RunOut.of(run, gates)
 
     @router.get("/runs/{thread_id:path}/state")
     async def get_state(thread_id: str) -> StateOut | RunOut:
         """Returns the graph's state as JSON, with its secrets masked."""
         with suppress(NotFound):  # a thread id may itself end in /state
             return await get_run(f"{thread_id}/state")
-        values = await read_state(*await asyncio.to_thread(_read_start, database, clean(thread_id)))
+        run, start = await asyncio.to_thread(_read_start, database, clean(thread_id))
+        values = await read_state(run, start)
         return StateOut(values=mask(to_json(values)))
 
     @router.get("/runs/{thread_id:path}")
     async def get_run(thread_id: str, wait: Wait = 0) -> RunOut:
         """Returns the run. With `wait`, it first waits that long for it to pause or end."""
-        read = partial(_read_run, database, thread_id)
         run, gates = await waiters.read(
-            read, lambda found: found[0], seconds=wait, while_in=["queued", "running"]
+            partial(_read_run, database, thread_id),
+            run_of=lambda run_and_gates: run_and_gates[0],
+            seconds=wait,
+            while_in=["queued", "running"],
         )
         return RunOut.of(run, gates)
 
@@ -100,9 +112,11 @@ def routes(
     ) -> GatePage:
         """Lists gates, oldest first."""
         with database.read() as reader:
-            found = queues.gates_page(reader, status, cursor, limit + 1)
-            views = queues.gate_views(reader, found[:limit])
-        more = str(found[limit - 1].number) if len(found) > limit else None
-        return GatePage(gates=views, next=more)
+            # One gate more than the limit shows whether there is a next page.
+            gates = queues.gates_page(reader, status, cursor, limit + 1)
+            page = gates[:limit]
+            views = queues.gate_views(reader, page)
+        next_cursor = str(page[-1].number) if len(gates) > limit else None
+        return GatePage(gates=views, next=next_cursor)
 
     return router

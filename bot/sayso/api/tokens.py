@@ -1,4 +1,4 @@
-"""Who may call `/v1`: the holder of SAYSO_API_TOKEN, and for approvals, of a source's token."""
+"""Checks who calls `/v1`. SAYSO_API_TOKEN opens all of it, and a source's token its approvals."""
 
 import hmac
 from collections.abc import Mapping
@@ -15,22 +15,28 @@ _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
+    """These are the tokens that a server accepts. The methods are FastAPI dependencies."""
+
     full: str | None = field(repr=False)
+    """The value of SAYSO_API_TOKEN."""
     sources: Mapping[str, str] = field(repr=False)
     """Maps each scoped token to its source."""
 
-    async def scope(self, given: _Bearer) -> str | None:
+    async def scope(self, bearer: _Bearer) -> str | None:
         """Returns the source that the token is limited to, or None for the full token."""
-        known = {**self.sources, **({self.full: None} if self.full else {})}
+        known: dict[str, str | None] = dict(self.sources)
+        if self.full:
+            known[self.full] = None
         for token, source in known.items():
-            if given and hmac.compare_digest(given.credentials.encode(), token.encode()):
+            if bearer and hmac.compare_digest(bearer.credentials.encode(), token.encode()):
                 return source
         if not known:
             raise Problem(401, ("Authorization", "/v1 is closed until SAYSO_API_TOKEN is set."))
-        if given:
+        if bearer:
             raise Problem(401, ("Authorization", "This token is wrong. Check SAYSO_API_TOKEN."))
         raise Problem(401, ("Authorization", "Send SAYSO_API_TOKEN as a Bearer token."))
 
-    async def require_full(self, given: _Bearer) -> None:
-        if source := await self.scope(given):
+    async def require_full(self, bearer: _Bearer) -> None:
+        source = await self.scope(bearer)
+        if source:
             raise Problem(403, ("Authorization", f"This token is only for approvals of {source}."))

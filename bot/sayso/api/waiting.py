@@ -18,10 +18,12 @@ MAX_WAITERS = 10_000
 
 
 class Waiters:
+    """These are the requests that wait on this server, each as one future."""
+
     def __init__(self, watch: StatusWatch) -> None:
         self._watch = watch
         self._waiting: set[asyncio.Future[None]] = set()
-        # A crowd of waiters that arrives together must leave the connections to clicks.
+        # Only two read at a time, so that a burst of requests leaves connections free for clicks.
         self._reading = asyncio.Semaphore(2)
 
     async def read(
@@ -38,13 +40,13 @@ class Waiters:
         changed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiting.add(changed)
         try:
-            found = await self._read(read)
-            run = run_of(found)
+            result = await self._read(read)
+            run = run_of(result)
             if not seconds or run.status not in while_in:
-                return found
-            others = {*get_args(RunStatus)} - {*while_in}
-            with self._watch.watching(run.thread_id, others, changed):
-                # It may have changed since it was read.
+                return result
+            awaited_statuses = set(get_args(RunStatus)) - set(while_in)
+            with self._watch.watching(run.thread_id, awaited_statuses, changed):
+                # The run may have changed between the first read and the start of the watch.
                 await self._read(partial(self._watch.look_at, run.thread_id))
                 await asyncio.wait([changed], timeout=seconds)
         finally:
@@ -52,6 +54,7 @@ class Waiters:
         return await self._read(read)
 
     def release_all(self) -> None:
+        """Ends every wait at once, for a server that is stopping."""
         for changed in self._waiting:
             resolve(changed)
 

@@ -1,4 +1,4 @@
-"""The web app that the routes go into, where every error becomes JSON with a field and a cause."""
+"""Builds the web app from its routes, and turns every error into JSON with a field and a cause."""
 
 import asyncio
 import re
@@ -8,20 +8,23 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from slack_bolt.response import BoltResponse
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from sayso.api.bodies import Problem, invalid, read_bytes
 from sayso.errors import Conflict, Invalid, NotFound, ServerDown, Unavailable
 
-_AS_PROBLEM: dict[type[Exception], Callable[[Any], Problem]] = {
-    Problem: lambda error: error,
-    RequestValidationError: lambda error: invalid(error.errors()),
-    HTTPException: lambda error: Problem(error.status_code, ("path", error.detail)),
-    Invalid: lambda error: Problem(422, (error.field, str(error))),
-    ServerDown: lambda error: Problem(503, ("graph", str(error))),
-    Unavailable: lambda _: Problem(503, ("database", "It cannot be reached. Please try again.")),
-}
+_EXPECTED_ERRORS = (
+    Problem,
+    RequestValidationError,
+    HTTPException,
+    Invalid,
+    ServerDown,
+    Unavailable,
+    NotFound,
+    Conflict,
+)
 
 _OUR_PATHS = (
     "/v1/",
@@ -34,27 +37,46 @@ _OUR_PATHS = (
     "/openapi.json",
 )
 
-SlackHandler = Callable[[str, dict[str, str]], Awaitable[Any]]
+SlackHandler = Callable[[str, dict[str, str]], Awaitable[BoltResponse]]
 
 
 def web_app(*routers: APIRouter) -> FastAPI:
     app = FastAPI(title="Sayso", version=version("sayso"), redoc_url=None)
-
-    async def explain(request: Request, error: Exception) -> Response:
-        if isinstance(error, NotFound | Conflict):
-            field = "id" if request.url.path.startswith("/v1/approvals") else "thread_id"
-            error = Problem(404 if isinstance(error, NotFound) else 409, (field, str(error)))
-        convert = next(each for kind, each in _AS_PROBLEM.items() if isinstance(error, kind))
-        return convert(error).response()
-
-    for kind in (*_AS_PROBLEM, NotFound, Conflict):
-        app.add_exception_handler(kind, explain)
+    for error_type in _EXPECTED_ERRORS:
+        app.add_exception_handler(error_type, _respond_to_error)
     for router in routers:
         app.include_router(router)
     return app
 
 
+async def _respond_to_error(request: Request, error: Exception) -> Response:
+    id_field = "id" if request.url.path.startswith("/v1/approvals") else "thread_id"
+    return _as_problem(error, id_field).response()
+
+
+def _as_problem(error: Exception, id_field: str) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case NotFound():
+            return Problem(404, (id_field, str(error)))
+        case Conflict():
+            return Problem(409, (id_field, str(error)))
+        case RequestValidationError():
+            return invalid(error.errors())
+        case HTTPException():
+            return Problem(error.status_code, ("path", error.detail))
+        case Invalid():
+            return Problem(422, (error.field, str(error)))
+        case ServerDown():
+            return Problem(503, ("graph", str(error)))
+        case Unavailable():
+            return Problem(503, ("database", "It cannot be reached. Please try again."))
+    raise error
+
+
 def v1(check_token: Callable[..., Any], *routers: APIRouter) -> APIRouter:
+    """Puts routes under `/v1`, where `check_token` runs before each request."""
     guarded = APIRouter(prefix="/v1", dependencies=[Depends(check_token)])
     for router in routers:
         guarded.include_router(router)
@@ -62,6 +84,7 @@ def v1(check_token: Callable[..., Any], *routers: APIRouter) -> APIRouter:
 
 
 def hooks(routes: APIRouter) -> APIRouter:
+    """Puts a ticket graph's own routes under `/hooks`, where no token is checked."""
     router = APIRouter(prefix="/hooks", include_in_schema=False)
     router.include_router(routes)
     return router
@@ -74,7 +97,8 @@ def slack_events(dispatch: SlackHandler) -> APIRouter:
     @router.post("/slack/events", include_in_schema=False)
     async def events(request: Request) -> Response:
         body = (await read_bytes(request)).decode(errors="replace")
-        if not re.fullmatch("[0-9]{0,12}", request.headers.get("x-slack-request-timestamp", "")):
+        timestamp = request.headers.get("x-slack-request-timestamp", "")
+        if not re.fullmatch("[0-9]{0,12}", timestamp):
             raise Problem(400, ("x-slack-request-timestamp", "This is not a time in seconds."))
         try:
             answer = await dispatch(body, dict(request.headers))
@@ -87,16 +111,24 @@ def slack_events(dispatch: SlackHandler) -> APIRouter:
 
 
 class LifecycleMiddleware:
-    """Holds requests while the bot starts, and turns them away while it stops."""
+    """This middleware holds requests while the bot starts, and refuses them while it stops.
 
-    def __init__(self, app: FastAPI, beside: ASGIApp | None) -> None:
-        self._app, self._beside = app, beside
+    Requests for paths that are not the bot's go straight to `other_app`, if there is one.
+    """
+
+    def __init__(self, app: FastAPI, other_app: ASGIApp | None) -> None:
+        self._app = app
+        self._other_app = other_app
         self.started = asyncio.Event()
         self.stopping = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self._beside and not scope["path"].startswith(_OUR_PATHS):
-            return await self._beside(scope, receive, send)
+        if self._other_app and not scope["path"].startswith(_OUR_PATHS):
+            await self._other_app(scope, receive, send)
+            return
         await self.started.wait()
-        stopping = Problem(503, ("server", "It is stopping. Please try again.")).response()
-        await (stopping if self.stopping else self._app)(scope, receive, send)
+        if self.stopping:
+            refusal = Problem(503, ("server", "It is stopping. Please try again.")).response()
+            await refusal(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)

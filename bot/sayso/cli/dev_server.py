@@ -1,4 +1,4 @@
-"""`sayso dev`: the real bot, pointed at a sandbox that is served on the same port."""
+"""Runs `sayso dev`: the real bot, pointed at a sandbox Slack that is served on the same port."""
 
 import logging
 import os
@@ -12,7 +12,8 @@ from typing import Any
 import langsmith
 from pydantic import ValidationError
 
-from sayso import app
+from sayso import serving
+from sayso.app import Setup
 from sayso.cli import server
 from sayso.cli.environment import DEV_CHANNEL, DEV_FOLDER, prepare_environment
 from sayso.cli.project import check_secrets, load_project
@@ -20,20 +21,23 @@ from sayso.domain.durations import count
 from sayso.domain.rules import EVERYONE, Policy, Rule
 from sayso.errors import Conflict, SaysoError
 from sayso.logs import configure_logs
+from sayso.rules_loading import load_policy
 from sayso.runners import kinds
 from sayso.runners.hosted.graphs import HostedGraph
 from sayso.sandbox import BotLink, Sandbox, Workspace
 from sayso.service.start import submit_run
-from sayso.settings import BotSettings, load_policy, load_settings
+from sayso.settings import BotSettings, load_settings
 from sayso.slack.manifest import read_manifest
 from sayso.store.database import Database
 from sayso.store.opening import only_server, open_database
+
+_LOOPBACK_FOR_ANY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> None:
     prepare_environment(dev=True)
     configure_logs(logging.WARNING)
-    listener = app.listen(host, port)
+    listener = serving.listen(host, port)
     url = _url(host, listener.getsockname()[1])
     settings = _settings(url)
     graphs, policy = load_project(settings, specs)
@@ -45,14 +49,7 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
 
     def announce() -> None:
         _submit_samples(database, graphs)
-        token = f" SAYSO_API_TOKEN={settings.api_token}"
-        if os.environ.get("SAYSO_API_TOKEN", "").strip():
-            token = "  # and your own SAYSO_API_TOKEN"
-        print(
-            f"Sayso's sandbox is at {url}  (Ctrl+C stops it)\n"
-            f"For `sayso ask` and other programs:\n  export SAYSO_URL={url}{token}",
-            flush=True,
-        )
+        _print_address(url, settings)
 
     def read_policy() -> Policy:
         return _with_sample_rules(load_policy(settings, graphs), graphs)
@@ -62,7 +59,7 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
         print(f"Reloaded {settings.rules_file}: {count(len(reloaded.rules), 'rule')}.", flush=True)
 
     with only_server(database):
-        setup = app.Setup(
+        setup = Setup(
             settings,
             graphs,
             policy,
@@ -74,12 +71,26 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
         sandbox = _sandbox(url, setup)
         if not rate_limits:
             sandbox.api.limits = None
-        server.run(setup, listener, beside=sandbox.app, on_ready=announce)
+        server.run(setup, listener, other_app=sandbox.app, on_ready=announce)
+
+
+def _print_address(url: str, settings: BotSettings) -> None:
+    if os.environ.get("SAYSO_API_TOKEN", "").strip():
+        token = "  # and your own SAYSO_API_TOKEN"
+    else:
+        token = f" SAYSO_API_TOKEN={settings.api_token}"
+    print(
+        f"Sayso's sandbox is at {url}  (Ctrl+C stops it)\n"
+        f"For `sayso ask` and other programs:\n  export SAYSO_URL={url}{token}",
+        flush=True,
+    )
 
 
 def _url(host: str, port: int) -> str:
-    host = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    host = _LOOPBACK_FOR_ANY_ADDRESS.get(host, host)
+    if ":" in host:
+        return f"http://[{host}]:{port}"
+    return f"http://{host}:{port}"
 
 
 def _settings(url: str) -> BotSettings:
@@ -96,7 +107,7 @@ def _settings(url: str) -> BotSettings:
 
 
 def _saved_token() -> str:
-    """Returns a token that outlives a restart, as the programs that wait with it do."""
+    """Returns a token that is kept in a file, so that waiting programs survive a restart."""
     file = DEV_FOLDER / "token"
     if not file.exists():
         DEV_FOLDER.mkdir(parents=True, exist_ok=True)
@@ -105,8 +116,8 @@ def _saved_token() -> str:
     return file.read_text()
 
 
-def _sandbox(url: str, setup: app.Setup) -> Sandbox:
-    settings, graphs = setup.settings, setup.runners
+def _sandbox(url: str, setup: Setup) -> Sandbox:
+    settings = setup.settings
     manifest = read_manifest()
     manifest["features"]["slash_commands"][0]["command"] = settings.command
     workspace = Workspace.sample()
@@ -119,7 +130,7 @@ def _sandbox(url: str, setup: app.Setup) -> Sandbox:
         bot=BotLink(
             api_url=f"{url}/v1",
             api_token=settings.api_token or "",
-            graphs=list(graphs),
+            graphs=list(setup.runners),
             takes_tickets=bool(setup.intake and setup.intake.takes_tickets),
             notice=_notice(setup),
         ),
@@ -136,15 +147,17 @@ def _ids_in(policy: Policy) -> list[str]:
 
 def _from_extensions(graphs: Mapping[str, HostedGraph], attribute: str) -> dict[str, Any]:
     """Returns the attribute's value by graph, for the graphs whose extension sets it."""
-    found = {}
+    by_graph = {}
     for name, hosted in graphs.items():
         extension = getattr(hosted.module, "sayso_extension", None)
-        if value := getattr(extension, attribute, None):
-            found[name] = value
-    return found
+        value = getattr(extension, attribute, None)
+        if value:
+            by_graph[name] = value
+    return by_graph
 
 
-def _notice(setup: app.Setup) -> str:
+def _notice(setup: Setup) -> str:
+    """Returns the sandbox's banner, which says whether the graphs' actions are real."""
     notices = _from_extensions(setup.graphs, "sandbox_notice")
     real = [name for name in setup.runners if name not in notices]
     if real:
@@ -172,11 +185,18 @@ def _submit_samples(database: Database, graphs: Mapping[str, HostedGraph]) -> No
     They start one at a time and in reverse, so that the first one's card is in view at the bottom.
     """
     for name, hosted in graphs.items():
-        for thread_id, given in reversed(getattr(hosted.module, "SAYSO_SAMPLES", {}).items()):
+        samples = getattr(hosted.module, "SAYSO_SAMPLES", {})
+        for thread_id, sample in reversed(samples.items()):
             with suppress(Conflict):  # the sample was changed while its run waits
-                submit_run(database, name, given, runner=hosted.runner, thread_id=thread_id)
-            for _ in range(50):
-                with database.read() as reader:
-                    if reader.run(thread_id).status not in ("queued", "running"):
-                        break
-                time.sleep(0.02)
+                submit_run(database, name, sample, runner=hosted.runner, thread_id=thread_id)
+            _wait_for_pause(database, thread_id)
+
+
+def _wait_for_pause(database: Database, thread_id: str) -> None:
+    """Waits about a second at most for the run to pause or end."""
+    for _ in range(50):
+        with database.read() as reader:
+            status = reader.run(thread_id).status
+        if status not in ("queued", "running"):
+            return
+        time.sleep(0.02)

@@ -1,4 +1,4 @@
-"""The settings and the database that a command works with."""
+"""Gives a command its settings and its database, or with `--dev`, those of `sayso dev`."""
 
 import logging
 import os
@@ -11,8 +11,9 @@ from sayso.cli.terminal import printable
 from sayso.errors import SaysoError
 from sayso.logs import configure_logs
 from sayso.proxies import exempt_this_machine
+from sayso.rules_loading import misspelt_settings
 from sayso.runners import kinds
-from sayso.settings import Settings, load_settings, misspelt_settings, read_dotenv
+from sayso.settings import Settings, load_settings, read_dotenv
 from sayso.store.database import Database
 from sayso.store.opening import open_database
 
@@ -26,7 +27,7 @@ def prepare_environment(*, dev: bool) -> None:
     exempt_this_machine()
     if not dev:
         return
-    # In the environment, because the bundled graph reads these two as well.
+    # These two go in the environment, because the bundled graph reads them as well.
     os.environ["SAYSO_SANDBOX"] = "1"
     os.environ["SAYSO_DATABASE_URL"] = f"sqlite:///{DEV_FOLDER.resolve() / 'sayso.db'}"
     # Nobody trying it out will wait a day for a digest, or a second for each card.
@@ -37,23 +38,27 @@ def prepare_environment(*, dev: bool) -> None:
 def command_settings(*, dev: bool) -> Settings:
     prepare_environment(dev=dev)
     configure_logs(logging.WARNING)
-    return load_settings(Settings, channel=DEV_CHANNEL) if dev else load_settings(Settings)
+    if dev:
+        return load_settings(Settings, channel=DEV_CHANNEL)
+    return load_settings(Settings)
 
 
 def command_database(*, dev: bool) -> Database:
-    url = (settings := command_settings(dev=dev)).database_url
+    settings = command_settings(dev=dev)
+    url = settings.database_url
     for warning in misspelt_settings(settings):
         print(printable(warning), file=sys.stderr)
     if has_only_dev_database(url):
         raise SaysoError(f"There is no database at {url.database}. For `sayso dev`'s, add --dev.")
-    if _is_missing(url):
+    if is_missing_file(url):
         print(f"There was no database at {url.database}, so this one is new.", file=sys.stderr)
     return open_database(url, kinds.KINDS)
 
 
 def has_only_dev_database(url: sa.URL) -> bool:
-    return _is_missing(url) and (DEV_FOLDER / "sayso.db").exists()
+    return is_missing_file(url) and (DEV_FOLDER / "sayso.db").exists()
 
 
-def _is_missing(url: sa.URL) -> bool:
+def is_missing_file(url: sa.URL) -> bool:
+    """Returns whether the URL names a SQLite database that has not been made yet."""
     return url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()

@@ -2,8 +2,9 @@
 
 from sayso.domain.rules import Policy
 from sayso.errors import SaysoError
+from sayso.rules_loading import api_keys, load_policy, remote_names, source_tokens
 from sayso.runners.hosted.graphs import HostedGraph, load_graphs
-from sayso.settings import Settings, api_keys, load_policy, remote_names, source_tokens
+from sayso.settings import Settings
 
 
 def load_project(settings: Settings, specs: list[str]) -> tuple[dict[str, HostedGraph], Policy]:
@@ -20,7 +21,7 @@ def remote_names_if_readable(settings: Settings) -> set[str]:
 
 
 def check_secrets(settings: Settings, policy: Policy) -> Policy:
-    """Raises if a variable that the rules name is not set."""
+    """Returns the policy, or raises SaysoError if a variable that the rules name is not set."""
     source_tokens(settings, policy)
     api_keys(policy)
     return policy

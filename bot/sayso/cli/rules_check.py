@@ -1,4 +1,4 @@
-"""`sayso rules check`, and reading a rules file without Slack's settings or the graphs."""
+"""Runs `sayso rules check`, and reads a rules file without Slack's settings or the graphs."""
 
 import sys
 from pathlib import Path
@@ -10,8 +10,9 @@ from sayso.domain.rules import Policy, Rule
 from sayso.domain.rules.hidden import hidden_rules
 from sayso.domain.rules_file import count_tests, graphs_named, parse_rules
 from sayso.errors import SaysoError
+from sayso.rules_loading import from_rules_file, remote_names
 from sayso.runners.hosted.specs import find_specs
-from sayso.settings import Settings, from_rules_file, remote_names
+from sayso.settings import Settings
 
 # No file names these ids, so the keys that a rule inherits can be told from those that it sets.
 _UNKNOWN_DEFAULT = Rule(name="", channel="C_DEFAULT", approvers=("S_DEFAULT",))
@@ -27,7 +28,8 @@ def check(file: Path | None, specs: list[str]) -> None:
     hidden = [f"{file}: {problem}" for problem in hidden_rules(policy.rules)]
     if hidden:
         raise SaysoError("\n".join(hidden))
-    for name in sorted(from_rules_file(settings, graphs_named).difference(hosted)):
+    unchecked = from_rules_file(settings, graphs_named).difference(hosted)
+    for name in sorted(unchecked):
         warning = f"{file}: the server will need a graph named {name!r}. Give --graph to check it."
         print(printable(warning), file=sys.stderr)
     tests = from_rules_file(settings, count_tests)
@@ -43,7 +45,7 @@ def with_rules_file(settings: Settings, file: Path) -> Settings:
 def read_policy(
     settings: Settings, hosted: list[str] | None = None, default: Rule = _UNKNOWN_DEFAULT
 ) -> Policy:
-    """Without the names of the `hosted` graphs, it takes the file's word for them."""
+    """Reads the rules. If `hosted` is None, every graph that the file names is taken to exist."""
 
     def parse(text: str) -> Policy:
         graphs = sorted(graphs_named(text)) if hosted is None else hosted

@@ -1,27 +1,32 @@
-"""`sayso serve`."""
+"""Runs `sayso serve`, and sets up the process of any server, `sayso dev`'s included."""
 
 import os
 import resource
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import structlog
 import uvloop
+from starlette.types import ASGIApp
 
-from sayso import app
+from sayso import serving
+from sayso.app import Setup
 from sayso.cli.environment import prepare_environment
 from sayso.cli.project import check_secrets, load_project
 from sayso.logs import configure_logs
+from sayso.rules_loading import load_policy
 from sayso.runners import kinds
-from sayso.settings import BotSettings, load_policy, load_settings
+from sayso.settings import BotSettings, load_settings
 from sayso.store.opening import only_server, open_database
 
 
 def serve(specs: list[str], host: str, port: int) -> None:
-    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the server is there to reload its rules
+    # SIGHUP asks for a reload of the rules. It must not kill a server that is still starting.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     prepare_environment(dev=False)
     configure_logs()
     settings = load_settings(BotSettings)
@@ -41,18 +46,26 @@ def serve(specs: list[str], host: str, port: int) -> None:
         )
 
     with only_server(database):
-        setup = app.Setup(settings, graphs, policy, database, lambda: load_policy(settings, graphs))
-        run(setup, app.listen(host, port), on_ready=announce)
+        setup = Setup(settings, graphs, policy, database, lambda: load_policy(settings, graphs))
+        run(setup, serving.listen(host, port), on_ready=announce)
 
 
-def run(setup: app.Setup, listener: socket.socket, **options: Any) -> NoReturn:
+def run(
+    setup: Setup,
+    listener: socket.socket,
+    *,
+    on_ready: Callable[[], None],
+    other_app: ASGIApp | None = None,
+) -> NoReturn:
+    """Serves until a signal comes, and then ends the process."""
     # Each waiting request holds a socket, and the usual soft limit is 1,024.
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
     # uvloop takes the GIL less often to wake for a thread's result. Graphs keep asyncio's own
     # loop, which libraries such as nest_asyncio expect.
-    uvloop.new_event_loop().run_until_complete(app.serve(setup, listener, **options))
-    # An ordinary exit would wait for any sync node that has outlived the drain.
+    loop = uvloop.new_event_loop()
+    loop.run_until_complete(serving.serve(setup, listener, other_app=other_app, on_ready=on_ready))
+    # An ordinary exit would wait for any sync node that is still running in a thread.
     sys.stdout.flush()
     os._exit(0)
