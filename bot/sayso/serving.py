@@ -115,7 +115,7 @@ async def _start(bot: Bot) -> list[asyncio.Task[None]]:
 
 
 async def _check_workspace(bot: Bot) -> None:
-    """Stops start-up if the database was used with another Slack app or workspace."""
+    """Stops start-up if the database was used with another Slack workspace."""
     database = bot.setup.database
     identity = await _unless_slack_is_down("SLACK_BOT_TOKEN", bot.slack.client.identity)
     team = None

@@ -1,4 +1,7 @@
-"""The commands and their flags. Each imports what it needs, so that `--help` is quick."""
+"""Declares the commands and their flags. A command's docstring is its help.
+
+Each command imports its own code only when it is run, so that `--help` is quick.
+"""
 
 import os
 import sys
@@ -65,7 +68,8 @@ def _add_client_command(name: str, purpose: str) -> None:
     """Adds a command that parses its own arguments."""
 
     def command() -> None:
-        raise typer.Exit(client_commands.run(name, sys.argv[sys.argv.index(name) + 1 :]))
+        arguments = sys.argv[sys.argv.index(name) + 1 :]
+        raise typer.Exit(client_commands.run(name, arguments))
 
     command.__name__ = name
     unparsed = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -89,7 +93,10 @@ def submit(
     """Submit the tickets in a file."""
     from sayso.cli import tickets
 
-    (tickets.preview if dry_run else tickets.submit)(file, graph or [], as_json=json, dev=dev)
+    if dry_run:
+        tickets.preview(file, graph or [], as_json=json, dev=dev)
+    else:
+        tickets.submit(file, graph or [], as_json=json, dev=dev)
 
 
 @app.command()
@@ -174,8 +181,10 @@ def doctor(graph: Graphs = None) -> None:
 
 def _add_reports() -> None:
     """Adds a command for each report of an installed package. A faulty one stops no other."""
-    taken = {each.callback.__name__ for each in app.registered_commands if each.callback}
-    taken.add("rules")
+    taken = {"rules"}
+    for command in app.registered_commands:
+        if command.callback:
+            taken.add(command.callback.__name__)
     for entry in sorted(entry_points(group="sayso.reports"), key=lambda entry: entry.name):
         try:
             if entry.name in taken:

@@ -1,10 +1,9 @@
-"""`sayso check`, which says what a yes and a no will do at each gate. It runs no node."""
+"""Runs `sayso check`, which says what a yes and a no will do at each gate. It runs no node."""
 
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from sayso.cli.environment import command_settings
 from sayso.cli.project import load_project
@@ -14,6 +13,7 @@ from sayso.errors import SaysoError
 from sayso.runners.hosted.checks import CheckedGate, GraphCheck
 
 _CANCELS = "cancels the run"
+# What a yes and a no do, by what has declared the shape of the gate's answer.
 _DECLARED = {
     "ask": ("sayso.ask() returns the verdict", "sayso.ask() returns Declined"),
     "middleware": ("the tool runs", "the model is told, or the run is cancelled if it cannot be"),
@@ -23,6 +23,7 @@ _DECLARED = {
         f"sends the schema's no, or else {_CANCELS}",
     ),
 }
+# Why a gate is answered as it is, by what its code was found to do with the answer.
 _REASONS = {
     "word": "Its code looks for that word, and is not known to stop at any other.",
     "content": "Its code uses the answer as content.",
@@ -59,24 +60,23 @@ def check(specs: list[str], *, strict: bool) -> None:
 def _describe_graph(graph: GraphCheck) -> Iterator[str]:
     if not graph.gates:
         yield "  No gate was found. One in code that is looked up at run time is read when it asks."
-    for lines in dict.fromkeys(tuple(_describe(graph, gate)) for gate in graph.gates):
-        yield from ("", *lines)
+    descriptions = [tuple(_describe_gate(graph, gate)) for gate in graph.gates]
+    for lines in dict.fromkeys(descriptions):  # gates that read the same are printed once
+        yield ""
+        yield from lines
     for note in graph.notes():
-        yield from ("", f"  {note}")
+        yield ""
+        yield f"  {note}"
 
 
-def _describe(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
+def _describe_gate(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
     call = gate.call
     location = call.location.removeprefix(f"{Path.cwd()}/")
-    yield f"  Gate {gate.name}" + (f" ({location})" if location else "")
-    if gate.literals:
-        yes = f"sends {_toml(gate.literals['approve'])}"
-        no = _CANCELS if gate.cancels else f"sends {_toml(gate.literals['reject'])}"
-    elif call.declared_by:
-        yes, no = _DECLARED[call.declared_by]
+    if location:
+        yield f"  Gate {gate.name} ({location})"
     else:
-        yes = _yes(gate)
-        no = _CANCELS if gate.cancels else "sends Declined"
+        yield f"  Gate {gate.name}"
+    yes, no = _yes_and_no(gate)
     yield f"    A yes: {yes}"
     yield f"    A no:  {no}"
     if gate.answers:
@@ -86,11 +86,24 @@ def _describe(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
             yield f"    {_REASONS[call.reading.kind]}"
         elif gate.reading.kind != "verdict":
             yield "    Its code tests only for truth, and SAYSO_STRICT_ANSWERS is explicit."
-    if suggestion := graph.suggestion(gate):
+    suggestion = graph.suggestion(gate)
+    if suggestion:
         yield "    To let the run go on after a no, put this in the rules file. It was tried on the"
         yield "    source: the yes does what it does now, and the no calls nothing."
-        yield f"      [graph.{_key(graph.name)}.gate.{_key(gate.name)}]"
+        yield f"      [graph.{_toml_key(graph.name)}.gate.{_toml_key(gate.name)}]"
         yield f"      answers = {_toml(suggestion)}"
+
+
+def _yes_and_no(gate: CheckedGate) -> tuple[str, str]:
+    """Says what a yes does at the gate, and what a no does."""
+    if gate.literals:
+        yes = f"sends {_toml(gate.literals['approve'])}"
+        no = _CANCELS if gate.cancels else f"sends {_toml(gate.literals['reject'])}"
+        return yes, no
+    if gate.call.declared_by:
+        return _DECLARED[gate.call.declared_by]
+    no = _CANCELS if gate.cancels else "sends Declined"
+    return _yes(gate), no
 
 
 def _yes(gate: CheckedGate) -> str:
@@ -98,16 +111,20 @@ def _yes(gate: CheckedGate) -> str:
         return "sends the option that is chosen"
     if gate.question.form:
         return "sends what is typed under Answer"
-    return "sends the verdict" if gate.sends_the_verdict else f"sends {_toml(gate.yes)}"
+    if gate.sends_the_verdict:
+        return "sends the verdict"
+    return f"sends {_toml(gate.yes)}"
 
 
-def _toml(value: Any) -> str:
+def _toml(value: object) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(k)} = {_toml(v)}" for k, v in value.items()) + " }"
+        pairs = [f"{_toml_key(key)} = {_toml(item)}" for key, item in value.items()]
+        return "{ " + ", ".join(pairs) + " }"
     if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
+        items = [_toml(item) for item in value]
+        return "[" + ", ".join(items) + "]"
     return json.dumps(to_json(value), ensure_ascii=False)
 
 
-def _key(name: str) -> str:
+def _toml_key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)

@@ -1,4 +1,7 @@
-"""`sayso audit` and plug-ins' reports. The audit trail is printed as it is read, at any size."""
+"""Runs `sayso audit` and plug-ins' reports.
+
+The audit trail is printed as it is read, so it can be of any size.
+"""
 
 import csv
 import json
@@ -8,7 +11,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sayso.cli.environment import command_settings
-from sayso.cli.terminal import print_json, print_table, printable
+from sayso.cli.terminal import cell_text, print_json, print_table, printable
 from sayso.domain.values import clean, to_text
 from sayso.errors import SaysoError
 from sayso.runners import kinds
@@ -36,17 +39,18 @@ def audit(
     start, end = _period(since, until, zone)
     database = open_database(settings.database_url, kinds.KINDS)
     with database.read() as reader:
-        threads = [run.thread_id for run in reader.runs_known_as(clean(thread))] if thread else None
-    found = entries(
-        database, thread_ids=threads, actor=user and user.upper(), since=start, before=end
-    )
+        thread_ids = None
+        if thread:
+            thread_ids = [run.thread_id for run in reader.runs_known_as(clean(thread))]
+    actor = user.upper() if user else None
+    trail = entries(database, thread_ids=thread_ids, actor=actor, since=start, before=end)
     if as_json:
-        for entry in found:
+        for entry in trail:
             print_json(entry)
     elif as_csv:
-        _print_csv(found)
+        _print_csv(trail)
     else:
-        _print_table(found, zone)
+        _print_table(trail, zone)
 
 
 def print_report(
@@ -67,51 +71,60 @@ def print_report(
 def _period(
     since: str | None, until: str | None, zone: ZoneInfo
 ) -> tuple[datetime | None, datetime | None]:
-    start, end = _moment("--since", since, zone), _moment("--until", until, zone)
-    if end and until and len(until.strip()) <= len("2026-03-01"):
-        end += timedelta(days=1)
+    start = _moment("--since", since, zone)
+    end = _moment("--until", until, zone)
+    until_is_a_date = until is not None and len(until.strip()) <= len("2026-03-01")
+    if end and until_is_a_date:
+        end += timedelta(days=1)  # the whole of that day is included
     return start, end
 
 
-def _moment(flag: str, given: str | None, zone: ZoneInfo) -> datetime | None:
-    if given is None:
+def _moment(flag: str, text: str | None, zone: ZoneInfo) -> datetime | None:
+    if text is None:
         return None
     try:
-        moment = datetime.fromisoformat(given.strip())
+        moment = datetime.fromisoformat(text.strip())
     except ValueError:
         advice = "Write the year first: 2026-03-01, or 2026-03-01T14:30"
-        raise SaysoError(f"{flag}: cannot read {given!r}. {advice}.") from None
-    # Nothing happened outside these years, and there a day or a time zone can overflow.
+        raise SaysoError(f"{flag}: cannot read {text!r}. {advice}.") from None
+    # In the years 1 and 9999, adding a day or changing the time zone can overflow.
     moment = moment.replace(year=min(max(moment.year, 2), 9998))
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
-def _print_csv(found: Iterable[Entry]) -> None:
+def _print_csv(trail: Iterable[Entry]) -> None:
     def row(entry: Entry) -> list[str | None]:
         texts = [entry.detail.get(name) for name in _TEXT_COLUMNS]
         cells = [entry.at.isoformat(), entry.event, entry.thread_id, entry.gate_id, entry.actor]
         return [*cells, *texts, json.dumps(entry.detail)]
 
     header = ["at", "event", "thread_id", "gate_id", "actor", *_TEXT_COLUMNS, "detail"]
-    _write_csv(header, map(row, found))
+    _write_csv(header, map(row, trail))
 
 
 def _write_csv(header: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_ALL)
     writer.writerow(header)
-    writer.writerows((_inert("" if cell is None else str(cell)) for cell in row) for row in rows)
+    for row in rows:
+        writer.writerow([_safe_for_spreadsheets(cell) for cell in row])
 
 
-def _inert(cell: str) -> str:
-    """Quotes a cell that a spreadsheet would take for a formula."""
-    cell = printable(cell)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+def _safe_for_spreadsheets(cell: object) -> str:
+    """Returns a cell's text, after an apostrophe if a spreadsheet would take it for a formula."""
+    text = cell_text(cell)
+    if text.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{text}"
+    return text
 
 
-def _print_table(found: Iterable[Entry], zone: ZoneInfo) -> None:
-    print(f"{f'Time ({zone})':<19}  {'Thread':<24}  {'Event':<14}  {'Who':<12}  Detail")
-    for entry in found:
-        detail = "  ".join(f"{k}={to_text(v)[:300]}" for k, v in entry.detail.items() if v)
+def _print_table(trail: Iterable[Entry], zone: ZoneInfo) -> None:
+    # The widths are fixed, because rows are printed before the later ones have been read.
+    def line(at: str, thread: str, event: str, who: str, detail: str) -> str:
+        return f"{at:<19}  {thread:<24}  {event:<14}  {who:<12}  {detail}"
+
+    print(line(f"Time ({zone})", "Thread", "Event", "Who", "Detail"))
+    for entry in trail:
         at = f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
-        row = f"{at}  {entry.thread_id:<24}  {entry.event:<14}  {entry.actor or '':<12}  {detail}"
+        details = [f"{key}={to_text(value)[:300]}" for key, value in entry.detail.items() if value]
+        row = line(at, entry.thread_id, entry.event, entry.actor or "", "  ".join(details))
         print(printable(row).rstrip())

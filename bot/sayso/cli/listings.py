@@ -1,7 +1,6 @@
-"""`sayso pending` and `sayso stats`."""
+"""Runs `sayso pending` and `sayso stats`, each as a table or as JSON."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -9,7 +8,9 @@ from sayso.cli.environment import command_database
 from sayso.cli.terminal import print_json, print_table
 from sayso.domain.captions import captions
 from sayso.domain.durations import count, format_duration
+from sayso.domain.gate import Gate
 from sayso.domain.run import Run
+from sayso.domain.values import JsonObject
 from sayso.domain.views import RunOut
 from sayso.store import queues, statistics
 from sayso.store.statistics import VERDICTS, KindStatistics
@@ -23,46 +24,67 @@ def pending(*, as_json: bool, dev: bool) -> None:
         _, unreported = queues.unreported_runs(reader, sa.true(), database.clock(), None)
         problems = statistics.slack_problems(reader)
         if as_json:
-            return print_json(
-                {
-                    "gates": [view for page in pages for view in queues.gate_views(reader, page)],
-                    "failed": list(map(_without_gates, failures)),
-                    "unreported": list(map(_without_gates, unreported)),
-                    "undelivered": problems,
-                }
-            )
+            views = []
+            for page in pages:
+                views += queues.gate_views(reader, page)
+            listing = {
+                "gates": views,
+                "failed": [_without_gates(run) for run in failures],
+                "unreported": [_without_gates(run) for run in unreported],
+                "undelivered": problems,
+            }
+            print_json(listing)
+            return
+
     gates = [gate for page in pages for gate in page]
-
-    def age(since: datetime) -> str:
-        return format_duration(database.clock() - since)
-
+    now = database.clock()
     if gates:
-        print(f"{len(gates):,} waiting, the oldest for {age(gates[0].created_at)}\n")
-        names = captions(gates)
-        rows = []
-        for gate in gates:
-            caption = names[gate.id]
-            where = [age(gate.created_at), gate.public_id, gate.channel]
-            rows.append([*where, caption.title, caption.values, gate.requested_by])
-        print_table(["Waiting", "Thread", "Channel", "Question", "Values", "Asked by"], rows)
-    elif not failures:
-        print("Nothing is waiting.")
+        _print_gates(gates, now)
+    if gates and failures:
+        print()
     if failures:
-        print("\n" * bool(gates) + f"{count(len(failures), 'failed run')}\n")
-        failed = ((age(run.updated_at), run.public_id, (run.error or "")[:200]) for run in failures)
-        print_table(["Since", "Thread", "Error"], failed)
+        _print_failures(failures, now)
+    if not gates and not failures:
+        print("Nothing is waiting.")
     if unreported:
-        print(f"\n{count(len(unreported), 'run')} at work elsewhere, with no outcome yet\n")
-        late = (
-            (age(run.working_since or run.updated_at), run.public_id, run.graph)
-            for run in unreported
-        )
-        print_table(["Since", "Thread", "Graph or source"], late)
+        _print_unreported(unreported, now)
     for channel, problem in problems.items():
         print(f"\nMessages to {channel} are not being delivered: {problem}. See `sayso doctor`.")
 
 
-def _without_gates(run: Run) -> dict[str, Any]:
+def _print_gates(gates: list[Gate], now: datetime) -> None:
+    longest_wait = format_duration(now - gates[0].created_at)
+    print(f"{len(gates):,} waiting, the oldest for {longest_wait}\n")
+    caption_by_id = captions(gates)
+    rows = []
+    for gate in gates:
+        age = format_duration(now - gate.created_at)
+        caption = caption_by_id[gate.id]
+        rows.append(
+            [age, gate.public_id, gate.channel, caption.title, caption.values, gate.requested_by]
+        )
+    print_table(["Waiting", "Thread", "Channel", "Question", "Values", "Asked by"], rows)
+
+
+def _print_failures(runs: list[Run], now: datetime) -> None:
+    print(f"{count(len(runs), 'failed run')}\n")
+    rows = []
+    for run in runs:
+        error = run.error or ""
+        rows.append([format_duration(now - run.updated_at), run.public_id, error[:200]])
+    print_table(["Since", "Thread", "Error"], rows)
+
+
+def _print_unreported(runs: list[Run], now: datetime) -> None:
+    print(f"\n{count(len(runs), 'run')} at work elsewhere, with no outcome yet\n")
+    rows = []
+    for run in runs:
+        since = run.working_since or run.updated_at
+        rows.append([format_duration(now - since), run.public_id, run.graph])
+    print_table(["Since", "Thread", "Graph or source"], rows)
+
+
+def _without_gates(run: Run) -> JsonObject:
     return RunOut.of(run, []).model_dump(exclude={"gates"})
 
 
@@ -70,29 +92,23 @@ def stats(*, as_json: bool, dev: bool) -> None:
     with command_database(dev=dev).read() as reader:
         kinds = statistics.by_kind(reader)
     if as_json:
-        print_json(list(map(_as_json, kinds)))
-    elif not kinds:
-        print("No gate has been decided yet.")
+        print_json([_as_json(kind) for kind in kinds])
+    elif kinds:
+        _print_statistics(kinds)
     else:
-        verdicts = map(str.capitalize, VERDICTS)
-        headings = [
-            "Graph",
-            "Action",
-            "Count",
-            *verdicts,
-            "Median",
-            "90th",
-            "By rules",
-            "Allowed",
-            "",
-        ]
-        print_table(headings, map(_as_row, kinds))
-        if any(kind.rubber_stamped for kind in kinds):
-            print("\n! Approved over 99% of the time: it is rubber-stamped, or need not be a gate.")
-            print("  `sayso rules suggest` prints any rules that these verdicts support.")
+        print("No gate has been decided yet.")
 
 
-def _as_json(kind: KindStatistics) -> dict[str, Any]:
+def _print_statistics(kinds: list[KindStatistics]) -> None:
+    verdicts = [verdict.capitalize() for verdict in VERDICTS]
+    headings = ["Graph", "Action", "Count", *verdicts, "Median", "90th", "By rules", "Allowed", ""]
+    print_table(headings, [_as_row(kind) for kind in kinds])
+    if any(kind.rubber_stamped for kind in kinds):
+        print("\n! Approved over 99% of the time: it is rubber-stamped, or need not be a gate.")
+        print("  `sayso rules suggest` prints any rules that these verdicts support.")
+
+
+def _as_json(kind: KindStatistics) -> JsonObject:
     return {
         "graph": kind.graph,
         "action": kind.action,
@@ -107,9 +123,15 @@ def _as_json(kind: KindStatistics) -> dict[str, Any]:
     }
 
 
-def _as_row(kind: KindStatistics) -> list[Any]:
-    shares = kind.percentages.values()
-    waits = [format_duration(timedelta(seconds=wait)) for wait in (kind.median_wait, kind.p90_wait)]
-    unasked = [sum(kind.by_rules.values()), kind.by_allowance]
-    flag = "!" if kind.rubber_stamped else ""
-    return [kind.graph, kind.action, kind.count, *shares, *waits, *unasked, flag]
+def _as_row(kind: KindStatistics) -> list[object]:
+    return [
+        kind.graph,
+        kind.action,
+        kind.count,
+        *kind.percentages.values(),
+        format_duration(timedelta(seconds=kind.median_wait)),
+        format_duration(timedelta(seconds=kind.p90_wait)),
+        sum(kind.by_rules.values()),
+        kind.by_allowance,
+        "!" if kind.rubber_stamped else "",
+    ]

@@ -1,4 +1,7 @@
-"""`sayso cancel`, `sayso digest` and `sayso jobs`. They leave what follows to a server."""
+"""Runs `sayso cancel`, `sayso digest` and `sayso jobs`.
+
+These only write to the database. A server runs the jobs that they queue.
+"""
 
 import time
 import uuid
@@ -13,6 +16,7 @@ from sayso.domain.values import clean
 from sayso.errors import SaysoError
 from sayso.service import decide
 from sayso.settings import Settings
+from sayso.store.database import Database
 from sayso.webhooks import event_of, send_again
 
 _DELIVERY_SECONDS = 15
@@ -26,16 +30,26 @@ def cancel(thread_id: str, *, dev: bool) -> None:
 
 
 def digest(specs: list[str], *, dev: bool) -> None:
-    from sayso.cli.tickets import open_intake  # these two load LangGraph and DBOS
+    # These two load LangGraph and DBOS, which the other commands here need not wait for.
+    from sayso.cli.tickets import open_intake
     from sayso.periodic import digests
 
     settings = command_settings(dev=dev)
     database = command_database(dev=dev)
     intake = open_intake(database, settings, specs)
-    unsent = digests(database, settings, intake).queue(uuid.uuid4().hex, _digest_policy(settings))
-    if not unsent:
+    occasion = uuid.uuid4().hex  # a new one, so that it never counts as a repeat
+    queued = digests(database, settings, intake).queue(occasion, _digest_policy(settings))
+    if not queued:
         stale = format_duration(settings.stale_after)
-        return print(f"No digest was sent: no run has failed, and no gate has waited {stale}.")
+        print(f"No digest was sent: no run has failed, and no gate has waited {stale}.")
+        return
+    unsent = _wait_for_delivery(database, queued)
+    if unsent:
+        raise SaysoError("\n".join(_why_not_sent(message) for message in unsent))
+
+
+def _wait_for_delivery(database: Database, unsent: list[Message]) -> list[Message]:
+    """Prints each message's link once it is sent, and returns those that were not sent in time."""
     deadline = time.monotonic() + _DELIVERY_SECONDS
     while unsent and time.monotonic() < deadline:
         time.sleep(0.1)
@@ -45,17 +59,16 @@ def digest(specs: list[str], *, dev: bool) -> None:
         for message in current:
             if message.link:
                 print(f"Sent to {message.channel}: {message.link}")
-    if unsent:
-        raise SaysoError("\n".join(map(_why_not_sent, unsent)))
+    return unsent
 
 
 def _digest_policy(settings: Settings) -> Policy:
-    """Reads the rules, since the digest tells each one's channel what it has decided."""
-    unknown = settings.default_rule
-    default = unknown.model_copy(update={"channel": settings.channel or unknown.channel})
+    """Reads the rules, since the digest reports a rule's verdicts in that rule's channel."""
+    placeholder = settings.default_rule
+    default = placeholder.model_copy(update={"channel": settings.channel or placeholder.channel})
     policy = read_policy(settings, default=default)
     for rule in policy.deciding_rules:
-        if rule.channel == unknown.channel:
+        if rule.channel == placeholder.channel:
             raise SaysoError(f'SAYSO_CHANNEL: is not set, and the rule "{rule.name}" reports there')
     return policy
 
@@ -69,19 +82,21 @@ def jobs(*, retry: bool, dev: bool) -> None:
     database = command_database(dev=dev)
     failed = database.failed_jobs()
     with database.read() as reader:
-        hooks = reader.failing_webhooks()
-    if not failed and not hooks:
-        return print("No job has run out of attempts, and no webhook is failing.")
-    rows = [(each.job.kind, each.job.subject, each.error) for each in failed]
-    for each in hooks:
-        attempts = count(event_of(each).failures, "attempt")
-        state = "will be tried again" if each.state == UNSENT else "given up"
-        rows.append(("webhook", each.id, f"{each.problem}, {attempts}; {state}"))
+        webhooks = reader.failing_webhooks()
+    if not failed and not webhooks:
+        print("No job has run out of attempts, and no webhook is failing.")
+        return
+    rows = [(stored.job.kind, stored.job.subject, stored.error) for stored in failed]
+    for message in webhooks:
+        attempts = count(event_of(message).failures, "attempt")
+        state = "will be tried again" if message.state == UNSENT else "given up"
+        rows.append(("webhook", message.id, f"{message.problem}, {attempts}; {state}"))
     print_table(["Job", "For", "Error"], rows)
     if not retry:
-        return print("\nOnce the cause is mended, `sayso jobs --retry` runs them again.")
-    for job in failed:
-        database.queue.run_again(job)
-    for message in hooks:
+        print("\nOnce the cause is mended, `sayso jobs --retry` runs them again.")
+        return
+    for stored in failed:
+        database.queue.run_again(stored)
+    for message in webhooks:
         send_again(database, message)
-    return print(f"\n{count(len(rows), 'job')} queued again.")
+    print(f"\n{count(len(rows), 'job')} queued again.")

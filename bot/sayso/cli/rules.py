@@ -1,4 +1,7 @@
-"""The `sayso rules` commands and their flags. Each imports what it needs."""
+"""Declares the `sayso rules` commands and their flags. A command's docstring is its help.
+
+Each command imports its own code only when it is run, so that `--help` is quick.
+"""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`sayso rules replay` and `sayso rules suggest`, which read the verdicts that people gave."""
+"""Runs `sayso rules replay` and `sayso rules suggest`, which read people's past verdicts."""
 
 import sys
 from collections.abc import Iterator
@@ -22,18 +22,21 @@ from sayso.store.database import Database
 
 
 def replay(file: Path, *, as_json: bool, dev: bool) -> None:
-    found = Replay(read_policy(with_rules_file(command_settings(dev=dev), file)))
+    settings = with_rules_file(command_settings(dev=dev), file)
+    replayed = Replay(read_policy(settings))
     for verdict in _verdicts(command_database(dev=dev), "Replaying"):
-        found.add(verdict)
+        replayed.add(verdict)
     if as_json:
-        print_json([_as_json(tally) for tally in found.tallies.values()])
+        print_json([_as_json(tally) for tally in replayed.tallies.values()])
         return
-    print(f"People gave {count(found.verdicts, 'verdict')}.")
-    if not found.tallies:
+    print(f"People gave {count(replayed.verdicts, 'verdict')}.")
+    if not replayed.tallies:
         print("No rule in this file approves or rejects.")
-    for tally in found.tallies.values():
+    for tally in replayed.tallies.values():
         _print_tally(tally)
-    print("", *_caveats(found), sep="\n")
+    print()
+    for caveat in _caveats(replayed):
+        print(caveat)
 
 
 def suggest(*, dev: bool) -> None:
@@ -47,6 +50,7 @@ def suggest(*, dev: bool) -> None:
 
 
 def _verdicts(database: Database, activity: str) -> Iterator[PastVerdict]:
+    """Returns people's verdicts, oldest first, with a progress bar if there is a terminal."""
     gates = history.decided_by_people(database)
     if sys.stderr.isatty():
         total = history.count_decided_by_people(database)
@@ -74,16 +78,16 @@ def _print_tally(tally: Tally) -> None:
         print(f"These are the latest. There are {unlisted:,} more.")
 
 
-def _caveats(found: Replay) -> Iterator[str]:
-    rules = found.policy.rules
-    if found.doubts:
+def _caveats(replayed: Replay) -> Iterator[str]:
+    rules = replayed.policy.rules
+    if replayed.doubts:
         yield (
-            f"{count(found.doubts, 'gate')} would have gone to a person, because a rule could not "
-            f"be checked. The latest: {printable(found.latest_doubt)}"
+            f"{count(replayed.doubts, 'gate')} would have gone to a person, because a rule could "
+            f"not be checked. The latest: {printable(replayed.latest_doubt)}"
         )
-    if found.masked_doubts:
+    if replayed.masked_doubts:
         yield (
-            f"Of those, {found.masked_doubts:,} had masked values. A running rule sees the real "
+            f"Of those, {replayed.masked_doubts:,} had masked values. A running rule sees the real "
             "ones, so it may decide such gates."
         )
     if any(rule.per or rule.spot_check for rule in rules):

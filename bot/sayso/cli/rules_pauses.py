@@ -1,4 +1,4 @@
-"""`sayso rules pause` and `sayso rules resume`, which every replica follows at once."""
+"""Runs `sayso rules pause` and `sayso rules resume`, which every replica follows at once."""
 
 from sayso.cli.environment import command_database, command_settings
 from sayso.cli.rules_check import read_policy

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Any
 
 from rich.console import Console
 from rich.table import Table
@@ -17,22 +16,31 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 def printable(text: str) -> str:
     """Returns the text on one line, with each control character written out."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _CONTROLS.sub(_escaped, text)
 
 
-def print_json(value: Any) -> None:
+def _escaped(control: re.Match[str]) -> str:
+    return ascii(control[0]).strip("'")
+
+
+def cell_text(cell: object) -> str:
+    return "" if cell is None else printable(str(cell))
+
+
+def print_json(value: object) -> None:
     def number(amount: Decimal) -> int | float:
         return int(amount) if amount == int(amount) else float(amount)
 
     print(json.dumps(to_json(value, decimals=number)))
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=None, pad_edge=False, header_style="bold")
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(printable("" if cell is None else str(cell))) for cell in row))
+        cells = [Text(cell_text(cell)) for cell in row]  # rich would read markup in a plain str
+        table.add_row(*cells)
     console = Console()
     if not console.is_terminal:
         console = Console(width=10_000)  # so that a row stays on one line, for grep

@@ -1,10 +1,9 @@
-"""`sayso submit`."""
+"""Runs `sayso submit`, which queues the tickets in a file, or only previews them."""
 
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import typer
 from rich.console import Console
@@ -14,7 +13,7 @@ from sayso.cli.environment import command_settings, has_only_dev_database
 from sayso.cli.project import remote_names_if_readable
 from sayso.cli.terminal import print_json, print_table, printable
 from sayso.domain.durations import count
-from sayso.domain.values import to_json
+from sayso.domain.values import Json, JsonObject, to_json
 from sayso.errors import Conflict, SaysoError
 from sayso.runners import kinds
 from sayso.runners.hosted.graphs import HostedGraph, load_graphs
@@ -33,41 +32,53 @@ _NO_GRAPH = "None of the graphs is named triage. Choose one with --graph."
 
 
 class _NoEstimate(Extension):
-    def estimate(self, tickets: Sequence[Mapping[str, Any]]) -> str:
+    """This takes the place of the extension of a graph that cannot be loaded."""
+
+    def estimate(self, tickets: Sequence[Mapping[str, Json]]) -> str:
         return "What these could do without asking is not known, since the graph was not loaded."
 
 
-class _UnknownIntake(Intake):
-    """Takes tickets for a graph that may take follow-ups, but cannot be loaded to find out."""
+class _UnloadedIntake(Intake):
+    """This intake is for a graph that cannot be loaded, and so may or may not take follow-ups."""
 
     def submit(self, first: Ticket, *later: Ticket) -> Submitted:
-        # Under an id of its own, a changed text is noted now and is still new once the graph loads.
+        # A changed text is recorded under a message id of its own. So people are told of it now,
+        # and it still counts as new if it is submitted again once the graph loads.
         marked = first.model_dump() | {"message_id": f"unloaded {first.body}"}
         return super().submit(DeskTicket.model_validate(marked), *later)
 
 
 def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
-    settings, tickets = command_settings(dev=dev), _read(file)
+    settings = command_settings(dev=dev)
+    tickets = _read(file)
     if has_only_dev_database(settings.database_url):
         _warn("These go to a new database, for `sayso serve`. For `sayso dev`'s, add --dev.")
-    if not (
-        intake := open_intake(open_database(settings.database_url, kinds.KINDS), settings, specs)
-    ):
+    database = open_database(settings.database_url, kinds.KINDS)
+    intake = open_intake(database, settings, specs)
+    if not intake:
         raise SaysoError(_NO_GRAPH)
-    if estimate := _estimate(intake, tickets):
+    estimate = _estimate(intake, tickets)
+    if estimate:
         print(estimate, file=sys.stderr if as_json else sys.stdout, flush=True)
         if sys.stdin.isatty() and sys.stdout.isatty():
             typer.confirm("Submit them?", abort=True)
-    if isinstance(intake, _UnknownIntake):
+    if isinstance(intake, _UnloadedIntake):
         _warn("A changed ticket is only noted under its card. Submit again once the graph loads.")
-    started, refused = 0, []
+    _submit_all(intake, tickets, as_json=as_json)
+
+
+def _submit_all(intake: Intake, tickets: Sequence[Ticket], *, as_json: bool) -> None:
+    """Goes on past a ticket that is refused, and reports all such tickets at the end."""
+    started = 0
+    refused = []
     for ticket in _with_progress(tickets, "Submitting", quiet=as_json):
         try:
             is_new = intake.submit(ticket).started
         except Conflict as error:
             refused.append(str(error))
             continue
-        started += is_new
+        if is_new:
+            started += 1
         if as_json:
             print_json({"id": ticket.id, "started": is_new})
     if not as_json:
@@ -79,40 +90,56 @@ def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
 
 def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     settings = command_settings(dev=dev)
-    tickets, graphs = _read(file), load_graphs(specs or settings.graphs)
-    if not (name := ticket_graph(list(graphs))):
+    tickets = _read(file)
+    graphs = load_graphs(specs or settings.graphs)
+    name = ticket_graph(list(graphs))
+    if not name:
         raise SaysoError(_NO_GRAPH)
-    if not callable(function := getattr(graphs[name].module, "preview", None)):
+    preview_ticket = getattr(graphs[name].module, "preview", None)
+    if not callable(preview_ticket):
         raise SaysoError(f"--dry-run needs a preview(ticket) function beside {graphs[name].spec}.")
-    rows: list[dict[str, Any]] = []
+    rows: list[JsonObject] = []
     for ticket in _with_progress(tickets, "Previewing", quiet=as_json):
         try:
-            result = function(to_json(ticket.as_input()))
+            result = preview_ticket(to_json(ticket.as_input()))
         except Exception as error:
             raise SaysoError(f"Ticket {ticket.id}: preview raised {error!r}") from error
-        rows.append(result if isinstance(result, dict) else {"id": ticket.id, "preview": result})
+        row = result if isinstance(result, dict) else {"id": ticket.id, "preview": result}
+        rows.append(row)
         if as_json:
-            print_json(rows[-1])
+            print_json(row)
     if not as_json and rows:
-        print_table(list(rows[0]), ([row.get(key) for key in rows[0]] for row in rows))
-        decisions = Counter(str(row["decision"]) for row in rows if "decision" in row)
-        totals = "".join(f", {number:,} {name}" for name, number in decisions.most_common())
-        print(f"\n{count(len(rows), 'ticket')}{totals}. Nothing was submitted.")
+        _print_previews(rows)
+
+
+def _print_previews(previews: list[JsonObject]) -> None:
+    columns = list(previews[0])
+    rows = []
+    decisions: Counter[str] = Counter()
+    for result in previews:
+        rows.append([result.get(column) for column in columns])
+        if "decision" in result:
+            decisions[str(result["decision"])] += 1
+    print_table(columns, rows)
+    totals = "".join(f", {number:,} {name}" for name, number in decisions.most_common())
+    print(f"\n{count(len(previews), 'ticket')}{totals}. Nothing was submitted.")
 
 
 def open_intake(database: Database, settings: Settings, specs: list[str]) -> Intake | None:
     """Goes on without the graph if it cannot be loaded here, since only a server must run it."""
-    specs, remote = specs or settings.graphs, remote_names_if_readable(settings)
-    found = {spec.name: spec for spec in find_specs(specs, remote)}
-    if not (name := ticket_graph(list(found))):
+    specs = specs or settings.graphs
+    remote = remote_names_if_readable(settings)
+    spec_by_name = {spec.name: spec for spec in find_specs(specs, remote)}
+    name = ticket_graph(list(spec_by_name))
+    if not name:
         return None
     try:
         return Intake.for_graphs(database, load_graphs(specs, remote))
     except SaysoError as error:
         _warn(f"Going on without what the graph would add. {error}")
-    if _takes_follow_ups(found[name]):
+    if _takes_follow_ups(spec_by_name[name]):
         return Intake(database, name, kinds.HOSTED, {"follow_ups"}, _NoEstimate())
-    return _UnknownIntake(database, name, kinds.HOSTED, extension=_NoEstimate())
+    return _UnloadedIntake(database, name, kinds.HOSTED, extension=_NoEstimate())
 
 
 def _takes_follow_ups(spec: GraphSpec) -> bool:
@@ -126,8 +153,8 @@ def _takes_follow_ups(spec: GraphSpec) -> bool:
 
 
 def _estimate(intake: Intake, tickets: Sequence[Ticket]) -> str | None:
-    """Says so if the estimate fails, and goes on: queueing needs nothing but the database."""
-    unseen = [to_json(each.as_input()) for each in intake.unseen(tickets)]
+    """Says what the new tickets could do without asking. A failure here stops no submission."""
+    unseen = [to_json(ticket.as_input()) for ticket in intake.unseen(tickets)]
     try:
         return intake.extension.estimate(unseen)
     except Exception as error:
@@ -145,7 +172,7 @@ def _warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def _with_progress(tickets: Sequence[Ticket], doing: str, *, quiet: bool) -> Iterable[Ticket]:
+def _with_progress(tickets: Sequence[Ticket], activity: str, *, quiet: bool) -> Iterable[Ticket]:
     console = Console(stderr=True)
     hidden = quiet or not console.is_terminal
-    return track(tickets, doing, console=console, transient=True, disable=hidden)
+    return track(tickets, activity, console=console, transient=True, disable=hidden)

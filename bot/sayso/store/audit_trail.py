@@ -1,13 +1,13 @@
-"""Reading the audit trail."""
+"""Reads the audit trail. `Transaction.audit` writes it."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 import sqlalchemy as sa
 
 from sayso.domain.identifiers import public_id
+from sayso.domain.values import JsonObject
 from sayso.store.database import Database
 from sayso.store.rows import Reader
 from sayso.store.tables import audit
@@ -15,13 +15,15 @@ from sayso.store.tables import audit
 
 @dataclass(frozen=True)
 class Entry:
+    """An entry is one row of the trail. Its `detail` includes any content that is not erased."""
+
     number: int
     at: datetime
     event: str
     thread_id: str
     gate_id: str | None
     actor: str | None
-    detail: dict[str, Any]
+    detail: JsonObject
 
 
 def count_recent(
@@ -46,18 +48,22 @@ def entries(
 ) -> Iterator[Entry]:
     """Yields entries, oldest first. No connection is held between pages."""
     query = sa.select(audit).order_by(audit.c.number).limit(1000)
-    query = query if thread_ids is None else query.where(audit.c.thread_id.in_(thread_ids))
-    query = query.where(audit.c.actor == actor) if actor else query
-    query = query.where(audit.c.at >= since) if since else query
-    query = query.where(audit.c.at < before) if before else query
-    last = 0
+    if thread_ids is not None:
+        query = query.where(audit.c.thread_id.in_(thread_ids))
+    if actor:
+        query = query.where(audit.c.actor == actor)
+    if since:
+        query = query.where(audit.c.at >= since)
+    if before:
+        query = query.where(audit.c.at < before)
+    last_number = 0
     while True:
         with database.read() as reader:
-            rows = reader.connection.execute(query.where(audit.c.number > last)).all()
+            rows = reader.connection.execute(query.where(audit.c.number > last_number)).all()
         if not rows:
             return
         for row in rows:
             detail = row.detail | (row.content or {})
             thread_id = public_id(row.thread_id)
             yield Entry(row.number, row.at, row.event, thread_id, row.gate_id, row.actor, detail)
-        last = rows[-1].number
+        last_number = rows[-1].number

@@ -1,4 +1,4 @@
-"""What a digest says of one channel."""
+"""Reads what a digest says of one channel: what waits there, and what the last day decided."""
 
 from datetime import datetime, timedelta
 
@@ -16,28 +16,30 @@ LISTED_UNREPORTED = 2  # with the others, that fills a message's fifty blocks
 
 def channels(reader: Reader, now: datetime) -> list[str]:
     """Returns the channels that have a pending gate, or a run that failed or has not reported."""
-    found = {channel for channel, _ in queues.pending_by(reader)}
-    for where in ([queues.FAILED], queues.is_unreported(reader, now)):
-        found |= set(reader.connection.scalars(sa.select(runs.c.channel).where(*where).distinct()))
-    return sorted(found - {""})
+    names = {channel for channel, _ in queues.pending_by(reader)}
+    for conditions in ([queues.FAILED], queues.is_unreported(reader, now)):
+        query = sa.select(runs.c.channel).where(*conditions).distinct()
+        names.update(reader.connection.scalars(query))
+    names.discard("")  # a run that has not been routed has no channel
+    return sorted(names)
 
 
 def backlog(reader: Reader, channel: str, now: datetime, stale_after: timedelta) -> Backlog:
     """Returns what needs a look in a channel, to be kept with the digest."""
     stale_before = now - stale_after
-    here = (queues.PENDING, gates.c.channel == channel)
-    stale = (*here, gates.c.created_at <= stale_before)
+    pending_here = (queues.PENDING, gates.c.channel == channel)
+    stale = (*pending_here, gates.c.created_at <= stale_before)
     listed = sa.select(gates.c.id).where(*stale).order_by(gates.c.number).limit(LISTED_GATES)
     oldest = reader.connection.scalar(
-        sa.select(gates.c.created_at).where(*here).order_by(gates.c.number).limit(1)
+        sa.select(gates.c.created_at).where(*pending_here).order_by(gates.c.number).limit(1)
     )
     failed, failures = queues.failed_runs(reader, runs.c.channel == channel, LISTED_FAILURES)
     is_late = (runs.c.channel == channel) & (runs.c.working_since <= stale_before)
     unreported, late_runs = queues.unreported_runs(reader, is_late, now, LISTED_UNREPORTED)
     return {
         "channel": channel,
-        "waiting": sum(n for (at, _), n in queues.pending_by(reader).items() if at == channel),
-        "oldest": oldest and oldest.isoformat(),
+        "waiting": _count_pending(reader, channel),
+        "oldest": oldest.isoformat() if oldest else None,
         "stale": statistics.count(reader, gates, *stale),
         "gates": list(reader.connection.scalars(listed)),
         "failed": failed,
@@ -47,12 +49,21 @@ def backlog(reader: Reader, channel: str, now: datetime, stale_after: timedelta)
     }
 
 
+def _count_pending(reader: Reader, channel: str) -> int:
+    total = 0
+    for (gates_channel, _audience), pending in queues.pending_by(reader).items():
+        if gates_channel == channel:
+            total += pending
+    return total
+
+
 def last_day(reader: Reader, channel: str | None, now: datetime) -> LastDay:
+    """Counts a day's verdicts in a channel or in all, and all runs that ended with no gate."""
     since = now - timedelta(days=1)
-    here = [gates.c.channel == channel] if channel else []
+    in_channel = [gates.c.channel == channel] if channel else []
     gated = sa.exists().where(gates.c.thread_id == runs.c.thread_id, gates.c.turn == runs.c.turn)
     finished = (runs.c.status == "done", runs.c.updated_at >= since)
-    decided = (gates.c.decided_at >= since, *here)
+    decided = (gates.c.decided_at >= since, *in_channel)
     return {
         "verdicts": statistics.verdict_counts(reader, statistics.BY_PEOPLE, *decided),
         "by_allowance": statistics.count(reader, gates, statistics.BY_ALLOWANCE, *decided),

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from sayso.store.rows import Reader
 
+# On both databases, the first table has a row for each step, and the second has tasks' writes.
 _TABLES = {
     "sqlite": ("checkpoints", "writes"),
     "postgresql": ("checkpoints", "checkpoint_writes", "checkpoint_blobs"),
@@ -22,11 +23,16 @@ def progress(reader: Reader, thread_id: str) -> str | None:
         f"(SELECT count(*) FROM {writes} WHERE thread_id = :id AND idx >= 0)"
     )
     latest, written = reader.connection.execute(query, {"id": thread_id}).one()
-    return latest and f"{latest} {written}"
+    if latest is None:
+        return None
+    return f"{latest} {written}"
 
 
 def delete(connection: sa.Connection, thread_id: str) -> None:
-    """Deletes under the run's lock, as LangGraph would not, so no turn starts on half a thread."""
+    """Deletes a thread's checkpoints in the caller's transaction, which holds the run's lock.
+
+    LangGraph's own deletion takes no such lock, so a turn could start on half a thread.
+    """
     for name in _TABLES[connection.dialect.name]:
         table = sa.table(name, sa.column("thread_id"))
         connection.execute(table.delete().where(table.c.thread_id == thread_id))

@@ -1,4 +1,8 @@
-"""Engines for both databases, on which whatever stops a write soon becomes Unavailable."""
+"""Makes the engines for SQLite and PostgreSQL.
+
+Slack needs an answer to a click within seconds. So connections and statements have time limits,
+and `outages_translated` turns every kind of outage into the one error `Unavailable`.
+"""
 
 import time
 from collections.abc import Iterator
@@ -23,7 +27,8 @@ NO_CONNECTION = (
 )
 
 _TIMEOUTS: dict[str, Any] = {"connect_timeout": 2, "tcp_user_timeout": 10_000}
-_is_slow = ContextVar("is_slow", default=False)
+_PING_AFTER_IDLE_SECONDS = 0.5
+_is_limit_lifted = ContextVar("is_limit_lifted", default=False)
 
 log = structlog.get_logger()
 
@@ -33,12 +38,15 @@ class NoAnswer(psycopg.OperationalError):
 
 
 class _Connection(psycopg.Connection[Any]):
-    """Gives up on a statement. No setting can, if it is the network that has stalled."""
+    """This connection closes itself if a statement gets no answer within `limit` seconds.
+
+    PostgreSQL's own statement_timeout cannot help when it is the network that has stalled.
+    """
 
     limit: float | None = None
 
     def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
-        if timeout is not None or _is_slow.get():
+        if timeout is not None or _is_limit_lifted.get():
             return super().wait(gen, interval, timeout)
         try:
             return super().wait(gen, interval, self.limit)
@@ -50,20 +58,22 @@ class _Connection(psycopg.Connection[Any]):
 @contextmanager
 def without_time_limit() -> Iterator[None]:
     """Lifts the limit on statements, for migrations and for queries that read a whole table."""
-    token = _is_slow.set(True)
+    token = _is_limit_lifted.set(True)
     try:
         yield
     finally:
-        _is_slow.reset(token)
+        _is_limit_lifted.reset(token)
 
 
 @contextmanager
 def outages_translated() -> Iterator[None]:
+    """Raises Unavailable in place of a driver's error that means an outage."""
     try:
         yield
     except (exc.DBAPIError, exc.TimeoutError) as error:
-        lost = isinstance(error, exc.DBAPIError) and error.connection_invalidated
-        if not lost and not isinstance(error, exc.OperationalError | exc.TimeoutError):
+        lost_connection = isinstance(error, exc.DBAPIError) and error.connection_invalidated
+        is_outage = lost_connection or isinstance(error, exc.OperationalError | exc.TimeoutError)
+        if not is_outage:
             raise
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         raise Unavailable(f"The database is not available: {cause}") from error
@@ -76,8 +86,10 @@ def sqlite_engine(url: sa.URL) -> sa.Engine:
 
 def plain_connection(url: sa.URL, statement_seconds: float) -> psycopg.Connection[Any]:
     """Returns a connection outside any pool, on which nothing has been run."""
-    _, parameters = url.get_dialect()().create_connect_args(url)
-    connection = _Connection.connect(**{**parameters, **_TIMEOUTS}, autocommit=True)
+    dialect = url.get_dialect()()
+    _, url_parameters = dialect.create_connect_args(url)
+    parameters = {**url_parameters, **_TIMEOUTS}
+    connection = _Connection.connect(**parameters, autocommit=True)
     connection.limit = statement_seconds
     return connection
 
@@ -97,7 +109,7 @@ def postgres_engine(
     )
 
     @sa.event.listens_for(engine, "do_connect")
-    def connect(_: Any, __: Any, arguments: Any, parameters: Any) -> _Connection:
+    def connect(_dialect: object, _record: object, arguments: Any, parameters: Any) -> _Connection:
         connection = _Connection.connect(*arguments, **parameters)
         connection.limit = statement_seconds
         try:
@@ -109,20 +121,21 @@ def postgres_engine(
         return connection
 
     @sa.event.listens_for(engine, "handle_error")
-    def leave_a_standby(context: Any) -> None:
+    def leave_a_standby(context: sa.engine.ExceptionContext) -> None:
         """After a failover, only a new connection can reach a server that takes writes."""
         if isinstance(context.original_exception, psycopg.errors.ReadOnlySqlTransaction):
             context.is_disconnect = True
 
     @sa.event.listens_for(engine, "checkin")
-    def note_use(_: Any, record: Any) -> None:
+    def note_use(_connection: object, record: Any) -> None:
         record.info["used_at"] = time.monotonic()
 
     @sa.event.listens_for(engine, "checkout")
-    def ping_if_idle(connection: Any, record: Any, _: Any) -> None:
+    def ping_if_idle(connection: Any, record: Any, _proxy: object) -> None:
         """Pings as `pool_pre_ping` does, but not a dozen times in the course of one click."""
         now = time.monotonic()
-        if now - record.info.get("used_at", now) > 0.5:
+        idle_seconds = now - record.info.get("used_at", now)
+        if idle_seconds > _PING_AFTER_IDLE_SECONDS:
             try:
                 engine.dialect.do_ping(connection)
             except engine.dialect.loaded_dbapi.Error as error:

@@ -1,4 +1,4 @@
-"""Opening the database, and the two ways into it: `read` and `write`."""
+"""Defines `Database`, through whose `read` and `write` all other code reaches the tables."""
 
 import threading
 import time
@@ -8,7 +8,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -28,12 +27,14 @@ from sayso.store.connections import (
 from sayso.store.rows import Reader
 from sayso.store.transaction import Transaction
 
+_JOB_STATEMENT_SECONDS = 15
+
 Clock = Callable[[], datetime]
 
 
 @dataclass
 class Deadline:
-    """Lets a caller stop waiting for a write, and know whether it can still take effect."""
+    """A deadline lets a caller give up on a write, and know whether it may have taken effect."""
 
     at: float = float("inf")
     """A write that is not ready by this `time.monotonic()` is rolled back."""
@@ -46,6 +47,7 @@ class Deadline:
 
 
 write_deadline: ContextVar[Deadline] = ContextVar("write_deadline")
+"""A caller sets this to put a deadline on the writes that it goes on to make."""
 
 
 def wall_clock() -> datetime:
@@ -68,38 +70,44 @@ class Database:
         self.clock = clock
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.budget = ConnectionBudget.of(connections)
-        pool = {"pool_size": self.budget.rows, "pool_timeout": STATEMENT_SECONDS}
-        self.engine = (
-            sqlite_engine(url)
-            if self.is_sqlite
-            else postgres_engine(url, RELEASE_LOCKS, STATEMENT_SECONDS, **pool)
-        )
-        # A transaction around reads would add two round trips, and under READ COMMITTED, nothing.
-        autocommit = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
-        self._autocommit = self.engine.execution_options(**autocommit)
+        self.writers: AbstractContextManager[object]
+        """Every write holds this while its transaction is open."""
+        if self.is_sqlite:
+            self.engine = sqlite_engine(url)
+            self._autocommit = self.engine
+            # SQLite's own writers wait by sleeping and trying again, which starves some under load.
+            self.writers = threading.Lock()
+        else:
+            self.engine = postgres_engine(
+                url,
+                RELEASE_LOCKS,
+                STATEMENT_SECONDS,
+                pool_size=self.budget.rows,
+                pool_timeout=STATEMENT_SECONDS,
+            )
+            # A transaction around reads costs two round trips, and under READ COMMITTED it
+            # gains nothing.
+            self._autocommit = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+            self.writers = nullcontext()
         self.on_jobs_queued: Callable[[list[Job]], None] = lambda jobs: None
         """Runs after each commit, in the thread that committed."""
         self.sends_webhooks = False
         self.on_run_saved: Callable[[Run], None] = lambda run: None
         """Runs after each commit that changed a run, in the thread that committed."""
-        # SQLite's own writers wait by sleeping and trying again, which starves some under load.
-        self.writers: AbstractContextManager[Any] = (
-            threading.Lock() if self.is_sqlite else nullcontext()
-        )
 
     @cached_property
     def queue(self) -> Queue:
         with self.read() as reader:
             schema = install.job_schema(reader.connection)
-        # DBOS gets a pool of its own, so that its polling never keeps a click waiting.
-        own = (
-            None
-            if self.is_sqlite
-            else postgres_engine(self.url, RELEASE_LOCKS, 15, pool_size=self.budget.jobs)
-        )
+        jobs_engine = None
+        if not self.is_sqlite:
+            # DBOS gets a pool of its own, so that its polling never keeps a click waiting.
+            jobs_engine = postgres_engine(
+                self.url, RELEASE_LOCKS, _JOB_STATEMENT_SECONDS, pool_size=self.budget.jobs
+            )
         kinds = self.runners.values()
         run_queues = {kind.job: kind.queue for kind in kinds if kind.job and kind.queue}
-        return Queue(self.engine, own, schema, self._transaction, run_queues)
+        return Queue(self.engine, jobs_engine, schema, self._transaction, run_queues)
 
     @contextmanager
     def read(self) -> Iterator[Reader]:
@@ -119,7 +127,7 @@ class Database:
             )
             yield transaction
             transaction.write_audit()
-            jobs = list(dict.fromkeys(transaction.jobs))
+            jobs = list(dict.fromkeys(transaction.jobs))  # without repeats, and in order
             if jobs:
                 self.queue.add(connection, jobs)
             transaction.write_tallies()
@@ -133,12 +141,15 @@ class Database:
         engine = self.engine if atomic else self._autocommit
         with outages_translated(), self.writers, engine.begin() as connection:
             if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")  # stands in for row locks
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # SQLite has no row locks
             yield connection
 
     @contextmanager
     def _noting_rollback(self, deadline: Deadline) -> Iterator[None]:
-        """A commit that fails on SQLite is undone. PostgreSQL's may only have lost its answer."""
+        """Tells the deadline when a write is known not to have been committed.
+
+        A commit that fails on SQLite is undone. On PostgreSQL, only its answer may have been lost.
+        """
         try:
             yield
         except Unavailable:

@@ -10,7 +10,7 @@ from typing import Any
 
 from sayso.domain.gate import Edit, Gate, GateVerdict, Origin, Result, Routing, Vote
 from sayso.domain.question import Question
-from sayso.domain.values import to_json
+from sayso.domain.values import JsonObject, to_json
 
 Row = Mapping[str, Any]
 
@@ -19,7 +19,7 @@ _STORED_NAMES = {"fingerprint": "digest", "payload_keys": "loose"}
 """The fields of a question that every format stores under another name."""
 
 
-def fixed_columns(gate: Gate) -> dict[str, Any]:
+def fixed_columns(gate: Gate) -> dict[str, object]:
     """Returns the columns that are written once, as the gate opens."""
     origin = gate.origin
     return {
@@ -40,19 +40,19 @@ def fixed_columns(gate: Gate) -> dict[str, Any]:
     }
 
 
-def question_columns(question: Question) -> dict[str, Any]:
+def question_columns(question: Question) -> dict[str, object]:
     """Leaves out defaults, so that an older replica can read whatever uses no newer field."""
-    stored = {
-        _STORED_NAMES.get(name, name): value
-        for name, value in vars(question).items()
-        if value != _QUESTION_DEFAULTS[name]
-    }
+    stored = {}
+    for name, value in vars(question).items():
+        if value != _QUESTION_DEFAULTS[name]:
+            stored_name = _STORED_NAMES.get(name, name)
+            stored[stored_name] = value
     fingerprints = stored.pop("fingerprints", None)
     return {"question": stored, "fingerprints": fingerprints}
 
 
-def changing_columns(gate: Gate) -> dict[str, Any]:
-    verdict = gate.verdict
+def changing_columns(gate: Gate) -> dict[str, object]:
+    """Returns the columns that can change after the gate has opened."""
     return {
         "status": gate.status,
         **vars(gate.routing),
@@ -64,13 +64,24 @@ def changing_columns(gate: Gate) -> dict[str, Any]:
         "approvals": gate.approvers,
         "allowed_by": gate.allowed_by,
         "by_allowance": gate.by_allowance,
-        "decision": verdict and verdict.decision,
-        "decided_by": verdict and verdict.by,
-        "decided_by_rule": verdict and verdict.rule,
-        "decided_at": verdict and verdict.at,
-        "note": verdict and verdict.note,
-        "waited": verdict and (verdict.at - gate.created_at).total_seconds(),
+        **_verdict_columns(gate),
         **vars(gate.result),
+    }
+
+
+def _verdict_columns(gate: Gate) -> Mapping[str, object]:
+    verdict = gate.verdict
+    if verdict is None:
+        return dict.fromkeys(
+            ["decision", "decided_by", "decided_by_rule", "decided_at", "note", "waited"]
+        )
+    return {
+        "decision": verdict.decision,
+        "decided_by": verdict.by,
+        "decided_by_rule": verdict.rule,
+        "decided_at": verdict.at,
+        "note": verdict.note,
+        "waited": (verdict.at - gate.created_at).total_seconds(),
     }
 
 
@@ -138,27 +149,40 @@ def _verdict(row: Row) -> GateVerdict | None:
 
 
 def _vote(user: str, row: Row) -> Vote:
-    is_allowing = user in row["allowed_by"]
+    """Returns the vote of a person whom the `approvals` column names."""
+    has_allowance = user in row["allowed_by"]
     for stored in row["votes"] or ():
-        if (stored["user"], stored["revision"]) == (user, row["revision"]):
-            groups, allowed_at = stored["groups"], stored["allowed_at"]
-            return Vote(
-                user,
-                stored["revision"],
-                stored["terms"],
-                groups=None if groups is None else tuple(groups),
-                source=stored["source"],
-                allowed_at=datetime.fromisoformat(allowed_at)
-                if is_allowing and allowed_at
-                else None,
-            )
-    # Allowances vote as a gate opens, so a revoked one is known by being the first.
-    is_by_allowance = row["by_allowance"] and (is_allowing or user == row["approvals"][0])
+        if stored["user"] == user and stored["revision"] == row["revision"]:
+            return _stored_vote(stored, has_allowance=has_allowance)
+    return _vote_of_older_format(user, row, has_allowance=has_allowance)
+
+
+def _stored_vote(stored: JsonObject, *, has_allowance: bool) -> Vote:
+    groups = stored["groups"]
+    allowed_at = None
+    if has_allowance and stored["allowed_at"]:
+        allowed_at = datetime.fromisoformat(stored["allowed_at"])
+    return Vote(
+        stored["user"],
+        stored["revision"],
+        stored["terms"],
+        groups=None if groups is None else tuple(groups),
+        source=stored["source"],
+        allowed_at=allowed_at,
+    )
+
+
+def _vote_of_older_format(user: str, row: Row, *, has_allowance: bool) -> Vote:
+    """Rebuilds a vote that a replica recorded without writing the `votes` column."""
+    # An allowance votes as its gate opens. So if it has been revoked since, and has left
+    # `allowed_by`, its vote is still known by being the first.
+    voted_first = user == row["approvals"][0]
+    is_by_allowance = row["by_allowance"] and (has_allowance or voted_first)
     return Vote(
         user,
         row["revision"],
         row["terms"],
         groups=None,
         source="allowance" if is_by_allowance else "click",
-        allowed_at=row["created_at"] if is_allowing else None,
+        allowed_at=row["created_at"] if has_allowance else None,
     )

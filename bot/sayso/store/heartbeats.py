@@ -1,4 +1,4 @@
-"""Which replicas are alive, by the database's clock alone."""
+"""Records which replicas are alive. Times are the database's, so replicas' clocks may differ."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""Reading the gates that people decided with a click."""
+"""Reads the gates that people decided with a click, for `sayso rules replay` and `suggest`."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,8 @@ from sayso.store.tables import gates, runs
 
 _PAGE = 200
 
-# An expiry and a rule's verdict are by nobody. A no is a click even where an allowance had voted.
+# An expiry and a rule's verdict have no `decided_by`. An allowance can only approve, so any other
+# decision came from a click, even if an allowance had voted first.
 _BY_A_CLICK = sa.and_(
     gates.c.decided_by.is_not(None),
     sa.or_(~gates.c.by_allowance, gates.c.decision != "approve"),
@@ -23,15 +24,19 @@ _BY_A_CLICK = sa.and_(
 def decided_by_people(database: Database) -> Iterator[Gate]:
     """Yields the gates, oldest first. No connection is held between pages."""
     query = sa.select(gates).where(_BY_A_CLICK).order_by(gates.c.number).limit(_PAGE)
-    last = 0
+    last_number = 0
     while True:
-        # A page can lie beyond any number of gates that rules decided.
+        # To fill one page, the query may have to pass any number of gates that rules decided.
         with database.read() as reader, without_time_limit():
-            rows = reader.connection.execute(query.where(gates.c.number > last)).mappings().all()
+            rows = (
+                reader.connection.execute(query.where(gates.c.number > last_number))
+                .mappings()
+                .all()
+            )
         if not rows:
             return
         yield from (to_gate(dict(row)) for row in rows)
-        last = rows[-1]["number"]
+        last_number = rows[-1]["number"]
 
 
 def count_decided_by_people(database: Database) -> int:
@@ -42,8 +47,13 @@ def count_decided_by_people(database: Database) -> int:
 def busiest_kinds(database: Database, limit: int) -> list[tuple[str, str]]:
     """Returns the graphs and actions that people have approved most often."""
     kind = (gates.c.graph, gates.c.action)
-    query = sa.select(*kind).where(_BY_A_CLICK, gates.c.decision == "approve", gates.c.action != "")
-    query = query.group_by(*kind).order_by(sa.func.count().desc(), *kind).limit(limit)
+    query = (
+        sa.select(*kind)
+        .where(_BY_A_CLICK, gates.c.decision == "approve", gates.c.action != "")
+        .group_by(*kind)
+        .order_by(sa.func.count().desc(), *kind)
+        .limit(limit)
+    )
     with database.read() as reader, without_time_limit():
         return list(reader.connection.execute(query).tuples())
 

@@ -1,4 +1,9 @@
-"""What tells this install from others that share its PostgreSQL server or its database."""
+"""Keeps facts about this install of Sayso, in a table of keys and values.
+
+Several installs can share one PostgreSQL database, each in a schema of its own. Their jobs and
+their advisory locks would still collide, so this module chooses a schema for an install's jobs,
+and a prefix for its locks.
+"""
 
 import sqlalchemy as sa
 
@@ -30,10 +35,12 @@ def intended_job_schema(connection: sa.Connection) -> str:
 
     Installs in two schemas would take each other's jobs if they shared DBOS's usual one.
     """
-    if chosen := _chosen_job_schema(connection):
+    chosen = _chosen_job_schema(connection)
+    if chosen:
         return chosen
     if connection.dialect.name == "postgresql" and connection.scalar(_OTHER_INSTALLS):
-        return f"dbos_{connection.scalar(sa.select(sa.func.current_schema()))}"
+        own_schema = connection.scalar(sa.select(sa.func.current_schema()))
+        return f"dbos_{own_schema}"
     return SHARED_JOB_SCHEMA
 
 
@@ -49,7 +56,12 @@ def choose_job_schema(connection: sa.Connection) -> str | None:
     schema = intended_job_schema(connection)
     # Advisory locks cover the whole database. An install with runs keeps the keys that its
     # older replicas use, and at worst waits for another's thread of the same id.
-    if schema != SHARED_JOB_SCHEMA and not connection.scalar(sa.select(sa.select(runs).exists())):
+    if schema != SHARED_JOB_SCHEMA and not _has_runs(connection):
         put(connection, "lock_prefix", f"{schema} ")
     put(connection, "job_schema", schema)
     return schema
+
+
+def _has_runs(connection: sa.Connection) -> bool:
+    any_run = sa.select(runs).exists()
+    return bool(connection.scalar(sa.select(any_run)))

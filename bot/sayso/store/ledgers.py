@@ -55,18 +55,23 @@ def open_ledger(tx: Transaction, policy: Policy, rule: Rule, *, lock: bool) -> L
 
     With `lock`, all ledgers are locked together, so that there is no order of locks to get wrong.
     """
-    stored = [Ledger(*row) for row in tx.execute(_LOCK_LEDGERS if lock else _LEDGERS, {})]
-    found = ledger_of(rule, policy, stored)
-    keys = {"name": rule.name, "scope": scope_of(rule), "matching": matching_of(rule)}
-    if found is None:
-        tx.add_if_new(ledgers, {"id": secrets.token_hex(8), "paused": False, **keys})
-        return open_ledger(tx, policy, rule, lock=lock)  # another replica's may have come first
-    if (found.name, found.matching) == (rule.name, keys["matching"]):
-        return found
+    query = _LOCK_LEDGERS if lock else _LEDGERS
+    stored = [Ledger(*row) for row in tx.execute(query, {})]
+    ledger = ledger_of(rule, policy, stored)
+    scope = scope_of(rule)
+    matching = matching_of(rule)
+    columns = {"name": rule.name, "scope": scope, "matching": matching}
+    if ledger is None:
+        tx.add_if_new(ledgers, {"id": secrets.token_hex(8), "paused": False, **columns})
+        # It is read back, since another replica may have added one first.
+        return open_ledger(tx, policy, rule, lock=lock)
+    if ledger.name == rule.name and ledger.matching == matching:
+        return ledger
+    # The rule has been renamed or edited. Its ledger is changed to match, which needs the lock.
     if not lock:
         return open_ledger(tx, policy, rule, lock=True)
-    tx.execute(_SAVE_LEDGER, {"key": found.id, **keys})
-    return replace(found, name=rule.name, scope=keys["scope"], matching=keys["matching"])
+    tx.execute(_SAVE_LEDGER, {"key": ledger.id, **columns})
+    return replace(ledger, name=rule.name, scope=scope, matching=matching)
 
 
 def save_pause(tx: Transaction, ledger: Ledger, *, paused: bool, notice_id: str | None) -> None:
@@ -74,12 +79,14 @@ def save_pause(tx: Transaction, ledger: Ledger, *, paused: bool, notice_id: str 
 
 
 def balance(reader: Reader, ledger: Ledger, rule: Rule, now: datetime) -> Balance:
+    """Reads two entries at most: the latest, and the last one before the rule's period."""
     assert rule.per
     start = now - rule.per
     ever = Usage()
     before_period = Usage()
     for entry in reader.execute(_BOTH_ENDS, {"key": ledger.id, "start": start}):
-        usage = Usage(entry.number, {name: Decimal(text) for name, text in entry.totals.items()})
+        totals = {name: Decimal(text) for name, text in entry.totals.items()}
+        usage = Usage(entry.number, totals)
         if usage.count > ever.count:
             ever = usage
         if entry.at <= start:
@@ -89,7 +96,7 @@ def balance(reader: Reader, ledger: Ledger, rule: Rule, now: datetime) -> Balanc
 
 
 def add_entry(tx: Transaction, ledger: Ledger, before: Balance, cost: Usage) -> None:
-    """The ledger must have been locked before its balance was read."""
+    """Records an approval. The ledger must have been locked before its balance was read."""
     ever = before.ever + cost
     totals = {name: str(total) for name, total in ever.totals.items()}
     entry = {"ledger_id": ledger.id, "number": ever.count, "at": before.at, "totals": totals}

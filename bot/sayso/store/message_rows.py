@@ -6,14 +6,16 @@ from typing import Any, get_args
 
 from sayso.domain.bodies import Body, Event
 from sayso.domain.message import Message
+from sayso.domain.values import JsonObject
 
 _BODIES = {body.kind: body for body in get_args(Body)}
 _NOT_FIELDS = ("kind", "destination", "sender")
+"""These columns are not fields of a Message."""
 _ONLY_IF_SET = ("one_of_several", "closed", "graph_line", "replaces")
 """A replica of an older format tests whether these keys are there, and not their values."""
 
 
-def message_row(message: Message) -> dict[str, Any]:
+def message_row(message: Message) -> dict[str, object]:
     row = dict(vars(message))
     del row["replaces"]
     row["kind"] = message.body.kind
@@ -22,13 +24,16 @@ def message_row(message: Message) -> dict[str, Any]:
     return row
 
 
-def body_json(message: Message) -> dict[str, Any]:
+def body_json(message: Message) -> JsonObject:
+    """Returns the `body` column, which also holds `replaces`, since that has no column."""
     stored = vars(message.body) | {"replaces": message.replaces}
     return {key: value for key, value in stored.items() if value or key not in _ONLY_IF_SET}
 
 
 def to_message(row: Mapping[str, Any]) -> Message:
     columns = {name: value for name, value in row.items() if name not in _NOT_FIELDS}
-    body_type, stored = _BODIES[row["kind"]], row["body"]
+    stored = row["body"]
+    body_type = _BODIES[row["kind"]]
     known = {field.name: stored[field.name] for field in fields(body_type) if field.name in stored}
-    return Message(**columns | {"body": body_type(**known)}, replaces=stored.get("replaces"))
+    columns["body"] = body_type(**known)
+    return Message(**columns, replaces=stored.get("replaces"))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -20,7 +21,7 @@ from sayso.store.database import Database
 from sayso.store.pooler import require_sessions
 
 VERSION_TABLE = "sayso_version"
-_LOCK = 0x5A750
+_ADVISORY_LOCK_KEY = 0x5A750
 
 
 def migrate(database: Database) -> None:
@@ -28,7 +29,8 @@ def migrate(database: Database) -> None:
         with database.read() as reader:
             is_current = _is_current(reader.connection)
         if is_current:
-            # With no lock of ours to hold, a command fits in the two connections left for it.
+            # Only DBOS's tables may be behind. The migration lock is not taken for those, because
+            # it would need a third connection, and the budget leaves a command two.
             queue.migrate(database.engine, database.queue.schema)
             return
         check_database(database)
@@ -36,10 +38,10 @@ def migrate(database: Database) -> None:
 
 
 def check_database(database: Database) -> None:
-    """Raises SaysoError, with the cure, if a server could not migrate this database or use it."""
+    """Raises SaysoError, with advice, if a server could not migrate this database or use it."""
     if database.is_sqlite:
         with database.read() as reader:
-            _is_current(reader.connection)
+            _refuse_newer_format(_stored_format(reader.connection))
         return
     require_sessions(database.url)
     with database.read() as reader:
@@ -53,27 +55,45 @@ def _upgrade(database: Database) -> None:
     config = _config()
     with migration_lock(database):
         with database.write() as transaction:
-            _is_current(transaction.connection)  # a newer replica may have had the lock first
+            # A replica of a newer release may have had the lock first.
+            _refuse_newer_format(_stored_format(transaction.connection))
             config.attributes["connection"] = transaction.connection
             command.upgrade(config, "head")
             chosen = install.choose_job_schema(transaction.connection)
         queue.migrate(database.engine, database.queue.schema)
         if chosen not in (None, install.SHARED_JOB_SCHEMA):
-            with database.write() as transaction:  # their jobs were left in the shared schema
+            # The jobs of unsent messages were left in the shared schema, so they are queued again.
+            with database.write() as transaction:
                 for message in transaction.unsent_messages():
                     transaction.send(message)
 
 
 def _is_current(connection: sa.Connection) -> bool:
-    """Raises SaysoError if a newer release has written the database."""
-    known = [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
-    context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
-    if (found := context.get_current_revision()) and found not in known:
+    """Returns whether no migration is due. Raises SaysoError for a newer release's database."""
+    stored = _stored_format(connection)
+    _refuse_newer_format(stored)
+    return stored == _known_formats()[0]
+
+
+def _refuse_newer_format(stored: str | None) -> None:
+    known = _known_formats()
+    if stored and stored not in known:
         raise SaysoError(
-            f"This database was written by a newer release of Sayso (format {found}; this release "
+            f"This database was written by a newer release of Sayso (format {stored}; this release "
             f"knows up to {known[0]}). Upgrade Sayso, or restore a backup."
         )
-    return found == known[0]
+
+
+def _stored_format(connection: sa.Connection) -> str | None:
+    context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+    return context.get_current_revision()
+
+
+@cache
+def _known_formats() -> list[str]:
+    """Returns the revisions of this release's migrations, newest first."""
+    scripts = ScriptDirectory.from_config(_config())
+    return [script.revision for script in scripts.walk_revisions()]
 
 
 def _config() -> Config:
@@ -84,6 +104,7 @@ def _config() -> Config:
 
 @contextmanager
 def migration_lock(database: Database) -> Iterator[None]:
+    """Lets one process at a time create or change tables."""
     with without_time_limit(), database.read() as reader:
         connection = reader.connection.execution_options(isolation_level="AUTOCOMMIT")
         if database.is_sqlite:
@@ -91,11 +112,11 @@ def migration_lock(database: Database) -> Iterator[None]:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 yield
             return
-        # Polled, because LangGraph builds indexes concurrently, which waits for every statement
-        # in progress: a blocking lock would be one of them.
-        while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_LOCK))):
+        # The lock is polled for. LangGraph builds its indexes concurrently, which waits for every
+        # statement in progress, so a statement that blocked on this lock would deadlock with it.
+        while not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(_ADVISORY_LOCK_KEY))):
             time.sleep(0.1)
         try:
             yield
         finally:
-            connection.scalar(sa.select(sa.func.pg_advisory_unlock(_LOCK)))
+            connection.scalar(sa.select(sa.func.pg_advisory_unlock(_ADVISORY_LOCK_KEY)))

@@ -1,11 +1,12 @@
-"""The review lists that people have open in Slack."""
+"""Records the review lists that people have open in Slack, so any replica can update them."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 import sqlalchemy as sa
 
+from sayso.domain.values import JsonObject
 from sayso.store.rows import Reader
 from sayso.store.tables import audit, open_lists
 from sayso.store.transaction import Transaction, upsert
@@ -13,9 +14,11 @@ from sayso.store.transaction import Transaction, upsert
 
 @dataclass(frozen=True)
 class OpenList:
+    """An open list is the page that one person last saw, on the Home tab or in a message."""
+
     user_id: str
     surface: Literal["home", "message"]
-    position: dict[str, Any]
+    position: JsonObject
     response_url: str | None
     """Where a list in a private message can be replaced."""
     shown: str
@@ -29,8 +32,10 @@ def save(tx: Transaction, opened: OpenList) -> None:
 
 def replace_shown(tx: Transaction, opened: OpenList, shown: str) -> bool:
     """Returns False if another replica has redrawn the list, or its viewer has turned the page."""
-    row = {key: getattr(opened, key) for key in ("user_id", "surface", "shown", "seen_at")}
-    update = open_lists.update().filter_by(**row).values(shown=shown)
+    unchanged = open_lists.update().filter_by(
+        user_id=opened.user_id, surface=opened.surface, shown=opened.shown, seen_at=opened.seen_at
+    )
+    update = unchanged.values(shown=shown)
     return tx.connection.execute(update).rowcount == 1
 
 

@@ -21,7 +21,7 @@ def open_database(
     connections: int = DEFAULT_CONNECTIONS,
     for_server: bool = False,
 ) -> Database:
-    """A server needs more of its database than a command does, so that is checked first."""
+    """Returns the database, migrated. For a server, it first checks the pooler and the role."""
     try:
         database = Database(url, runners, clock, connections=connections)
         if for_server:

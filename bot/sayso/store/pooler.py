@@ -1,4 +1,8 @@
-"""Recognises a connection pooler that is full, or that gives no client a session of its own."""
+"""Recognises a connection pooler that is full, or that gives no client a session of its own.
+
+A thread's lock belongs to a PostgreSQL session. Behind a pooler that shares sessions among its
+clients, two replicas could both hold that lock, and run the same step twice.
+"""
 
 from contextlib import closing
 
@@ -23,8 +27,8 @@ def require_sessions(url: sa.URL) -> None:
     A pooler that reuses the server it freed last shows both clients the same process. One that
     takes its servers in turn shows one client several.
     """
-    first_saw: set[int] = set()
-    second_saw: set[int] = set()
+    first_processes: set[int] = set()
+    second_processes: set[int] = set()
     try:
         with (
             closing(plain_connection(url, STATEMENT_SECONDS)) as first,
@@ -34,8 +38,12 @@ def require_sessions(url: sa.URL) -> None:
                 # Some proxies share servers only until a client sets something, as Sayso's do.
                 client.execute("SET sayso.probe = on")
             for _ in range(_ROUNDS):
-                first_saw |= {_server_process(first), _server_process(first)}
-                second_saw |= {_server_process(second), _server_process(second)}
+                # Each client asks twice in a row, or two clients that alternate could each keep
+                # meeting the same one of two servers that are taken in turn.
+                first_processes.add(_server_process(first))
+                first_processes.add(_server_process(first))
+                second_processes.add(_server_process(second))
+                second_processes.add(_server_process(second))
     except NoAnswer as error:
         raise SaysoError(f"SAYSO_DATABASE_URL: {NO_CONNECTION}") from error
     except psycopg.Error as error:
@@ -44,7 +52,8 @@ def require_sessions(url: sa.URL) -> None:
             f"SAYSO_DATABASE_URL: The database is not available: {cause}\n"
             "Check the URL, and that the server is up."
         ) from error
-    if len(first_saw) > 1 or len(second_saw) > 1 or first_saw == second_saw:
+    has_moved = len(first_processes) > 1 or len(second_processes) > 1
+    if has_moved or first_processes == second_processes:
         raise SaysoError(_NO_SESSIONS)
 
 
@@ -59,5 +68,5 @@ def has_spare_connection(url: sa.URL) -> bool:
 
 
 def _server_process(client: psycopg.Connection[tuple[int]]) -> int:
-    [(process,)] = client.execute("SELECT pg_backend_pid()", prepare=False).fetchall()
-    return process
+    rows = client.execute("SELECT pg_backend_pid()", prepare=False).fetchall()
+    return rows[0][0]

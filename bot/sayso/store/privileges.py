@@ -29,12 +29,12 @@ _RIGHTS = sa.text("""
 def require_use_of_tables(connection: sa.Connection) -> None:
     """Raises SaysoError if another role owns Sayso's tables, and has not shared them."""
     owners = connection.execute(_OTHER_OWNERS)
-    _require(connection, [owner.name for owner in owners if not owner.shares_tables])
+    _refuse_if_missing(connection, [owner.name for owner in owners if not owner.shares_tables])
 
 
 def require_ownership(connection: sa.Connection) -> None:
     """Raises SaysoError if another role owns Sayso's tables, since only an owner can alter them."""
-    _require(connection, [owner.name for owner in connection.execute(_OTHER_OWNERS)])
+    _refuse_if_missing(connection, [owner.name for owner in connection.execute(_OTHER_OWNERS)])
 
 
 def require_right_to_create(connection: sa.Connection) -> None:
@@ -52,10 +52,11 @@ def require_right_to_create(connection: sa.Connection) -> None:
         missing.append(f"USAGE, CREATE ON SCHEMA {rights.job_schema}")
     if not rights.has_job_schema and not rights.creates_schemas:
         missing.append(f"CREATE ON DATABASE {rights.database}")
-    _require(connection, missing)
+    _refuse_if_missing(connection, missing)
 
 
-def _require(connection: sa.Connection, missing: list[str]) -> None:
+def _refuse_if_missing(connection: sa.Connection, missing: list[str]) -> None:
+    """Raises SaysoError with a GRANT for each right, or other role, that our role lacks."""
     if not missing:
         return
     role = connection.scalar(_ROLE)

@@ -1,4 +1,7 @@
-"""Lists of gates and failed runs. Each is read by index, a page at a time."""
+"""Lists and counts what waits for someone: pending gates, failed runs and unreported runs.
+
+These lists can be very long, so each is read by index, a page at a time.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -39,19 +42,22 @@ class Viewer:
 
 
 def due(now: datetime) -> sa.Executable:
+    """Finds a batch of the gates whose reminder, escalation or expiry is due."""
     return _BATCH.where(gates.c.due_at <= now).order_by(gates.c.due_at)
 
 
 def routed_otherwise(policy: str) -> list[sa.Executable]:
     """Finds the gates that other rules routed, in two ranges, since an index cannot serve `!=`."""
     return [
-        _BATCH.where(PENDING, side) for side in (gates.c.policy < policy, gates.c.policy > policy)
+        _BATCH.where(PENDING, gates.c.policy < policy),
+        _BATCH.where(PENDING, gates.c.policy > policy),
     ]
 
 
 def outside_of(rules: Collection[Rule]) -> sa.ColumnElement[bool]:
     """Matches a run whose rule is gone, or has another channel now."""
-    return sa.tuple_(runs.c.rule, runs.c.channel).not_in([(r.name, r.channel) for r in rules])
+    routes = [(rule.name, rule.channel) for rule in rules]
+    return sa.tuple_(runs.c.rule, runs.c.channel).not_in(routes)
 
 
 def pending_by(reader: Reader) -> Counter[tuple[str, Audience]]:
@@ -63,32 +69,44 @@ def pending_by(reader: Reader) -> Counter[tuple[str, Audience]]:
 def audiences_at_work(reader: Reader, now: datetime) -> set[Audience]:
     """Returns the audiences that may have something to see."""
     audiences = {audience for _, audience in pending_by(reader)}
-    for where in ([FAILED], is_unreported(reader, now)):
-        some = sa.select(runs.c.rule, runs.c.escalated).where(*where).limit(10 * MOST_COUNTED)
-        rows = reader.connection.execute(sa.select(some.subquery()).distinct())
+    for conditions in ([FAILED], is_unreported(reader, now)):
+        query = sa.select(runs.c.rule, runs.c.escalated).where(*conditions)
+        limited = query.limit(10 * MOST_COUNTED).subquery()
+        rows = reader.connection.execute(sa.select(limited).distinct())
         audiences |= {Audience(*row) for row in rows}
     return audiences
 
 
 def gates_page(reader: Reader, status: str | None, after: int, limit: int) -> list[Gate]:
     query = GATES.where(gates.c.number > after).order_by(gates.c.number).limit(limit)
-    return reader.select_gates(query.where(gates.c.status == status) if status else query)
+    if status:
+        query = query.where(gates.c.status == status)
+    return reader.select_gates(query)
 
 
-def gate_views(reader: Reader, found: list[Gate]) -> list[GateOut]:
+def gate_views(reader: Reader, page: list[Gate]) -> list[GateOut]:
     """Returns up to a page of gates as programs see them."""
-    by_thread = reader.runs_of(found)
-    return [GateOut.of(gate, by_thread[gate.thread_id]) for gate in found]
+    run_by_thread = reader.runs_of(page)
+    return [GateOut.of(gate, run_by_thread[gate.thread_id]) for gate in page]
 
 
 def count_visible(reader: Reader, viewer: Viewer) -> int:
-    decidable = sum(n for (_, who), n in pending_by(reader).items() if who in viewer.audiences)
-    # No GROUP BY: SQLite would walk every pending gate, in the order of the audience index.
-    elsewhere = sa.tuple_(gates.c.rule, gates.c.escalated).not_in(
-        list(map(tuple, viewer.audiences))
+    """Counts the pending gates that the viewer may decide, and the others that they requested."""
+    decidable = 0
+    for (_channel, audience), pending in pending_by(reader).items():
+        if audience in viewer.audiences:
+            decidable += pending
+    # This has no GROUP BY, with which SQLite would walk every pending gate in the audience index.
+    is_for_others = sa.tuple_(gates.c.rule, gates.c.escalated).not_in(_audience_pairs(viewer))
+    query = sa.select(sa.func.count()).where(
+        gates.c.requested_by == viewer.user, PENDING, is_for_others
     )
-    own = sa.select(sa.func.count()).where(gates.c.requested_by == viewer.user, PENDING, elsewhere)
-    return decidable + (reader.connection.scalar(own) or 0)
+    requested = reader.connection.scalar(query) or 0
+    return decidable + requested
+
+
+def _audience_pairs(viewer: Viewer) -> list[tuple[str, bool]]:
+    return [(audience.rule, audience.escalated) for audience in viewer.audiences]
 
 
 def visible_gates(
@@ -96,25 +114,32 @@ def visible_gates(
 ) -> list[Gate]:
     """Returns the pending gates after, or before, the one numbered `cursor`, oldest first.
 
-    One short scan for each audience, merged here: no single index serves an OR in order.
+    No single index serves an OR in order. So this makes one short scan for each audience, and one
+    for the viewer's own requests, and merges them.
     """
-    ranges: list[dict[str, Any]] = [each._asdict() for each in viewer.audiences]
-    found = {
-        gate.number: gate
-        for where in [*ranges, {"requested_by": viewer.user}]
-        for gate in reader.select_gates(
-            _range(tuple(where), backwards), cursor=cursor, limit=limit, **where
-        )
-    }
-    return [found[number] for number in sorted(sorted(found, reverse=backwards)[:limit])]
+    filters: list[dict[str, Any]] = [audience._asdict() for audience in viewer.audiences]
+    filters.append({"requested_by": viewer.user})
+    by_number = {}
+    for values in filters:
+        query = _scan(tuple(values), backwards)
+        for gate in reader.select_gates(query, cursor=cursor, limit=limit, **values):
+            by_number[gate.number] = gate
+    nearest = sorted(by_number, reverse=backwards)[:limit]
+    return [by_number[number] for number in sorted(nearest)]
 
 
 @cache
-def _range(columns: tuple[str, ...], backwards: bool) -> sa.Executable:
-    number, cursor = gates.c.number, sa.bindparam("cursor", type_=sa.BigInteger)
-    query = GATES.where(PENDING, *(gates.c[name] == sa.bindparam(name) for name in columns))
-    query = query.where(number < cursor if backwards else number > cursor)
-    return query.order_by(number.desc() if backwards else number).limit(sa.bindparam("limit"))
+def _scan(columns: tuple[str, ...], backwards: bool) -> sa.Executable:
+    """Returns a query whose parameters are `cursor`, `limit` and a value for each column."""
+    cursor = sa.bindparam("cursor", type_=sa.BigInteger)
+    query = GATES.where(PENDING)
+    for name in columns:
+        query = query.where(gates.c[name] == sa.bindparam(name))
+    if backwards:
+        query = query.where(gates.c.number < cursor).order_by(gates.c.number.desc())
+    else:
+        query = query.where(gates.c.number > cursor).order_by(gates.c.number)
+    return query.limit(sa.bindparam("limit"))
 
 
 def failed_runs(
@@ -124,8 +149,10 @@ def failed_runs(
     query = RUNS.add_columns(sa.func.count().over().label("total")).where(FAILED, where)
     query = query.order_by(runs.c.updated_at, runs.c.thread_id).limit(limit).offset(skip)
     rows = reader.connection.execute(query).all()
-    found = [reader.to_run(row[:-1]) for row in rows]
-    return (rows[0].total if rows else 0), found
+    if not rows:
+        return 0, []
+    oldest = [reader.to_run(row[:-1]) for row in rows]  # the last column is the total
+    return rows[0].total, oldest
 
 
 def unreported_runs(
@@ -134,13 +161,16 @@ def unreported_runs(
     """Returns how many runs are at work where Sayso cannot see them, and the oldest of them."""
     query = RUNS.where(*is_unreported(reader, now), where)
     # The count stops, since a caller that never reports can leave any number of these.
-    some = query.with_only_columns(runs.c.thread_id).limit(MOST_COUNTED).subquery()
-    total = reader.connection.scalar(sa.select(sa.func.count()).select_from(some)) or 0
+    counted = query.with_only_columns(runs.c.thread_id).limit(MOST_COUNTED).subquery()
+    total = reader.connection.scalar(sa.select(sa.func.count()).select_from(counted)) or 0
+    if not total:
+        return 0, []
     oldest = query.order_by(runs.c.updated_at).limit(limit)
-    return total, reader.select_runs(oldest) if total else []
+    return total, reader.select_runs(oldest)
 
 
 def is_unreported(reader: Reader, now: datetime) -> list[sa.ColumnElement[bool]]:
+    """Returns the conditions that match a run that is at work outside Sayso, and still listed."""
     elsewhere = [name for name, kind in reader.runners.items() if not kind.runs_here]
     return [
         runs.c.status == "running",
@@ -150,15 +180,15 @@ def is_unreported(reader: Reader, now: datetime) -> list[sa.ColumnElement[bool]]
 
 
 def visible_to(viewer: Viewer) -> sa.ColumnElement[bool]:
-    decidable = sa.tuple_(runs.c.rule, runs.c.escalated).in_(list(map(tuple, viewer.audiences)))
+    decidable = sa.tuple_(runs.c.rule, runs.c.escalated).in_(_audience_pairs(viewer))
     return sa.or_(decidable, runs.c.requested_by == viewer.user)
 
 
 def pending_pages(reader: Reader) -> Iterator[list[Gate]]:
-    after = 0
-    while page := gates_page(reader, "pending", after, 500):
+    page = gates_page(reader, "pending", after=0, limit=500)
+    while page:
         yield page
-        after = page[-1].number
+        page = gates_page(reader, "pending", after=page[-1].number, limit=500)
 
 
 def waiting_pauses(
@@ -169,17 +199,23 @@ def waiting_pauses(
         status="waiting", runner=runner.name, graph=graph
     )
     page = waiting.where(runs.c.thread_id > after).order_by(runs.c.thread_id).limit(200)
-    query = sa.select(gates.c.thread_id, gates.c.interrupt_id).order_by(gates.c.thread_id)
-    found: dict[str, set[str]] = {}
-    for thread_id, pause in reader.connection.execute(
-        query.where(gates.c.thread_id.in_(page), gates.c.phase != "closed")
-    ):
-        found.setdefault(thread_id, set()).add(pause)
-    return found
+    query = (
+        sa.select(gates.c.thread_id, gates.c.interrupt_id)
+        .where(gates.c.thread_id.in_(page), gates.c.phase != "closed")
+        .order_by(gates.c.thread_id)
+    )
+    pauses_by_thread: dict[str, set[str]] = {}
+    for thread_id, interrupt_id in reader.connection.execute(query):
+        pauses_by_thread.setdefault(thread_id, set()).add(interrupt_id)
+    return pauses_by_thread
 
 
 def at_work_since(reader: Reader, before: datetime) -> list[Run]:
     """Returns the runs that should have a job, and have not changed since then."""
     with_jobs = [name for name, kind in reader.runners.items() if kind.job]
-    where = (runs.c.status.in_(["queued", "running"]), runs.c.runner.in_(with_jobs))
-    return reader.select_runs(RUNS.where(*where, runs.c.updated_at < before).limit(5000))
+    query = RUNS.where(
+        runs.c.status.in_(["queued", "running"]),
+        runs.c.runner.in_(with_jobs),
+        runs.c.updated_at < before,
+    )
+    return reader.select_runs(query.limit(5000))

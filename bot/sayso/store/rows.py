@@ -1,7 +1,7 @@
-"""Reading single runs, gates and messages, and turning them into rows and back."""
+"""Defines `Reader`, which looks up runs, gates and messages, and turns a run into its row."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,15 +11,19 @@ from sayso.domain.message import UNSENT, Message
 from sayso.domain.rules import same_action
 from sayso.domain.run import Run, RunStatus, Start
 from sayso.domain.runner_kind import RunnerKind
+from sayso.domain.values import Json
 from sayso.errors import Conflict, NotFound
 from sayso.store.gate_rows import to_gate
 from sayso.store.message_rows import to_message
 from sayso.store.tables import audit, gates, inputs, messages, runs
 
-RUNS = sa.select(*(each for each in runs.c if each.name not in ("turn_checkpoint", "caller_id")))
-GATES = sa.select(*(each for each in gates.c if each.name not in ("action", "waited")))
+# These two leave out the columns that a Run or a Gate is not built from.
+RUNS = sa.select(
+    *(column for column in runs.c if column.name not in ("turn_checkpoint", "caller_id"))
+)
+GATES = sa.select(*(column for column in gates.c if column.name not in ("action", "waited")))
 
-# Built once: making a statement costs more than running it.
+# These statements are built once, because building one costs more than running it.
 _KEY = sa.bindparam("key", type_=sa.Text)
 RUN = RUNS.where(runs.c.thread_id == _KEY)
 _RUNS_KNOWN_AS = RUNS.where((runs.c.thread_id == _KEY) | (runs.c.caller_id == _KEY))
@@ -31,12 +35,11 @@ _GATES_OF_RUN = GATES.where(gates.c.thread_id == _KEY).order_by(gates.c.number)
 _GATES_OF_TURN = _GATES_OF_RUN.where(gates.c.turn == sa.bindparam("turn"))
 _OPEN_GATES = _GATES_OF_RUN.where(gates.c.phase != "closed")
 _MESSAGE = sa.select(messages).where(messages.c.id == _KEY)
-_PARTS = (messages.c, RUNS.selected_columns, GATES.selected_columns)
 _MESSAGE_FIELDS = messages.c.keys()
 _RUN_FIELDS = RUNS.selected_columns.keys()
 _GATE_FIELDS = GATES.selected_columns.keys()
 _MESSAGE_ABOUT = (
-    sa.select(*chain(*_PARTS))
+    sa.select(*messages.c, *RUNS.selected_columns, *GATES.selected_columns)
     .outerjoin_from(messages, runs, runs.c.thread_id == messages.c.thread_id)
     .outerjoin(gates, gates.c.id == messages.c.gate_id)
     .where(messages.c.id == _KEY)
@@ -70,27 +73,29 @@ class Reader:
 
     def runs_known_as(self, name: str) -> list[Run]:
         """Returns the runs that go by an id: one with that thread id first, then sources' own."""
-        found = map(self.to_run, self.execute(_RUNS_KNOWN_AS, {"key": name}))
-        return sorted(
-            (run for run in found if run.public_id == name), key=lambda r: r.thread_id != name
-        )
+        rows = self.execute(_RUNS_KNOWN_AS, {"key": name})
+        candidates = [self.to_run(row) for row in rows]
+        matches = [run for run in candidates if run.public_id == name]
+        return sorted(matches, key=lambda run: run.thread_id != name)
 
     def run_known_as(self, name: str) -> Run:
         """Returns the run that a person or a program means by an id."""
         return only_match(name, self.runs_known_as(name))
 
-    def runs_of(self, found: Iterable[Gate]) -> dict[str, Run]:
-        query = RUNS.where(runs.c.thread_id.in_({gate.thread_id for gate in found}))
+    def runs_of(self, some_gates: Iterable[Gate]) -> dict[str, Run]:
+        """Returns these gates' runs, by thread id."""
+        thread_ids = {gate.thread_id for gate in some_gates}
+        query = RUNS.where(runs.c.thread_id.in_(thread_ids))
         return {run.thread_id: run for run in self.select_runs(query)}
 
     def select_runs(self, query: sa.Executable) -> list[Run]:
-        return list(map(self.to_run, self.connection.execute(query)))
+        return [self.to_run(row) for row in self.connection.execute(query)]
 
     def to_run(self, row: Iterable[Any]) -> Run:
-        named = dict(zip(_RUN_FIELDS, row, strict=True))
-        named["runner"] = self.runners[named["runner"]]
-        named["group"] = named.pop("run_group")
-        return Run(**named)
+        fields = dict(zip(_RUN_FIELDS, row, strict=True))
+        fields["runner"] = self.runners[fields["runner"]]
+        fields["group"] = fields.pop("run_group")
+        return Run(**fields)
 
     def requesters(self, run: Run) -> set[str]:
         """Returns everyone who has given a turn to the run, or to another in its group."""
@@ -103,15 +108,20 @@ class Reader:
         return {user for user in self.connection.scalars(query.distinct()) if user}
 
     def start(self, thread_id: str) -> Start:
-        return Start(*chain(*self.execute(_INPUT, {"key": thread_id})))
+        """Returns what the run's turn was started with, which is empty once it has been erased."""
+        rows = self.execute(_INPUT, {"key": thread_id})
+        if not rows:
+            return Start()
+        return Start(*rows[0])
 
-    def follow_up(self, thread_id: str) -> Any:
+    def follow_up(self, thread_id: str) -> Json:
         return self.connection.scalar(sa.select(inputs.c.follow_up).filter_by(thread_id=thread_id))
 
     def gate(self, gate_id: str) -> Gate:
-        if found := self._gates(_GATE, key=gate_id):
-            return found[0]
-        raise NotFound(f"There is no gate {gate_id!r}.")
+        matches = self._gates(_GATE, key=gate_id)
+        if not matches:
+            raise NotFound(f"There is no gate {gate_id!r}.")
+        return matches[0]
 
     def gates(self, thread_id: str) -> list[Gate]:
         return self._gates(_GATES_OF_RUN, key=thread_id)
@@ -130,17 +140,18 @@ class Reader:
 
     def gates_with_allowances(self, run: Run, like: Gate) -> list[Gate]:
         """Returns the gates of that action and turn on which an allowance is in force."""
-        query = GATES.filter_by(turn=like.turn, request=like.origin.request).where(
-            _in_group(run), sa.cast(gates.c.allowed_by, sa.Text) != "[]"
-        )
-        found = self.select_gates(query.order_by(gates.c.number))
-        return [gate for gate in found if same_action(gate.question.action, like.question.action)]
+        has_allowance = sa.cast(gates.c.allowed_by, sa.Text) != "[]"
+        in_turn = GATES.filter_by(turn=like.turn, request=like.origin.request)
+        query = in_turn.where(_in_group(run), has_allowance).order_by(gates.c.number)
+        allowed = self.select_gates(query)
+        return [gate for gate in allowed if same_action(gate.question.action, like.question.action)]
 
     def select_gates(self, query: sa.Executable, **parameters: Any) -> list[Gate]:
-        return list(map(_gate, self.connection.execute(query, parameters)))
+        return [_to_gate(row) for row in self.connection.execute(query, parameters)]
 
     def message(self, message_id: str) -> Message | None:
-        return next(map(_message, self.execute(_MESSAGE, {"key": message_id})), None)
+        rows = self.execute(_MESSAGE, {"key": message_id})
+        return _to_message(rows[0]) if rows else None
 
     def has_card_at(self, ts: str) -> bool:
         cards = sa.select(messages.c.id).filter_by(ts=ts, kind="card")
@@ -148,59 +159,66 @@ class Reader:
 
     def message_about(self, message_id: str) -> tuple[Message, Run | None, Gate | None] | None:
         """Returns a message with its run and its gate, all as they were at one moment."""
-        if not (found := self.execute(_MESSAGE_ABOUT, {"key": message_id})):
+        rows = self.execute(_MESSAGE_ABOUT, {"key": message_id})
+        if not rows:
             return None
-        values = iter(found[0])
-        message, run, gate = (list(islice(values, len(part))) for part in _PARTS)
-        return (
-            _message(message),
-            self.to_run(run) if run[0] is not None else None,
-            _gate(gate) if gate[0] is not None else None,
-        )
+        values = iter(rows[0])
+        message_values = list(islice(values, len(_MESSAGE_FIELDS)))
+        run_values = list(islice(values, len(_RUN_FIELDS)))
+        gate_values = list(values)
+        # Where an outer join found no row, even its first column, the primary key, is null.
+        run = None if run_values[0] is None else self.to_run(run_values)
+        gate = None if gate_values[0] is None else _to_gate(gate_values)
+        return _to_message(message_values), run, gate
 
     def messages(self, ids: Collection[str]) -> dict[str, Message]:
         rows = self.connection.execute(sa.select(messages).where(messages.c.id.in_(ids)))
-        return {row.id: _message(row) for row in rows}
+        return {row.id: _to_message(row) for row in rows}
 
     def failing_webhooks(self) -> list[Message]:
         query = sa.select(messages).where(messages.c.problem > "").filter_by(destination="webhook")
-        return list(map(_message, self.connection.execute(query.limit(10_000))))
+        return [_to_message(row) for row in self.connection.execute(query.limit(10_000))]
 
     def statuses(self, thread_ids: Sequence[str]) -> dict[str, RunStatus]:
         query = sa.select(runs.c.thread_id, runs.c.status)
-        pages = (thread_ids[at : at + 1000] for at in range(0, len(thread_ids), 1000))
-        found = (self.connection.execute(query.where(runs.c.thread_id.in_(page))) for page in pages)
-        return {thread_id: status for rows in found for thread_id, status in rows}
+        by_thread = {}
+        for start in range(0, len(thread_ids), 1000):
+            page = thread_ids[start : start + 1000]
+            rows = self.connection.execute(query.where(runs.c.thread_id.in_(page)))
+            for thread_id, status in rows:
+                by_thread[thread_id] = status
+        return by_thread
 
     def unsent_messages(self, **where: str) -> list[Message]:
         unsent = sa.select(messages).filter_by(state=UNSENT, **where)
-        return list(map(_message, self.connection.execute(unsent)))
+        return [_to_message(row) for row in self.connection.execute(unsent)]
 
     def latest_card(self) -> Message | None:
         posted = sa.select(messages).filter_by(kind="card").where(messages.c.link.is_not(None))
         row = self.connection.execute(posted.order_by(messages.c.ts.desc()).limit(1)).first()
-        return _message(row) if row else None
+        return _to_message(row) if row else None
 
     def _gates(self, query: sa.Executable, **values: Any) -> list[Gate]:
-        return list(map(_gate, self.execute(query, values)))
+        return [_to_gate(row) for row in self.execute(query, values)]
 
     def _run(self, query: sa.Executable, thread_id: str) -> Run:
-        if found := self.execute(query, {"key": thread_id}):
-            return self.to_run(found[0])
-        raise _no_such_run(thread_id)
+        rows = self.execute(query, {"key": thread_id})
+        if not rows:
+            raise _no_such_run(thread_id)
+        return self.to_run(rows[0])
 
 
-def only_match(name: str, found: Sequence[Run]) -> Run:
+def only_match(name: str, candidates: Sequence[Run]) -> Run:
     """Returns the run whose thread id is `name`, or else the only one that goes by it."""
-    if not found:
+    if not candidates:
         raise _no_such_run(name)
-    if len(found) > 1 and found[0].thread_id != name:
-        sources = ", ".join(sorted(run.graph for run in found))
+    if len(candidates) > 1 and candidates[0].thread_id != name:
+        sources = ", ".join(sorted(run.graph for run in candidates))
         raise Conflict(
             f"Several sources have an approval {name!r}: {sources}. "
             "Choose one with ?source=NAME on a route of /v1/approvals."
         )
-    return found[0]
+    return candidates[0]
 
 
 def _no_such_run(name: str) -> NotFound:
@@ -208,12 +226,15 @@ def _no_such_run(name: str) -> NotFound:
 
 
 def _in_group(run: Run) -> sa.ColumnElement[bool]:
-    return gates.c.run_group == run.group if run.group else gates.c.thread_id == run.thread_id
+    """Matches the gates of the run's group, or only its own if it is in none."""
+    if run.group:
+        return gates.c.run_group == run.group
+    return gates.c.thread_id == run.thread_id
 
 
-def _message(row: Iterable[Any]) -> Message:
+def _to_message(row: Iterable[Any]) -> Message:
     return to_message(dict(zip(_MESSAGE_FIELDS, row, strict=True)))
 
 
-def _gate(row: Iterable[Any]) -> Gate:
+def _to_gate(row: Iterable[Any]) -> Gate:
     return to_gate(dict(zip(_GATE_FIELDS, row, strict=True)))

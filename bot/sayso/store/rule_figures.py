@@ -1,4 +1,4 @@
-"""What a digest says of the rules that decide."""
+"""Reads what a digest says of the rules that decide: their verdicts, pauses and limits."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -25,11 +25,12 @@ def by_channel(
             day = days.setdefault(rule.name, _new_day(rule.name))
             day["paused"] = ledger.paused
             if rule.per:
-                day["left"] = room_left(rule, ledgers.balance(reader, ledger, rule, now).in_period)
-    found = defaultdict(list)
+                balance = ledgers.balance(reader, ledger, rule, now)
+                day["left"] = room_left(rule, balance.in_period)
+    days_by_channel = defaultdict(list)
     for name, day in sorted(days.items()):
-        found[policy.named(name).channel].append(day)
-    return found
+        days_by_channel[policy.named(name).channel].append(day)
+    return days_by_channel
 
 
 def _count_verdicts(reader: Reader, since: datetime) -> dict[str, RuleDay]:

@@ -1,4 +1,4 @@
-"""Figures over the gates: by kind for people, and in total for monitoring."""
+"""Counts gates and verdicts: by graph and action for people, and in total for monitoring."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -26,12 +26,12 @@ _VERDICT = sa.case((gates.c.decision == "edit", "edited"), else_=gates.c.status)
 
 @dataclass(frozen=True)
 class KindStatistics:
-    """Covers one graph and action, without pending and withdrawn gates."""
+    """These figures cover the gates of one graph and action, except pending and withdrawn ones."""
 
     graph: str
     action: str | None
     verdicts: dict[str, int]
-    """Those of the gates that people were asked. The waits, and the count, are of these too."""
+    """How the gates that people were asked have ended. The waits and `count` cover only those."""
     median_wait: float
     p90_wait: float
     by_rules: dict[str, int] = field(default_factory=dict)
@@ -43,25 +43,33 @@ class KindStatistics:
 
     @property
     def shares(self) -> dict[str, float]:
-        return {verdict: self.verdicts.get(verdict, 0) / (self.count or 1) for verdict in VERDICTS}
+        total = self.count or 1  # with no gates, every share is zero
+        return {verdict: self.verdicts.get(verdict, 0) / total for verdict in VERDICTS}
 
     @property
     def percentages(self) -> dict[str, str]:
-        """Returns the shares as text, with decimals where rounding would give none or all."""
-
-        def text(share: float) -> str:
-            digits = next(n for n in range(12) if share in (0, 1) or 0 < round(share, 2 + n) < 1)
-            return f"{share:.{digits}%}"
-
-        return {verdict: text(share) for verdict, share in self.shares.items()}
+        return {verdict: _percentage(share) for verdict, share in self.shares.items()}
 
     @property
     def rubber_stamped(self) -> bool:
-        return self.count >= 100 and 100 * self.verdicts.get("approved", 0) > 99 * self.count
+        """Returns whether people approved over 99% of these gates, of at least a hundred."""
+        approved = self.verdicts.get("approved", 0)
+        return self.count >= 100 and 100 * approved > 99 * self.count
+
+
+def _percentage(share: float) -> str:
+    """Returns a share as text, with enough decimals that only none is 0% and only all is 100%."""
+    decimals = 0
+    if 0 < share < 1:
+        while round(share, 2 + decimals) in (0, 1):
+            decimals += 1
+    return f"{share:.{decimals}%}"
 
 
 @dataclass(frozen=True)
 class Health:
+    """These are the counts that `/metrics` gives of what waits or has gone wrong."""
+
     pending: int
     oldest: datetime | None
     failed_runs: int
@@ -86,6 +94,11 @@ def by_kind(reader: Reader) -> list[KindStatistics]:
 
 
 def _asked_by_kind(reader: Reader) -> list[KindStatistics]:
+    """Returns the figures of the gates that people were asked.
+
+    SQLite has no percentile function, so the query ranks each kind's gates by how long they
+    waited, and picks out the waits at certain ranks.
+    """
     rank = sa.func.row_number().over(partition_by=_KIND, order_by=gates.c.waited).label("rank")
     size = sa.func.count().over(partition_by=_KIND).label("size")
     ranked = (
@@ -93,21 +106,27 @@ def _asked_by_kind(reader: Reader) -> list[KindStatistics]:
         .where(_DECIDED, BY_PEOPLE)
         .subquery()
     )
-    at, total, wait = ranked.c.rank, ranked.c.size, ranked.c.waited
+
+    def wait_at(place: sa.ColumnElement[int]) -> sa.ColumnElement[float]:
+        return sa.func.max(sa.case((ranked.c.rank == place, ranked.c.waited)))
+
+    total = ranked.c.size
     waits = [
-        sa.func.max(sa.case((at == place, wait)))
-        for place in ((total + 1) // 2, (total + 2) // 2, (9 * total + 9) // 10)
+        wait_at((total + 1) // 2),  # the two middle ranks, which are the same for an odd total
+        wait_at((total + 2) // 2),
+        wait_at((9 * total + 9) // 10),  # nine tenths of the total, rounded up
     ]
-    counts = [sa.func.count(sa.case((ranked.c.verdict == each, 1))) for each in VERDICTS]
+    counts = [sa.func.count(sa.case((ranked.c.verdict == verdict, 1))) for verdict in VERDICTS]
     kind = (ranked.c.graph, ranked.c.action)
     with without_time_limit():
         rows = reader.connection.execute(sa.select(*kind, *waits, *counts).group_by(*kind))
-    return [
-        KindStatistics(
-            graph, action, dict(zip(VERDICTS, tally, strict=True)), mean([low, high]), p90
-        )
-        for graph, action, low, high, p90, *tally in rows
-    ]
+
+    kinds = []
+    for graph, action, lower_middle, upper_middle, p90, *numbers in rows:
+        verdicts = dict(zip(VERDICTS, numbers, strict=True))
+        median = mean([lower_middle, upper_middle])
+        kinds.append(KindStatistics(graph, action, verdicts, median, p90))
+    return kinds
 
 
 def verdict_counts(reader: Reader, *where: sa.ColumnElement[bool]) -> dict[str, int]:
@@ -116,7 +135,7 @@ def verdict_counts(reader: Reader, *where: sa.ColumnElement[bool]) -> dict[str, 
 
 
 def verdicts_given(reader: Reader) -> dict[tuple[str, str], int]:
-    """Counts verdicts by who gave them and by status. None is left out, so no count can fall."""
+    """Counts all verdicts ever given, by who gave them and by status, so no count can fall."""
     by = sa.case((_BY_RULE, "rule"), (BY_ALLOWANCE, "allowance"), else_="people").label("giver")
     status = sa.case(
         (gates.c.decision == "respond", "responded"),
@@ -131,13 +150,13 @@ def verdicts_given(reader: Reader) -> dict[tuple[str, str], int]:
 
 
 def health(reader: Reader) -> Health:
-    oldest = queues.gates_page(reader, "pending", 0, 1)
-    behind = sa.or_(messages.c.state == UNSENT, messages.c.problem > "")
+    oldest = queues.gates_page(reader, "pending", after=0, limit=1)
+    is_undelivered = sa.or_(messages.c.state == UNSENT, messages.c.problem > "")
     return Health(
         pending=queues.pending_by(reader).total(),
         oldest=oldest[0].created_at if oldest else None,
         failed_runs=count(reader, runs, queues.FAILED),
-        undelivered=count(reader, messages, behind, ~_WEBHOOK),
+        undelivered=count(reader, messages, is_undelivered, ~_WEBHOOK),
         failing_webhooks=count(reader, messages, messages.c.problem > "", _WEBHOOK),
     )
 
@@ -151,6 +170,5 @@ def slack_problems(reader: Reader) -> dict[str, str]:
 
 
 def count(reader: Reader, table: sa.Table, *where: sa.ColumnElement[bool]) -> int:
-    return (
-        reader.connection.scalar(sa.select(sa.func.count()).select_from(table).where(*where)) or 0
-    )
+    query = sa.select(sa.func.count()).select_from(table).where(*where)
+    return reader.connection.scalar(query) or 0

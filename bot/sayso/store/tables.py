@@ -1,4 +1,8 @@
-"""The schema. Any change here needs a migration, and a test fails until it has one."""
+"""Defines the tables. Any change here needs a migration, and a test fails until it has one.
+
+Most columns of runs, gates and messages are fields of the classes of those names in `domain/`,
+which say what they mean.
+"""
 
 from datetime import UTC, datetime
 
@@ -7,19 +11,25 @@ from sqlalchemy import Boolean, Column, Float, Index, Integer, Table, Text
 
 
 class Moment(sa.TypeDecorator[datetime]):
-    """Stores a time in UTC, which SQLite would hand back without its zone."""
+    """This type stores a time in UTC, and puts back the zone that SQLite drops."""
 
     impl = sa.DateTime(timezone=True)
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, _: sa.Dialect) -> datetime | None:
-        return value and value.astimezone(UTC)
+        if value is None:
+            return None
+        return value.astimezone(UTC)
 
     def process_result_value(self, value: datetime | None, _: sa.Dialect) -> datetime | None:
-        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+        if value is None:
+            return None
+        if value.tzinfo is None:
+            return value.replace(tzinfo=UTC)
+        return value.astimezone(UTC)
 
 
-Json = sa.JSON(none_as_null=True)
+JsonColumn = sa.JSON(none_as_null=True)
 Serial = sa.BigInteger().with_variant(Integer, "sqlite")
 
 metadata = sa.MetaData()
@@ -60,18 +70,19 @@ runs = Table(
     Index("sayso_runs_by_caller_id", "caller_id"),
 )
 
-# What a run's current turn was started with. Apart from the run, because it may be a megabyte.
+# What a run's current turn was started with. It can be a megabyte, so it has its own table.
 inputs = Table(
     "sayso_inputs",
     metadata,
     Column("thread_id", Text, primary_key=True),
-    Column("input", Json),
-    Column("context", Json),
-    Column("config", Json),
-    Column("follow_up", Json),
+    Column("input", JsonColumn),
+    Column("context", JsonColumn),
+    Column("config", JsonColumn),
+    Column("follow_up", JsonColumn),
 )
 
-# Fingerprints of the requests that have been seen, to know a repeat.
+# The fingerprint of each request that has been seen, by which a repeat is recognised. A group of
+# approvals also has a row here, which serves as its lock.
 requests = Table(
     "sayso_requests",
     metadata,
@@ -114,14 +125,14 @@ gates = Table(
     Column("conversation", Text),
     Column("terms", Text, nullable=False, server_default=""),
     Column("by_allowance", Boolean, nullable=False, server_default=sa.false()),
-    Column("allowed_by", Json, nullable=False, server_default="[]"),
-    Column("copied_to", Json, nullable=False, server_default="[]"),
-    Column("approvals", Json, nullable=False),
-    Column("edits", Json, nullable=False),
-    Column("question", Json, nullable=False),
-    Column("fingerprints", Json),
-    Column("votes", Json),
-    Column("earlier_requesters", Json),
+    Column("allowed_by", JsonColumn, nullable=False, server_default="[]"),
+    Column("copied_to", JsonColumn, nullable=False, server_default="[]"),
+    Column("approvals", JsonColumn, nullable=False),
+    Column("edits", JsonColumn, nullable=False),
+    Column("question", JsonColumn, nullable=False),
+    Column("fingerprints", JsonColumn),
+    Column("votes", JsonColumn),
+    Column("earlier_requesters", JsonColumn),
     Column("run_group", Text),
     Column("request", Text, nullable=False, server_default=""),
     Column("deadline", Moment),
@@ -131,7 +142,7 @@ gates = Table(
     Column("doubt", Text, nullable=False, server_default=""),
     Column("referral", Text, nullable=False, server_default=""),
     Column("spot_check", Text),
-    Column("known", Json),
+    Column("known", JsonColumn),
     Index("sayso_gates_by_spot_check", "spot_check", "number"),
     Index("sayso_gates_by_group", "run_group", "status", "number"),
     Index("sayso_gates_by_run", "thread_id", "number"),
@@ -153,6 +164,7 @@ tallies = Table(
     Column("pending", Integer, nullable=False),
 )
 
+# One row for each rule that decides.
 ledgers = Table(
     "sayso_ledgers",
     metadata,
@@ -164,17 +176,18 @@ ledgers = Table(
     Column("notice_id", Text),
 )
 
-# One row for each approval under a limit. `number` and `totals` run on from the row before.
+# One row for each approval under a limit. `number` and `totals` are running sums.
 ledger_entries = Table(
     "sayso_ledger_entries",
     metadata,
     Column("ledger_id", Text, primary_key=True),
     Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
     Column("at", Moment, nullable=False),
-    Column("totals", Json, nullable=False),
+    Column("totals", JsonColumn, nullable=False),
     Index("sayso_ledger_entries_by_time", "ledger_id", "at", "number"),
 )
 
+# Every outgoing message, to Slack or as a webhook, and how far its delivery has got.
 messages = Table(
     "sayso_messages",
     metadata,
@@ -185,7 +198,7 @@ messages = Table(
     Column("thread_id", Text),
     Column("gate_id", Text),
     Column("parent_id", Text),
-    Column("body", Json, nullable=False),
+    Column("body", JsonColumn, nullable=False),
     Column("state", Text, nullable=False),
     Column("tried_at", Float),
     Column("ts", Text),
@@ -211,8 +224,8 @@ audit = Table(
     Column("thread_id", Text, nullable=False),
     Column("gate_id", Text),
     Column("actor", Text),
-    Column("detail", Json, nullable=False),
-    Column("content", Json),
+    Column("detail", JsonColumn, nullable=False),
+    Column("content", JsonColumn),
     Index("sayso_audit_by_run", "thread_id", "number"),
     Index("sayso_audit_by_actor", "actor", "number"),
     Index("sayso_audit_by_time", "at"),
@@ -224,12 +237,13 @@ open_lists = Table(
     metadata,
     Column("user_id", Text, primary_key=True),
     Column("surface", Text, primary_key=True),
-    Column("position", Json, nullable=False),
+    Column("position", JsonColumn, nullable=False),
     Column("response_url", Text),
     Column("shown", Text, nullable=False),
     Column("seen_at", Moment, nullable=False),
 )
 
+# Facts about this install, such as the schema that holds its jobs.
 install = Table(
     "sayso_install",
     metadata,
@@ -237,6 +251,7 @@ install = Table(
     Column("value", Text, nullable=False),
 )
 
+# Each replica's latest heartbeat.
 replicas = Table(
     "sayso_replicas",
     metadata,

@@ -1,4 +1,4 @@
-"""Every write. A change, its audit row and the jobs that follow from it commit together."""
+"""Defines `Transaction`, in which a change, its audit row and its jobs are committed together."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from sayso.domain.gate import Gate
 from sayso.domain.message import UNSENT, Message
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
-from sayso.domain.values import fingerprint, to_json
+from sayso.domain.values import Json, JsonObject, fingerprint, to_json
 from sayso.jobs.queue import Job
 from sayso.store.gate_rows import changing_columns, fixed_columns
 from sayso.store.message_rows import body_json, message_row
@@ -31,6 +31,13 @@ _SAVE_GATE = gates.update().where(gates.c.id == _KEY)
 _SAVE_MESSAGE = messages.update().where(messages.c.id == _KEY)
 _ADD_GATE = gates.insert().inline()
 _ADD_AUDIT = audit.insert().inline()
+
+# In each queue, a job with a lower number goes first.
+_RESUMED_RUN_PRIORITY = 1
+_NEW_RUN_PRIORITY = 2
+# News of what was decided goes ahead of a backlog of new cards, and reminders go after it.
+_NEWS_PRIORITY = 1
+_PRIORITY_BY_BODY: dict[type, int] = {Card: 2, Reminder: 3, Escalation: 3}
 
 
 class Transaction(Reader):
@@ -51,12 +58,16 @@ class Transaction(Reader):
         self.saved_runs: dict[str, Run] = {}
         self._audit_rows: list[dict[str, Any]] = []
         self._tallies: Counter[tuple[str, str, bool]] = Counter()
+        """The change in the number of pending gates, by channel, rule and escalation."""
 
     def lock_run(self, thread_id: str) -> Run:
         """Locks a run, its gates and its group. Call this before reading what you will change."""
-        if found := self.execute(_LOCK_UNGROUPED_RUN, {"key": thread_id}):
-            return self.to_run(found[0])
-        if group := self.run(thread_id).group:
+        rows = self.execute(_LOCK_UNGROUPED_RUN, {"key": thread_id})
+        if rows:
+            return self.to_run(rows[0])
+        # A group is always locked before any of its runs, so that two writers cannot deadlock.
+        group = self.run(thread_id).group
+        if group:
             self.lock_group(group)
         return self._run(_LOCK_RUN, thread_id)
 
@@ -67,6 +78,7 @@ class Transaction(Reader):
         self.execute(_LOCK_REQUEST, {"key": key})
 
     def add_run(self, run: Run) -> bool:
+        """Adds a run, or returns False if its thread id is taken."""
         return self.add_if_new(runs, run_row(run))
 
     def save_run(self, run: Run) -> Run:
@@ -81,10 +93,10 @@ class Transaction(Reader):
         row = {"thread_id": run.thread_id, **to_json(start)}
         self.execute(upsert(self.connection.dialect.name, inputs), row)
 
-    def save_follow_up(self, run: Run, given: Any) -> None:
+    def save_follow_up(self, run: Run, next_input: Json) -> None:
         self.add_if_new(inputs, {"thread_id": run.thread_id})  # retention may have erased it
-        row = inputs.update().filter_by(thread_id=run.thread_id)
-        self.connection.execute(row.values(follow_up=to_json(given)))
+        update = inputs.update().filter_by(thread_id=run.thread_id)
+        self.connection.execute(update.values(follow_up=to_json(next_input)))
 
     def claim_request(self, key: str, thread_id: str) -> str | None:
         """Returns None if the request is new, or else the thread that it was first made for."""
@@ -98,10 +110,13 @@ class Transaction(Reader):
         self._tally(gate, +1)
 
     def save_gate(self, before: Gate, after: Gate) -> None:
-        old, new = changing_columns(before), changing_columns(after)
-        # Edits are always written when revised, since == cannot tell an edit of 1 to true.
+        """Writes the columns that have changed."""
+        old = changing_columns(before)
+        new = changing_columns(after)
         changes = {name: value for name, value in new.items() if value != old[name]}
-        changes |= {"edits": after.edit.values} if "revision" in changes else {}
+        if "revision" in changes:
+            # In Python 1 == True, so the comparison misses an edit from the one to the other.
+            changes["edits"] = after.edit.values
         if changes:
             self.execute(_SAVE_GATE, changes | {"key": after.id})
         self._tally(before, -1)
@@ -113,14 +128,20 @@ class Transaction(Reader):
         about: Run | Gate | None,
         actor: str | None = None,
         *,
-        content: dict[str, Any] | None = None,
-        **detail: Any,
+        content: JsonObject | None = None,
+        **detail: Json,
     ) -> None:
         """Adds an audit row. Text from a ticket goes in `content`, which retention erases."""
-        gate_id = about.id if isinstance(about, Gate) else None
-        thread_id = about.thread_id if about else ""
-        row = {"at": self.now, "event": event, "thread_id": thread_id, "gate_id": gate_id}
-        self._audit_rows.append({**row, "actor": actor, "detail": detail, "content": content})
+        row = {
+            "at": self.now,
+            "event": event,
+            "thread_id": about.thread_id if about else "",
+            "gate_id": about.id if isinstance(about, Gate) else None,
+            "actor": actor,
+            "detail": detail,
+            "content": content,
+        }
+        self._audit_rows.append(row)
 
     def write_audit(self) -> None:
         """Writes the audit rows together, since a statement costs far more than a row."""
@@ -128,22 +149,25 @@ class Transaction(Reader):
             self.connection.execute(_ADD_AUDIT, self._audit_rows)
 
     def advance(self, run: Run) -> None:
+        """Queues the job that carries a run on."""
         assert run.runner.job, "its caller carries it on"
-        # A run that someone has just decided goes ahead of those that have not started.
-        priority = 1 if run.rounds or run.failures else 2
+        has_started = run.rounds > 0 or run.failures > 0
+        priority = _RESUMED_RUN_PRIORITY if has_started else _NEW_RUN_PRIORITY
         self.jobs.append(Job(run.runner.job, run.thread_id, run.thread_id, priority))
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
-        if (added := self.add_if_new(messages, message_row(message))) and message.state == UNSENT:
+        added = self.add_if_new(messages, message_row(message))
+        if added and message.state == UNSENT:
             self.send(message)
         return added
 
     def send(self, message: Message, delay: float = 0) -> None:
+        """Queues the job that delivers a stored message. Only a webhook can have a delay."""
         if isinstance(message.body, Event):
-            return self.jobs.append(Job("webhook", message.id, message.id, delay=delay))
-        # News of what was decided goes ahead of a backlog of new cards, and nudges go after it.
-        priority = {Card: 2, Reminder: 3, Escalation: 3}.get(type(message.body), 1)
+            self.jobs.append(Job("webhook", message.id, message.id, delay=delay))
+            return
+        priority = _PRIORITY_BY_BODY.get(type(message.body), _NEWS_PRIORITY)
         self.jobs.append(Job("post", message.id, message.channel, priority))
 
     def find_approvers(self, gate: Gate) -> None:
@@ -165,10 +189,17 @@ class Transaction(Reader):
 
     def requeue(self, message: Message) -> None:
         """Queues a message whose post is gone from Slack, unless another worker has done so."""
-        unchanged = (messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != UNSENT)
-        changes: dict[str, Any] = dict.fromkeys(["ts", "link", "tried_at", "problem"])
-        changes |= {"state": UNSENT, "body": body_json(replace(message, replaces=message.ts))}
-        statement = _SAVE_MESSAGE.where(*unchanged)
+        statement = _SAVE_MESSAGE.where(
+            messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != UNSENT
+        )
+        changes = {
+            "state": UNSENT,
+            "body": body_json(replace(message, replaces=message.ts)),
+            "ts": None,
+            "link": None,
+            "tried_at": None,
+            "problem": None,
+        }
         if self.connection.execute(statement, changes | {"key": message.id}).rowcount:
             self.send(message)
 
@@ -184,6 +215,7 @@ class Transaction(Reader):
             self._tallies[gate.channel, gate.rule, gate.routing.escalated] += change
 
     def add_if_new(self, table: sa.Table, row: dict[str, Any]) -> bool:
+        """Inserts a row, or returns False if it would repeat a unique key."""
         statement = _insert_if_new(self.connection.dialect.name, table)
         return bool(self.execute(statement, row))
 
@@ -199,9 +231,11 @@ def _insert_if_new(dialect: str, table: sa.Table) -> sa.Executable:
 
 @cache
 def upsert(dialect: str, table: sa.Table) -> sa.Executable:
-    """Replaces an existing row's values, except that a tally is added to."""
+    """Returns an insert that replaces an existing row's values, except that it adds to a tally."""
     insert = _insert(dialect, table)
-    new: dict[str, Any] = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
+    new: dict[str, Any] = {
+        column.name: insert.excluded[column.name] for column in table.c if not column.primary_key
+    }
     if table is tallies:
         new["pending"] += tallies.c.pending
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=new)

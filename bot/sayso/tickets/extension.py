@@ -1,26 +1,28 @@
 """Defines what a ticket graph may add to the bot, as `sayso_extension` in its module.
 
-It keeps help desks and payments out of the bot's core. This class does nothing, and stands in for
-a graph that adds nothing.
+This keeps the code for help desks and payments out of the bot.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any
 
 from fastapi import APIRouter
 
-Submit = Callable[[Sequence[Mapping[str, Any]]], object]
+from sayso.domain.values import Json
+
+Submit = Callable[[Sequence[Mapping[str, Json]]], object]
 Notify = Callable[[str, str, str, str], None]
 
 
 class Extension:
+    """A graph overrides the parts that it needs. As it stands, an extension adds nothing."""
+
     sandbox_notice: str | None = None
     """Set this if the graph does nothing for real while SAYSO_SANDBOX is 1, and say so in it.
 
     `sayso dev` shows it in place of its warning, and turns tracing off. Any graph may set it.
     """
-    sample_rule: Mapping[str, Any] | None = None
+    sample_rule: Mapping[str, Json] | None = None
     """Holds the keys of a `[[rule]]` for any graph, which `sayso dev` uses if there is no other."""
 
     def routes(self) -> APIRouter:
@@ -35,9 +37,10 @@ class Extension:
         """
 
     def digest_line(self, since: datetime) -> str | None:
+        """Returns a line for the digest, about what the graph has done since that moment."""
         return None
 
-    def estimate(self, tickets: Sequence[Mapping[str, Any]]) -> str | None:
+    def estimate(self, tickets: Sequence[Mapping[str, Json]]) -> str | None:
         """Says what importing these tickets could do without asking anyone."""
         return None
 

@@ -1,53 +1,40 @@
 """Reads tickets from a CSV or JSON file, as help desks export them and spreadsheets save them."""
 
-import csv
-import io
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from pydantic import ValidationError
 
 from sayso.domain.durations import count
+from sayso.domain.values import JsonObject
 from sayso.errors import SaysoError
+from sayso.tickets.columns import simplified
 from sayso.tickets.html import as_text
+from sayso.tickets.rows import MOST_BYTES, Row, csv_rows, json_rows
 from sayso.tickets.ticket import DeskTicket
 
-_MOST_BYTES = 50_000_000
-_MOST_PROBLEMS = 20
-_MOST_TITLE_ROWS = 50
+_MOST_LINES_REPORTED = 20
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_STARTS_AS_JSON = re.compile(r"\s*+\[?\s*+\{")
 
-# Each field's names, without case, spaces or punctuation. Where a file has several, the first wins.
-_NAMES = {
-    "id": "ticketid id ticketnumber ticketno conversationid caseid casenumber ticket issuekey key",
-    "body": "body description descriptiontext ticketdescription message text content comment "
-    "descriptionhtml htmlbody",
-    "subject": "subject ticketsubject title summary",
-    "customer_email": "customeremail requesteremail contactemail email emailaddress fromemail "
-    "reporteremail reporteremailaddress requester reporter from",
-    "order_id": "orderid ordernumber orderno order",
-    "requested_by": "requestedby",
-    "status": "status ticketstatus statusname state",
-}
-# The digits are Freshdesk's. A status in neither list is submitted, but not acted on unasked.
+# The digits are Freshdesk's. A ticket whose status is in neither list is submitted, but nothing
+# is done for it without asking a person.
 _OPEN = "new open opened reopened pending hold onhold todo inprogress waitingforsupport active 2 3"
 _CLOSED = "closed solved resolved done completed cancelled canceled deleted spam archived 4 5"
-# 1.23457E+11, 1,001 or 1001.0: submitted like that, a ticket seen before would start again.
+# A spreadsheet can turn an id into 1.23457E+11, 1,001 or 1001.0. Submitted under such an id, a
+# ticket that was seen before would start again.
 _REFORMATTED = re.compile(
     r"\d([.,]\d+)?E\+\d+|\d{1,3}([.,\s]\d{3})+|[\d,]+[.,]0{1,2}", re.IGNORECASE
 )
 
-# Where a row is, with its fields or with what is wrong with it.
-_Row = tuple[str, dict[str, Any] | str]
-
 
 @dataclass(frozen=True)
 class Export:
+    """An export is what a file of tickets holds."""
+
     tickets: list[DeskTicket]
     skipped: list[str]
     """Says, a line at a time, which rows were left out and why."""
@@ -55,41 +42,64 @@ class Export:
 
 def read_tickets(path: Path) -> Export:
     """Returns the file's open tickets. Raises a SaysoError with a line for each bad row."""
-    text = _read_text(path)
-    is_json = path.suffix.lower() in _JSON_SUFFIXES or re.match(r"\s*+\[?\s*+\{", text)
-    tickets: dict[str, tuple[str, DeskTicket]] = {}
-    problems, skipped, closed = [], [], set()
-    for place, fields in _json_rows(text) if is_json else _csv_rows(text):
+    tickets: dict[str, DeskTicket] = {}
+    first_places: dict[str, str] = {}
+    closed_ids: set[str] = set()
+    problems: list[str] = []
+    skipped: list[str] = []
+    for row in _read_rows(path):
+        where = f"{path.name}, {row.place}"
+        if row.problem:
+            problems.append(f"{where}: {row.problem}")
+            continue
+        if simplified(str(row.fields.get("status"))) in _CLOSED.split():
+            closed_ids.add(str(row.fields.get("id") or row.place).strip())
+            continue
         try:
-            if isinstance(fields, str):
-                raise ValueError(fields)
-            if _simplified(str(fields.get("status"))) in _CLOSED.split():
-                closed.add(str(fields.get("id") or place).strip())
-            elif not (ticket := _ticket(fields)).body.strip():
-                skipped.append(f"{path.name}, {place}: skipped {ticket.id}, which has no body")
-            elif (first := tickets.setdefault(ticket.id, (place, ticket)))[1] != ticket:
-                raise ValueError(f"the id {ticket.id} is on {first[0]} too, with other text")
+            ticket = _ticket(row.fields)
         except ValueError as error:
-            problems.append(f"{path.name}, {place}: {error}")
-    if problems or not (tickets or closed):
-        raise SaysoError(
-            "\n".join(_first(problems or skipped)) or f"{path.name} has no tickets in it"
-        )
+            problems.append(f"{where}: {error}")
+            continue
+        if not ticket.body.strip():
+            skipped.append(f"{where}: skipped {ticket.id}, which has no body")
+        elif ticket.id not in tickets:
+            tickets[ticket.id] = ticket
+            first_places[ticket.id] = row.place
+        elif tickets[ticket.id] != ticket:
+            first_place = first_places[ticket.id]
+            problems.append(f"{where}: the id {ticket.id} is on {first_place} too, with other text")
+
+    if problems:
+        raise SaysoError("\n".join(_shortened(problems)))
+    notes = _shortened(skipped)
+    if not tickets and not closed_ids:
+        raise SaysoError("\n".join(notes) or f"{path.name} has no tickets in it")
+    if closed_ids:
+        notes.append(f"Skipped {count(len(closed_ids), 'closed or solved ticket')}.")
     # Where exports were joined, a ticket can be open on one row and closed on another.
-    still_open = [ticket for _, ticket in tickets.values() if ticket.id not in closed]
-    counted = [f"Skipped {count(len(closed), 'closed or solved ticket')}."] if closed else []
-    return Export(still_open, _first(skipped) + counted)
+    still_open = [ticket for ticket in tickets.values() if ticket.id not in closed_ids]
+    return Export(still_open, notes)
 
 
-def _first(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_PROBLEMS
-    return lines[:_MOST_PROBLEMS] + [f"... and {more} more"] * (more > 0)
+def _shortened(lines: list[str]) -> list[str]:
+    shown = lines[:_MOST_LINES_REPORTED]
+    left_out = len(lines) - len(shown)
+    if left_out:
+        shown.append(f"... and {left_out} more")
+    return shown
+
+
+def _read_rows(path: Path) -> Iterator[Row]:
+    text = _read_text(path)
+    if path.suffix.lower() in _JSON_SUFFIXES or _STARTS_AS_JSON.match(text):
+        return json_rows(text)
+    return csv_rows(text)
 
 
 def _read_text(path: Path) -> str:
     try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise SaysoError(f"{path.name} is over {_MOST_BYTES // 10**6} MB: split it")
+        if path.stat().st_size > MOST_BYTES:
+            raise SaysoError(f"{path.name} is over {MOST_BYTES // 10**6} MB: split it")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise SaysoError(f"{path} cannot be read: {error.strerror}") from error
@@ -99,130 +109,37 @@ def _read_text(path: Path) -> str:
         ) from error
 
 
-def _json_rows(text: str) -> Iterator[_Row]:
-    if re.search(r"\A\s*\[|^[ \t]*[\[{][ \t]*$", text, re.MULTILINE):
-        pieces = [(1, text)]
-    else:
-        pieces = [(line, each) for line, each in enumerate(text.split("\n"), 1) if each.strip()]
-    for line, content in pieces:
-        try:
-            given = json.loads(content, parse_float=str)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "it is too large or too deep")
-            yield f"line {line + getattr(error, 'lineno', 1) - 1}", f"not valid JSON: {cause}"
-            continue
-        if isinstance(given, dict):  # an API's page has its list under one of these
-            given = next((given[k] for k in ("tickets", "results", "issues") if k in given), given)
-        if isinstance(given, list) and len(pieces) == 1:
-            yield from ((f"item {at}", _json_fields(each)) for at, each in enumerate(given, 1))
-        else:
-            yield f"line {line}", _json_fields(given)
-
-
-def _json_fields(given: Any) -> dict[str, Any] | str:
-    if not isinstance(given, dict):
-        return 'not a JSON object like {"id": 1, "body": "..."}'
-    flat: dict[str, Any] = {}
-    inner = given.get("fields")  # Jira's
-    for key, value in ((inner if isinstance(inner, dict) else {}) | given).items():
-        if isinstance(value, dict) and _simplified(key) not in _NAMES["body"].split():
-            flat |= {f"{key} {name}": part for name, part in value.items()}
-        else:
-            flat[key] = value
-    values = list(flat.values())
-    return {field: values[at] for field, at in _columns(list(flat)).items()}
-
-
-def _csv_rows(text: str) -> Iterator[_Row]:
-    if not text.strip():
-        return
-    csv.field_size_limit(_MOST_BYTES)
-    lines = io.StringIO(text).readlines()
-    if not (found := _find_header(lines)):
-        yield (
-            "line 1",
-            (
-                "no header names both an id column (Ticket ID, ID) and a text column "
-                f"(Description, Body, Message). The file begins {text.strip()[:80]!r}"
-            ),
-        )
-        return
-    header_line, delimiter, header = found
-    columns = _columns(header)
-    for at in columns.values():
-        if list(map(_simplified, header)).count(_simplified(header[at])) > 1:
-            yield f"line {header_line}", f'two columns are named "{header[at]}": remove one'
-    reader = csv.reader(
-        lines[header_line:], delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    line = header_line + 1
-    try:
-        for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            if any(cells[len(header) :]):
-                yield (
-                    f"line {line}",
-                    f'more cells than the header: put quotes round text with a "{delimiter}"',
-                )
-            elif any(cells) and cells != header:  # joined exports repeat their header
-                yield (
-                    f"line {line}",
-                    {field: cells[at] for field, at in columns.items() if at < len(cells)},
-                )
-            line = header_line + reader.line_num + 1
-    except csv.Error:
-        yield (
-            f"line {line}",
-            'a quote is out of place or never closed; inside quotes, write " as ""',
-        )
-
-
-def _find_header(lines: Sequence[str]) -> tuple[int, str, list[str]] | None:
-    """Finds the first line that some delimiter splits into an id column and a text column."""
-    for line, content in enumerate(lines[:_MOST_TITLE_ROWS], 1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([content], delimiter=delimiter, skipinitialspace=True))
-            if {"id", "body"} <= _columns(cells).keys():
-                return line, delimiter, [cell.strip() for cell in cells]
-    return None
-
-
-def _columns(header: Sequence[str]) -> dict[str, int]:
-    """Returns the column of each field."""
-    names_given = list(map(_simplified, header))
-    return {
-        field: names_given.index(name)
-        for field, names in _NAMES.items()
-        for name in reversed(names.split())
-        if name in names_given
-    }
-
-
-def _simplified(name: str) -> str:
-    return re.sub(r"[\W_]", "", normalize("NFKC", name[:200]).casefold())
-
-
-def _ticket(fields: dict[str, Any]) -> DeskTicket:
-    if not str(fields.get("id") or "").strip() and fields.get("id") != 0:
-        raise ValueError("the ticket has no id")
-    for field in ("id", "order_id"):
-        if _REFORMATTED.fullmatch(value := str(fields.get(field))):
-            raise ValueError(
-                f"the {field} {value} was saved as a number: format its column as text"
-            )
-    body, status = fields.get("body") or "", str(fields.get("status") or "")
-    fields = fields | {"body": as_text(body) if isinstance(body, str) else body}
+def _ticket(fields: JsonObject) -> DeskTicket:
+    """Returns a row's ticket, or raises a ValueError that says what is wrong with the row."""
+    _check_ids(fields)
+    fields = dict(fields)
+    body = fields.get("body") or ""
+    fields["body"] = as_text(body) if isinstance(body, str) else body
     if "@" not in str(fields.get("customer_email")):  # a Requester column may hold only a name
         fields["customer_email"] = None
-    if status and _simplified(status) not in _OPEN.split():
+    status = str(fields.get("status") or "")
+    if status and simplified(status) not in _OPEN.split():
         fields["needs_person"] = f'Its status, "{status[:50]}", is not known to mean open.'
     try:
         return DeskTicket.model_validate(fields)
     except ValidationError as error:
-        raise ValueError("; ".join(_explain(each) for each in error.errors())) from error
+        raise ValueError("; ".join(_explain(problem) for problem in error.errors())) from error
 
 
-def _explain(problem: Any) -> str:
+def _check_ids(fields: JsonObject) -> None:
+    ticket_id = fields.get("id")
+    is_blank = not str(ticket_id or "").strip()
+    if is_blank and ticket_id != 0:
+        raise ValueError("the ticket has no id")
+    for field in ("id", "order_id"):
+        value = str(fields.get(field))
+        if _REFORMATTED.fullmatch(value):
+            raise ValueError(
+                f"the {field} {value} was saved as a number: format its column as text"
+            )
+
+
+def _explain(problem: Mapping[str, Any]) -> str:
     field = problem["loc"][0]
     if problem["type"] != "string_pattern_mismatch":
         return f"{field}: {problem['msg']}"

@@ -19,26 +19,29 @@ _FIELDS = {
 
 @dataclass(frozen=True)
 class TicketForm:
+    """These are the form's two listeners. There is no intake if no graph can be given tickets."""
+
     intake: Intake | None
 
     async def open(self, request: Request) -> None:
         if not (self.intake and self.intake.takes_tickets):
             words = "No graph takes tickets here."
-            return await request.answer(command_answers.words(words))
+            await request.answer(command_answers.words(words))
+            return
         await request.require_member()
-        blocks = [
-            b.field(name, label, b.text_box(multiline=name == "body"), optional=name != "body")
-            for name, label in _FIELDS.items()
-        ]
+        blocks = []
+        for name, label in _FIELDS.items():
+            is_body = name == "body"
+            blocks.append(b.field(name, label, b.text_box(multiline=is_body), optional=not is_body))
         hint = "It is filed in your name, so someone else must approve what it needs."
-        blocks += [b.context(b.plain(hint))]
+        blocks.append(b.context(b.plain(hint)))
         await request.show(
             b.modal("New ticket", blocks, callback_id="ticket", submit=b.plain("Submit"))
         )
 
     async def submit(self, request: Request) -> None:
         await request.require_member()
-        # Named after the form, so that submitting it twice files it once.
+        # The ticket's id comes from the form's, so a form that is submitted twice is filed once.
         identity = {"id": f"slack-{request.view['id']}", "requested_by": request.user}
         ticket = Ticket.model_validate(forms.entries(request.view) | identity)
         assert self.intake is not None

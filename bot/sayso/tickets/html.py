@@ -3,7 +3,10 @@
 import re
 from html.parser import HTMLParser
 
-_TAG = re.compile(r"<(p|div|br|span|html|body|table|ul|ol|b|i|strong|em|a)(\s[^<>]*)?/?>", re.I)
+_COMMON_TAG = re.compile(
+    r"<(p|div|br|span|html|body|table|ul|ol|b|i|strong|em|a)(\s[^<>]*)?/?>", re.I
+)
+# This matches a comment, a tag, a declaration, or a "<" that starts none of those.
 _MARKUP = re.compile(
     r"""<!--.*?(?:-->|\Z)
       | <(?P<tag> /?[a-z][\w:-]*+ ) (?: ="[^"<]*+" | [^<>] )*+ >
@@ -11,23 +14,28 @@ _MARKUP = re.compile(
       | <""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_BREAKS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "hr"}
-_UNSEEN = {"style", "script", "title"}
+_LINE_BREAKING_TAGS = {"br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "h4", "hr"}
+_HIDDEN_TAGS = {"style", "script", "title"}
 
 
 def as_text(body: str) -> str:
     """Returns plain text unchanged. Quoted lines start with ">", as they do in an email."""
-    if not _TAG.search(body):
+    if not _COMMON_TAG.search(body):
         return body
     parser = _Parser()
-    parser.feed(_MARKUP.sub(_simplified, body))
+    parser.feed(_MARKUP.sub(_bare_markup, body))
     parser.close()
-    lines = (" ".join(line.split()) for line in "".join(parser.pieces).split("\n"))
+    text = "".join(parser.pieces)
+    lines = [" ".join(line.split()) for line in text.split("\n")]
     return "\n".join(line for line in lines if line.strip("> "))
 
 
-def _simplified(markup: re.Match[str]) -> str:
-    """Leaves only bare tags. For each one that is never closed, HTMLParser reads to the end."""
+def _bare_markup(markup: re.Match[str]) -> str:
+    """Strips a tag's attributes, drops comments and declarations, and escapes any other "<".
+
+    HTMLParser reads to the end of the text for each "<" that is never closed, so a body with
+    many of them would take very long.
+    """
     if markup["tag"]:
         return f"<{markup['tag']}>"
     if markup["declaration"] or markup[0].endswith("-->"):
@@ -36,26 +44,32 @@ def _simplified(markup: re.Match[str]) -> str:
 
 
 class _Parser(HTMLParser):
+    """This parser collects the visible text, with a line break wherever a block starts or ends."""
+
     def __init__(self) -> None:
         super().__init__()
         self.pieces: list[str] = []
-        self._quotes, self._is_unseen = 0, False
+        self._quote_depth = 0
+        self._is_hidden = False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._quotes += tag == "blockquote"
-        self._is_unseen = tag in _UNSEEN
+        if tag == "blockquote":
+            self._quote_depth += 1
+        self._is_hidden = tag in _HIDDEN_TAGS
         self._separate(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        self._quotes = max(0, self._quotes - (tag == "blockquote"))
-        self._is_unseen = False
+        if tag == "blockquote" and self._quote_depth > 0:
+            self._quote_depth -= 1
+        self._is_hidden = False
         self._separate(tag)
 
     def handle_data(self, data: str) -> None:
-        self.pieces += [] if self._is_unseen else [data.replace("\n", " ")]
+        if not self._is_hidden:
+            self.pieces.append(data.replace("\n", " "))
 
     def _separate(self, tag: str) -> None:
-        if tag in _BREAKS:
-            self.pieces.append("\n> " if self._quotes else "\n")
+        if tag in _LINE_BREAKING_TAGS:
+            self.pieces.append("\n> " if self._quote_depth else "\n")
         elif tag in ("td", "th"):
             self.pieces.append(" ")

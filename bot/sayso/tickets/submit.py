@@ -9,7 +9,7 @@ from sayso.domain.message import Message, reply
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
-from sayso.domain.values import clean, fingerprint
+from sayso.domain.values import Json, JsonObject, clean, fingerprint
 from sayso.errors import Conflict
 from sayso.service import follow_ups, run_endings
 from sayso.service.start import Submitted, start_turn
@@ -31,18 +31,24 @@ def ticket_graph(names: Sequence[str]) -> str | None:
 
 @dataclass(frozen=True)
 class Intake:
+    """An intake gives tickets to one graph, wherever they come from."""
+
     database: Database
     graph: str
     runner: RunnerKind
     input_keys: set[str] = field(default_factory=set)
+    """The keys of the graph's input. It is empty if they are not known."""
     extension: Extension = field(default_factory=Extension)
 
     @classmethod
     def for_graphs(cls, database: Database, hosted: Mapping[str, Any]) -> Self | None:
-        if not (name := ticket_graph(list(hosted))):
+        """Returns the intake of the hosted graph that tickets go to, if there is one."""
+        name = ticket_graph(list(hosted))
+        if not name:
             return None
-        extension = getattr(hosted[name].module, "sayso_extension", Extension())
-        return cls(database, name, hosted[name].runner, hosted[name].input_keys, extension)
+        graph = hosted[name]
+        extension = getattr(graph.module, "sayso_extension", Extension())
+        return cls(database, name, graph.runner, graph.input_keys, extension)
 
     @property
     def takes_tickets(self) -> bool:
@@ -52,65 +58,102 @@ class Intake:
     def submit(self, first: Ticket, *later: Ticket) -> Submitted:
         """Takes a ticket's messages in one transaction, so that none is acted on alone."""
         with self.database.write() as tx:
-            run = Run(first.id, self.graph, tx.now, tx.now, runner=self.runner)
-            run = replace(run, requested_by=first.requested_by)
-            if started := tx.add_run(run):
+            run = replace(self._new_run(tx, first.id), requested_by=first.requested_by)
+            started = tx.add_run(run)
+            if started:
                 start_turn(tx, run, Start(first.as_input()))
             run = tx.lock_run(first.id)
-            given = follow_ups.latest_input(tx, run)
-            is_ticket = isinstance(given, dict) and given.keys() >= {"ticket_id", "body"}
-            if run.runner is not self.runner or not (is_ticket or run.graph == self.graph):
+            stored = _stored_ticket(tx, run)
+            is_other_work = stored is None and run.graph != self.graph
+            if run.runner is not self.runner or is_other_work:
                 raise Conflict(f"The id {first.id!r} is already that of a thread of {run.graph!r}.")
-            new = [each for each in (first, *later) if not tx.claim_request(_key(each), first.id)]
-            if started or (is_ticket and _words(given.get("body")) == _words(first.body)):
-                new = [each for each in new if each is not first]
-            if new := [each for each in new if each.body.strip()]:
-                run = self._follow_up(tx, run, given if is_ticket else None, new)
+
+            run_has_first = started or (stored is not None and _has_same_words(stored, first))
+            new_messages = []
+            for message in (first, *later):
+                was_seen = tx.claim_request(_message_key(message), first.id)
+                is_the_input = run_has_first and message is first
+                if not was_seen and not is_the_input and message.body.strip():
+                    new_messages.append(message)
+            if new_messages:
+                run = self._follow_up(tx, run, stored, new_messages)
             return Submitted(run, started)
 
     def unseen(self, tickets: Sequence[Ticket]) -> list[Ticket]:
+        """Returns the tickets that have no run yet."""
         with self.database.read() as reader:
-            return [each for each in tickets if not reader.has_run(each.id)]
+            return [ticket for ticket in tickets if not reader.has_run(ticket.id)]
 
     def tick(self, policy: Policy) -> None:
-        def submit(messages: Sequence[Mapping[str, Any]]) -> None:
-            self.submit(*map(DeskTicket.model_validate, messages))
+        """Lets the graph's extension do its background work."""
+
+        def submit(messages: Sequence[Mapping[str, Json]]) -> None:
+            tickets = [DeskTicket.model_validate(message) for message in messages]
+            self.submit(*tickets)
 
         def notify(ticket_id: str, key: str, title: str, text: str) -> None:
             with self.database.write() as tx:
-                run = Run(ticket_id, self.graph, tx.now, tx.now, runner=self.runner)
-                run = tx.run(ticket_id) if tx.has_run(ticket_id) else run
-                tx.post(_notice(run_endings.routed(tx, run, policy), key, title, text))
+                # For a ticket without a run, one that is never stored serves to find the channel.
+                run = tx.run(ticket_id) if tx.has_run(ticket_id) else self._new_run(tx, ticket_id)
+                run = run_endings.routed(tx, run, policy)
+                tx.post(_notice(run, key, title, text))
 
         self.extension.tick(submit, notify)
 
+    def _new_run(self, tx: Transaction, ticket_id: str) -> Run:
+        return Run(ticket_id, self.graph, tx.now, tx.now, runner=self.runner)
+
     def _follow_up(
-        self, tx: Transaction, run: Run, given: dict[str, Any] | None, new: list[Ticket]
+        self, tx: Transaction, run: Run, stored: JsonObject | None, messages: list[Ticket]
     ) -> Run:
-        # Any other graph might do again what it has done, so it is only people who are told.
-        is_follow_up = run.graph == self.graph and "follow_ups" in self.input_keys
-        gates = tx.gates(run.thread_id)
-        latest_gates = [gate for gate in gates if gate.pending] or gates[-1:]
-        texts = [clean(each.body)[:_FOLLOW_UP_CHARACTERS] for each in new]
-        for ticket, text in zip(new, texts, strict=True):
-            tx.audit("ticket_changed", run, content={"body": text})
-            key = _key(ticket)
-            for gate in latest_gates:
-                tx.post(reply(gate, TicketChanged(text, is_follow_up), key))
-            if run.status == "failed" and not gates:
-                title = (
-                    f"⚠️ Ticket {run.thread_id}: the customer has written again since its run "
-                    "failed. Retry goes on without this message, so read it first."
-                )
-                tx.post(_notice(run, key, title, text))
-        if not is_follow_up:
+        """Shows people a customer's new messages, and gives them to a graph that takes them."""
+        # A graph without `follow_ups` in its input might do again what it has already done.
+        goes_to_graph = run.graph == self.graph and "follow_ups" in self.input_keys
+        _tell_people(tx, run, messages, goes_to_graph=goes_to_graph)
+        if not goes_to_graph:
             return run
-        earlier, latest = given or {"body": ""}, new[-1].as_input()
-        texts = earlier.get("follow_ups", []) + texts
+        earlier = stored or {"body": ""}
+        texts = earlier.get("follow_ups", []) + [_text(message) for message in messages]
         if len(texts) > _MOST_FOLLOW_UPS:
             raise Conflict(f"The ticket {run.thread_id!r} has over {_MOST_FOLLOW_UPS} follow-ups.")
-        order = {"order_id": latest["order_id"]} if "order_id" in latest else {}
-        return follow_ups.add(tx, run, latest | earlier | order | {"follow_ups": texts})
+        # The latest message fills in the fields that the ticket lacked, and may correct its order.
+        latest = messages[-1].as_input()
+        next_input = latest | earlier
+        if "order_id" in latest:
+            next_input["order_id"] = latest["order_id"]
+        next_input["follow_ups"] = texts
+        return follow_ups.add(tx, run, next_input)
+
+
+def _stored_ticket(tx: Transaction, run: Run) -> JsonObject | None:
+    """Returns the run's latest input, or None if that is not a ticket or has been erased."""
+    latest = follow_ups.latest_input(tx, run)
+    if isinstance(latest, dict) and "ticket_id" in latest and "body" in latest:
+        return latest
+    return None
+
+
+def _has_same_words(stored: JsonObject, ticket: Ticket) -> bool:
+    return clean(str(stored["body"])).split() == clean(ticket.body).split()
+
+
+def _tell_people(tx: Transaction, run: Run, messages: list[Ticket], *, goes_to_graph: bool) -> None:
+    """Audits each message, and posts it under the run's pending cards or else its last one."""
+    gates = tx.gates(run.thread_id)
+    pending = [gate for gate in gates if gate.pending]
+    latest_gates = pending or gates[-1:]
+    for message in messages:
+        text = _text(message)
+        key = _message_key(message)
+        tx.audit("ticket_changed", run, content={"body": text})
+        for gate in latest_gates:
+            tx.post(reply(gate, TicketChanged(text, goes_to_graph), key))
+        if run.status == "failed" and not gates:
+            title = (
+                f"⚠️ Ticket {run.thread_id}: the customer has written again since its run "
+                "failed. Retry goes on without this message, so read it first."
+            )
+            tx.post(_notice(run, key, title, text))
 
 
 def _notice(run: Run, key: str, title: str, text: str) -> Message:
@@ -118,9 +161,11 @@ def _notice(run: Run, key: str, title: str, text: str) -> Message:
     return Message(f"graph_notice:{key}", body, run.channel, run.thread_id)
 
 
-def _key(ticket: Ticket) -> str:
-    return fingerprint(["ticket", ticket.id, getattr(ticket, "message_id", None) or ticket.body])
+def _text(message: Ticket) -> str:
+    return clean(message.body)[:_FOLLOW_UP_CHARACTERS]
 
 
-def _words(text: Any) -> list[str]:
-    return clean(str(text)).split()
+def _message_key(message: Ticket) -> str:
+    """Identifies a message by its help desk's id for it, or else by its text."""
+    message_id = message.message_id if isinstance(message, DeskTicket) else None
+    return fingerprint(["ticket", message.id, message_id or message.body])

@@ -1,13 +1,13 @@
 """Defines a support ticket, as the API, a file and the Slack form all give it."""
 
 import re
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 
 from sayso.domain.identifiers import ThreadId, UserId
+from sayso.domain.values import Json, JsonObject
 
-_NO_VALUE = re.compile(r"\s*(#?n/?a|n\.a\.?|none|null|unknown|not applicable|[-–—?]*)\s*", re.I)
+_PLACEHOLDER = re.compile(r"\s*(#?n/?a|n\.a\.?|none|null|unknown|not applicable|[-–—?]*)\s*", re.I)
 
 
 class Ticket(BaseModel):
@@ -24,24 +24,29 @@ class Ticket(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_blanks(cls, given: Any) -> Any:
+    def _drop_blanks(cls, sent: Json) -> Json:
         """Drops empty fields, which a webhook's template sends for whatever the ticket lacks."""
-        if not isinstance(given, dict):
-            return given
-        return {key: value for key, value in given.items() if value != "" or key in ("id", "body")}
+        if not isinstance(sent, dict):
+            return sent
+        return {key: value for key, value in sent.items() if value != "" or key in ("id", "body")}
 
     @field_validator("customer_email", "order_id")
     @classmethod
     def _drop_placeholder(cls, value: str | None) -> str | None:
-        return None if value is None or _NO_VALUE.fullmatch(value[:100]) else value
+        """Drops what people type in place of a value, such as "N/A"."""
+        if value is None or _PLACEHOLDER.fullmatch(value[:100]):
+            return None
+        return value
 
     @field_validator("customer_email")
     @classmethod
     def _drop_name(cls, value: str | None) -> str | None:
+        """Takes the address out of "Name <address>"."""
         named = re.fullmatch(r"[^<>]*<([^<>]*)>\s*", value or "")
         return named[1].strip() if named else value
 
-    def as_input(self) -> dict[str, Any]:
+    def as_input(self) -> JsonObject:
+        """Returns the ticket as a graph's input."""
         fields = self.model_dump(exclude={"id", "message_id"}, exclude_none=True)
         return {"ticket_id": self.id} | fields
 

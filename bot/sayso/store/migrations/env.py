@@ -1,4 +1,4 @@
-"""Run by Alembic, on the connection that `sayso.store.migrate` hands it."""
+"""Alembic runs this, on the connection that `sayso.store.migrate` gives it."""
 
 from alembic import context
 

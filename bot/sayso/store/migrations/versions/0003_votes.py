@@ -22,8 +22,8 @@ def upgrade() -> None:
         op.add_column("sayso_gates", sa.Column(name, sa.Text))
     op.add_column("sayso_gates", sa.Column("deadline", moment))
     op.add_column("sayso_gates", sa.Column("request", sa.Text, nullable=False, server_default=""))
-    once = sa.Column("at_most_once", sa.Boolean, nullable=False, server_default=sa.false())
-    op.add_column("sayso_gates", once)
+    at_most_once = sa.Column("at_most_once", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("sayso_gates", at_most_once)
     op.create_index("sayso_gates_by_group", "sayso_gates", ["run_group", "status", "number"])
     _note_earlier_requesters()
     # A gate under no known policy is drawn again, which takes private words off its card.
@@ -63,9 +63,9 @@ def _add_rules_that_decide() -> None:
 
 
 def _note_earlier_requesters() -> None:
-    """Tells each gate that waits who gave its thread a turn, which the audit trail knows."""
+    """Copies to each pending gate, from the audit trail, who else gave its thread a turn."""
     connection = op.get_bind()
-    found = connection.execute(
+    gates_and_users = connection.execute(
         sa.text(
             "SELECT DISTINCT gate.id, entry.actor FROM sayso_gates gate "
             "JOIN sayso_audit entry ON entry.thread_id = gate.thread_id "
@@ -74,7 +74,7 @@ def _note_earlier_requesters() -> None:
         )
     )
     by_gate = defaultdict(list)
-    for gate_id, user in found:
+    for gate_id, user in gates_and_users:
         by_gate[gate_id].append(user)
     gates = sa.table("sayso_gates", sa.column("id"), sa.column("earlier_requesters", sa.JSON))
     for gate_id, users in by_gate.items():
