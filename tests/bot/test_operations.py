@@ -49,7 +49,7 @@ def test_a_dead_replicas_run_is_taken_over(launch_replica):
 def test_a_frozen_replica_is_not_worked_beside_and_holds_up_only_its_own_run(launch_replica):
     one = launch_replica(GRAPHS, socket_mode=False, SAYSO_CONCURRENCY="1")
     frozen = one.start("pay", {"seconds": 6}).approve()
-    holding(frozen)
+    acting(frozen)
     one.process.signal(signal.SIGSTOP)
     one.slack.sandbox.events_urls.clear()
     two = launch_replica(GRAPHS, beside=one, socket_mode=False, SAYSO_CONCURRENCY="1")

@@ -15,9 +15,9 @@ SCHEMA = {
 }
 tools = {name: {"name": name, "inputSchema": SCHEMA} for name in ("write", "read", "elicit")}
 tools["read"]["annotations"] = {"readOnlyHint": True}
-# Python cannot compile this pattern, although JavaScript can.
-LETTERS = {"type": "string", "pattern": r"^[\p{L}\d]+$"}
-for name, text in [("greet", LETTERS), ("log_in", LETTERS | {"writeOnly": True})]:
+# In JavaScript `[^]` is any character. Python cannot compile it.
+ANY_TEXT = {"type": "string", "pattern": "^[^]+$"}
+for name, text in [("greet", ANY_TEXT), ("log_in", ANY_TEXT | {"writeOnly": True})]:
     tools[name] = {"name": name, "inputSchema": {"type": "object", "properties": {"text": text}}}
 
 
