@@ -1,8 +1,8 @@
-"""Gives graphs event loops of their own, so that a node which blocks its loop cannot delay an ack.
+"""Runs graphs away from the server's event loop, so that they cannot delay its answers to Slack.
 
-An async node that calls `time.sleep` or `requests.get` stops everything else on its loop. Each loop
-therefore runs in its own thread, and has a timer that ticks four times a second. A loop whose ticks
-stop, or keep coming late, counts as blocked, and new work goes to another.
+An async node that calls `time.sleep` or `requests.get` stops everything else on its event loop. The
+graphs' loop therefore runs in its own thread, and has a timer that ticks four times a second. A
+loop whose ticks stop, or keep coming late, counts as blocked, and new work goes to another loop.
 """
 
 import asyncio
@@ -26,7 +26,7 @@ _LATE_SECONDS = 0.1
 _LATE_TICKS = 3
 
 _thread_jobs: ContextVar[set[Future[Any]]] = ContextVar("thread_jobs")
-"""The unfinished jobs that the current attempt has given to the pool of threads."""
+"""The unfinished jobs that the current `GraphLoops.call` has given to the pool of threads."""
 
 
 class _Threads(ThreadPoolExecutor):
@@ -60,15 +60,18 @@ class _Loop:
         return is_silent or self._late_ticks >= _LATE_TICKS
 
     async def offer(self, begin: Callable[[], asyncio.Task[T]]) -> asyncio.Task[T] | None:
-        """Has this loop call `begin`. If it blocks first, returns None, and it never will."""
-        offer: Future[asyncio.Task[T]] = Future()
-        self.loop.call_soon_threadsafe(_accept, offer, begin)
-        accepted = asyncio.wrap_future(offer)
+        """Calls `begin` on this loop, and returns the task that it starts.
+
+        Returns None if the loop is found to be blocked first. `begin` is then never called.
+        """
+        request: Future[asyncio.Task[T]] = Future()
+        self.loop.call_soon_threadsafe(_accept, request, begin)
+        accepted = asyncio.wrap_future(request)
         while True:
             done, _ = await asyncio.wait([accepted], timeout=0.1)
             if done:
                 return accepted.result()
-            if self.is_blocked and offer.cancel():
+            if self.is_blocked and request.cancel():
                 return None
 
     def _tick(self) -> None:
@@ -93,32 +96,37 @@ class _Loop:
 class GraphLoops:
     """Runs work on the graphs' loops.
 
-    Graphs share one loop, since the async clients that they keep work only on one. Another is used
-    only while a node blocks that one.
+    Graphs share one loop, because an async client that a graph keeps between runs is bound to the
+    loop on which it was first used. Another loop is used only while a node blocks the first.
     """
 
     def __init__(self) -> None:
+        # These patch LangGraph for the whole process, which must happen before any graph runs.
         workarounds.allow_subgraphs_without_checkpoints()
         workarounds.record_interrupts()
         workarounds.record_drains()
         workarounds.let_answered_tasks_finish()
-        # Sync nodes and savers share this pool. Its threads are made as needed, and asyncio's
-        # default of a handful would queue a quick run behind slow ones.
+        # Sync nodes and checkpointers share this pool. Its threads are made as needed, and
+        # asyncio's default of a handful would queue a quick run behind slow ones.
         self._threads = _Threads(1024, thread_name_prefix="node")
         self._loops = [_Loop(self._threads)]
 
     async def call(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Runs the work on a loop for graphs, and returns its result.
 
-        Even if it is cancelled, it returns only once the work and its threads have ended.
-        Cancelling a graph does not stop a sync node, and a retry must not run beside one.
+        If this call is cancelled, it still waits for the work and its threads to end. Cancelling a
+        graph does not stop a sync node, and a retry must not run beside one.
+
+        The work must catch what is not an `Exception`, such as a node's `SystemExit`.
         """
         thread_jobs: set[Future[Any]] = set()
         result: Future[T] = Future()
-        task, loop = await self._start(partial(_begin, work, thread_jobs, result))
+        starting = asyncio.create_task(self._start(partial(_begin, work, thread_jobs, result)))
         try:
+            await asyncio.shield(starting)
             return await asyncio.shield(asyncio.wrap_future(result))
         except asyncio.CancelledError:
+            task, loop = await starting
             loop.call_soon_threadsafe(task.cancel)
             raise
         finally:
@@ -152,10 +160,10 @@ async def _wait_for_all(result: Future[T], thread_jobs: set[Future[Any]]) -> Non
         await asyncio.wait([asyncio.wrap_future(future) for future in unfinished])
 
 
-def _accept(offer: Future[asyncio.Task[T]], begin: Callable[[], asyncio.Task[T]]) -> None:
-    """Runs on the graphs' loop, and begins the work unless the offer has been cancelled."""
-    if offer.set_running_or_notify_cancel():
-        offer.set_result(begin())
+def _accept(request: Future[asyncio.Task[T]], begin: Callable[[], asyncio.Task[T]]) -> None:
+    """Runs on the graphs' loop, and begins the work unless the request has been cancelled."""
+    if request.set_running_or_notify_cancel():
+        request.set_result(begin())
 
 
 def _begin(
@@ -164,10 +172,11 @@ def _begin(
     """Runs on the graphs' loop. It starts the work as a task, whose end it passes to `result`."""
 
     def deliver(task: asyncio.Task[T]) -> None:
-        # A node that cancels every task on the loop can cancel this one before its first line.
         try:
             result.set_result(task.result())
         except asyncio.CancelledError:
+            # Another run's node may have cancelled every task on the loop. That is not this run's
+            # failure, so its job is tried again.
             result.set_exception(RetryLater())
         except Exception as error:
             result.set_exception(error)
@@ -175,5 +184,5 @@ def _begin(
     _thread_jobs.set(thread_jobs)
     result.set_running_or_notify_cancel()
     task = asyncio.create_task(work())
-    task.add_done_callback(deliver)
+    task.add_done_callback(deliver)  # it is called even if the task is cancelled before it starts
     return task
