@@ -68,6 +68,11 @@ def test_an_edited_refund_keeps_its_order_and_its_currency(question, amount, tit
     assert edited(refund(question), amount=amount).title == f"Edited: {title}"
 
 
+def test_an_edited_number_gets_no_comma_that_the_question_left_out():
+    gate = refund("Close the 2024 VAT year?", amount=2024)
+    assert edited(gate, amount=2025).title == "Edited: Close the 2025 VAT year?"
+
+
 @pytest.mark.parametrize(
     "gate",
     [

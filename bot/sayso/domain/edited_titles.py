@@ -1,4 +1,9 @@
-"""Titles an edited gate, whose own question may quote a value that is no longer true."""
+"""Builds the title of a gate whose arguments a reviewer has edited.
+
+The agent's question may quote a value that the edit has replaced, so it cannot stand as it is.
+"Refund $120?" becomes "Edited: Refund $80?". Where the old value cannot safely be replaced, the
+title lists the arguments instead, as in "Edited refund: amount 80, order 1042".
+"""
 
 import re
 from decimal import Decimal
@@ -9,9 +14,12 @@ from sayso.domain.question import Question
 from sayso.domain.values import Json, JsonObject, on_one_line, shorten, to_text
 
 _VALUE_LENGTH = 60
+"""The most characters of one argument that a title shows."""
+# A number such as 120, 1200.50 or 1,200.50. The bounds only keep the search quick on long text.
 _DIGITS = r"(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{3}){1,8}|[0-9]{1,28})(?:\.[0-9]{1,18})?)"
-# A sum of money has a currency's symbol before or after it, or a code such as EUR after it.
-_SUM = regex.compile(
+# An amount of money, such as $120, 120 € or 120 EUR. The lookarounds refuse a part of a longer
+# number, such as the 00 of "120,00 €". This needs `regex`, since `re` has no \p{...}.
+_AMOUNT = regex.compile(
     rf"\p{{Currency_Symbol}} ?{_DIGITS}(?![.,]?\w)"
     rf"|(?<![\w.,]){_DIGITS}(?= ?\p{{Currency_Symbol}}| [A-Z]{{3}}\b)"
 )
@@ -19,51 +27,54 @@ _PLAIN_NUMBER = re.compile(r"[0-9]{1,28}(\.[0-9]{1,18})?")
 
 
 def edited_title(question: Question, edits: JsonObject) -> str:
-    """Returns the question with its new sum or, if that may not be true, the new values."""
-    reworded = _with_new_sum(question, edits)
+    """Returns the question with its new amount, or else all arguments, the edited ones first."""
+    reworded = _with_new_amount(question, edits)
     if reworded:
         return f"Edited: {reworded}"
     parts = []
     for name, value in edits.items():
-        removed = _removed(question.args.get(name), value)
-        parts.append(f"{name} {_brief(value)}{removed}")
+        fewer = _fewer_note(question.args.get(name), value)
+        parts.append(f"{name} {_brief(value)}{fewer}")
     for name, value in question.args.items():
         if name not in edits:
             parts.append(f"{name} {_brief(value)}")
     return f"Edited {question.action or 'values'}: {', '.join(parts)}"
 
 
-def _with_new_sum(question: Question, edits: JsonObject) -> str | None:
-    """Rewords a question whose only sum of money is the only value that was edited."""
-    sums = list(_SUM.finditer(question.text))
-    if len(sums) != 1 or len(edits) != 1:
+def _with_new_amount(question: Question, edits: JsonObject) -> str | None:
+    """Rewords a question whose only amount is the only edited value, or else returns None."""
+    amounts = list(_AMOUNT.finditer(question.text))
+    if len(amounts) != 1 or len(edits) != 1:
         return None
     (name,) = edits
-    digits = sums[0]["digits"]
-    quoted = Decimal(digits.replace(",", ""))
-    names_of_quoted = [key for key, value in question.args.items() if _number(value) == quoted]
+    digits = amounts[0]["digits"]
+    old = Decimal(digits.replace(",", ""))
+    args_with_old_amount = [key for key, value in question.args.items() if _number(value) == old]
     new = _number(edits[name])
-    if new is None or names_of_quoted != [name]:
+    if new is None or args_with_old_amount != [name]:
         return None
 
-    start, end = sums[0].span("digits")
+    start, end = amounts[0].span("digits")
     before = question.text[:start]
     after = question.text[end:]
-    # A share, or the same number again, would be untrue beside the new sum.
-    other_numbers = re.findall(r"[0-9]+(?:\.[0-9]+)?", f"{before} {after}".replace(",", ""))
-    if "%" in question.text or quoted in map(Decimal, other_numbers):
+    # A percentage, or the old number a second time, would be untrue beside the new amount.
+    other_text = f"{before} {after}".replace(",", "")
+    other_numbers = re.findall(r"[0-9]+(?:\.[0-9]+)?", other_text)
+    if "%" in question.text or old in map(Decimal, other_numbers):
         return None
     places = _decimal_places(digits, new)
-    return f"{before}{new:,.{places}f}{after}"
+    omits_commas = old >= 1000 and "," not in digits
+    separator = "" if omits_commas else ","
+    return f"{before}{new:{separator}.{places}f}{after}"
 
 
 def _decimal_places(old_digits: str, new: Decimal) -> int:
-    """Returns as many places as the old sum had, or more if the new sum needs them."""
+    """Returns as many places as the old amount had, or more if the new one needs them."""
     _, _, old_decimals = old_digits.partition(".")
     _, _, new_decimals = f"{new:f}".partition(".")
     needed = len(new_decimals.rstrip("0"))
     if needed == 1:
-        needed = 2  # a sum is written 12.50, not 12.5
+        needed = 2  # an amount is written 12.50, not 12.5
     return max(len(old_decimals), needed)
 
 
@@ -72,8 +83,8 @@ def _number(value: Json) -> Decimal | None:
     return Decimal(text) if _PLAIN_NUMBER.fullmatch(text) else None
 
 
-def _removed(old: Json, new: Json) -> str:
-    """Says that a list has become shorter, which its first items do not show."""
+def _fewer_note(old: Json, new: Json) -> str:
+    """Returns " (3 fewer)" for a list that lost three items, since a title shows only its start."""
     is_shorter = isinstance(old, list) and isinstance(new, list) and len(new) < len(old)
     return f" ({len(old) - len(new):,} fewer)" if is_shorter else ""
 
