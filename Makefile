@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TESTS ?= -m "not storm"
+WORKERS ?= 3
 
 .PHONY: agents agent-server agent-server-js langgraph-1.0 dev test storms lint chaos bench pictures lock
 
@@ -10,11 +11,12 @@ dev: .venv/installed
 # Libraries bring pytest plugins that no test uses, and loading them costs each worker seconds.
 test: .venv/installed
 	$(BIN)/pytest --disable-plugin-autoload -p xdist -p timeout \
-		-n 3 --dist loadgroup --no-loadscope-reorder -o tmp_path_retention_policy=failed \
+		-n $(WORKERS) --dist loadgroup --no-loadscope-reorder -o tmp_path_retention_policy=failed \
 		$(TESTS)
 
 storms: .venv/installed
-	$(MAKE) test TESTS="-m storm"
+	$(MAKE) test TESTS="-m timed" WORKERS=1
+	$(MAKE) test TESTS="-m 'storm and not timed'"
 
 lint: .venv/installed
 	$(BIN)/ruff check

@@ -205,8 +205,8 @@ def test_a_run_can_be_waited_for_and_its_state_read(bot):
     assert odd.state["thread_id"] == odd.id
 
 
-@pytest.mark.slow
 @pytest.mark.storm
+@pytest.mark.timed
 def test_a_thousand_waiters_see_another_replicas_verdict_and_delay_no_ack(launch_replica):
     one = launch_replica(GRAPHS, socket_mode=False)
     two = launch_replica(GRAPHS, beside=one, socket_mode=False)
@@ -238,7 +238,8 @@ def test_a_thousand_waiters_see_another_replicas_verdict_and_delay_no_ack(launch
                 len(one.sql("SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"))
                 < 60
             )
-            await asyncio.to_thread(click, two, cards[0])
+            async with http.get(url.removesuffix("?wait=60")):  # each reads again as it watches
+                await asyncio.to_thread(click, two, cards[0])
             return acks, time.monotonic(), await asyncio.gather(*waiters)
 
     acks, clicked, answers = asyncio.run(scenario())

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.chaos.records import unfinished_jobs
 from tests.stored import record
 from tests.stored.test_stored import restore
 from tests.support.bot import (
@@ -173,6 +174,8 @@ def test_review_all_says_what_happened_when_its_no_lowers_the_total(
 
 
 @pytest.mark.storm
+@pytest.mark.timed
+@pytest.mark.timeout(400)  # asking 600 times, one request after another, takes over a minute
 @pytest.mark.parametrize("way_in", ["hosted", "http"])
 def test_review_all_over_300_gates_is_acknowledged_in_time(launch, way_in):
     bot = launch(GRAPHS, rules=RULES)
@@ -182,7 +185,8 @@ def test_review_all_over_300_gates_is_acknowledged_in_time(launch, way_in):
         else:
             group = uuid.uuid4().hex
             run, *_ = [ask(bot, group, amount) for amount in amounts]
-        poll(lambda: not bot.sql("SELECT 1 FROM sayso_messages WHERE state = 'owed'"), 90)
+        run.card()
+        poll(lambda: not unfinished_jobs(bot.env["SAYSO_DATABASE_URL"]), 90)
         form = run.form("Review all", ALICE, run.card())
         decided = len(form.inputs) - 1
         began = time.monotonic()
