@@ -1,4 +1,9 @@
-"""Makes the requests to `/v1/approvals`. Each of them is safe to repeat."""
+"""Makes the client's HTTP requests to the Sayso server's `/v1/approvals`, and retries them.
+
+Each request is safe to repeat. An approval is one question, and its `Address` is its id with its
+source, the name of the program that asks. To claim a yes is to spend it: Sayso grants one claim, so
+that two callers cannot both act on it.
+"""
 
 import json
 import logging
@@ -22,7 +27,10 @@ log = logging.getLogger("sayso_client")
 _RETRY_SECONDS = 30
 """How long a request is tried again. Waiting for a verdict has no such limit."""
 _RETRY_SECONDS_WHEN_GIVING_UP = 2
+"""The same, for withdrawing a card after a timeout or an interruption, when the caller must go."""
 _LONGEST_TIMEOUT = 10 * 365 * 86400
+"""The most seconds that Sayso accepts as a timeout. A longer one is kept by the client alone."""
+# The pause between the tries of a request doubles from the first of these up to the second.
 _FIRST_PAUSE_SECONDS = 0.1
 _LONGEST_PAUSE_SECONDS = 2
 
@@ -47,7 +55,11 @@ class Api:
         retry_seconds: float = _RETRY_SECONDS,
         on_outage: Callable[[], None] | None = None,
     ) -> None:
-        """`on_outage` is called once for each request that has to be tried again."""
+        """`io` does the requests and the sleeping, either with asyncio or by blocking.
+
+        `on_outage` is called once for each request that has to be tried again. Passing it also
+        turns off the warning that is logged when a request is given up.
+        """
         self.io = io
         self._retry_seconds = retry_seconds
         self._on_outage = on_outage
@@ -62,6 +74,7 @@ class Api:
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
     async def ask(self, body: JsonObject, seconds: float | None, once: bool) -> Verdict:
+        """Does the work of `Client.ask`: posts, waits up to `seconds`, and claims if it must."""
         approval = await self._decide(body, seconds)
         verdict = approval.require_verdict()
         must_claim = bool(verdict) and (once or approval.at_most_once)
@@ -73,6 +86,7 @@ class Api:
         return verdict
 
     async def post(self, body: JsonObject, deadline: float = math.inf) -> Approval:
+        """Creates an approval, or returns the one that an equal request with this id created."""
         return await self._send("", body.get("source"), body, deadline)
 
     async def find(self, address: Address, deadline: float = math.inf) -> Approval | None:
@@ -81,7 +95,11 @@ class Api:
     async def compare(
         self, address: Address, asked: JsonObject, asks_again: bool
     ) -> Approval | None:
-        """Has the approval withdrawn if `asked` differs from it. Returns None if there is none."""
+        """Has Sayso withdraw the approval if `asked`, a graph's question, differs from its cards.
+
+        It returns the approval, with the differences in `changed`, or None if there is no such
+        approval. `asks_again` tells Sayso whether a new card will replace a withdrawn one.
+        """
         body = asked | {"asks_again": asks_again}
         return await _none_if_refused(404, self._post_to(address, "compare", body))
 
@@ -94,7 +112,11 @@ class Api:
         will_report: bool = True,
         max_age: float | None = None,
     ) -> bool:
-        """Returns whether this call got the yes. With the same key, a repeat gets it again."""
+        """Spends the yes, and returns whether this call got it.
+
+        A repeat with the same `key` gets it again. `will_report=False` tells the card that no
+        outcome is to come. A yes that is older than `max_age` seconds lapses, and nobody gets it.
+        """
         body: JsonObject = {}
         if not will_report:
             body["will_report"] = False
@@ -107,7 +129,8 @@ class Api:
 
     async def wait_for_any(self, pending: list[Approval], deadline: float) -> Approval:
         """Returns the first that is no longer pending, or at the deadline one that still is."""
-        # A blocking client has one request open at a time, so several approvals take turns.
+        # The server holds each request open for up to this many seconds, until a verdict comes. A
+        # blocking client has one request open at a time, so several approvals take short turns.
         longest_wait = 30 if len(pending) == 1 else 1
         for approval in cycle(pending):
             started = monotonic()
@@ -138,6 +161,7 @@ class Api:
         errors: dict[str, str] | None = None,
         deadline: float = math.inf,
     ) -> Approval:
+        """Says what came of a verdict. `errors` has a batch's failed tool calls, by gate id."""
         body: JsonObject = {"ok": ok, "text": text}
         if errors:
             body["errors"] = errors
@@ -162,7 +186,8 @@ class Api:
     ) -> Approval:
         """Withdraws a card, or spends a yes that came too late and reports that nothing ran.
 
-        `key` is that of this caller's claim. A yes that another has claimed is theirs to report.
+        `key` is the one that this caller uses for `claim`. If another caller has claimed the yes,
+        the report is left to that caller.
         """
         approval = await self.withdraw(address, deadline, timed_out=timed_out)
         if approval.status == "approved" and await self.claim(address, deadline, key=key):
@@ -171,7 +196,7 @@ class Api:
 
     async def _decide(self, body: JsonObject, seconds: float | None) -> Approval:
         """Posts an approval and returns it once it has a verdict, or is withdrawn."""
-        from asyncio import CancelledError  # `_io` says why it is not imported above
+        from asyncio import CancelledError  # imported late, so that `hook` starts quickly
 
         deadline = deadline_after(seconds)
         if body.get("id") is None:  # with an id, a request whose answer was lost can be repeated
@@ -208,6 +233,7 @@ class Api:
         return withdrawn
 
     async def _give_up(self, body: JsonObject) -> None:
+        """Abandons the approval of a caller that has stopped waiting. A failure is only logged."""
         deadline = _giving_up_deadline()
         why = "The caller stopped waiting before it saw the verdict."
         try:
@@ -292,12 +318,15 @@ class Api:
             url=f"{self._url}/v1/approvals{path}{query}",
             content=None if body is None else json.dumps(body).encode(),
             headers=headers,
+            # A try has 5 seconds to connect, and 10 beyond `wait` to be answered. It may overrun
+            # the deadline by 2, so that a try that starts at the deadline can still succeed.
             connect_seconds=min(5, seconds_left + 2),
             read_seconds=min(wait + 10, seconds_left + 2),
         )
 
 
 def deadline_after(seconds: float | None) -> float:
+    """Returns the time by `time.monotonic` that is `seconds` away, or infinity for None."""
     return math.inf if seconds is None else monotonic() + seconds
 
 
@@ -306,6 +335,7 @@ def _giving_up_deadline() -> float:
 
 
 async def _none_if_refused(status: int, request: Awaitable[Approval]) -> Approval | None:
+    """Returns None if Sayso refuses with this status: 404 (no such id) or 409 (wrong state)."""
     try:
         return await request
     except Refused as error:
@@ -319,6 +349,7 @@ def _path(address: Address, action: str = "") -> str:
 
 
 def _read(request: Request, response: Response, source: str | None) -> Approval:
+    """Returns the approval in a response, or raises `Refused` or `NotSayso`."""
     try:
         body = json.loads(response.content)
         if 200 <= response.status < 300:

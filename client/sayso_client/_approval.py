@@ -1,4 +1,7 @@
-"""Reads what the server says of an approval."""
+"""Turns the JSON in which the Sayso server describes an approval into checked values.
+
+An approval is a question that a program asks over HTTP. That program is its source.
+"""
 
 from dataclasses import dataclass
 
@@ -10,7 +13,7 @@ _STATUSES = ("pending", "approved", "rejected", "responded", "expired", "withdra
 
 @dataclass(frozen=True)
 class Address:
-    """An address names one approval, although several sources may use the same id."""
+    """Names one approval. The id alone is not enough, since several sources may use the same id."""
 
     id: str
     source: str | None
@@ -24,8 +27,9 @@ class Gate:
     is_approved: bool
     is_decided_by_rule: bool
     action: str | None
+    """The name of the action that it asks about, if there is one."""
     cause: str | None
-    """Why its verdict did not take effect in the usual way."""
+    """Why it did not end in the usual way, such as "timed_out", or "changed" for a new question."""
     channel: str | None
     question: str | None
 
@@ -37,15 +41,21 @@ class Approval:
     address: Address
     status: str
     verdict: Verdict | None
+    """None while the approval is pending, and if it was withdrawn."""
     verdict_json: JsonObject | None
     """The verdict as the server wrote it."""
     resume: tuple[Json, ...]
-    """Holds the value to resume with, or nothing if none may be sent."""
+    """Holds the value with which to resume a LangGraph interrupt, or is empty if none may be sent.
+
+    It is a tuple because None is itself a value to resume with.
+    """
     gates: list[Gate]
     at_most_once: bool
+    """Whether its rule forbids a second attempt at the action, so that a yes must be claimed."""
     has_outcome: bool
+    """Whether it has been recorded what came of the verdict."""
     changed: list[str]
-    """What a comparison has found to differ from its cards."""
+    """In an answer to `Api.compare`, the parts of the question that differ from its cards."""
 
     @property
     def id(self) -> str:
@@ -78,7 +88,10 @@ class Approval:
 
 
 def read_approval(body: Json, source: str | None) -> Approval:
-    """Raises ValueError, LookupError or TypeError if the body is not an approval."""
+    """Returns the approval in a response's body. `source` is the one that the request named.
+
+    It raises ValueError, LookupError or TypeError if the body is not an approval.
+    """
     if not isinstance(body["id"], str) or body["status"] not in _STATUSES:
         raise ValueError("The id or the status is malformed.")
     verdict = None if body["status"] in ("pending", "withdrawn") else _verdict(body)

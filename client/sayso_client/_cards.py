@@ -1,8 +1,15 @@
-"""Keeps one approval for each question that a graph asks, and closes those that it has left.
+"""Keeps one approval for each question that a graph asks under `Client.run_graph`.
 
-In this module a `card` is the id of an approval. A `place` says where in the graph a question is
-asked. Each card is written to the thread's `Record` before it is posted or its verdict is used, so
-that after a crash the next call finds every card that may be open.
+It posts the approvals, withdraws those whose question is gone, and reports what came of the rest.
+
+In this module a `card` is the id of an approval. A `place` is a hash that says where in the graph a
+question is asked. An approval is `standing` if it still shows what the graph asks. To claim a yes
+is to spend it, which Sayso allows once.
+
+The `Record` is this client's note of the turn's cards, kept in the graph's checkpointer. Its
+`asked` lists the cards whose verdicts the graph has not been given, and its `sent` those whose
+verdicts it may have been given. Each card is written there before it is posted or its verdict is
+used, so that after a crash the next call finds every card that may be open.
 """
 
 import re
@@ -17,7 +24,9 @@ from sayso_client._tools import ToolCalls
 from sayso_client._values import Json, JsonObject, fingerprint
 
 _MAX_NAME = 200
+"""The most characters that Sayso accepts in the name of a run or a turn."""
 _MAX_OUTCOME = 20_000
+"""The characters of an outcome or an error that are sent to Sayso."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,10 @@ class Cards:
         """The checkpoint at which each card was asked, for those that only rules decided."""
 
     async def compare(self, questions: list[Question]) -> dict[str, Approval]:
-        """Returns, by place, the approvals that show what the graph asks. It closes the rest."""
+        """Returns, by place, the earlier approvals that still show what the graph asks.
+
+        Sayso withdraws an approval whose question has changed.
+        """
         standing = {}
         for question in questions:
             approval = await self._compare(question)
@@ -72,6 +84,8 @@ class Cards:
                 return approvals
             for question in missing:
                 approval = await self._api.post(self._body(question, ids[question.place]))
+                # The id may belong to an old approval that is of no more use. Raising the count
+                # gives the question a new id on the next pass.
                 if approval.status == "withdrawn" or self._is_unused(approval):
                     record.replaced += 1
                 else:
@@ -90,7 +104,10 @@ class Cards:
             approvals = [latest, *(other for other in pending if other.id != latest.id)]
 
     async def stop_at_a_no(self, approvals: list[Approval]) -> None:
-        """Closes the other cards and raises, if one has ended with nothing to resume with."""
+        """Stops the turn if any approval has ended with no value to resume the graph with.
+
+        It then closes the other cards, and raises `Stopped` for a verdict or else `Withdrawn`.
+        """
         decided = [approval for approval in approvals if approval.status != "pending"]
         ended = [approval for approval in decided if not approval.resume]
         if not ended:
@@ -131,13 +148,16 @@ class Cards:
                 raise _spent(approval)
 
     async def close(self, why: str, keep: Collection[str] = ()) -> None:
-        """Withdraws each card whose verdict the graph has not been given, or says why not."""
+        """Gives up each card whose verdict the graph has not been given, except those in `keep`.
+
+        A pending card is withdrawn. A decided one gets `why` as its outcome.
+        """
         for card in self._record.asked:
             if card not in keep:
                 await self._api.abandon(self._address(card), why)
 
     async def report_failed_calls(self) -> None:
-        """Reports a failed tool call at once, since a model may use its id again."""
+        """Reports failed tool calls at once, since a model may use a call's id again."""
         record = self._record
         if not record.calls:
             return
@@ -153,7 +173,10 @@ class Cards:
             del record.calls[card]
 
     async def report_finished_steps(self) -> None:
-        """Reports early on what rules decided, so that a later failure posts no notice for each."""
+        """Reports success on each card that rules decided, once the step that asked has finished.
+
+        If these waited for the turn's end, a later failure would post a notice for every one.
+        """
         record = self._record
         unfinished = await self._thread.unfinished_steps()
         for card, step in list(self._steps_decided_by_rules.items()):
@@ -166,7 +189,10 @@ class Cards:
                 record.reported.append(card)
 
     async def report(self, ok: bool, text: str) -> None:
-        """Reports on each card whose verdict the graph was given."""
+        """Reports `ok` and `text` on each card in `sent` that has had no report.
+
+        A card whose own tool call failed is reported as failed, with that error, even if `ok`.
+        """
         record = self._record
         calls = await self._thread.tool_calls()
         for card in record.sent:
@@ -183,7 +209,10 @@ class Cards:
                 return
 
     async def _report(self, card: str, ok: bool, text: str, errors: dict[str, str]) -> bool:
-        """Returns whether Sayso answered. Raising an error would hide what the graph did."""
+        """Sends one outcome, and returns whether Sayso answered, even with a refusal.
+
+        A failure is only logged, since raising it would hide the graph's own result or error.
+        """
         errors = {gate: error[:_MAX_OUTCOME] for gate, error in errors.items()}
         try:
             await self._api.report(self._address(card), ok, text[:_MAX_OUTCOME], errors)
@@ -193,7 +222,10 @@ class Cards:
         return True
 
     async def _compare(self, question: Question) -> Approval | None:
-        """Returns the question's approval, or None if it needs a new one."""
+        """Returns the question's approval, or None if it needs a new one.
+
+        It raises if the question has changed for a second time, since it might never settle.
+        """
         record = self._record
         card = record.cards.get(question.place)
         if card is None:
@@ -219,12 +251,13 @@ class Cards:
         return None
 
     def _is_unused(self, approval: Approval) -> bool:
-        """Returns whether its card says that the graph was not given its verdict."""
+        """Returns whether the approval was closed without the graph getting its verdict."""
         if approval.has_cause("changed", "unstable"):
             return True
         return approval.has_outcome and approval.id not in self._record.sent
 
     async def _claim(self, approval: Approval) -> None:
+        """Claims a yes. A spent yes may be used again, except under `at_most_once`."""
         is_claimed = await self._api.claim(approval.address)
         if approval.at_most_once and not is_claimed:
             raise _spent(approval)
@@ -232,7 +265,8 @@ class Cards:
     def _new_id(self, question: Question) -> str:
         """Returns an id that is the same only for the very same question."""
         identity: list[Json] = [self._thread.id, self._record.turn, question.place, question.asked]
-        if self._record.replaced:  # a record from before this count must still find its cards
+        # A count of 0 is left out, to match the ids in records that were stored without a count.
+        if self._record.replaced:
             identity.append(self._record.replaced)
         return f"{_readable(self._thread.id)}-{fingerprint(identity)}"
 
@@ -259,11 +293,12 @@ def _errors_by_gate(calls: ToolCalls, call_ids_by_gate: dict[str, list[str]]) ->
 
 
 def _readable(text: str) -> str:
+    """Returns the start of the text, in a form fit for an id: "order #7" gives "order__7"."""
     return re.sub(r"[^\w.:-]", "_", text)[:100]
 
 
 def _name(text: str) -> str:
-    """Returns a name that the server takes as it is, and that differs for each text."""
+    """Returns the text if Sayso accepts it unchanged as a name, or else its start and a hash."""
     if 0 < len(text) <= _MAX_NAME and text.isprintable() and text == text.strip():
         return text
     return f"{_readable(text)}-{fingerprint(text)}"

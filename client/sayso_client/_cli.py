@@ -11,7 +11,7 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None, prog: str = "sayso-client") -> int:
-    """Runs the command that the first argument names, and returns its exit status."""
+    """Runs the subcommand that the first argument names, and returns its exit status."""
     arguments = sys.argv[1:] if argv is None else argv
     name = arguments[0] if arguments else ""
     if name in COMMANDS:
@@ -19,12 +19,14 @@ def main(argv: list[str] | None = None, prog: str = "sayso-client") -> int:
     if name in ("-h", "--help"):
         print(_usage(prog))
         return 0
-    # Coding agents take this status, with text, as a denial. So a mistyped hook allows nothing.
+    # A coding agent runs `hook` before each tool call, and takes status 2 with text on standard
+    # error as a denial. So if "hook" is mistyped in the agent's settings, no call is allowed.
     print(_usage(prog), file=sys.stderr)
     return 2
 
 
 def _run(name: str, arguments: list[str], prog: str) -> int:
+    """Imports the subcommand's package, such as `sayso_client._ask`, and calls its `main`."""
     try:
         command = importlib.import_module(f"sayso_client._{name}")
     except Exception as error:  # Python's own status, 1, would let a coding agent's tool run

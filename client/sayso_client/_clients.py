@@ -1,4 +1,8 @@
-"""Defines `Client` and `AsyncClient`, which differ only in how they wait."""
+"""Defines `Client` and `AsyncClient`, by which a Python program asks for approval in Slack.
+
+Both run the same coroutines, and differ only in how they wait. `Client` gives them blocking I/O, so
+that `complete` can run them with no event loop.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +21,9 @@ class _Asker(TypedDict, total=False):
     """These keyword arguments say who asks."""
 
     source: str | None
+    """The name of the program that asks, which rules can match."""
     requested_by: str | None
+    """The Slack id of the person for whom it asks."""
 
 
 class _Question(_Asker, total=False):
@@ -45,7 +51,10 @@ class _TurnOptions(_Asker, total=False):
 
 
 class Client:
-    """Every call blocks. `url` and `token` default to SAYSO_URL and SAYSO_API_TOKEN."""
+    """Asks through a Sayso server, and blocks in every call.
+
+    `url` and `token` default to SAYSO_URL and SAYSO_API_TOKEN.
+    """
 
     def __init__(self, url: str | None = None, token: str | None = None) -> None:
         self._api = Api(BlockingIO(), url, token)
@@ -60,10 +69,12 @@ class Client:
     ) -> Verdict:
         """Posts a card and waits for its verdict, through any outage of the server.
 
-        It takes the keys of a Sayso payload, and `id`, `source`, `requested_by`, `run` and `turn`.
-        It raises if it cannot know the verdict, and withdraws the card if it stops waiting.
-        With `once`, or under an `at_most_once` rule, it claims a yes, and raises `Spent` if that
-        was done before.
+        It takes the keys of a Sayso payload, such as `action` and `rationale`, and also `id`,
+        `source`, `requested_by`, `run` and `turn`. It raises if it cannot know the verdict, as with
+        `TimedOut` after `timeout` seconds, and withdraws the card if it stops waiting.
+
+        With `once`, or under an `at_most_once` rule, a yes is handed out only once. A later call
+        with the same `id` raises `Spent`.
         """
         return complete(self._api.ask({"question": question, **keys}, timeout, once))
 

@@ -1,8 +1,9 @@
 """Does the client's I/O, either with asyncio or by blocking.
 
-The client's logic is written once, as coroutines that do all their I/O through one of these two
-classes. They import httpx and asyncio only when used, because the `hook` command starts without
-either.
+The client's logic is written once, as coroutines that do all their I/O through an `AsyncIO` or a
+`BlockingIO`. With the second, a coroutine never suspends, so `complete` can run it as an ordinary
+call. httpx and asyncio are imported only when used, so that the `hook` command, which starts for
+every tool call of a coding agent, need not load them.
 """
 
 import ssl
@@ -37,6 +38,7 @@ class Response:
     status: int
     content: bytes
     retry_after: str
+    """The Retry-After header, or "" if there is none."""
 
 
 class NoAnswer(Exception):
@@ -91,16 +93,20 @@ class AsyncIO:
         await asyncio.sleep(seconds)
 
     async def shield(self, work: Coroutine[Any, Any, T]) -> T:
-        """Lets the work go on if the task is cancelled again, as anyio does at every await."""
+        """Awaits the work, which goes on even if the calling task is cancelled.
+
+        Cleaning up after a cancellation needs this, since anyio cancels again at every await.
+        """
         import asyncio
 
         return await asyncio.shield(work)
 
     async def call(self, target: Any, method: str, *args: Any, **options: Any) -> Any:
-        """Calls a LangGraph method, whose async form has an `a` before its name."""
+        """Calls the async form of a graph's or a checkpointer's method: `ainvoke` for "invoke"."""
         return await getattr(target, f"a{method}")(*args, **options)
 
     async def checkpoints(self, saver: Any, config: Any, **options: Any) -> list[Any]:
+        """Lists the checkpoints that `saver`, a LangGraph checkpointer, has for the config."""
         return [checkpoint async for checkpoint in saver.alist(config, **options)]
 
 

@@ -1,4 +1,4 @@
-"""The flags and settings that the commands share."""
+"""The flags and environment variables that the `ask`, `hook` and `mcp` commands share."""
 
 import argparse
 import os
@@ -12,11 +12,12 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 
 _SECONDS_IN = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _LONGEST_DAYS = 3650
+"""Ten years, which is the longest timeout that the Sayso server accepts."""
 
 
 @dataclass(frozen=True)
 class Server:
-    """A server is where Sayso listens, and the token to show it."""
+    """The address of a Sayso server, and the API token to send to it."""
 
     url: str
     token: str = field(repr=False)

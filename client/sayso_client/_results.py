@@ -1,4 +1,4 @@
-"""Defines the verdict that a call returns, and the errors that it may raise."""
+"""Defines the verdict that `Client.ask` returns, and the errors that the client may raise."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -14,7 +14,9 @@ class Verdict:
     args: dict[str, Any]
     """Act on these arguments, because a reviewer may have edited them."""
     approver: str | None
+    """The Slack id of the person who decided, if a person did."""
     approvers: list[str]
+    """The Slack ids of those who said yes, since a rule may need several."""
     note: str | None
     gate_id: str
     """The gate's id is the same whenever the approval is read, so use it as an idempotency key."""

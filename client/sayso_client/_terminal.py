@@ -1,4 +1,8 @@
-"""What the commands need of their terminal: messages, and the signals that stop them."""
+"""Prints messages safely for the `ask` and `hook` commands, and handles the signals that stop one.
+
+A message can quote text that others wrote, such as a reviewer's note. Control characters in that
+text could move the cursor or forge a line, so they are escaped.
+"""
 
 import re
 import signal
@@ -7,6 +11,7 @@ from collections.abc import Callable
 from types import FrameType
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""Matches control characters, Unicode's line breaks, and the marks that reorder text."""
 
 
 def say(text: str) -> None:
@@ -15,6 +20,7 @@ def say(text: str) -> None:
 
 
 def printable(text: str) -> str:
+    """Returns the text with each control character written as its Python escape sequence."""
     return _CONTROLS.sub(_escaped, text)
 
 

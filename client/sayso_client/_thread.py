@@ -1,7 +1,8 @@
-"""Reads and writes one LangGraph thread in the caller's checkpointer.
+"""Reads and writes one LangGraph thread in the caller's checkpointer, for `Client.run_graph`.
 
 The graph's own checkpoints are only read. They are marked, in their metadata, with the turn and the
-invocation that wrote them. The client's `Record` is kept beside them, in a namespace of its own.
+invocation (one call of `invoke`) that wrote them. The client's `Record` is kept beside them, in a
+checkpoint namespace of its own.
 """
 
 import json
@@ -25,7 +26,10 @@ _RECORD_NAMESPACE = "__sayso__"
 
 @dataclass
 class Record:
-    """A record is stored, so that a later call can close the cards that a crash left open."""
+    """The ids of a turn's approvals, and how far each has got.
+
+    It is stored so that a call after a crash can go on with the turn, or close its open cards.
+    """
 
     turn: str | None = None
     asked: list[str] = field(default_factory=list)
@@ -37,12 +41,13 @@ class Record:
     old_outcome_version: str | None = None
     """The version of that key, which changes even if the same text is written again."""
     source: str | None = None
+    """The name of the program that asks, under which Sayso keeps these approvals."""
     cards: dict[str, str] = field(default_factory=dict)
-    """The approval for each place at which the graph last asked."""
+    """The approval ids of the graph's latest questions, by a hash of where each was asked."""
     replaced: int = 0
-    """How many approvals were given up. It is part of a new one's id, so that none comes back."""
+    """How many approvals were given up. It is hashed into new ids, so that none is used again."""
     calls: dict[str, dict[str, list[str]]] = field(default_factory=dict)
-    """The ids of the tool calls that have not come back, by approval and gate."""
+    """The ids of the tool calls that have no result yet, by approval id and gate id."""
     reported: list[str] = field(default_factory=list)
     """The approvals whose outcome was reported before the turn's end."""
 
@@ -53,7 +58,10 @@ class Record:
 
 
 class Thread:
-    """A thread reads each checkpoint about once, since a turn may have thousands of them."""
+    """One LangGraph thread, as one turn sees it.
+
+    A turn may have thousands of checkpoints, so after the first reading only new ones are fetched.
+    """
 
     def __init__(self, io: AsyncIO, graph: Any, config: Mapping[str, Any], turn: str) -> None:
         configurable = config.get("configurable", {})
@@ -63,7 +71,7 @@ class Thread:
         if configurable.get("thread_id") is None or names_a_checkpoint:
             raise SaysoError("config: give a thread_id, and no checkpoint_id or checkpoint_ns.")
         self._io = io
-        self._saver = graph.checkpointer
+        self._checkpointer = graph.checkpointer
         self._turn = turn
         self._stored_record: str | None = None
         self._calls = ToolCalls()
@@ -71,7 +79,8 @@ class Thread:
         self._unread_invocations: list[str] = []
         self.id = str(configurable["thread_id"])
         self._configurable = configurable | {"thread_id": self.id}
-        # LangGraph copies metadata into each checkpoint, so the input and its mark are one write.
+        # LangGraph copies this metadata into each checkpoint. So the input is stored in the same
+        # write as the turn's mark, and `has_input` is right even after a crash.
         self.config = {**config, "metadata": {**config.get("metadata", {}), _TURN: turn}}
 
     def config_for_invoking(self) -> dict[str, Any]:
@@ -83,7 +92,9 @@ class Thread:
     async def has_input(self) -> bool:
         """Returns whether this turn's input has been applied."""
         root = self._config_in(_ROOT_NAMESPACE)
-        marked = await self._io.checkpoints(self._saver, root, filter={_TURN: self._turn}, limit=1)
+        marked = await self._io.checkpoints(
+            self._checkpointer, root, filter={_TURN: self._turn}, limit=1
+        )
         return bool(marked)
 
     async def answers_held(self) -> dict[str, dict[str, int]]:
@@ -101,7 +112,10 @@ class Thread:
         return held
 
     async def tool_calls(self) -> ToolCalls:
-        """Reads the checkpoints, which outlast a crash and hold a subgraph's own messages too."""
+        """Returns the turn's tool calls, and the results that they have so far.
+
+        They are read from checkpoints, which outlast a crash and hold a subgraph's messages too.
+        """
         await self._catch_up()
         return self._calls
 
@@ -114,9 +128,11 @@ class Thread:
         return None
 
     async def unfinished_steps(self) -> set[str]:
+        """Returns the ids of the checkpoints at which the graph and its subgraphs stand."""
         return {_id(saved) for saved in await self._catch_up()}
 
     async def version_of(self, key: str) -> str:
+        """Returns LangGraph's version of a state key, which changes at each write to the key."""
         latest = await self._latest_in(_ROOT_NAMESPACE)
         return str(latest.checkpoint["channel_versions"].get(key))
 
@@ -132,35 +148,36 @@ class Thread:
             return
         metadata = {"source": "update", "step": -1, "parents": {}, "sayso": text}
         config = self._config_in(_RECORD_NAMESPACE)
-        await self._io.call(self._saver, "put", config, empty_checkpoint(), metadata, {})
+        await self._io.call(self._checkpointer, "put", config, empty_checkpoint(), metadata, {})
         self._stored_record = text
 
     async def _catch_up(self) -> list[CheckpointTuple]:
-        """Reads what is new, and returns the checkpoints that can still get writes."""
+        """Reads the new checkpoints for tool calls, and returns those that can still get writes."""
         if self._latest is not None and not self._unread_invocations:
             return self._latest
         changed = sorted(await self._changed_checkpoints(), key=_id)
         for saved in changed:
             self._calls.read(_namespace(saved), saved.checkpoint["channel_values"].get("messages"))
             for _, channel, value in saved.pending_writes or ():
-                if not channel.startswith("__"):
+                if not channel.startswith("__"):  # LangGraph's own, such as __interrupt__
                     self._calls.read(_namespace(saved), value)
         self._latest = _latest_of_each_graph(changed)
         self._unread_invocations = []
         return self._latest
 
     async def _changed_checkpoints(self) -> list[CheckpointTuple]:
+        """Returns the new checkpoints, and fresh copies of those that may have got more writes."""
         if self._latest is None:
             return await self._checkpoints_of_turn()
         changed = []
         for saved in self._latest:
-            changed.append(await self._io.call(self._saver, "get_tuple", saved.config))
+            changed.append(await self._io.call(self._checkpointer, "get_tuple", saved.config))
         for invocation in self._unread_invocations:
             changed += await self._marked({_INVOCATION: invocation})
-        return [saved for saved in changed if saved is not None]  # a saver may prune old ones
+        return [saved for saved in changed if saved is not None]  # old ones may have been pruned
 
     async def _checkpoints_of_turn(self) -> list[CheckpointTuple]:
-        """Returns all of the thread's, if the turn goes on from an earlier one's checkpoint."""
+        """Returns this turn's checkpoints, or the whole thread's if another turn wrote the last."""
         latest = await self._latest_in(_ROOT_NAMESPACE)
         if latest is None:
             return []
@@ -170,10 +187,10 @@ class Thread:
     async def _marked(self, mark: dict[str, str] | None) -> list[CheckpointTuple]:
         """Returns the checkpoints, of any namespace, whose metadata has the mark. None fits all."""
         config = {"configurable": self._configurable}
-        return await self._io.checkpoints(self._saver, config, filter=mark)
+        return await self._io.checkpoints(self._checkpointer, config, filter=mark)
 
     async def _latest_in(self, namespace: str) -> Any:
-        return await self._io.call(self._saver, "get_tuple", self._config_in(namespace))
+        return await self._io.call(self._checkpointer, "get_tuple", self._config_in(namespace))
 
     def _config_in(self, namespace: str) -> dict[str, Any]:
         return {"configurable": self._configurable | {"checkpoint_ns": namespace}}

@@ -1,4 +1,10 @@
-"""Finds the tool calls that a gate is about, and their results, in a graph's messages."""
+"""Works out which tool call each gate was about, so that a failed call's error reaches its card.
+
+`Client.run_graph` sees only a graph's interrupts and checkpoints, and an interrupt need not name
+its tool call. So the calls and their results are read from the chat messages in the checkpoints,
+and matched to gates by id, name and arguments. A call has "come back" once a message holds its
+result.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,6 +15,7 @@ from sayso_client._values import Json, to_json
 
 _Call = Mapping[str, Any]
 _MESSAGE_DEPTH = 4
+"""How many levels of dicts, lists and objects are searched for chat messages."""
 
 
 @dataclass
@@ -16,9 +23,9 @@ class ToolCalls:
     """These are a turn's tool calls, as read from what its nodes wrote, oldest first."""
 
     errors: dict[str, str | None] = field(default_factory=dict)
-    """Holds, for each call that has come back, its error or None."""
+    """By call id, the error of each call that has come back, or None if it succeeded."""
     _waiting: dict[str, list[_Call]] = field(default_factory=dict)
-    """Holds, for each graph and subgraph, its model's latest calls that have not come back."""
+    """By the namespace of a graph or subgraph, its model's latest calls that have not come back."""
 
     def read(self, namespace: str, written: object) -> None:
         """Notes the calls and results in a value that a graph or a subgraph has written."""
@@ -30,13 +37,17 @@ class ToolCalls:
                 self._waiting[namespace] = [call for call in calls if call.get("id")]
 
     def ids_by_gate(self, gates: list[Gate], interrupt: Json) -> dict[str, list[str]]:
-        """Returns the ids of the calls that each approved gate may be about."""
+        """Returns, by gate id, the ids of the calls that each approved gate may be about.
+
+        `interrupt` is the value that the gates came from. A gate gets several ids if the value does
+        not show which call it means.
+        """
         unmatched = {call["id"]: call for calls in self._waiting.values() for call in calls}
         call_ids = {}
         for gate, request in zip(gates, _requests(interrupt, len(gates)), strict=True):
             calls = _likeliest(list(unmatched.values()), gate, request)
             if len(calls) == 1:
-                del unmatched[calls[0]["id"]]
+                del unmatched[calls[0]["id"]]  # a sure match is not offered to later gates
             if calls and gate.is_approved:
                 call_ids[gate.id] = [call["id"] for call in calls]
         return call_ids
@@ -45,6 +56,7 @@ class ToolCalls:
         return all(call_id in self.errors for call_id in call_ids)
 
     def error_of(self, call_ids: list[str]) -> str | None:
+        """Returns the first error among the calls that one gate may be about, or None."""
         for call_id in call_ids:
             error = self.errors.get(call_id)
             if error:
@@ -73,7 +85,10 @@ def _messages(value: object, depth: int) -> Iterator[Mapping[str, Any]]:
 
 
 def _requests(interrupt: Json, count: int) -> list[Json]:
-    """Returns the part of an interrupt's value that each of its gates shows."""
+    """Returns, for each of an interrupt's `count` gates, the part of its value that it shows.
+
+    A batch of tool calls is a list, bare or under `action_requests`, with one item for each gate.
+    """
     batch = interrupt.get("action_requests") if isinstance(interrupt, dict) else interrupt
     if isinstance(batch, list) and len(batch) == count:
         return batch

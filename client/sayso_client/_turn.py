@@ -1,8 +1,12 @@
-"""Takes a graph through one turn, with a card for each of its interrupts.
+"""Does the work of `Client.run_graph`: runs a graph on one input, with a card for each interrupt.
 
 A verdict can come long after its question, and the graph's code or data may have changed by then.
 So before each resume the graph is replayed: it is run with no answer, which makes it ask again. It
 gets the verdicts only if it still asks what the cards showed.
+
+A "round" is one resume. A "place" is a hash that says where in the graph a question is asked. The
+`Record` is this client's note of the turn's approvals, which it keeps in the graph's checkpointer
+so that a call after a crash can go on. `Cards` makes the requests to Sayso.
 """
 
 from collections.abc import Mapping
@@ -19,8 +23,9 @@ from sayso_client._thread import Record, Thread
 from sayso_client._values import fingerprint, to_json
 
 _MAX_ROUNDS = 50
+"""Stops a graph that asks for ever. It bounds the rounds by people, and the replays in a round."""
 _MAX_ROUNDS_BY_RULES = 500
-"""This limit is higher, as such rounds take no person's time and a busy agent needs hundreds."""
+"""Rounds that only rules decided take no person's time, and a busy agent needs hundreds."""
 
 
 class Turn:
@@ -48,11 +53,13 @@ class Turn:
         self._rounds_by_rules = 0
         self._thread = Thread(api.io, graph, config, str(name))
         self._subgraphs = [subgraph for _, subgraph in graph.get_subgraphs(recurse=True)]
-        # Going on after a crash would pass a breakpoint, as the two leave the same checkpoint.
+        # A static breakpoint (`interrupt_before` or `interrupt_after`) leaves the same checkpoint
+        # as a crash does. Going on after a crash could therefore run past one, so they are refused.
         if any(map(_has_static_breakpoint, [graph, *self._subgraphs])):
             raise SaysoError("graph: it has a static breakpoint. Call interrupt() instead.")
 
     async def run(self, graph_input: Any) -> Any:
+        """Runs the graph to its end, with a verdict for each interrupt, and returns its output."""
         if isinstance(graph_input, Command):
             raise SaysoError("input: a Command cannot be repeated safely. Pass the graph's input.")
         first_input = await self._begin(graph_input)
@@ -73,7 +80,11 @@ class Turn:
             raise await self._failed(why)
 
     async def _begin(self, graph_input: Any) -> Any:
-        """Returns what to invoke the graph with: None, if an earlier call applied the input."""
+        """Takes up this turn's stored record, or else closes the last turn's cards and starts one.
+
+        It returns what to invoke the graph with, which is None if an earlier call applied the
+        input.
+        """
         stored = await self._thread.load()
         has_input = await self._thread.has_input()
         if stored.turn == self._record.turn:
@@ -87,7 +98,7 @@ class Turn:
             raise SaysoError(f"turn: {self._record.turn!r} was followed by {stored.turn!r}.")
         await self._cards_of(stored).close("A new turn began before the graph got this verdict.")
         if graph_input is None and stored.was_resuming and await self._has_tasks():
-            self._record.sent = stored.sent  # this turn goes on with the work that they allowed
+            self._record.sent = stored.sent  # this turn finishes what those verdicts allowed
         self._cards = self._cards_of(self._record)
         await self._thread.save(self._record)
         return graph_input
@@ -96,6 +107,8 @@ class Turn:
         return Cards(self._api, self._thread, record, self._requested_by)
 
     async def _invoke(self, graph_input: Any) -> Any:
+        """Invokes the graph once, and reports on the cards any exception or failed tool call."""
+        # With "sync", each step's checkpoint is stored before the next step starts.
         options = {"context": self._context, "durability": "sync"}
         config = self._thread.config_for_invoking()
         try:
@@ -107,7 +120,11 @@ class Turn:
         return result
 
     async def _answer(self, result: Any) -> Any:
-        """Resumes the graph once a replay, with no answer, asks just what has been decided."""
+        """Gets verdicts on the interrupts in `result`, and returns the graph's next result.
+
+        After each wait it replays the graph, and it resumes only once every question of the replay
+        has a verdict. If a replay ends with no question, that replay's result is returned.
+        """
         for _ in range(_MAX_ROUNDS):
             questions = await self._questions(result)
             standing = await self._cards.compare(questions)
@@ -122,6 +139,7 @@ class Turn:
         raise await self._failed(f"The graph asked something else in {_MAX_ROUNDS} replays.")
 
     async def _questions(self, result: Any) -> list[Question]:
+        """Returns the interrupts in `result`, each with its place."""
         held = await self._thread.answers_held()
         by_place = {}
         for interrupt in _value(result, INTERRUPT):
@@ -140,6 +158,8 @@ class Turn:
     async def _resume(
         self, result: Any, questions: list[Question], approvals: dict[str, Approval]
     ) -> Any:
+        """Claims each yes, and gives the graph its verdicts. `approvals` is keyed by place."""
+        # `_fresh_outcome` compares with these, to tell whether the graph sets `outcome` afterwards.
         self._record.old_outcome = fingerprint(_value(result, "outcome"))
         self._record.old_outcome_version = await self._thread.version_of("outcome")
         await self._cards.spend(questions, approvals)
@@ -154,6 +174,7 @@ class Turn:
         return await self._invoke(Command(resume=answers))
 
     async def _finish(self, result: Any) -> Any:
+        """Closes the cards that are still open, and reports the graph's outcome on the others."""
         if await self._has_tasks():
             raise await self._failed("The graph stopped at a static breakpoint, with no question.")
         await self._cards.close("The graph went on without asking this again.")
@@ -167,14 +188,17 @@ class Turn:
         return result
 
     async def _fresh_outcome(self, result: Any) -> str | None:
-        """Returns the state's `outcome`, if it was set after the last question."""
+        """Returns the state's `outcome`, if it was set after the last question.
+
+        A graph sets that key to say what came of its action. An older value is about other work.
+        """
         outcome = _value(result, "outcome")
         if not isinstance(outcome, str):
             return None
         if fingerprint(outcome) != self._record.old_outcome:
             return outcome.strip()
-        # The text is the same, so only the key's version can show that it was written again.
-        if self._subgraphs:  # one of them writes every key that it shares, even if none has changed
+        # A subgraph writes every key that it shares, changed or not, so a version proves nothing.
+        if self._subgraphs:
             return None
         version = await self._thread.version_of("outcome")
         if self._record.old_outcome_version in (None, version):
@@ -182,6 +206,7 @@ class Turn:
         return outcome.strip()
 
     async def _has_tasks(self) -> bool:
+        """Returns whether the graph has nodes left to run on this LangGraph thread."""
         state = await self._api.io.call(self._graph, "get_state", self._thread.config)
         return bool(state.tasks)
 

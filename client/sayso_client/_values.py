@@ -1,4 +1,4 @@
-"""Turns a program's values into JSON that the server accepts."""
+"""Turns a program's values into JSON that the Sayso server accepts, and hashes them."""
 
 import dataclasses
 import hashlib
@@ -20,7 +20,7 @@ def to_json(value: Any) -> Json:
             return to_json(value.value)
         case None | str():
             return value
-        case int() if -(2**63) <= value < 2**63:
+        case int() if -(2**63) <= value < 2**63:  # Sayso refuses larger integers
             return value
         case float() if math.isfinite(value):
             return value
@@ -30,9 +30,9 @@ def to_json(value: Any) -> Json:
             return {str(key): to_json(part) for key, part in value.items()}
         case list() | tuple():
             return [to_json(part) for part in value]
-        case Set():  # its order differs between processes, and a repeated request must not
+        case Set():  # sorted, so that another process sends the very same request
             return sorted(map(to_json, value), key=repr)
-        case _ if hasattr(type(value), "model_dump"):
+        case _ if hasattr(type(value), "model_dump"):  # a pydantic model
             return to_json(dict(value))
         case _ if dataclasses.is_dataclass(value):
             names = [field.name for field in dataclasses.fields(value)]

@@ -1,4 +1,9 @@
-"""The `ask` command, which waits for a verdict from a server, and may then run a command."""
+"""The `ask` command, by which a shell script gets a person's approval in Slack.
+
+`sayso ask "Deploy?" -- ./deploy.sh` posts a card, waits for the verdict, runs `./deploy.sh` on a
+yes, and reports its exit status to the card. With no shell command to run, the exit status of `ask`
+itself gives the verdict.
+"""
 
 import json
 import signal
@@ -24,6 +29,7 @@ ERROR = 2
 _RETRY_SECONDS = 10
 """The seconds for which a request is tried again. Waiting for a verdict has no such limit."""
 _OUTCOME_RETRY_SECONDS = 120
+"""The seconds for which the report of the shell command's outcome is tried again."""
 
 
 class _Stopped(BaseException):
@@ -33,7 +39,10 @@ class _Stopped(BaseException):
 def main(
     argv: list[str], prog: str, read_defaults: Callable[[], Mapping[str, str | None]] = dict
 ) -> int:
-    """Runs the command. `read_defaults` gives the settings that the environment may lack."""
+    """Runs `ask`, and returns its exit status.
+
+    `read_defaults` gives the values of SAYSO_URL and SAYSO_API_TOKEN that the environment lacks.
+    """
     try:
         request = read_request(argv, prog)
         server = read_server(read_defaults())
@@ -46,7 +55,7 @@ def main(
 
 
 class _Asking:
-    """One question, from its card to the outcome of its command."""
+    """One question, from its card to the outcome of the shell command that it guards."""
 
     def __init__(self, request: Request, server: Server) -> None:
         self._request = request
@@ -62,6 +71,7 @@ class _Asking:
         )
 
     def run(self) -> int:
+        """Returns YES, NO, the shell command's exit status, or 128 plus a signal's number."""
         on_stop_signals(_stop)
         try:
             approval = self._wait()
@@ -87,6 +97,7 @@ class _Asking:
         return self._run_command() if self._request.command else YES
 
     def _wait(self) -> Approval:
+        """Posts the card and waits. The approval is still pending if the timeout passes first."""
         deadline = deadline_after(self._request.seconds)
         approval = self._post()
         if approval.status != "pending":
@@ -101,6 +112,7 @@ class _Asking:
         return approval
 
     def _claim(self) -> bool:
+        """Spends the yes, and returns False if another caller has spent it already."""
         will_report = bool(self._request.command)
         claim = self._api.claim(
             self._address, _retry_deadline(), key=self._claim_key, will_report=will_report
@@ -108,11 +120,15 @@ class _Asking:
         return complete(claim)
 
     def _withdraw(self, why: str, *, timed_out: bool = False) -> Approval | None:
-        """Returns the approval if it was withdrawn. A yes that comes this late is not acted on."""
+        """Withdraws the card and tells the user. Returns the approval only if it was withdrawn.
+
+        A yes that arrives this late is spent, and is not acted on.
+        """
         on_stop_signals(signal.SIG_DFL)
         try:
             if not self._is_posted:
-                self._post()  # it is refused if the id is that of another question
+                # Sayso refuses this if the id belongs to another question, whose card must stay.
+                self._post()
             text = f"{why}, so nothing ran."
             giving_back = self._api.give_back(
                 self._address, text, _retry_deadline(), key=self._claim_key, timed_out=timed_out
@@ -131,14 +147,16 @@ class _Asking:
         return approval
 
     def _run_command(self) -> int:
+        """Runs the approved shell command, reports how it ended, and returns its exit status."""
         try:
             process = subprocess.Popen(self._request.command)
         except OSError as error:
-            status = 126
+            status = 126  # a shell's status for a command that cannot be executed
             text = f"The command could not be started: {error.strerror}."
             say(text)
         else:
-            # The terminal sends Ctrl-C to the command itself, and a supervisor signals only us.
+            # A process manager signals only this process, so signals are passed on. Ctrl-C is not,
+            # since the terminal already sends it to the child.
             on_stop_signals(lambda number, _: process.send_signal(number))
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             code = process.wait()

@@ -1,4 +1,8 @@
-"""Turns the command line of `ask` into the request that it posts."""
+"""Turns the command line of `sayso ask` into the request for an approval that it posts to Sayso.
+
+For example, `sayso ask "Deploy?" --timeout 4h -- ./deploy.sh` asks "Deploy?", and shows
+`./deploy.sh` as the action that a yes will run.
+"""
 
 import argparse
 import math
@@ -22,10 +26,14 @@ class Request:
     """A request is what to ask, how long to wait, and what to do with the verdict."""
 
     body: JsonObject
+    """The JSON for `POST /v1/approvals`."""
     command: list[str]
+    """The shell command to run on a yes. It is empty if there is none."""
     seconds: float
+    """How long to wait for a verdict. It is infinite with no `--timeout`."""
     timeout_as_written: str | None
     as_json: bool
+    """Whether to print the verdict as JSON."""
 
 
 def read_request(argv: list[str], prog: str) -> Request:
@@ -68,7 +76,8 @@ def _parser(prog: str) -> argparse.ArgumentParser:
 def _separate(argv: list[str]) -> tuple[list[str], list[str]]:
     """Returns the flags, each joined to its value, and the other words.
 
-    By itself argparse refuses a value that begins with a dash, and drops a `--` from the command.
+    `Deploy? --id -x -- ls -l` gives `["--id=-x"]` and `["Deploy?", "ls", "-l"]`. By itself argparse
+    refuses a value that begins with a dash, and drops a `--` from the shell command.
     """
     flags: list[str] = []
     words: list[str] = []
@@ -104,7 +113,7 @@ def _body(question: str, command: list[str], flags: argparse.Namespace) -> JsonO
             raise SaysoError(f"{command[0]}: there is no such command.")
         args = {"command": shlex.join(command)} | args
         body["context"] = {"Runs in": f"{socket.gethostname()}:{Path.cwd()}"}
-    elif args and flags.json:  # an edit could reach the caller in no other way
+    elif args and flags.json:  # Edit is offered only here, as only --json prints the edited values
         body["decisions"] = ["approve", "edit", "reject"]
     if flags.action or command:
         body["action"] = {"name": flags.action or "command", "args": args}
@@ -124,6 +133,7 @@ def _args(pairs: list[str], *, has_command: bool) -> dict[str, str]:
 
 
 def _links(written: list[str]) -> dict[str, str]:
+    """Returns URLs by label, from `LABEL=URL` or from a bare URL, which is its own label."""
     links: dict[str, str] = {}
     for link in written:
         if _is_url(link):

@@ -1,8 +1,11 @@
-"""The `hook` command, which decides one tool call of a coding agent, or reports how one ended.
+"""The `hook` command, which a coding agent runs before and after each of its tool calls.
 
-An agent runs the tool if its hook crashes or is late. So whatever can hang runs in another thread,
-and the main thread only waits for that, for the deadline and for signals. It then leaves by
-`os._exit`, which no thread can hold up.
+The agent writes an event, which is a JSON description of the call, to standard input. Before a call
+the hook asks Sayso, and allows or denies the call. After a call it reports how the call ended.
+
+An agent runs the tool if its hook crashes or is late. So whatever can hang runs in a second Python
+thread, and the main thread only waits for that work, for the deadline and for signals. The process
+then ends by `os._exit`, which no thread can hold up.
 """
 
 import json
@@ -24,21 +27,23 @@ from sayso_client._terminal import printable
 from sayso_client._values import JsonObject
 
 _DENIED = 2
-"""All three agents deny on this status, and give the model what is on standard error."""
+"""The exit status at which every supported agent denies the call, and shows its model stderr."""
 _MAX_EVENT_BYTES = 100_000_000
+# These bound the reading of the event, the withdrawal of a card, and the report of an outcome.
 _INPUT_SECONDS = 5
 _WITHDRAWAL_SECONDS = 2
 _REPORT_SECONDS = 5
 
 
 def main(argv: list[str], prog: str) -> int:
+    """Exits with status 0 if the call may go on or has already run, and with `_DENIED` if not."""
     supervisor = Supervisor()
     try:
         answer = _answer(argv, prog, supervisor)
         if answer:
             print(json.dumps(answer), flush=True)
     except SystemExit:
-        raise  # it has printed the help or the settings
+        raise  # --help or --print-config has printed its text
     except BaseException as error:
         _deny(str(error) if isinstance(error, SaysoError) else f"The hook failed: {error!r}")
     os._exit(0)
@@ -80,7 +85,10 @@ def _read_event(supervisor: Supervisor, seconds: float) -> JsonObject:
 
 
 def _follows_a_call(supervisor: Supervisor) -> bool:
-    """Returns whether the event comes after a call, when a denial would only mislead the agent."""
+    """Returns whether the event on standard input is about a call that has already run.
+
+    A denial of such a call would stop nothing, and would only mislead the agent.
+    """
     with suppress(Exception):
         if not sys.stdin.isatty():
             return _read_event(supervisor, 1)["hook_event_name"] in AFTER_EVENTS
@@ -88,6 +96,10 @@ def _follows_a_call(supervisor: Supervisor) -> bool:
 
 
 def _decide(decision: Decision, supervisor: Supervisor) -> JsonObject | None:
+    """Returns what to print for a yes, and raises for anything else.
+
+    At the deadline or on a signal, it tries to withdraw the card before it raises.
+    """
     try:
         return supervisor.run(decision.ask, decision.deadline)
     except Late:

@@ -1,4 +1,9 @@
-"""How each agent takes a yes, and how it says that a call has ended."""
+"""Holds what differs between the coding agents that can run `sayso hook`.
+
+An agent runs the hook before and after each tool call, and passes it an event: a JSON description
+of the call. Each agent has its own names for these events, its own format for the output that
+allows a call, and its own way to say how a call ended.
+"""
 
 import json
 import re
@@ -10,7 +15,7 @@ from sayso_client._values import Json, JsonObject
 
 @dataclass(frozen=True)
 class Yes:
-    """A yes is what a person has allowed."""
+    """A reviewer's approval of a call. `edited_args` is None unless they changed its arguments."""
 
     approver: str | None
     note: str | None
@@ -18,7 +23,7 @@ class Yes:
 
     @property
     def for_model(self) -> str:
-        """What the model would not otherwise learn, if anything."""
+        """The text that tells the agent's model of an edit or a note. It is empty with neither."""
         sentences = []
         if self.edited_args is not None:
             args = json.dumps(self.edited_args, ensure_ascii=False)
@@ -30,7 +35,10 @@ class Yes:
 
 @dataclass(frozen=True)
 class Outcome:
-    """An outcome leaves out what a successful tool printed, which is not for a channel to read."""
+    """How a call ended, as posted in its card's Slack thread.
+
+    The text leaves out what a successful tool printed, which is not for a channel to read.
+    """
 
     ok: bool
     text: str
@@ -41,14 +49,16 @@ _IN_BACKGROUND = Outcome(True, "The command was started in the background. Its e
 
 
 class Agent(ABC):
-    """An agent is a program that calls the hook."""
+    """A coding agent that runs the hook."""
 
     name: str
+    """The word that chooses this agent on the command line."""
     title: str
+    """The name that reviewers see."""
     before_event: str
     after_events: tuple[str, ...]
     default_limit_seconds: int
-    """How long it waits for a hook, unless its settings say otherwise."""
+    """How long the agent waits for a hook, unless its settings say otherwise."""
 
     @abstractmethod
     def allow(self, yes: Yes) -> JsonObject | None:
@@ -63,7 +73,7 @@ class Agent(ABC):
         return None
 
     def can_take(self, asked: JsonObject, edited: JsonObject) -> bool:
-        """Returns whether the tool would get just the edited arguments."""
+        """Returns whether the agent can run the tool with exactly `edited` in place of `asked`."""
         return True
 
 
@@ -99,7 +109,10 @@ class ClaudeCode(Agent):
 
 
 class Codex(Agent):
-    """Codex takes an allow only with new input, and refuses any key that it does not know."""
+    """Codex accepts "allow" only beside edited input, so an unedited yes prints no decision.
+
+    It also refuses output that has any key that it does not know.
+    """
 
     name = "codex"
     title = "Codex"
@@ -126,7 +139,10 @@ class Codex(Agent):
 
 
 class GeminiCli(Agent):
-    """Gemini CLI merges an edit over the input, and passes words to the model only after a call."""
+    """Gemini CLI merges an edit over the call's input, so an edit cannot remove an argument.
+
+    It passes a hook's text to the model only after the call, so `after_call` gives the note.
+    """
 
     name = "gemini"
     title = "Gemini CLI"
@@ -149,7 +165,8 @@ class GeminiCli(Agent):
             return _FINISHED
         if event["tool_input"].get("is_background"):
             return _IN_BACKGROUND
-        # A command that fails is no error. Its status is among the last lines for the model.
+        # Gemini CLI sets no `error` for a shell command that fails. Only a line near the end of its
+        # text for the model shows the failure, such as "Exit Code: 1" or "Signal: SIGKILL".
         last_lines = str(response.get("llmContent"))[-300:]
         ending = re.search(r"^(Exit Code: -?[1-9]\d*|Signal: [1-9S]\w*)$", last_lines, re.MULTILINE)
         return _failure(ending[0]) if ending else _FINISHED

@@ -1,7 +1,9 @@
-"""Remembers which approval allowed a call, for the process that reports the call's outcome.
+"""Remembers which approval allowed a coding agent's tool call, until its outcome is reported.
 
-Each call is an empty file, named `TIME.KEYS.ID`. It grants nothing, and losing one loses at most
-an outcome, so no failure here stops a call.
+The hook runs as one process before the call and as another after it, so the approval's id is passed
+on disk. Each allowed call is an empty file named `TIME.KEYS.ID`: the time, the hashes that identify
+the call (`Call.key`), and the id. A file grants nothing, and losing one loses at most an outcome,
+so no failure here stops a call.
 """
 
 import os
@@ -12,11 +14,14 @@ from pathlib import Path
 from sayso_client._hook.call import Call
 
 _KEPT_SECONDS = 86400
-"""Files need an expiry, since no event follows a call that the agent's own permissions refuse."""
+"""Files need an expiry, since the hook does not run after a call that the agent itself refuses."""
 
 
 def remember(approval_id: str, forms: list[Call]) -> None:
-    """`forms` has the call as asked and as edited, since the next event may show either."""
+    """Notes that the approval allowed a call.
+
+    `forms` has the call as asked and as edited, since the agent may report either afterwards.
+    """
     keys = "-".join(call.key for call in forms)
     with suppress(OSError, RuntimeError):
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -24,7 +29,7 @@ def remember(approval_id: str, forms: list[Call]) -> None:
 
 
 def take(call: Call) -> str | None:
-    """Returns the id of the latest approval of such a call, and forgets it."""
+    """Returns the id of the latest approval of an equal call and forgets it, or returns None."""
     key = call.key
     with suppress(OSError, RuntimeError):
         for file in sorted(_folder().glob(f"*.*{key}*.*"), reverse=True):

@@ -1,4 +1,7 @@
-"""Reads a tool call from an agent's event. The three agents use the same names for its parts."""
+"""Reads a tool call from the event, a JSON object, that a coding agent passes to `sayso hook`.
+
+Claude Code, Codex and Gemini CLI name most of its fields alike, so one reader serves all three.
+"""
 
 import json
 from dataclasses import dataclass
@@ -13,11 +16,13 @@ class Call:
 
     session: str
     turn: str | None
+    """The id of the user's prompt that led to the call, if the agent gives one."""
     id: str | None
-    """Gemini CLI gives none."""
+    """The agent's id for this call. Gemini CLI gives none."""
     tool: str
     args: JsonObject
     folder: str | None
+    """The agent's working directory."""
 
     @classmethod
     def of(cls, event: JsonObject) -> "Call":
@@ -34,7 +39,7 @@ class Call:
 
     @property
     def key(self) -> str:
-        """What the event that follows the call has in common with the one before it."""
+        """A hash by which the event after a call is matched to the event before it."""
         return fingerprint([self.session, self.tool, self.id or self.args])
 
 

@@ -1,4 +1,8 @@
-"""Describes a call to its reviewer."""
+"""Builds the request by which `sayso hook` asks about a coding agent's tool call.
+
+The request says what the card shows: the tool and its input, where and by whom the agent is run,
+and, for a call that overwrites a file, what would change in the file.
+"""
 
 import getpass
 import json
@@ -12,10 +16,11 @@ from sayso_client._results import SaysoError
 from sayso_client._values import JsonObject
 
 MAX_CALL_BYTES = 900_000
-"""The server takes a mebibyte, and the rest of the card needs some of that."""
+"""Sayso takes a request of one mebibyte, and the rest of the card needs some of that."""
+# Past any of these three limits, the card gives the old file's size in place of a diff.
 _MAX_DIFFED_BYTES = 200_000
 _MAX_DIFFED_LINES = 3000
-_MAX_DIFF = 10_000
+_MAX_DIFF_CHARACTERS = 10_000
 _TOOLS_THAT_REPLACE_A_FILE = ("Write", "write_file")
 
 
@@ -39,6 +44,7 @@ def request_body(call: Call, flags: Flags) -> JsonObject:
 
 
 def _check_showable(args: JsonObject) -> None:
+    """Raises if the arguments are too large, or hold NaN, an infinity or a lone surrogate."""
     size = len(json.dumps(args))
     if size > MAX_CALL_BYTES:
         raise SaysoError(
@@ -60,6 +66,7 @@ def _user_and_host() -> str:
 
 
 def _what_is_replaced(args: JsonObject, folder: Path) -> dict[str, str]:
+    """Returns a field for the card: a diff, or else the old file's size, or that it is new."""
     name = args.get("file_path")
     content = args.get("content")
     if not isinstance(name, str) or not isinstance(content, str):
@@ -70,13 +77,16 @@ def _what_is_replaced(args: JsonObject, folder: Path) -> dict[str, str]:
     size = file.stat().st_size
     if _may_be_quoted(file, folder.resolve()) and size <= _MAX_DIFFED_BYTES:
         diff = _diff(file.read_text(encoding="utf-8", errors="replace"), content)
-        if 0 < len(diff) <= _MAX_DIFF:
+        if 0 < len(diff) <= _MAX_DIFF_CHARACTERS:
             return {"Proposed diff": diff}
     return {"Replaces": f"a file of {size:,} bytes"}
 
 
 def _may_be_quoted(file: Path, folder: Path) -> bool:
-    """Allows only the project's code, since a diff posts the old lines before anyone says yes."""
+    """Returns whether the file is in the agent's folder, and is not named like a secret.
+
+    A diff posts the file's old lines in Slack before anyone has said yes.
+    """
     if not file.is_file() or not file.is_relative_to(folder):
         return False
     is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
@@ -84,12 +94,12 @@ def _may_be_quoted(file: Path, folder: Path) -> bool:
 
 
 def _diff(old: str, new: str) -> str:
-    """Returns nothing for texts that could be slow to compare."""
-    import difflib  # most calls write no file
+    """Returns a unified diff, or "" if the texts are so long that comparing them could be slow."""
+    import difflib  # imported late, since most calls write no file
 
     old_lines = old.splitlines()
     new_lines = new.splitlines()
     if max(len(old_lines), len(new_lines)) > _MAX_DIFFED_LINES:
         return ""
     lines = list(difflib.unified_diff(old_lines, new_lines, n=1, lineterm=""))
-    return "\n".join(lines[2:])  # the first two would name the file
+    return "\n".join(lines[2:])  # the first two lines are the --- and +++ headers

@@ -1,4 +1,8 @@
-"""Writes the settings that make an agent call the hook."""
+"""Builds what `sayso hook --print-config` prints, for a user to paste into an agent's settings.
+
+These settings make a coding agent run the hook before each tool call, to ask Sayso, and again after
+the call, to report how it ended. They also make the agent deny the call if the hook itself fails.
+"""
 
 import math
 import os
@@ -13,11 +17,15 @@ from sayso_client._values import JsonObject
 _MARGIN_SECONDS = 60
 """The agent waits this much longer than the hook, so that the hook's denial comes first."""
 _AFTER_CALL_SECONDS = 30
-# Gemini CLI cannot be told to fail closed, and runs the tool on status 1 or if the hook is killed.
+"""The agent's time limit for the hook after a call, which waits for no person."""
+# Gemini CLI runs the tool if its hook exits with status 1 or is killed, and has no setting to
+# change that. This shell suffix turns every failure into status 2 with a message, which is a
+# denial.
 _OR_DENY = ' || { echo "The call was not run." >&2; exit 2; }'
 
 
 def settings_for(flags: Flags, prog: str) -> JsonObject:
+    """Returns the settings for `flags.agent`. `prog` is this command, such as "sayso hook"."""
     agent = flags.agent
     command = _command(flags, prog)
     seconds = math.ceil(flags.seconds) + _MARGIN_SECONDS
@@ -40,6 +48,7 @@ def settings_for(flags: Flags, prog: str) -> JsonObject:
 
 
 def _command(flags: Flags, prog: str) -> str:
+    """Returns the shell command by which the agent is to run the hook."""
     words = [*_program(prog), "hook", flags.agent.name, "--timeout", f"{flags.seconds:g}s"]
     if flags.source:
         words += ["--source", flags.source]
@@ -49,7 +58,10 @@ def _command(flags: Flags, prog: str) -> str:
 
 
 def _program(prog: str) -> list[str]:
-    """Returns an absolute path, since the agent's PATH may lack it or lead to something else."""
+    """Returns the words that start this program, as a script or with `python -m`.
+
+    The path is absolute, since the agent's PATH may lack the program or lead to another one.
+    """
     script = Path(sys.argv[0])
     if script.name != "__main__.py":
         return [str(script.absolute())]

@@ -1,6 +1,7 @@
-"""Reaches Sayso through the standard library.
+"""Connects `sayso hook` to the Sayso server through urllib, where other commands use httpx.
 
-A hook starts twice for every tool call, and loading httpx would take most of its time.
+A coding agent starts the hook twice for every tool call, and loading httpx would take most of the
+hook's time.
 """
 
 import os
@@ -18,15 +19,19 @@ def connect() -> Api:
     server = read_server()
     if not server.url.lower().startswith(("http://", "https://")):
         raise SaysoError("SAYSO_URL must start with http:// or https://.")
-    # Anything on standard error would become part of a denial's reason.
+    # `on_outage` silences the warning that `Api` would log. The agent takes all of standard error
+    # as the reason for a denial.
     return Api(_UrllibIO(), server.url, server.token, on_outage=lambda: None)
 
 
 class _UrllibIO(BlockingIO):
-    """As httpx does, it uses the environment's proxy and certificates, and follows no redirect."""
+    """Sends requests with urllib, in the way that httpx would.
+
+    It uses the environment's proxy and certificates, and follows no redirect.
+    """
 
     def __init__(self) -> None:
-        """Loads no certificates, which plain HTTP does not need."""
+        """Skips the base class's loading of certificates, which would import httpx."""
 
     async def request(self, request: Request) -> Response:
         try:
@@ -43,6 +48,7 @@ class _UrllibIO(BlockingIO):
 
 
 def _opener(scheme: str) -> urllib.request.OpenerDirector:
+    """Returns an opener that, unlike urllib's own, follows no redirect and raises for no status."""
     opener = urllib.request.OpenerDirector()
     opener.add_handler(urllib.request.ProxyHandler())
     opener.add_handler(urllib.request.HTTPHandler())
@@ -53,6 +59,7 @@ def _opener(scheme: str) -> urllib.request.OpenerDirector:
 
 
 def _certificates() -> ssl.SSLContext:
+    """Trusts the certificates that the environment names, or else those of certifi."""
     if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
         return ssl.create_default_context()
     import certifi  # it comes with httpx, and some builds of Python have no certificates

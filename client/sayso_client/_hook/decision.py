@@ -1,4 +1,8 @@
-"""Asks Sayso about a call, and turns the verdict into the agent's answer."""
+"""Asks Sayso about a coding agent's tool call, and turns the verdict into the hook's answer.
+
+To claim a yes is to spend it: Sayso grants one claim, so one yes cannot allow two calls. Requests
+are coroutines that block, and `complete` runs one to its end.
+"""
 
 import json
 import math
@@ -25,14 +29,20 @@ _NO_ANSWER = "Nobody answered in time. No person decided against it."
 
 
 def approval_id(call: Call, flags: Flags) -> str:
-    """Returns an id that is the same for the same call, so that its yes is spent only once."""
+    """Returns an id that is the same for the same call, so that its yes is spent only once.
+
+    A call with no id of its own cannot be told from a later, equal call, so it gets a random id.
+    """
     if call.id is None:
         return f"{flags.agent.name}-{uuid.uuid4().hex[:24]}"
     return f"{flags.agent.name}-{fingerprint([call.key, call.args])}"
 
 
 class Decision:
-    """Asks about one call. Another thread may call `give_up` while `ask` waits."""
+    """Asks about one call, until `deadline` by `time.monotonic`.
+
+    Another Python thread may call `give_up` while `ask` waits.
+    """
 
     def __init__(self, call: Call, flags: Flags, deadline: float) -> None:
         self.deadline = deadline
@@ -45,7 +55,10 @@ class Decision:
         self._is_posted = False
 
     def ask(self) -> JsonObject | None:
-        """Returns what to print if the call may go on, and raises with the reason if not."""
+        """Returns the JSON to print, if any, when the call may go on.
+
+        It raises `Late` at the deadline, and otherwise `SaysoError` with the reason for the denial.
+        """
         timeout = max(1, math.ceil(self.deadline - monotonic()))
         body = request_body(self._call, self._flags)
         self._body = body | {"id": self._address.id, "timeout": timeout}
@@ -64,6 +77,7 @@ class Decision:
         return "Sayso does not answer, so nobody was asked. Check SAYSO_URL."
 
     def give_up(self, why: str, deadline: float, *, timed_out: bool) -> None:
+        """Withdraws the card. If a yes came first, it spends that and reports that nothing ran."""
         if self._body is None:
             return
         if not self._is_posted:  # the first request could still post its card after a withdrawal
@@ -81,6 +95,7 @@ class Decision:
         return approval
 
     def _allow(self, approval: Approval, verdict: Verdict) -> JsonObject | None:
+        """Takes a yes and returns what to print, or raises if the call cannot run as approved."""
         is_edited = not _same(verdict.args, self._call.args)
         if verdict.rule and is_edited:
             raise SaysoError("A rule approved other input than the tool would get.")
@@ -90,11 +105,12 @@ class Decision:
             raise SaysoError(why)
         if not verdict.rule or approval.at_most_once:
             self._claim()
+        # The hook runs again after the call, and needs this id to report the outcome.
         allowed_calls.remember(
             self._address.id, [self._call, replace(self._call, args=verdict.args)]
         )
         if verdict.rule:
-            return None
+            return None  # printing nothing leaves the call to the agent's own permissions
         yes = Yes(verdict.approver, verdict.note, verdict.args if is_edited else None)
         return self._flags.agent.allow(yes)
 

@@ -1,4 +1,8 @@
-"""Runs work in another thread, so that the hook can answer whatever that work is stuck in."""
+"""Runs the work of `sayso hook` in a second Python thread, so that the hook can always answer.
+
+A coding agent runs its tool unapproved if the hook is late or is killed. So the main thread stays
+free to notice the deadline or a signal, and to deny the call, even while the work is stuck.
+"""
 
 import select
 import signal
@@ -14,7 +18,7 @@ from sayso_client._results import SaysoError
 
 T = TypeVar("T")
 
-# Left alone, each would end the process with a status that lets the tool run.
+# Unless it is handled, each of these ends the process with an exit status that lets the tool run.
 _SIGNALS = (
     "SIGINT",
     "SIGTERM",
@@ -51,7 +55,10 @@ class Supervisor:
                 signal.signal(number, self._note_signal)
 
     def run(self, work: Callable[[], T], deadline: float) -> T:
-        """Returns or raises what the work does, unless it is `Late` or `Stopped` first."""
+        """Returns or raises what the work does, unless it must raise `Late` or `Stopped` first.
+
+        `deadline` is a time by `time.monotonic`. Work that is given up on is left running.
+        """
         future = _start(work)
         while True:
             wait([future], min(_CHECK_SECONDS, deadline - monotonic()))
@@ -90,5 +97,6 @@ def _agent_has_gone() -> bool:
     if sys.platform == "win32":
         return False
     output = select.poll()
+    # A mask of 0 is enough, since poll always reports errors and hang-ups.
     output.register(sys.stdout, 0)
     return any(events & (select.POLLERR | select.POLLHUP) for _, events in output.poll(0))

@@ -1,4 +1,9 @@
-"""The `mcp` command: runs a stdio MCP server, and asks before each of its tool calls."""
+"""The `mcp` command, which puts an approval in front of each tool call to an MCP server.
+
+An MCP client starts this command in place of its stdio server. The command starts the real server
+as a child process, and relays the messages between the two. It holds back each tool call until
+Sayso gives a yes.
+"""
 
 import argparse
 import asyncio
@@ -16,7 +21,7 @@ from sayso_client._results import SaysoError
 
 
 def main(argv: list[str], prog: str) -> int:
-    """Returns the server's exit status, or 2 if it could not be started."""
+    """Returns the MCP server's exit status, or 2 if the relay or that server could not start."""
     flags = _parse(argv, prog)
     logging.basicConfig(format=f"{prog}: %(message)s")
     try:
@@ -40,6 +45,7 @@ def main(argv: list[str], prog: str) -> int:
 
 
 async def _relay(settings: Settings, approvals: Approvals) -> int:
+    """Builds the relay inside a coroutine, since `Relay` needs a running event loop."""
     return await Relay(settings, approvals).run()
 
 

@@ -1,4 +1,12 @@
-"""Gets one yes for a call, from a new card or from the one that an equal call left open."""
+"""Gets a yes from Sayso for a tool call that the MCP relay is holding back.
+
+A call waits only for `Settings.hold` seconds. The model is then told to make it again, and its card
+stays open. An equal call, with the same tool and arguments, takes up that card in place of a new
+one.
+
+A yes is claimed before it is used, and Sayso grants only one claim, so it allows one call. A yes
+that no call claims within `Settings.lapse` seconds lapses, and allows none.
+"""
 
 import asyncio
 import uuid
@@ -19,9 +27,13 @@ from sayso_client._results import Refused, SaysoError
 from sayso_client._values import JsonObject
 
 _CARD_SECONDS = 24 * 3600
+"""How long a card stays open with no verdict, unless a call is held for longer."""
 _FIRST_CONTACT_SECONDS = 10
+"""How long a new call tries to reach Sayso before it fails."""
 _LAST_REQUESTS_SECONDS = 3
+"""How long a relay that is stopping waits for its reports and withdrawals to be sent."""
 _TRIES_IN_AN_OUTAGE = 20
+"""How often an outcome is sent to a Sayso that is down. `Api` keeps each try up for 30 seconds."""
 
 DROPPED = "The call was not run, because it was cancelled or its client had gone."
 
@@ -32,6 +44,7 @@ class Yes:
 
     address: Address
     arguments: JsonObject
+    """The arguments that were approved, with any edits."""
 
 
 @dataclass
@@ -42,10 +55,14 @@ class _Attempt:
     body: JsonObject
     is_posted: bool = False
     claim_key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """The claim's idempotency key, with which this attempt, and no other, can claim again."""
 
 
 class Approvals:
-    """All the calls of one relay are one `run`, so that they add up and are reviewed together."""
+    """Posts, waits for, claims and reports on the approvals of one relay.
+
+    They all name one `run`, so that rules add up their amounts and reviewers see them together.
+    """
 
     def __init__(self, api: Api, cards: OpenCards, settings: Settings) -> None:
         self._api = api
@@ -62,10 +79,15 @@ class Approvals:
         self._requests: set[asyncio.Task[None]] = set()
 
     def key(self, call: Call) -> str:
+        """Returns a hash that equal calls share."""
         return self._cards.key(call.tool, call.arguments)
 
     async def obtain(self, key: str, card: JsonObject, deadline: float) -> Yes:
-        """Returns a yes, or raises `NotRun`. If it is cancelled, it withdraws the card."""
+        """Returns a claimed yes, or raises `NotRun` with what to tell the model.
+
+        `card` is the request to post, and `deadline` is a time by `time.monotonic`. If the task is
+        cancelled, the card is withdrawn.
+        """
         # Equal calls take turns, so that each verdict goes to one of them.
         lock = self._locks.setdefault(key, asyncio.Lock())
         async with lock:
@@ -90,7 +112,11 @@ class Approvals:
     async def _use(
         self, approval_id: str, card: JsonObject, deadline: float, *, may_exist: bool
     ) -> Yes | None:
-        """Returns None if the card's yes has lapsed or was spent."""
+        """Opens one card, waits for its verdict, and returns the claimed yes.
+
+        It returns None if the yes has lapsed or was spent. It raises `NotRun` for a no, for an
+        error, and if no verdict has come by the deadline.
+        """
         address = Address(approval_id, self._settings.source)
         attempt = _Attempt(address, card | self._common_fields | {"id": approval_id})
         try:
@@ -122,7 +148,10 @@ class Approvals:
         return approval
 
     async def _post(self, attempt: _Attempt, deadline: float) -> Approval:
-        """Posts the card, without its schema if Sayso cannot read that, as with some regexes."""
+        """Posts the card, and again without the tool's schema if Sayso refuses it as invalid (422).
+
+        Sayso cannot read every schema: some regular expressions in one are refused, for example.
+        """
         try:
             return await self._api.post(attempt.body, deadline)
         except Refused as error:
@@ -145,6 +174,7 @@ class Approvals:
         return Yes(address, approval.verdict.args) if is_claimed else None
 
     async def _withdraw(self, attempt: _Attempt) -> None:
+        """Withdraws a cancelled call's card. If a yes came first, it reports that nothing ran."""
         address = attempt.address
         if not attempt.is_posted:
             # The first request may still be on its way, and would post its card afterwards.
@@ -167,17 +197,22 @@ class Approvals:
             self._watchers[address] = asyncio.create_task(self._lapse_if_uncollected(address))
 
     async def _lapse_if_uncollected(self, address: Address) -> None:
-        """Has the card say so if its call is not made again. A late claim would fail anyway."""
+        """Waits for a verdict on a card that no call waits for, and lets an unclaimed yes lapse.
+
+        This only makes the card say that nothing ran. A late claim would be refused without it.
+        """
         lapse = self._settings.lapse
         with suppress(SaysoError, OSError):
             approval = await self._verdict_on(address, every=min(60, lapse / 2))
             await asyncio.sleep(lapse)
             if approval and approval.verdict:
+                # Every yes is older than 0 seconds, so Sayso marks this one as lapsed.
                 await self._api.claim(address, max_age=0)
             self._cards.remove(address.id)
         del self._watchers[address]
 
     async def _verdict_on(self, address: Address, every: float) -> Approval | None:
+        """Polls every `every` seconds until the approval is not pending, or is gone (None)."""
         while True:
             await asyncio.sleep(every)
             with suppress(Unreachable):

@@ -1,4 +1,9 @@
-"""Takes each tool call from its card to its outcome. All of this runs on the event loop."""
+"""Takes each tool call that the MCP relay receives from its card to its outcome.
+
+A call is held while it waits for a verdict. On a yes it is forwarded to the MCP server, whose reply
+goes to the MCP client and is reported to Sayso. Otherwise the client gets a tool error that says
+why. All of this runs on the event loop.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -20,7 +25,9 @@ from sayso_client._values import JsonObject
 MAX_OPEN_CALLS = 200
 
 _PROGRESS_SECONDS = 2
+"""The time between the progress notifications for a held call."""
 _SECONDS_AFTER_CANCELLING = 5
+"""How long the server's reply is still awaited, after the client cancels a forwarded call."""
 _CANCELLED_LATE = "The client cancelled the call after it was forwarded. It may have run."
 _SERVER_ENDED = "The MCP server ended before it answered. The call may have run."
 
@@ -33,6 +40,7 @@ class _OpenCall:
     task: asyncio.Task[None] = field(init=False)
     is_forwarded: bool = False
     is_dropped: bool = False
+    """Whether it was given up while held, because the client cancelled or the relay is stopping."""
 
 
 class Calls:
@@ -56,6 +64,7 @@ class Calls:
         self._is_stopping = False
 
     def start(self, call: Call) -> None:
+        """Starts a task that answers the call, or refuses the call if it cannot be taken."""
         if call.id in self._open and not self._open[call.id].task.done():
             reason = "Its id is that of a call that has not been answered."
             self._send(replies.error(call.id, replies.INVALID_REQUEST, reason))
@@ -70,6 +79,7 @@ class Calls:
             self._open[call.id] = opened
 
     def cancel(self, cancellation: Cancellation) -> None:
+        """Drops the call if it is still held, and otherwise tells the server to cancel it."""
         opened = self._open.get(cancellation.id)
         if opened and not opened.is_forwarded:
             self._drop(opened)
@@ -111,9 +121,11 @@ class Calls:
             self._refuse(opened.call, f"Sayso's relay failed on this call: {error!r}")
 
     async def _gate(self, opened: _OpenCall) -> None:
+        """Forwards the call once it has a yes or needs none, and otherwise raises `NotRun`."""
         call = opened.call
         deadline = deadline_after(self._settings.hold)
         key = self._approvals.key(call)
+        # A call that brings the input that the server asked for goes on under its earlier yes.
         yes = self._continuations.take(key, call)
         if yes:
             await self._run(opened, key, yes, call.params)
@@ -129,11 +141,13 @@ class Calls:
             yes = await self._approvals.obtain(key, card, deadline)
         finally:
             progress.cancel()
-        # The server did not ask for these answers, and no card has shown them.
+        # A call that needed a new card continues nothing. If it carries answers to a request for
+        # input, the server did not ask for them and no card has shown them, so they are removed.
         params = {name: part for name, part in call.params.items() if name not in CONTINUATION_KEYS}
         await self._run(opened, key, yes, params)
 
     async def _run(self, opened: _OpenCall, key: str, yes: Yes, params: JsonObject) -> None:
+        """Forwards the call with the approved arguments, unless its client no longer wants it."""
         call = opened.call
         if opened.is_dropped or self._client_has_gone():
             self._approvals.report(yes, False, DROPPED)
@@ -149,6 +163,7 @@ class Calls:
         self._finish(call, key, yes, reply)
 
     def _finish(self, call: Call, key: str, yes: Yes, reply: Reply | None) -> None:
+        """Answers the client, and reports the outcome unless the server wants more input."""
         if reply is None:
             self._approvals.report(yes, False, _SERVER_ENDED)
             self._refuse(call, _SERVER_ENDED)
@@ -161,8 +176,9 @@ class Calls:
         self._client.send(reply.line)
 
     async def _send_progress(self, call: Call) -> None:
+        """Tells the client that the call still waits, so that some clients wait longer."""
         token = call.meta.get("progressToken")
-        if not is_request_id(token):
+        if not is_request_id(token):  # a token has the same types as a request's id
             return
         for number in count(1):
             self._send(replies.progress(call.meta["progressToken"], number))

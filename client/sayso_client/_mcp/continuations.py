@@ -1,7 +1,8 @@
-"""Keeps a call's yes while the server asks the client for input, so that it needs no second card.
+"""Lets an approved MCP tool call go on, with no second card, after its server asks for input.
 
-In MCP's newer revision, the server answers `input_required`, and the client makes the call again
-with its answers and the server's `requestState`.
+In newer revisions of MCP, a server can answer a call with `input_required`. The client then makes
+the call again, with its answers and the server's `requestState`. That second call is a
+continuation, and runs on the first call's yes.
 """
 
 import asyncio
@@ -20,9 +21,12 @@ class _Expected:
     """This is one call that the server has asked to be made again."""
 
     key: str
+    """A hash of the call's tool and arguments."""
     state: Json
+    """The `requestState` that the continuation must send back."""
     yes: Yes
     lapse: asyncio.TimerHandle
+    """The timer that gives up on the continuation, and reports that on the card."""
 
 
 class Continuations:
@@ -34,10 +38,12 @@ class Continuations:
         self._expected: dict[Address, _Expected] = {}
 
     def expect(self, key: str, state: Json, yes: Yes) -> None:
+        """Keeps the yes for one continuation, for at most `lapse_seconds`."""
         lapse = asyncio.get_running_loop().call_later(self._lapse_seconds, self._give_up, yes)
         self._expected[yes.address] = _Expected(key, state, yes, lapse)
 
     def take(self, key: str, call: Call) -> Yes | None:
+        """Returns and forgets the yes that was kept for this call, or None if none was."""
         if all(call.params.get(name) is None for name in CONTINUATION_KEYS):
             return None
         for expected in self._expected.values():
@@ -47,6 +53,7 @@ class Continuations:
         return None
 
     def close(self) -> None:
+        """Reports as failed each call whose continuation has not come."""
         for expected in list(self._expected.values()):
             self._give_up(expected.yes)
 

@@ -1,4 +1,9 @@
-"""Reads the client's lines. One passes only if no server could take it for a tool call."""
+"""Sorts the lines that an MCP client sends, so that no tool call reaches the server unapproved.
+
+Each line is a JSON-RPC message. The relay holds a tool call for a verdict, and forwards other
+messages at once. The MCP server's parser may be laxer than this one, and might read "Tools/Call" as
+`tools/call`. So a line that any server could take for a tool call is either held or refused.
+"""
 
 import json
 import re
@@ -11,18 +16,21 @@ from sayso_client._values import Json, JsonObject
 
 MAX_LINE_BYTES = 32 * 1024 * 1024
 CONTINUATION_KEYS = frozenset({"requestState", "inputResponses"})
+"""The parameters with which a client repeats a call, after the server has asked it for input."""
 
 _CALL_KEYS = {"name", "arguments", "_meta", "task", *CONTINUATION_KEYS}
 _MESSAGE_KEYS = frozenset({"jsonrpc", "id", "method", "params", "result", "error"})
 _PLAIN_NAME = re.compile(r"[!-~]{1,256}")
+"""Matches printable ASCII with no spaces, such as "tools/list"."""
 _NOT_A_LETTER = re.compile(r"[^a-z]")
-# Valid JSON may hold these, and some servers end a line at them. Each replacement means the same.
+# Valid JSON may hold these characters, but some servers end a line at them, and would find a second
+# message inside this one. Each replacement means the same in JSON.
 _LINE_BREAKS = {"\r": " ", "\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"}
 
 
 @dataclass(frozen=True)
 class Passing:
-    """This is any message that needs no yes."""
+    """A message that needs no yes, and is forwarded at once."""
 
     line: bytes
     listing_id: RequestId | None = None
@@ -71,7 +79,10 @@ Inbound = Passing | Cancellation | Call | Refusal
 
 
 def read(line: bytes) -> Inbound:
-    """Returns what a line is. It may lack its ending, if it is the last or is too long."""
+    """Returns which kind of message a line holds.
+
+    The line may lack its newline, if it is the last one or was cut for being too long.
+    """
     if len(line) > MAX_LINE_BYTES:
         return _unreadable(f"The message is longer than {MAX_LINE_BYTES // 2**20} MB.")
     try:
@@ -147,16 +158,19 @@ def _problem_with(params: Json) -> str | None:
 
 
 def _is_another_method(method: Json) -> bool:
+    """Returns whether the method is a well-formed name that could not be read as `tools/call`."""
     if not (isinstance(method, str) and _PLAIN_NAME.fullmatch(method)):
         return False
     return _letters(method) != "toolscall"
 
 
 def _letters(name: str) -> str:
+    """Returns the name as a lax parser might compare it: "Tools/Call" gives "toolscall"."""
     return _NOT_A_LETTER.sub("", name.lower())
 
 
 def _as_one_line(line: bytes, text: str) -> bytes:
+    """Returns the line with one newline at its end, and with `_LINE_BREAKS` replaced."""
     body = text.removesuffix("\n").removesuffix("\r")
     mended = body
     for character, replacement in _LINE_BREAKS.items():
@@ -185,6 +199,7 @@ def _without_duplicates(pairs: list[tuple[str, Json]]) -> JsonObject:
 
 
 def _refuse_constant(word: str) -> NoReturn:
+    """Refuses NaN and Infinity, which Python's parser accepts although they are not JSON."""
     raise ValueError(f"{word} is not a number")
 
 

@@ -1,7 +1,9 @@
-"""Remembers, across restarts, the cards whose verdict no call has collected.
+"""Remembers the open cards of the MCP relay, so that a repeated tool call finds its earlier card.
 
-Each is an empty file that is named by its approval's id. The files only help a call to find its
-card: it is Sayso that lets a yes be spent once. So losing them costs a second card, and no more.
+A call that has waited too long is told to try again, and the relay may restart meanwhile. So each
+card whose verdict no call has collected is kept on disk, as an empty file named by its approval's
+id. The files only help a call to find its card: it is Sayso that lets a yes be spent once. Losing
+them costs a second card, and no more.
 """
 
 import hmac
@@ -18,26 +20,33 @@ from sayso_client._api import log
 from sayso_client._values import Json, JsonObject
 
 _KEEP_SECONDS = 7 * 86400
+"""Older files are deleted when a relay starts."""
 
 
 class OpenCards:
-    """These are the open cards of one person's calls to one server."""
+    """The open cards of one person's calls to one MCP server.
+
+    `identity` holds Sayso's URL, the API token and the relay's settings. Only relays with an equal
+    identity find each other's cards.
+    """
 
     def __init__(self, folder: Path, identity: Json) -> None:
         self._folder = folder
-        # It holds the token, so an id gives away nothing of the arguments or the environment.
+        # This keys the hash in each id. It includes the API token, so nobody without the token can
+        # test a guess at the arguments or the environment against an id.
         self._secret = json.dumps(identity, sort_keys=True).encode()
 
     def key(self, tool: str, arguments: JsonObject) -> str:
-        """Returns what equal calls have in common. It begins the id of each of their approvals."""
+        """Returns a hash that equal calls share, and with which their approvals' ids begin."""
         call = json.dumps([tool, arguments], sort_keys=True).encode()
         return f"mcp-{hmac.digest(self._secret, call, 'sha256').hex()[:24]}"
 
     def find(self, key: str) -> str | None:
+        """Returns the approval id of an open card for such a call, or None."""
         return min((file.name for file in self._folder.glob(f"{key}-*")), default=None)
 
     def add(self, key: str) -> str:
-        """Returns the id for a new card."""
+        """Records a new card for such a call, and returns the approval id to post it under."""
         approval_id = f"{key}-{uuid.uuid4().hex[:12]}"
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self._folder / approval_id).touch()
@@ -60,6 +69,7 @@ def state_folder() -> Iterator[Path]:
 
 
 def _lasting_folder() -> Path:
+    """Returns the folder in the user's state directory, after deleting its old files."""
     state = os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state"
     folder = Path(state, "sayso/mcp")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,4 +1,7 @@
-"""Reads and writes lines with blocking calls, which cost a message less than an event loop does."""
+"""Reads and writes the lines that the MCP relay passes between an MCP client and its server.
+
+It uses blocking calls in Python threads, which add less delay to a message than an event loop does.
+"""
 
 import os
 import queue
@@ -10,7 +13,10 @@ from typing import IO
 
 
 class Writer:
-    """A writer keeps each line whole, whichever thread sends it. It drops what nobody reads."""
+    """Writes lines to a pipe, and keeps each whole, whichever thread sends it.
+
+    Once the pipe is closed at either end, lines are dropped with no error.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -32,7 +38,7 @@ class Writer:
         self._jobs.put(lambda: self.write(line))
 
     def close(self) -> threading.Event:
-        """Closes the pipe after the queued lines, and then sets the event."""
+        """Closes the pipe after the queued lines. The returned event is set when that is done."""
         closed = threading.Event()
         self._jobs.put(self._close)
         self._jobs.put(closed.set)
@@ -54,7 +60,11 @@ def start_thread(work: Callable[[], None]) -> None:
 
 
 def lines(file: IO[bytes], limit: int) -> Iterator[bytes]:
-    """Yields each line. Of one that is over the limit, it keeps only enough to show that."""
+    """Yields each line of the file.
+
+    A line of more than `limit` bytes is cut to `limit + 1`, so that the caller can tell that it was
+    too long. The rest of that line is read and thrown away.
+    """
     while True:
         line = file.readline(limit + 1)
         if not line:

@@ -1,4 +1,8 @@
-"""Joins the client's standard streams to the server's, and ends when either side does."""
+"""Relays messages between an MCP client and its MCP server, and holds tool calls for approval.
+
+The client is on this process's standard input and output, and the server is a child process. Each
+message is one line of JSON. The relay ends when either side does.
+"""
 
 import asyncio
 import os
@@ -15,7 +19,10 @@ from sayso_client._mcp.settings import Settings
 
 
 class Relay:
-    """A thread copies each direction's lines. Only what may be held goes to the event loop."""
+    """Copies lines with one Python thread for each direction.
+
+    Only tool calls and their cancellations go to the event loop, where `Calls` gets their verdicts.
+    """
 
     def __init__(self, settings: Settings, approvals: Approvals) -> None:
         self._settings = settings
@@ -31,7 +38,7 @@ class Relay:
         )
 
     async def run(self) -> int:
-        """Returns the server's exit status."""
+        """Relays until either side ends or a signal comes, and returns the server's exit status."""
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             self._loop.add_signal_handler(number, self._on_signal)
         pipes.start_thread(self._read_input)
@@ -42,7 +49,7 @@ class Relay:
         await self._calls.close()
         await self._approvals.close()
         closed = self._client.close()
-        await asyncio.to_thread(closed.wait, 1)
+        await asyncio.to_thread(closed.wait, 1)  # the client has a second to take the last lines
         return status
 
     def _on_signal(self) -> None:
@@ -63,8 +70,10 @@ class Relay:
                 self._loop.call_soon_threadsafe(self._stop)
 
     def _route(self, message: inbound.Inbound) -> None:
+        """Forwards, holds or refuses one message from the client. It runs in the input thread."""
         match message:
             case Passing():
+                # The reply to a `tools/list` request is read on its way back, to learn the tools.
                 if message.listing_id is not None:
                     self._server.listing_ids.add(message.listing_id)
                 self._server.input.write(message.line)

@@ -1,4 +1,8 @@
-"""Runs the wrapped server, passes its lines to the client, and picks out the awaited replies."""
+"""Runs the MCP server that the relay guards, and passes its output to the MCP client.
+
+Replies to the requests that the relay sent, such as approved tool calls, are handed to the relay
+instead. Lists of tools are read as they pass, to learn each tool's schema.
+"""
 
 import asyncio
 import json
@@ -16,13 +20,17 @@ from sayso_client._results import SaysoError
 from sayso_client._values import JsonObject
 
 _LISTING_SECONDS = 5
+"""How long a call waits for the list of tools, before it goes on without its tool's schema."""
 _MOST_PAGES = 100
+"""Bounds the pages of `tools/list` that are fetched, in case a server's cursors never end."""
 _EXIT_SECONDS = 5
+"""How long the server has to exit after its input is closed, before it gets SIGTERM."""
 _TERMINATE_SECONDS = 2
+"""How long the server has to exit after SIGTERM, before it is killed."""
 
 
 class Server:
-    """A server is the child process. A thread reads its output, and the rest runs on the loop."""
+    """The MCP server's process. A Python thread reads its output, and the event loop awaits it."""
 
     def __init__(self, settings: Settings, client: Writer) -> None:
         try:
@@ -47,7 +55,10 @@ class Server:
         start_thread(self._read_output)
 
     async def request(self, request_id: RequestId, method: str, params: JsonObject) -> Reply | None:
-        """Returns the reply, which the client has not been sent, or None if the server ends."""
+        """Sends a request, and returns its reply, or None if the server ends first.
+
+        The reply is not passed to the client. That is left to the caller.
+        """
         if self.ended.is_set():
             return None
         line = replies.to_line(replies.request(request_id, method, params))
@@ -61,7 +72,11 @@ class Server:
             del self._awaited[request_id]
 
     async def describe(self, name: str, meta: JsonObject) -> Tool:
-        """Asks the server for its tools if the client has not, as when it has them cached."""
+        """Returns what the server says of a tool, or an empty `Tool` if it says nothing in time.
+
+        It asks for the list of tools if this one has not been seen, as when the client has the list
+        cached. `meta` is the `_meta` of the client's call.
+        """
         if name not in self.tools:
             if self._listing is None or self._listing.done():
                 self._listing = asyncio.create_task(self._list_tools(meta))
@@ -72,14 +87,15 @@ class Server:
         self._process.terminate()
 
     async def stop(self) -> int:
-        """Ends the server in the steps that the protocol gives, and returns its exit status."""
+        """Closes the server's input, then terminates or kills it if need be. Returns its status."""
         self.input.close()
         if not await self._exits_within(_EXIT_SECONDS):
             self._process.terminate()
         if not await self._exits_within(_TERMINATE_SECONDS):
             self._process.kill()
         status = await asyncio.to_thread(self._process.wait)
-        # Its last lines may be unread, or a process that it started may keep the pipe open.
+        # The server's last lines may still be unread, so wait for the end of its output. Wait only
+        # a second, since a process that the server started may keep the pipe open.
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(self.ended.wait(), 1)
         self._end()
@@ -106,6 +122,8 @@ class Server:
         assert self._process.stdout
         try:
             for line in self._process.stdout:
+                # A line is parsed only if it could be an awaited reply, or could say something of
+                # tools.
                 may_matter = self._awaited or self.listing_ids or b"list_changed" in line
                 if may_matter and self._takes(line):
                     continue

@@ -1,4 +1,7 @@
-"""Says which server is wrapped, for whom, and how long its calls may wait."""
+"""The settings of `sayso mcp`, the relay that asks Sayso before each tool call to an MCP server.
+
+They say which MCP server to start, for whom the relay asks, and how long a call may wait.
+"""
 
 import getpass
 import os
@@ -9,7 +12,9 @@ from pathlib import Path
 
 from sayso_client._values import Json
 
-# These differ from one start of a client to the next, and do not choose what a server acts on.
+# Matches the environment variables of one login, terminal or agent session, such as SSH_TTY or
+# TMUX_PANE. They differ from one start of an MCP client to the next, and do not choose what the MCP
+# server acts on, so `identity` leaves them out.
 _SESSION_VARIABLE = re.compile(
     r"_|SHLVL|OLDPWD|COLUMNS|LINES|WINDOWID|GPG_TTY|INVOCATION_ID|JOURNAL_STREAM|XDG_SESSION_ID"
     r"|SSH_(AUTH_SOCK|AGENT_PID|CLIENT|CONNECTION|TTY)|(TERM|ITERM|TMUX|VSCODE)(_\w+)?"
@@ -19,21 +24,26 @@ _SESSION_VARIABLE = re.compile(
 
 @dataclass(frozen=True)
 class Settings:
-    """These are the command's flags, with what it reads from its surroundings."""
+    """The relay's flags, with the folder, account and environment in which it runs."""
 
     command: list[str]
+    """The command line that starts the MCP server."""
     environment: dict[str, str] = field(repr=False)
-    """The variables that the server is started with."""
+    """The variables that the MCP server is started with."""
     hold: float
+    """The seconds that a call waits for a verdict, before the model is told to make it again."""
     lapse: float
+    """The seconds for which a yes stays usable, while it waits for its call to be made again."""
     allow_read_only: bool
+    """Whether tools that the MCP server marks as read-only are forwarded without asking."""
     source: str | None
+    """The name of the program that asks, which rules can match."""
     requested_by: str | None
     folder: str = field(default_factory=lambda: str(Path.cwd()))
     account: str = field(default_factory=lambda: f"{_user()}@{socket.gethostname()}")
 
     def identity(self) -> Json:
-        """Returns what two relays must have in common to share a card.
+        """Returns what must be equal for one relay to use a card that another posted.
 
         The environment counts, since it alone may tell a test database from a live one.
         """
@@ -46,7 +56,7 @@ class Settings:
 
 
 def server_environment(token: str) -> dict[str, str]:
-    """Returns this process's variables, without Sayso's own or any other that holds the token."""
+    """Returns the variables for the MCP server: this process's, less SAYSO_* and the API token."""
     return {
         name: value
         for name, value in os.environ.items()

@@ -1,4 +1,8 @@
-"""Reads how the server describes its tools."""
+"""Reads an MCP server's list of tools, for the relay that asks Sayso before each tool call.
+
+The relay sends a tool's schema with each request for approval, so that Sayso can check edits and
+mask secrets. Under `--allow-read-only`, it forwards the calls of a read-only tool without asking.
+"""
 
 from dataclasses import dataclass
 
@@ -7,7 +11,7 @@ from sayso_client._values import Json, JsonObject
 
 @dataclass(frozen=True)
 class Tool:
-    """A tool that the server has not described has no schema, and may write."""
+    """What the MCP server says of one tool. The defaults are for a tool that it has not listed."""
 
     schema: JsonObject | None = None
     is_read_only: bool = False
@@ -47,7 +51,10 @@ def _read_tool(described: JsonObject) -> Tool:
 
 
 def _within_64_bits(value: Json) -> Json:
-    """Sayso takes no larger integer, and schemas often give the largest unsigned one as a bound."""
+    """Returns the value with each integer that does not fit in 64 signed bits turned into a float.
+
+    Sayso refuses such integers, and schemas often give 2**64 - 1 as a maximum.
+    """
     if isinstance(value, dict):
         return {key: _within_64_bits(part) for key, part in value.items()}
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Says what a call's card shows, and what the model is told when the call is not run."""
+"""Writes the MCP relay's texts: a tool call's card, and what the model is told if it is not run."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from sayso_client._values import Json, JsonObject
 # Sayso takes a request of 1 MB, of which the id and the like need a little.
 _LARGEST_CARD_BYTES = 1024 * 1024 - 1024
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+"""Matches NUL and lone surrogates, which Sayso's database cannot hold."""
 
 STILL_WAITING = (
     "This call has not run: it is still waiting for approval in Slack. You may make the same call "
@@ -47,7 +48,11 @@ def card(call: Call, tool: Tool, settings: Settings) -> JsonObject:
 
 
 def without_schema(body: JsonObject) -> JsonObject | None:
-    """Returns the request with no schema and no Edit, or None if that would show a secret."""
+    """Returns the request with no schema and no Edit, for when Sayso has refused the schema.
+
+    It returns None if there is no schema to drop, or if the schema marks an argument as secret.
+    Without that mark, the card would show the secret.
+    """
     action = body["action"]
     if "schema" not in action or marks_a_secret(action["schema"]):
         return None
@@ -60,6 +65,7 @@ def because(reason: str) -> str:
 
 
 def of_a_no(approval: Approval) -> str:
+    """Returns what the model is told of a call that was rejected, timed out or withdrawn."""
     verdict = approval.verdict
     if approval.status == "expired" or approval.has_cause("timed_out"):
         return because("nobody answered in time. No person decided against it.")
@@ -71,7 +77,10 @@ def of_a_no(approval: Approval) -> str:
 
 
 def _would_be_altered(value: Json) -> bool:
-    """Sayso replaces the characters that a database cannot hold, and would approve the result."""
+    """Returns whether any key or text in the value has a character that Sayso cannot store.
+
+    Sayso would replace that character, so a yes would be for other arguments than the call's.
+    """
     if isinstance(value, dict):
         return any(map(_would_be_altered, [*value, *value.values()]))
     if isinstance(value, list):
