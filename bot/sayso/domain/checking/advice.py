@@ -1,8 +1,8 @@
-"""Looks for `answers` that let a gate's code be told of a no, where today a no cancels the run.
+"""Suggests `answers` for the rules file, for a gate whose no would otherwise cancel the run.
 
-Code such as `if interrupt("Send?") == "yes": send()` is sent "yes" for a yes, and nothing for a no.
-Trying "no" on its source shows that it then calls nothing, so `sayso check` can suggest
-`answers = { approve = "yes", reject = "no" }`.
+Code such as `if interrupt("Send?") == "yes": send()` is sent "yes" for a yes, and a no cancels its
+run. Stepping through its source with the answer "no" (see `trial.py`) shows that it then calls
+nothing, so `sayso check` can suggest `answers = { approve = "yes", reject = "no" }`.
 """
 
 from typing import Any
@@ -19,12 +19,15 @@ _USUAL_PAIRS: list[tuple[Json, Json]] = [
     ({"approved": True}, {"approved": False}),
     ({"decision": "approve"}, {"decision": "reject"}),
 ]
+"""The yes and the no to try, in this order, on code that is sent a whole verdict as its yes."""
 
 
 def tried_answers(layout: Layout, gate: str, yes: Any) -> JsonObject | None:
-    """Returns `answers` whose yes does just what `yes` does, and whose no calls nothing at all.
+    """Returns safe `answers` for the node `gate`, or None if none are found.
 
-    Which call is the action cannot be known, so a no that leads to any is not suggested.
+    `yes` is what an approval sends without `answers`. The suggested yes must do just what `yes`
+    does. The suggested no must neither fail nor "act", which is to do anything that is not known to
+    be harmless, because Sayso cannot tell which call is the gate's action.
     """
     if _has_parallel_nodes(layout):
         return None  # a cancel stops the other branches, and an answer would let them go on
@@ -33,7 +36,7 @@ def tried_answers(layout: Layout, gate: str, yes: Any) -> JsonObject | None:
         return None
     if is_known(yes):
         pairs = [(yes, _opposite(yes, no)) for no in ("reject", "no")]
-    else:  # it is the verdict, which holds a person's note
+    else:  # `yes` is a verdict, whose approver and note cannot be written in a rules file
         pairs = _USUAL_PAIRS
     for approve, reject in pairs:
         refused = try_answer(layout, gate, reject)
@@ -53,7 +56,7 @@ def _has_parallel_nodes(layout: Layout) -> bool:
 
 
 def _opposite(yes: Json, no: str) -> Json:
-    """Returns `yes` with `no` in place of its word."""
+    """Returns a no in the shape of `yes`: `{"choice": "approve"}` gives `{"choice": no}`."""
     if isinstance(yes, dict):
         return {key: _opposite(part, no) for key, part in yes.items()}
     if isinstance(yes, list):

@@ -25,17 +25,21 @@ CANCELS: Any = object()
 
 @dataclass(frozen=True)
 class Bypass:
-    """The edge from `source` reaches `target` round the gate in the node `gate`."""
+    """A bypass is an edge from the node `source` to `target`, which avoids the node `gate`."""
 
     gate: str
     source: str
     target: str
     is_chosen: bool = False
-    """Whether a router takes this way in place of the gate, which is taken to be meant."""
+    """Whether a router picks this way instead of the gate, which its author is taken to intend."""
 
 
 def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str]) -> list[Bypass]:
-    """Returns the ways round one gate. `gates` are all the nodes of the graph that can ask."""
+    """Returns the ways round the gate in the node `gate`.
+
+    `yes` and `no` are what the gate's code is sent. Either may be UNKNOWN, and `no` may be CANCELS.
+    `gates` are all the nodes of the graph that can ask.
+    """
     search = _Search(layout, gate, gates)
     approved = try_answer(layout, gate, yes, search.earlier)
     if no is not CANCELS:
@@ -44,7 +48,7 @@ def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str
         # Its author wrote a branch for a no, and what all branches share was not meant to be gated.
         refused = try_answer(layout, gate, UNKNOWN, search.earlier)
     else:
-        refused = Trial()
+        refused = Trial()  # nothing runs after a cancel
 
     only_on_yes = _runs_and_acts(approved.possible) - _runs_and_acts(refused.certain)
     may_be_gated = layout.steps.keys() - {*search.earlier, *gates}
@@ -54,16 +58,21 @@ def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str
 
 
 def _runs_and_acts(events: frozenset[Event]) -> set[tuple[str, str]]:
-    """Returns which nodes run and which act, without the causes."""
+    """Returns which nodes run, and which act: do something that is not known to be harmless."""
     return {(event.node, event.kind) for event in events if event.kind in ("runs", "acts")}
 
 
 class _Search:
-    """Searches a graph for the ways round one gate."""
+    """Searches a graph for the ways round one gate.
+
+    A node's `edges` are always taken. Each of its `choices` is a set of further nodes that its
+    `goto` and its routers may start together, and `NOTHING` is the empty set.
+    """
 
     def __init__(self, layout: Layout, gate: str, gates: Collection[str]) -> None:
         self._layout = layout
         self._gate = gate
+        # The fewest steps from START to each node.
         self._distances = layout.reached([START])
         reachable = layout.reached([START], avoiding=[gate])
         self._unavoidable = {START} | {name for name in reachable if self._is_unavoidable(name)}
@@ -71,7 +80,7 @@ class _Search:
         leading_on = {name for name in reachable if self._leads_to_the_gate([name])}
         self.earlier = self._unavoidable | leading_on
         """The nodes that lead up to the gate."""
-        # Whatever lies beyond another gate has been asked about.
+        # A search stops at these gates, since a run gets past one only by asking a person.
         self._barriers = {gate, *gates} - self.earlier
 
     def edges_into(self, gated: set[str], *, cancels: bool) -> Iterator[Bypass]:
@@ -95,7 +104,11 @@ class _Search:
                     yield Bypass(self._gate, source, target, is_chosen)
 
     def edges_from_the_gate(self) -> Iterator[Bypass]:
-        """Yields the plain edges that undo the gate's choice, since LangGraph takes both."""
+        """Yields the unconditional edges into nodes that the gate means to start only sometimes.
+
+        LangGraph takes both a node's choice and its unconditional edges, so such a node runs
+        whatever the answer.
+        """
         steps = self._layout.steps
         step = steps[self._gate]
         outside = self.earlier | self._barriers
@@ -144,7 +157,11 @@ class _Search:
     def _skips_the_gate_by_choice(
         self, way: Choice, ways: list[Choice], target: str, is_branch: bool
     ) -> bool:
-        """Returns whether a router takes `way` in place of one that leads to the gate."""
+        """Returns whether a router takes `way` in place of a way that leads to the gate.
+
+        `ways` are all the sets of nodes that can follow the router's node, and `way` is one of
+        them. `is_branch` is whether the gate has several branches, of which `target` is one.
+        """
         if self._leads_to_the_gate(way):
             return False
         if is_branch and target not in way:

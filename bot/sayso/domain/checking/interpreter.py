@@ -1,7 +1,9 @@
 """Steps through a function's syntax tree with a given answer, along every path that it may take.
 
-Only plain data is computed, and all else is UNKNOWN. Any call or statement that is not known to be
-harmless is recorded as an effect, and is never carried out. With the answer "yes",
+This is how `sayso check` learns what a node does with a yes or a no, without running the node.
+Only simple data, such as strings, lists and dicts, is computed, and all else is UNKNOWN. Any call
+or statement that is not known to be harmless is recorded as an effect, and is never carried out.
+With the answer "yes",
 
     if interrupt("Refund?") == "yes" and state["amount"] > 10:
         refund()
@@ -20,7 +22,9 @@ from sayso.domain.checking.values import CodeRaises, Jump, PartlyKnown
 from sayso.domain.reading.syntax import UNKNOWN, Builtin, Function, callee_name
 
 _MAX_PATHS = 128
+"""A function with more paths than this is treated as code that may do anything."""
 _MAX_DEPTH = 3
+"""How many nested calls of helper functions are followed."""
 _ASKING = ("interrupt", "ask")
 _HARMLESS = ("print", "debug", "info", "warning", "AIMessage", "HumanMessage", "ToolMessage")
 _NOT_FOLLOWED = None
@@ -29,11 +33,11 @@ _NOT_FOLLOWED = None
 
 @dataclass(frozen=True)
 class Path:
-    """A path is one way through a function. The default stands for one that was not followed."""
+    """A path is one way through a function. `Path()` stands for code that was not followed."""
 
     result: Any = UNKNOWN
     effects: frozenset[Hashable] = frozenset({_NOT_FOLLOWED})
-    """The calls and statements that may act."""
+    """The calls and statements on it that are not known to be harmless."""
     asks: bool = True
     """Whether it may call `interrupt()`."""
     raises: bool = False
@@ -44,7 +48,11 @@ class Path:
 
 
 def paths_through(function: Function | None, state: PartlyKnown, answer: Any) -> list[Path]:
-    """Returns the paths through a node or a router, in which `interrupt()` returns `answer`."""
+    """Returns the paths through a node or a router, in which `interrupt()` returns `answer`.
+
+    `state` holds those keys of the graph's state whose values are known. The list is never empty: a
+    function with no source (None), or with too many paths, gets the single path `Path()`.
+    """
     if function is None:
         return [Path()]
     paths: list[Path] = []
@@ -99,6 +107,7 @@ class _Walk:
         )
 
     def is_true(self, value: Any) -> bool:
+        """Returns the value's truth, or this path's assumption about it if that is unknown."""
         if not values.is_opaque(value):
             return bool(value)
         if self._unknown_tests == len(self.assumptions):
@@ -127,6 +136,7 @@ class _Frame:
         try:
             if isinstance(tree, ast.Lambda):
                 return self._value(tree.body)
+            # A decorator's code is not followed, so it may do anything.
             if tree.decorator_list:
                 self._walk.effects.add(tree)
             self._block(tree.body)
@@ -189,7 +199,10 @@ class _Frame:
         raise _CannotFollow
 
     def _skip(self, node: ast.AST) -> None:
-        """Passes over code that is not modelled, and forgets the values that it may change."""
+        """Records code that is not modelled as an effect, and forgets the values it may change.
+
+        Raises _CannotFollow if that code may return, raise, ask or assign to an outer name.
+        """
         for part in ast.walk(node):
             if isinstance(part, ast.Return | ast.Raise | ast.Global | ast.Nonlocal) or _asks(part):
                 raise _CannotFollow
@@ -214,6 +227,7 @@ class _Frame:
         return self._walk.is_true(self._value(test))
 
     def _value(self, node: ast.expr) -> Any:
+        """Returns what an expression evaluates to, or UNKNOWN, and records its effects."""
         result: Any = UNKNOWN
         match node:
             case ast.Constant(value=literal):
@@ -260,9 +274,10 @@ class _Frame:
         return result
 
     def _global(self, node: ast.expr) -> Any:
-        """Returns a module's class, string or set of strings, or else UNKNOWN.
+        """Returns what a module-level name holds, if it is a class or strings, or else UNKNOWN.
 
-        Its flags and numbers are not trusted, since they may differ where the graph is served.
+        A module's flags and numbers are not trusted, since they may differ where the graph is
+        served.
         """
         resolved = self._function.resolve(node)
         if isinstance(resolved, Builtin):
@@ -328,6 +343,7 @@ class _Frame:
     def _call_library(
         self, call: ast.Call, name: str, arguments: list[Any], keywords: dict[str, Any]
     ) -> Any:
+        """Returns the result of a class or a library's function, which is known only by name."""
         if name in _ASKING:
             self._walk.asks = True
             self._walk.payload = arguments[0] if arguments else UNKNOWN
@@ -335,12 +351,13 @@ class _Frame:
         if name == "Command" and not arguments and set(keywords) <= {"goto", "update"}:
             return Jump(**keywords)
         if name == "Send" and arguments:
-            self._walk.effects.add(call)  # its node gets another state than the one that is tried
+            self._walk.effects.add(call)  # its node gets a state of its own, which is not tracked
             return arguments[0]
         if name == "isinstance" and len(arguments) == 2:
             return values.is_instance(*arguments)
         if name in values.PURE_FUNCTIONS and not keywords:
             return values.apply(values.PURE_FUNCTIONS[name], *arguments)
+        # `print(..., file=...)` may write anywhere.
         if name not in _HARMLESS or "file" in keywords:
             self._walk.effects.add((call, repr([arguments, keywords])))
         return UNKNOWN

@@ -1,6 +1,8 @@
 """Describes a graph's nodes and edges, and where each node may send a run.
 
-A node starts others in three ways: by plain edges, which are always taken; by returning
+`sayso check` searches this description for ways round a gate. The hosted runner builds it.
+
+A node starts others in three ways: by ordinary edges, which are always taken; by returning
 `Command(goto=...)`; and by the routers of its conditional edges. The last two are read from source,
 and each set of nodes that they may start together is a `Choice`.
 """
@@ -36,11 +38,18 @@ class Code:
     """The nodes that it may choose, by the value that chooses each."""
 
     def paths(self, state: PartlyKnown, answer: Any = UNKNOWN) -> list[Path]:
+        """Returns the ways through the function's branches, if `interrupt()` returns `answer`.
+
+        `state` holds those keys of the graph's state whose values are known.
+        """
         visible = PartlyKnown({key: value for key, value in state.items() if key in self.keys})
         return paths_through(self.function, visible, answer)
 
     def choices(self, result: Any) -> set[Choice]:
-        """Returns what a router's result, or a node's `goto`, may start."""
+        """Returns the choices that a router's result, or a node's `goto`, may stand for.
+
+        A known result is one choice. An unknown result may be any one of the `targets`.
+        """
         labels = result if isinstance(result, list | tuple) else [result]
         if all(isinstance(label, str | bool) for label in labels):
             return {frozenset(self.targets.get(label, str(label)) for label in labels)}
@@ -57,7 +66,7 @@ class Code:
         return choices
 
     def gotos(self, result: Any) -> set[Choice]:
-        """Returns what a node's result may start."""
+        """Returns the choices that a node's result may make. A `Jump` stands for a `Command`."""
         if isinstance(result, Jump):
             return self.choices(result.goto)
         if isinstance(result, dict | None):
@@ -102,12 +111,19 @@ class Layout:
 
     steps: Mapping[str, Step]
     joins: tuple[tuple[frozenset[str], str], ...] = ()
-    """The edges that wait for several nodes. Each is among those nodes' `edges` too."""
+    """Each edge that waits for several nodes, as those nodes and the node that it starts.
+
+    That node is among the `edges` of each of the others too.
+    """
     plain_keys: frozenset[str] = frozenset()
     """The keys of the state that hold just what a node wrote, with no reducer or validation."""
 
     def code_at(self, names: Sequence[str]) -> Code:
-        """Returns a node's code, given its name after those of the nodes that it is inside."""
+        """Returns a node's code. For a node in a subgraph, `names` is like `["outer", "inner"]`.
+
+        The result has no source if the node is not found, or is inside a node with several
+        subgraphs.
+        """
         step = self.steps.get(names[0], Step())
         if len(names) == 1:
             return step.code
@@ -135,5 +151,5 @@ class Layout:
 
 
 def combined(alternatives: Iterable[set[Choice]]) -> set[Choice]:
-    """Returns every way to take one choice from each set."""
+    """Returns every union of one choice from each set: `[{a, b}, {c}]` gives `{a | c, b | c}`."""
     return {frozenset().union(*picked) for picked in product(*alternatives)}

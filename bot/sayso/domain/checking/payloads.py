@@ -16,7 +16,8 @@ _SOME_OPTIONS = ["one", "another"]
 def sample_payload(code: Code, *, names_options: bool) -> Json:
     """Returns a payload like the gate's, with made-up values for those that only a run has.
 
-    `names_options` is whether the code mentions options, for when the payload cannot be worked out.
+    `code` is the node that asks. If its payload cannot be worked out, the result is "", or made-up
+    options if `names_options` says that the code mentions options.
     """
     payloads = [path.payload for path in code.paths(PartlyKnown()) if path.asks]
     if not payloads or any(map(is_opaque, payloads)):

@@ -1,8 +1,9 @@
-"""Computes with plain data, any part of which may be unknown.
+"""Computes with simple data, such as strings, lists and dicts, any part of which may be unknown.
 
-These are the operations of `interpreter.py`. Each gives what Python would, or UNKNOWN if that
-depends on something unknown: `len([UNKNOWN])` is 1, but `str([UNKNOWN])` is UNKNOWN. Where Python
-would raise, it raises CodeRaises.
+`interpreter.py` uses these operations to step through a graph's code without running it. UNKNOWN
+marks a value that only a real run would have. Each operation gives what Python would, or UNKNOWN if
+that depends on something unknown: `len([UNKNOWN])` is 1, but `str([UNKNOWN])` is UNKNOWN. Where
+Python would raise, the operation raises CodeRaises.
 """
 
 import ast
@@ -18,6 +19,7 @@ from sayso.domain.reading.syntax import UNKNOWN
 CLASSES = {
     cls.__name__: cls for cls in (bool, dict, float, int, list, str, Mapping, Declined, Verdict)
 }
+"""The classes that the code may name, as in `isinstance(answer, dict)`. Others are UNKNOWN."""
 PURE_FUNCTIONS: dict[str, Callable[..., Any]] = {
     function.__name__: function for function in (bool, float, int, len, str)
 }
@@ -39,7 +41,7 @@ class CodeRaises(Exception):
 
 
 class PartlyKnown(dict[Any, Any]):
-    """A graph's state, or another mapping that may have more keys than those it is known to."""
+    """Holds the known items of a mapping that may have other keys too, such as a graph's state."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Jump:
 
 def copied(value: Any) -> Any:
     """Returns a copy that one path can change without the others seeing it."""
+    # UNKNOWN is recognised by identity, so the memo keeps it from being copied.
     return deepcopy(value, {id(UNKNOWN): UNKNOWN})
 
 
@@ -92,7 +95,9 @@ def compare(operation: ast.cmpop, left: Any, right: Any) -> Any:
         return UNKNOWN
     words = right if isinstance(right, list | tuple | frozenset) else [right]
     if type(left) is dict and all(isinstance(word, str | bool) for word in words):
-        left = ()  # like the dict, whatever that holds, this equals no word
+        # A dict equals no string or boolean, even if its items are unknown. An empty tuple gives
+        # the same result, and is fully known, so `apply` can compute it.
+        left = ()
     return apply(comparison, left, right)
 
 
@@ -124,6 +129,7 @@ def attribute(owner: Any, name: str) -> Any:
 
 
 def is_pure_method(receiver: Any, name: str) -> bool:
+    """Returns whether the method has no effects, so that `call_method` may really call it."""
     is_data = isinstance(receiver, Mapping | str | bool | list | None)
     return is_data and (name == "get" or name in _TEXT_METHODS)
 

@@ -1,8 +1,10 @@
 """Translates a pause into questions, and verdicts into the value that its graph expects.
 
-A dialect is a shape of payload, with the shape of its answer. Each has a module in this package.
-Dialects see the graph's live values, credentials included. Only `questions` returns something that
-may be shown or stored.
+A pause is one call of `interrupt()`. A dialect is a shape of its payload, with the shape of the
+answer, such as that of LangChain's middleware. Each dialect has a module in this package.
+
+Dialects see "live" values: the graph's own objects, with no credential masked. Only the function
+`questions` returns something that may be shown or stored.
 """
 
 from collections import Counter
@@ -31,8 +33,9 @@ from sayso.domain.values import JsonObject, to_json
 from sayso.errors import SaysoError
 
 USER_ASKED = "The user asked"
+"""The label of the user's request, in the context of a question about a tool call."""
 _CHAT_SIZE = 1_000_000
-"""The characters of a chat that a batch shows, shared among its cards."""
+"""The characters of each chat message that a pause shows, shared equally among its cards."""
 
 
 class Dialect(Protocol):
@@ -73,6 +76,7 @@ def resume_value(pause: Pause, gates: Sequence[Gate]) -> Any:
     dialect, asked = _recognise(pause)
     verdicts = []
     for gate, live in zip(gates, asked, strict=True):
+        # The gate's copy of the arguments is masked, so only its edits go onto the live ones.
         args = overlay(live.args, gate.question.args, gate.args)
         verdicts.append(gate.verdict_for_agent(args))
     return dialect.answer(pause, verdicts)
@@ -128,7 +132,10 @@ def _refuse_repeated_ids(calls: list[JsonObject]) -> None:
 
 
 def _explained(call: Question, pause: Pause, room: int) -> Question:
-    """Adds the chat around a tool call, since the call itself does not say why it is made."""
+    """Adds the chat around a tool call, since the call itself does not say why it is made.
+
+    Each message is cut to `room` characters. A call with no schema gets that of its tool.
+    """
     chat = pause.conversation
     why = {
         USER_ASKED: pause.user_request,
@@ -158,7 +165,10 @@ def _tool_schema(call: Question, pause: Pause) -> JsonObject:
 
 
 def _take_call_id(question: Question, calls: list[JsonObject]) -> str | None:
-    """Removes the question's call from `calls`, so that equal calls get one question each."""
+    """Returns the id of the tool call that the question is about, or None if that is unclear.
+
+    The call is removed from `calls`, so that identical calls get one question each.
+    """
     with_same_name = [call for call in calls if question.action in (None, call["name"])]
     with_same_args = [call for call in with_same_name if call["args"] == question.args]
     if with_same_args:

@@ -1,6 +1,9 @@
-"""The dialect of LangChain's HumanInTheLoopMiddleware in batched mode.
+"""Reads and answers the pauses of LangChain's HumanInTheLoopMiddleware in batched mode.
 
-One pause asks about all the tool calls of a model's message, and each call becomes a question.
+One pause asks about all the tool calls of a model's message, and each call becomes a question. The
+payload has `action_requests`, which are the calls, and `review_configs`, which say what decisions
+each tool allows. The answer is like `{"decisions": [{"type": "approve"}]}`.
+
 The middleware exists in Python and in JavaScript, which spell its keys differently.
 """
 
@@ -29,6 +32,7 @@ _EDIT_KEYS = {"action_requests": "edited_action", "actionRequests": "editedActio
 
 
 def read(pause: Pause) -> list[Question] | None:
+    """Returns a question for each tool call, or None if the payload is not the middleware's."""
     if not isinstance(pause.payload, Mapping):
         return None
     match _get(pause.payload, "action_requests"), _get(pause.payload, "review_configs"):
@@ -53,6 +57,7 @@ def _questions(calls: list[JsonObject], configs: list[Json]) -> list[Question]:
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> JsonObject:
+    """Returns the value to resume with, given a verdict for each call in the payload's order."""
     # JavaScript's SDK hands a payload on in both spellings, and then either may be the agent's.
     edit_keys = [key for asked_with, key in _EDIT_KEYS.items() if asked_with in pause.payload]
     pairs = zip(_get(pause.payload, "action_requests"), verdicts, strict=True)
@@ -87,7 +92,11 @@ def tool_question(call: JsonObject, allowed: Sequence[str], schema: JsonObject) 
 
 
 def _without_boilerplate(description: str) -> str:
-    """Drops the default description, which repeats the arguments with their secrets unmasked."""
+    """Drops the default description, which repeats the arguments with their secrets unmasked.
+
+    The middleware writes a prefix, then a "Tool:" line and an "Args:" line. The prefix is kept if
+    the graph's author chose it.
+    """
     own_words, _, rest = description.partition("\n\nTool: ")
     if "\nArgs: " not in rest:
         return description
@@ -95,7 +104,11 @@ def _without_boilerplate(description: str) -> str:
 
 
 def decision(call: JsonObject, verdict: Verdict, edit_keys: Sequence[str]) -> JsonObject:
-    """Returns the verdict on one call, as the middleware takes it."""
+    """Returns the verdict on one call, as the middleware takes it.
+
+    An edited call is put under each of `edit_keys`, which are the spellings that the agent may
+    read.
+    """
     if verdict.decision == "edit":
         # The middleware would run whichever tool an edit names, so the name is the call's own.
         edited = {"name": call["name"], "args": verdict.args}

@@ -1,4 +1,9 @@
-"""The dialect of an MCP server's questions, as `langchain.mcp` raises them during a tool call."""
+"""Reads and answers the questions that an MCP server asks during a tool call.
+
+MCP calls such a question an elicitation, and `langchain.mcp` raises it as an interrupt. Each
+request in the payload becomes a gate. A request with fields gets a form. Any other gets Approve and
+Reject, with a link if it has a URL to visit.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +17,7 @@ from sayso.domain.values import Json, JsonObject
 
 
 def read(pause: Pause) -> list[Question] | None:
+    """Returns a question for each request, or None if the payload is not an elicitation."""
     match pause.payload:
         case {"type": "mcp_elicitation", "tool_name": str(tool), "requests": [*requests]}:
             if not all(map(_is_request, requests)):
@@ -23,6 +29,7 @@ def read(pause: Pause) -> list[Question] | None:
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> JsonObject:
+    """Returns the value to resume with, which has a response under each request's key."""
     pairs = zip(pause.payload["requests"], verdicts, strict=True)
     responses = {request["key"]: _response(request, verdict) for request, verdict in pairs}
     return {"responses": responses}
@@ -42,9 +49,11 @@ def _arguments_of_asking_call(pause: Pause) -> Json:
 def _question(request: JsonObject, action: JsonObject) -> Question:
     links = {"Open": request["url"]} if "url" in request else None
     payload = {"question": request.get("message"), "action": action, "links": links}
+    # `own.question` reads Sayso's own payload keys. MCP's response has no place for a note.
     asked = replace(own.question(Pause("", payload)), hears_note=False)
     if not _has_fields(request):
         return asked
+    # Submitting a form is the decision "edit".
     return replace(as_form(asked, request["requested_schema"]), decisions=["edit", "reject"])
 
 

@@ -1,4 +1,11 @@
-"""The dialect of Agent Inbox, whose payload is a `HumanInterrupt` or a list of them."""
+"""Reads and answers pauses that were written for Agent Inbox, LangChain's app for reviewers.
+
+The payload is a `HumanInterrupt` or a list of them, and each becomes a question:
+
+    {"action_request": {"action": "send_email", "args": {...}}, "config": {"allow_accept": True}}
+
+The answer is always a list, with one response for each.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,9 +22,11 @@ _FLAGS: dict[Decision, str] = {
     "reject": "allow_ignore",
     "respond": "allow_respond",
 }
+"""The key of a request's `config` that allows each of Sayso's decisions."""
 
 
 def read(pause: Pause) -> list[Question] | None:
+    """Returns a question for each request, or None if any is not in Agent Inbox's shape."""
     asked = [_question(request) for request in _requests(pause)]
     if not all(asked):
         return None
@@ -42,7 +51,7 @@ def _question(request: Json) -> Question | None:
                 action=name,
                 args=args,
                 decisions=[decision for decision, flag in _FLAGS.items() if config.get(flag)],
-                hears_note=False,
+                hears_note=False,  # "ignore", which is Agent Inbox's no, carries no text
             )
     return None
 

@@ -1,4 +1,8 @@
-"""Refuses a pause that would take much processor time to turn into cards."""
+"""Refuses a pause that would take too much processor time to turn into cards.
+
+A pause is one call of `interrupt()`, whose payload may come from a model or an HTTP caller. Each
+check raises SaysoError if the pause is past its limit.
+"""
 
 from collections.abc import Iterator, Sequence, Sized
 
@@ -9,7 +13,9 @@ from sayso.errors import SaysoError
 
 _MAX_QUESTIONS = 1000
 _MAX_BATCH_SIZE = 5_000_000
+"""The most characters in all the questions of one pause, if it has several."""
 _MAX_BRANCH_VISITS = 1_000_000
+"""The most that a union's branches, times the values and `$ref`s that may use it, can come to."""
 
 
 def check_count(requests: Sized) -> None:
@@ -32,7 +38,10 @@ def check_batch_size(asked: Sequence[Question]) -> None:
 
 
 def check_branches(schema: Schema, args: Json) -> None:
-    """Refuses a wide union, whose every branch is read for each value and each `$ref` to it."""
+    """Refuses a JSON Schema whose widest `anyOf` or `oneOf` would be read too many times.
+
+    Every branch of such a union may be read for each value in `args`, and for each `$ref`.
+    """
     if not schema:
         return
     objects = [part for part in _parts(schema) if isinstance(part, dict)]

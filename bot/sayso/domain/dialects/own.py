@@ -1,7 +1,9 @@
-"""Reads Sayso's own keys, such as `question` and `action`, from any payload.
+"""Builds a question from Sayso's own keys, such as `question` and `action`, in any payload.
 
-A bare string is the question. Each `_take_` function removes the keys that it understands from
-`rest`, and whatever is left at the end is shown as context.
+    {"question": "Refund?", "action": {"name": "issue_refund", "args": {"amount": 120}}}
+
+A bare string is the question's text. Each `_take_` function removes the keys that it understands
+from `rest`, a copy of the payload, and whatever is left at the end is shown on the card as context.
 """
 
 import json
@@ -21,6 +23,8 @@ Values = dict[str, Any]
 
 _RATIONALE_KEYS = ("rationale", "reason", "summary", "description")
 _DRAFT_KEYS = ("summary", "description")
+"""The keys of a rationale that may instead hold the very text that is to be approved."""
+# Sayso's own keys. One whose value is None counts as absent, while any other key's None is shown.
 _KEYS = {
     "question",
     "context",
@@ -33,10 +37,12 @@ _KEYS = {
     "Value",  # `_as_keys` gives this key to a payload that has none
 }
 # The host is plain ASCII with no user name before it, so the card can show where a link leads.
+# It matches "https://example.com:8443/orders?id=7", but not "https://example.com@other.test".
 _LINK = re.compile(r"https://[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?([/?#][^\s<>|\\\x00-\x1f]{0,2000})?")
 
 
 def question(pause: Pause) -> Question:
+    """Returns what the payload asks. Its arguments and context are not masked yet."""
     payload = _as_keys(pause.payload)
     rest = {key: value for key, value in payload.items() if value is not None or key not in _KEYS}
     text = masked_text(rest.pop("question", ""))
@@ -88,6 +94,7 @@ def _rationale_keys(rest: Values, text: str, *, is_named: bool, has_args: bool) 
 
 
 def _as_keys(payload: object) -> Values:
+    """Returns any payload as a dict with string keys: 7 becomes `{"Value": 7}`."""
     if isinstance(payload, str):
         payload = {"question": payload}
     elif isinstance(payload, BaseModel) or is_dataclass(payload):
@@ -118,7 +125,11 @@ def _take_decisions(rest: Values) -> list[Decision]:
 
 
 def _take_action(rest: Values) -> tuple[str | None, Values, Values, Values]:
-    """Removes the action, and returns its name, its arguments, their schema and its extras."""
+    """Removes the action, and returns its name, its arguments, their schema and its extras.
+
+    The extras are values that the card shows but a verdict does not carry, such as a null, or a key
+    of the action that has the same name as an argument.
+    """
     written = rest.pop("action", {})
     if isinstance(written, str):  # LangGraph's own examples write {"action": "send_email", ...}
         written = {"name": written, "args": rest.pop("args", {})}
@@ -138,7 +149,7 @@ def _take_action(rest: Values) -> tuple[str | None, Values, Values, Values]:
         extras[label] = schema
         schema = None
 
-    # Whatever else stands in an action is part of what is approved, so it may not vary either.
+    # The action's other keys are part of what is approved, so they count as arguments.
     args = _without_nulls(action) | args
     if name is not None:
         name = masked_text(name)
@@ -158,7 +169,7 @@ def _without_nulls(values: Values) -> Values:
 
 
 def _take_links(rest: Values) -> tuple[dict[str, str], Values]:
-    """Removes the links, and returns the plain https ones, and the others to be shown as text."""
+    """Removes the links. Returns those that match `_LINK`, and the rest to be shown as text."""
     if not isinstance(rest.get("links"), Mapping):
         return {}, {}
     links = {}

@@ -1,6 +1,8 @@
-"""The dialect of LangChain's HumanInTheLoopMiddleware in per-call mode: one pause for each call.
+"""Reads and answers the pauses of LangChain's HumanInTheLoopMiddleware in per-call mode.
 
-The response schema is a union, with one branch for each decision that is allowed.
+In this mode each tool call has a pause of its own, whose payload is the call. The pause's response
+schema is a JSON Schema union, with one branch for each decision that is allowed. The branch for
+"edit" has the schema of the tool's arguments, under `edited_action.args`.
 """
 
 from collections.abc import Sequence
@@ -13,6 +15,7 @@ from sayso.domain.values import JsonObject
 
 
 def read(pause: Pause) -> list[Question] | None:
+    """Returns the call's one question, or None if the payload is not the middleware's."""
     match pause.payload, pause.response_schema:
         case {"type": "tool_approval", "name": str(), "args": dict()}, dict(root):
             branch_by_decision = {
@@ -21,6 +24,7 @@ def read(pause: Pause) -> list[Question] | None:
             }
             edited = property_of(branch_by_decision.get("edit", {}), "edited_action", root)
             schema = resolve(property_of(edited, "args", root), root)
+            # The arguments' schema is used apart from its root, so it needs the root's definitions.
             schema["$defs"] = root.get("$defs", {}) | schema.get("$defs", {})
             return [tool_question(pause.payload, list(branch_by_decision), schema)]
     return None

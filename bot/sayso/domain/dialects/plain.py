@@ -1,6 +1,8 @@
-"""The dialect of a plain `interrupt()`, whose payload does not say what the answer should be.
+"""Reads and answers a plain `interrupt()`: one whose payload does not say what to answer with.
 
-`pause.reading` says how the graph's code uses the answer. From that, the card is one of three:
+`pause.reading` is what Sayso has learnt from the graph's source about how the answer is used. Its
+`kind` says whether the code wants a "verdict", a "word" such as "yes", or "content" such as text.
+It is "unknown" if the code cannot be read, and otherwise "other". The card is one of three:
 
 - A choice, if the payload lists options that the code can be sent.
 - A form, if the code uses the answer as text or as another value.
@@ -29,6 +31,7 @@ VERDICT_AS_JSON = Reading("verdict", hears_response=False)
 
 
 def read(pause: Pause) -> list[Question]:
+    """Returns the pause's one question. If its decisions lack "reject", a no cancels the run."""
     asked = own.question(pause)
     reading = pause.reading
     options = _options(asked, reading)
@@ -52,6 +55,7 @@ def read(pause: Pause) -> list[Question]:
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
+    """Returns the value to resume with: an option, a form's values, a word or the verdict."""
     (verdict,) = verdicts
     reading = pause.reading
     options = _options(own.question(pause), reading)
@@ -73,6 +77,7 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
 
 
 def _receivable_decisions(reading: Reading) -> list[Decision]:
+    """Returns the decisions that can be sent to the code without a no being taken for a yes."""
     if reading.kind not in ("verdict", "unknown"):
         return ["approve", "edit"]
     if reading.hears_response:
@@ -106,7 +111,11 @@ def _options_unsent(asked: Question, reading: Reading) -> str:
 
 
 def _listed(asked: Question, reading: Reading) -> list[Option]:
-    """Returns the payload's options, without "reject", for which Reject stands."""
+    """Returns the payload's options, except one called "reject", which the Reject button replaces.
+
+    A dict such as `{"options": {"force": True}}` may be settings, so it counts as options only if
+    the code may want a choice.
+    """
     is_unused = reading.ignores_value or reading.is_only_kept
     may_want_a_choice = reading.kind in ("content", "other") and not is_unused
     if may_be_settings(asked.context) and not may_want_a_choice:
@@ -123,7 +132,8 @@ def _options(asked: Question, reading: Reading) -> list[Option]:
     if not options or len(reading.fields) != 1:
         return []
     if (reading.by_truth or reading.ignores_value) and _yes_among(options):
-        return []  # the word "no" is true, so only Approve and Reject tell these apart
+        # The code would take the option "no" for a yes, so the card gets Approve and Reject.
+        return []
     if reading.ignores_value:
         return [option for option in options if not _is_a_no(option)]
     if reading.kind == "word":
@@ -132,7 +142,7 @@ def _options(asked: Question, reading: Reading) -> list[Option]:
 
 
 def _with_the_word(options: list[Option], reading: Reading) -> list[Option]:
-    """Makes sure that the yes which the code looks for can still be given."""
+    """Adds the word that the code takes for a yes, such as "approve", if no option has it."""
     word = reading.word
     (path,) = reading.fields
     for key in path:
@@ -146,7 +156,7 @@ def _with_the_word(options: list[Option], reading: Reading) -> list[Option]:
 
 
 def _is_a_choice(options: list[Option], reading: Reading) -> bool:
-    """Returns False if the only option is a yes, for which Approve stands."""
+    """Returns whether the card needs a menu. An only option that means yes becomes Approve."""
     is_approve = len(options) == 1 and _yes_among(options) and reading.kind != "content"
     return bool(options) and not is_approve
 
@@ -164,7 +174,8 @@ def _is_a_no(option: Option) -> bool:
 
 def _as_choice(asked: Question, options: list[Option], reading: Reading) -> Question:
     form = as_form(asked, {"enum": [option.label for option in options]})
-    # A card of database format 0002 has Approve for these, which still sends the yes.
+    # A card that an earlier release stored (database format 0002) has Approve in place of this
+    # menu. `listed` keeps the question's fingerprint the same, so that its Approve still works.
     had_approve = reading.kind == "word" or (reading.kind != "content" and _yes_among(options))
     listed = asked.decisions if had_approve else None
     return replace(form, listed=listed, guess=_warning_about_choice(options, reading))
@@ -187,12 +198,13 @@ def _chosen(options: list[Option], choice: Json) -> Option:
 
 
 def _has_keys_read(option: Option, reading: Reading) -> bool:
-    """Returns whether the code reads the answer as it would the option's own entry."""
+    """Returns whether the option is a dict with every key that the code reads of the answer."""
     entry = option.listed
     return isinstance(entry, Mapping) and bool(reading.keys) and set(reading.keys) <= set(entry)
 
 
 def _sent_for(option: Option, reading: Reading) -> Any:
+    """Returns the answer for an option: its whole entry, or its value where the code looks."""
     if _has_keys_read(option, reading):
         return option.listed
     paths = list(reading.fields)

@@ -1,7 +1,8 @@
-"""Turns a question with the graph's live values into one that may be shown and stored.
+"""Turns a question with the graph's real values into one that may be shown and stored.
 
-The order matters. The fingerprints are taken from the real values, so that a change behind a mask
-is noticed. Only then does the question get a title, and have its credentials masked.
+The order matters. The fingerprints, which are hashes by which Sayso notices that a question has
+changed, are taken from the real values, so that a change behind a mask is noticed too. Only then
+does the question get a title, and have its credentials masked.
 """
 
 import json
@@ -19,15 +20,22 @@ from sayso.domain.values import fingerprint, to_json, without_colours
 from sayso.errors import SaysoError
 
 MAX_QUESTION_SIZE = 2_000_000
+"""The most characters in one question as JSON, without its schema."""
 OTHER_VALUES = ("fixed_args", "extras", "defaults", "context")
 """The fields of a question, other than `args`, that hold the graph's values."""
 
 _TITLE_KEYS = ("message", "instruction", "instructions", "prompt", "title", "task")
 _LONGEST_TITLE = 150
+"""The most characters in a text of the context that may serve as the title."""
 
 
 def showable(live: Question) -> Question:
-    """Returns the question as JSON, with its fingerprints, a title and masks."""
+    """Returns the question with JSON values, its fingerprints, a title and masks.
+
+    `live` has the graph's own objects. If a value of the action gets a mask, the result's
+    `unmasked` holds the real question, for rules to match. Raises SaysoError if the question is too
+    large.
+    """
     real = _as_json(live)
     if len(json.dumps(asdict(real), ensure_ascii=False)) > MAX_QUESTION_SIZE:
         raise SaysoError(f"The interrupt's payload is over {MAX_QUESTION_SIZE:,} characters.")
@@ -70,7 +78,7 @@ def _masked(question: Question, schema: Schema) -> Question:
     if question.fixed_args or (question.args and not question.form):
         text = masker.prose(question.text)
     else:
-        # With no arguments the question says what will run, so it is masked as a command is.
+        # With no arguments the question says what will run, so it is masked like an argument.
         text = masker.repeats(masker.value(question.text))
     return replace(
         question,
@@ -84,7 +92,7 @@ def _masked(question: Question, schema: Schema) -> Question:
 
 
 def _fingerprint(asked: Question) -> str:
-    """Returns a hash of what is asked. It is stored, so it stays as in database format 0001."""
+    """Returns a hash of what is asked. Waiting gates have it stored, so it must never change."""
     subject: list[object] = [asked.text, asked.action, asked.args]
     if not any(subject):
         # With neither a question nor an action, the context is all that a reviewer decides on.
@@ -130,6 +138,7 @@ def _edit_schema(live: Question, schema: Schema) -> Schema:
 
 
 def _keywords_for(value: object) -> Schema:
+    """Returns the JSON Schema keywords for a value's type. An unknown type cannot be edited."""
     if isinstance(value, Decimal):
         return {"type": "number"}
     if isinstance(value, Enum):

@@ -1,6 +1,8 @@
-"""The dialect of `interrupt(..., response_schema=...)`, whose schema describes the answer.
+"""Reads and answers `interrupt(..., response_schema=...)`, whose schema describes the answer.
 
-The card has Approve and Reject if a click can fill in the schema, and otherwise it has a form.
+The card has Approve and Reject if a click can fill in the schema: if the schema is a boolean, or
+has a boolean `approved` and needs nothing else from a person. Otherwise the card has a form, and
+submitting that form is the decision "edit".
 """
 
 from collections.abc import Sequence
@@ -24,10 +26,12 @@ ANSWER = "answer"
 """The field of a form whose answer is a single value."""
 
 _NOTE_KEYS = ("note", "notes", "reason", "comment", "comments", "feedback", "message")
+"""The names of a schema's fields that get the reviewer's note."""
 _EXPIRED = "Nobody answered in time. No person decided against it."
 
 
 def read(pause: Pause) -> list[Question] | None:
+    """Returns the pause's one question, or None if the pause has no response schema."""
     if not pause.response_schema:
         return None
     schema = resolve(pause.response_schema, pause.response_schema)
@@ -44,6 +48,7 @@ def read(pause: Pause) -> list[Question] | None:
 
 
 def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
+    """Returns the verdict in the shape of the schema. The cases are those of `read`."""
     assert pause.response_schema is not None
     schema = resolve(pause.response_schema, pause.response_schema)
     (verdict,) = verdicts
@@ -54,6 +59,7 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
     if _has_approved(schema):
         return verdict.args | {"approved": True}
     form = as_form(Question(), schema)
+    # A form gets a no only if Reject replaced one of its options, and that option is then sent.
     values = verdict.args if verdict else dict.fromkeys(form.schema["properties"], _refusal(form))
     return values if schema.get("properties") else values[ANSWER]
 
@@ -79,7 +85,10 @@ def _with_reject_for_refusal(form: Question) -> Question:
 
 
 def _refusal(form: Question) -> str | None:
-    """Returns the option that means Reject, if the form is one choice with just one such."""
+    """Returns the option, such as "deny", that the Reject button can stand for, or None.
+
+    The form must be a single choice among several options, of which exactly one is such a word.
+    """
     specs = list(form.schema["properties"].values())
     if len(specs) != 1:
         return None
@@ -145,7 +154,11 @@ def _without_approved(schema: Schema) -> Schema:
 
 
 def as_form(question: Question, schema: Schema) -> Question:
-    """Makes the schema's fields the arguments, and keeps the action's own apart."""
+    """Returns the question as a form, whose fields are the schema's properties.
+
+    A schema with no properties becomes the one field ANSWER. The fields' defaults take the place of
+    `args`, and the action's own arguments move to `fixed_args`.
+    """
     if not schema.get("properties"):
         defs = schema.get("$defs", {})
         schema = {"properties": {ANSWER: schema}, "required": [ANSWER], "$defs": defs}

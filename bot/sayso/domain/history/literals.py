@@ -1,4 +1,9 @@
-"""Writes callers' text and values so that CEL and TOML read them back as they were."""
+"""Writes names and values as CEL and TOML, for the text of a suggested rule.
+
+A rules file is TOML, and a rule's `when` is in the expression language CEL. The names and values
+come from agents, so they are escaped: none may end its string early and add to the rule, or hide a
+character from the person who reads it.
+"""
 
 import json
 import re
@@ -10,10 +15,11 @@ _RESERVED = re.compile(
     "as|break|const|continue|else|false|for|function|if|import|in|let|loop|namespace|null|package"
     "|return|true|var|void|while"
 )
+"""CEL's reserved words, which cannot follow `args.` as a field's name."""
 
 
 def visible(text: str) -> str:
-    """Writes out each line break, control and invisible character, as both languages escape it."""
+    """Replaces each line break, control or invisible character with an escape for CEL and TOML."""
     return "".join(map(_escaped_unless_printable, text))
 
 
@@ -38,10 +44,12 @@ def cel_value(value: Json) -> str:
 
 
 def cel_argument(name: str) -> str:
+    """Returns the CEL that reads an argument: `args.amount`, or `args['order id']`."""
     return f"args.{name}" if _is_identifier(name) else f"args[{cel_value(name)}]"
 
 
 def cel_presence(name: str) -> str:
+    """Returns the CEL that tests whether the argument is there."""
     return f"has(args.{name})" if _is_identifier(name) else f"{cel_value(name)} in args"
 
 

@@ -14,12 +14,15 @@ from typing import NamedTuple
 from sayso.domain.history.arguments import COMMAND, MAX_VALUES, Value, bound_for, is_unit
 
 MIN_SUPPORT = 100
+"""The fewest approvals that a region needs. The approvals within a region are its support."""
 _MIN_FOR_A_VALUE = 5
+"""The fewest approvals that one combination of exact values needs, to be part of a region."""
 _MAX_COMMANDS = 10
+"""The most shell commands that one region lists."""
 _MAX_REGIONS = 3
 
 Point = dict[str, Value]
-"""A point is one gate's arguments."""
+"""A point is one gate's arguments, each as a `Value`: a summary with its literal and its number."""
 Part = list[Point]
 """A part is some approvals that agree in every argument that is bounded by exact values."""
 
@@ -43,7 +46,11 @@ class Region:
 
 
 def find_regions(action: str, approved: Sequence[Point], against: Sequence[Point]) -> list[Region]:
-    """Returns the regions with the most support. Each is for one exact set of arguments' names."""
+    """Returns the regions with the most approvals, none of which holds a point of `against`.
+
+    `against` are the gates that a rule must not approve, such as those that people rejected or
+    edited. Gates are compared only with those whose arguments have the same names.
+    """
     by_names: dict[frozenset[str], list[Point]] = defaultdict(list)
     for point in approved:
         by_names[frozenset(point)].append(point)
@@ -70,6 +77,7 @@ class _Search:
         self._unbounded = [name for name, bound in bounds.items() if bound == "none"]
 
     def regions(self) -> Iterator[Region]:
+        """Yields the best supported region, then the best among the remaining parts, and so on."""
         parts = sorted(self._parts(), key=len, reverse=True)
         for _ in range(_MAX_REGIONS):
             choices = [(self._region(joined), joined) for joined in self._ways_to_join(parts)]
@@ -108,7 +116,11 @@ class _Search:
         return bool(value.pattern if name == COMMAND else value.literal)
 
     def _ways_to_join(self, parts: list[Part]) -> Iterator[list[Part]]:
-        """Joins only parts that differ in one value, so that no unseen combination is let in."""
+        """Yields each part alone, and each group of parts that may become one region.
+
+        The parts of a group differ in only one argument. Joining (UK, card) with (US, cash) would
+        let in (UK, cash), which nobody has approved.
+        """
         for part in parts:
             yield [part]
         for varying in self._exact:
@@ -124,7 +136,7 @@ class _Search:
                     yield group[:size]
 
     def _region(self, parts: list[Part]) -> Region:
-        """Gives each range only the width that every one of the parts supports."""
+        """Returns the region of these parts. Each range is the overlap of the parts' own ranges."""
         ranges = {}
         for name in self._ranged:
             numbers_of_parts = [_numbers(name, part) for part in parts]
@@ -156,7 +168,10 @@ def _is_within(point: Point, ranges: dict[str, Range]) -> bool:
 
 
 def _longest_run(name: str, approved: list[Point], against: list[Point]) -> list[Point]:
-    """Returns the most approvals that have no verdict against at or between their numbers."""
+    """Returns the largest group of approvals whose range of `name` holds no point of `against`.
+
+    With approvals at 1, 2, 3 and 9, and a rejection at 5, it returns those at 1, 2 and 3.
+    """
     contrary = set(_numbers(name, against))
     cuts = sorted(contrary)
     runs = defaultdict(list)
@@ -168,7 +183,12 @@ def _longest_run(name: str, approved: list[Point], against: list[Point]) -> list
 
 
 def _without_outliers(name: str, points: list[Point]) -> list[Point]:
-    """Leaves out the rare huge, zero or negative number, which would stretch a range by itself."""
+    """Leaves out the rare huge, zero or negative number, which would stretch a range by itself.
+
+    The usual range is that of the middle 90%. A number may be up to twice its upper end. If the
+    usual numbers are positive, any smaller positive number stays, and otherwise a number may be
+    down to twice the lower end.
+    """
     numbers = sorted(_numbers(name, points))
     if not numbers:
         return []

@@ -1,4 +1,8 @@
-"""Counts what a policy would have decided, and where people decided otherwise."""
+"""Counts what a rules file would have decided about past gates, for `sayso rules replay`.
+
+It shows where people decided otherwise, so that a rule that approves or rejects can be judged
+before it is put in force.
+"""
 
 from collections import deque
 from typing import NamedTuple
@@ -9,6 +13,7 @@ from sayso.domain.rules import Policy, Rule
 from sayso.domain.values import shorten, to_text
 
 MAX_EXAMPLES = 100
+"""How many disagreements are kept for each rule. Those added last are kept."""
 
 
 class Disagreement(NamedTuple):
@@ -28,7 +33,7 @@ class Tally:
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
         self.of_its_kind = 0
-        """The number of verdicts on its graph and action."""
+        """The number of verdicts on the rule's graph and action, whatever their arguments."""
         self.outcomes: dict[Outcome, int] = {"approved": 0, "edited": 0, "rejected": 0}
         self.examples: deque[Disagreement] = deque(maxlen=MAX_EXAMPLES)
 
@@ -60,14 +65,19 @@ class Tally:
 
 
 class Replay:
-    """A replay tries a policy on one verdict at a time, in constant memory. It ignores limits."""
+    """A replay tries a policy on one past verdict at a time, in constant memory.
+
+    It ignores the rules' `max_total`, `max_count` and `spot_check`.
+    """
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.tallies = {rule.name: Tally(rule) for rule in policy.deciding_rules}
         self.verdicts = 0
         self.doubts = 0
+        """The number of gates that would go to a person because a rule could not be checked."""
         self.masked_doubts = 0
+        """How many of those have masked arguments, whose real values a running rule would see."""
         self.latest_doubt = ""
 
     def add(self, past: PastVerdict) -> None:

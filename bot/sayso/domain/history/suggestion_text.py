@@ -1,4 +1,8 @@
-"""Writes suggestions as TOML, with their evidence in comments."""
+"""Writes suggested rules as TOML that a person can review and add to the rules file.
+
+A suggestion (see `suggestions.py`) is a rule that approves what people have always approved. The
+comments above each rule say how many verdicts support it, and what those verdicts do not prove.
+"""
 
 import math
 import textwrap
@@ -14,6 +18,7 @@ from sayso.domain.rules import Policy, Rule
 from sayso.domain.values import Json, shorten
 
 SPOT_CHECK = 0.1
+"""The share of a suggested rule's approvals that get a card anyway."""
 
 _KEYS_OF_CARD = (
     "channel",
@@ -24,6 +29,7 @@ _KEYS_OF_CARD = (
     "expire_after",
     "at_most_once",
 )
+"""The keys that are copied from the gates' present rule, for the gates that still get a card."""
 _NONE = (
     f"There is no rule to suggest. One needs {MIN_SUPPORT} gates of one action, with like "
     "arguments, that one person's click approved and no rule approves yet, and no such gate that "
@@ -38,7 +44,8 @@ _HEADING = (
 def as_toml(suggestions: Sequence[Suggestion], policy: Policy, undeclared: Collection[str]) -> str:
     """Returns the suggestions as text that can be added to a rules file.
 
-    `undeclared` names the sources that the rules file has no table for, which a rule needs.
+    `undeclared` names the sources (programs that ask over HTTP) that have no `[source.NAME]` table
+    in the rules file. A rule for such a source needs that table, so an empty one is written too.
     """
     offered = [suggestion for suggestion in suggestions if not suggestion.blocked_by]
     sections = [_comment(_HEADING if suggestions else _NONE)]
@@ -77,6 +84,7 @@ def _unused_name(suggestion: Suggestion, taken: Collection[str]) -> str:
 
 
 def _keys(name: str, suggestion: Suggestion, policy: Policy) -> dict[str, Json]:
+    """Returns the keys of the `[[rule]]` table. Its limits are those of the busiest day."""
     rule = suggestion.rule
     busiest = {argument: max(by_day.values()) for argument, by_day in suggestion.sums.items()}
     keys: dict[str, Json] = {
@@ -98,6 +106,7 @@ def _keys(name: str, suggestion: Suggestion, policy: Policy) -> dict[str, Json]:
 
 
 def _evidence(suggestion: Suggestion, policy: Policy) -> Iterator[str]:
+    """Yields the paragraphs of the comment above a suggested rule."""
     first = min(suggestion.counts)
     last = max(suggestion.counts)
     period = f"on {first}" if first == last else f"from {first} to {last}"

@@ -2,6 +2,9 @@
 
 It takes two passes. `draft` finds candidates in a sample of the latest verdicts. `prove` then runs
 each candidate as a real rule over all the verdicts, and drops it if a single one contradicts it.
+
+A verdict supports a rule if it is one person's yes to a gate that the rule would approve. It
+contradicts the rule if the rule matches a gate that one person's yes did not, or could not, pass.
 """
 
 from collections import Counter, defaultdict, deque
@@ -21,9 +24,11 @@ from sayso.domain.history.verdicts import PastVerdict
 from sayso.domain.rules import Policy, Rule, action_key, as_number, same_action
 
 MAX_KINDS = 50
-"""Callers name their own actions, so only this many of the busiest are looked at."""
+"""How many of the busiest pairs of a graph and an action to look at, since callers can name any."""
 SAMPLE = 1000
+"""How many of the latest approvals, and of the latest verdicts against, a draft is based on."""
 _MAX_ARGUMENTS = 12
+"""A gate with more arguments than this is left out of the sample."""
 
 Kind = tuple[str, str]
 """A kind is a graph and an action."""
@@ -37,16 +42,22 @@ class Suggestion:
     replaces: Rule
     """The rule that its gates match today, whose people keep those that still get a card."""
     unbounded: list[str]
+    """The arguments for which the rule accepts any value."""
     summed: list[str]
     """The arguments that get a `max_total`."""
     blocked_by: Rule | None
-    """A rule with a quorum or a rejection, from which it could take gates."""
+    """A rule that needs several people or rejects, and whose gates this one might take.
+
+    A suggestion that has one is mentioned, but is not offered.
+    """
     is_contradicted: bool = False
     contrary_elsewhere: int = 0
     """The number of verdicts against its graph and action that it does not match."""
     people: set[str] = field(default_factory=set)
     counts: Counter[date] = field(default_factory=Counter)
+    """The number of supporting approvals on each day."""
     sums: dict[str, dict[date, Decimal]] = field(default_factory=dict)
+    """For each argument in `summed`: its total over the supporting approvals of each day."""
 
     @property
     def support(self) -> int:
@@ -73,7 +84,11 @@ class Drafts:
 
 
 def draft(verdicts: Iterable[PastVerdict], kinds: Iterable[Kind], policy: Policy) -> Drafts:
-    """Returns candidate rules for these `kinds`, from the latest `SAMPLE` verdicts on each."""
+    """Returns candidate rules for these `kinds`, from the latest `SAMPLE` verdicts on each.
+
+    Each gate's arguments become a `Point`. A `Region` is a set of points that people approved, such
+    as "`amount` is from 1 to 20", and becomes a candidate's condition.
+    """
     spellings = {(graph, action_key(action)): action for graph, action in kinds}
     new_sample = partial(deque[Point], maxlen=SAMPLE)
     approved: dict[tuple[Kind, str], deque[Point]] = defaultdict(new_sample)
@@ -105,7 +120,8 @@ def prove(drafts: Drafts, verdicts: Iterable[PastVerdict]) -> list[Suggestion]:
         if not suggestions:
             continue
         if _is_against(past, drafts.policy):
-            # A mask must not turn a contradiction into a doubt, which a running rule will not have.
+            # A rule that approves skips a gate whose masked values it cannot check. Once running,
+            # it sees the real values and may match, so masks must not hide a contradiction here.
             case = past.case._replace(masked=False)
             for suggestion in suggestions:
                 if suggestion.rule.matches(case):
@@ -141,7 +157,11 @@ def _is_against(past: PastVerdict, policy: Policy) -> bool:
 
 
 def _is_support(past: PastVerdict, policy: Policy) -> bool:
-    """A yes is no support if a rule gives it already, or it rested on values that no rule sees."""
+    """Returns whether a yes counts as evidence for a new rule.
+
+    It does not if the gate wanted text or a choice, if a rule decides the gate already, or if the
+    action had values beside its arguments, which the new rule would not bound.
+    """
     question = past.gate.question
     unseen = [value for name, value in question.fixed_values.items() if name not in past.args]
     if not past.is_yes_or_no or any(value is not None for value in unseen):
@@ -186,6 +206,7 @@ def _suggestion(
 
 
 def _may_overlap(rule: Rule, graph: str, action: str, region: Region) -> bool:
+    """Returns False only if `rule` is sure to match no gate of this action within the region."""
     if rule.graph not in (None, graph):
         return False
     if rule.action is not None and not same_action(rule.action, action):

@@ -1,4 +1,7 @@
-"""A verdict that people gave, beside the case that a rule would have seen."""
+"""Pairs a verdict that people gave with the gate as rules would have seen it, which is a `Case`.
+
+Replaying a rules file and suggesting rules both work from these pairs.
+"""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple, Self
@@ -28,7 +31,9 @@ class PastVerdict(NamedTuple):
 
     @classmethod
     def of(cls, gate: Gate) -> Self:
+        """Returns the pair for a decided gate, without its edits, since a rule decides first."""
         assert gate.verdict is not None
+        # An empty `Totals` leaves out the run's other gates. Stored arguments may have masks.
         as_asked = Totals().case(replace(gate, edit=Edit()))
         return cls(gate, gate.verdict, as_asked._replace(masked=True))
 
@@ -38,6 +43,7 @@ class PastVerdict(NamedTuple):
 
     @property
     def args(self) -> JsonObject:
+        """Returns the action's arguments as the agent asked them, with credentials masked."""
         return self.case.variants[0]
 
     @property

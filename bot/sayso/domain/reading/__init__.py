@@ -1,6 +1,7 @@
 """Reads a graph's source to learn what a plain `interrupt()` may safely be answered with.
 
-`interrupt()` returns whatever it is sent, and code can mistake a no for a yes:
+An `interrupt()` is plain if neither its payload nor a schema says what the answer should be. It
+returns whatever it is sent. Sayso's no is a `Declined`, and code can mistake that for a yes:
 
     if interrupt("Refund?"):          # tells them apart, since `Declined` is false
         refund()
@@ -24,7 +25,7 @@ from sayso.domain.values import Json
 KeyPath = tuple[str | int, ...]
 """The keys that lead from the answer to one part of it. The whole answer's path is empty."""
 
-# Where code compares with several, the earliest here is the one that is sent.
+# If code compares the answer with several of these words, the earliest here is sent as the yes.
 YES_WORDS = (
     *("approve", "approved", "accept", "accepted", "yes", "y", "confirm", "confirmed"),
     *("ok", "okay", "proceed", "continue", "allow", "allowed", "go", "lgtm", "true"),
@@ -32,16 +33,18 @@ YES_WORDS = (
 REJECT_WORDS = ("reject", "rejected", "deny", "denied", "decline", "declined")
 NO_WORDS = (*REJECT_WORDS, "no", "n", "cancel", "abort", "stop", "false")
 
+# What code can do with the answer ("it"). A response is a reviewer's text in place of the action,
+# and counts as a no.
 UseKind = Literal[
     "detects_no",  # a branch that a yes and every no take differently
     "detects_reject",  # the same, except that a response would take the branch of a yes
-    "verdict_key",  # reads a key that tells a yes from a no in no reliable way, such as `note`
-    "compared",  # with `detail`, a literal
-    "contains",  # `detail`, a literal, as one of its keys or as part of its text
+    "verdict_key",  # reads a verdict's key, such as `note`, without telling a yes from a no
+    "compared",  # it is compared with the literal in `detail`
+    "contains",  # the literal in `detail` is looked for among its keys, or in its text
     "tested",  # any other branch on it
     "validated",  # a check of its type, its length or its range
     "replaced",  # something else takes its place when it is false
-    "string_method",
+    "string_method",  # a method such as `lower` is called on it, which a verdict does not have
     "content",  # put into text or passed on as text, or as the JSON type in `detail`
     "escaped",  # passed, just as it is, to code that cannot be read
     "escaped_inside",  # the same, as part of something else
@@ -98,7 +101,7 @@ class Reading:
     keys: tuple[str | int, ...] = ()
     """The keys of the answer that the code reads."""
     by_truth: bool = False
-    """Whether only its truth is seen to tell a no, as it would tell an empty text."""
+    """Whether the code detects a no only by `if answer:`, which may be a test for an empty text."""
     ignores_value: bool = False
     """Whether any answer that is true has the same effect."""
     is_only_kept: bool = False
@@ -111,7 +114,8 @@ def names_a_yes(key: str | int) -> bool:
 
 
 def word_starting_with(start: object) -> object:
-    """Returns the word for yes that `start` abbreviates, or else `start`."""
+    """Returns the word for yes that `start` abbreviates ("appr" gives "approve"), or else
+    `start`."""
     if not isinstance(start, str) or len(start) <= 2 or means_yes(start):
         return start
     for word in YES_WORDS:
@@ -129,7 +133,8 @@ def means_no(word: object, among: Collection[str] = NO_WORDS) -> bool:
 
 
 def shaped(path: KeyPath, value: Json) -> Json:
-    """Returns the smallest answer that has `value` at `path`."""
+    """Returns the smallest answer with `value` at `path`: `("choice",)` gives
+    `{"choice": value}`."""
     for key in reversed(path):
         value = {key: value} if isinstance(key, str) else [value]
     return value

@@ -1,6 +1,8 @@
 """Sums up all the uses of an answer as one `Reading`.
 
-The first of these that holds decides its kind:
+A `Use` is one thing that a graph's code does with the result of `interrupt()`. The `Reading` says
+what kind of answer that code expects, and so whether a no can be sent to it or must cancel the run.
+The first of these that holds decides the kind:
 
 1. The code compares the answer with a word for yes: "word".
 2. Some use could go wrong for a verdict: "content" if text or a number would do, or else "other".
@@ -26,8 +28,11 @@ from sayso.domain.reading import (
 )
 
 _FINE_FOR_A_VERDICT = {*DETECTING_KINDS, "verdict_key", "escaped", "escaped_inside", "in_loop"}
+"""The kinds of use that are not known to go wrong when the answer is a `Verdict` or `Declined`."""
 _ONLY_ABOUT_A_YES = ("read", "iterated", "searched", "kept")
+"""The kinds of use that bear on what a yes must hold, but not on whether a no is detected."""
 _CHOICE_WORDS = ("choice", "chosen", "option", "select", "value", "answer")
+"""A key whose name has one of these, such as `selected`, probably takes an option."""
 _TYPES_WIDEST_FIRST = ("string", "number", "integer")
 
 
@@ -86,7 +91,11 @@ def _looks_for_a_yes(use: Use) -> bool:
 
 
 def _part_for_an_option(uses: Collection[Use]) -> dict[KeyPath, str]:
-    """Returns the likeliest part to take an option, or nothing if the code wants a verdict."""
+    """Returns where in the answer to put a chosen option, in the form of `Reading.fields`.
+
+    Code that reads `answer["choice"]` gives `{("choice",): "string"}`, and code that reads no key
+    gives `{(): "string"}`. The result is empty if the code wants a verdict.
+    """
     compared = {use.path for use in uses if use.kind == "compared"}
     verdict_keys = {
         use.path for use in uses if use.kind == "verdict_key" or use.tests_a_verdict_key
@@ -127,6 +136,7 @@ def _content_fields(uses: Collection[Use]) -> dict[KeyPath, str]:
 
 
 def _may_be_a_decision(uses: Collection[Use]) -> bool:
+    """Returns whether the code may take the answer as a yes or a no, and not only as content."""
     kinds = {use.kind for use in uses}
     if "verdict_key" in kinds:
         return True

@@ -1,6 +1,10 @@
 """Works out what one operator or one branch makes of the answer, and records each use of it.
 
-Each operation is given a `Value` (see `tracked.py`), and returns the value of its result.
+The answer is the result of an `interrupt()`, and its uses decide whether Sayso may send it a no.
+No code is run. A `Value` (see `tracked.py`) says which part of the answer an expression holds, and
+in what form. WHOLE is the answer itself, and APPROVED is `answer["approved"]`.
+
+Each operation is given a `Value`, and returns the value of its result.
 `answer["decision"] == "approve"` takes three: `part` gives the value of the key, `comparison` turns
 that into a boolean that tells a yes from a no, and `branch` records that an `if` detects a no.
 """
@@ -29,8 +33,10 @@ from sayso.domain.reading.tracked import (
 
 JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "Decimal": "number"}
 _VERDICT_KEYS = ("approver", "approvers", "note", "reason", "args", "gate_id")
+"""The keys of a verdict that do not say whether it is a yes."""
 _DECIDING_PATHS = (("approved",), ("decision",))
 _NO_DECISIONS = {"reject", "respond"}
+"""The decisions that mean no."""
 _USE_OF_A_BRANCH: dict[str, UseKind] = {"truth": "detects_no", "truth_of_reject": "detects_reject"}
 
 
@@ -134,7 +140,7 @@ class Evaluator:
             self.record("iterated", value)
 
     def note_literals(self, value: Value, literals: Sequence[object]) -> None:
-        """Sets `names_a_no` if comparing the value with these literals calls for that."""
+        """Sets `names_a_no` if `approved` or `decision` is compared with anything but a yes."""
         only_yeses = all(literal in (True, "approve", "edit") for literal in literals)
         if value.path in _DECIDING_PATHS and not only_yeses:
             self.names_a_no = True
@@ -222,7 +228,10 @@ class Evaluator:
         return value.within(key_of(key, scope))
 
     def content(self, value: Value, json_type: str = "string", *, validated: bool = False) -> None:
-        """Records that the value is used as text or as a number."""
+        """Records that the value is used as text or as a number.
+
+        `validated` also records that the code checks the value, as in `answer > 0`.
+        """
         if value.path[:1] in _DECIDING_PATHS:
             self.record("verdict_key", value)
             return
@@ -231,7 +240,10 @@ class Evaluator:
             self.record("validated", value)
 
     def into_text(self, value: Value) -> Value | None:
-        """Returns the string that the value is written into, if that tells a yes from a no."""
+        """Records that the value is written into a string.
+
+        Returns that string's value if it shows whether the answer was a yes, and otherwise None.
+        """
         if value.is_truth or value.path == ("approved",):
             return Value("truth", inside=(IN_TEXT,))
         is_in_a_dict = any(isinstance(key, str) for key in value.inside)
@@ -264,7 +276,10 @@ def _class_names(classes: ast.expr, scope: Scope) -> set[str]:
 
 
 def _withholds_nothing(statement: ast.If, value: Value) -> bool:
-    """Returns whether the branches only log, or only keep the answer if there is one."""
+    """Returns whether the branches only log, or only keep the answer if there is one.
+
+    Such an `if` keeps no action from running, so it does not show that the code stops at a no.
+    """
     if all(map(syntax.only_logs, [*statement.body, *statement.orelse])):
         return True
     parts = [part for inner in statement.body for part in ast.walk(inner)]

@@ -1,5 +1,9 @@
 """Follows the result of an `interrupt()` through a syntax tree, and lists what is done with it.
 
+Those uses tell Sayso whether the code would stop at a no. None of the code is run: a `Value` (see
+`tracked.py`) says which part of the answer an expression holds, and a `Scope` says which function
+the expression is in, and who called it.
+
 Each step looks at the expression around the value, and either records a use or goes on with the
 value that the expression gives. In
 
@@ -32,9 +36,11 @@ from sayso.domain.reading.tracked import (
 )
 
 _MAX_DEPTH = 8
+"""The most keys and containers between an expression and the answer."""
 _MAX_STEPS = 20_000
+"""The most expressions to follow. Past either limit, the answer counts as going to unread code."""
 _STATE_UPDATES = {("Command", "update"), ("Send", 1), ("Send", "arg")}
-"""The arguments whose value later nodes receive as state."""
+"""The arguments, by callee and keyword or index, whose value later nodes receive as state."""
 
 
 class Flow:
@@ -265,6 +271,7 @@ class Flow:
         if item.is_raw and set(update.inside[1:]) <= {ANY_KEY}:
             self._record_declared_type(key, item)
 
+        # A reducer may make anything of the value, and pydantic may copy a no into a true dict.
         state = update
         if key in self._downstream.reduced and len(update.inside) == 1:
             state = replace(update, form="other")
@@ -288,7 +295,11 @@ class Flow:
             self._evaluator.record("compared", item, True)
 
     def _output(self, value: Value, scope: Scope) -> None:
-        """Takes a graph to detect a no if it ends by reporting the verdict, and calls no more."""
+        """Follows a value that the run ends with, such as `{"approved": bool(answer)}`.
+
+        Reporting the verdict counts as detecting a no, provided that the function makes no call
+        after the `interrupt()` that might be the action.
+        """
         followed = {node for node, _, _ in self._seen}
         parts = list(ast.walk(scope.function.tree))
         first_line = self._start.lineno if self._start in parts else 0
@@ -318,7 +329,11 @@ def _container_after(method: str, position: int | str | None, value: Value) -> V
 
 
 def _is_a_prompt(call: ast.Call, value: Value, scope: Scope) -> bool:
-    """Returns whether `invoke` is given the answer itself, and is not a subgraph's."""
+    """Returns whether `invoke` is taken to pass the answer to a model, as text.
+
+    It is if the argument is the answer itself, or a list or dict written in the call, and the
+    receiver is not a graph (which has `nodes`).
+    """
     receiver = scope.function.resolve(getattr(call.func, "value", call))
     is_written_out = bool(call.args) and isinstance(call.args[0], ast.List | ast.Dict)
     return (value.is_raw or is_written_out) and not hasattr(receiver, "nodes")

@@ -1,7 +1,8 @@
 """Judges code that tests both the truth of an answer and its `approved` or `decision`.
 
-A no is false, so it trips a guard that was meant for a missing answer, and may never reach the
-test that was meant for it:
+The answer is the result of an `interrupt()`, and a guard is a test such as `if answer`. Sayso's no
+is false, so it trips a guard that was meant for a missing answer, and may never reach the test that
+was meant for a no:
 
     if answer and not answer["approved"]:   # a no is false, so this does not return
         return
@@ -33,7 +34,12 @@ def compare(
     *,
     names_a_no: bool,
 ) -> Literal["agree", "disagree", "truth_decides"]:
-    """Returns "truth_decides" if the keys are tested only to tell one kind of no from another.
+    """Returns whether the guards and the tests of the keys treat a no alike.
+
+    - "agree": the same code runs whether the no is false or true, so the guards do no harm.
+    - "disagree": a guard changes what a no does, so a no must not be sent.
+    - "truth_decides": the code differs, but a true no would reach no test of a key. So the truth
+      detects the no, and the keys only tell one kind of no from another.
 
     `dict_checks` are the calls of `isinstance(answer, dict)`, which are guards too. `names_a_no` is
     whether the code compares a key with a value such as "reject", which `None` would not equal.
@@ -80,10 +86,12 @@ class _Simplifier:
     no_is_true: bool
     """Whether `bool(answer)` is taken to be True."""
     has_read_a_key: bool = False
+    """Whether the simplified code has reached a test of `approved` or `decision`."""
     inner_guards: list[Any] = field(default_factory=list)
     """What is left of the guards inside a test of a key, whose result does not show them."""
 
     def function(self, body: list[ast.AST]) -> list[Any]:
+        """Returns the simplified body, without a final `return` that changes nothing."""
         steps = self._block(body)
         bare_returns = ([ast.Return, None], [ast.Return, self._constant(None)])
         if steps and steps[-1] in bare_returns:
@@ -185,7 +193,7 @@ class _Simplifier:
         return None
 
     def _constant(self, value: Any) -> _Known:
-        """Code that looks only for a yes takes every empty value alike."""
+        """Returns a literal's value. None and "" become False if the code looks only for a yes."""
         is_empty = value in (None, "")
         return _Known(False if is_empty and not self.names_a_no else value)
 

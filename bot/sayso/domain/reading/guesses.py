@@ -1,5 +1,8 @@
 """Explains why a yes may not be understood by the code that it is sent to.
 
+A `Use` is one thing that a graph's code does with the result of `interrupt()`, and a `Reading` sums
+up the uses as the kind of answer to send.
+
 A yes is trusted only where all of its uses are known. Otherwise it is a guess: code that reads
 `answer["amount"]`, for one, would fail on a verdict, which has no such key. The sentences that are
 made here are shown to people, as in the warnings of `sayso check`.
@@ -15,7 +18,11 @@ _MAX_KEYS_NAMED = 3
 
 
 def with_guesses(reading: Reading, uses: Collection[Use]) -> Reading:
-    """Adds what is in doubt about a yes, and about one of the payload's options in its place."""
+    """Returns the reading with the keys that the code reads, and two warnings, each maybe empty.
+
+    `guess` is about the yes that Approve sends. `option_guess` is about sending one of the
+    payload's options instead.
+    """
     keys = tuple(dict.fromkeys(use.path[0] for use in uses if use.path))
     reading = replace(reading, keys=keys)
     return replace(
@@ -65,7 +72,11 @@ def _about_an_option(reading: Reading, uses: Collection[Use]) -> str:
 
 
 def _searches_text(use: Use, reading: Reading) -> bool:
-    """Returns False for `"approved" in answer`, which only asks whether a key is there."""
+    """Returns whether the use looks for something in the answer, as `"ok" in answer` does.
+
+    `"approved" in answer` does not count if the code reads that key, since it only asks whether the
+    key is there.
+    """
     is_a_key = use.kind == "contains" and not use.path and use.detail in reading.keys
     return use.kind in ("contains", "searched") and not is_a_key
 

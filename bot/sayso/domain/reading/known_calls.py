@@ -1,7 +1,11 @@
-"""Works out what the methods and library functions that are known by name make of the answer.
+"""Works out what well-known methods and library functions make of an `interrupt()`'s answer.
 
-Their source is not read. `answer.strip()` keeps the answer's word, `dict(answer)` copies it, and
-`int(answer)` shows that the code wants a number. See `tracked.py` for the values that say so.
+They are known by name, and their source is not read. `answer.strip()` keeps the answer's word,
+`dict(answer)` copies it, and `int(answer)` shows that the code wants a number.
+
+Each function here is given a `Value` (see `tracked.py`), which says what part of the answer an
+expression holds. It records any use of the answer with the `Evaluator`, and returns the `Value` of
+the call's result, or None if that holds nothing of the answer.
 """
 
 import ast
@@ -14,6 +18,7 @@ from sayso.domain.reading.syntax import UNKNOWN
 from sayso.domain.reading.tracked import ANY_KEY, IN_TEXT, Value, copied, derived, key_of
 
 _KEEP_THE_WORD = ("strip", "lstrip", "rstrip", "lower", "upper", "casefold", "capitalize", "title")
+"""The string methods after which a word such as "yes" is still that word."""
 _SEARCHES = ("find", "index", "count", "search", "match", "fullmatch", "findall")
 _COLLECTIONS = ("list", "tuple", "set", "frozenset", "sorted", "reversed", "enumerate", "zip")
 
@@ -23,7 +28,7 @@ def method(evaluator: Evaluator, call: ast.Call, value: Value, scope: Scope) -> 
     name = syntax.callee_name(call)
     if name in ("get", "pop") and call.args:
         return evaluator.part(value, key_of(call.args[0], scope))
-    if name == "result":  # of a task
+    if name == "result":  # the future of a LangGraph `@task` gives what the task returned
         return value
     if name in ("copy", "model_copy", "model_dump", "dict"):
         return copied(value)
@@ -44,7 +49,7 @@ def _container_method(name: str, container: Value) -> Value | None:
     if name == "values":
         return item.within(ANY_KEY)
     if name == "items":
-        return item.within(ANY_KEY, 1)
+        return item.within(ANY_KEY, 1)  # the second element of some (key, value) pair
     return None
 
 
@@ -74,7 +79,7 @@ def builtin(
     value: Value,
     scope: Scope,
 ) -> Value | None:
-    """Returns the result of a call that is given the value.
+    """Returns the result of calling the class or library function `name` with the value.
 
     `position` is the argument's index or keyword, or None for `**value`. A name that starts with a
     capital is taken to be a class, which keeps its arguments as fields.
@@ -121,4 +126,5 @@ def builtin(
             return value.within(key)
         case _, str(key) if name[0].isupper():
             return copied(value).within(key)
+    # Any other call is taken to keep a boolean's yes or no, in a form that no code takes apart.
     return Value("truth", inside=(IN_TEXT,)) if value.is_truth else derived(value)

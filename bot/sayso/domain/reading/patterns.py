@@ -1,7 +1,8 @@
-"""Follows the answer into one `case` of a `match` statement.
+"""Follows the answer of an `interrupt()` into one `case` of a `match` statement.
 
-Each pattern is taken as the test that it stands for: `case {"decision": "approve"}` is read like
-`if answer["decision"] == "approve"`.
+This is part of reading a graph's source to learn whether it would stop at a no. Each pattern is
+taken as the test that it stands for: `case {"decision": "approve"}` is read like
+`if answer["decision"] == "approve"`. The `Evaluator` records those tests.
 """
 
 import ast
@@ -20,9 +21,10 @@ class Patterns:
     evaluator: Evaluator
     scope: Scope
     follow_name: Callable[[ast.AST, str, Value, Scope], None]
-    """Goes on from a pattern that gives the value a name."""
+    """Follows the later reads of a name that a pattern binds, as `case {"note": note}` does."""
 
     def follow(self, pattern: ast.pattern, value: Value | None) -> None:
+        """Records the tests in `pattern`. `value` says which part of the answer is matched."""
         if value is None:
             return
         test = None

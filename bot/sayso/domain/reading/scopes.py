@@ -1,5 +1,6 @@
-"""Describes the code that an answer can reach: its functions, and the rest of its graph.
+"""Describes the code that the answer of an `interrupt()` can reach, in its node and beyond.
 
+Sayso reads that code, without running it, to learn whether the graph would stop at a no.
 An answer can leave the function that asked for it. A helper returns it to its caller, and a node
 returns it into the graph's state, where later nodes and routers read it. `Scope` says where a
 function's result goes, and `Downstream` says who reads the state. The hosted runner fills in both.
@@ -42,9 +43,9 @@ class Downstream:
     """Describes the part of a graph that can run after the node that asks, and its state."""
 
     readers: Callable[[Any], Sequence[Scope | None]] = lambda key: ()
-    """Returns the functions that may read a key, with None for each that has no source."""
+    """Returns the functions that may read a state key, with None for each that has no source."""
     is_last: bool = False
-    """Whether the run ends with that node."""
+    """Whether the run ends with the node that asks."""
     types: Mapping[str, str] = field(default_factory=dict)
     """The name of each key's type, or of its items' type, such as "str"."""
     validated: frozenset[str] = frozenset()

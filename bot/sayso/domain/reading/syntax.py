@@ -1,5 +1,8 @@
 """Inspects Python syntax trees. Nothing here knows about gates.
 
+The rest of this package uses it to follow the result of an `interrupt()` through a graph's source.
+A node here is a node of a syntax tree, and not of a graph.
+
 It answers three kinds of question: what is around a node (`parent`, `ancestry`), what a name refers
 to (`Function`), and which later reads of a name get the value that it is given (`reads_after`).
 """
@@ -62,7 +65,7 @@ class Builtin:
 
 
 def parse(source: str) -> ast.Module:
-    """Returns a tree in which `parent` works."""
+    """Returns the syntax tree, with each node linked to its parent so that `parent` works."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         for child in ast.iter_child_nodes(node):
@@ -175,6 +178,7 @@ def reads_after(start: ast.AST, name: str) -> list[ast.Name]:
         reads += later_reads
         if isinstance(outer, ast.While) and child in outer.body:
             reads += reads_in([outer.test], name)
+        # After a `break` or `continue`, the value still reaches the code beyond the loop.
         jumps = any(isinstance(node, ast.Break | ast.Continue) for node in following)
         if not survives and not jumps:
             break

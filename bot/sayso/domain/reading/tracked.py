@@ -1,8 +1,8 @@
 """Describes how the result of an expression is related to the answer of an `interrupt()`.
 
-`flow.py` follows an answer through source code without running it, so it never has the answer
-itself. It has a `Value` for each expression that the answer reaches. After
-`answer = interrupt(...)`, these are:
+To learn whether a graph would stop at a no, `flow.py` follows the answer through the graph's source
+without running it. So it never has the answer itself, only a `Value` that describes each expression
+that the answer reaches. After `answer = interrupt(...)`, these are:
 
     answer                      Value()
     answer["note"]              Value(path=("note",))
@@ -41,7 +41,7 @@ class Value:
         "copy",  # copied into a plain dict, which is true even for a no
         "text",  # the result of `str`, or of a method such as `lower` that keeps the word
         "truth",  # a boolean that tells a yes from every no
-        "truth_of_reject",  # the same, except that it takes a response for a yes
+        "truth_of_reject",  # like "truth", but takes a reviewer's text response for a yes
         "other",  # computed from the answer in a way that is not known
     ] = "same"
     path: KeyPath = ()
@@ -92,7 +92,7 @@ def derived(value: Value) -> Value | None:
 def copied(value: Value) -> Value:
     """Returns the value after `dict(value)`, or the like.
 
-    Only the whole answer changes: `Declined` is false, but a dict of its keys is true.
+    Only the whole answer changes: Sayso's no, `Declined`, is false, but a dict of its keys is true.
     """
     if value == WHOLE:
         return replace(value, form="copy")

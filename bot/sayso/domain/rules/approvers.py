@@ -1,4 +1,8 @@
-"""The Slack ids and words by which a rule names its channel and its approvers."""
+"""Validates the Slack ids and words by which a rule names its channel and its approvers.
+
+The first letter of a Slack id says what it names: C or G a channel, D a direct message, U or W a
+user, and S a user group.
+"""
 
 import re
 from typing import Annotated
@@ -6,9 +10,9 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 EVERYONE = "channel"
-"""This approver stands for the full members of our workspace who are in the card's channel."""
+"""This approver stands for the Slack workspace's full members who are in the card's channel."""
 REQUESTER = "requester"
-"""This approver stands for the run's `requested_by`, who may otherwise never approve it."""
+"""This approver stands for the run's `requested_by`, who may approve only if a rule says so."""
 
 
 def _channel(written: str) -> str:

@@ -1,4 +1,10 @@
-"""The `[[test]]` tables of a rules file."""
+"""Runs the `[[test]]` tables of a rules file, by which its author checks which rule gets a gate.
+
+[[test]]
+action = "issue_refund"
+args = { amount = 500 }
+rule = "large refunds"
+"""
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -22,6 +28,7 @@ class FileTest(BaseModel):
     def failure(self, policy: Policy) -> str | None:
         """Returns why the test fails under this policy, or None if it passes."""
         expected = policy.named(self.rule)
+        # `named` gives the default rule, whose name is "", if no rule has the name.
         if expected.name != self.rule:
             return f'rule: there is no rule named "{self.rule}"'
         case = Case(self.graph, self.action, [to_json(self.args)], requested_by=self.requested_by)

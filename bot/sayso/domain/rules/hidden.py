@@ -1,4 +1,8 @@
-"""Finds the rules that can never apply, because an earlier one matches all that they do."""
+"""Finds the rules that can never apply, so that the author of a rules file can be warned.
+
+The first rule that matches a gate applies. So a rule is hidden if an earlier one matches every gate
+that it does: `above = { amount = 100 }` hides a later `above = { amount = 500 }`.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -10,7 +14,10 @@ from sayso.domain.rules.rule import Rule
 
 
 def hidden_rules(rules: Sequence[Rule]) -> Iterator[str]:
-    """Names each rule that is certainly hidden. Conditions are compared only as text."""
+    """Yields a warning for each rule that is certainly hidden.
+
+    Some are missed, since two `when` conditions are compared only as text.
+    """
     for index, rule in enumerate(rules):
         hiding = [earlier for earlier in rules[:index] if _hides(earlier, rule)]
         if hiding:
@@ -24,6 +31,7 @@ def _hides(earlier: Rule, later: Rule) -> bool:
     return (
         earlier.graph in (None, later.graph)
         and _covers_action(earlier, later)
+        # A rule whose only approver is the requester skips the gates that have no requester.
         and (earlier.approvers != (REQUESTER,) or later.approvers == (REQUESTER,))
         and _covers_amounts(earlier, later)
         and _covers_condition(earlier, later)
@@ -57,12 +65,14 @@ def _is_at_least(limits: Mapping[str, Decimal], name: str, limit: Decimal) -> bo
 def _covers_condition(earlier: Rule, later: Rule) -> bool:
     if earlier.when is None or earlier.when.strip() == "true":
         return True
-    # If the condition fails, a rule that approves is skipped, and the later rule then applies.
+    # If the condition cannot be evaluated, a rule that approves is skipped, while a rule that asks
+    # or rejects applies. So the later rule still gets those gates.
     gets_doubts = earlier.decide == "approve" and later.decide != "approve"
     return earlier.when == later.when and not gets_doubts
 
 
 def _covers_commands(earlier: Rule, later: Rule) -> bool:
+    """Returns whether `earlier` allows every shell command that `later` does."""
     if not earlier.commands:
         return True
     wider = [parse_pattern(pattern) for pattern in earlier.commands]

@@ -1,4 +1,8 @@
-"""The rules in their order: which one applies to a case, and whether it may decide."""
+"""Holds the rules in their order, and finds which one applies to a gate and whether it may decide.
+
+Rules see a gate as a `Case`: its graph, action, arguments and requester. A doubt is a reason why a
+rule could not be checked, such as a missing argument, and it sends the gate to a person.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,6 +29,7 @@ _KEYS_OF_FORMAT_0001 = {
     "escalate_to",
     "expire_after",
 }
+"""The keys that a rule had in the first database format, which always count in `Policy.version`."""
 
 Answers = JsonObject | Literal["text", "verdict"]
 """Answers say what a plain `interrupt()` is sent: literal values, a typed text, or a verdict."""
@@ -52,13 +57,20 @@ class Policy:
     """A policy is all that the rules file and the settings say about gates."""
 
     default: Rule
-    """The rule that the settings give. Its name is empty."""
+    """The rule for gates that match no other. The settings give it, and its name is empty."""
     rules: tuple[Rule, ...] = ()
     answers: dict[tuple[str, str | None], Answers] = field(default_factory=dict)
     """The key is a graph's name, and a gate's name or None for all of its gates."""
     sources: dict[str, Source] = field(default_factory=dict)
+    """The programs that ask over HTTP, by name."""
     remote_graphs: dict[str, RemoteGraph] = field(default_factory=dict)
+    """The graphs that run on an Agent Server, by name."""
     strict_answers: bool | Literal["explicit"] = False
+    """SAYSO_STRICT_ANSWERS, which makes a no cancel the run where the code might mistake it.
+
+    True does so for code that cannot be read. "explicit" also does so for code that tests only the
+    answer's truth.
+    """
 
     def answers_for(self, graph: str, names: Sequence[str]) -> Answers | None:
         """Returns the `answers` of the first of `names` that has any, or else the graph's."""
@@ -68,7 +80,11 @@ class Policy:
         return None
 
     def reading(self, of_code: Reading, answers: Answers | None) -> Reading:
-        """Returns the reading to go by: that of the code, unless a setting overrides it."""
+        """Returns what kind of answer to send to an `interrupt()`.
+
+        `of_code` is what the graph's source shows. The rules file's `answers` override it, and
+        `strict_answers` can change its kind to "other", for which a no cancels the run.
+        """
         if answers == "verdict":
             return Reading("verdict")
         if answers == "text":
@@ -82,7 +98,10 @@ class Policy:
         return of_code
 
     def judge(self, case: Case) -> Judgement:
-        """Finds the first rule that applies. After a doubt, neither it nor any other decides."""
+        """Finds the first rule that applies, or else the default rule.
+
+        If that rule or an earlier one could not be checked, a person must decide.
+        """
         doubt = ""
         for rule in self.rules:
             match = rule.match(case)
@@ -97,7 +116,11 @@ class Policy:
         return self.judge(case).rule
 
     def results(self, case: Case) -> dict[str, bool | str]:
-        """Returns what `Case.known` needs to judge the first variant again once it is masked."""
+        """Returns what each rule's `when` and `commands` give for the case's real arguments.
+
+        A gate stores these as `Case.known`, so that it can be judged again once its arguments are
+        masked.
+        """
         return {
             rule.result_key: rule.result(case.variants[0], case)
             for rule in self.rules
@@ -109,6 +132,7 @@ class Policy:
         return [rule for rule in self.rules if rule.decide != "ask"]
 
     def has_totals(self, graph: str) -> bool:
+        """Returns whether any rule that may match the graph has `total_above`."""
         return any(rule.total_above and rule.graph in (None, graph) for rule in self.rules)
 
     def named(self, name: str) -> Rule:
@@ -140,7 +164,11 @@ class Policy:
 
 
 def _versioned_keys(rule: Rule) -> dict[str, object]:
-    """A newer key counts only if the rule uses it, so that an upgrade redraws no card."""
+    """Returns the rule's keys that count in the policy's version.
+
+    A key from a later release counts only if the rule sets it, so that an upgrade alone does not
+    change the version and redraw every card.
+    """
     keys = {}
     for key, spec in Rule.model_fields.items():
         value = getattr(rule, key)

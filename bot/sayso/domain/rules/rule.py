@@ -1,4 +1,11 @@
-"""One rule: its keys, which of them go together, and whether it matches a case."""
+"""Defines one `[[rule]]` of the rules file: its keys, which go together, and what it matches.
+
+`docs/reference/rules.md` explains each key. A rule sees a gate as a `Case`: its graph, action,
+arguments and requester.
+
+A doubt is a sentence that says why a rule could not be checked, such as a missing argument. The
+methods that return `bool | str` give True, False or a doubt.
+"""
 
 from decimal import Decimal
 from functools import cached_property
@@ -119,14 +126,21 @@ class Rule(BaseModel):
         return fingerprint([self.channel, self.approvers, self.escalate_to, self.quorum])
 
     def channel_for(self, requester: str | None, conversation: str | None) -> str:
-        """Returns where a card goes. A requester decides where they asked, or else in private."""
+        """Returns the channel, or the user, to which a card is posted.
+
+        If the requester is an approver, and "channel" is not, the card goes to `conversation`, the
+        Slack channel in which they asked, or else to them as a direct message.
+        """
         if requester and REQUESTER in self.approvers and EVERYONE not in self.approvers:
             return conversation or requester
         return self.channel
 
     @cached_property
     def result_key(self) -> str:
-        """Returns its key in `Case.known`. It is stored, and outlasts a change of other keys."""
+        """Returns the key under which a gate stores this rule's `result`, in `Case.known`.
+
+        Only `when` and `commands` go into it, so a stored result outlasts a change of other keys.
+        """
         return fingerprint([self.when, self.commands])
 
     @property
@@ -146,7 +160,10 @@ class Rule(BaseModel):
         return self.match(case).applies
 
     def match(self, case: Case) -> Match:
-        """In doubt, a rule that approves does not apply, and any other does."""
+        """Returns whether the rule applies to the case, with any doubt.
+
+        In doubt, a rule that approves does not apply, and any other rule does.
+        """
         if not self.is_for(case):
             return Match(False)
         results = [self._test(args, case) for args in case.variants]
@@ -161,6 +178,7 @@ class Rule(BaseModel):
         """Returns whether its `commands` and `when` hold of these arguments, or else a doubt."""
         if not (self.when or self.commands):
             return True
+        # A stored result was worked out before masking, so it is better than a new one.
         if self.result_key in case.known and _is_same(args, case.variants[0]):
             return case.known[self.result_key]
         args = case.beside | args
@@ -206,6 +224,7 @@ class Rule(BaseModel):
             rest = others(name)
             if own is None or rest is None:
                 exceeded = f"The total of {name} includes a value that is not plainly a number."
+            # A negative value must not make room for the others.
             elif max(own, Decimal(0)) + rest <= limit:
                 return False
         return exceeded
