@@ -1,4 +1,7 @@
-"""Checks a Slack app's set-up without posting anything."""
+"""Checks the Slack app's tokens, scopes, channels and approvers, without posting anything.
+
+`sayso doctor` prints the findings.
+"""
 
 from collections.abc import AsyncIterator, Iterator
 
@@ -32,6 +35,11 @@ _ADVICE = {
 async def check_slack(
     slack: Slack, app_token: str | None, policy: Policy, more_channels: list[str], *, chat: bool
 ) -> AsyncIterator[Finding]:
+    """Yields a finding for each check. If the bot's token fails, nothing else is checked.
+
+    `more_channels` are checked as well as the rules' channels. `chat` says whether a graph is set
+    up for people to talk to, which needs one more scope.
+    """
     try:
         granted = (await slack.call("auth.test")).headers.get("x-oauth-scopes")
     except SlackError as error:
@@ -78,6 +86,7 @@ def _check_scopes(granted: str, *, chat: bool) -> Iterator[Finding]:
 
 
 async def _check_channel(slack: Slack, channel: str) -> str | None:
+    """Returns why the bot cannot post in the channel, or None if it can."""
     try:
         response = await slack.call("conversations.info", channel=channel)
     except SlackError as error:
@@ -91,6 +100,7 @@ async def _check_channel(slack: Slack, channel: str) -> str | None:
 
 
 async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> str | None:
+    """Returns what is wrong with a rule's approvers, or None if they can meet its quorum."""
     quorum = policy.named(rule).quorum
     approvers = policy.approvers(Audience(rule, escalated=True))
     being_checked = ""
@@ -109,6 +119,7 @@ async def _check_approvers(directory: Directory, policy: Policy, rule: str) -> s
 
         being_checked = EVERYONE
         audience = Audience(rule)
+        # If the rule lets the requester approve, theirs can be one of the approvals.
         needed = quorum - 1 if policy.trusts_requester(audience) else quorum
         if needed and not await directory.has_enough(policy, audience, needed, set()):
             return (

@@ -1,4 +1,4 @@
-"""Sends a card to each approver who cannot see it where it is."""
+"""Sends a copy of a card, by direct message, to each approver who is not in the card's channel."""
 
 import asyncio
 from dataclasses import dataclass, replace
@@ -15,6 +15,7 @@ from sayso.slack.directory import Directory
 from sayso.store.database import Database
 
 MOST_COPIES = 50
+"""The most people who get a copy of one card each time that its approvers are looked up."""
 
 log = structlog.get_logger()
 
@@ -28,6 +29,7 @@ class AbsentApprovers:
     directory: Directory
 
     async def send_copies(self, gate_id: str) -> None:
+        """Queues the missing copies for a waiting gate. Raises RetryLater if Slack is busy."""
         gate = await asyncio.to_thread(self._gate, gate_id)
         if not gate.pending:
             return
@@ -42,7 +44,7 @@ class AbsentApprovers:
             await asyncio.to_thread(self._save, gate, absent)
 
     async def _find(self, gate: Gate) -> list[str]:
-        """Returns the people, and the channel, that may decide the gate but cannot see its card."""
+        """Returns who needs a copy: absent approvers, and sometimes the rule's own channel."""
         policy = self.current_policy()
         requester = gate.requested_by
         approvers = set(policy.approvers(gate.audience, requester))
@@ -68,6 +70,7 @@ class AbsentApprovers:
             return reader.gate(gate_id)
 
     def _save(self, seen: Gate, absent: list[str]) -> None:
+        """Records and queues the copies. `seen` is the gate as it was before Slack was asked."""
         with self.database.write() as tx:
             tx.lock_run(seen.thread_id)
             gate = tx.gate(seen.id)

@@ -16,9 +16,11 @@ from sayso.errors import SaysoError
 from sayso.proxies import proxy_for
 
 ErrorKind = Literal["busy", "unknown", "payload", "message", "token", "setup", "other"]
+"""What can be done about a failed call. `_CODES` explains each kind, and the rest are `other`."""
 
+# Slack's error codes for each kind, separated by spaces. `tls_error` and `no_answer` are our own.
 _CODES: dict[ErrorKind, str] = {
-    # It did not take effect, and will work later.
+    # The call did not take effect, and may work later.
     "busy": "ratelimited rate_limited service_unavailable request_timeout team_added_to_org "
     "org_login_required external_channel_migrating update_failed message_limit_exceeded "
     "tls_error",
@@ -30,6 +32,7 @@ _CODES: dict[ErrorKind, str] = {
     # The message to update, or to reply to, is gone or closed.
     "message": "message_not_found cant_update_message edit_window_closed cannot_reply_to_message "
     "thread_not_found restricted_action_thread_locked restricted_action_non_threadable_channel",
+    # The token is wrong, or is no longer valid.
     "token": "invalid_auth not_authed token_revoked token_expired account_inactive "
     "not_allowed_token_type",
     # Someone must mend something in Slack.
@@ -78,15 +81,24 @@ class Slack:
         self.web.proxy = self.proxy_for(api_url)
         self._identity: Identity | None = None
         self._direct_channels: dict[str, str] = {}
+        """For each user, the id of the channel that holds their direct messages with the bot."""
         self._not_before: dict[str, float] = {}
         """For each method that Slack has limited, when it may be called again."""
 
     def proxy_for(self, url: str) -> str | None:
-        """Honours NO_PROXY, which the SDK ignores. Its choice is the default, for HTTP_PROXY."""
+        """Returns the proxy for a URL, or None if it is to be reached directly.
+
+        The SDK ignores NO_PROXY, so we choose. The SDK's own choice is the fallback, which keeps
+        HTTP_PROXY working.
+        """
         return proxy_for(url, default=self._sdk_proxy)
 
     async def call(self, method: str, **arguments: Json) -> Any:
-        """Calls a method, unless a Retry-After for it is in force, which holds in every channel."""
+        """Calls a method such as "chat.update", and returns Slack's response.
+
+        While a Retry-After for that method is in force, it raises SlackError without calling Slack,
+        whichever channel the call is for.
+        """
         wait = self._not_before.get(method, 0) - time.monotonic()
         if wait > 0:
             raise SlackError(method, "ratelimited", wait)
@@ -113,6 +125,7 @@ class Slack:
                 return
 
     async def identity(self) -> Identity:
+        """Returns who the bot is. Slack is asked only the first time."""
         if not self._identity:
             me = await self.call("auth.test")
             url = me.get("url") or "https://slack.com/"
@@ -127,7 +140,11 @@ class Slack:
         return self._direct_channels.get(place, place)
 
     async def respond(self, url: str, *, replace: bool = False, **message: Json) -> None:
-        """Answers privately through a response_url, which by default would overwrite the card."""
+        """Sends a message that only one person sees, through their click's or command's `url`.
+
+        With `replace`, it overwrites the message that was clicked. That is Slack's default, which
+        would overwrite a card, so it is turned off unless the caller asks for it.
+        """
         client = AsyncWebhookClient(url, session=self.web.session, retry_handlers=[])
         client.proxy = self.proxy_for(url)
         try:
@@ -151,6 +168,7 @@ class Slack:
             return SlackError(method, code or "no_answer", detail=_detail(data))
         retry_after = str(response.headers.get("Retry-After", ""))
         wait = float(retry_after) if retry_after.isdigit() else 1
+        # Without a Retry-After or a 429, only this call waits, and other calls may go ahead.
         blocked_for = wait if retry_after or is_limited else 0
         self._not_before[method] = time.monotonic() + blocked_for
         return SlackError(method, "ratelimited" if is_limited else str(code), wait)

@@ -35,12 +35,15 @@ from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
 LONGEST_PAUSE = 10
+"""The most seconds between two tries, unless Slack asks for a longer wait."""
 QUICK_RUN = timedelta(seconds=0.5)
 """How long a card's update waits for its run to end, so that a quick run needs only one."""
 _BURST = timedelta(seconds=10)
 _UPDATES_IN_A_BURST = 10
+"""This many updates within `_BURST` are a burst, in which updates wait longer for their runs."""
 _NOT_AT_WORK: list[RunStatus] = ["waiting", "done", "failed", "cancelled"]
 _UPDATABLE = (Card, Failure, RulePaused)
+"""The kinds of message that are updated after they are posted."""
 
 T = TypeVar("T")
 log = structlog.get_logger()
@@ -58,9 +61,13 @@ class Delivery:
     slack: Slack
     renderer: Renderer
     interval: timedelta
+    """How long a job waits after a post, which spaces out the posts to one channel."""
     retired: RetiredChannels
+    """Knows the channels that no rule or setting names any more."""
     retract_after: float
+    """The seconds after a repeated attempt to post at which to look for duplicates."""
     watch: StatusWatch
+    """Says when a run's status changes."""
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_IN_A_BURST))
     """When the latest updates were sent."""
@@ -77,7 +84,11 @@ class Delivery:
     async def _keep_trying(
         self, step: Callable[[Rendered], Awaitable[None]], message_id: str
     ) -> None:
-        """Retries within the job. That holds up the channel's other posts, which would fail too."""
+        """Draws the message afresh and runs `step` on it, until that succeeds or cannot succeed.
+
+        Retrying within the job holds up the channel's other posts, but they would fail too. An
+        error that waiting cannot mend, such as a refused payload, is raised.
+        """
         may_have_posted = False
         for tries in itertools.count():
             rendered = await self.renderer.render(message_id)
@@ -121,7 +132,10 @@ class Delivery:
         return True
 
     async def _redraw_when_settled(self, rendered: Rendered) -> None:
-        """Delays the update for a new verdict whose run is about to end, since Slack allows few."""
+        """Updates a message, but after a new verdict first gives the run a moment to end.
+
+        Slack limits the rate of updates, and one update can then show both verdict and ending.
+        """
         state = rendered.state
         if state and state.gate.verdict and state.run.status in ("queued", "running"):
             age = self.database.clock() - state.gate.verdict.at
@@ -140,6 +154,7 @@ class Delivery:
         return time.monotonic() - self._updated_at[0] < _BURST.total_seconds()
 
     async def _post(self, rendered: Rendered) -> None:
+        """Posts a message, unless an earlier attempt has posted it or it is no longer needed."""
         message = rendered.message
         if message.state != UNSENT:
             # The attempt that posted it may have died before it could see that it was stale.
@@ -158,6 +173,7 @@ class Delivery:
 
         lost_posts = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
         channel, ts = lost_posts[0] if lost_posts else await self._send(rendered, parent_ts)
+        # What an earlier attempt posted may differ from what has just been drawn.
         shown = None if lost_posts else rendered.content.fingerprint
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
         next_post_at = time.monotonic() + self.interval.total_seconds()
@@ -199,7 +215,10 @@ class Delivery:
             return
 
     async def _prepare(self, rendered: Rendered) -> Rendered:
-        """Posts a reply's card first, and makes sure that a digest's links lead somewhere."""
+        """Posts the messages that this one replies or links to, and returns this one redrawn.
+
+        Only those in the same channel are posted here. One that was deleted is posted again.
+        """
         needed_first = list(rendered.linked)
         if rendered.parent and rendered.parent.state == UNSENT:
             needed_first.insert(0, rendered.parent.id)
@@ -228,12 +247,18 @@ class Delivery:
             await self._write(Transaction.redraw, message.id, message.channel)
 
     async def _send(self, rendered: Rendered, parent_ts: str | None) -> tuple[str, str]:
+        """Records the attempt, posts the message, and returns its channel and timestamp.
+
+        If a reply's thread is gone or closed, either its card is queued to be posted again or the
+        reply is moved out of the thread. Then _StartOver is raised.
+        """
         message = rendered.message
         if not await self._write(self._begin_post, message):
             raise _StartOver
         try:
             return await posts.post(self.slack, message, rendered.content, parent_ts)
         except SlackError as error:
+            # Nothing was posted, so the next attempt need not search for a lost post.
             if error.kind != "unknown":
                 await self._save(message, tried_at=None)
             if not (parent_ts and rendered.parent and error.kind == "message"):
@@ -246,6 +271,7 @@ class Delivery:
             raise _StartOver from error
 
     async def _redraw(self, rendered: Rendered) -> None:
+        """Updates a post until it matches its rows. A post that is gone is queued again."""
         message = rendered.message
         shown = rendered.content.fingerprint
         if message.state == "dropped" and rendered.needed and isinstance(message.body, Card):
@@ -286,7 +312,7 @@ class Delivery:
         await self._write(Transaction.save_message, message, **changes)
 
     async def _write(self, change: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        """Makes a change that is a single statement."""
+        """Runs `change` in a worker thread. It must be one SQL statement, as it is not atomic."""
 
         def write() -> T:
             with self.database.write(atomic=False) as tx:
@@ -299,6 +325,7 @@ class Delivery:
             tx.requeue(message)
 
     def _begin_post(self, tx: Transaction, message: Message) -> bool:
+        """Records an attempt to post, or returns False if another attempt has begun first."""
         has_begun = deliveries.begin_post(tx, message)
         if has_begun and message.tried_at:
             # The earlier attempt may be on a frozen replica, which can still post a copy and die.

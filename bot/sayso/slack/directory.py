@@ -1,6 +1,8 @@
-"""Looks up who people are, and which groups and channels they are in.
+"""Looks up who people are, and which groups and channels they are in, to tell who may decide.
 
-Unless a method says otherwise, it raises SlackError if Slack cannot tell.
+An audience is the set of people who may decide under a rule, before or after it escalates. A place
+is the Slack id of a user, a user group or a channel. Unless a method says otherwise, it raises
+SlackError if Slack cannot tell.
 """
 
 import asyncio
@@ -15,8 +17,10 @@ from sayso.slack.client import Slack, SlackError
 from sayso.store.database import Clock
 
 FRESH_FOR = timedelta(seconds=30)
+"""How long an answer is reused, and so how long a change in Slack can go unnoticed."""
 _CHANNEL_LOOKUP_SECONDS = 1
 _NOT_FULL_MEMBER = ("is_restricted", "is_ultra_restricted", "is_stranger", "is_bot", "deleted")
+"""Slack's flags for the two kinds of guest, outsiders, bots and deactivated accounts."""
 
 T = TypeVar("T")
 
@@ -34,6 +38,7 @@ class Directory:
         return await self._cached(user, lambda: self._fetch_user(user))
 
     async def includes(self, policy: Policy, audience: Audience, user: str) -> bool:
+        """Returns whether the audience names this user, or a group or channel that they are in."""
         approvers = policy.approvers(audience)
         if user in approvers:
             return True
@@ -52,7 +57,7 @@ class Directory:
     async def has_enough(
         self, policy: Policy, audience: Audience, needed: int, without: set[str]
     ) -> bool:
-        """Returns whether that many members could approve, leaving some people out."""
+        """Returns whether the audience has `needed` full members, not counting those `without`."""
         places = [_place(policy, approver, audience) for approver in policy.approvers(audience)]
         people = await self.people(places)
         return await self._has_members(people - without, needed)
@@ -90,7 +95,10 @@ class Directory:
     async def audiences_with(
         self, policy: Policy, user: str, audiences: Iterable[Audience]
     ) -> tuple[set[Audience], bool]:
-        """Returns the audiences that include this person, and whether any could not be checked."""
+        """Returns the audiences that include this person, and whether any could not be checked.
+
+        It never raises SlackError. Someone who is not a full member is in no audience.
+        """
         audiences = list(audiences)
         checks = [self.includes(policy, audience, user) for audience in audiences]
         results = await asyncio.gather(self.is_member(user), *checks, return_exceptions=True)
@@ -104,7 +112,8 @@ class Directory:
     async def members(self, place: str) -> set[str]:
         """Returns the members of a user group or a channel."""
         if _is_group(place):
-            # Slack allows 20 calls a minute for either method, so one call lists every group.
+            # Slack allows 20 calls a minute, whether they list one group's members or those of
+            # every group. So all are fetched at once, and one alone only if that fails.
             with suppress(SlackError):
                 groups = await self._cached("groups", self._fetch_groups)
                 if place in groups:
@@ -112,7 +121,7 @@ class Directory:
         return await self._cached(place, lambda: self._fetch_members(place))
 
     async def is_private(self, channel: str) -> bool:
-        """Returns True unless Slack says that the channel is public."""
+        """Returns True unless Slack says that the channel is public and not a group message."""
         if is_direct(channel):
             return True
         described = await self._describe(channel)

@@ -1,4 +1,9 @@
-"""Shows each person their own queue, in App Home or a private message, and keeps it current."""
+"""Shows each person their queue: the gates and failed runs that they can act on or asked for.
+
+A queue is drawn as a list, either in App Home (the bot's own tab in Slack) or in a private answer
+to the slash command. Lists that someone may still be looking at are recorded as `OpenList` rows, so
+that they can be redrawn. A list's `shown` is the fingerprint of the page that was last drawn.
+"""
 
 import asyncio
 import time
@@ -27,11 +32,18 @@ from sayso.store.database import Database
 from sayso.store.open_lists import OpenList
 
 OPEN_FOR = timedelta(minutes=30)
-"""Slack does not say when a list is closed. This is also how long a `response_url` works."""
+"""How long a list counts as open, since Slack does not say when one is closed.
+
+This is also how long a `response_url`, which redraws a private message, keeps working.
+"""
 _DEBOUNCE_SECONDS = 0.3
 _LOOK_SECONDS = 3
-# A card's link, and a slower transaction's change, can arrive after the latest audit row.
+"""How often the audit trail is polled for a new row, which is the sign that a queue has changed."""
 _LOOKS_AFTER_A_CHANGE = 3
+"""How many polls compare the open lists after each new audit row.
+
+One is not enough: a card's link, or a slower transaction's change, can arrive after that row.
+"""
 _UPDATES_A_MINUTE = 75  # of the 100 that Slack allows, which leaves some for opening Home
 
 T = TypeVar("T")
@@ -50,6 +62,7 @@ class Home:
     """The users whose lists are about to be redrawn."""
     _tasks: set[asyncio.Task[None]] = field(default_factory=set)
     _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_A_MINUTE))
+    """When this replica's latest updates of App Home were sent, for the rate limit."""
 
     async def queue(self, user: str, position: Position) -> tuple[Content, str]:
         """Returns a page of the person's queue, and its fingerprint."""
@@ -63,7 +76,7 @@ class Home:
         return lists.queue(public, user, readable, incomplete=is_incomplete), page.fingerprint
 
     async def _readable_places(self, user: str, gates: list[Gate]) -> set[str]:
-        """Returns those of the places with these gates' cards that the person can open."""
+        """Returns where the person can open these gates' cards: channels, and direct messages."""
         places = {place for gate in gates for place in gate.places}
         channels = [place for place in places if not is_direct(place)]
         answers = await asyncio.gather(
@@ -74,13 +87,13 @@ class Home:
             if can_read:
                 readable.add(channel)
         for gate in gates:
-            # A card that is in a direct message is in the requester's.
+            # If a gate's own channel is a direct message, it is the one with its requester.
             if gate.requested_by == user and is_direct(gate.channel):
                 readable.add(gate.channel)
         return readable
 
     async def publish(self, user: str, position: Position) -> None:
-        """Publishes Home. A failure is only logged, since it is drawn whenever it is opened."""
+        """Draws a person's App Home. A failure is only logged, since each visit draws it again."""
         try:
             content, shown = await self.queue(user, position)
             await self.note_open(user, position, None, shown)
@@ -135,7 +148,7 @@ class Home:
             await asyncio.sleep(self._updated_at[0] + 60 - time.monotonic())
 
     async def _refresh(self, opened: OpenList) -> bool:
-        """Returns False if the list could not be redrawn, and that is worth another try."""
+        """Redraws a list if it has changed. Returns False only for a failure worth retrying."""
         content, shown = await self.queue(opened.user_id, Position(**opened.position))
         if shown == opened.shown:
             return True
@@ -157,6 +170,7 @@ class Home:
         return True
 
     async def _replace_shown(self, opened: OpenList, shown: str) -> bool:
+        """Saves a list's new fingerprint, or returns False if another writer has changed it."""
         return await asyncio.to_thread(self._write, open_lists.replace_shown, opened, shown)
 
     async def _publish(self, user: str, content: Content) -> None:

@@ -1,4 +1,8 @@
-"""Reads a person's message from an event: its words, what it forwards, and its tables."""
+"""Turns a Slack message that a person sent to the bot into plain text for the agent.
+
+The text has the person's words, any messages that they forward, and any tables. Files are not read.
+They are listed by name, so that the person can be told what the agent did not get.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +12,13 @@ from sayso.domain.values import Json, JsonObject, clean, shorten
 from sayso.slack.render.blocks import unescape
 
 MAX_LENGTH = 100_000
+"""The most characters that the agent is given of one message."""
 _MOST_NAMED = 10
+"""How many unread files and attachments are named. The rest are only counted."""
 _MAX_DEPTH = 10
+"""How deep the rich text in a table's cell is followed."""
 _PREVIEW_KEYS = ("from_url", "original_url", "app_unfurl_url")
+"""An attachment with one of these keys is Slack's preview of a link."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +53,13 @@ def read_message(event: JsonObject, me: str) -> Contents:
 
 
 def as_typed(text: str, me: str) -> str:
-    """Removes our own mention and Slack's markup."""
+    """Removes the bot's mention and Slack's markup: "<@BOT> see <#C1|ops>" becomes "see #ops"."""
     without_markup = re.sub(r"<([^<>]*)>", lambda markup: _plain(markup[1], me), text)
     return unescape(without_markup).strip()
 
 
 def _plain(markup: str, me: str) -> str:
+    """Returns the text for what Slack puts between < and >: a mention, a channel or a link."""
     target, _, label = markup.partition("|")
     if target == f"@{me}":
         return ""
@@ -62,7 +71,11 @@ def _plain(markup: str, me: str) -> str:
 
 
 def _address(url: str, label: str) -> str:
-    """Undoes a link that Slack made of a bare name. Other labels could mislead, and are dropped."""
+    """Returns a link's address, and not its label, which could hide where the link leads.
+
+    If Slack made the link from something typed, such as example.com or a phone number, it returns
+    what was typed.
+    """
     if url == f"http://{label}":
         return label
     if url.startswith("tel:") and re.sub(r"\D", "", url) == re.sub(r"\D", "", label):
@@ -71,7 +84,10 @@ def _address(url: str, label: str) -> str:
 
 
 def _forward(attachment: JsonObject, me: str) -> tuple[str, list[str]]:
-    """Returns a forwarded message as a quotation, since its words are not the sender's own."""
+    """Returns a forwarded message, and the names of its parts that were not read.
+
+    The message becomes a quotation, since its words are not the sender's own.
+    """
     originals = [entry.get("message") for entry in _listed(attachment, "message_blocks")]
     holders = [attachment, *originals, *_listed(attachment, "attachments")]
     tables = [table for holder in holders for table in _tables(holder, me)]

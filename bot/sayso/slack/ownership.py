@@ -1,4 +1,8 @@
-"""Checks whose workspace a database's cards are in, where the database has not recorded that."""
+"""Stops Sayso from using a database whose cards are in a different Slack workspace.
+
+A database normally records its workspace. This check is for one that has not, such as one written
+by an early release, and goes by the link of its latest card.
+"""
 
 import asyncio
 from urllib.parse import urlsplit
@@ -13,7 +17,8 @@ from sayso.store.database import Database
 async def refuse_others_cards(database: Database, slack: Slack) -> None:
     """Raises SaysoError if the database's latest card is in another workspace.
 
-    A card under another address is accepted if this token can read it, as after a renaming.
+    A workspace's address changes when it is renamed. So a card whose link has another address is
+    still accepted if the bot's token can read that card.
     """
     me = await slack.identity()
     card = await asyncio.to_thread(workspace.unclaimed_card, database)

@@ -2,6 +2,9 @@
 
 Slack has no idempotency key. So each post carries a marker, by which it can be found in the
 channel's history if Slack's answer was lost.
+
+A `ts` is Slack's timestamp of a post, which is also the post's id in its channel. A `parent_ts` is
+that of the post which starts a Slack thread.
 """
 
 import time
@@ -16,6 +19,7 @@ from sayso.slack.client import Identity, Slack, SlackError
 from sayso.slack.render.blocks import Content
 
 _CLOCK_SKEW_SECONDS = 60
+"""A search for a lost post starts this much earlier, in case our clock is ahead of Slack's."""
 
 log = structlog.get_logger()
 
@@ -58,6 +62,7 @@ async def _missed_its_thread(slack: Slack, response: Any, parent_ts: str) -> boo
     try:
         return not await _is_in_history(slack, response["channel"], parent_ts, None)
     except SlackError:
+        # The history cannot be read, so Slack's copy of the reply decides: it names no thread.
         return bool(posted)
 
 
@@ -84,6 +89,7 @@ async def is_there(slack: Slack, channel: str, ts: str, parent_ts: str | None) -
 
 
 async def _is_in_history(slack: Slack, channel: str, ts: str, parent_ts: str | None) -> bool:
+    """Returns whether the post exists. Slack leaves a "tombstone" for a deleted parent."""
     method, arguments = _history_call(parent_ts)
     channel = await slack.channel_of(channel)
     response = await slack.call(
@@ -103,7 +109,11 @@ def _history_call(parent_ts: str | None) -> tuple[str, JsonObject]:
 
 
 async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tuple[str, str]]:
-    """Returns the channel and the timestamp of each post of a message."""
+    """Returns the channel and the timestamp of each post of a message, found by its marker.
+
+    It searches from the time of the last attempt to post. If the history cannot be read at all, it
+    returns what it has found so far. If the thread is gone, it deletes replies that missed it.
+    """
     me = await slack.identity()
     marker = _marker(message)
     channel = message.channel
@@ -143,6 +153,7 @@ def _markers_of(posted: JsonObject) -> list[str | None]:
 
 
 def link(me: Identity, channel: str, ts: str, parent_ts: str | None) -> str:
+    """Returns the address at which Slack shows a post."""
     in_thread = f"?thread_ts={parent_ts}&cid={channel}" if parent_ts else ""
     return f"{me.url.rstrip('/')}/archives/{channel}/p{ts.replace('.', '')}{in_thread}"
 
@@ -155,7 +166,7 @@ def _marker(message: Message) -> str:
 async def _call_with_fallbacks(
     slack: Slack, method: str, content: Content, marker: str | None = None, **arguments: Json
 ) -> Any:
-    """If Slack refuses the blocks, tries simpler ones, and then the text alone."""
+    """Posts or updates. If Slack refuses the blocks, tries simpler ones, then the text alone."""
     arguments |= {"text": content.text, "parse": "none"}
     for blocks in (content.blocks, content.simpler):
         if not blocks:

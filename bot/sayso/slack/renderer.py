@@ -1,4 +1,8 @@
-"""Draws a stored message from the rows as they are at this moment."""
+"""Reads a stored message and the rows that it is about, and draws it with `render/`.
+
+A message's row says what kind of message it is (its `body`) and which run or gate it is about. It
+is drawn just before each post or update, so that even a late job shows the current state.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,6 +24,7 @@ from sayso.store.database import Database
 from sayso.store.rows import Reader
 
 _LONGEST_WAIT_FOR_A_REFUSED_CARD = timedelta(seconds=10)
+"""How long a notice in a chat waits to link to a card that Slack is refusing to post."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Rendered:
     needed: bool = True
     """False if events have overtaken it, so that it is not worth posting."""
     parent: Message | None = None
+    """The message that it replies to."""
     thread_ts: str | None = None
     """The Slack thread that it goes in: its parent's, or the one that its parent is in."""
     linked: tuple[str, ...] = ()
@@ -53,6 +59,7 @@ class Renderer:
     current_policy: CurrentPolicy
     directory: Directory
     command: str
+    """The slash command, which a digest tells its readers to use."""
 
     async def render(self, message_id: str, earlier: Rendered | None = None) -> Rendered | None:
         """Returns None if the message is gone. An unchanged card keeps the `earlier` content."""
@@ -69,6 +76,7 @@ class Renderer:
     def _read(
         self, withholding: Withholding, message_id: str, earlier: Rendered | None
     ) -> Rendered | None:
+        """Reads a message's rows, takes out a private chat's words, and draws it by its kind."""
         reader = withholding.reader
         rows = reader.message_about(message_id)
         if not rows:
@@ -120,7 +128,8 @@ class Renderer:
     ) -> Rendered:
         """Draws a message that is neither a current card nor a digest.
 
-        `above` is the message that it replies to, or else its gate's card.
+        `above` is the message that it replies to, or else its gate's card. `others` are the other
+        gates of the turn, which a summary of this gate must not be confused with.
         """
         policy = self.current_policy()
         link = above.link if above else None
@@ -153,6 +162,7 @@ class Renderer:
     ) -> Rendered:
         body = message.body
         link = above.link if above else None
+        # A card gets here only if its gate has moved to another channel.
         if isinstance(body, bodies.Card):
             return Rendered(message, cards.moved(gate), needed=False)
         if isinstance(body, bodies.Asking):
@@ -164,7 +174,8 @@ class Renderer:
         if notice and not gate.has_card:
             return Rendered(message, notices.with_recap(notice, run, gate))
         needed = notice is not None and message.channel in gate.places
-        # No update of the card goes with a reminder, so nothing else would find that it is gone.
+        # A deleted card is normally noticed when it is updated. A reminder comes with no update,
+        # so the card is listed in `linked`, which has delivery check that it is still there.
         is_nudge = isinstance(body, bodies.Reminder | bodies.Escalation)
         linked = (above.id,) if above and is_nudge else ()
         return Rendered(message, notice or Content("", []), needed, linked=linked)
@@ -177,7 +188,7 @@ class Renderer:
         linked += [card(gate).id for _, gate in listed.unreported.values() if gate]
         listed = replace(listed, messages=reader.messages(linked))
         content = digests.digest(message, body, listed, self.current_policy(), self.command)
-        # After an outage of the channel, only the latest is posted, if it still has news.
+        # Digests pile up while a channel refuses them. Only the latest is posted, if it has news.
         unsent = reader.unsent_messages(kind=body.kind, channel=message.channel)
         times = [other.body.at for other in unsent if isinstance(other.body, bodies.Digest)]
         is_latest = all(time <= body.at for time in times)
@@ -185,7 +196,7 @@ class Renderer:
         return Rendered(message, content, is_latest and has_news, linked=tuple(linked))
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:
-        """Returns the state with what Slack says of whether the gate's approvers can decide it."""
+        """Asks Slack whether enough approvers can decide the gate, for the card's warnings."""
         gate = state.gate
         policy = state.policy
         rule = policy.named(gate.rule)
@@ -198,6 +209,7 @@ class Renderer:
         ):
             needed -= 1
         is_open_to_all = rule.approvers == (EVERYONE,) and not gate.requesters
+        # If any one member of the channel can approve, Slack is not asked to list them.
         if needed < 1 or (needed == 1 and is_open_to_all):
             has_enough = True
         else:
@@ -226,6 +238,7 @@ def _thread_ts(reader: Reader, parent: Message | None) -> str | None:
 def _card(
     message: Message, state: cards.CardState, public: PublicGate | None, earlier: Rendered | None
 ) -> Rendered:
+    """Draws a card. `public` is set if a private chat's words were taken out of its gate."""
     if public:
         state = replace(state, is_private=True, hides_action=not public.shows_action)
     content = earlier.content if earlier and earlier.state == state else cards.card(state)
@@ -258,14 +271,17 @@ def _wait_for_link(its_card: Message | None, age: timedelta) -> float:
         return 0
     if its_card.problem and age > _LONGEST_WAIT_FOR_A_REFUSED_CARD:
         return 0
-    # An old card is behind a backlog, so it is looked for less often.
+    # An old card is behind a backlog, so the wait grows with its age, from 0.3 to 5 seconds.
     return min(max(age.total_seconds() / 4, 0.3), 5)
 
 
 def _other_gates(
     reader: Reader, run: Run | None, gate: Gate | None, body: bodies.Body
 ) -> list[Gate]:
-    """Returns the gates that a recap must tell this one from, if the message has a recap."""
+    """Returns the turn's other gates, if the message may have a recap: a summary of its gate.
+
+    The recap names the values that differ from those of the other gates.
+    """
     if not (run and gate and isinstance(body, bodies.Outcome)):
         return []
     if isinstance(body, bodies.Answer) and not gate.declined:

@@ -20,6 +20,7 @@ from sayso.service.run_endings import totals_of
 from sayso.store.database import Database
 
 _WORTH_MOVING = (Outcome, Failure, ToolFailed, Bypassed, Swallowed, GraphNotice)
+"""The kinds of message that report what a run did, which someone should still read."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,18 @@ class RetiredChannels:
     digest_channel: str | None
 
     def has(self, channel: str) -> bool:
+        """Returns whether the channel is retired."""
         policy = self.current_policy()
         rules = (policy.default, *policy.rules)
         in_use = [self.digest_channel, *(rule.channel for rule in rules)]
         return channel not in in_use
 
     def clear(self, message_id: str) -> None:
-        """Moves news to the channel that its rule has now, and drops anything else."""
+        """Stops a message from waiting for its retired channel.
+
+        A report of what a run did is posted afresh, in the channel that the current rules choose.
+        Any other message is dropped or, if it was already posted, left as it is.
+        """
         with self.database.write() as tx:
             rows = tx.message_about(message_id)
             if not rows:

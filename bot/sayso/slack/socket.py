@@ -1,4 +1,4 @@
-"""Keeps a Socket Mode connection open."""
+"""Keeps a Socket Mode connection open: the WebSocket over which Slack sends clicks and events."""
 
 import asyncio
 from typing import Any
@@ -17,8 +17,8 @@ log = structlog.get_logger()
 class Socket:
     """Holds the connection, and replaces it if it stays down.
 
-    The SDK follows Slack's requests to reconnect. If its attempt fails, though, it keeps trying a
-    URL that works only once.
+    Slack's SDK reconnects when Slack asks it to. But if that attempt fails, the SDK keeps trying
+    the same URL, and each URL works only once.
     """
 
     def __init__(self, app: AsyncApp, slack: Slack, app_token: str) -> None:
@@ -31,6 +31,7 @@ class Socket:
         return bool(self._handler and await self._handler.client.is_connected())
 
     async def connect(self) -> None:
+        """Replaces any old connection with one at a fresh URL, or raises SlackError."""
         await self.close()
         opened = await self._slack.call("apps.connections.open", app_token=self._app_token)
         self._handler = AsyncSocketModeHandler(
@@ -44,6 +45,7 @@ class Socket:
             raise SlackError("the socket's handshake", "no_answer") from None
 
     async def keep_open(self) -> None:
+        """Checks the connection every second and reconnects if needed, until it is cancelled."""
         seconds_down = 0
         while True:
             await asyncio.sleep(1)

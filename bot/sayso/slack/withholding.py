@@ -1,7 +1,9 @@
 """Keeps the words of a private chat out of messages and lists that are shown anywhere else.
 
-Only Slack knows whether a chat is private, and it cannot be asked in the middle of a query. So rows
-are first read as if every chat were private, and are read again if one turns out to be public.
+A chat is a conversation with the agent in Slack, and is named here by its channel's id. Only Slack
+knows whether that channel is private, and Slack cannot be asked in the middle of a database query.
+So rows are first read as if every chat were private, and are read again if one turns out to be
+public.
 """
 
 import asyncio
@@ -30,7 +32,10 @@ class Withholding:
         self._public = public
 
     def applies(self, chat: str | None, shown_in: str | None) -> bool:
-        """Returns whether a chat's words must be left out there, and notes the chat if so."""
+        """Returns whether a chat's words must be left out of a message in the channel `shown_in`.
+
+        If so, the chat is added to `withheld`, so that Slack can be asked about it afterwards.
+        """
         if not chat or chat == shown_in or chat in self._public:
             return False
         self.withheld.add(chat)
@@ -45,6 +50,7 @@ class Withholding:
         return gate
 
     def public_gate(self, gate: Gate) -> PublicGate:
+        """Returns the gate without the person's request, and without whatever may quote it."""
         request = gate.question.context.get(USER_ASKED)
         if self.reader.run(gate.thread_id).turn == gate.turn:
             request = latest_request(self.reader, gate.thread_id)

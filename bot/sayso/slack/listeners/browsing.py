@@ -22,6 +22,7 @@ async def open_home(request: Request) -> None:
 
 
 async def turn_page(request: Request) -> None:
+    """Shows another page of a person's queue, in App Home or in their private message."""
     await request.ack()
     home = request.services.home
     position = Position(**request.value)
@@ -33,11 +34,15 @@ async def turn_page(request: Request) -> None:
 
 
 async def review(request: Request) -> None:
-    """Shows a card. Nobody is checked, since this button is only in a list made for this person."""
+    """Handles Review in a person's queue, by opening the card or the failure's notice in a modal.
+
+    The person is not checked, since the button is only in a list that was made for them.
+    """
     about = request.value
     message_id = await request.read(lambda reader: _message_to_review(reader, about))
     await request.show_message(message_id)
-    # Only a click's own URL can replace a private message, so this one is kept for the verdict.
+    # A private message can be replaced only through the URL of a click on it. So this click's URL
+    # is saved, to redraw the list after the person's verdict.
     url = None if request.view else request.body.get("response_url")
     position = Position(**about.get("at", {}))
     await request.services.home.note_open(request.user, position, url)
@@ -50,6 +55,7 @@ def _message_to_review(reader: Reader, about: JsonObject) -> str:
 
 
 async def show_all(request: Request) -> None:
+    """Handles Show all, by opening the uncut gate or message in a modal."""
     if "gate" in request.value:
         view = await _whole_gate(request)
     else:

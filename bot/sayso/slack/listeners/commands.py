@@ -46,6 +46,7 @@ def _first_word(text: str) -> tuple[str, str]:
 
 
 async def _status(request: Request, thread_id: str) -> Content:
+    """Returns a run's timeline, with only the events of the gates that this person may see."""
     # A missing run and a hidden one get the same words, so that asking reveals nothing.
     unknown = command_answers.words("There is no run with that thread id that you may see.")
     services = request.services
@@ -54,6 +55,7 @@ async def _status(request: Request, thread_id: str) -> Content:
     except (NotFound, Conflict):
         return unknown
     gates = await request.read(lambda reader: reader.gates(run.thread_id))
+    # A run with no gates may be seen by the approvers of the rule that matches the run itself.
     ungated = Audience(request.policy.match(run.case).name)
     audiences = {gate.audience for gate in gates} or {ungated}
     among, is_incomplete = await services.directory.audiences_with(
@@ -62,7 +64,8 @@ async def _status(request: Request, thread_id: str) -> Content:
     viewer = Viewer(request.user, among)
     visible: set[str | None] = {gate.id for gate in gates if viewer.sees(gate)}
     if len(visible) == len(gates) and (gates or among or run.requested_by == request.user):
-        # None stands for the run's own events, whose outcomes may tell of any of its gates.
+        # Events of the run itself have None as their gate's id. An outcome may tell of any gate,
+        # so these events are shown only to someone who may see all the gates.
         visible.add(None)
     if not visible:
         return command_answers.words(notices.REFUSALS["unverified"]) if is_incomplete else unknown
@@ -81,6 +84,6 @@ async def _status(request: Request, thread_id: str) -> Content:
 
 
 def _without_private_words(entry: Entry) -> Entry:
-    """Keeps only what reviewers and Sayso itself have said."""
+    """Keeps only what reviewers and Sayso have said, since the rest may quote a private chat."""
     kept = ("before", "after", "by_allowance", "note", "cause")
     return replace(entry, detail={key: entry.detail[key] for key in kept if key in entry.detail})

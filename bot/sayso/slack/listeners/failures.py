@@ -10,7 +10,9 @@ from sayso.slack.listeners.request import Request
 
 
 async def retry_or_give_up(request: Request) -> None:
+    """Retries or cancels a failed run, if the person may, and otherwise tells them why not."""
     thread_id = request.value["thread"]
+    # Failures are numbered, so that an old notice's button cannot act on a later failure.
     failure = request.value["failure"]
     attempted = request.action["action_id"]
     run = await request.read(lambda reader: reader.run(thread_id))

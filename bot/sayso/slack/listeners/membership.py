@@ -1,4 +1,9 @@
-"""Asks Slack about the people behind a click, before the run is locked to record it."""
+"""Asks Slack about the people behind a click, before the run is locked to record it.
+
+An audience is the people who may decide under a rule. A click can move its gate to another rule,
+because an edit changes its arguments, or a rejection changes the run's totals (what its approved
+and waiting gates add up to). So every audience that the gate may end up with is looked up.
+"""
 
 from collections.abc import Mapping
 
@@ -13,9 +18,9 @@ from sayso.store.rows import Reader
 
 
 async def look_up(request: Request, gates: list[Gate], clicks: Mapping[str, Click]) -> Membership:
-    """Returns the audiences that this person is in, and the earlier voters who have left theirs.
+    """Returns the clicker's audiences, and the earlier voters who may no longer approve.
 
-    It raises Refused if the person is not a full member, or if Slack cannot say.
+    It raises Refused if the clicker is not a full member, or if Slack cannot say.
     """
     policy = request.policy
     now = request.services.database.clock()
@@ -36,7 +41,7 @@ async def look_up(request: Request, gates: list[Gate], clicks: Mapping[str, Clic
 def _as_they_will_be_judged(
     gates: list[Gate], clicks: Mapping[str, Click], circumstances: Circumstances
 ) -> list[Gate]:
-    """Returns each gate as it is now, and as the clicks' noes and edits will leave it."""
+    """Returns each gate as it is now, and again as the rejections and edits would leave it."""
     noes = {gate_id for gate_id, click in clicks.items() if click.decision == "reject"}
     totals_after_noes = circumstances.totals.without(noes)
     after_noes = Circumstances(circumstances.policy, totals_after_noes, circumstances.now)

@@ -1,4 +1,4 @@
-"""Passes mentions and direct messages to the chat."""
+"""Passes mentions of the bot, and direct messages to it, to the graph that people can chat with."""
 
 import asyncio
 from contextlib import suppress
@@ -19,12 +19,17 @@ EVENTS = ("app_mention", "message")
 _OWN_WORDS = (None, "file_share", "thread_broadcast")  # other subtypes are edits, joins and so on
 _SLACKBOT = "USLACKBOT"  # it has no `bot_id`, and users.info calls it a person
 _REFUSAL_SECONDS = 0.7
+"""The time allowed for a private refusal. With the look-ups, it is within Slack's 3 seconds."""
 
 log = structlog.get_logger()
 
 
 async def receive(services: Services, chat: Chat | None, envelope: JsonObject) -> bool:
-    """Returns False if the message could not be stored, so that Slack must send it again."""
+    """Stores a person's message for the chat's graph, or ignores or refuses it.
+
+    `envelope` is Slack's whole request, and `chat` is None if chat is off. Returns False only if
+    Slack or the database failed, so that Slack must send the message again.
+    """
     event = envelope["event"]
     if not chat or not _is_to_us(event):
         return True
@@ -47,6 +52,7 @@ async def receive(services: Services, chat: Chat | None, envelope: JsonObject) -
 
 
 def _is_to_us(event: JsonObject) -> bool:
+    """Returns whether this is a person's new message that mentions the bot or is sent to it."""
     is_addressed = event["type"] == "app_mention" or event.get("channel_type") == "im"
     is_new = event.get("subtype") in _OWN_WORDS and "edited" not in event
     is_person = event.get("user") not in (None, "", _SLACKBOT) and not event.get("bot_id")
@@ -66,6 +72,7 @@ def _incoming(event: JsonObject, me: str) -> IncomingMessage:
 
 
 async def _is_shared(services: Services, envelope: JsonObject) -> bool:
+    """Returns whether the message's channel is shared with another organisation."""
     if "is_ext_shared_channel" in envelope:
         return bool(envelope["is_ext_shared_channel"])
     channel = envelope["event"]["channel"]

@@ -1,4 +1,8 @@
-"""Checks who is opening a view that has the words of a private chat."""
+"""Checks that a person may open a modal which could show the words of a private chat.
+
+A run can start from a private conversation with the agent, while its card goes to a channel that
+others read. The card leaves those words out, but Show all and the forms have them.
+"""
 
 from sayso.domain.gate import Gate
 from sayso.domain.run import Run
@@ -7,9 +11,11 @@ from sayso.slack.listeners.request import Request
 
 
 async def require_reader(request: Request, about: Gate | Run, posted_in: str) -> None:
-    """Raises Refused unless this person asked, may decide, or is looking at the chat itself.
+    """Raises Refused if `about` comes from a private chat that this person may not read.
 
-    `posted_in` is the channel of the card or the notice that the view belongs to.
+    They may read it if they are its requester or an approver, or have clicked in the chat itself.
+    `posted_in` is the channel of the card or notice. It stands in for the place of a click in a
+    modal, for which Slack gives no channel.
     """
     chat = about.origin.conversation if isinstance(about, Gate) else about.conversation
     if not chat:

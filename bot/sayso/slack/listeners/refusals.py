@@ -18,13 +18,17 @@ log = structlog.get_logger()
 
 
 async def refuse(request: Request, about: Gate | Run, attempted: str, refusal: Refused) -> None:
-    """Audits and explains a refusal that no use case has audited."""
+    """Writes a refusal to the audit trail, and explains it to the person.
+
+    Use `explain` instead for a refusal that `decide` returns, which is already audited.
+    """
     database = request.services.database
     await asyncio.to_thread(record_refusal, database, about, request.user, attempted, refusal)
     await explain(request, about, refusal)
 
 
 async def explain(request: Request, about: Gate | Run, refusal: Refused) -> None:
+    """Logs a refusal, and tells the person in private why their click changed nothing."""
     gate_id = about.id if isinstance(about, Gate) else None
     log.info("refused", cause=refusal.reason, thread_id=about.thread_id, gate_id=gate_id)
     words = in_words(refusal, about, request.policy)

@@ -29,7 +29,8 @@ from sayso.slack.renderer import Renderer
 from sayso.store.database import Database, Deadline, write_deadline
 from sayso.store.rows import Reader
 
-# Both count from the start of the request.
+# The deadlines for asking Slack about people, and for committing. Both count from the start of
+# the request.
 LOOKUP_SECONDS = 2
 _COMMIT_SECONDS = 2.3
 NOT_RECORDED = "That was not recorded, because Sayso cannot reach its database. Please try again."
@@ -78,13 +79,17 @@ class Request:
 
     @property
     def value(self) -> JsonObject:
-        """Returns what the button, or the form, is about."""
+        """Returns the JSON that we put in the button or the form, such as its gate's id."""
         packed = self.view["private_metadata"] if self.is_form else self.action["value"]
         about: JsonObject = json.loads(packed)
         return about
 
     async def handle(self, listener: "Listener") -> None:
-        """Runs a listener, and acknowledges the request unless an answer to it was lost."""
+        """Runs a listener, and then acknowledges the request.
+
+        If our reply to the person fails, a request that is not yet acknowledged is left so, and
+        Slack shows them its own warning.
+        """
         try:
             await self._run_and_explain(listener)
         except SlackError as error:
@@ -110,9 +115,10 @@ class Request:
             await self.tell("Sayso has no record of that, so nothing happened.")
 
     async def _in_time(self, listener: "Listener") -> None:
-        """Gives up on a stalled database while there is still time to say so."""
+        """Runs a listener, but gives up on a stalled database while there is time to say so."""
         write_deadline.set(self._deadline)
         try:
+            # This is a little later than the deadline for writes, so that a write fails first.
             async with asyncio.timeout(_COMMIT_SECONDS + 0.25) as self._timeout:
                 await listener(self)
         finally:
@@ -132,6 +138,7 @@ class Request:
             self._timeout.reschedule(None)
 
     async def ack(self, **response: Json) -> None:
+        """Acknowledges the request to Slack, unless that has been done. It ends the time limit."""
         if not self._acked:
             self._acked = True
             self.lift_deadline()
@@ -139,6 +146,8 @@ class Request:
             self.services.on_ack(time.monotonic() - self._started)
 
     async def read(self, query: Callable[[Reader], T]) -> T:
+        """Runs a database query in a worker thread, and returns its result."""
+
         def run() -> T:
             with self.services.database.read() as reader:
                 return query(reader)
@@ -146,10 +155,15 @@ class Request:
         return await asyncio.to_thread(run)
 
     async def require_member(self) -> None:
+        """Raises Refused unless Slack says that this person is a full member of the workspace."""
         await self.audiences_among([])
 
     async def audiences_among(self, audiences: Iterable[Audience]) -> set[Audience]:
-        """Returns the audiences that include this person, who must be a full member."""
+        """Returns those of the audiences that include this person.
+
+        An audience is the people who may decide under a rule. Raises Refused if the person is not a
+        full member of the workspace, or if Slack cannot say in time.
+        """
         directory = self.services.directory
         async with self.asking_slack():
             if not await directory.is_member(self.user):
@@ -174,10 +188,11 @@ class Request:
     async def tell(
         self, words: str, *, again: bool = False, title: str = "Nothing changed"
     ) -> None:
-        """Shows our own markup to this person alone.
+        """Shows `words`, which must be our own markup, to this person alone.
 
-        `again` is for a request that is worth repeating. A form then keeps what was typed. For a
-        click the ack follows the words, so that if they are lost, Slack shows its own warning.
+        Pass `again` if the person should try again. A form then stays open with what was typed. A
+        click is then acknowledged only after the words are sent, so that if they are lost, Slack
+        shows its own warning. `title` is used if the words are shown in a modal.
         """
         self.lift_deadline()
         inputs = list(forms.entries(self.view)) if self.is_form else []
@@ -192,11 +207,12 @@ class Request:
             await self._respond(Content(words, [b.section(b.markup(words))]))
 
     async def answer(self, content: Content, *, replace: bool = False) -> None:
+        """Replies in a private message. With `replace`, it overwrites the one that was clicked."""
         await self.ack()
         await self._respond(content, replace=replace)
 
     async def show(self, modal: Block, *, on_top: bool = False) -> None:
-        """Opens a modal, in place of the one that the request came from if there is one."""
+        """Opens a modal. It replaces any that the request came from, unless it goes `on_top`."""
         if not self.is_form:
             await self.ack()
         await self._show(modal, on_top=on_top)

@@ -1,4 +1,8 @@
-"""The button that resumes a rule which a spot check has paused."""
+"""The listener for Resume, which lets a paused rule approve gates by itself again.
+
+A spot check sends a person one of the gates that a rule would have approved. If that person edits
+it or says no, the rule is paused.
+"""
 
 import asyncio
 
@@ -11,6 +15,7 @@ _ALREADY_OVER = "That pause is over, or its rule is gone, so nothing happened."
 
 
 async def resume(request: Request) -> None:
+    """Resumes the rule if the person is one of its approvers, and otherwise tells them why not."""
     policy = request.policy
     notice_id = request.value["message"]
     rule = await request.read(lambda reader: rule_pauses.rule_paused_by(reader, policy, notice_id))

@@ -37,6 +37,7 @@ async def open_view(request: Request) -> None:
 
 
 async def submit(request: Request) -> None:
+    """Records the form's verdicts in one transaction, and shows what became of each gate."""
     services = request.services
     typed = forms.entries(request.view)
     thread_id = request.value["thread"]
@@ -59,6 +60,7 @@ async def submit(request: Request) -> None:
 
 
 def _what_happened(before: Gate, result: Gate | Refused, run: Run, policy: Policy) -> str:
+    """Returns markup for one gate's result: refused, waiting for others, or decided."""
     if isinstance(result, Refused):
         has_moved = result.gate and result.gate.pending and result.gate.rule != before.rule
         moved = "It still waits, because another rule applies to it now. " if has_moved else ""
@@ -71,7 +73,11 @@ def _what_happened(before: Gate, result: Gate | Refused, run: Run, policy: Polic
 
 
 def _in_group(reader: Reader, thread_id: str, gate_ids: Iterable[str]) -> dict[str, Gate]:
-    """Returns those of the gates that the run's lock covers."""
+    """Returns those of the gates that belong to this run, or to another in its group.
+
+    A group is the approvals that a caller has sent over HTTP as one run. They share one lock, so
+    they can be decided together.
+    """
     group = reader.run(thread_id).group
     gates = [reader.gate(gate_id) for gate_id in gate_ids]
     return {

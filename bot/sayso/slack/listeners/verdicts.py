@@ -1,4 +1,8 @@
-"""The buttons and forms that decide one gate."""
+"""The listeners for the buttons and forms that decide one gate.
+
+`request.value`, called `about` here, is the JSON that the button or form carries. It has the gate's
+id and its `revision`, which counts its edits, so that a click on an outdated card is refused.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -27,9 +31,11 @@ log = structlog.get_logger()
 
 
 async def approve(request: Request) -> None:
+    """Handles Approve, and Allow for this run, which also approves the action's later calls."""
     gate = await _gate(request)
     about = request.value
-    # "whole" marks a button whose card showed the whole action. Cards of format 0001 lack it.
+    # "whole" marks a button whose card showed the whole action. Cards from the release with
+    # database format 0001 lack it, and may have cut the action, so the form shows it in full.
     if not about.get("whole") and was_cut_in_format_0001(gate):
         await open_form(request)
         return
@@ -39,6 +45,7 @@ async def approve(request: Request) -> None:
 
 
 async def choose(request: Request) -> None:
+    """Handles the button of one of a question's options, which is recorded as an edit."""
     gate = await _gate(request)
     about = request.value
     chosen = one_tap_options(gate.question)[about["option"]]
@@ -49,7 +56,8 @@ async def choose(request: Request) -> None:
 async def open_form(request: Request) -> None:
     """Opens a verdict's form. Who may decide is checked when it is submitted.
 
-    Slack allows only three seconds to open it, so only a private chat's reader is checked now.
+    Slack allows only three seconds to open a form. So the one check made here is that the person
+    may read the gate, if it comes from a private chat.
     """
     gate = await _gate(request)
     about = request.value
@@ -71,6 +79,7 @@ async def open_form(request: Request) -> None:
 
 
 async def submit_form(request: Request) -> None:
+    """Records the verdict in a submitted form, or keeps the form open with what is wrong."""
     gate = await _gate(request)
     about = request.value
     typed = forms.entries(request.view)
@@ -106,6 +115,7 @@ def _edited_args(gate: Gate, block_ids: dict[str, str], typed: dict[str, str]) -
 
 
 async def stop_run(request: Request) -> None:
+    """Handles Stop run, in the form for Reject, which rejects the gate and ends its run."""
     note = forms.note_in(forms.entries(request.view))
     click = Click(request.user, "reject", note=note, for_run=True)
     gate = await _gate(request)
@@ -113,6 +123,10 @@ async def stop_run(request: Request) -> None:
 
 
 async def revoke(request: Request) -> None:
+    """Handles Revoke, which ends what Allow for this run began.
+
+    The gate's approvers, its requester and whoever allowed the action may revoke.
+    """
     gate = await _gate(request)
     is_involved = request.user in (gate.requested_by, *gate.allowed_by)
     try:
@@ -129,7 +143,10 @@ async def revoke(request: Request) -> None:
 
 
 async def _overdue_rule(request: Request, gate: Gate, args: JsonObject) -> Rule | None:
-    """Returns the rule that an edit would bring in, if that would expire the gate at once."""
+    """Returns the rule that the edited gate would fall under, if its expiry has already passed.
+
+    Such an edit would expire the gate at once, so the form refuses it.
+    """
     policy = request.policy
     now = request.services.database.clock()
     overdue = overdue_rules(gate, policy, now)
@@ -154,7 +171,10 @@ async def _gate(request: Request) -> Gate:
 
 
 async def _decide(request: Request, gate: Gate, click: Click, *, show_card: bool) -> None:
-    """Records a click, or tells the person why it was refused."""
+    """Records a click, or tells the person why it was refused.
+
+    `show_card` is for a click in a modal, which then shows the card as the click has left it.
+    """
     database = request.services.database
     policy = request.policy
     clicks = {gate.id: click}

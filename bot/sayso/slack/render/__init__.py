@@ -1,1 +1,1 @@
-"""Turns rows into Block Kit. Nothing here does I/O."""
+"""Turns runs and gates into Block Kit, Slack's JSON for messages. Nothing here does I/O."""

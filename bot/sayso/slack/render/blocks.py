@@ -1,7 +1,9 @@
-"""Builds Block Kit's parts, escaped and within Slack's limits on length.
+"""Builds the parts of Block Kit, Slack's JSON for messages, within Slack's limits on length.
 
-Other people's words go only into `plain` and `span`, which Slack shows literally. `markup` is for
-our own words, ids and dates.
+Other people's words go only into `plain` and `span`, which Slack shows literally, or through
+`escape`. `markup` is for our own words, ids and dates, since Slack reads mentions and links in it.
+`visible` replaces invisible characters with marks such as ⟨U+200B⟩. The numbers passed to `plain`
+are lengths in characters, within what Slack allows for each field.
 """
 
 import hashlib
@@ -18,9 +20,11 @@ from sayso.slack.render.text import visible
 Block = JsonObject
 
 TEXT_LIMIT = 3000
+"""Slack's limit on the length of a text object."""
 MAX_MENTIONS = 10
 TABLE_ROWS = 100
 TABLE_COLUMNS = 20
+"""With `TABLE_ROWS`, Slack's limit on the size of a table."""
 _LONGEST_UNWRAPPED_CELL = 20
 BUTTONS_A_ROW = 5
 """Slack's web client folds the rest of a longer row into a menu."""
@@ -45,12 +49,13 @@ class Content:
 
 
 def clip(text: str, limit: int) -> str:
-    """Makes a text visible, and cuts it to the limit as Slack counts that."""
+    """Marks invisible characters, and cuts the text to `limit` UTF-16 units, as Slack counts."""
     text = visible(text)
     return text if utf16_length(text) <= limit else _head(text, limit - 1) + "…"
 
 
 def one_line(text: str, limit: int) -> str:
+    """Like `clip`, but first collapses blanks and replaces each line break with ↵."""
     start = text[: 100 * limit]  # enough to fill the limit, even after blanks are collapsed
     return clip(on_one_line(visible(start)), limit)
 
@@ -76,6 +81,7 @@ def _head(text: str, limit: int) -> str:
 
 
 def escape(text: str, limit: int = 300) -> str:
+    """Cuts someone else's text and makes it safe for markup, where it cannot mention or link."""
     return clip(text, limit).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
@@ -84,12 +90,13 @@ def unescape(text: str) -> str:
 
 
 def plain(text: str, limit: int = TEXT_LIMIT) -> Block:
-    # Slack decodes these three entities even in plain text.
+    # Slack decodes &amp;, &lt; and &gt; even in plain text, so their ampersands are escaped.
     shown = clip(re.sub("&(?=amp;|lt;|gt;)", "&amp;", text), limit)
     return {"type": "plain_text", "text": shown if shown.strip() else "(empty)", "emoji": False}
 
 
 def markup(text: str) -> Block:
+    """Returns text in Slack's markup. `verbatim` stops Slack from linking names by itself."""
     return {"type": "mrkdwn", "text": text, "verbatim": True}
 
 
@@ -153,6 +160,7 @@ def pack(value: JsonObject) -> str:
 
 
 def span(text: str, *styles: str) -> Block:
+    """Returns a piece of rich text, which Slack shows literally, in styles such as "bold"."""
     element: Block = {"type": "text", "text": visible(text) or " "}
     if styles:
         element["style"] = dict.fromkeys(styles, True)
@@ -188,6 +196,7 @@ def text_box(*, multiline: bool = True) -> Block:
 def field(
     block_id: str, label: str, element: Block, hint: str = "", *, optional: bool = False
 ) -> Block:
+    """Returns a form's input, whose value comes back under `block_id` when it is submitted."""
     block: Block = {
         "type": "input",
         "block_id": block_id,

@@ -1,4 +1,9 @@
-"""Draws a gate's card: while it waits, once it is decided, and after it has moved."""
+"""Draws a gate's card: while it waits, once it is decided, and after it has moved.
+
+A waiting card must fit a phone, so its details may be cut. If its action is cut, no button on it
+says yes in one click. An allowance is what Allow for this run gives: a person's yes to the later
+calls of the same action.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -23,6 +28,7 @@ MOST_LINES = 40
 """The greatest height of a waiting card, in a phone's lines."""
 _FRAME_LINES = 8  # the sender's name, the buttons, and the line on what was shortened
 _QUOTE_LINES = 3
+"""The most lines that a decided card shows of a note or an outcome."""
 _WHAT_ALLOW_DOES = "*Allow for this run* also approves its later calls, with any arguments"
 
 
@@ -41,7 +47,7 @@ class CardState:
     is_private: bool = False
     """Whether the words of a private chat have been taken out of `gate`."""
     hides_action: bool = False
-    """Whether some of its action went with them."""
+    """Whether that took out a part of the action too, so that the card must offer no yes."""
 
 
 def card(state: CardState) -> Content:
@@ -58,6 +64,7 @@ def moved(gate: Gate) -> Content:
 
 
 def _pending(state: CardState) -> Content:
+    """Draws a waiting card. Its details get the room that the lines about its state leave."""
     gate = state.gate
     rule = state.policy.named(gate.rule)
     prominent = _prominent_lines(state, rule)
@@ -123,7 +130,9 @@ def _button_rows(state: CardState, rule: Rule, shown: details.Details) -> list[B
 
 
 def _offers_allowance(state: CardState, rule: Rule) -> bool:
-    # A caller that names no run has no later gates that could be told from anyone else's.
+    """Returns whether the card may have the button Allow for this run."""
+    # An HTTP caller ties its approvals together by naming a run, which is their `group`. Without
+    # one, Sayso cannot know which later gates are from the same caller.
     has_later_gates = bool(state.run.group) or not state.run.runner.reports_itself
     return has_later_gates and may_allow_for_run(state.gate, rule)
 
@@ -170,6 +179,7 @@ def _answer_buttons(gate: Gate, shows_action: bool) -> list[Block]:
 
 
 def _about(gate: Gate) -> JsonObject:
+    """Returns a button's value. With the revision, a click made before an edit can be refused."""
     return {"gate": gate.id, "revision": gate.edit.revision}
 
 
@@ -193,6 +203,7 @@ def _allowance_lines(gate: Gate) -> list[str]:
 
 
 def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
+    """Returns the markup, in full size, on the votes so far and on anything to beware of."""
     gate = state.gate
     lines = _allowance_lines(gate)
     if rule.quorum > 1:
@@ -221,6 +232,7 @@ def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
 
 
 def _small_lines(state: CardState, rule: Rule) -> list[str]:
+    """Returns the small print: who asked, when the gate expires, and what the buttons do."""
     gate = state.gate
     lines = []
     if state.is_private:
@@ -248,6 +260,7 @@ def _small_lines(state: CardState, rule: Rule) -> list[str]:
 
 
 def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
+    """Draws a closed gate in a few lines, with Show all if they leave anything out."""
     ended = ending(gate, run)
     if gate.status == "approved":
         gate = without_buttons(gate)
@@ -283,6 +296,7 @@ def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
 
 
 def _origin(gate: Gate) -> str:
+    """Returns the footer's text, which names the graph, the run's thread id and the rule."""
     parts = [gate.graph, f"thread {gate.public_id}"]
     if gate.origin.group:
         parts.append(f"run {public_id(gate.origin.group)}")

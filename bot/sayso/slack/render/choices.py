@@ -1,4 +1,8 @@
-"""Keeps a card from listing the options that its buttons already show."""
+"""Keeps a card from listing the options that its buttons already show.
+
+A question can list `options` or `choices` in its context. If each has a button, listing them again
+wastes the card's lines, so only what they add, such as a description, is kept.
+"""
 
 from dataclasses import replace
 
@@ -10,10 +14,15 @@ from sayso.domain.values import JsonObject, to_text
 
 
 def without_buttons(gate: Gate) -> Gate:
-    """Returns the gate to draw, in which each option has only what its button does not say."""
+    """Returns a copy of the gate to draw, without the options' labels that its buttons show.
+
+    The option `{"label": "Refund", "description": "In full"}` becomes the row "Refund: In full".
+    The gate is returned unchanged if an option has no button, or a new row's label is taken.
+    """
     question = gate.question
     key = "options" if question.context.get("options") else "choices"
-    # In database format 0002, the payload's keys also say whether the rationale is an argument.
+    # A question without `fingerprints` was stored by an earlier release. It is left alone, since
+    # `details.py` reads its `payload_keys` to tell whether its rationale is an argument.
     if not isinstance(question.context.get(key), list) or not question.fingerprints:
         return gate
     options = listed_in(question.context)
@@ -34,6 +43,7 @@ def without_buttons(gate: Gate) -> Gate:
 
 
 def _have_buttons(options: list[Option], question: Question) -> bool:
+    """Returns whether every option is an answer's button, or a verdict's such as Reject."""
     choices = {to_text(*answer.values()) for answer in one_tap_options(question)}
     verdicts = {"reject"} if question.form else {"reject", *question.decisions}
     labels = [to_text(option.label) for option in options]

@@ -13,8 +13,10 @@ from sayso.store.audit_trail import Entry
 from sayso.store.statistics import KindStatistics
 
 TIMELINE_LENGTH = 20
+"""How many of a run's latest events are shown."""
 _MOST_KINDS = 15
-# These are the words for the audit trail's stored events and causes.
+"""How many kinds of gate `stats` shows. A kind is one action of one graph."""
+# The words for the audit trail's events. An event that is not here is shown by its own name.
 _EVENTS = {
     "seconded": "approved, with more approvals needed",
     "refused": "click refused",
@@ -30,6 +32,7 @@ _EVENTS = {
     "rule_paused": "its rule was paused",
     "tool_failed": "the action failed",
 }
+# The words for an event's `cause`, such as why a click or a chat message was refused.
 _CAUSES = {
     "closed": "It was already decided.",
     "not_member": "They are not a full member of this workspace.",
@@ -111,6 +114,7 @@ def stats(kinds: Sequence[KindStatistics]) -> Content:
 
 
 def _by_people(kind: KindStatistics) -> list[str]:
+    """Returns lines on how people decided a kind of gate, and how long they took."""
     if not kind.count:
         return []
     shares = [f"{share} {name}" for name, share in kind.percentages.items() if share != "0%"]
@@ -140,6 +144,7 @@ def timeline(run: Run, entries: Sequence[Entry]) -> Content:
 
 
 def _what_was_said(entry: Entry) -> str:
+    """Returns the detail beside an event in a timeline, such as its question, note or cause."""
     detail = entry.detail
     if entry.event == "edited":
         return f"{to_text(detail['before'])} → {to_text(detail['after'])}"

@@ -1,4 +1,4 @@
-"""What Sayso says in the thread where someone is talking to the agent."""
+"""Draws what Sayso says in a Slack thread where someone is talking to the agent."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,10 @@ from sayso.slack.render.blocks import Content
 from sayso.slack.render.text import visible
 
 _ANSWER_LENGTH = 6000
+"""The most characters of an answer that are posted. The rest is behind Show all."""
 _AT_WORK = "I am still working on the last message, so I did not take this one. Send it again"
+# The reply to a person's message, by what became of it. Some keys are the status of a run that
+# could not take the message.
 _NOTICES = {
     "started": "⏳ Working on it…",
     "queued": f"{_AT_WORK} once I have answered.",
@@ -37,6 +40,7 @@ _NOTICES = {
 
 
 def notice(body: ChatNotice) -> Content:
+    """Draws the reply that a message was taken or why not, naming any files that were not read."""
     words = _NOTICES[body.notice]
     blocks = [b.section(b.markup(words))]
     if not body.unread:
@@ -46,7 +50,7 @@ def notice(body: ChatNotice) -> Content:
 
 
 def with_show_all(content: Content, message: Message) -> Content:
-    """Adds the button that opens an error which was left out, for those who may read it."""
+    """Adds Show all to a notice whose error was left out because it comes from a private chat."""
     *blocks, last = content.blocks
     button = b.show_all(message=message.id)
     if last["type"] == "actions":
@@ -55,7 +59,10 @@ def with_show_all(content: Content, message: Message) -> Content:
 
 
 def asking(gate: Gate, policy: Policy, card_link: str | None) -> Content:
-    """Says who is being asked. It leaves out the arguments, since their channel may be private."""
+    """Tells the person in the chat who is being asked for approval, and where.
+
+    It leaves out the action's arguments, since the card may be in a private channel.
+    """
     named = [approver for approver in policy.approvers(gate.audience) if approver != EVERYONE]
     who = b.mentions(named, most=6) if named else "the people"
     link = f" {b.link(card_link, 'Open the card')}" if card_link else ""

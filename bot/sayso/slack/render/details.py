@@ -1,6 +1,9 @@
 """Turns a gate into rows for its action, its rationale and its evidence, and fits them to a card.
 
-All lengths here are in a phone's lines.
+The evidence is the context and the links that came with the question. It, the rationale and any
+alternatives are the background, which is cut before the action is. Heights are in the lines of a
+phone's screen. Formats 0001 and 0002 are the database formats of earlier releases, whose gates may
+still be waiting.
 """
 
 from collections.abc import Collection, Iterator
@@ -32,6 +35,7 @@ class Details:
 
     title: str
     groups: list[list[Row]]
+    """The rows of the action, the rationale, the evidence and the alternatives, in that order."""
     shortened: list[str]
     """The names of the parts that were cut."""
     shows_action: bool
@@ -62,7 +66,10 @@ def _fits_header(title: str) -> bool:
 
 
 def details(gate: Gate, most_lines: int) -> Details:
-    """Gives the lines to the action and the question first, and what is left to the background."""
+    """Returns what a card shows of a gate in `most_lines`.
+
+    The action and the question get their lines first, and the background gets what is left.
+    """
     action_lines = min(_WHOLE_ACTION_LINES, most_lines - _TITLE_LINES)
     action, is_action_whole = fit(action_rows(gate), action_lines)
     if not is_action_whole:
@@ -84,6 +91,8 @@ def details(gate: Gate, most_lines: int) -> Details:
         shortened.append("question")
     if not is_action_whole:
         shortened.append("arguments")
+    # The background fills an ordinary card. Beside a tall action it still gets six lines, if the
+    # card has that many left.
     room = min(most_lines - used, max(_ORDINARY_LINES - used, 6))
     background, cut_parts = _fit_background(gate, room)
     shows_action = is_action_whole and (is_title_whole or has_arguments)
@@ -120,7 +129,11 @@ def _has_evidence(gate: Gate) -> bool:
 
 
 def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
-    """Yields all that a yes allows, other than the arguments named in `without`. Edits lead."""
+    """Yields rows for all that a yes allows, except the arguments named in `without`.
+
+    Edited arguments come before the others. If the question is a form to fill in, its `args` are
+    the proposed answers.
+    """
     question = gate.question
     if question.action:
         label = "Action, as edited" if gate.edit.values else "Action"
@@ -142,6 +155,7 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
 
 
 def why_rows(gate: Gate) -> Iterator[Row]:
+    """Yields the rationale. If an edit changed the title, the original question comes with it."""
     question = gate.question
     if gate.title != question.text:
         yield Row("Asked before the edit", visible(f"{question.text} {question.rationale}".strip()))
@@ -150,6 +164,7 @@ def why_rows(gate: Gate) -> Iterator[Row]:
 
 
 def evidence_rows(gate: Gate) -> Iterator[Row]:
+    """Yields the question's context, except what is shown with the action, and then its links."""
     question = gate.question
     shown_elsewhere = set(question.payload_keys)
     if question.fixed_args:
@@ -168,7 +183,7 @@ def alternative_rows(gate: Gate) -> Iterator[Row]:
 
 
 def quotes(gate: Gate, run: Run) -> dict[str, str]:
-    """Returns what its caller and the person who decided it have said, by label."""
+    """Returns the outcome that an HTTP caller reported and the verdict's note, by label, if any."""
     said = {}
     if run.runner.reports_itself and run.outcome and not gate.result.remark:
         said["Outcome"] = run.outcome
@@ -195,14 +210,21 @@ def summary(gate: Gate, lines: int) -> tuple[str, bool]:
 
 
 def was_cut_in_format_0001(gate: Gate) -> bool:
-    """Returns whether a card from before the upgrade may offer Approve for arguments it cut."""
+    """Returns whether a card posted under format 0001 may have cut this gate's arguments.
+
+    Such a card offered Approve all the same. Up to 15 arguments and 2,000 characters are taken to
+    have been shown whole.
+    """
     originals = [gate.question.args.get(name, "") for name in gate.edit.values]
     length = sum(len(to_text(value, indent=2)) for value in [*gate.args.values(), *originals])
     return len(gate.args) > 15 or length > 2000
 
 
 def _rationale_may_be_argument(gate: Gate) -> bool:
-    """Returns whether the question is in format 0002, whose rationale can be an argument."""
+    """Returns whether the question was stored in format 0002, with an action.
+
+    Its rationale may then be one of the action's arguments, so it is shown with the action.
+    """
     question = gate.question
     return bool(question.action and question.payload_keys and not question.fingerprints)
 
@@ -212,6 +234,7 @@ def _labelled(values: JsonObject, suffix: str) -> JsonObject:
 
 
 def _edited(name: str, original: JsonObject, value: Json) -> Iterator[Row]:
+    """Yields an edited argument: "80 (edited; was 120)" if that is short, and otherwise a diff."""
     if name not in original:
         yield from rows_of({name: value}, exact=True)
         return

@@ -1,4 +1,8 @@
-"""Shows the difference between two texts."""
+"""Shows a reviewer the difference between two texts, such as a value before and after an edit.
+
+`whole_diff` keeps every line, `short_diff` keeps what fits a card better, and `gist` is for a
+summary in words. Invisible characters are marked, so a change to one can be seen.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +12,17 @@ from typing import NamedTuple
 from sayso.domain.durations import count
 from sayso.slack.render.text import COLUMNS, visible
 
-_MOST_COMPARED = 12_000  # Memory grows with the square of this, to about 30 MB.
+_MOST_COMPARED = 12_000
+"""The most lines, or words, that are searched for the fewest changes.
+
+Memory grows with the square of this, to about 30 MB.
+"""
 _CONTEXT_LINES = 2
 _CONTEXT_WORDS = 8
 _LONG_LINE = 2 * COLUMNS
+"""In a line with more characters than this, `short_diff` shows only the changed words."""
 _WORD = re.compile(r"\w{1,12}|\s+|.")
+"""Splits a text into words of up to 12 characters, runs of blanks, and single symbols."""
 
 
 class Change(NamedTuple):
@@ -61,7 +71,10 @@ def short_diff(old: str, new: str) -> str:
 
 
 def gist(whole: str, separator: str) -> str:
-    """Says in words what a `whole_diff` adds and removes."""
+    """Says in words what a `whole_diff` adds and removes, as in "80 in place of 120".
+
+    `separator` joins the changed lines. Lines that hold only JSON's brackets are left out.
+    """
 
     def marked(sign: str) -> str:
         lines = [line[1:].strip() for line in whole.split("\n") if line.startswith(sign)]
@@ -81,7 +94,7 @@ def _marked(sign: str, lines: list[str]) -> list[str]:
 
 
 def _unchanged(lines: list[str], *, after_change: bool, before_change: bool) -> list[str]:
-    """Keeps the short lines next to a change, and counts the others."""
+    """Shortens a run of unchanged lines to the short ones next to a change, and a count."""
 
     def nearest(side: list[str]) -> list[str]:
         return list(takewhile(lambda line: len(line) <= _LONG_LINE, side[:_CONTEXT_LINES]))
@@ -132,6 +145,7 @@ def _changes(old: list[str], new: list[str]) -> list[Change]:
     if max(len(old), len(new)) <= _MOST_COMPARED:
         changes = _fewest_changes(old, new)
     elif len(old) == len(new):
+        # They are too long to search, so their items are compared position by position.
         differing = [index for index in range(len(old)) if old[index] != new[index]]
         changes = [Change(index, index + 1, index, index + 1) for index in differing]
     else:
@@ -184,6 +198,7 @@ def _common_subsequence(old: list[str], new: list[str]) -> list[tuple[int, int]]
         row = ((row + matches) | (row - matches)) & all_bits
         rows.append(row)
 
+    # The table is walked back from its last cell, collecting the items that match.
     pairs = []
     old_at = len(old) - 1
     new_at = len(new) - 1

@@ -1,4 +1,9 @@
-"""Draws the digest. It lists a few gates and runs and counts the rest, so any backlog fits."""
+"""Draws the digest: the daily message about stale gates, failed runs and runs with no outcome.
+
+A gate is stale when it has waited too long. A digest's `parts` are one `Backlog` for each channel,
+with counts and the ids of the oldest items. Only those are listed, so a backlog of any size fits.
+An "unreported" run is at work outside Sayso, and has not said how it ended.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -33,11 +38,13 @@ class Listed:
     gates: Mapping[str, Gate]
     runs: Mapping[str, Run]
     messages: Mapping[str, Message]
+    """The cards and the notices of failures that the digest links to, by id."""
     unreported: Mapping[str, tuple[Run, Gate | None]]
     """The runs that had no outcome, each with the gate that was decided last."""
 
 
 def digest(message: Message, body: Digest, listed: Listed, policy: Policy, command: str) -> Content:
+    """Draws a digest, which lists its own channel's backlog and only counts those of others."""
     now = datetime.fromisoformat(body.at)
     title = _title(body.parts, now)
     blocks = [b.header(title)]
@@ -119,6 +126,7 @@ def _card_link(gate: Gate, listed: Listed) -> str:
 
 
 def _awaited(gate: Gate, policy: Policy) -> list[str]:
+    """Returns the people and groups who may approve the gate, less those who already have."""
     approvers = policy.approvers(gate.audience, gate.requested_by)
     return [approver for approver in approvers if approver not in gate.approvers]
 

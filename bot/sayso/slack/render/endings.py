@@ -12,6 +12,7 @@ _ICONS: dict[State | None, str] = {
     "unknown": "⚠️",
     "not_done": "⛔",
 }
+"""The icon of an approved gate, by what is known to have become of its action."""
 
 
 def verdict_line(gate: Gate, ending: Ending | None = None) -> str:
@@ -45,6 +46,7 @@ def verdict_line(gate: Gate, ending: Ending | None = None) -> str:
 
 
 def ending_line(ending: Ending) -> str:
+    """Returns markup that says what became of the action, with any warning first and in bold."""
     warning = f"*{ending.warning}*" if ending.warning else ""
     return f"{warning} {ending.detail}".strip()
 

@@ -17,6 +17,7 @@ from sayso.slack.render.rows import Row, reads_as_code
 from sayso.slack.render.text import head, height, visible, width
 
 NOTE = "note"
+"""The block id of the field for a note or a response."""
 _ONE_LINE_FIELD = 30
 """How many characters a phone shows in a field of one line."""
 _LONGEST_OPTION = 75
@@ -39,7 +40,10 @@ def verdict_form(
 ) -> Block:
     """Returns a page of the form, which can be submitted only from its last page.
 
-    A form that says yes shows the whole action before its fields.
+    A form that says yes shows the whole action before its fields. `revision` is the gate's count of
+    edits on the card that was clicked. `from_list` says that the form was opened from a modal,
+    which shows the card again afterwards. `overdue` are the rules whose expiry this gate has
+    already passed, which Edit warns about.
     """
     rows = [Row("", head(visible(gate.title), 6))]
     if decision in ("approve", "edit"):
@@ -77,6 +81,7 @@ def _title_and_submit(gate: Gate, decision: Decision) -> tuple[str, str]:
 def _inputs(
     gate: Gate, decision: Decision, about: JsonObject, overdue: Sequence[Rule]
 ) -> list[Block]:
+    """Returns the fields for a decision: the arguments for Edit, and otherwise one for text."""
     if decision == "edit":
         warnings = [b.section(b.plain(f"⚠️ {too_late(rule)}")) for rule in overdue[:3]]
         return warnings + _edit_inputs(gate)
@@ -93,12 +98,17 @@ def _inputs(
 
 
 def too_late(rule: Rule) -> str:
+    """Returns why an edit cannot move the gate under this rule, whose expiry has passed."""
     name = f'the rule "{rule.name}"' if rule.name else "the default rule"
     return f"Under {name} this would have expired, so it cannot take values that fall under it."
 
 
 def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
-    """Returns the arguments that a field shows whole, with nothing invisible or scrolled away."""
+    """Returns the names of the arguments that their own field shows well enough to approve.
+
+    They need not be shown again above the fields. That excludes code, text with invisible
+    characters and, unless the question is a form, text so tall that its field would scroll.
+    """
     form = fields(gate.question.schema, gate.shown_args) if decision == "edit" else []
     return {
         field.name
@@ -162,7 +172,7 @@ def _edit_inputs(gate: Gate) -> list[Block]:
 
 
 def _numbered(field: Field, label: str) -> str:
-    """Numbers long labels, since a menu cuts them, which can leave two alike."""
+    """Numbers a choice if any in its menu is too long, since two cut labels can look alike."""
     if all(utf16_length(choice) <= _LONGEST_OPTION for choice in field.choices):
         return label
     number = list(field.choices).index(label) + 1
@@ -170,7 +180,10 @@ def _numbered(field: Field, label: str) -> str:
 
 
 def _long_choices(field: Field) -> list[Block]:
-    """Shows in full the choices that the menu may cut, once their numbers are added."""
+    """Returns up to ten blocks with the full text of the choices that the menu may cut.
+
+    The bound is five below `_LONGEST_OPTION`, to allow for a number such as "100. ".
+    """
     long = [_numbered(field, label) for label in field.choices if utf16_length(label) > 70]
     return [b.section(b.plain(piece)) for piece in islice(b.pieces("\n".join(long)), 10)]
 

@@ -1,4 +1,8 @@
-"""Draws a person's review queue, for `/triage pending` and App Home alike."""
+"""Draws a person's review queue, for `/triage pending` and App Home alike.
+
+The queue has waiting gates, then failed runs, then "unreported" runs, which are at work outside
+Sayso and have not said how they ended. The digest shares the public helpers here.
+"""
 
 from collections.abc import Container
 from dataclasses import asdict
@@ -23,6 +27,7 @@ _MOST_BLOCKS = 50
 def headline(
     waiting: int, oldest: datetime | None, failed: int, unreported: int, now: datetime
 ) -> str:
+    """Returns a list's title, which counts its gates or, if it has none, its runs."""
     if oldest:
         return f"{waiting:,} waiting, the oldest for {format_duration(now - oldest)}"
     if failed:
@@ -41,7 +46,11 @@ def link_or_problem(message: Message | None, label: str) -> str:
 
 
 def queue(page: Page, user: str, readable: Container[str], *, incomplete: bool) -> Content:
-    """Returns one person's list. `readable` has the places whose messages they can open."""
+    """Draws one page of a person's queue.
+
+    `readable` has the ids of the channels and direct messages that they can open. `incomplete` adds
+    a warning that Slack could not say which groups they are in.
+    """
     oldest = page.oldest.created_at if page.oldest else None
     title = headline(page.waiting, oldest, page.failed, page.unreported, page.now)
     is_empty = not (page.oldest or page.failed or page.unreported)
@@ -90,6 +99,7 @@ def unreported_heading(total: int, shown: int) -> Block:
 
 
 def _runs_without_outcome(total: int) -> str:
+    # The query stops counting at `MOST_COUNTED`.
     at_least = "At least " if total >= MOST_COUNTED else ""
     return f"{at_least}{count(total, 'run')} with no outcome yet"
 
@@ -109,7 +119,10 @@ def unreported_row(run: Run, gate: Gate | None, card_link: str, now: datetime) -
 
 
 def asked_by(gate: Gate) -> list[str]:
-    """Says who asked, if anyone did. A mention may notify, so one who has approved gets none."""
+    """Returns a phrase that says who asked, or an empty list if nobody did.
+
+    A mention may notify, so a requester who has already approved is not mentioned.
+    """
     if not gate.requested_by:
         return []
     if gate.requested_by in gate.approvers:
@@ -152,6 +165,7 @@ def _gate_paging(page: Page) -> list[Block]:
 
 
 def _failure_paging(page: Page) -> list[Block]:
+    """Returns the buttons that page through the failed runs, while the same gates stay shown."""
     cursor = page.gates[0].number - 1 if page.gates else 0
     targets = [
         ("Earlier failures", "earlier", page.failures_skipped - FAILURES_A_PAGE),

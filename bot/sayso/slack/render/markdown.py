@@ -14,11 +14,17 @@ from sayso.slack.render.text import width
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
 _PARSER.disable("entity")  # an agent that writes &lt; is quoting it
 _TABLE_PARSER = MarkdownIt("zero").enable(["table", "fence"])
+"""Finds only tables. It knows code fences, so that a table inside one is left as it is."""
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
+"""Matches a | that no backslash escapes."""
 _WIDEST_COLUMN = 22
-"""`visible` would replace more padding than this with a count of the spaces."""
+"""The most columns that a cell is padded to, in a table that is drawn as text.
+
+`text.visible`, which all text goes through, would replace more padding with a count of spaces.
+"""
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
-# A bare address with no user name. It may hold pairs of brackets, and does not end in punctuation.
+# Matches an address such as https://example.com/a_(b), without the punctuation that follows its
+# path. https://bank.com@evil.com does not match, since its user name disguises the real host.
 _URL = re.compile(
     r"(https?://[A-Za-z0-9.:-]{1,260}+(?![@\w])(?:[/?#](?:[!-'*-;=?-~]|\([!-'*-;=?-~]*\)){0,1500}"
     r"(?<=[A-Za-z0-9_/=)]))?)"
@@ -26,7 +32,10 @@ _URL = re.compile(
 
 
 def blocks(text: str) -> list[Block]:
-    """Returns the text with its styles. Slack allows one table, so any other is only lined up."""
+    """Returns Markdown as blocks, with its styles.
+
+    Slack allows one table in a message, so any other becomes a code block with aligned columns.
+    """
     nodes = _parse(text, _PARSER)
     if not nodes:
         return [b.rich_text([b.paragraph(b.span(text))])]
@@ -38,7 +47,10 @@ def blocks(text: str) -> list[Block]:
 
 
 def with_tables_only(text: str) -> list[Block]:
-    """Returns a text that has been through `visible` as it is written, but draws its tables."""
+    """Returns the text literally, except that its Markdown tables are drawn as tables.
+
+    The caller must have marked its invisible characters, with `text.visible`.
+    """
     lines = text.split("\n")
     drawn: list[Block] = []
     position = 0
@@ -67,6 +79,7 @@ def _parse(text: str, parser: MarkdownIt) -> list[SyntaxTreeNode]:
 
 
 def _rich_text(nodes: list[SyntaxTreeNode], source: str) -> list[Block]:
+    """Returns one block for the nodes, or none. `source` is the Markdown that they came from."""
     paragraphs = list(_paragraphs(nodes, source, 0))
     for before, after in itertools.pairwise(paragraphs):
         if before["type"] == after["type"] == "rich_text_section":
@@ -116,6 +129,7 @@ def _list(node: SyntaxTreeNode, source: str, depth: int) -> list[Block]:
 
 
 def _empty_list(style: str, depth: int, offset: int) -> Block:
+    """Returns a list with no items yet, numbered after `offset`. Slack indents 8 deep at most."""
     part = {"type": "rich_text_list", "style": style, "indent": min(depth, 8), "elements": []}
     if style == "ordered" and offset > 0:
         part["offset"] = offset
@@ -123,6 +137,7 @@ def _empty_list(style: str, depth: int, offset: int) -> Block:
 
 
 def _table_block(node: SyntaxTreeNode, source: str) -> Block | None:
+    """Returns Slack's table for a node, or None if it is no table, is uneven or is too large."""
     rows = _cells(node, source) if node.type == "table" else []
     if not rows or len(rows) > b.TABLE_ROWS or len(rows[0]) > b.TABLE_COLUMNS:
         return None
@@ -163,6 +178,7 @@ def _lines_of(node: SyntaxTreeNode, source: str) -> list[str]:
 
 
 def _spans(parent: SyntaxTreeNode, styles: tuple[str, ...]) -> Iterator[Block]:
+    """Yields inline text with its styles. `[label](address)` is shown as "label: address"."""
     for node in parent.children:
         match node.type:
             case "text":

@@ -1,4 +1,8 @@
-"""Draws the messages that are not cards: outcomes, failures, reminders and warnings."""
+"""Draws the messages that are not cards: outcomes, failures, reminders and warnings.
+
+A `Message` is a notice's stored row, and its `body` says what kind of notice it is. `card_link` is
+the address of the gate's card, if that has been posted.
+"""
 
 from collections.abc import Sequence
 
@@ -38,6 +42,7 @@ REFUSALS = {
     "private": "This comes from a private chat, so only those who may decide it can open it.",
     "closed": "That failure has already been dealt with, so nothing happened.",
 }
+"""What a person is told when their click is refused, by the reason for the refusal."""
 _ERROR_LINES = 10
 _OUTCOME_LINES = 25
 
@@ -62,7 +67,7 @@ def failure(
         when = "after a verdict" if gate and gate.decision else "before any verdict"
         heading = f"⚠️ *The run failed* {when}."
         if not body.closed and card_link and thread_ts:
-            # It shows in the channel too, where Slack leaves out its buttons.
+            # The reply is also shown in the channel, where Slack leaves out its buttons.
             link = b.link(_thread_url(card_link, thread_ts), "Open its thread")
             heading += f" {link} to decide what happens next."
 
@@ -88,6 +93,7 @@ def failure(
 
 
 def _thread_url(card_link: str, thread_ts: str) -> str:
+    """Returns a link that opens the card's Slack thread, from `.../archives/CHANNEL/pTS`."""
     address = card_link.partition("?")[0]
     channel = address.split("/")[-2]
     return f"{address}?thread_ts={thread_ts}&cid={channel}"
@@ -121,7 +127,8 @@ def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
         case VoteNote(text=text) | TicketChanged(text=text) | GraphNotice(text=text):
             return text
         case Outcome() as body:
-            # A tool's error is in the thread of its own card, which may be in a private channel.
+            # Under a card, `body.error` is left out. A tool's error has its own notice under the
+            # card that approved the tool, and that card may be in a private channel.
             is_under_card = message.parent_id and not isinstance(body, Answer)
             is_same_text = body.action != "done" or (run and run.runner.reports_itself)
             parts = [body.text] if is_under_card or is_same_text else [body.error, body.text]
@@ -137,6 +144,10 @@ def outcome(
     card_link: str | None,
     others: Sequence[Gate],
 ) -> Content:
+    """Draws how a run ended. Away from a card, it also says what was asked and decided.
+
+    `others` are the turn's other gates, which `recap` tells this gate apart from.
+    """
     heading = how_it_ended(body, run, gate)
     said = quoted_text(message, run, gate)
     blocks = [
@@ -156,6 +167,7 @@ def outcome(
 
 
 def how_it_ended(body: Outcome, run: Run, gate: Gate | None) -> str:
+    """Returns an outcome's heading as markup: finished, failed, or why the run was cancelled."""
     by = f" by {b.mention(body.by)}" if body.by else ""
     if body.status == "failed":
         heading = "⚠️ *The run failed.* Its approvers can retry it."
@@ -193,11 +205,13 @@ def how_it_ended(body: Outcome, run: Run, gate: Gate | None) -> str:
 
 
 def from_graph(message: Message, body: GraphNotice) -> Content:
+    """Draws a notice whose title and text a graph has written."""
     blocks = [b.section(b.plain(body.title, 600)), *_quote(message, body.text, _OUTCOME_LINES)]
     return Content(b.escape(f"{body.title} {body.text}", 700), blocks)
 
 
 def swallowed(body: Swallowed, run: Run) -> Content:
+    """Draws the warning that a node caught its own `interrupt()`, so that nobody was asked."""
     words = (
         "🚨 *A gate was skipped.* The graph called interrupt(), and its own `except` caught that, "
         "so it went on without asking anyone. Check what it did, and let `GraphInterrupt` pass."
@@ -211,7 +225,7 @@ def swallowed(body: Swallowed, run: Run) -> Content:
 def about_gate(
     message: Message, body: AboutGate, gate: Gate, policy: Policy, card_link: str | None
 ) -> Content | None:
-    """Returns None for a reminder or an escalation that is no longer needed."""
+    """Draws a reply under a card. Returns None for a reminder or escalation of a closed gate."""
     if isinstance(body, Reminder | Escalation) and not gate.pending:
         return None
     broadcast = False
@@ -283,7 +297,7 @@ def _quote(message: Message, text: str, lines: int, *, draws_tables: bool = Fals
 
 
 def with_recap(notice: Content, run: Run, gate: Gate) -> Content:
-    """Returns a notice about a gate that has no card to stand under."""
+    """Puts a `recap` above a notice whose gate has no card, as when a rule decided it."""
     about = b.context(b.plain(f"{run.graph} · thread {run.public_id}"))
     text = f"{b.escape(gate.title, 150)} · {notice.text}"
     return Content(text, [about, *recap(run, gate, None), *notice.blocks])
@@ -297,9 +311,10 @@ def recap(
     *,
     names_asker: bool = True,
 ) -> list[Block]:
-    """Returns what was asked, its verdict and its note, for someone who is not at the card.
+    """Returns what was asked, its verdict and its note, for someone who cannot see the card.
 
-    It names the values that tell the gate from the `others`, and shows nothing of those.
+    Of the gate's values, it picks those that differ from the values of `others`, the turn's other
+    gates. It shows nothing of those gates.
     """
     if gate.has_card:
         values = captions([gate, *others])[gate.id].values

@@ -18,12 +18,17 @@ _BLOCKS_A_PAGE = 25
 _BYTES_A_PAGE = 100_000
 _PARAGRAPHS_A_BLOCK = 50
 _BYTES_A_BLOCK = 4000
+"""Paragraphs share a block up to this size of JSON. A larger paragraph gets its own block."""
 
 
 def paged(
     rows: Iterable[Row], page: int, prefix: str, about: JsonObject
 ) -> tuple[list[Block], bool]:
-    """Returns a page, and whether it is the last. `prefix` starts the ids of its buttons."""
+    """Returns the blocks of one page of the rows, and whether it is the last page.
+
+    Pages count from 0. The buttons Previous and Next get the ids `{prefix}_earlier` and
+    `{prefix}_later`, and carry `about` with the number of the page that they open.
+    """
     pages = _grouped(whole(rows), _BYTES_A_PAGE, _BLOCKS_A_PAGE)
     page = min(page, len(pages) - 1)
     targets = [("Previous", "earlier", page - 1), ("Next", "later", page + 1)]
@@ -46,6 +51,7 @@ def whole(rows: Iterable[Row]) -> list[Block]:
 
 
 def whole_gate(gate: Gate, run: Run, page: int) -> Block:
+    """Returns a page of the modal that shows all of a gate, with nothing cut."""
     said = details.quotes(gate, run)
     if gate.result.error not in (None, *said.values()):
         said["Error"] = gate.result.error or ""
@@ -61,6 +67,7 @@ def whole_gate(gate: Gate, run: Run, page: int) -> Block:
 
 
 def whole_text(message_id: str, text: str, page: int) -> Block:
+    """Returns a page of the modal that shows all of the text that a message quotes."""
     blocks, _ = paged([Row("", visible(text))], page, "show", {"message": message_id})
     return b.modal("In full", blocks)
 
@@ -78,6 +85,7 @@ def _paragraphs(rows: Iterable[Row]) -> Iterator[Block]:
 
 
 def _grouped(parts: Iterable[Block], most_bytes: int, most_parts: int) -> list[list[Block]]:
+    """Splits the parts, in order, into groups within both limits. A huge part has its own."""
     groups: list[list[Block]] = []
     room = 0
     for part in parts:

@@ -1,4 +1,8 @@
-"""The view that shows a run's open gates in full, and decides them together."""
+"""Draws and reads Review all, the form in which one person decides several gates of a run.
+
+Each gate is shown in full, above a menu of verdicts. A gate that does not fit is left out, since
+nobody may be offered a yes to arguments that they have not been shown.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -14,15 +18,20 @@ from sayso.slack.render.forms import NOTE
 from sayso.slack.render.rows import Row
 from sayso.slack.render.text import visible
 
+# Slack allows a modal 100 blocks and 250 kB. These leave room for the instructions and the note.
 _MOST_BLOCKS = 95
 _MOST_BYTES = 200_000
 _BYTES_A_MENU = 1500
+"""What is set aside for each gate's menu, with its label and hint."""
 _HOW_TO = "Each is set to Approve. Change any that you want to reject, or to decide later."
 _CHOICES = {"approve": "Approve", "reject": "Reject", "later": "Decide later"}
 
 
 def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int) -> Block:
-    """Returns the form for the `gates` that the viewer may approve, each whole or not at all."""
+    """Returns the form for the `gates` that the viewer may approve, each whole or not at all.
+
+    `not_theirs` counts the run's other waiting gates, which the form only mentions.
+    """
     items = _items_that_fit(gates, policy)
     left_out = []
     if len(gates) > len(items):
@@ -38,6 +47,7 @@ def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int)
     blocks = [b.context(b.plain("\n".join([_HOW_TO, *left_out])))]
     names = captions([gate for gate, _ in items])
     # With no room for dividers, the hint under each menu still names its gate.
+    # Each gate needs two blocks besides its own: a menu and a divider.
     has_dividers = sum(len(shown) + 2 for _, shown in items) <= _MOST_BLOCKS
     for number, (gate, shown) in enumerate(items, 1):
         quorum = policy.named(gate.rule).quorum
@@ -56,12 +66,16 @@ def view(thread_id: str, gates: Sequence[Gate], policy: Policy, not_theirs: int)
 
 
 def _items_that_fit(gates: Sequence[Gate], policy: Policy) -> list[tuple[Gate, list[Block]]]:
-    """Returns gates with the blocks that show them, without evidence that the last one showed."""
+    """Returns the gates that fit the form, each with the blocks that show it.
+
+    A row of rationale or evidence is left out if the gate above has the same row.
+    """
     items: list[tuple[Gate, list[Block]]] = []
     last_evidence: list[Row] = []
     blocks_left = _MOST_BLOCKS
     bytes_left = _MOST_BYTES
     for gate in gates:
+        # A gate needs at least one block, and one for its menu.
         if blocks_left < 2:
             break
         if "approve" not in offered(gate, policy.named(gate.rule)):
@@ -99,7 +113,10 @@ def left_for_later(entries: Mapping[str, str]) -> int:
 
 
 def result(lines: Sequence[tuple[Gate, str]], later: int) -> Block:
-    """Returns each gate's caption, with markup that says what became of it."""
+    """Returns the modal that follows the form, with each gate and what became of it.
+
+    `lines` pairs each gate with that markup, and `later` counts the gates left undecided.
+    """
     names = captions([gate for gate, _ in lines])
     blocks = []
     for gate, words in lines:
@@ -112,6 +129,7 @@ def result(lines: Sequence[tuple[Gate, str]], later: int) -> Block:
 
 
 def _choice(gate: Gate, number: int, caption: Caption, quorum: int) -> Block:
+    """Returns a gate's menu of verdicts. `caption` has the values that tell it from the others."""
     options = [{"text": b.plain(label), "value": value} for value, label in _CHOICES.items()]
     element = {"type": "static_select", "options": options, "initial_option": options[0]}
     hints = [f"For {b.one_line(caption.values or caption.title, 150)}"]

@@ -1,4 +1,12 @@
-"""Turns named values into rows, each shown as what it is: a fact, a text, code or a diff."""
+"""Lays out named values, such as an action's arguments, as rows that a reviewer can read.
+
+A short value goes beside its label, as in "amount: 120". A long text goes in a quotation. Code,
+long JSON and diffs go in a code block, and a pair such as `old_text` and `new_text` becomes one
+diff. `fit` then cuts the rows to the space that a card has.
+
+Heights are in the lines of a phone's screen, which is `COLUMNS` characters wide. `visible` replaces
+each invisible character with a mark such as ⟨U+200B⟩, so that no text can hide.
+"""
 
 import json
 import re
@@ -17,18 +25,35 @@ from sayso.slack.render.diffs import gist, short_diff, whole_diff
 from sayso.slack.render.text import COLUMNS, head, height, visible
 
 _SHORT_VALUE = 2 * COLUMNS
+"""An object whose JSON has more characters than this gets a row for each key."""
 _SHORT_DIFF_LINES = 12
+"""A diff that is taller than this is first shown without most of its unchanged lines."""
 _LONGEST_PREFIX = 300
+"""The most characters of a name like `order.items` that are repeated in each part's label."""
+_LONGEST_INLINE = 4 * COLUMNS
+"""The most characters of a value that is shown beside its label."""
+# Names and texts can be of any length, so these bound how many characters are searched.
+_NAME_SEARCHED = 100
+_TEXT_SEARCHED = 2000
 _CODE_NAME = re.compile(
     r"(^|_)(commands?|cmd|script|sql|query|shell|bash|python|patch|diff|source_code|file_text)$"
     r"|^(code|program|statement|expression)$"
 )
+"""Matches a name whose value is code: `sql`, `shell_command` or `code`, but not `zip_code`."""
 _CODE_TEXT = re.compile(
     r"^(#!|SELECT |INSERT |UPDATE |DELETE |DROP |ALTER |CREATE |TRUNCATE |(def|class) \w+[(:])"
     r"|&&|\$\(|[{:]\n[ \t]+\S"
 )
+"""Matches a text that looks like code, whatever its name.
+
+Such a text starts like a script, SQL or Python (`#!`, `DROP `, `def f(`), has a shell's `&&` or
+`$(`, or has an indented line after a `{` or a `:`.
+"""
 _OTHER_TYPE = re.compile(r"|null|true|false|\[\]|\{\}")
-"""Matches a string that, without quotes, would look like nothing or like another type of value."""
+"""Matches a string that, without quotes, would look like nothing or like one of JSON's constants.
+
+The empty first alternative matches the empty string.
+"""
 # For a word in the name of an old text, the words that can name the text which replaces it.
 _NEW_WORDS = {
     "old": ("new",),
@@ -48,11 +73,17 @@ class Row:
     label: str
     text: str
     style: Literal["section", "heading", "quote", "preformatted"] = "section"
+    """How the text is drawn. Except for "heading", these are Slack's kinds of rich text.
+
+    A "section" is ordinary text beside its label. A "quote" is a quotation, and "preformatted" is a
+    code block, both below the label. A "heading" is bold, and has no label.
+    """
     is_repeat: bool = False
-    """Whether it gives in full what the row before it gives in short."""
+    """Whether this is the whole diff that follows a short one. `fit` drops such rows first."""
     url: str | None = None
+    """If this is set, the label is drawn as a link to it."""
     gist: str = ""
-    """What has changed, in words, if the row is a diff."""
+    """For a diff, the change in words, for summaries: "80 in place of 120", for example."""
 
     @property
     def inline(self) -> bool:
@@ -60,15 +91,18 @@ class Row:
 
     @property
     def plain(self) -> str:
+        """Returns the label and the text as one string, with no styles."""
         separator = " " if self.inline else "\n"
         return f"{self.label}:{separator}{self.text}" if self.label else self.text
 
     @property
     def height(self) -> int:
+        """Returns the lines that the row takes, counting one for a code block's frame."""
         frame = 1 if self.style == "preformatted" else 0
         return height(self.plain) + frame
 
     def paragraphs(self) -> list[Block]:
+        """Returns the row as elements of Slack's rich text."""
         if self.url:
             link = {"type": "link", "url": self.url, "text": self.label}
             return [b.paragraph(link, b.span(f" {self.text}"))]
@@ -84,9 +118,15 @@ class Row:
 
 
 def rows_of(values: JsonObject, *, exact: bool, prefix: str = "") -> Iterator[Row]:
-    """Yields rows that leave nothing out. `exact` is for values that a program will be given."""
+    """Yields rows for all of the values, uncut. `prefix` starts each label, as in "order.id".
+
+    `exact` is for values that a program will be given. It also marks unusual spaces, such as a
+    no-break space. It affects only values that are shown beside their label: code and diffs are
+    always marked in that way, and other long or multi-line values never are.
+    """
     pairs = _pairs(values)
     replacements = set(pairs.values())
+    # Beside a path, a value named `content` or `text` is a file's content, and is shown as code.
     is_file = any(snake_case(key) in ("path", "file", "file_path", "filename") for key in values)
     for name, value in values.items():
         if name in pairs:
@@ -97,6 +137,11 @@ def rows_of(values: JsonObject, *, exact: bool, prefix: str = "") -> Iterator[Ro
 
 
 def diff_rows(label: str, before: Json, after: Json) -> Iterator[Row]:
+    """Yields a row with the diff of two values. A long diff gets a short row, then a whole one.
+
+    Secrets are masked before they get here, so two values that look equal may differ in a secret.
+    That is the "hidden value" of the label for an empty diff.
+    """
     label = _label(label)
     old = _lines_to_compare(before)
     new = _lines_to_compare(after)
@@ -104,6 +149,7 @@ def diff_rows(label: str, before: Json, after: Json) -> Iterator[Row]:
     changed = gist(whole, "\n" if isinstance(after, str) else ", ")
     if old == new:
         yield Row(f"{label} (no change, unless in a hidden value)", whole, "preformatted")
+    # The diff is short, and its lines wrap no more than once on average.
     elif height(whole) <= min(_SHORT_DIFF_LINES, 2 * len(whole.split("\n"))):
         yield Row(label, whole, "preformatted", gist=changed)
     else:
@@ -114,15 +160,19 @@ def diff_rows(label: str, before: Json, after: Json) -> Iterator[Row]:
 
 
 def _lines_to_compare(value: Json) -> str:
-    """Leaves out JSON's commas, or the item before a removed one would show as changed too."""
+    """Returns a string as it is, and any other value as JSON with one item on each line.
+
+    The commas between items are left out. Otherwise removing the last item would also change the
+    line above it, which loses its comma.
+    """
     text = to_text(value, indent=2)
     return text if isinstance(value, str) else text.replace(",\n", "\n")
 
 
 def fit(rows: Iterable[Row], lines: int) -> tuple[list[Row], bool]:
-    """Returns the rows within that many lines, and whether that left all of them whole.
+    """Cuts the rows to that many lines in all. Returns them, and whether nothing had to be cut.
 
-    The longest rows are cut first, and only then are the last ones left out.
+    The longest rows are shortened first. If that is not enough, the last rows are replaced by "…".
     """
     lines = max(lines, 0)
     candidates = list(islice(rows, lines + 1))  # each row takes a line at least
@@ -140,7 +190,7 @@ def fit(rows: Iterable[Row], lines: int) -> tuple[list[Row], bool]:
 
 
 def _rows_to_keep(rows: list[Row], lines: int) -> list[Row]:
-    """Returns the first rows that would fit if each were cut to two lines, and one at least."""
+    """Returns the first rows that would fit if each text were cut to two lines: one at least."""
     running_heights = list(accumulate(_cut(row, 2).height for row in rows))
     if running_heights[-1] <= lines:
         return rows
@@ -153,7 +203,11 @@ def paragraphs(rows: Iterable[Row]) -> list[Block]:
 
 
 def one_line_value(value: Json) -> str:
-    """Returns a value as text. It has quotes where it would otherwise pass for another."""
+    """Returns a value as text, with quotes around a string that would be misread without them.
+
+    A string gets quotes if it is empty, has blanks at either end, or is `null`, `true`, `false`,
+    `[]` or `{}`. No other string does, so "42" and 42 look the same.
+    """
     is_misleading = isinstance(value, str) and (
         value != value.strip() or _OTHER_TYPE.fullmatch(value)
     )
@@ -161,6 +215,7 @@ def one_line_value(value: Json) -> str:
 
 
 def _rows(name: str, value: Json, *, exact: bool, is_code: bool = False) -> Iterator[Row]:
+    """Yields one value's row or, for a large list or object, the rows of each of its parts."""
     if _needs_own_rows(value):
         if len(name) > _LONGEST_PREFIX:  # given once in full, rather than before each part
             yield Row(_label(name), "…")
@@ -175,7 +230,8 @@ def _rows(name: str, value: Json, *, exact: bool, is_code: bool = False) -> Iter
     text = to_text(value)
     if isinstance(value, str | list) and text.strip() and (is_code or reads_as_code(name, text)):
         yield Row(label, visible(text, exact=True), "preformatted")
-    elif "\n" in text.strip() or len(text) > 4 * COLUMNS:  # set apart, so it cannot pose as rows
+    elif "\n" in text.strip() or len(text) > _LONGEST_INLINE:
+        # The value is set apart, so that a line of it like "amount: 5" cannot look like a row.
         yield Row(label, visible(text), "quote" if isinstance(value, str) else "preformatted")
     else:
         yield Row(label, visible(one_line_value(value), exact=exact))
@@ -194,23 +250,27 @@ def _needs_own_rows(value: Json) -> bool:
 
 
 def _is_long(value: Json) -> bool:
-    """Reads only the start of the value, since this is asked again at each level of nesting."""
+    """Returns whether the value's JSON is longer than `_SHORT_VALUE`.
+
+    Only the start is encoded, since this is asked again at each level of nesting.
+    """
     pieces = json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value)
     return any(length > _SHORT_VALUE for length in accumulate(map(len, pieces)))
 
 
 def reads_as_code(name: str, text: str) -> bool:
+    """Returns whether a value is probably code, by the last part of its name or by its text."""
     last_part = name.rpartition(".")[2]
-    by_name = _CODE_NAME.search(snake_case(last_part[-100:]))
-    return bool(by_name or _CODE_TEXT.search(text[:2000]))
+    by_name = _CODE_NAME.search(snake_case(last_part[-_NAME_SEARCHED:]))
+    return bool(by_name or _CODE_TEXT.search(text[:_TEXT_SEARCHED]))
 
 
 def _pairs(values: JsonObject) -> dict[str, str]:
-    """Maps the name of each old text to that of the new text which replaces it."""
+    """Maps each old text's name to its replacement's, as in `{"old_text": "new_text"}`."""
     names_by_words = {}
     for name, value in values.items():
         if isinstance(value, str) and value != MASK:
-            words = tuple(snake_case(name[:100]).split("_"))
+            words = tuple(snake_case(name[:_NAME_SEARCHED]).split("_"))
             names_by_words[words] = name
     pairs = {}
     for words, name in names_by_words.items():
@@ -221,10 +281,14 @@ def _pairs(values: JsonObject) -> dict[str, str]:
 
 
 def _names_of_replacement(words: tuple[str, ...], text: str) -> Iterator[tuple[str, ...]]:
-    """Yields, as words, each name that a text which replaces this one could have."""
+    """Yields the names that a replacement of this text could have, each split into words.
+
+    For ("old", "text") it yields ("new", "text").
+    """
     for old in _NEW_WORDS.keys() & words:
         if old == "before":
-            # `created_before` and a `before` with a date are bounds, and `before_script` runs.
+            # "before" does not always name an old text. `created_before` and `before: 2024-01-01`
+            # are ends of a range, and `before_script` is a script that will be run.
             has_other_words = not set(words) <= {"before", "text", "content"}
             if has_other_words or text[:1].isdigit():
                 continue
@@ -233,13 +297,19 @@ def _names_of_replacement(words: tuple[str, ...], text: str) -> Iterator[tuple[s
 
 
 def _label(name: str) -> str:
+    """Returns a name on one line, with a pair of quotes in place of an empty name."""
     return " ".join(visible(name, exact=True).split()) or '""'
 
 
 def _cut(row: Row, lines: int) -> Row:
-    """Returns a row whose text takes no more than that many lines."""
+    """Returns the row with its label cut to one line, and its text to that many lines.
+
+    A text that is beside its label shares its lines with the label. The two get two lines even if
+    `lines` is 1, since the label alone may fill the first.
+    """
     label = head(row.label, 1)
     if row.inline and label:
-        whole = head(f"{label}: {row.text}", max(lines, 2))
-        return replace(row, label=label, text=whole[len(label) + 2 :] or "…")
+        lead = f"{label}: "
+        shortened = head(lead + row.text, max(lines, 2))
+        return replace(row, label=label, text=shortened[len(lead) :] or "…")
     return replace(row, label=label, text=head(row.text, lines))

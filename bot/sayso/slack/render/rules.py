@@ -1,4 +1,8 @@
-"""What Slack is told of rules that decide: that one is paused, and what each did in a day."""
+"""Draws the news of rules that decide gates by themselves: a pause, and each rule's day.
+
+A spot check sends a person one of the gates that a rule would have approved. If that person edits
+it or says no, the rule is paused until someone resumes it.
+"""
 
 from sayso.domain.bodies import RuleDay, RulePaused
 from sayso.domain.message import Message
@@ -7,9 +11,11 @@ from sayso.slack.render import blocks as b
 from sayso.slack.render.blocks import Block, Content
 
 _MOST_RULES = 20
+"""How many rules get a line of their own in the digest. The rest share one."""
 
 
 def paused(message: Message, body: RulePaused, policy: Policy, card_link: str | None) -> Content:
+    """Draws the notice of a pause, with the button Resume until the rule has been resumed."""
     state = "was paused" if body.resumed else "is paused"
     title = f'The rule "{body.rule}" {state}'
     spot_check = b.link(card_link, "a spot check") if card_link else "a spot check"

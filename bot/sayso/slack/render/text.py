@@ -10,39 +10,58 @@ from bisect import bisect
 import regex
 
 COLUMNS = 40
-"""A phone shows a few more characters in a line. The rest allows for wrapping between words."""
+"""The characters that are counted as one line of a phone's screen.
+
+A phone shows a few more, but loses some when it wraps between words.
+"""
 
 _EMOJI = r"\p{Extended_Pictographic}"
 # Emoji and some scripts are written with invisible characters, one at a time and in set places.
+# These match such ordinary uses, which are left as they are.
 _ORDINARY = "|".join(
     [
+        # A joiner between two emoji, which makes one emoji of them.
         rf"(?<={_EMOJI}[\p{{Emoji_Modifier}}\ufe0f]?)\u200d(?={_EMOJI})",
+        # A selector of an emoji's style, or of a keycap.
         rf"(?<={_EMOJI})[\ufe0e\ufe0f]|(?<=[0-9#*])\ufe0f(?=\u20e3)",
-        r"(?<=\U0001f3f4)\U000e0067\U000e0062(?:\U000e0065\U000e006e\U000e0067"  # England
+        # The tags that turn a black flag into that of England, Scotland or Wales.
+        r"(?<=\U0001f3f4)\U000e0067\U000e0062(?:\U000e0065\U000e006e\U000e0067"
         r"|\U000e0073\U000e0063\U000e0074|\U000e0077\U000e006c\U000e0073)\U000e007f",
+        # A joiner or non-joiner after or before a virama, as in Indic scripts.
         r"(?<=\p{Canonical_Combining_Class=Virama})[\u200c\u200d]",
         r"(?<=\p{L})[\u200c\u200d](?=\p{Canonical_Combining_Class=Virama})",
+        # A joiner or non-joiner after a letter that joins, as in Persian.
         r"(?<=[\p{Joining_Type=D}\p{Joining_Type=R}]\p{Mn}{0,3})[\u200c\u200d](?=\p{L})",
     ]
 )
+# Characters that draw nothing, other than line breaks, tabs and a few visible signs of Arabic and
+# other scripts that Unicode classes as formatting.
 _INVISIBLE = (
     r"[[\p{Default_Ignorable_Code_Point}\p{C}\p{Zl}\p{Zp}\N{BRAILLE PATTERN BLANK}]"
     r"--[\n\t\p{Prepended_Concatenation_Mark}]]"
 )
+# Matches an ordinary use, or else a run of one invisible character. The lookahead at its start
+# skips plain ASCII quickly.
 _UNSEEN = regex.compile(
     rf"(?V1)(?=[^\x20-\x7e\n\t])(?:(?P<ordinary>{_ORDINARY})"
-    # A pile of marks is drawn over the lines around it.
+    # Combining marks after the sixth count too, since a pile of them covers the lines around it.
     rf"|(?P<unseen>{_INVISIBLE}|(?<=\p{{M}}{{6}})\p{{M}})(?P=unseen)*+)"
 )
 _ODD_SPACE = regex.compile(r"(?V1)(?P<unseen>[\p{Zs}--\x20])(?P=unseen)*+")
+"""Matches a run of any space but the ordinary one, such as the no-break space."""
 _BLANK_LINES = regex.compile(r"\n(?:[\p{Zs}\t]*+\n){3,}+")
 _SPACES = regex.compile(r"[\p{Zs}\t]{7,}+")
 _WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
 _MOST_INDENT = 24
+"""A run of blanks up to this many columns is taken for indentation, and is left as it is."""
 
 
 def visible(text: str, *, exact: bool = False) -> str:
-    """Names invisible characters and counts long blanks. `exact` also names odd spaces and CRs."""
+    """Replaces invisible characters and long blanks with marks: ⟨U+200B⟩, or ⟨30 spaces⟩.
+
+    `exact` is for text that a program will be given. It also marks unusual spaces, and the carriage
+    return of a Windows line ending, which is otherwise dropped.
+    """
     if text.isascii() and text.isprintable() and " " * 7 not in text:
         return text
     if not exact:
@@ -59,7 +78,10 @@ def height(text: str) -> int:
 
 
 def head(text: str, lines: int) -> str:
-    """Returns as much of a visible text as fits, with an ellipsis if that is not all of it."""
+    """Returns as much of the text as fits those lines, with an ellipsis if that is not all.
+
+    It always allows one line. The text must have been through `visible`.
+    """
     lines = max(lines, 1)
     start = text[: lines * (COLUMNS + 1)]
     if start == text and height(text) <= lines:
