@@ -1,4 +1,5 @@
-"""This support agent refunds what policy allows and asks a person about the rest.
+"""Holds the triage graph, the support agent that comes with Sayso.
 
-Start reading at `graph.py`.
+The graph reads a customer's ticket, refunds what the refund policy allows, and asks a person about
+the rest. Start reading at `graph.py`.
 """

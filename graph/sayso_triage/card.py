@@ -1,4 +1,8 @@
-"""Builds the approval card, with enough for a reviewer to decide without opening anything else."""
+"""Builds the triage graph's cards, with enough for a reviewer to decide without leaving Slack.
+
+There is one card for each kind of plan that needs a person. A `Proposal` asks whether to pay a
+refund. A `Search` asks for the right order, because no payment was found for the ticket.
+"""
 
 from sayso_triage.money import format_money, smallest_refund
 from sayso_triage.payments import Payment
@@ -15,6 +19,10 @@ def card(ticket: Ticket, plan: Proposal | Search) -> JsonObject:
 
 
 def _conversation(ticket: Ticket) -> dict[str, str | None]:
+    """Returns the customer's messages by their label on the card, newest first.
+
+    Of the messages that followed the first, only the latest ten are shown.
+    """
     first, *follow_ups = messages(ticket)
     before_the_newest = follow_ups[-10:-1]
     return {
@@ -109,6 +117,7 @@ def _edit_schema(plan: Proposal) -> JsonObject:
 
 
 def _limit_if_chosen(payment: Payment) -> JsonObject:
+    """Returns a schema that limits the amount to what this payment has left, if it is chosen."""
     return {
         "if": {"properties": {"payment": {"const": payment.id}}},
         "then": {"properties": {"amount": {"maximum": payment.refundable}}},

@@ -1,4 +1,7 @@
-"""Defines the agent's own tables. Amounts are text because SQLite has no exact decimals."""
+"""Defines the triage graph's own tables, and connects to the database that holds them.
+
+Amounts are stored as text because SQLite has no exact decimals.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,11 +9,14 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+# PostgreSQL names an advisory lock by a number. This one is the bytes of "triage".
 _ADVISORY_LOCK_ID = int.from_bytes(b"triage")
+# Both are ten seconds: PostgreSQL's client takes the first in seconds, the second in milliseconds.
 _TIMEOUTS = {"connect_timeout": 10, "tcp_user_timeout": 10_000}
 _tables = sa.MetaData()
 
-# The automatic refunds that count towards the caps. See `reservations.py`.
+# The automatic refunds that count towards the limits for a customer and for a day. See
+# `reservations.py`.
 reservations = sa.Table(
     "triage_reservations",
     _tables,
@@ -27,12 +33,13 @@ claims = sa.Table(
     "triage_claims",
     _tables,
     sa.Column("payment_id", sa.Text, primary_key=True),
+    # How many refunds the payment had when the claim was made.
     sa.Column("refunds_before", sa.Integer, primary_key=True),
     sa.Column("key", sa.Text, nullable=False),
     sa.Column("at", sa.DateTime(timezone=True), nullable=False),
 )
 
-# The refunds of the fictional shop. See `payments/sample.py`.
+# The refunds of the fictional shop that stands in for Stripe. See `payments/sample.py`.
 sample_refunds = sa.Table(
     "triage_sample_refunds",
     _tables,
@@ -87,10 +94,12 @@ class Database:
         self._is_sqlite = url.drivername == "sqlite"
         if self._is_sqlite:
             Path(url.database or "").parent.mkdir(parents=True, exist_ok=True)
+            # The timeout is how many seconds to wait for another writer's lock.
             self._engine = sa.create_engine(url, connect_args={"timeout": 30})
         else:
             url = url.set(drivername="postgresql+psycopg")
-            # Writers take turns anyway, and a Sayso server counts on one connection for this graph.
+            # One connection is enough, since writers take turns under one lock. Sayso also allows
+            # for only one when it counts the PostgreSQL connections that it needs.
             self._engine = sa.create_engine(
                 url, pool_size=1, max_overflow=0, pool_pre_ping=True, connect_args=_TIMEOUTS
             )
@@ -102,7 +111,10 @@ class Database:
 
     @contextmanager
     def exclusive_transaction(self) -> Iterator[sa.Connection]:
-        """Holds a lock that all replicas share until the transaction ends, so keep it short."""
+        """Opens a transaction that makes every other writer of these tables wait, so keep it short.
+
+        The lock is in the database, so it also holds between Sayso's replicas.
+        """
         with self._engine.begin() as connection:
             if self._is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")

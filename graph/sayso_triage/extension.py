@@ -1,4 +1,9 @@
-"""Adds to the bot what the graph cannot do inside a run. See `sayso/tickets/extension.py`."""
+"""Does the triage graph's work that happens outside any run, such as retrying a reply.
+
+Sayso finds an `Extension` under the name `sayso_extension` in a graph's module, and calls its
+methods. `sayso/tickets/extension.py` defines that interface. A task, here, is a stored call to a
+help desk that is repeated until it works (`desks/tasks.py`).
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +24,8 @@ from sayso_triage.reading import read
 from sayso_triage.settings import Settings
 from sayso_triage.state import Json, Ticket
 
-_MOST_BYTES = 1024 * 1024
+_MOST_BYTES = 1024 * 1024  # in the body of a webhook from Zendesk
+_TICKETS_AT_ONCE = 4
 
 Submit = Callable[[Json], object]
 """Hands the bot tickets to start runs for."""
@@ -30,6 +36,7 @@ Notify = Callable[..., None]
 class Extension:
     """Receives Zendesk's webhook, retries help-desk calls, and adds to the bot's reports."""
 
+    # `sayso dev` shows this notice, and uses the rule below while the user has no rules.
     sandbox_notice = "The bundled graph moves no money here, and sends nothing."
     sample_rule: ClassVar = {
         "name": "large refunds",
@@ -48,7 +55,10 @@ class Extension:
         return router
 
     def tick(self, submit: Submit, notify: Notify) -> None:
-        """Works on the tasks that are due, and once a day deletes the old ones."""
+        """Attempts the tasks that are due, and tells Slack of those that keep failing.
+
+        Sayso calls this once a second. Once a day it also deletes old, finished tasks.
+        """
         settings = Settings.load()
         tasks = wiring.tasks(settings)
         perform = partial(_perform, settings, submit, notify)
@@ -60,11 +70,12 @@ class Extension:
                     _announce(task, notify)
                     tasks.mark_announced(task)
 
-        # One thread takes all of a ticket's tasks, since Zendesk refuses overlapping updates.
+        # One Python thread takes all of a ticket's tasks, since Zendesk refuses overlapping
+        # updates.
         by_ticket: dict[str, list[Task]] = {}
         for task in tasks.due():
             by_ticket.setdefault(task.ticket_id, []).append(task)
-        with ThreadPoolExecutor(4) as threads:
+        with ThreadPoolExecutor(_TICKETS_AT_ONCE) as threads:
             list(threads.map(work_in_order, by_ticket.values()))  # `list` raises their errors
 
         today = wiring.now().date()
@@ -76,7 +87,11 @@ class Extension:
         return register.summary(wiring.database(Settings.load()), since)
 
     def estimate(self, tickets: Sequence[Ticket]) -> str | None:
-        """Returns the most that could be paid. It skips the model, which can only lower that."""
+        """Says how much importing these tickets could refund without asking anyone.
+
+        The chat model is not consulted. It can only send more tickets to a person, so the figure is
+        an upper bound.
+        """
         settings = Settings.load()
         payments = wiring.payments(settings, dry_run=True)
         if not tickets:
@@ -97,7 +112,7 @@ class Extension:
         )
 
     def diagnose(self) -> Iterator[tuple[str, str | None]]:
-        """Yields each thing that it checks, with its problem or None."""
+        """Yields each service that `sayso doctor` should list, with its problem or None."""
         settings = Settings.load()
         if settings.stripe_key:
             is_live = "_live_" in settings.stripe_key
@@ -113,6 +128,7 @@ class Extension:
 
 
 def _perform(settings: Settings, submit: Submit, notify: Notify, task: Task) -> None:
+    """Does one task: posts a notice in Slack, fetches a Zendesk ticket, or sends a message."""
     if task.kind == "unpaid_notice":
         notify(task.ticket_id, task.id, wording.unpaid_notice(task), task.text)
     elif task.kind == "fetch":
@@ -131,7 +147,11 @@ def _announce(task: Task, notify: Notify) -> None:
 
 
 async def _zendesk_webhook(request: Request) -> Response:
-    """Only stores the ticket's id, since Zendesk waits ten seconds and does not retry a 500."""
+    """Stores a task to fetch the ticket that Zendesk says has changed.
+
+    The fetch is left for `tick`, since Zendesk waits only ten seconds for an answer and does not
+    retry after a 500.
+    """
     settings = Settings.load()
     body = b""
     async for chunk in request.stream():
@@ -154,5 +174,5 @@ async def _zendesk_webhook(request: Request) -> Response:
     try:
         await asyncio.to_thread(lambda: wiring.tasks(settings).add(task))
     except SQLAlchemyError:
-        return Response("It could not be stored.", 409)  # which Zendesk sends again
+        return Response("It could not be stored.", 409)  # Zendesk retries after a 409
     return Response()

@@ -1,4 +1,4 @@
-"""Builds the triage graph, and exports the names beside it that Sayso looks for.
+"""Builds the triage graph, which refunds a support ticket or asks a person whether to.
 
                                                   ┌ act ───────┐
     classify → check_policy → acknowledge → gate ─┼ decline ───┼→ reply
@@ -6,6 +6,10 @@
                                            search
 
 Every run passes the gate, and only `act` moves money.
+
+Sayso also looks for these optional names in a graph's module: `SAYSO_SAMPLES` (inputs for
+`sayso dev`), `sayso_check` (a check of the settings at start-up), `sayso_extension` (work outside
+any run) and `preview` (a dry run of one ticket).
 """
 
 from typing import Literal
@@ -58,7 +62,10 @@ sayso_extension = Extension()
 
 
 def preview(ticket: Ticket) -> JsonObject:
-    """Returns what policy would do, ignoring the caps. It pays, posts and stores nothing."""
+    """Returns what the refund policy would do with a ticket, and pays, posts and stores nothing.
+
+    It ignores the caps on the total of automatic refunds, which depend on other tickets.
+    """
     settings = Settings.load()
     reading = read(ticket, wiring.model(settings))
     plan = nodes.make_plan(ticket, reading, wiring.payments(settings, dry_run=True), settings)

@@ -1,4 +1,8 @@
-"""Converts and formats amounts. They are Decimals in major units, except in calls to Stripe."""
+"""Converts and formats amounts of money, following Stripe's rules for each currency.
+
+The triage graph holds an amount as a Decimal in major units, such as 12.50 dollars. Stripe's API
+takes an integer in minor units, such as 1250 cents.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +18,7 @@ _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥"}
 
 
 def decimal_places(currency: str) -> int:
+    """Returns how many decimals people write in this currency: 2 for USD, and 0 for JPY."""
     if currency in _WHOLE_BUT_SENT_IN_HUNDREDTHS:
         return 0
     return _places_in_api(currency)
@@ -29,6 +34,7 @@ def smallest_refund(currency: str) -> Decimal:
 
 
 def is_payable(amount: Decimal, currency: str) -> bool:
+    """Returns whether Stripe can refund exactly this amount, as it cannot $0.005 or ¥1.50."""
     return amount > 0 and amount % smallest_refund(currency) == 0
 
 
@@ -44,6 +50,7 @@ def to_minor(amount: Decimal, currency: str) -> int:
 
 
 def from_minor(amount: int, currency: str) -> Decimal:
+    """Converts an amount from Stripe's API to major units: 1250 in USD becomes 12.50."""
     major = Decimal(amount).scaleb(-_places_in_api(currency))
     return round_to_currency(major, currency)
 
@@ -56,7 +63,7 @@ def format_money(amount: Decimal, currency: str) -> str:
 
 
 def format_totals(amounts: Iterable[tuple[str, Decimal]]) -> str:
-    """Adds up pairs of a currency and an amount, and returns the total in each currency."""
+    """Adds up pairs of a currency and an amount, giving text such as "$42.50 and €10.00"."""
     totals = defaultdict[str, Decimal](Decimal)
     for currency, amount in amounts:
         totals[currency] += amount

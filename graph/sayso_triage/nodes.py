@@ -1,4 +1,12 @@
-"""Implements the graph's nodes. A crash can repeat any of them, so each is safe to repeat."""
+"""Implements the nodes of the triage graph, which takes a support ticket to a refund or a reply.
+
+`graph.py` shows their order. They hand on four values in the state. The reading is what the
+ticket's words ask for. The plan is what the refund policy makes of that: a `Proposal` to refund, a
+`Search` for a payment that was not found, or `NoRefund`. The approval is the gate's result. The
+report is a note for the support team, and perhaps a reply to the customer.
+
+A crash can make any node run again, so each is safe to repeat.
+"""
 
 from functools import partial
 
@@ -25,10 +33,11 @@ _load_plan = TypeAdapter[Plan](Plan).validate_python
 
 
 def classify(state: State) -> Update:
-    """Reads the customer's new messages."""
+    """Reads the customer's new messages for their intent, amount and orders."""
     handled = _count_handled(state)
     reading = read(state, wiring.model(Settings.load()), handled=handled)
-    # "It is order 4421" and "please think again" continue a request without repeating it.
+    # A follow-up such as "It is order 4421" continues an unpaid request without naming a refund. So
+    # it counts as a possible request, unless it is only a courtesy such as "Thanks".
     if reading.intent == "other" and state.get("has_unpaid_request"):
         new_texts = (own_text(message[:2000]) for message in messages(state)[handled:])
         if not all(is_only_courtesy(text) for text in new_texts):
@@ -37,14 +46,20 @@ def classify(state: State) -> Update:
 
 
 def _count_handled(state: State) -> int:
+    """Returns how many of the customer's messages earlier turns have dealt with."""
     if "handled" in state:
         return state["handled"]
-    # A run stored in format 0001 has no count. If it has an outcome, its first message is handled.
+    # A run stored by an early release (database format 0001) has no count. If such a run has an
+    # outcome, its first message has been handled.
     return 1 if "outcome" in state else 0
 
 
 def check_policy(state: State) -> Update:
-    """Makes the plan. An automatic refund that would exceed a cap goes to a person instead."""
+    """Makes the plan, and counts an automatic refund towards the caps on their total.
+
+    There is a cap for each customer and one for each day. A refund that would exceed either goes to
+    a person instead.
+    """
     settings = Settings.load()
     plan = make_plan(state, Reading(**state["reading"]), wiring.payments(settings), settings)
     if isinstance(plan, Proposal) and plan.decision == "automatic":
@@ -63,7 +78,10 @@ def check_policy(state: State) -> Update:
 
 
 def acknowledge(state: State) -> Update:
-    """Tells the customer to expect a wait. It is a node of its own because `gate` runs twice."""
+    """Tells the customer, once, to expect a wait while a person decides.
+
+    This is not part of `gate`, because LangGraph runs that node again from its top to resume it.
+    """
     if state["plan"]["decision"] != "ask" or state.get("is_acknowledged"):
         return {}
     _send(state, "holding_reply", wording.HOLDING_REPLY)
@@ -71,13 +89,18 @@ def acknowledge(state: State) -> Update:
 
 
 def gate(state: State) -> Update:
-    """Asks a person if the plan says so. It reads no settings, which may change while it waits."""
+    """Asks a person if the plan calls for one, and records the result as the approval.
+
+    The approval's status chooses the next node. This node reads no settings: they may change while
+    the run waits, and the node must ask the same question when it is resumed.
+    """
     plan = _load_plan(state["plan"])
     if isinstance(plan, NoRefund):
         return {"approval": {"status": "not_asked"}}
     if isinstance(plan, Proposal) and plan.decision == "automatic":
         return {"approval": {"status": "automatic", "amount": str(plan.amount)}}
     verdict = ask(**card(state, plan))
+    # A verdict is false if it is a no.
     if not verdict:
         if isinstance(plan, Search):
             return {"approval": {"status": "not_asked"}}
@@ -99,9 +122,14 @@ def gate(state: State) -> Update:
 
 
 def search(state: State) -> Update:
-    """Looks for the order that a reviewer gave. It asks again only if that order was a new one."""
+    """Makes a new plan for the order that a reviewer gave when no payment was found.
+
+    If there is still no payment, the reviewer is asked again only if they had changed the order.
+    Otherwise the ticket is left for the support team.
+    """
     settings = Settings.load()
     order = state["approval"]["order"].strip().removeprefix("#")
+    # A reading that has a `problem` is never refunded automatically.
     changes = {"orders": (order,) if order else (), "problem": "A reviewer had it looked up again."}
     reading = Reading(**state["reading"] | changes)
     plan = make_plan(state, reading, wiring.payments(settings), settings)
@@ -150,7 +178,8 @@ def reply(state: State) -> Update:
     sent = _send_report(state)
     status = state["approval"]["status"]
     was_approved = status in ("automatic", "approved")
-    # A run stored in format 0001 has no `paid`. After a yes, it has a reply only if it paid.
+    # A report stored by an early release (database format 0001) has no `paid`. After a yes, such a
+    # report has a reply only if the refund was paid.
     is_paid = report.get("paid", was_approved and "reply" in report)
     if status == "automatic" and not is_paid:  # there is no card that could show this failure
         _add_task(state, "unpaid_notice", "", report["note"])
@@ -174,6 +203,7 @@ def make_plan(ticket: Ticket, reading: Reading, payments: Payments, settings: Se
 
 
 def _send_report(state: State) -> dict[Kind, Task]:
+    """Sends the report's reply and note, and returns the task that tracks each delivery."""
     report = state["report"]
     texts: dict[Kind, str | None] = {"reply": report.get("reply"), "note": report["note"]}
     sent: dict[Kind, Task] = {}
@@ -187,7 +217,10 @@ def _send_report(state: State) -> dict[Kind, Task]:
 
 
 def _send(state: State, kind: Kind, text: str) -> Task | None:
-    """Stores the message and tries it once. After that, the extension keeps trying."""
+    """Stores a message for the help desk as a task, and makes the first attempt to send it.
+
+    Returns the task, or None if there is no help desk. `extension.py` retries a failed attempt.
+    """
     settings = Settings.load()
     desk = wiring.help_desk_for(state, settings)
     if not desk:
@@ -197,6 +230,7 @@ def _send(state: State, kind: Kind, text: str) -> Task | None:
 
 
 def _add_task(state: State, kind: Kind, desk: str, text: str) -> Task:
+    """Stores a task under an id made from its content, so a repeated node adds no second one."""
     tasks = wiring.tasks(Settings.load())
     task = Task(
         id=task_id(kind, state["ticket_id"], len(messages(state)), text),

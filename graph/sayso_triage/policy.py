@@ -1,4 +1,9 @@
-"""Decides who approves a refund and how large it may be. It uses no model and does no I/O."""
+"""Decides whether a ticket is refunded automatically, goes to a person, or gets no refund.
+
+`decide` compares a reading, which is what the ticket's words ask for, with the payments that match
+the ticket, and returns a plan. A refund is automatic only if no check finds a reason to ask a
+person. The reasons are shown on the card. This module uses no model and does no I/O.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -56,11 +61,17 @@ Plan = NoRefund | Search | Proposal
 def decide(
     ticket: Ticket, reading: Reading, matches: Sequence[Payment], settings: Settings, today: date
 ) -> Plan:
-    """Applies every rule but the caps, which depend on other tickets: see `reservations.py`."""
+    """Returns the plan for a ticket, given the payments that it may be about.
+
+    The caps on the total of automatic refunds depend on other tickets, so `reservations.py` applies
+    them afterwards.
+    """
     paid = [payment for payment in matches if payment.amount]
     refundable = [payment for payment in paid if payment.refundable > 0]
     names_an_unknown_order = bool(reading.orders) and not matches
     may_be_due_a_refund = bool(refundable) or names_an_unknown_order
+    # A ticket that names no refund goes on only if its reading has a `problem`, such as a hint that
+    # money is wanted, and there may be something to refund.
     if reading.intent == "other" and not (reading.problem and may_be_due_a_refund):
         return NoRefund(reasons=["It does not ask for a refund."])
     if not paid:
@@ -90,7 +101,11 @@ def decide(
 
 
 def confirm_amount(approved: str, shown: Payment, current: Payment) -> Decimal:
-    """Returns the amount to pay. Raises Refused if the approval no longer fits the payment."""
+    """Returns the amount to pay, or raises Refused if the approval no longer fits the payment.
+
+    `approved` is the amount that was approved. `shown` is the payment as it was at that time, and
+    `current` is the same payment fetched again.
+    """
     currency = current.currency
     if current.disputed and not shown.disputed:
         raise Refused("The payment has been disputed in the meantime.")
@@ -109,10 +124,12 @@ def confirm_amount(approved: str, shown: Payment, current: Payment) -> Decimal:
 
 
 def requester(ticket: Ticket) -> str:
+    """Returns the email address of the ticket's sender, or "" if there is none."""
     return (ticket.get("customer_email") or "").strip()
 
 
 def _plan_without_payment(ticket: Ticket, reading: Reading, unpaid: Sequence[Payment]) -> Plan:
+    """Asks a person to find the payment, unless the sender's own order was never paid for."""
     why = _why_no_match(ticket, reading)
     sender = requester(ticket).lower()
     if any(sender in payment.emails for payment in unpaid):
@@ -132,7 +149,10 @@ def _likeliest(payments: Sequence[Payment], reading: Reading) -> Payment:
 
 
 def _stated_amount(reading: Reading, payment: Payment) -> Decimal | None:
-    """Returns the amount that the ticket states, limited to what is still refundable."""
+    """Returns the amount that the ticket states, limited to what is still refundable.
+
+    Returns None if the ticket states no amount that can be paid in the payment's currency.
+    """
     if reading.amount is None:
         return None
     if reading.currencies and payment.currency not in reading.currencies:
@@ -176,6 +196,8 @@ def _doubts_about_the_words(ticket: Ticket, reading: Reading) -> Iterator[str]:
 
 
 def _doubts_about_the_sum(reading: Reading, payment: Payment) -> Iterator[str]:
+    # An amount that is mentioned only in passing ("I paid $40") is clear enough if it equals all
+    # that can be refunded.
     if reading.amount_unclear or (reading.amount_is_aside and reading.amount != payment.refundable):
         yield "It is not clear how much the customer wants back."
     elif reading.amount is not None and not _stated_amount(reading, payment):

@@ -1,4 +1,9 @@
-"""Makes an approved refund once, however often it is tried, and keeps it in the register."""
+"""Pays an approved refund once, however often the graph's `act` node is repeated.
+
+Each refund has an idempotency key, by which a later attempt finds what an earlier one paid. A claim
+on the payment (`reservations.py`) keeps other tickets from refunding it at the same time. The
+refund is also written to the register, the table that `sayso refunds` prints.
+"""
 
 import hashlib
 from functools import partial
@@ -12,7 +17,12 @@ from sayso_triage.state import Approval
 
 
 def refund_once(ticket_id: str, shown: Payment, approval: Approval, settings: Settings) -> Refund:
-    """Returns the refund, or raises Refused. `shown` is the payment as it was when approved."""
+    """Pays the refund and returns it, or returns the refund that an earlier attempt paid.
+
+    `shown` is the payment as it was when the refund was approved. Raises Refused if it is certain
+    that nothing was paid. After any other error the refund may have been made, so its claim and its
+    row in the register stay.
+    """
     key = _idempotency_key(ticket_id, shown, approval)
     database = wiring.database(settings)
     payments = wiring.payments(settings)
@@ -47,7 +57,8 @@ def refund_once(ticket_id: str, shown: Payment, approval: Approval, settings: Se
 
 
 def _idempotency_key(ticket_id: str, payment: Payment, approval: Approval) -> str:
-    # The key is a fingerprint because it goes in a header, and a ticket id may hold anything.
+    """Returns a key that is the same for every attempt to pay one approval."""
+    # The key is a hash because it goes in an HTTP header, and a ticket id may hold any character.
     identity = f"{ticket_id}\n{payment.id}\n{approval.get('gate_id', '')}"
     return f"sayso_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
 

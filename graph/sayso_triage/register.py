@@ -1,4 +1,9 @@
-"""Keeps the register of refunds, for finance and for the digest."""
+"""Keeps the register: a table with a row for each refund that the triage graph made or began.
+
+`sayso refunds` prints the register for a finance team, and Sayso's daily digest in Slack has a line
+about the automatic refunds in it. A row's `key` is the refund's idempotency key. Its `approved_by`
+names the reviewers, or else its `rule` says why the refund was automatic.
+"""
 
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
@@ -26,7 +31,11 @@ COLUMNS = (
 
 
 def record(database: Database, key: str, now: datetime, **row: str | None) -> None:
-    """Adds or completes a refund's row. It is first recorded before the provider is called."""
+    """Adds a refund's row, or updates the row that has this key.
+
+    A refund is recorded before the payment provider is called, so that a crash cannot hide it, and
+    again with the provider's answer. The row keeps the time at which it was first recorded.
+    """
     with database.exclusive_transaction() as connection:
         updated = connection.execute(register.update().filter_by(key=key).values(**row))
         if not updated.rowcount:
@@ -34,6 +43,7 @@ def record(database: Database, key: str, now: datetime, **row: str | None) -> No
 
 
 def remove(database: Database, key: str) -> None:
+    """Deletes the row of a refund that is known not to have been made."""
     with database.exclusive_transaction() as connection:
         connection.execute(register.delete().filter_by(key=key))
 
@@ -48,7 +58,10 @@ def rows(
 
 
 def summary(database: Database, since: datetime) -> str | None:
-    """Counts and sums the automatic refunds that have not failed."""
+    """Returns the digest's line about automatic refunds, or None if there have been none.
+
+    For example: "2 automatic refunds since Mon 09:00: $42.50 in all." Failed refunds are left out.
+    """
     refunds = [
         (row.currency, Decimal(row.amount))
         for row in _between(database, since, None)

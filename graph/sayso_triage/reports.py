@@ -1,4 +1,8 @@
-"""Provides `sayso refunds`. Every command imports this module, so it imports the rest lazily."""
+"""Provides the command `sayso refunds`, which lists the refunds that the triage graph has made.
+
+Every `sayso` command imports this module, so the function imports the graph's code only when it is
+called. The function returns column names and rows, and its docstring is the command's help.
+"""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo

@@ -1,4 +1,9 @@
-"""Keeps concurrent tickets from exceeding a refund cap or refunding one payment twice."""
+"""Keeps concurrent tickets from exceeding a refund cap or refunding one payment twice.
+
+A cap limits the total of automatic refunds, for one customer or for one day. A reservation is a row
+that counts a refund towards the caps before it is paid. A claim is a row that gives one refund,
+named by its idempotency `key`, the sole right to go next on a payment.
+"""
 
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -10,7 +15,7 @@ from sayso_triage.money import format_money
 from sayso_triage.payments import Payment
 from sayso_triage.settings import Settings
 
-# Longer than a call to Stripe and its retries. After that, the payment itself shows the refund.
+# A claim outlasts a call to Stripe and its retries. By then the payment itself lists the refund.
 _CLAIM_LIFETIME = timedelta(minutes=10)
 
 
@@ -24,7 +29,10 @@ def reserve(
     amount: Decimal,
     now: datetime,
 ) -> str | None:
-    """Counts an automatic refund towards the caps, or returns why it would exceed one."""
+    """Counts an automatic refund towards the caps, and returns None.
+
+    If the refund would exceed a cap, it is not counted, and the reason is returned for the card.
+    """
     columns = reservations.c
     currency = payment.currency
     of_this_customer = (columns.customer == customer) & (columns.at > now - timedelta(days=30))

@@ -1,4 +1,8 @@
-"""Lists the tickets that `sayso dev` starts with. Their orders are in `payments/sample.py`."""
+"""Lists the sample support tickets that `sayso dev` submits to the triage graph when it starts.
+
+They show a new user the graph's main paths, such as a card, an automatic refund, and a question
+that needs no refund. The orders that they name are in `payments/sample.py`.
+"""
 
 from sayso_triage.state import Ticket
 
@@ -60,4 +64,5 @@ _TICKETS = [
     ),
 ]
 
+# `sayso dev` looks for this name in a graph's module. Each key becomes a run's thread id.
 SAYSO_SAMPLES = {ticket["ticket_id"]: ticket for ticket in _TICKETS}

@@ -1,4 +1,4 @@
-"""Reads the agent's settings from the environment."""
+"""Reads the triage graph's settings from the environment: refund limits, Stripe and help desks."""
 
 import difflib
 import os
@@ -18,7 +18,8 @@ from pydantic import (
     field_validator,
 )
 
-# Whatever .env holds, the sandbox moves no money and sends nothing.
+# `sayso dev` sets SAYSO_SANDBOX=1. Variables with these prefixes are then ignored, so that a trial
+# moves no money and sends nothing, whatever .env holds.
 _IGNORED_IN_SANDBOX = (
     "STRIPE_",
     "ZENDESK_",
@@ -54,6 +55,7 @@ def misspelt_names() -> list[str]:
 
 
 def _parse_amounts(text: str) -> dict[str, Decimal]:
+    """Turns text such as "50 USD, 5000 JPY" into an amount for each currency code."""
     sums = {}
     for part in text.upper().split(","):
         match = re.fullmatch(r"\s*(?P<amount>\d+(?:\.\d+)?) *(?P<currency>[A-Z]{3})\s*", part)
@@ -75,10 +77,15 @@ class Settings(BaseModel):
 
     auto_refunds: bool = Field(True, alias="TRIAGE_AUTO_REFUNDS")
     auto_limit: Amounts = Field("50 USD", alias="TRIAGE_AUTO_LIMIT", validate_default=True)
+    """Only a refund below this amount can be paid without a person."""
     customer_cap: Amounts = Field("100 USD", alias="TRIAGE_CUSTOMER_CAP", validate_default=True)
+    """This is the most that one customer is refunded automatically in 30 days."""
     daily_cap: Amounts = Field("250 USD", alias="TRIAGE_DAILY_CAP", validate_default=True)
+    """This is the most that all customers together are refunded automatically in 24 hours."""
     window_days: PositiveInt = Field(30, alias="TRIAGE_WINDOW_DAYS")
+    """A payment that is older than this is refunded only after a person's yes."""
     model: str | None = Field(None, alias="TRIAGE_MODEL")
+    """Names a LangChain chat model that gives a second opinion on each ticket."""
     database_url: str = Field("sqlite:///.sayso/sayso.db", alias="TRIAGE_DATABASE_URL", repr=False)
     webhook_url: HttpUrl | None = Field(None, alias="TRIAGE_WEBHOOK_URL", repr=False)
     webhook_secret: str = Field(
@@ -87,15 +94,17 @@ class Settings(BaseModel):
     stripe_key: str | None = Field(None, alias="STRIPE_API_KEY", repr=False)
     stripe_url: HttpUrl = Field(HttpUrl("https://api.stripe.com"), alias="STRIPE_API_URL")
     stripe_order_field: str = Field("order_id", alias="STRIPE_ORDER_FIELD")
+    """Names the key in a Stripe payment's metadata that holds the order number."""
     zendesk_client_id: str = Field("", alias="ZENDESK_CLIENT_ID")
     zendesk_client_secret: str = Field("", alias="ZENDESK_CLIENT_SECRET", repr=False)
     zendesk_webhook_secret: str = Field("", alias="ZENDESK_WEBHOOK_SECRET", repr=False)
     zendesk_url: HttpUrl | None = Field(None, alias="ZENDESK_URL")
     zendesk_order_field: int | None = Field(None, alias="ZENDESK_ORDER_FIELD")
+    """Holds the id of the custom ticket field in Zendesk that has the order number."""
 
     @classmethod
     def load(cls) -> Self:
-        """Raises ValueError with a line for each wrong setting."""
+        """Returns the current settings, or raises ValueError with a line for each wrong one."""
         try:
             return cls.model_validate(environment())
         except ValidationError as error:
@@ -131,6 +140,7 @@ class Settings(BaseModel):
     @field_validator("webhook_secret")
     @classmethod
     def _can_sign(cls, secret: str, info: ValidationInfo) -> str:
+        # A Standard Webhooks secret: an optional "whsec_", then at least 16 base64 characters.
         base64 = r"(whsec_)?([A-Za-z0-9+/]{4}){4,}([A-Za-z0-9+/]{2,3}=*)?"
         if info.data.get("webhook_url") and not re.fullmatch(base64, secret):
             raise ValueError(

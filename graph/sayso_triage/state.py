@@ -1,4 +1,7 @@
-"""Defines a run's state. It holds only JSON, as a checkpoint outlives the release that wrote it."""
+"""Defines the triage graph's input, which is a support ticket, and the state that its nodes share.
+
+The state holds only JSON values, because a later release must be able to read its checkpoints.
+"""
 
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
@@ -14,14 +17,20 @@ class Ticket(TypedDict):
     customer_email: NotRequired[str]
     order_id: NotRequired[str]
     requested_by: NotRequired[str]
+    """Holds the Slack id of the colleague who filed the ticket for the customer, if one did."""
     follow_ups: NotRequired[list[str]]
-    """Holds the customer's later messages. This key makes Sayso start the graph again for each."""
+    """Holds the customer's later messages.
+
+    Because the input has this key, Sayso runs the graph again whenever the customer writes again.
+    """
     help_desk: NotRequired[str]
+    """Names the help desk that the ticket came from, such as "zendesk"."""
     needs_person: NotRequired[str]
     """Says why the help desk's ticket must not be refunded automatically."""
 
 
 def messages(ticket: Ticket) -> list[str]:
+    """Returns all of the customer's messages, oldest first."""
     return [ticket["body"], *ticket.get("follow_ups", [])]
 
 
@@ -31,14 +40,22 @@ class Approval(TypedDict):
     status: Literal[
         "automatic", "approved", "rejected", "withdrawn", "expired", "not_asked", "search"
     ]
+    """Says how the gate ended, and so chooses the next node.
+
+    "automatic" is a yes from the refund policy, and "withdrawn" is a no from whoever filed the
+    ticket. "not_asked" means that no refund was proposed, and "search" that a reviewer wants an
+    order looked up.
+    """
     amount: NotRequired[str]
     payment: NotRequired[str]
+    """Holds the id of the payment to refund."""
     order: NotRequired[str]
     """Holds the order that a reviewer wants looked up."""
     approvers: NotRequired[list[str]]
     gate_id: NotRequired[str]
 
 
+# What the graph has to say about a ticket at the end of a turn.
 class Report(TypedDict):
     note: str
     """The note goes to the support team, and the reply to the customer."""
@@ -48,9 +65,9 @@ class Report(TypedDict):
 
 class State(Ticket):
     reading: JsonObject
-    """Holds a `reading.Reading` as JSON."""
+    """Holds what the ticket's words ask for: a `reading.Reading`, as JSON."""
     plan: JsonObject
-    """Holds a `policy.Plan` as JSON."""
+    """Holds what the refund policy proposes to do: a `policy.Plan`, as JSON."""
     handled: NotRequired[int]
     """Counts the customer's messages that earlier turns have dealt with."""
     has_unpaid_request: NotRequired[bool]

@@ -1,4 +1,8 @@
-"""Creates and caches the clients that the settings call for. Importing opens nothing."""
+"""Gives the triage graph its clients for the database, the chat model, help desks and payments.
+
+The settings choose each client, which is created on first use and then cached. Importing this
+module opens no connection.
+"""
 
 import logging
 import threading
@@ -22,7 +26,7 @@ from sayso_triage.state import Ticket
 if TYPE_CHECKING:
     from sayso_triage.payments.stripe import StripePayments
 
-# Each keeps its last client, and makes a new one only if the settings have changed.
+# Each cache keeps one client, and makes a new one only if the settings have changed.
 _database = lru_cache(maxsize=1)(Database)
 _webhook = lru_cache(maxsize=1)(WebhookDesk)
 _zendesk = lru_cache(maxsize=1)(Zendesk)
@@ -36,7 +40,8 @@ def now() -> datetime:
 
 
 def database(settings: Settings) -> Database:
-    with _opening_database:  # or runs that start together would each open their own connection
+    # Without the lock, runs that start together would each open their own connection.
+    with _opening_database:
         return _database(settings.database_url)
 
 
@@ -45,11 +50,16 @@ def model(settings: Settings) -> Model | None:
 
 
 def tasks(settings: Settings) -> Tasks:
+    """Returns the stored queue of calls to help desks, each of which is called a task."""
     return Tasks(database(settings), lambda: now().timestamp())
 
 
 def help_desk_for(ticket: Ticket, settings: Settings) -> str | None:
-    """Returns where replies go. Zendesk gets only its own tickets: ids from elsewhere may clash."""
+    """Returns the help desk that gets this ticket's replies: "zendesk", "webhook" or None.
+
+    Zendesk gets replies only for tickets that came from Zendesk, since the id of a ticket from
+    elsewhere could also be the id of an unrelated Zendesk ticket.
+    """
     if ticket.get("help_desk") == ZENDESK:
         return ZENDESK
     return "webhook" if settings.webhook_url else None
@@ -73,6 +83,11 @@ def post(settings: Settings, task: Task) -> None:
 
 
 def payments(settings: Settings, *, dry_run: bool = False) -> Payments:
+    """Returns Stripe if it has a key, and otherwise the payments of a fictional shop.
+
+    With `dry_run`, the fictional shop opens no database and cannot refund. The flag does not affect
+    Stripe.
+    """
     if settings.stripe_key:
         return stripe(settings)
     return SampleLedger(None if dry_run else database(settings), now().date())
@@ -91,7 +106,10 @@ def _stripe(key: str, url: str, order_field: str) -> "StripePayments":
 
 
 def check() -> None:
-    """Raises ValueError with a line for each wrong setting or missing library. It works offline."""
+    """Raises ValueError with a line for each wrong setting or missing library.
+
+    Sayso calls this at start-up and in `sayso doctor`. It needs no network.
+    """
     variables = environment()
     problems = []
     for warning in misspelt_names():
@@ -107,7 +125,7 @@ def check() -> None:
     elif "TRIAGE_MODEL" in variables:
         try:
             _model(variables["TRIAGE_MODEL"])
-        except Exception as error:  # each provider has its own, for a missing package or key
+        except Exception as error:  # providers raise different errors for a missing package or key
             problems.append(f"TRIAGE_MODEL: {' '.join(str(error).split())}")
     if problems:
         raise ValueError("\n".join(problems))

@@ -1,4 +1,8 @@
-"""Holds the wording of the notes to the support team and the replies to the customer."""
+"""Holds what the triage graph writes to the support team, to the customer and in Slack.
+
+A `Report` is an internal note for the team, and perhaps a reply to the customer. A `Task` is a
+stored call to the help desk, whose state is `OWED` while the call is still being tried.
+"""
 
 from collections.abc import Mapping
 from datetime import date
@@ -23,6 +27,7 @@ _REPLY_STATES = {
 
 
 def refunded(payment: Payment, refund: Refund, *, automatic: bool) -> Report:
+    """Reports a refund that the provider created, which may have failed or still be pending."""
     what = f"{format_money(refund.amount, payment.currency)} on {payment.name}"
     state = ", ".join(filter(None, [refund.status, refund.detail])).replace("_", " ")
     if refund.failed:
@@ -48,6 +53,7 @@ def not_paid(payment: Payment, why: str) -> Report:
 
 
 def declined(payment: Payment, *, was_requested: bool) -> Report:
+    """Reports a rejected refund. The customer gets a reply only if they clearly asked for one."""
     note = f"The refund on {payment.name} was declined, and nothing was paid."
     if not was_requested:  # a refusal would puzzle someone who may never have asked
         return _report(payment, f"{note} {_LEFT_FOR_TEAM}")
@@ -69,7 +75,10 @@ def left_for_team(plan: NoRefund | Search) -> Report:
 
 
 def outcome(report: Report, sent: Mapping[Kind, Task]) -> str:
-    """Returns the text for Slack. `sent` has a task for each part, unless there is no help desk."""
+    """Returns the text for the card's thread: the note, the reply, and whether they were sent.
+
+    `sent` has the tasks that deliver the note and the reply. It is empty if there is no help desk.
+    """
     note = report["note"]
     is_team_told = "note" in sent and sent["note"].state == "done"
     if not is_team_told:
@@ -86,7 +95,10 @@ def outcome(report: Report, sent: Mapping[Kind, Task]) -> str:
 
 
 def task_notice(task: Task) -> str | None:
-    """Returns what Slack is told of a task that has long failed, or has worked at last."""
+    """Returns what to post in Slack about a task that keeps failing, or has worked at last.
+
+    Returns None if the news needs nobody's attention, as when a holding reply could not be sent.
+    """
     if task.kind == "reply" and task.state == "done":
         return f"Ticket {task.ticket_id}: the reply has now reached the help desk."
     if task.state == "done" or task.kind in ("holding_reply", "unpaid_notice"):
@@ -122,7 +134,8 @@ def describe_refunds(payment: Payment) -> str:
 
 
 def _report(payment: Payment, note: str, reply: str | None = None) -> Report:
-    # The reply has the caveat too, in case a real help desk is connected before Stripe is.
+    # The customer's reply also says that a sample payment moves no money, in case a real help desk
+    # is connected before Stripe is.
     caveat = f" {NO_MONEY_MOVES}" if payment.sample else ""
     report: Report = {"note": note + caveat}
     if reply:

@@ -17,19 +17,25 @@ from sayso_triage.database import Database, tasks
 from sayso_triage.desks import Failed
 
 Kind = Literal["holding_reply", "reply", "note", "fetch", "unpaid_notice"]
+"""Says what a task does.
+
+A holding reply tells the customer to expect a wait, a reply answers them, and a note is for the
+support team. A fetch reads a ticket from Zendesk. An unpaid notice tells Slack that an automatic
+refund was not paid.
+"""
 
 OWED: Final = "owed"
 """This is the stored state of a task whose call has yet to succeed, and is still being tried."""
 
-_ANNOUNCE_AFTER = 15
+_ANNOUNCE_AFTER = 15  # a failing task is announced once it is this old
 DAY = 86400
 GIVE_UP_AFTER = 3 * DAY
 # Without a limit for each address, an auto-responder that opens a new ticket each time would loop.
 _HOLDING_REPLIES_A_DAY = 3
-_KEPT_FOR = 7 * DAY
+_KEPT_FOR = 7 * DAY  # a finished task is deleted once it is this old
 _LEASE = 20  # after this, an attempt is taken to have died with its process
 _LONGEST_BACKOFF = 300
-_BATCH_SIZE = 20
+_BATCH_SIZE = 20  # the most tasks that one call of `due` returns
 _IS_OWED = tasks.c.state == OWED
 _IS_HOLDING_REPLY = tasks.c.kind == "holding_reply"
 
@@ -48,12 +54,16 @@ class Task:
     email: str | None = None
     text: str = ""
     state: Literal["owed", "done", "failed", "dropped"] = OWED
+    """Only a holding reply is "dropped": the answer overtook it, or its address had too many."""
     attempts: int = 0
     due_at: float | None = 0
-    """Says when the task is next tried, or announced if it has ended."""
+    """Says when the task is next tried or announced. It is None if nothing is left to do."""
     problem: str | None = None
     copies_before: int | None = None
-    """Counts our comments with this text that the ticket had before the first attempt."""
+    """Counts our comments with this text that the Zendesk ticket had before the first attempt.
+
+    If a later attempt finds more than that, the message has already arrived.
+    """
     is_announced: bool = False
 
     def needs_announcing(self, now: float) -> bool:
@@ -65,6 +75,7 @@ class Task:
 
 
 def task_id(*parts: object) -> str:
+    """Returns an id that is the same for the same parts, so that a task is stored only once."""
     return f"msg_{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]}"
 
 
@@ -87,7 +98,11 @@ class Tasks:
             connection.execute(tasks.insert().values(vars(task)))
 
     def due(self) -> list[Task]:
-        """Returns tasks to try or announce. A long Retry-After delays only the trying."""
+        """Returns the tasks to try or to announce.
+
+        A failing task is returned to be announced even while a Retry-After postpones its next
+        attempt.
+        """
         now = self.clock()
         is_due = tasks.c.due_at <= now
         is_postponed = tasks.c.due_at > now
@@ -99,7 +114,10 @@ class Tasks:
             return [Task(**row._asdict()) for row in connection.execute(query)]
 
     def attempt(self, key: str, call: Callable[[Task], None]) -> Task:
-        """Makes the call if it is due and no other process is making it, and returns the task."""
+        """Passes the task whose id is `key` to `call`, and returns the task with the result stored.
+
+        The call is skipped if the task is not due, or if another process is attempting it.
+        """
         now = self.clock()
         is_free = _IS_OWED & (tasks.c.due_at <= now)
         task, is_ours = self._update(
@@ -117,7 +135,7 @@ class Tasks:
         return self._record_success(task)
 
     def copies_before(self, task: Task, copies_now: int) -> int:
-        """Returns the count that the first attempt stored, and stores this one if there is none."""
+        """Returns the task's `copies_before`. On the first attempt, sets it to `copies_now`."""
         stored, _ = self._update(task.id, tasks.c.copies_before.is_(None), copies_before=copies_now)
         return stored.copies_before or 0
 
@@ -135,7 +153,8 @@ class Tasks:
             connection.execute(tasks.delete().where(is_old, is_finished))
 
     def _record_success(self, task: Task) -> Task:
-        # If its failure was announced, it stays due so that its success is announced too.
+        # If the task's failure was announced, it stays due (0) so that its success is announced
+        # too. Otherwise the CASE gives NULL, and the task is finished.
         due_at = sa.case((tasks.c.is_announced, 0))
         is_not_done = tasks.c.state != "done"
         stored, _ = self._update(task.id, is_not_done, state="done", problem=None, due_at=due_at)
@@ -148,6 +167,7 @@ class Tasks:
         if error.is_final or age > GIVE_UP_AFTER:
             changes = {"state": "failed", "due_at": 0}
         else:
+            # The wait is a quarter of the task's age, so attempts grow rarer as an outage goes on.
             backoff = min(max(1, age / 4), _LONGEST_BACKOFF)
             changes = {"due_at": now + max(error.retry_after, backoff)}
         # During the call, the task may have been dropped, or done by another attempt.

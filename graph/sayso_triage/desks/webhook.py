@@ -1,4 +1,8 @@
-"""Sends replies and notes to any help desk as Standard Webhooks (standardwebhooks.com)."""
+"""Sends the triage graph's replies and internal notes to any help desk that can take a webhook.
+
+Each request is signed as Standard Webhooks (standardwebhooks.com) describes. A `Task` is one stored
+message, which `tasks.py` retries until it is delivered.
+"""
 
 import json
 from datetime import UTC, datetime
@@ -19,7 +23,10 @@ class WebhookDesk:
         self._http = httpx.Client(timeout=10)
 
     def post(self, task: Task) -> None:
-        """Sends the task's id with every attempt, so that the receiver can drop a repeat."""
+        """Posts the task's message, or raises Failed.
+
+        Every attempt has the task's id as its `webhook-id`, so that the receiver can drop a repeat.
+        """
         data = {
             "ticket_id": task.ticket_id,
             "customer_email": task.email,

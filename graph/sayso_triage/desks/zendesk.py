@@ -1,4 +1,9 @@
-"""Reads a Zendesk ticket's comments and writes to it, as an OAuth client."""
+"""Connects the triage graph to Zendesk: reads what a customer wrote, and adds replies and notes.
+
+Zendesk's webhook is used only to learn which ticket changed. The ticket itself is then fetched
+through the API, as an OAuth client. In Zendesk's words, every message on a ticket is a comment, and
+the customer is the requester.
+"""
 
 import base64
 import hmac
@@ -16,9 +21,9 @@ from sayso_triage.desks.tasks import Task
 from sayso_triage.state import Json, JsonObject
 
 NAME = "zendesk"
-_MOST_PAGES = 20
-_MACHINE_GENERATED_FLAG = 4
-_SYSTEM_USER = -1
+_MOST_PAGES = 20  # of one ticket's comments, at 100 a page
+_MACHINE_GENERATED_FLAG = 4  # Zendesk's code for this, in a comment's `metadata.flags`
+_SYSTEM_USER = -1  # the `author_id` of a comment that Zendesk itself adds
 _CHAT_CHANNELS = (
     "chat",
     "chat_transcript",
@@ -29,14 +34,21 @@ _CHAT_CHANNELS = (
 
 
 def is_signed(secret: str, headers: Mapping[str, str], body: bytes) -> bool:
-    """Checks the signature but not its age: a replayed delivery only prompts another fetch."""
+    """Returns whether a webhook has Zendesk's signature.
+
+    The signature's age is not checked, since a replayed webhook only makes us fetch a ticket again.
+    """
     timestamp = headers.get("x-zendesk-webhook-signature-timestamp", "").encode()
     expected = base64.b64encode(hmac.digest(secret.encode(), timestamp + body, "sha256"))
     return hmac.compare_digest(expected, headers.get("x-zendesk-webhook-signature", "").encode())
 
 
 def ticket_named_in(body: bytes) -> str | None:
-    """Returns the id in a ticket event, or in a trigger's `{"ticket_id": ...}`."""
+    """Returns the id of the ticket that a webhook's body names, or None if it names none.
+
+    The body is either a Zendesk event, whose subject is like "zen:ticket:123", or the
+    `{"ticket_id": ...}` that a Zendesk trigger was set up to send.
+    """
     try:
         delivery = json.loads(body)
         if str(delivery.get("type")).startswith("zen:event-type:"):
@@ -60,10 +72,15 @@ class Zendesk:
 
     @cached_property
     def own_id(self) -> int:
+        """Returns the id of the Zendesk user as whom our comments are written."""
         return int(self._call("GET", "/api/v2/users/me")["user"]["id"])
 
     def customer_messages(self, ticket_id: str, order_field: int | None) -> list[JsonObject]:
-        """Returns the requester's public comments and chats, oldest first, as tickets."""
+        """Returns the requester's public comments and chats, oldest first, as tickets for Sayso.
+
+        `order_field` is the id of the custom field that holds the order number. A solved or closed
+        ticket gives nothing, unless the customer has written more than once.
+        """
         ticket = self._call("GET", f"/api/v2/tickets/{ticket_id}")["ticket"]
         comments = [
             comment for comment in self._comments(ticket_id) if comment["author_id"] != self.own_id
@@ -89,10 +106,13 @@ class Zendesk:
         ]
 
     def post(self, task: Task, copies_before: Callable[[int], int]) -> None:
-        """Adds a comment once. Zendesk has no idempotency key for that, so it looks first.
+        """Adds the task's text to its ticket as a comment, unless an earlier attempt has done so.
 
-        The write names the ticket's version as it was before that look, so an earlier attempt that
-        lands in between makes this one fail with 409.
+        Zendesk has no idempotency key for comments, so this counts our comments that have the text.
+        `copies_before` takes that count, and returns the count that the first attempt saw.
+
+        The update names the ticket's version from before the count. If an earlier attempt lands in
+        between, Zendesk therefore refuses this one with a 409.
         """
         path = f"/api/v2/tickets/{task.ticket_id}"
         ticket = self._call("GET", path)["ticket"]
@@ -127,7 +147,7 @@ class Zendesk:
             comments += page["comments"]
             if not page.get("meta", {}).get("has_more"):
                 return comments
-            # Only its query is used, so that the token goes to no other host.
+            # Only the link's query is used, so that the token goes to no other host.
             query = httpx.URL(page["links"]["next"]).params
         raise Failed(f"the ticket has over {len(comments):,} comments", is_final=True)
 
@@ -159,6 +179,8 @@ class Zendesk:
             raise Failed(f"no OAuth token was granted (HTTP {response.status_code})")
         granted = response.json()
         self._token = granted["access_token"]
+        # The token is renewed before it expires. If Zendesk gives no lifetime, 30 minutes is
+        # assumed.
         lifetime = granted.get("expires_in") or 1800
         self._renew_at = time.monotonic() + 0.8 * lifetime
 
@@ -180,7 +202,7 @@ def _is_by_requester(comment: JsonObject, ticket: JsonObject) -> bool:
 
 
 def _is_transcript(comment: JsonObject, ticket: JsonObject) -> bool:
-    """Zendesk itself adds a chat to its ticket, as one comment with both sides' words."""
+    """Returns whether the comment is a chat, which Zendesk adds with both sides' words in it."""
     if _channel(comment) == "chat_transcript":
         return True
     if comment["author_id"] != _SYSTEM_USER or _channel(comment) == "rule":
@@ -203,6 +225,7 @@ def _why_it_needs_a_person(
     by_customer: list[JsonObject],
     comments: list[JsonObject],
 ) -> str | None:
+    """Returns any reason in Zendesk's records why the ticket must not be paid automatically."""
     if ticket["status"] not in ("new", "open"):
         return f"The ticket is {ticket['status']} in Zendesk."
     if _is_from_chat(ticket) or any(_is_transcript(comment, ticket) for comment in by_customer):
@@ -219,6 +242,7 @@ def _why_it_needs_a_person(
 
 
 def _flags(comment: JsonObject) -> list[int]:
+    """Returns Zendesk's warnings about a comment, such as that its author was not signed in."""
     metadata = comment.get("metadata") or {}
     return metadata.get("flags") or []
 

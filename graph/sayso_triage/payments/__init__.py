@@ -1,4 +1,7 @@
-"""Defines payments, refunds, and what the agent needs of a payment provider."""
+"""Defines payments and refunds, and what the triage graph needs of a payment provider.
+
+`stripe.py` and `sample.py` are the two providers. Amounts are in major units, such as dollars.
+"""
 
 from datetime import date
 from decimal import Decimal
@@ -7,6 +10,7 @@ from typing import Protocol
 from pydantic import BaseModel
 
 FAILED = ("failed", "canceled")
+"""A refund with one of these statuses has paid nothing."""
 
 
 class Refund(BaseModel, frozen=True):
@@ -40,7 +44,9 @@ class Payment(BaseModel, frozen=True):
     disputed: bool = False
     refunds: tuple[Refund, ...] = ()
     url: str | None = None
+    """Links to the payment in the provider's dashboard."""
     sample: bool = False
+    """Is True for a payment of the fictional shop, where no money moves."""
     doubt: str | None = None
     """Says why a person must check the payment before any refund."""
     whose_money: str | None = None
@@ -70,4 +76,4 @@ class Payments(Protocol):
         """Returns the payment as it is now, with every refund and its idempotency key."""
 
     def refund(self, payment: Payment, amount: Decimal, *, key: str, ticket_id: str) -> Refund:
-        """Pays once, however often it is called with this key."""
+        """Pays once, however often it is called with this key, or raises Refused."""

@@ -1,4 +1,8 @@
-"""Finds the payments that a ticket may be about, by its orders or else by its sender."""
+"""Finds the payments that a support ticket may be about, by its orders or by its sender's address.
+
+The refund policy then chooses among them. A payment whose amount is zero stands for an order that
+was placed but never paid for.
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +10,12 @@ from sayso_triage.payments import Payment, Payments
 
 
 def find_payments(provider: Payments, orders: Sequence[str], email: str) -> list[Payment]:
-    """Returns the orders' payments, and falls back on the sender's if an order has none."""
+    """Returns the payments of the named orders, or the sender's payments if no order is named.
+
+    An order is missing if nothing is found to have been paid for it. If one is missing and the
+    others have nothing left to refund, the sender's payments are searched for that order. Failing
+    that, the sender's refundable payments are returned as guesses, which a person must check.
+    """
     if not orders:
         return _of_sender(provider, email)
 
@@ -29,7 +38,8 @@ def find_payments(provider: Payments, orders: Sequence[str], email: str) -> list
     guesses = _as_guesses(senders_payments, missing)
     if guesses:
         return guesses
-    # A refund of another order says nothing of the missing one, so it is not returned.
+    # Any paid order here is fully refunded. Returning it would suggest that the missing order had
+    # been refunded too, so only unpaid orders are returned.
     return [payment for payment in matches if not payment.amount]
 
 
@@ -42,7 +52,7 @@ def _any_is_paid(payments: list[Payment]) -> bool:
 
 
 def _as_guesses(payments: list[Payment], missing: list[str]) -> list[Payment]:
-    """Returns those that can be refunded, each marked so that a person must check it."""
+    """Returns the payments that can be refunded, each marked so that a person must check it."""
     doubt = f"No payment matches order {' or '.join(missing)}. This one was found by email address."
     refundable = [payment for payment in payments if payment.refundable > 0]
     return [payment.model_copy(update={"doubt": doubt}) for payment in refundable]

@@ -18,6 +18,7 @@ class _Order(NamedTuple):
     days_ago: int  # not a date, so that the shop never ages out of the refund window
     currency: str = "USD"
     refunded: str | None = None
+    """Holds the amount that had been refunded before any ticket came."""
     disputed: bool = False
 
 
@@ -39,13 +40,19 @@ _ORDERS = {
     "4439": _Order("jo", "15.00", 4),
     "4440": _Order("jo", "32.00", 11),
     "9999": _Order("sam", "0.00", 1),  # placed, and never paid
+    # Orders for trying many tickets at once: 500 over the default automatic limit of $50, and 500
+    # under it.
     **{str(order): _Order(f"customer{order}", "120.00", 5) for order in range(5000, 5500)},
     **{str(order): _Order(f"customer{order}", "49.00", 5) for order in range(6000, 6500)},
 }
 
 
 class SampleLedger:
-    """Keeps its refunds in the database. Without one it shows the initial data and is read-only."""
+    """Implements the `Payments` protocol for the fictional shop.
+
+    The orders are fixed, and refunds are kept in the database. With no database, as in a dry run,
+    the ledger shows the orders as they begin and refuses to refund.
+    """
 
     def __init__(self, database: Database | None, today: date) -> None:
         self._database = database

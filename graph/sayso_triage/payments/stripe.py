@@ -1,4 +1,9 @@
-"""Finds and refunds payments in Stripe. This module needs the `stripe` extra."""
+"""Finds and refunds payments in Stripe for the triage graph. It needs the `stripe` extra.
+
+A `Payment` here is one Stripe charge. A shop may have put its order number on the charge, on the
+charge's PaymentIntent, or on the Checkout Session in which the customer paid, so all three are
+searched.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime
@@ -14,7 +19,8 @@ from sayso_triage.state import JsonObject
 
 T = TypeVar("T")
 
-_MAX_MATCHES = 5  # each costs two calls, and a second one already means asking a person
+# Each matching payment costs two calls, and two matches are already enough to need a person.
+_MAX_MATCHES = 5
 # Checkout Sessions cannot be searched, so the newest are listed, a hundred for each call.
 _MAX_SESSIONS = 1000
 
@@ -28,6 +34,7 @@ class StripePayments:
         self._order_field = order_field
 
     def for_order(self, order: str) -> list[Payment]:
+        """Returns the payments of an order number, or of a charge's or a PaymentIntent's id."""
         if order.startswith(("ch_", "py_", "pi_")):  # py_ is a charge not made by card
             return self._payments_of_charges(self._charges_of(order))
         search: Any = {
@@ -60,7 +67,10 @@ class StripePayments:
         return list(by_id.values())
 
     def diagnose(self) -> str | None:
-        """Returns what is wrong with the key. No read can prove that it may make refunds."""
+        """Returns what is wrong with the API key, or None if it may read all that is needed.
+
+        The right to make refunds is not checked, since only making a refund would prove it.
+        """
         needed: dict[str, Any] = {
             "charges": self._api.charges,
             "customers": self._api.customers,
@@ -98,6 +108,7 @@ class StripePayments:
         uncaptured = from_minor(getattr(charge, "amount", 0), currency) - captured
         refunds = [_refund(refund) for refund in listed]
         refunds.reverse()  # Stripe lists the newest first
+        # A `doubt` is a reason why a person must check the payment before any refund.
         refunds, doubt = _without_release(refunds, uncaptured)
         mode = "" if charge.livemode else "test/"
         return Payment(
@@ -115,6 +126,11 @@ class StripePayments:
         )
 
     def refund(self, payment: Payment, amount: Decimal, *, key: str, ticket_id: str) -> Refund:
+        """Makes the refund, or raises Refused if Stripe turns it down.
+
+        If the connection or Stripe itself fails, the refund may have been made, so RuntimeError is
+        raised instead.
+        """
         try:
             refund = self._api.refunds.create(
                 {
@@ -140,7 +156,7 @@ class StripePayments:
         return _refund(refund)
 
     def _charges_of(self, object_id: str) -> list[stripe.Charge]:
-        """Returns the charge that has this id, or the latest of the PaymentIntent that has."""
+        """Returns the charge with this id, or a PaymentIntent's latest charge, if there is one."""
 
         def retrieve() -> list[stripe.Charge]:
             if not object_id.startswith("pi_"):
@@ -220,7 +236,7 @@ class StripePayments:
 
 
 def _if_allowed(call: Callable[[], Iterable[T]]) -> Iterator[T]:
-    """Yields nothing if there is no such object, or if a restricted key may not read it."""
+    """Yields the call's results, or nothing if the object is missing or the key may not read it."""
     try:
         yield from call()
     except stripe.PermissionError:
@@ -259,9 +275,11 @@ def _whose_money(charge: JsonObject) -> str | None:
 
 
 def _without_release(refunds: list[Refund], uncaptured: Decimal) -> tuple[list[Refund], str | None]:
-    """Drops the uncaptured part, which API versions before 2025-03-31 listed as a refund.
+    """Drops the entry that looks like a refund but only released money that was never captured.
 
-    It returns the other refunds, and a reason for a person to check them if it dropped one.
+    If a shop authorised $100 and captured $80, API versions before 2025-03-31 listed the other $20
+    as a refund. Returns the remaining refunds and, if one was dropped, a reason for a person to
+    check.
     """
     candidates = [refund for refund in refunds if refund.amount == uncaptured and not refund.key]
     if not candidates:

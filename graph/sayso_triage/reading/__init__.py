@@ -1,4 +1,12 @@
-"""Extracts a ticket's intent, amount and orders. Policy checks them against the payment."""
+"""Reads a support ticket's words for what the customer wants: the intent, an amount and orders.
+
+The result is a `Reading`, which `policy.py` then compares with the customer's payments. Regular
+expressions do the reading. An optional chat model gives a second opinion, which can send a ticket
+to a person but never makes a refund automatic.
+
+`plain.py` says whether every sentence is simple enough to be paid without a person. A hint
+(`hints.py`) is a word such as "overcharged" in a ticket that names no refund.
+"""
 
 import logging
 import re
@@ -16,6 +24,8 @@ from sayso_triage.reading.quotes import own_subject, own_words
 from sayso_triage.reading.text import normalised
 from sayso_triage.state import Ticket, messages
 
+# These bound the work on one ticket: the length of a message, the orders that are looked up, and
+# the messages that are read after the first.
 _MAX_CHARACTERS = 50_000
 _MAX_ORDERS = 5
 _MAX_MESSAGES = 10
@@ -40,12 +50,12 @@ class Reading(BaseModel, frozen=True):
     amount_unclear: bool = False
     """The customer may want a partial refund, and no single amount says how much."""
     amount_is_aside: bool = False
-    """The amount is mentioned, but is not plainly the sum that is asked for."""
+    """The amount is mentioned in passing, as in "I paid $40", and may not be what is asked for."""
     is_about_a_part: bool = False
     """Only some of the goods seem to be at fault."""
     orders: tuple[str, ...] = ()
     unrecognised: str | None = None
-    """Holds the first sentence that `plain.py` does not recognise."""
+    """Holds the first sentence that is not simple enough for an automatic refund."""
     problem: str | None = None
     """Says why a person must look at the ticket, whatever its intent."""
 
@@ -56,15 +66,24 @@ class Reading(BaseModel, frozen=True):
 
     @property
     def has_only_a_hint(self) -> bool:
+        """Is True if the ticket names no refund, but has a hint that it may be about one."""
         return self.intent == "other" and self.problem is not None
 
     def as_unsure(self) -> "Reading":
-        """Drops any hint, since a hint says that the ticket names no refund."""
+        """Returns the reading as a possible request, without its `problem`.
+
+        That text would be a hint's "It names no refund", which misleads once a request is
+        suspected.
+        """
         return _with(self, intent="unsure", problem=None)
 
 
 def read(ticket: Ticket, model: Model | None = None, *, handled: int = 0) -> Reading:
-    """Reads the messages after the first `handled`, which an earlier turn has dealt with."""
+    """Returns the reading of a ticket's new messages.
+
+    The first `handled` messages were dealt with in earlier turns. They are used only to find an
+    order that the new ones omit, and to tell whether a hint continues an earlier request.
+    """
     all_messages = messages(ticket)
     handled = min(handled, len(all_messages) - 1)
     earlier = all_messages[:handled][:_MAX_MESSAGES]
@@ -135,10 +154,12 @@ def _read_message(full_subject: str, message: str) -> Reading:
         unrecognised=recognised.unrecognised,
         problem=hint(text) if intent == "other" else None,
     )
+    # The customer wants everything back, so an amount that they mention elsewhere is dropped.
     if is_aside and _WANTS_ALL.search(body) and recognised.unrecognised:
         reading = _with(reading, amount=None, currencies=())
     if intent == "refund_request" and len(message) > _MAX_CHARACTERS:
         return _with(reading, intent="unsure", problem="The ticket is too long to be read in full.")
+    # Every sentence is simple and none of them asks, so `plain.py` does not confirm the request.
     if intent == "refund_request" and not (recognised.asks or recognised.unrecognised):
         return _with(reading, intent="unsure")
     return reading
@@ -169,7 +190,7 @@ def _combined(readings: list[Reading]) -> Reading:
 
 
 def _combined_intent(readings: list[Reading]) -> Intent:
-    """Never gives a sure request, because a later message may withdraw or change an earlier one."""
+    """Never returns "refund_request", since a later message may withdraw or change a request."""
     if any(reading.may_ask for reading in readings):
         return "unsure"
     if any(reading.intent == "refund_status" for reading in readings):
@@ -178,10 +199,11 @@ def _combined_intent(readings: list[Reading]) -> Intent:
 
 
 def _checked_by_model(by_patterns: Reading, text: str, model: Model) -> Reading:
-    """Sends the ticket to a person wherever the model differs from the patterns, or fails."""
+    """Returns the reading, marked for a person wherever the chat model disagrees or fails."""
     try:
         answer = ask_model(model, text)
-    except Exception as error:  # every provider raises its own, and the text may quote the ticket
+    except Exception as error:  # each provider has its own exception types
+        # Only the type is logged, since the error's text may quote the ticket.
         _log.warning("The model could not read a ticket: %s", type(error).__name__)
         problem = f"The model could not read the ticket ({type(error).__name__})."
         return _with(by_patterns, intent="unsure", problem=problem)

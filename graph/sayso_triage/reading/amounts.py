@@ -1,4 +1,9 @@
-"""Finds the one amount that a text states. In doubt it gives none, as a wrong one is worse."""
+"""Finds the amount of money that a support ticket states, such as "$20" or "forty-five euros".
+
+The amount may become that of a refund, so a wrong one is worse than none. If the text has different
+amounts, or one that cannot be read with certainty, the result is marked as unclear, and a person
+decides.
+"""
 
 import re
 from decimal import Decimal
@@ -11,7 +16,10 @@ from sayso_triage.reading.currencies import CURRENCY, currency_codes
 
 
 class StatedAmount(NamedTuple):
-    """This is the sum in a text. `unclear` says that the sum which is wanted may be another."""
+    """This is the amount in a text, with its possible currency codes, likeliest first.
+
+    `unclear` says that the customer may want some other amount back.
+    """
 
     amount: Decimal | None = None
     currencies: tuple[str, ...] = ()
@@ -24,6 +32,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "grand": 1000, "million": 1_000_000}
 _NUMBER = r"(?>[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]{2}\b)"
+# A number does not start inside a word, an order such as #4421, a date or a time.
 _START = r"(?<![\w\#])(?<!\d[.,/:'’])"
 _PERIOD = r"(?:minute|hour|day|week|month|year|time)s?\b"
 
@@ -43,9 +52,11 @@ _AMOUNT = _pattern(rf"""
         | \ (?:[ap]\.?m|o'clock|[kcm]?[gml]|lbs?|oz|in(?:ch)?|[gm]b|version|update|release|percent
               |flight|train|bus|slot|appointment|rate)(?:es|s)?\b)
 """)
+# The end of "5 dollars and 20 cents".
 _AND_CENTS = _pattern(r",?\ (?:and\ )?([0-9]{1,2})\ ?(?:cents?|pence|p|paise)\b")
 
-# What makes the number beside a currency only a part of the sum, or no money at all.
+# The next four patterns show that a number beside a currency is not a whole, exact amount: "between
+# $5", "10 or 20 euros", "$10-20", and "weighs 3 pounds".
 _VAGUE_BEFORE = _pattern(r"\b(?:few|couple(?:\ of)?|several|half\ a|quarter\ of\ a|between)\ $")
 _NUMBER_BEFORE = _pattern(r"""
     (?: (?<![\w\#-])(?:\d{1,3}|\d+00)(?:,|\ and|\ point)?\  | \d\ ?(?:-|–|/|to|or)\ ? )$
@@ -65,14 +76,15 @@ _WEIGHT = _pattern(r"""
 _REFUND = r"\b(?:refund|reimburse|money\ back)\w{0,4}\ (?:(?:me|for|of|on|just|only|the|my)\ ){0,4}"
 _EXTRA = r"(?:shipping|delivery|postage|tax)"
 _WHOLE = r"(?:money|payment|charge|amount|total|purchase|cost|price|full|whole|entire|everything)"
-# The customer wants only a share, so a sum in the text may well be the whole price.
+# The customer wants only a share ("half", "minus shipping"), so an amount in the text may well be
+# the whole price.
 _SHARE = _pattern(rf"""
     \b(?:(?<!in\ )half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}{_EXTRA}
     | \b(?:minus|deduct\w*)\b
     | \b(?:less|except(?:\ for)?|excluding|apart\ from|but\ not|without)
       \ (?:the\ )?(?:{_EXTRA}|{CURRENCY}\ ?\d|\d)
 """)
-# They want a part, or name a sum, in a form that cannot be read.
+# The customer wants a part ("a partial refund"), or names an amount that `_AMOUNT` cannot read.
 _UNREAD = _pattern(rf"""
       \b(?:partial(?:ly)?|difference|unused|overcharged?|(?:part|some|\d)\ of\ (?:the|my|them|it))\b
     | {_REFUND}(?:fee|tip|extra|missing|\d) | \d\ ?{CURRENCY} | {CURRENCY}\ ?\d
@@ -84,6 +96,7 @@ _UNREAD = _pattern(rf"""
 
 
 def read_amount(text: str) -> StatedAmount:
+    """Returns the text's amount, if every mention of money agrees on it and on its currency."""
     text = _WEIGHT.sub("", _in_digits(text))
     mentions = _mentions(text)
     wants_a_share = bool(_SHARE.search(text))
@@ -101,7 +114,7 @@ def read_amount(text: str) -> StatedAmount:
 
 
 def _mentions(text: str) -> list[StatedAmount]:
-    """Returns each sum in the text. One that cannot be read has no amount."""
+    """Returns each mention of money in the text. One that cannot be read has no amount."""
     mentions: list[StatedAmount] = []
     position = 0
     while True:
@@ -113,7 +126,7 @@ def _mentions(text: str) -> list[StatedAmount]:
 
 
 def _amount_and_end(match: re.Match[str]) -> tuple[StatedAmount, int]:
-    """Returns the matched sum, with any cents that follow it, and where it ends in the text."""
+    """Returns the matched amount, with any cents that follow it, and where it ends in the text."""
     names = [name for name in match.group("before", "also", "after", "code") if name]
     currencies = min(map(currency_codes, names), key=len, default=())
     if match["cents"]:
@@ -145,7 +158,11 @@ def _is_not_the_whole_sum(match: re.Match[str], end: int) -> bool:
 
 
 def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
-    """Parses a number in which "." and "," may each be the decimal or the thousands separator."""
+    """Parses a number in which "." and "," may each be the decimal or the thousands separator.
+
+    "1,200.50" and "1.200,50" give the same. Returns None if the number is malformed, too long, or
+    ambiguous, as "1.200" is in dollars.
+    """
     currency = currencies[0] if currencies else "USD"
     written = re.sub("['’](?=[0-9]{3})", "", written)
     if len(written) > 15:
@@ -185,6 +202,7 @@ def _in_digits(text: str) -> str:
         text,
     )
     text = text.encode(errors="replace").decode()  # alpha2digit takes no lone surrogates
+    # The threshold of 0 makes it convert even a small number that stands alone, such as "two".
     return str(alpha2digit(text, "en", 0))
 
 

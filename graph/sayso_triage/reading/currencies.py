@@ -1,4 +1,7 @@
-"""Maps the ways in which people write a currency to ISO 4217 codes, likeliest first."""
+"""Recognises a currency in a ticket's text, such as "€", "bucks" or "CAD", and gives its codes.
+
+The codes are those of ISO 4217. A name such as "$" fits several, which are listed likeliest first.
+"""
 
 import re
 
@@ -39,14 +42,19 @@ _CODES = (
     "USD|EUR|GBP|JPY|CAD|AUD|NZD|SGD|HKD|MXN|BRL|CHF|CNY|INR|KRW|SEK|NOK|DKK|ISK|PLN|CZK|HUF|ZAR|"
     "AED|ILS|THB|MYR|IDR|VND|TWD|NGN|KES|UGX|EGP|PKR|CLP|KWD|BHD|JOD|OMR|TND|QAR"
 )
+# These count only in capitals, so that "try 20" is not read as Turkish lira.
 _CODES_THAT_ARE_WORDS = "TRY|RUB|RON|COP|PEN|MAD|SAR|ARS"
 
+# A pattern for other patterns to include. It matches any name or code above that is not part of a
+# longer word. It sets its own flags, so that it ignores case and keeps its spaces even in a verbose
+# pattern.
 CURRENCY = (
     rf"(?i-x:(?<![a-z])(?:{'|'.join(_NAMES)}|{_CODES}|(?-i:{_CODES_THAT_ARE_WORDS}))(?![a-z]))"
 )
 
 
 def currency_codes(name: str) -> tuple[str, ...]:
+    """Returns the codes for text that `CURRENCY` matched: "¥" gives ("JPY", "CNY")."""
     for pattern, codes in _NAMES.items():
         if re.fullmatch(pattern, name, re.IGNORECASE):
             return tuple(codes.split())

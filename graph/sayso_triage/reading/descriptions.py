@@ -1,6 +1,10 @@
 """Recognises a clause that only describes the goods, such as "the lid came with a crack in it".
 
-Set phrases are taken out, and then every word that is left must be in `vocabulary.py`.
+`plain.py` lets a refund be paid without a person only if the reason given is such a clause. A
+clause that may tell of an injury or a danger must therefore not be recognised.
+
+Set phrases are taken out of the clause, and then every word that is left must be in the lists of
+`vocabulary.py`. Clauses come in lower case, with SUM for an amount and ORDER for an order number.
 """
 
 import re
@@ -31,6 +35,7 @@ def _phrases(*patterns: str) -> re.Pattern[str]:
 _COUNT = r"(?:about |just |only )?(?:an?|a few|a couple of|one|two|three|five|ten|\d\d?)"
 _NOT = r"(?:(?:do|does|did|will|would|can|could) )?(?:not|never|no longer|barely)"
 _STEMS = "|".join(verb.removesuffix("e") for verb in sorted(FUNCTIONS))
+# Any form of a verb for what goods do: "work", "closes", "spinning".
 _DOES = rf"(?:{_STEMS})(?:e|e?s|[a-z]?(?:ed|ing))?"
 
 _UNDELIVERED = _phrases(
@@ -39,6 +44,7 @@ _UNDELIVERED = _phrases(
     r"nothing (?:has )?(?:arrived|came|come)|lost in the (?:post|mail)",
 )
 _LEFT_OUT = _phrases(r"missing|without|not (?:in|inside|included)|^not(?= the)")
+# Faults that take several words to say: "stopped working", "not as described", "fell apart".
 _FAILURES = _phrases(
     rf"(?:{_NOT}(?: even| really| be)?|stopped|stops|quit|(?:refuses|fails|failed) to) {_DOES}"
     r"(?: (?:(?:a|any|its) charge|at all|properly|anything|any ?more|me|lit|closed))*",
@@ -57,6 +63,7 @@ _MIX_UP = _phrases(
     r"you sent|^(?:i |we )?(?:was|were) sent|^(?:got|received)",
     r"says?|said|(?:described|advertised|listed|sold) as",
 )
+# What a customer ordinarily does with goods.
 _HANDLED = (
     r"(?:ordered|bought|purchased|received|got(?! \w+ed\b)|opened|unboxed|unpacked|unwrapped|tried"
     r"|used?|wore|washed|filled|closed?|noticed|found|followed|expected|wanted|chose|picked"
@@ -81,6 +88,8 @@ _CIRCUMSTANCES = _phrases(
     r"(?<=[a-z]{3} )ones?$|(?<=the )glass|glass(?= (?:jar|lid|vase|bottle|bowl|top))|power bank",
     r"(?<=the )SUM(?= [a-z])|\d+(?:st|nd|rd|th)|ORDER",
 )
+# Parts of goods that are also parts of a body. "The leg is broken" is accepted, but not in a clause
+# with a word of `_OWN_BODY`, such as "my leg is broken".
 _ALSO_OF_A_BODY = _phrases(
     r"(?:leg|arm|face|ear|head|neck|foot|feet|toe|heel|shoulder|chest)s?",
     r"(?:armpit|back|body|lip|nail|spine|tongue|waist)s?",
@@ -88,6 +97,7 @@ _ALSO_OF_A_BODY = _phrases(
 # "The dog bowl" is goods, and "the dog" is not.
 _USER_OF_GOODS = re.compile(r"\b(?:adult|bird|cat|dog|kids|kitten|pet|puppy) (?=(\S+))")
 _OWN_BODY = _phrases("my|our|me|got")
+# "The other two are lovely", which shows that only a part of the order is at fault.
 _THE_REST = re.compile(
     r"(?:everything else|(?:the )?(?:rest|others?)(?: \w+)?|(?:two|three|four|five) [\w ]+) "
     r"(?:is|are|was|were|arrived) (?:all )?(?:fine|great|good|ok|okay|perfect|lovely|safely)"
@@ -98,22 +108,28 @@ _DELIVERED = re.compile(
     r"(?=(?:arrived|came) (?:broken|damaged|cracked|with a)|from ORDER|i (?:ordered|bought))"
 )
 _NOT_A_NAME = _phrases(r"re\w+(?:ed|ment|turn)|refund|second|last|if|no\w*", *LINKS, *PARTS)
-# Without "not", the others say that all is well, or tell of money or an injury.
+# These verbs are known by themselves. The five left out are accepted only in a set phrase such as
+# "does not work". Alone, they say that all is well, or tell of money or an injury.
 _MOVEMENTS = FUNCTIONS - {"work", "function", "fit", "charge", "cut"}
 _DOES_NOT_STOP = _phrases(rf"{_NOT} (?:stop|(?:turn|switch|shut)(?: it| itself)? off)")
+# The goods do not work, or are not what was ordered, which is no danger even in risky goods.
 _DEAD = _phrases(
     rf"(?:{_NOT}|stopped)(?: even)? {_DOES}",
     r"dead|died|wrong|blank|missing",
 )
 _LEAK = _phrases(r"leak(?:s|ed|ing|y)?")
 _SHATTERED_IN_TRANSIT = _phrases(r"(?:(?<=arrived )|(?<=came ))shattered")
+# Harmless phrases that contain a word for risky goods or safety equipment.
 _NO_HAZARD = _phrases(r"oven (?:glove|mitt)s?", r"alarm clocks?", r"(?:new|fresh) batteries")
 _COMES_APART = _phrases(r"apart|pieces|bits|in half|(?:fell|falls|came|comes|hanging) (?:off|out)")
+# A small number, or any single letter but "i", which would be the customer.
 _INITIAL_OR_COUNT = re.compile(r"\d\d?|[a-hj-z]")
 
 
 def describe(clause: str) -> set[Description]:
-    """Returns what the clause tells of, which is nothing if any of it is not recognised."""
+    """Returns what the clause tells of, or an empty set if any of it is not recognised."""
+    # "Shattered" and "leaks" count as hazards, except of goods that arrived so, or of a cup or a
+    # jug.
     clause = _SHATTERED_IN_TRANSIT.sub("broken", clause)
     if _forms_in(clause) & VESSELS:
         clause = _LEAK.sub("broken", clause)
@@ -131,11 +147,12 @@ def describe(clause: str) -> set[Description]:
 
 
 def names_risky_goods(text: str) -> bool:
+    """Returns whether the text names goods that are dangerous if damaged, such as a charger."""
     return bool(_forms_in(text.lower()) & RISKY_GOODS)
 
 
 def tells_of_damage(text: str) -> bool:
-    """Returns False if the text says no more than that the goods are wrong or do not work."""
+    """Returns whether the goods are said to be damaged, and not just wrong or not working."""
     text = text.lower()
     damage = FAULTS - {"blank", "dead", "died", "wrong"}
     return bool(_forms_in(text) & damage or _COMES_APART.search(text))

@@ -1,7 +1,8 @@
 """Looks for hints that a ticket which names no refund may still be about getting money back.
 
-A hint is too weak to be an intent. It brings a card only if the customer has a payment to refund,
-or names an order that cannot be found.
+A hint is a word such as "overcharged" or "lawyer", or text that is not in English. It is too weak
+to count as a request. So it brings a card only if the customer has a payment to refund, or names an
+order that cannot be found.
 """
 
 import re
@@ -31,6 +32,7 @@ _ENGLISH = re.compile(
     "|when|where|how|why|does|did|from|thanks|thank|they|there|been|be|i'm|i'd|i've|it's|don't"
     "|any|our|we|need|want|just|get|out|very|all|about|it'll"
 )
+# A text is taken as English if at least this share of its words are in the list above.
 _LEAST_ENGLISH_SHARE = 0.12
 
 
@@ -50,6 +52,7 @@ def _seems_foreign(words: list[str]) -> bool:
     english = [word for word in words if _ENGLISH.fullmatch(word)]
     if len(english) >= _LEAST_ENGLISH_SHARE * len(words):
         return False
-    # Two or three English words, such as "lid missing", may well have no common one among them.
+    # A short English text such as "lid missing" may have no common word. So up to three ASCII words
+    # pass as English if one of them is a known word for goods or their faults.
     is_unknown = len(words) > 1 and not any(map(is_known, words))
     return len(words) > 3 or is_unknown or not "".join(words).isascii()

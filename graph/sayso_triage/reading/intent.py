@@ -1,7 +1,8 @@
-"""Classifies whether an English text asks for a refund, using the patterns in `phrases.py`.
+"""Classifies whether an English ticket asks for a refund, using the patterns in `phrases.py`.
 
-Each sentence is given a kind, and the kinds together give the intent. That decides whether a ticket
-gets a card. To be paid without one, it must also pass `plain.py`.
+Each sentence that mentions a refund is given a kind, and the kinds together give the ticket's
+intent, which the refund policy acts on. To be paid without a person, the ticket must also pass the
+stricter check of its every sentence in `plain.py`.
 """
 
 import re
@@ -12,6 +13,11 @@ from sayso_triage.reading import phrases
 
 Intent = Literal["refund_request", "refund_status", "other", "unsure"]
 _Kind = Literal["request", "status", "refusal", "policy", "maybe"]
+"""Says what a sentence does.
+
+It asks for a refund, asks after an earlier one, turns one down, asks about the shop's terms, or
+mentions a refund in some unclear way.
+"""
 
 _REFUND_WORDS = (
     "refund",
@@ -26,7 +32,11 @@ _REFUND_WORDS = (
 
 
 def read_intent(subject: str, body: str, *, is_plain: bool) -> Intent:
-    """Returns the text's intent. `is_plain` says that `plain.py` has found a request in it."""
+    """Returns the ticket's intent, which is "unsure" if its sentences conflict or only suggest one.
+
+    `is_plain` says that `plain.py` recognised every sentence and found a request. Then only second
+    thoughts, such as "never mind", can put the request in doubt.
+    """
     subject = _normalise(subject)
     body = _normalise(body)
     if is_plain:
@@ -75,6 +85,7 @@ def _sentence_kinds(sentence: str) -> set[_Kind]:
 
 def _normalise(text: str) -> str:
     """Lowers the case, undoes contractions and line wraps, and rewrites synonyms of "refund"."""
+    # A long line that stops in mid-sentence was wrapped by an email program.
     text = re.sub(r"(?<=[^\n]{60}[a-z,])\n(?=[a-zI])", " ", text)
     text = re.sub(r"[^\S\n]+", " ", text.lower().replace("’", "'"))
     text = re.sub(r"\br[a-z]{4,13}\b", _respell, text)
@@ -86,5 +97,6 @@ def _normalise(text: str) -> str:
 def _respell(match: re.Match[str]) -> str:
     """Corrects a misspelling such as "refnud", and leaves any other word as it is."""
     word = match[0]
+    # A swap of two letters in "refund" scores 5/6, which is just above the cutoff.
     closest = get_close_matches(word, _REFUND_WORDS, n=1, cutoff=0.83)
     return closest[0] if closest else word

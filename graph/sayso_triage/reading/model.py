@@ -1,4 +1,8 @@
-"""Classifies a ticket with a chat model, which gets no tools and never sees a payment."""
+"""Asks a chat model what a support ticket wants, as a second opinion on the regular expressions.
+
+A ticket is untrusted text, so the model gets no tools and never sees a payment. Where its answer
+differs from that of the regular expressions, `reading/__init__.py` has a person decide.
+"""
 
 from typing import Any
 
@@ -20,6 +24,7 @@ unsure: they may want money back but do not say so, or only on a condition, or a
 """
 
 
+# The docstring and the descriptions below are sent to the model, as the schema of its answer.
 class Answer(BaseModel, coerce_numbers_to_str=True):
     """Describes what the customer's message says."""
 
@@ -34,6 +39,7 @@ class Answer(BaseModel, coerce_numbers_to_str=True):
 
 
 def open_model(name: str) -> Model:
+    """Returns the LangChain model of this name ("provider:model"), set to give an `Answer`."""
     from langchain.chat_models import init_chat_model  # an optional extra
 
     return init_chat_model(name, timeout=30, max_retries=1).with_structured_output(Answer)

@@ -1,6 +1,8 @@
-"""Holds the patterns by which `intent.py` classifies English text.
+"""Holds the patterns by which `intent.py` tells whether an English ticket asks for a refund.
 
-The patterns see lower-case text after REWRITES, and `~N` in one is a gap of up to N words.
+The patterns see lower-case text to which `REWRITES` has been applied, so "give me my money back"
+reaches them as "refund me". In a pattern, `~N` is our own shorthand for a gap of up to N words:
+"want ~3 refunded" matches "want the blue mug refunded".
 """
 
 import re
@@ -18,6 +20,7 @@ _MONEY = rf"(?:money|payment|deposit|amount|fee|difference|{_SUM})"
 _GIVE = r"\b(?:give|send|pay|put|credit|transfer) (?:me |us )?"
 _THE = r"(?:\b(?:my|our|the|this|that|some) )?(?:full )?"
 
+# Each entry of these two lists is a pattern and its replacement. They are applied in order.
 CONTRACTIONS = [
     (r"\b(?:can'?t|cannot)\b", "can not"),
     (r"\bwon'?t\b", "will not"),
@@ -34,7 +37,8 @@ CONTRACTIONS = [
 ]
 REWRITES = [
     *CONTRACTIONS,
-    # Every way of getting money back becomes "refund".
+    # Every way of getting money back becomes "refund". Talk of refunds in general becomes the
+    # made-up word "refundpolicy", which `POLICY` matches and `REQUEST` does not.
     (r"\b(?:reimbursement|restitution)(s?)\b", r"refund\1"),
     (r"\breimburs(?:e\b|(ed|ing)\b)", r"refund\1"),
     (r"\b(?:money[ -]back|refunds?) (?:guarantee|polic\w+|terms|rules|window)", "refundpolicy"),
@@ -60,12 +64,13 @@ _OBTAIN = r"(?:get|getting|have|receive|obtain|request|claim|be given|be issued|
 _GRANT = r"(?:issue|process|give|send|arrange|provide|make|initiate|approve|grant|do|start)"
 _CAN_I = r"(?:can|could|may|how do|how would)"
 _CAN_YOU = r"(?:can|could|would|will) you"
-# What comes before a verb that is an order or a plea.
+# What comes before a verb that tells or asks the shop to act: "please", "can you", or nothing.
 _DO = (
     r"(?:^|(?<=[,:-] )|(?:please,?|just|so|and|that you|you to|you must|you should) "
     rf"|{_CAN_YOU} (?:\w+ )?)"
 )
 
+# The customer asks for a refund: "i would like a full refund", "please refund me".
 REQUEST = _any(
     rf"(?:{_WANT}|{_SEEKING}|insist on|grateful for|chance of) "
     rf"(?:to (?:{_OBTAIN}|{_GRANT}) )?(?:{_A_REFUND}|refund)",
@@ -116,6 +121,7 @@ SECOND_THOUGHTS = _any(
     r"(?:payment|charge|transaction|purchase)s? ~8 (?:did|have) not (?:make|made|do)",
 )
 
+# The customer does not want a refund: "no need for a refund", "cancel my refund".
 REFUSAL = _any(
     r"(?:not|never|no longer) (?:really |even |actually )?"
     rf"(?:want|need|require|expect|expecting|{_SEEKING}|after|interested in) "
@@ -131,6 +137,7 @@ _ARRIVE = r"(?:see|seen|seeing|receive|received|get|got|gotten|find|view|had|bee
 _FOLLOW = r"(?:status|updates?|news|eta|progress|track|tracking|check|checking|chase|chasing|up)"
 _MADE = r"(?:requested|asked for|applied for|promised|issued|approved|processed|initiated|sent)"
 
+# The customer writes about an earlier refund: "where is my refund", "you refunded".
 STATUS = _any(
     rf"(?:where|when|why|how long|what happened|what is (?:happening|going on)) ~8 {_THE_REFUND}",
     r"(?:where is|when (?:will|do|can|should|am|is)) ~5 refund(?:ed)?",
@@ -156,11 +163,12 @@ STATUS = _any(
     r"(?:was|been|got|already) refunded|you refunded|thanks?(?: you)? for ~2 refund(?:ing)?",
 )
 
+# These three tell a question about the shop's terms from one about the customer's own purchase.
 POLICY = _any(r"refundpolicy|polic(?:y|ies)|terms|conditions|refundable")
 IN_GENERAL = _any(r"(?:in|under) (?:what|which) (?:cases|situations|circumstances|conditions)")
 OWN_PURCHASE = _any(r"(?:i|we) (?:\w+ )?(?:bought|purchased|ordered|paid)|my (?:order|purchase)")
 
-# No refund is named, but one may be what it takes.
+# No refund is named in English, but the customer may want one: "cancel my order", "charged twice".
 MAY_WANT_MONEY = _any(
     r"(?:cancel\w*|revers\w+|retract|undo|stop|void) (?:\w+ ){0,3}(?:order|purchase|charge)s?",
     r"(?:order|purchase)s? (?:\w+ to be |to be )?(?:cancell?ed|reversed)",

@@ -1,10 +1,13 @@
-"""Recognises the few kinds of sentence that a ticket may hold and still be paid unattended.
+"""Decides whether a ticket's words are simple enough for its refund to be paid without a person.
 
-They are a greeting, a plain request, an ordinary reason, an order's number and a sign-off. No list
+Such a ticket is called plain. It holds only greetings, a direct request, an ordinary reason, an
+order's number and a sign-off: "Hi, the mug in order 4430 arrived broken. Please refund it." No list
 of dangers would be complete, so whatever is not recognised here goes to a person.
 
 The patterns see lower-case text, with SUM for each amount, ORDER for each order, and GOODS for the
-name of what a refund is for.
+name of what a refund is for. Each clause gets a kind. It is either a key of `_CLAUSES`, or one of
+the descriptions of goods in `descriptions.py`: "fault", "undelivered", "part" (of the order) or
+"detail" (a harmless one).
 """
 
 import re
@@ -18,6 +21,7 @@ from sayso_triage.reading.phrases import CONTRACTIONS
 from sayso_triage.reading.quotes import own_subject
 from sayso_triage.reading.vocabulary import FAULTS, HAZARDS, LINKS
 
+# Text beyond any of these limits is not plain. A sentence's length is in characters.
 _MOST_SENTENCES = 20
 _LONGEST_SENTENCE = 300
 _MOST_CLAUSES = 12
@@ -35,21 +39,24 @@ _ALL = _any(
     rf"{_ORDER}|{_PURCHASE}|it|them|this|everything|(?:my|our|the) money|what i paid",
     r"the (?:full|whole|entire) (?:amount|price|thing)|the (?:full )?purchase price",
 )
-# Without a sum, "for the mug" may be a part of the order.
+# This is allowed only after an amount. Without one, "for the mug" may mean a part of the order.
 _FOR_GOODS = rf" for GOODS(?: (?:in|from|on) {_ORDER})?"
 _SUM_FOR = rf"{_SUM}(?:{_ON_ORDER}|{_FOR_GOODS})?"
+# The thing asked for: "a full refund for ORDER", "my money back".
 _A_REFUND = _any(
     rf"an? (?:full )?(?:SUM )?refund(?:{_ON_ORDER})?(?: (?:(?:of|for) )?{_SUM})?",
     rf"an? (?:full |partial )?refund (?:of|for) (?:{_SUM_FOR}|{_ALL})|an? SUM refund{_FOR_GOODS}",
     rf"(?:(?:my|our) money|{_SUM}) (?:back|refunded)(?:{_ON_ORDER})?|{_SUM} back{_FOR_GOODS}",
     rf"(?:{_ALL}|{_SUM_FOR}) refunded",
 )
+# What the shop is asked to do: "refund me SUM", "issue a refund".
 _DO_IT = _any(
     rf"(?:refund|reimburse)(?: me| us)?(?: in full)?(?:(?: for)? (?:{_ALL}|{_SUM_FOR}))?"
     rf"(?: in full)?(?:{_ON_ORDER})?(?: (?:for )?{_SUM})?",
     rf"(?:issue|process|give|send|arrange|provide|sort out|organi[sz]e)(?: me| us)? {_A_REFUND}",
     rf"put {_A_REFUND} through|(?:send|give|pay)(?: me)? (?:{_SUM}|my money) back(?: to me)?",
 )
+# What the customer asks to have: "get a refund", "be reimbursed".
 _GET = _any(
     rf"(?:get|have|receive|request|ask for) {_A_REFUND}",
     rf"(?:be|get) (?:refunded|reimbursed)(?: {_SUM})?(?: in full)?(?:{_ON_ORDER})?",
@@ -62,6 +69,7 @@ _SOON = _any(
     r"please|thanks|thank you|asap|now|as soon as possible|at your (?:earliest )?convenience",
     r"when(?:ever)? you (?:can|(?:get|have) a (?:chance|moment|minute))",
 )
+# What may follow a request: "in full to my card please".
 _END = rf"(?: in full)?(?: for me)?(?: (?:back )?(?:to|onto|on) {_TO_CARD})?(?: (?:{_SOON}))*"
 _WANT = r"(?:(?:i|we) )?(?:just )?(?:would (?:just |really )?(?:like|love|appreciate)|want|need)"
 _GRATEFUL = r"(?:i|we) (?:would|should) (?:be (?:very )?grateful|appreciate it) if you [cw]ould"
@@ -113,23 +121,29 @@ _CLAUSES = {
     ),
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _CLAUSES.items()}
+# Where one clause may end and the next begin: punctuation, "and", or the space before "please".
 _CONNECTOR = re.compile(
     r"( ?[,;:] (?:(?:and|so|but) )?| - | (?:and so|and|so|but|because|as|since) "
     r"| (?=please |can |could |i would |i want |refund |ORDER$))"
 )
+# Words that say nothing new in a subject line, such as "refund request" or a bare number.
 _SUBJECT = re.compile(
     r"\b(?:(?:requesting |request for )?(?:a )?(?:full |partial )?refund(?: request(?:ed)?)?"
     r"(?: for| needed)?|money back|please|help|(?:problem|issue) with|(?<=is )not|fit|glass)\b"
     r"|(?<!\S)\(?\d{3,}\)?"
 )
+# A person's name of up to three capitalised words, such as "J. Smith" or "Anne-Marie".
 _NAME = r"(?:[A-Z]\. ?){0,2}[A-ZÀ-Þ][^\W\d_A-Z]{1,19}\.?(?:[ '-][^\W\d_a-z][^\W\d_]{0,19}\.?){0,2}"
 _NOT_IN_A_NAME = re.compile(r"no|not|never|or|if|\w{3,}(?:ed|ing|wise)")
+# A name at the very end, after a sign-off, a blank line or a dash: "Thanks, Maya".
 _SIGNATURE = re.compile(
     rf"(?:(?P<sign_off>\b(?i:{_SIGN_OFF}))(?: kindly)?(?:[,.!]?\s+| - )|\n\s*(?:\n|-+)\s*)"
     rf"(?P<name>{_NAME})(?: x)?\s*"
     r"(?:\nSent from my \w+\s*)?\Z"
 )
+# The end of a sentence: its punctuation, a new line, or a smiley.
 _BREAK = re.compile(r"(?<=[.!?])\s+|\n|(?<!\S):-?[()/](?!\S)|[🙁☹😞😢😩😔😕🙂😊🙏]\ufe0f?")
+# The words that may name goods: "the blue mug" in "refund SUM for the blue mug please".
 _FOR_SOMETHING = re.compile(
     r"(?<=for )(?:the|my|that|those)\b[a-z -]*?(?= to | in | from | please|$)"
 )
@@ -138,6 +152,7 @@ _AN_AMOUNT = re.compile(
     rf"{CURRENCY} ?{_NUMBER}(?: {CURRENCY})?|\b{_NUMBER} ?{CURRENCY}|\b\d+\.\d\d\b"
 )
 _ID = r"(?=[a-z_-]{0,20}\d)[a-z0-9][\w-]{2,60}"
+# "order no 4421", "#4421", or a Stripe id such as "ch_3abc12345".
 _AN_ORDER = re.compile(
     rf"\b(?:order(?: (?:number|no|id|ref|reference))?(?: is| was)?[ :#(]{{1,3}}{_ID}\)?"
     rf"|(?:ch|pi|py)_\w{{8,60}})|(?<!\w)#{_ID}"
@@ -152,9 +167,11 @@ class Recognised(NamedTuple):
     asks: bool = False
     """Every sentence is recognised, and one of them asks for a refund."""
     is_about_a_part: bool = False
+    """Only some of the goods seem to be at fault, as in "one of the mugs is chipped"."""
 
 
 def recognise(subject: str, body: str) -> Recognised:
+    """Returns the first sentence that is not plain, or else what the plain message asks."""
     sentences = list(_sentences(body))
     if len(sentences) > _MOST_SENTENCES:
         return Recognised(unrecognised=sentences[_MOST_SENTENCES])
@@ -189,26 +206,34 @@ def _is_out_of_place(kinds: set[str], kinds_in_body: set[str], *, has_asked: boo
 
 
 def _is_plain_subject(subject: str) -> bool:
+    """Returns whether the subject has only stock words, or is as plain as a sentence must be."""
     topic = _SUBJECT.sub("", _simplified(subject[:_LONGEST_SENTENCE])).strip(" -:,")
     if not topic:
         return True
+    # The subject of a reply or a forward tells of earlier messages, which a person should see.
     if not own_subject(subject):
         return False
     return bool(_kinds(subject) or _clause_kinds(topic))
 
 
 def is_only_courtesy(body: str) -> bool:
+    """Returns whether the message has nothing but greetings, thanks and the like."""
     return all(_kinds(sentence) == {"courtesy"} for sentence in _sentences(body))
 
 
 def _sentences(body: str) -> Iterator[str]:
+    # Joins the lines that an email program wrapped in the middle of a sentence.
     body = re.sub(r"(?<=[^\n]{50}[a-z,])\n(?=[a-z])", " ", _without_name(body))
+    # The full stop in "order no. 4421" ends no sentence.
     body = re.sub(r"(?i)\b(order no)\.", r"\1", body)
     return filter(None, map(str.strip, _BREAK.split(body)))
 
 
 def _without_name(body: str) -> str:
-    """Removes the name under a message, unless it could be a short last remark in capitals."""
+    """Removes the sender's name from the end of a message, since no pattern would recognise it.
+
+    Capitalised words that could be a last remark, as in "Thanks, Never Arrived", are kept.
+    """
     text = body.title() if body.isupper() else body
     signature = _SIGNATURE.search(text, max(0, len(body) - 200))
     if not signature:
@@ -233,7 +258,7 @@ def _is_no_name(word: str) -> bool:
 
 
 def _kinds(sentence: str) -> set[str]:
-    """Returns the keys of `_CLAUSES` and the descriptions that fit, or none if it is not plain."""
+    """Returns the kinds of a sentence's clauses, or an empty set if the sentence is not plain."""
     if len(sentence) > _LONGEST_SENTENCE:
         return set()
     kinds = _clause_kinds(_simplified(sentence))
@@ -275,6 +300,7 @@ def _kinds_of_clause(clause: str) -> set[str]:
 
 
 def _mark_goods(match: re.Match[str]) -> str:
+    """Replaces a name of goods with GOODS, but leaves a phrase such as "the whole order"."""
     phrase = match[0]
     if describe(phrase) and not re.fullmatch(_ALL, phrase):
         return "GOODS"

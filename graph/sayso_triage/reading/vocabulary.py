@@ -1,9 +1,12 @@
-"""Lists the words in which a ticket may describe its goods and still be paid unattended.
+"""Lists the words in which a ticket may describe its goods and still be refunded without a person.
 
-There is on purpose no word for a person, a pet, a part of the body, a hazard, money, a condition or
-sending something. So a sentence of these words can say little except what state a thing is in.
-The exceptions are `HAZARDS`, `RISKY_GOODS` and `SAFETY_GOODS`, which send a ticket to a person.
-To have more of your tickets paid unattended, add the names of what you sell to `GOODS`.
+`descriptions.py` accepts a clause such as "the lid is cracked" only if it knows every word. The
+accepted words leave out, on purpose, people, pets, parts of the body, hazards, money, conditions
+and sending things. So an accepted clause can say little except what state a thing is in.
+
+Three lists work the other way, and send a ticket to a person: `HAZARDS`, `RISKY_GOODS` and
+`SAFETY_GOODS`. To have more tickets refunded automatically, add the names of what you sell to
+`GOODS`.
 """
 
 
@@ -168,7 +171,8 @@ HAZARDS = _words("""
     unsafe unsealed
 """)
 
-# Damage to these can be a danger, however mildly it is put. It is ordinary that one does not work.
+# Damage to these goods can be a danger, however mildly it is put. Saying only that one of them does
+# not work is still an ordinary reason.
 RISKY_GOODS = _words("""
     adapter battery blade bleach cable charger cleaner cooker cord electric element fryer fuse
     heater hob knife lithium outlet oven plug powerbank pressure prong socket stove toaster wire
