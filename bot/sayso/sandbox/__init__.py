@@ -1,6 +1,8 @@
-"""A local imitation of Slack, which a bot reaches only over HTTP and WebSockets.
+"""The sandbox is a local stand-in for Slack, so that `sayso dev` and the tests need no workspace.
 
-It follows Slack's documentation, and takes the stricter reading where that is unclear.
+The bot reaches it only over HTTP and WebSockets, as it would reach Slack, and a person uses it
+through a web page. It follows Slack's documentation, and takes the stricter reading where that is
+unclear. Start reading at `server.py`.
 """
 
 from .bot_api import BotLink

@@ -1,4 +1,8 @@
-"""Validates the arguments of a Web API call, and looks up the users and channels that they name."""
+"""Reads the arguments of a Web API call to the sandbox, the local stand-in for Slack.
+
+Each function returns a value, or the user, channel or message that an argument names. If it cannot,
+it raises `ApiError` with the code that Slack would give the bot.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -41,6 +45,7 @@ def visible_channel(state: State, channel_id: str) -> Channel:
 
 
 def joined_channel(state: State, channel_id: str) -> Channel:
+    """Returns the channel, provided that the bot is a member of it."""
     channel = visible_channel(state, channel_id)
     if BOT_USER not in channel.members:
         raise ApiError("not_in_channel")
@@ -48,12 +53,14 @@ def joined_channel(state: State, channel_id: str) -> Channel:
 
 
 def readable_channel(state: State, args: JsonObject) -> Channel:
+    """Returns the call's channel, provided that the bot is in it and may read its history."""
     channel = joined_channel(state, required(args, "channel"))
     state.manifest.require(f"{channel.kind}:history")
     return channel
 
 
 def thread_parent(state: State, channel_id: str, ts: str) -> Message:
+    """Returns the first message of the Slack thread that the message `ts` starts or is in."""
     message = state.history.find(channel_id, ts)
     if not message:
         raise ApiError("thread_not_found")
@@ -65,9 +72,10 @@ def thread_parent(state: State, channel_id: str, ts: str) -> Message:
 def paginate(
     items: list[Item], key: Callable[[Item], str], args: JsonObject, most: int
 ) -> tuple[list[Item], JsonObject]:
-    """Returns one page of items, and the response fields that lead to the next.
+    """Returns one page of up to `most` items, and the response fields that lead to the next.
 
-    A cursor names an item and not a position, so that a new message shifts no page.
+    A cursor names an item by its `key` and not by its position, so that a new message shifts no
+    page. As in Slack, a call that gives no `limit` asks for 100 items.
     """
 
     def cursor_of(item: Item) -> str:

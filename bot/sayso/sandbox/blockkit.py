@@ -1,4 +1,11 @@
-"""Validates Block Kit against Slack's limits, and refuses what the sandbox cannot display."""
+"""Validates Block Kit, Slack's JSON for layouts, in the sandbox, the local stand-in for Slack.
+
+A message or a view that Slack would refuse must fail here too, so the numbers below are Slack's
+limits, in characters or items. Blocks that the sandbox cannot display are refused as well.
+
+In the schemas, `record` takes an object's required fields as a dict, and its optional fields as
+keywords. `by_type` chooses a schema by the object's `type`.
+"""
 
 import json
 import secrets
@@ -20,7 +27,8 @@ from .validators import (
     string,
 )
 
-# Slack documents no threshold. The smallest refusal that has been reported was at 11,341.
+# Slack documents no limit on the total text in a message's blocks. The shortest message that it has
+# been reported to refuse had 11,341 characters.
 MAX_MESSAGE_TEXT = 11_000
 MAX_VIEW_BYTES = 250_000
 
@@ -54,6 +62,7 @@ _BUTTON = by_type(
 )
 
 _STYLE = record(bold=boolean, italic=boolean, strike=boolean, code=boolean)
+# A span is a run of text in one style. It has no limit of its own, so the largest limit is used.
 _SPAN_TEXT = string(MAX_VIEW_BYTES)
 _SPANS = array(
     by_type(
@@ -194,6 +203,7 @@ def _check_unique(name: str, siblings: list[JsonObject], pointer: str) -> None:
 
 
 def _with_ids(blocks: list[JsonObject]) -> list[JsonObject]:
+    """Returns a copy in which every block, button and input has an id, as Slack would add them."""
     blocks = deepcopy(blocks)
     for block in blocks:
         block.setdefault("block_id", secrets.token_hex(4))

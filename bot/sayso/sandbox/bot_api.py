@@ -1,4 +1,8 @@
-"""Forwards new tickets and runs to the bot's HTTP API, so that the browser never sees its token."""
+"""Lets a person start tickets and runs from the page of the sandbox, the local stand-in for Slack.
+
+Slack itself has nothing like this. The sandbox forwards each request to the bot's HTTP API and adds
+the API token, so that the browser never sees the token.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,9 +26,10 @@ class BotLink:
 
 
 async def forward(bot: BotLink, route: str, body: bytes) -> Response:
+    """Posts the body to one of the bot's routes, and returns its response, or 502 if none comes."""
     headers = {"Authorization": f"Bearer {bot.api_token}", "Content-Type": "application/json"}
     url = f"{bot.api_url}/{route}"
-    timeout = aiohttp.ClientTimeout(15)
+    timeout = aiohttp.ClientTimeout(15)  # seconds, for the whole request
     try:
         request = aiohttp.request("POST", url, data=body, headers=headers, timeout=timeout)
         async with request as answer:

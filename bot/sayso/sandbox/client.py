@@ -1,4 +1,9 @@
-"""Performs a person's actions in Slack's client, for both the web page and the tests."""
+"""Plays the app that a person uses, in the sandbox, the local stand-in for Slack.
+
+The sandbox's web page and the tests both call it to click, submit and type as a person. An action
+sends the bot the payload that Slack would send, and returns an `Ack`: the bot's answer, or why none
+came. `entries` are what the person put in a form's inputs, by block id.
+"""
 
 import html
 import re
@@ -45,6 +50,7 @@ class Client:
         raise NotPossible("That button is no longer there.")
 
     async def submit(self, user: str, view: View, entries: forms.Entries) -> Ack:
+        """Submits a modal if its inputs are valid, and changes the modal as the bot answers."""
         if "submit" not in view.body:
             raise NotPossible("This modal has no submit button.")
         problems = forms.problems(view.blocks, entries)
@@ -59,6 +65,7 @@ class Client:
         self._views.close(view, whole_stack=view.body.get("clear_on_close", False))
 
     async def command(self, user: str, channel_id: str, line: str) -> Ack:
+        """Sends a slash command such as "/sayso list", and shows any answer in the bot's ack."""
         name, _, text = line.strip().partition(" ")
         person = self._users[user]
         channel = self._state.workspace.conversation(channel_id)
@@ -78,7 +85,11 @@ class Client:
         return _apply_ack(ack, show)
 
     async def say(self, user: str, channel_id: str, typed: str, thread_ts: str | None) -> Ack:
-        """Posts a person's message, and tells the bot if it is addressed and has subscribed."""
+        """Posts a person's message.
+
+        The bot is told only of a direct message or a mention, and only if its manifest subscribes
+        to that event.
+        """
         manifest = self._state.manifest
         history = self._state.history
         is_direct = channel_id.startswith("D")
@@ -104,6 +115,7 @@ class Client:
         return await self._send("events_api", payloads.home_opened(self._state, self._users[user]))
 
     def _apply_response_action(self, view: View, answer: JsonObject) -> None:
+        """Closes, replaces or stacks a submitted modal, or shows errors in it, as the bot asks."""
         match answer.get("response_action"):
             case None:
                 self._views.close(view)

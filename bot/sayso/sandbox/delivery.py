@@ -1,4 +1,9 @@
-"""Sends a payload to the bot, over Socket Mode or signed HTTP, and waits for its ack."""
+"""Sends a person's action to the bot from the sandbox, the local stand-in for Slack.
+
+As from Slack, a payload goes either over a WebSocket that the bot has opened (Socket Mode) or as a
+signed HTTP request, and the bot must acknowledge it in time. If several replicas of the bot are
+connected, they get payloads in turn.
+"""
 
 import asyncio
 import hmac
@@ -17,6 +22,7 @@ from .json_values import JsonObject
 from .state import SIGNING_SECRET
 from .workspace import APP
 
+# Both are Slack's limits: the time to acknowledge a payload, and an app's open connections.
 ACK_SECONDS = 3
 MAX_SOCKETS = 10
 
@@ -44,7 +50,11 @@ class Delivery:
         self._round_robin = count()
 
     async def send(self, kind: str, payload: JsonObject) -> Ack:
-        """Sends the payload once, to the next replica. `kind` is a Socket Mode envelope type."""
+        """Sends the payload to the next replica, with no retry, and returns its ack or the failure.
+
+        `kind` is the type of a Socket Mode envelope: "interactive", "slash_commands" or
+        "events_api".
+        """
         if not (self.events_urls or self.sockets):
             return Ack(seconds=0, error="not_connected")
         deliver = self._over_http if self.events_urls else self._over_socket
@@ -57,11 +67,13 @@ class Delivery:
         except (ConnectionError, WebSocketDisconnect, aiohttp.ClientError):
             return Ack(time.monotonic() - start, error="dispatch_failed")
         seconds = time.monotonic() - start
-        # A bot that blocks an event loop shared with the sandbox holds up the timeout too.
+        # If the bot blocks an event loop that it shares with the sandbox, the timeout above cannot
+        # fire. So the time is checked again here.
         error = "operation_timeout" if seconds > ACK_SECONDS else None
         return Ack(seconds, answer, error)
 
     async def serve_socket(self, socket: WebSocket) -> None:
+        """Serves one Socket Mode connection, and hands each ack to the `send` that awaits it."""
         await socket.accept()
         if len(self.sockets) >= MAX_SOCKETS:
             await socket.close(reason="too_many_websockets")
@@ -87,6 +99,7 @@ class Delivery:
                     waiting.set_exception(ConnectionError())
 
     async def drop_sockets(self) -> None:
+        """Closes every Socket Mode connection, so that a test can see the bot reconnect."""
         dropped = self.sockets
         self.sockets = {}
         for socket in dropped:
@@ -105,6 +118,7 @@ class Delivery:
             "envelope_id": envelope_id,
             "type": kind,
             "payload": payload,
+            # Only the ack of a slash command, which has no type, or of a modal can carry an answer.
             "accepts_response_payload": payload.get("type") in (None, "view_submission"),
         }
         pending[envelope_id] = asyncio.get_running_loop().create_future()

@@ -1,4 +1,4 @@
-"""Defines the two ways in which the sandbox refuses: to the bot, and to a person."""
+"""Defines how the sandbox, the local stand-in for Slack, refuses the bot or a person."""
 
 from .json_values import Json
 

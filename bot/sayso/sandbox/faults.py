@@ -1,4 +1,8 @@
-"""Injects errors and delays into Web API calls, for tests."""
+"""Lets a test make Web API calls fail or lag in the sandbox, the local stand-in for Slack.
+
+A test adds a `Fault` to `WebApi.faults`. For example, `Fault("chat.update", status=500, times=2)`
+fails the bot's next two updates.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,19 +15,26 @@ from .json_values import json_response
 
 @dataclass
 class Fault:
-    """With no error, status or `hang_up`, a fault only delays the call."""
+    """A fault says which calls go wrong, and how.
+
+    With no `error`, `status`, `retry_after` or `hang_up`, it only delays the call.
+    """
 
     method: str
     """A Web API method, "response_url", or "*" for all of them."""
     error: str | None = None
+    """The error code that Slack would give, such as "channel_not_found"."""
     status: int = 200
     retry_after: int | None = None
+    """Makes the fault a rate limit, which tells the bot to wait this many seconds."""
     times: int | None = 1
     """The number of calls that it still applies to. None means all of them."""
     channel: str | None = None
+    """If this is set, only calls about this channel are affected."""
     after_effect: bool = False
     """The call takes effect first, as when only Slack's answer is lost."""
     delay: float = 0
+    """The seconds to wait before answering."""
     hang_up: Callable[[Request], None] | None = None
     """Closes the request's connection. The test supplies it, since an ASGI app cannot do so."""
 
@@ -51,6 +62,7 @@ class Fault:
         return None
 
     def answer(self, request: Request) -> Response:
+        """Returns the failed response as Slack gives it: a 429, an HTML error page, or JSON."""
         if self.hang_up:
             self.hang_up(request)
         body = {"ok": False, "error": self.failure}

@@ -1,4 +1,8 @@
-"""Reads and validates the input blocks of a modal, as Slack's client does before it submits."""
+"""Reads and checks what a person entered in a modal, in the sandbox, the local stand-in for Slack.
+
+Slack's own app makes these checks before it submits a form, so input that fails them never reaches
+the bot.
+"""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +29,7 @@ def problems(blocks: list[JsonObject], entries: Entries) -> dict[str, str]:
 
 
 def state(blocks: list[JsonObject], entries: Entries) -> JsonObject:
-    """Returns the `view.state` field of an interaction payload."""
+    """Returns the inputs' values as Slack gives them to the bot, in a payload's `view.state`."""
     values = {}
     for block in inputs(blocks):
         element = block["element"]
@@ -72,6 +76,7 @@ def _problem(block: JsonObject, entry: str) -> str | None:
     least = element.get("min_length", 0)
     if length(entry) < least:
         return f"Please enter at least {least} characters."
+    # Slack allows no text input more than 3,000 characters.
     most = element.get("max_length", 3000)
     if length(entry) > most:
         return f"Please enter no more than {most} characters."

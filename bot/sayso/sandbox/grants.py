@@ -1,4 +1,8 @@
-"""Issues trigger ids and response URLs, which let a bot open a modal or reply for a short time."""
+"""Issues trigger ids and response URLs in the sandbox, the local stand-in for Slack.
+
+Slack sends these with a person's click or slash command. Each is a grant: it lets the bot open a
+modal or reply, for a limited time and number of uses. The limits here are Slack's.
+"""
 
 import secrets
 import time
@@ -16,6 +20,7 @@ class Grant:
     channel: str = ""
     message_ts: str | None = None
     issued: float = 0
+    """The time of issue, by `time.monotonic`."""
     uses: int = 0
 
 
@@ -37,6 +42,7 @@ class Grants:
         return key
 
     def use(self, key: str) -> Grant:
+        """Spends one use of the grant and returns it, or raises the error that Slack would give."""
         grant = self._grants.get(key)
         if not grant:
             raise ApiError(self.unknown)

@@ -1,4 +1,9 @@
-"""Stores every message in order, optionally in a file so that it survives a restart."""
+"""Stores the messages of the sandbox, the local stand-in for Slack.
+
+As in Slack, a message's id is its timestamp, `ts`. If there is a file, each version of a message is
+appended to it as a line of JSON, so that messages survive a restart. Ephemeral messages, which only
+one person sees (`only_for`), are kept in memory alone.
+"""
 
 import json
 import time
@@ -31,6 +36,7 @@ class History:
         return f"{seconds}.{microseconds:06}"
 
     def save(self, message: Message) -> Message:
+        """Stores a new message, or a new version of the message with the same timestamp."""
         if self._file and not message.only_for:
             with self._file.open("a") as file:
                 file.write(_line(message))
@@ -51,6 +57,7 @@ class History:
         return message
 
     def top_level(self) -> list[Message]:
+        """Returns the messages of all channels that are neither replies nor ephemeral."""
         return self._list("top level")
 
     def timeline(self, channel: str, since: float = 0) -> list[Message]:
@@ -85,7 +92,8 @@ class History:
                 self._remember(Message(**json.loads(line)))
         microseconds = [int(ts.replace(".", "")) for ts in self._messages]
         self._latest_microseconds = max(microseconds, default=0)
-        # Writing it afresh drops that line, and every version of a message but the last.
+        # Writing the file afresh drops any broken line, and every version of a message but the
+        # last.
         fresh = file.with_name(f"{file.name}.new")
         fresh.write_text("".join(map(_line, self._messages.values())))
         fresh.replace(file)

@@ -1,4 +1,4 @@
-"""Names the JSON types, and has small helpers for reading and writing Slack's JSON."""
+"""Holds the JSON types and helpers of the sandbox, the local stand-in for Slack."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -13,7 +13,8 @@ JsonObject: TypeAlias = dict[str, Json]
 def json_response(
     body: object, status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:
-    # Unlike JSONResponse this escapes to ASCII, so half a surrogate pair cannot break it.
+    # Unlike FastAPI's JSONResponse, this escapes all text to ASCII. Text with half of a Unicode
+    # surrogate pair, which UTF-8 cannot encode, can therefore still be sent.
     return Response(json.dumps(body), status, headers, "application/json")
 
 
@@ -33,10 +34,10 @@ def without_none(**fields: Json) -> JsonObject:
 
 
 def is_true(argument: object) -> bool:
-    """Recognises each way in which a Web API call may write true. A missing argument is not."""
+    """Returns whether a Web API argument is true, in JSON or in a form. False if it is missing."""
     return argument in (True, "1", "true")
 
 
 def is_false(argument: object) -> bool:
-    """Recognises each way in which a Web API call may write false. A missing argument is not."""
+    """Returns whether a Web API argument was given as false. A missing one was not."""
     return argument in (False, "0", "false")

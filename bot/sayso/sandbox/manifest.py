@@ -1,4 +1,8 @@
-"""Reads a Slack app's manifest, so that the sandbox allows only what the app has asked for."""
+"""Reads a Slack app's manifest for the sandbox, the local stand-in for Slack.
+
+The sandbox allows only the scopes, slash commands and events that the manifest asks for. So if the
+manifest lacks something that the bot needs, the bot fails here as it would in Slack.
+"""
 
 from dataclasses import dataclass
 from typing import Self
@@ -18,6 +22,7 @@ class Manifest:
     has_home: bool
     has_messages_tab: bool
     takes_messages: bool
+    """Is True if people may write to the bot in its Messages tab, and not only read there."""
 
     @classmethod
     def read(cls, manifest: JsonObject) -> Self:
@@ -41,5 +46,6 @@ class Manifest:
         return any(command["command"] == name for command in self.commands)
 
     def require(self, scope: str) -> None:
+        """Raises Slack's `missing_scope` error unless the app has this OAuth scope."""
         if scope not in self.scopes:
             raise ApiError("missing_scope", needed=scope, provided=",".join(self.scopes))

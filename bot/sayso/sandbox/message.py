@@ -1,4 +1,8 @@
-"""Defines a message: how the Web API writes it, and what a reader sees in it."""
+"""Defines a message in the sandbox, the local stand-in for Slack.
+
+A message checks what the bot posts as Slack's Web API would. It also says what a reader would see
+and who would be notified, for the sandbox's page and for the tests.
+"""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -13,6 +17,7 @@ from .mrkdwn import Parser
 from .validators import length
 from .workspace import APP, BOT, BOT_USER, TEAM
 
+# Slack cuts a posted message's text to the first length, and refuses an update over the second.
 MAX_POSTED_TEXT = 40_000
 MAX_UPDATED_TEXT = 4_000
 
@@ -23,6 +28,7 @@ class Message:
 
     channel: str
     ts: str
+    """This timestamp is also the message's id, as in Slack."""
     thread_ts: str | None = None
     broadcast: bool = False
     """It is a reply that was also sent to the channel."""
@@ -31,10 +37,12 @@ class Message:
     text: str = ""
     blocks: list[JsonObject] = field(default_factory=list)
     metadata: JsonObject | None = None
+    # These three are Slack's arguments of the same names, which say how `text` is formatted.
     parse: str | None = None
     link_names: bool = False
     mrkdwn: bool = True
     unfurl: bool = True
+    """Is True if Slack would fetch the message's links to show previews of them."""
     edited: bool = False
     deleted: bool = False
     user: str = BOT_USER
@@ -69,6 +77,7 @@ class Message:
         new = self.with_content(args)
         if length(new.text) > MAX_UPDATED_TEXT:
             raise ApiError("msg_too_long")
+        # Slack does not let an update replace rich text with blocks of other kinds.
         if new.blocks and _has_rich_text(self) and not _has_rich_text(new):
             raise ApiError("block_mismatch")
         return replace(new, edited=True)
@@ -80,10 +89,12 @@ class Message:
 
     @cached_property
     def words(self) -> str:
+        """Returns the text that a reader sees, with a line for each paragraph."""
         return reading.words(self.shown)
 
     @property
     def pings(self) -> list[str]:
+        """Returns the user ids, group ids, "here", "channel" or "everyone" that it mentions."""
         # Blocks hide the top-level text, but it still notifies, and its links still unfurl.
         return reading.pings([self.shown, self._shown_text])
 
@@ -93,6 +104,7 @@ class Message:
 
     @property
     def unfurls(self) -> list[str]:
+        """Returns the links that Slack would fetch for a preview."""
         return [link for link in self.links if self.unfurl and link.startswith("http")]
 
     @cached_property
@@ -137,5 +149,5 @@ def _accept_metadata(metadata: Json) -> JsonObject | None:
     payload = metadata.get("event_payload")
     if not isinstance(kind, str) or not isinstance(payload, dict):
         raise ApiError("invalid_metadata_schema")
-    # Slack posts the message all the same, without its metadata.
+    # If the event type has other characters, Slack still posts the message, but drops its metadata.
     return metadata if re.fullmatch(r"[A-Za-z0-9_-]+", kind) else None

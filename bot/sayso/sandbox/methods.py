@@ -1,4 +1,9 @@
-"""Implements Slack's Web API methods. Each returns its response fields or raises `ApiError`."""
+"""Implements the Web API methods that the bot calls in the sandbox, the local stand-in for Slack.
+
+`METHODS` maps Slack's name for each method to its function. A function takes the sandbox's state
+and the call's arguments. It returns the fields of the response, or raises `ApiError` with Slack's
+error code. `manifest.require` raises that error if the app lacks an OAuth scope.
+"""
 
 from collections.abc import Callable
 
@@ -12,7 +17,7 @@ from .workspace import BOT, BOT_USER, TEAM, direct_channel
 
 # This is far below Slack's limit, so that a bot which ignores cursors fails in a small workspace.
 MAX_MEMBERS_PER_PAGE = 3
-MAX_MESSAGES_PER_PAGE = 999
+MAX_MESSAGES_PER_PAGE = 999  # Slack's own limit for conversations.history
 
 
 def auth_test(state: State, args: JsonObject) -> JsonObject:
@@ -28,6 +33,7 @@ def auth_test(state: State, args: JsonObject) -> JsonObject:
 
 
 def open_connection(state: State, args: JsonObject) -> JsonObject:
+    """Returns the WebSocket address for Socket Mode: "http" becomes "ws", and "https" "wss"."""
     return {"url": f"ws{state.url.removeprefix('http')}/sandbox/socket"}
 
 
@@ -71,7 +77,11 @@ def update_message(state: State, args: JsonObject) -> JsonObject:
 
 
 def respond(state: State, args: JsonObject) -> JsonObject:
-    """Handles a post to a `response_url`, which needs no token and no channel membership."""
+    """Handles a post to a `response_url`, which needs no token and no channel membership.
+
+    After a click, the post replaces the clicked message, unless it asks to delete or keep that
+    message. Otherwise it is a new message. `args["key"]` is the secret last part of the URL.
+    """
     grant = state.response_urls.use(args["key"])
     if grant.message_ts and is_true(args.get("delete_original")):
         state.history.delete(grant.message_ts)
@@ -235,7 +245,11 @@ def _draft(state: State, args: JsonObject) -> Message:
 
 
 def _thread(state: State, channel: str, thread_ts: str | None) -> str | None:
-    """Slack posts a reply to a deleted message at the top level, unless its thread lives on."""
+    """Returns the timestamp of the Slack thread that a post joins, or None for the top level.
+
+    A reply to a reply joins the same thread. A reply to a deleted message goes to the top level,
+    unless that message's thread still has replies.
+    """
     parent = state.history.find(channel, thread_ts)
     if parent:
         return parent.thread_ts or parent.ts

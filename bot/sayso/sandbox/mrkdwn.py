@@ -1,4 +1,9 @@
-"""Parses Slack's mrkdwn into rich text, so that the web page and the tests interpret it alike."""
+"""Parses mrkdwn, Slack's markup for text, in the sandbox, the local stand-in for Slack.
+
+The result has the form of Slack's rich text blocks: paragraphs made of spans, each of which is a
+link, a mention, or a run of text in one style. The sandbox's page and the tests both read that
+form, so they agree on what a message shows and whom it notifies.
+"""
 
 import re
 from collections.abc import Iterator
@@ -25,6 +30,8 @@ _STYLES = {"*": "bold", "_": "italic", "~": "strike", "`": "code"}
 _BROADCASTS = ("here", "channel", "everyone")
 _QUOTE = re.compile(r"^(?:>|&gt;) ?")
 _CODE_BLOCK = re.compile(r"\n?```\n?(.+?)\n?```\n?", re.DOTALL)
+# The alternatives match, in order: <@U123> or <url|label>; `code`; *bold*, _italic_ or ~strike~; a
+# bare web or email address; and a bare @here, @channel or @everyone.
 _TOKEN = re.compile(
     r"""
       <(?P<bracketed>[^<>\n]+)>
@@ -42,7 +49,7 @@ _TOKEN = re.compile(
 
 
 def decode(text: str) -> str:
-    """Slack decodes these three entities and no others."""
+    """Decodes the three HTML entities that Slack decodes, and no others."""
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
@@ -66,6 +73,7 @@ def _missing_scheme(address: str) -> str:
 
 
 def with_emoji(text: str) -> str:
+    """Replaces names such as ":tada:" with their emoji, and leaves unknown names as they are."""
     return re.sub(r":([\w+]+):", lambda match: _EMOJI.get(match[1], match[0]), text)
 
 
@@ -74,8 +82,11 @@ class Parser:
     """Always parses `<...>` links and mentions. The flags turn on the rest of the syntax."""
 
     bare_links: bool
+    """Makes a link of an address that has no angle brackets, such as example.com."""
     bare_names: bool
+    """Makes a mention of @here, @channel or @everyone without angle brackets."""
     styles: bool = True
+    """Applies bold, italics, strikethrough, code, quotations and emoji names."""
 
     def parse(self, text: str) -> list[JsonObject]:
         """Returns the elements of the equivalent rich_text block."""

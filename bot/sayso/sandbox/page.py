@@ -1,4 +1,8 @@
-"""Serves the sandbox's web page, and the routes through which a person acts on it."""
+"""Serves the web page of the sandbox, the local stand-in for Slack, and the routes behind it.
+
+The page plays the part of Slack's own app. A WebSocket keeps it up to date, and it posts each click
+or message to a route here. `Client` then tells the bot, whose answer is an `Ack`.
+"""
 
 import asyncio
 import json
@@ -24,7 +28,7 @@ from .views import View
 from .workspace import User
 
 STATIC = Path(__file__).with_name("static")
-REFRESH_SECONDS = 0.1
+REFRESH_SECONDS = 0.1  # how often an open page's screen is checked for changes
 _HEADERS = {
     # Inside another site's frame, a person could be tricked into clicking Approve.
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
@@ -38,10 +42,13 @@ class ActionRequest(BaseModel):
 
     user: str
     ts: str = ""
+    """Names the message that was clicked, by its Slack timestamp."""
     view: str = ""
+    """Names the modal or App Home that was acted on, by its id."""
     block_id: str = ""
     action_id: str = ""
     entries: dict[str, str | None] = {}
+    """Maps each input's block id to what the person typed or chose."""
     channel: str = ""
     text: str = ""
     thread: str | None = None
@@ -74,7 +81,11 @@ class Page:
         return router
 
     async def live(self, socket: WebSocket) -> None:
-        """Receives what the person has open, and sends their screen whenever it changes."""
+        """Keeps one page up to date, by sending the person's screen whenever it changes.
+
+        The page sends a `Focus`, which says who is looking and which channel or thread they have
+        open.
+        """
         await socket.accept()
         state = self._state
         sent_version = None
@@ -124,6 +135,7 @@ class Page:
         return await _ack_response(self._client.open_home(self._user(action).id))
 
     async def new(self, route: Literal["tickets", "runs"], request: Request) -> Response:
+        """Starts a ticket or a run from the page, by forwarding it to the bot's HTTP API."""
         if not self._bot:
             raise HTTPException(404, "This sandbox is not linked to a bot's API.")
         return await forward(self._bot, route, await request.body())
@@ -153,6 +165,7 @@ class Page:
         return action.channel
 
     def _target(self, action: ActionRequest) -> Message | View:
+        """Returns the action's message or view, or answers 404 if the person cannot see it."""
         state = self._state
         with suppress(KeyError):
             where = state.views[action.view] if action.view else state.history[action.ts]
@@ -185,6 +198,7 @@ async def _json_only(request: Request) -> None:
 
 
 async def _ack_response(action: Awaitable[Ack]) -> Response:
+    """Awaits an action, and tells the page how it went: 409 if Slack's app would not allow it."""
     try:
         ack = await action
     except NotPossible as refusal:

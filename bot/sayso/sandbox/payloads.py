@@ -1,4 +1,9 @@
-"""Builds the payloads that Slack sends to a bot when a person acts."""
+"""Builds what the sandbox, the local stand-in for Slack, sends to the bot when a person acts.
+
+Each payload has the shape that Slack gives it. `entries` are what the person put in a form's
+inputs, by block id. Building the payload of a click, a submission or a slash command also issues
+its trigger id and any response URL, whose time limits start then.
+"""
 
 import secrets
 import time
@@ -19,6 +24,7 @@ def click(
     button: JsonObject,
     entries: Entries,
 ) -> JsonObject:
+    """Returns the `block_actions` payload for a click on a button in a message or a view."""
     action = {name: value for name, value in button.items() if name != "url"}
     payload = _interaction(state, "block_actions", user, TEAM)
     if isinstance(where, Message):
@@ -73,6 +79,7 @@ def said(state: State, kind: str, message: Message) -> JsonObject:
 
 
 def event(**fields: object) -> JsonObject:
+    """Wraps an event's fields in the envelope of Slack's Events API."""
     return {
         "type": "event_callback",
         "api_app_id": APP,
@@ -87,6 +94,7 @@ def event(**fields: object) -> JsonObject:
 
 
 def _interaction(state: State, kind: str, user: User, team: str) -> JsonObject:
+    """Returns the fields that the payloads of a click and of a modal's submission share."""
     handle = user.name.lower()
     return {
         "type": kind,

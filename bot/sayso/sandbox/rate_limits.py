@@ -1,4 +1,8 @@
-"""Enforces Slack's published rate limits, at the lowest rates that it promises."""
+"""Enforces Slack's rate limits in the sandbox, the local stand-in for Slack.
+
+Slack puts most Web API methods in a tier, and promises at least so many calls a minute for each
+tier. The sandbox allows only that many, so a bot that copes here does not depend on any more.
+"""
 
 import math
 from collections import defaultdict, deque
@@ -36,10 +40,13 @@ class RateLimits:
     def __init__(self) -> None:
         self._calls: defaultdict[str, deque[float]] = defaultdict(deque)
         self._backlog_ends: dict[str, float] = {}
-        """Says when each channel's posts would all have been made, at one a second."""
+        """Says, for each channel, when its posts so far would end if they went out at one a second.
+
+        A post is refused if it would put that time more than `_BURST_OF_POSTS` seconds ahead.
+        """
 
     def retry_after(self, method: str, channel: object, now: float) -> int:
-        """Returns the seconds to wait, or counts the call and returns 0."""
+        """Returns the seconds to wait if the call is over a limit, or counts it and returns 0."""
         if method not in _CALLS_PER_MINUTE:
             return 0
         calls = self._calls[method]

@@ -1,4 +1,8 @@
-"""Extracts the text, mentions, links and buttons from Block Kit blocks."""
+"""Works out what a person would see in Block Kit blocks: text, mentions, links and buttons.
+
+It is part of the sandbox, the local stand-in for Slack, whose web page and tests both rely on it. A
+parameter named `shown` takes blocks that `drawn` has already converted.
+"""
 
 from collections.abc import Iterator
 
@@ -23,7 +27,7 @@ def drawn(tree: Json) -> Json:
 
 
 def words(shown: object) -> str:
-    """Returns the text of `drawn` blocks, a line a paragraph. Mentions keep their `<...>` form."""
+    """Returns the visible text, with a line for each paragraph. Mentions stay as `<@U123>`."""
     return "\n".join(_lines(shown))
 
 
@@ -37,7 +41,7 @@ def links(shown: object) -> list[str]:
 
 
 def buttons(blocks: list[JsonObject]) -> list[tuple[str, JsonObject]]:
-    """Returns each button, after the id of its block."""
+    """Returns a pair for each button: the id of its block, and the button."""
     pairs = []
     for block in blocks:
         for part in objects(block):

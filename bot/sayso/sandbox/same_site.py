@@ -1,4 +1,8 @@
-"""Refuses requests from other web sites, which could otherwise approve a real graph's actions."""
+"""Keeps other web sites from sending requests to the sandbox, the local stand-in for Slack.
+
+The sandbox has no login. Without this check, any site that is open in the developer's browser could
+click Approve on a real graph's action.
+"""
 
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -25,10 +29,12 @@ class SameSiteOnly:
             await PlainTextResponse(refusal, 403)(scope, receive, send)
 
     def _allows(self, headers: Headers) -> bool:
+        """Returns whether the request has no foreign Origin, and names this machine as its Host."""
         host = headers.get("host", "")
         if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
             return False
-        # Another site can point its own name at this address, and then has a matching Origin.
+        # Another site can point its own host name at this address (DNS rebinding). Its Origin then
+        # matches its Host, so the host name must be checked too.
         try:
             name = urlsplit(f"//{host}").hostname
             return name in (self._own_hostname, "localhost") or ip_address(name or "").is_loopback

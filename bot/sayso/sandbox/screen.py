@@ -1,4 +1,7 @@
-"""Builds the JSON that the web page shows one person: only what Slack would let them see."""
+"""Builds what one person sees on the web page of the sandbox, the local stand-in for Slack.
+
+The result is JSON for the page to draw. It holds only what Slack would let that person see.
+"""
 
 from pydantic import BaseModel
 
@@ -16,10 +19,13 @@ class Focus(BaseModel):
     user: str = ""
     channel: str = ""
     home: bool = False
+    """Is True if the person has the bot's App Home tab open."""
     thread: str | None = None
+    """Holds the timestamp of a message whose Slack thread is open."""
     target: str | None = None
-    """The message with this `ts` is shown even if it is older than the latest `limit`."""
+    """Holds the timestamp of a message to show even if it is not among the latest `limit`."""
     limit: int = 100
+    """Says how many of the channel's latest messages to show."""
 
 
 def directory(state: State) -> JsonObject:
@@ -41,6 +47,7 @@ def directory(state: State) -> JsonObject:
 
 
 def conversations(state: State, user: User) -> list[Channel]:
+    """Returns the channels that this person can see, and their direct messages with the bot."""
     workspace = state.workspace
     channels = [*workspace.channels.values(), workspace.conversation(direct_channel(user.id))]
     return [channel for channel in channels if channel and channel.is_visible_to(user)]
@@ -56,6 +63,7 @@ def can_see(state: State, user: User, where: Message | View) -> bool:
 
 
 def screen(state: State, user: User, focus: Focus) -> JsonObject:
+    """Returns the person's channels, their open modal or App Home, and the messages in focus."""
     channels = conversations(state, user)
     shown: JsonObject = {
         "channels": [_channel(state, channel) for channel in channels],
@@ -68,6 +76,7 @@ def screen(state: State, user: User, focus: Focus) -> JsonObject:
 
 
 def _conversation(state: State, user: User, focus: Focus) -> JsonObject:
+    """Returns the open channel's messages, the count of earlier ones, and the open thread."""
     history = state.history
     ephemeral = [
         message for message in history.ephemeral(user.id) if message.channel == focus.channel
@@ -125,7 +134,7 @@ def _message(state: State, message: Message) -> JsonObject:
 
 
 def _in_channel(message: JsonObject) -> JsonObject:
-    """Slack shows a reply that was also sent to the channel without its buttons."""
+    """Removes a reply's buttons, as Slack does where the reply is also shown in the channel."""
     if not message["thread_ts"]:
         return message
     blocks = [block for block in message["blocks"] if block["type"] != "actions"]

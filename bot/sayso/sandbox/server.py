@@ -1,4 +1,8 @@
-"""Joins the sandbox's parts into one ASGI app."""
+"""Joins the parts of the sandbox, the local stand-in for Slack, into one ASGI app.
+
+The bot calls `WebApi` as it would call Slack. A person uses `Page` in a browser, `Client` turns
+what they do into Slack's payloads, and `Delivery` sends those to the bot.
+"""
 
 from pathlib import Path
 
@@ -20,8 +24,10 @@ from .workspace import Workspace
 class Sandbox:
     """Imitates a Slack workspace with one app installed. Serve the ASGI app `app` at `url`.
 
-    It needs no lifespan events. With a `state_file`, messages outlast the process; ephemeral
-    messages, modals and App Home do not.
+    `manifest` is the Slack app's manifest, which says what the bot may do. With `bot`, the page can
+    also start tickets and runs through the bot's HTTP API. With a `state_file`, messages outlast
+    the process; ephemeral messages, modals and App Home do not. The app needs no ASGI lifespan
+    events.
     """
 
     bot_token = BOT_TOKEN

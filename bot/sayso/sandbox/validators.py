@@ -1,4 +1,9 @@
-"""Validates JSON values. JSON Schema is not used because it counts code points and is slow."""
+"""Provides the JSON validators with which the sandbox, the local stand-in for Slack, checks blocks.
+
+`blockkit.py` combines them: `array(string(75), 10)` accepts one to ten strings of up to 75
+characters. JSON Schema is not used, because it is slow, and because it measures a string in code
+points, where `length` is stricter.
+"""
 
 from collections.abc import Callable
 
@@ -67,7 +72,7 @@ def array(check_item: Validator, most: int = 10_000, least: int = 1) -> Validato
 
 
 def record(required: dict[str, Validator] | None = None, /, **optional: Validator) -> Validator:
-    """Returns a validator for an object that has these fields and no others."""
+    """Returns a validator for an object with the `required` fields, and only `optional` others."""
     required_fields = required or {}
     validators = required_fields | optional
 

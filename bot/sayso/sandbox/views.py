@@ -1,4 +1,7 @@
-"""Keeps each person's modals and App Home, which Slack calls views."""
+"""Keeps each person's modals and App Home in the sandbox, the local stand-in for Slack.
+
+Slack calls both of these views. A modal can be pushed on top of another, which makes a stack.
+"""
 
 import secrets
 from dataclasses import dataclass, field, replace
@@ -10,7 +13,7 @@ from .errors import ApiError
 from .json_values import Json, JsonObject
 from .workspace import APP, BOT, TEAM
 
-MAX_STACKED = 3
+MAX_STACKED = 3  # Slack's limit on the modals in one stack
 
 
 def _new_id() -> str:
@@ -23,11 +26,14 @@ class View:
 
     user: str
     body: JsonObject
+    """Holds the view as the bot sent it, with defaults and missing ids filled in."""
     parent_ids: tuple[str, ...] = ()
     """Lists the modals under this one in its stack, from the bottom up."""
     id: str = field(default_factory=_new_id)
     hash: str = field(default_factory=secrets.token_hex)
+    """Changes with each update. The bot can send it back, so as not to overwrite a newer view."""
     errors: dict[str, str] = field(default_factory=dict)
+    """Maps an input's block id to the error that is shown under it."""
     closed: bool = False
 
     @property
@@ -36,6 +42,7 @@ class View:
 
     @cached_property
     def shown(self) -> list[JsonObject]:
+        """Returns the blocks as they are displayed, with their markup parsed."""
         return list(reading.drawn(self.blocks))
 
     @cached_property
@@ -44,6 +51,7 @@ class View:
 
     @property
     def pings(self) -> list[str]:
+        """Returns the users and groups that the view mentions."""
         return reading.pings(self.shown)
 
     @property
@@ -108,6 +116,7 @@ class Views:
         return self._show(View(user, accept_view(body, "home")))
 
     def update(self, view_id: str, body: Json, seen_hash: str | None = None) -> View:
+        """Replaces an open view's content. A `seen_hash` that is out of date makes this fail."""
         view = self._views.get(view_id)
         if not view or view.closed:
             raise ApiError("not_found")

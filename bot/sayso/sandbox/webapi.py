@@ -1,4 +1,8 @@
-"""Serves Slack's Web API over HTTP: checks tokens, injects faults and records each call."""
+"""Serves Slack's Web API over HTTP in the sandbox, the local stand-in for Slack.
+
+This module checks tokens, applies rate limits and records each call, and `methods.py` does what the
+call asks. A `Fault` is an error or a delay that a test has ordered for certain calls.
+"""
 
 import asyncio
 import json
@@ -40,6 +44,7 @@ class WebApi:
         self._state = state
 
     async def call(self, request: Request) -> Response:
+        """Answers a call to a Web API method, such as chat.postMessage."""
         method = request.path_params["method"]
         args = await _arguments(request)
         token_in_body = args.pop("token", None)
@@ -58,6 +63,7 @@ class WebApi:
         return await self._serve(request, Call(method, args, time.monotonic()), perform, answer)
 
     async def respond(self, request: Request) -> Response:
+        """Answers a post to a response URL, by which the bot replies to a click or a command."""
         args = await _arguments(request) | {"key": request.path_params["key"]}
 
         def answer(body: JsonObject) -> Response:
@@ -73,6 +79,12 @@ class WebApi:
         perform: Callable[[], JsonObject],
         answer: Callable[[JsonObject], Response],
     ) -> Response:
+        """Records a call and answers it, applying any fault.
+
+        `perform` does the call's work, and `answer` makes a response of the result. A fault with
+        `after_effect` lets the work be done first, as when only Slack's answer is lost.
+        """
+
         def take_effect() -> Response:
             try:
                 return answer({"ok": True, **perform()})
@@ -94,7 +106,10 @@ class WebApi:
         return response
 
     def _fault_for(self, call: Call) -> Fault | None:
-        """Returns a rate limit, or else the first injected fault, which is used up either way."""
+        """Returns a rate limit for this call, or else the first fault that a test added for it.
+
+        The test's fault counts the call as one of its `times` even if the rate limit is returned.
+        """
         channel = call.args.get("channel")
         injected = None
         for fault in self.faults:

@@ -1,9 +1,14 @@
-"""Holds the users, channels and groups of the workspace, which may change while it is served."""
+"""Holds the users, channels and user groups of the sandbox, the local stand-in for Slack.
+
+They may change while the sandbox is running, as when a test removes someone from a group.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
+# Slack's ids for the workspace (a "team"), the app, the app's bot, and the user that the bot posts
+# as.
 TEAM = "T0SANDBOX"
 APP = "A0SAYSO"
 BOT = "B0SAYSO"
@@ -22,6 +27,7 @@ class User:
 
     @property
     def role(self) -> str:
+        """Returns "bot", "guest", "member", or "outsider" for someone of another organisation."""
         if self.id == BOT_USER:
             return "bot"
         if self.team != TEAM:
@@ -62,6 +68,7 @@ class Group:
 
 
 def direct_channel(user: str) -> str:
+    """Returns the channel id of this user's direct messages with the bot."""
     return f"D{user}"
 
 
@@ -75,6 +82,7 @@ class Workspace:
 
     @classmethod
     def sample(cls) -> Self:
+        """Returns a workspace with four members, a guest, an outsider, two channels and a group."""
         workspace = cls()
         for name in ("Sayso", "Alice", "Bob", "Carol", "Dave"):
             workspace.add_user(f"U0{name.upper()}", name)
@@ -87,7 +95,11 @@ class Workspace:
         return workspace
 
     def include(self, ids: Iterable[str]) -> None:
-        """Adds each of these users, channels and groups that does not exist yet."""
+        """Adds each of these users, channels and groups that does not exist yet.
+
+        `sayso dev` passes the ids in the rules, so that rules written for a real workspace work
+        here. A new group gets the first three full members, so that someone can approve for it.
+        """
         unknown = sorted(set(ids) - {*self.users, *self.channels, *self.groups})
         # An id's first letter gives its kind. Users come first, as new channels include them.
         user_ids = [new_id for new_id in unknown if new_id.startswith(("U", "W"))]
