@@ -1,8 +1,11 @@
-"""Durable jobs, on DBOS, whose queues are tables in our own database. Only this package imports it.
+"""Runs work in the background, as jobs that survive a crash.
 
-A job has a kind, such as "post", and the id of a run or a message, and carries no data. Its handler
-does whatever that run or message needs now, so a job that runs twice, or late, is harmless. Jobs
-outlive releases: a kind is never renamed or removed.
+It is built on DBOS, a library whose queues are tables in Sayso's own database. Only this package
+imports DBOS.
 
-`queue.py` adds jobs, in any process. `worker.py` runs them, in a server.
+A job has a kind, such as "post", and the id of a run, a message or a gate, and carries no other
+data. Its handler does whatever that row needs at the time, so a job that runs twice, or late, is
+harmless. Jobs outlive releases: a kind is never renamed or removed.
+
+`queue.py` adds jobs, in any process. `worker.py` runs them, in a Sayso server.
 """

@@ -4,6 +4,9 @@ A job is committed together with the rows that call for it, so no crash leaves o
 other. Its kind decides its queue: each runner has one, and so have Slack's posts, Slack's updates
 and webhooks. Slack's two queues are partitioned by channel, and run one job at a time in each
 partition, so that two replicas never post to a channel at once.
+
+DBOS is a library that keeps queues in Sayso's database, and calls each job a workflow. A replica is
+one of the Sayso servers that share the database. A slot is room to run one job at a time.
 """
 
 import json
@@ -21,19 +24,25 @@ APPLICATION = "sayso"
 VERSION = "jobs-1"
 SERIALIZER = DBOSPortableJSONSerializer()
 
+_POLL_SECONDS = 1
+_IDLE_POLL_SECONDS = 5
+
 _SLACK = "slack"
 _UPDATES = "updates"
 _WEBHOOKS = "webhooks"
 _QUEUE_BY_KIND = {"redraw": _UPDATES, "retract": _UPDATES, "webhook": _WEBHOOKS}
 _PARTITIONED = (_SLACK, _UPDATES)
-# How many channels are served at once. One that Slack refuses keeps its slot while it waits, so
-# there are plenty.
+# How many channels are served at once. A job keeps its slot while it waits for Slack to accept it,
+# so there are plenty of slots.
 _SLACK_PARTITIONS = 256
 _WEBHOOKS_AT_ONCE = 16
 _VERDICTS_OF_FORMAT_0002 = "verdicts"
-"""A queue that only older releases add to. Its jobs are still run, where it exists."""
-# DBOS's own function for PostgreSQL takes one statement for all jobs, where its client takes two
-# for each.
+"""A queue that only older releases, with the database format 0002, add to.
+
+Its jobs are still run, in a database that has the queue.
+"""
+# On PostgreSQL, this adds any number of jobs in one statement, through DBOS's own SQL function.
+# DBOS's Python client would take two statements for each job.
 _ENQUEUE = """
     SELECT {schema}.enqueue_workflow(
         workflow_name, queue_name, args, workflow_id => workflow_id, app_version => app_version,
@@ -50,10 +59,14 @@ class Job:
     """A job names a row and what to do about it, so running it twice or late does no harm."""
 
     kind: str
+    """Chooses the handler and the queue. Examples are "advance", "post" and "webhook"."""
     subject: str
-    """The id of a thread, a message or a gate."""
+    """The id of the run, the message or the gate that the handler works on."""
     partition: str
-    """Slack's jobs in one partition run one at a time, across all replicas."""
+    """Slack's jobs in one partition run one at a time, across all replicas.
+
+    A job that advances a run has the run's `thread_id` here, which `threads_with_jobs` reads.
+    """
     priority: int = 1
     """Lower goes first."""
     delay: float = field(default=0, compare=False)
@@ -62,12 +75,13 @@ class Job:
 
 @dataclass(frozen=True)
 class StoredJob:
-    """A stored job is one that a replica has taken from its queue."""
+    """Holds DBOS's record of a job that a replica has taken from its queue."""
 
     id: str
     job: Job
     replica: str
     error: str
+    """Why the job failed, or its DBOS status if no error is recorded."""
 
 
 def migrate(engine: sa.Engine, schema: str) -> None:
@@ -76,7 +90,7 @@ def migrate(engine: sa.Engine, schema: str) -> None:
 
 
 class Queue:
-    """A queue takes jobs in any process. Only a server's `Worker` runs them."""
+    """Adds jobs to all of the queues, and lists them. Only a server's `Worker` runs the jobs."""
 
     def __init__(
         self,
@@ -86,7 +100,11 @@ class Queue:
         transaction: Callable[[], AbstractContextManager[sa.Connection]],
         run_queues: Mapping[str, str],
     ) -> None:
-        """`run_queues` gives the queue of each kind of job that carries a run on."""
+        """`run_queues` gives the queue of each kind of job that advances a run.
+
+        `schema` is the database schema of DBOS's tables. `worker_engine` is only kept here, for the
+        `Worker` to give to DBOS.
+        """
         self.worker_engine = worker_engine
         self.schema = schema
         self._transaction = transaction
@@ -118,13 +136,18 @@ class Queue:
         name = self.name_for(job)
         if name in _PARTITIONED:
             return True
+        # Half full counts as possibly full. A wrong True costs only one extra look at the queue.
         return len(self._in_queue(name, running)) >= self._slots[name] // 2
 
     def _in_queue(self, name: str, jobs: Iterable[Job]) -> list[Job]:
         return [job for job in jobs if self.name_for(job) == name]
 
     def declare(self, concurrency: int, idle_kinds: set[str]) -> None:
-        """Registers the queues. Those of `idle_kinds`, which are not set up, are seldom polled."""
+        """Registers the queues with DBOS. Each runner's queue gets `concurrency` slots.
+
+        `idle_kinds` are the kinds of job that this server is not set up for. Their queues are
+        polled less often.
+        """
         idle = {self.name_for(Job(kind, "", "")) for kind in idle_kinds}
         sizes = dict.fromkeys(self._run_queues.values(), concurrency)
         sizes[_WEBHOOKS] = _WEBHOOKS_AT_ONCE
@@ -138,7 +161,7 @@ class Queue:
                 name,
                 worker_concurrency=slots,
                 partition_concurrency=1 if name in _PARTITIONED else None,
-                polling_interval_sec=5 if name in idle else 1,
+                polling_interval_sec=_IDLE_POLL_SECONDS if name in idle else _POLL_SECONDS,
                 on_conflict="always_update",
             )
 
@@ -189,11 +212,12 @@ class Queue:
     def _options(self, job: Job) -> EnqueueOptions:
         options: EnqueueOptions = {
             "workflow_name": "job",
-            # Ids break ties in the order, and older SQLite keeps only whole seconds.
+            # DBOS orders jobs by time and then by id. Older SQLite keeps only whole seconds, so the
+            # id starts with the time in nanoseconds.
             "workflow_id": f"{time.time_ns():x}-{secrets.token_hex(4)}",
             "queue_name": self.name_for(job),
             "queue_partition_key": job.partition,
-            "priority": max(job.priority, 1),  # format 0002 has jobs of priority 0
+            "priority": max(job.priority, 1),  # an older release's job may have priority 0
             "app_version": VERSION,
         }
         if job.delay:

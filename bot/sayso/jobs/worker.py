@@ -1,6 +1,9 @@
 """Has DBOS run jobs and schedules in this process.
 
-Each job is a workflow of one step, which calls the handler for the job's kind. If the handler:
+DBOS is a library that keeps queues in Sayso's database. A replica is one of the Sayso servers that
+share that database, and each has one worker.
+
+Each job is a DBOS workflow of one step, which calls the handler for the job's kind. If the handler:
 
 - raises RetryLater, this job ends and a new one is queued;
 - raises Unavailable, it is called again until the database is back, which uses up no attempt;
@@ -33,7 +36,7 @@ HISTORY = timedelta(hours=1)
 """How long a job that has succeeded is kept."""
 
 _THIS_RELEASE = "format-0003-"
-"""Starts the id of each replica of this release, so that those of older ones can be told apart."""
+"""Starts each replica's id, so that replicas of releases with older tables can be told apart."""
 _OUTAGE_PAUSE_SECONDS = 1
 
 Handler = Callable[[str], Awaitable[None]]
@@ -48,7 +51,7 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class Schedule:
-    """A schedule calls its handler once among all replicas, at each tick."""
+    """A schedule has one replica call `handler` at each time that `cron` names, which is a tick."""
 
     name: str
     cron: str
@@ -64,14 +67,15 @@ class Worker:
         self._queue = queue
         self._handlers = handlers
         self._has_replicas = url.get_backend_name() != "sqlite"
-        # Under a fixed id, DBOS recovers the last server's jobs at launch. Replicas need an id
-        # each, to tell whose jobs are orphans.
+        # SQLite has one server, with a fixed id, so at launch DBOS recovers the jobs that the last
+        # server left unfinished. Replicas need an id each, to tell which jobs a dead one had taken.
         self.id = _THIS_RELEASE + uuid.uuid4().hex if self._has_replicas else "only"
         self._loop = asyncio.get_running_loop()
         self._takes_jobs = False
         self._active: dict[str, tuple[Job, asyncio.Task[Any]]] = {}
         """The jobs that are running here, by workflow id."""
         self._inactive_at_last_check: set[str] = set()
+        """The ids of jobs that this worker had taken but was not running, when it last looked."""
 
     async def start(self, schedules: list[Schedule]) -> None:
         self._configure_dbos()
@@ -114,7 +118,10 @@ class Worker:
                 raise exceeded.errors[-1] from None  # so that `sayso jobs` names the cause
 
     def wake(self, jobs: Iterable[Job], after: float = 0) -> None:
-        """Has DBOS look at these jobs' queues ahead of its next poll. Any thread may call this."""
+        """Has DBOS look at these jobs' queues in `after` seconds, ahead of its next poll.
+
+        It may be called from any Python thread.
+        """
         active = self._active_jobs()
         # A job whose partition is taken could not start, and looking for it is costly.
         ready = [job for job in jobs if not self._queue.must_wait_for(job, active)]
@@ -125,7 +132,7 @@ class Worker:
                 self._wake(name)
 
     def owners(self) -> set[str]:
-        """Returns the workers, dead or alive, that have taken a job and not finished it."""
+        """Returns the ids of the workers, dead or alive, that have taken an unfinished job."""
         taken = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         return {workflow.executor_id for workflow in taken if workflow.executor_id}
 
@@ -145,9 +152,10 @@ class Worker:
             self.wake([stored.job])
 
     def _lost_before_starting(self) -> list[StoredJob]:
-        """Returns the jobs that DBOS took in our name, and lost in an outage before they began.
+        """Returns the jobs that DBOS took for this worker, and lost in an outage before they began.
 
-        Any job is inactive for a moment after it is taken, so it must be so at two checks in a row.
+        Every job is taken a moment before it starts running. So a job counts as lost only if it is
+        not running at two checks in a row.
         """
         taken = self._queue.taken_by(self.id)
         inactive = [stored for stored in taken if stored.id not in self._active]
@@ -156,14 +164,17 @@ class Worker:
         return lost
 
     def _failed_by_older_releases(self) -> list[StoredJob]:
-        """Returns the jobs that an older replica failed at. It cannot read all that we write."""
+        """Returns the jobs that failed on a replica of an older release.
+
+        Such a replica cannot read all that this release writes, so the job may succeed here.
+        """
         if not self._has_replicas:
             return []
         failed = self._queue.failed()
         return [stored for stored in failed if not stored.replica.startswith(_THIS_RELEASE)]
 
     def prune(self) -> None:
-        """Forgets finished jobs. Failed ones stay until they are run again."""
+        """Deletes successful jobs older than HISTORY. Failed ones stay until they are run again."""
         before = (datetime.now(UTC) - HISTORY).isoformat()
         while True:
             finished = DBOS.list_workflows(
@@ -184,7 +195,7 @@ class Worker:
         # end anyway. So it runs in a thread that nothing waits for.
         destroy = partial(DBOS.destroy, workflow_completion_timeout_sec=grace_seconds)
         threading.Thread(target=destroy, daemon=True).start()
-        await asyncio.sleep(0.05)
+        await asyncio.sleep(0.05)  # gives that thread a moment to stop the queues
         if self._active:
             tasks = [task for _, task in self._active.values()]
             await asyncio.wait(tasks, timeout=grace_seconds)
@@ -224,7 +235,7 @@ class Worker:
 
 
 async def _outside_dbos_context(kind: str, work: Callable[[], Awaitable[None]]) -> None:
-    """Makes one attempt, without the step's context variables, which a graph must not inherit."""
+    """Runs `work` with empty context variables, since a graph must not inherit the DBOS step's."""
     await asyncio.create_task(_retrying_through_outages(kind, work), context=contextvars.Context())
 
 

@@ -1,4 +1,8 @@
-"""Reads the chat in a graph's state, whether its messages are LangChain's objects or JSON."""
+"""Reads the chat in a graph's state, whether its messages are LangChain's objects or JSON.
+
+The chat is the list of messages between a user, a model and its tools. Runners read it to learn
+what the user asked for, which tool call a gate is about, and whether an approved call succeeded.
+"""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -9,6 +13,7 @@ from sayso.domain.question import Conversation
 from sayso.domain.values import Json, JsonObject
 
 _ROLES = {"user": "human", "assistant": "ai", "AIMessageChunk": "ai"}
+"""Maps other names for a role to LangChain's own."""
 _ROLES_BY_CLASS = {
     "HumanMessage": "human",
     "AIMessage": "ai",
@@ -20,10 +25,10 @@ _ROLES_BY_CLASS = {
 
 @dataclass(frozen=True)
 class ChatMessage:
-    """A chat message is what Sayso needs of a message, whichever form it came in."""
+    """Holds the parts of a message that Sayso reads, whichever form the message came in."""
 
     role: str
-    """LangChain's name for it, such as "human", "ai" or "tool"."""
+    """LangChain's name for who wrote the message, such as "human", "ai" or "tool"."""
     text: str
     id: str | None = None
     calls: list[JsonObject] = field(default_factory=list)
@@ -31,6 +36,7 @@ class ChatMessage:
     call_id: str | None = None
     """The id of the tool call whose result this is."""
     is_error: bool = False
+    """Whether this is the result of a tool call that failed."""
 
 
 def messages_in(state: object) -> list[ChatMessage]:
@@ -43,7 +49,10 @@ def messages_in(state: object) -> list[ChatMessage]:
 
 
 def conversation(state: object) -> Conversation:
-    """Returns the user's last message, and the model's tool calls that have no result yet."""
+    """Returns the user's last message, and the model's tool calls that have no result yet.
+
+    If there are such calls, the text that the model wrote along with them is returned too.
+    """
     request = ""
     model_text = ""
     calls: list[JsonObject] = []
@@ -59,7 +68,10 @@ def conversation(state: object) -> Conversation:
 
 
 def user_request(run_input: Json) -> str:
-    """Returns the user's last message in a run's input, where a bare string is one."""
+    """Returns the user's last message in a run's input.
+
+    A bare string counts as a message from the user, as in `{"messages": "Refund my order"}`.
+    """
     messages = run_input.get("messages") if isinstance(run_input, Mapping) else None
     items = messages if isinstance(messages, list) else [messages]
     with_roles = [("user", item) if isinstance(item, str) else item for item in items]
@@ -67,7 +79,11 @@ def user_request(run_input: Json) -> str:
 
 
 def tool_results(value: object, depth: int = 4) -> Iterator[tuple[str, str | None]]:
-    """Yields each tool call's id in a state or an update, with its error if it failed."""
+    """Yields the id of each tool call that has a result, with its error, or None if it succeeded.
+
+    `value` is a graph's state, or a node's update to the state. It is searched for messages through
+    `depth` levels of dicts and lists.
+    """
     message = _message(value)
     if message and message.call_id:
         if message.is_error:
@@ -81,7 +97,7 @@ def tool_results(value: object, depth: int = 4) -> Iterator[tuple[str, str | Non
 
 
 def _message(value: object) -> ChatMessage | None:
-    """Returns None if the value is not a message in any form."""
+    """Reads a `(role, text)` pair, a dict or a LangChain object. Returns None for a non-message."""
     match value:
         case [str(role), str(text)] if role in ("human", "ai", *_ROLES):
             return ChatMessage(_ROLES.get(role, role), text)
@@ -120,6 +136,7 @@ def _text(content: Json) -> str:
 
 
 def _call(fields: JsonObject) -> JsonObject:
+    """Returns a tool call's `id`, `name` and `args`, from LangChain's form or from OpenAI's."""
     call = {"id": fields.get("id"), "name": fields.get("name"), "args": fields.get("args", {})}
     with suppress(KeyError, TypeError, ValueError):  # as OpenAI's API writes it
         function = fields["function"]

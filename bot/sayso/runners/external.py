@@ -1,9 +1,12 @@
-"""Handles approvals: runs that a caller carries on itself, asking and reporting over HTTP.
+"""Handles approvals: runs whose caller runs its own code, and asks and reports over HTTP.
 
-The caller is the runner, so no job is queued. Its request becomes a `Paused` report, and its
-outcome a `Finished` one, just as any other runner would give. In between, the run is "waiting"
-until the verdicts are in, and then "running" while the caller acts. The caller may claim its yes
-first, which succeeds once, so that two copies of it cannot both act.
+Sayso has no graph to run here, so no job is queued to run one. The caller's request becomes a
+`Paused` report and its outcome a `Finished` report, the same that a graph would give, so cards and
+rules work alike for both. In between, the run is "waiting" until the verdicts are in, and then
+"running" while the caller acts.
+
+Before it acts, the caller may claim its yes. A claim succeeds only once, so two copies of the
+caller cannot both act.
 """
 
 import secrets
@@ -39,22 +42,26 @@ _WHY_NO_OUTCOME = {"waiting": "is still pending", "done": "already has another o
 
 @dataclass(frozen=True)
 class Request:
-    """A request is what a caller asks, with the caller's own names for it."""
+    """Holds a request for an approval: what the caller asks, and how it identifies the request."""
 
     asked: JsonObject
     """The keys of a Sayso payload, or `interrupt` and `response_schema`."""
     source: str
     id: str | None = None
+    """The caller's own id for the approval. Without one, Sayso makes an id."""
     idempotency_key: str | None = None
     requested_by: str | None = None
     run: str | None = None
+    """The caller's name for a piece of work. Rules treat its approvals as one run's gates."""
     turn: str | None = None
+    """The caller's name for one request within that work."""
     timeout: float | None = None
+    """The seconds after which the approval is withdrawn, if it still waits."""
 
 
 @dataclass(frozen=True)
 class Address:
-    """An address is an approval's id, and the only source to look in, if there is one."""
+    """Says which approval a request is about. If `source` is None, every source is searched."""
 
     id: str
     source: str | None
@@ -62,24 +69,27 @@ class Address:
 
 @dataclass(frozen=True)
 class Outcome:
-    """An outcome is what a caller says came of its verdicts."""
+    """Holds what a caller says happened when it acted on its verdicts."""
 
     ok: bool
     text: str
     errors: Mapping[str, str] = field(default_factory=dict)
-    """The error of each gate whose action failed, if the others' did not."""
+    """The error of each failed action, by gate id, for an approval in which only some failed."""
 
 
 @dataclass(frozen=True)
 class Approval:
-    """An approval is a run with one pause, as its caller sees it."""
+    """Holds an approval as its caller sees it. It has several gates if it asks about a batch."""
 
     run: Run
     gates: list[Gate]
     status: GateStatus
     verdict: Verdict | None
     resume: tuple[Json, ...] = ()
-    """Holds the value to resume with, or nothing if none may be sent."""
+    """The one value for the caller to resume its graph with, or empty if none may be sent.
+
+    It is in a tuple so that no value can be told from a value of None.
+    """
 
 
 @dataclass(frozen=True)
@@ -90,7 +100,10 @@ class Approvals:
     current_policy: CurrentPolicy
 
     def ask(self, request: Request) -> tuple[Approval, bool]:
-        """Returns the approval, and whether it is new."""
+        """Opens an approval, or finds the one that this request repeats. The flag is True if new.
+
+        Raises Conflict if the id or the idempotency key was first used for a different request.
+        """
         body = to_json(request.asked)
         source = request.source
         asked = Asked(body, checked_questions(body, source, self.current_policy()))
@@ -103,12 +116,13 @@ class Approvals:
             run = replace(run, requested_by=request.requested_by)
             is_new = tx.add_run(run)
             request_key = fingerprint([thread_id, source, body, request.requested_by])
+            # This records the request, and returns None unless the same one was recorded before.
             has_same_body = tx.claim_request(request_key, thread_id)
             if is_new:
                 run = self._open(tx, run, request, asked)
                 return self._read(tx, run, asked), True
             run = tx.run(thread_id)
-            # One that was asked without a `run` may be repeated by a newer client, with one.
+            # An approval first asked without a `run` may be repeated by a newer client, with one.
             if not has_same_body or run.group not in (None, group):
                 raise Conflict("This id, or Idempotency-Key, was used for something else.")
             return self._read(tx, run), False
@@ -120,7 +134,12 @@ class Approvals:
     def claim(
         self, address: Address, key: str | None, *, will_report: bool, max_age: float | None = None
     ) -> Approval:
-        """Spends a yes. Only a repeat with the same `key` succeeds again."""
+        """Spends a yes, so that nobody else can act on it. Raises Conflict if there is none left.
+
+        A repeat with the same `key` succeeds again, for a caller that lost the first response. With
+        `will_report` False, the approval ends here, since no outcome is to come. A yes that is
+        `max_age` seconds old or more is not spent: it lapses, and Conflict is raised.
+        """
         if max_age is not None and self._lapse(address, timedelta(seconds=max_age)):
             raise Conflict(_LAPSED)
         claim = fingerprint(["claim", key]) if key else secrets.token_hex(16)
@@ -144,7 +163,12 @@ class Approvals:
     def compare(
         self, address: Address, asked: JsonObject, *, asks_again: bool
     ) -> tuple[Approval, list[str]]:
-        """Withdraws the approval if `asked` is not what its cards showed, and says what differs."""
+        """Returns the approval, and the names of the parts in which `asked` differs from its cards.
+
+        If any part differs, the approval is withdrawn, unless it has ended or been claimed.
+        `asks_again` says whether the caller will ask the new question or give up, which decides the
+        reason that is recorded on the gates.
+        """
         with self.database.read() as reader:
             source = _find(reader, address).graph
         questions = checked_questions(to_json(asked), source, self.current_policy())
@@ -224,12 +248,16 @@ class Approvals:
         return first
 
     def _id_by_name(self, reader: Reader, request: Request) -> str:
-        """Returns the stored form of the caller's id, or a new id if it gave none."""
+        """Returns the stored form of the caller's id, or a new id if it gave none.
+
+        A source with a token of its own has its name put before its ids, so that they cannot
+        collide with another source's.
+        """
         if not request.id:
             return EXTERNAL.new_thread_id()
         earlier = _runs_at(reader, Address(request.id, request.source))
         if earlier:
-            return earlier[0].thread_id  # it may be from before its source had a token
+            return earlier[0].thread_id  # it has no prefix if its source had no token then
         source = self.current_policy().sources.get(request.source)
         if source and source.token_env:
             return scoped_id(request.source, request.id)
@@ -250,14 +278,17 @@ class Approvals:
         refused = [gate for gate in gates if _has_a_no_that_stands(gate)]
         if run.status == "cancelled" and not refused:
             return Approval(run, gates, "withdrawn", None)
+        # In a batch, the first no speaks for the whole approval.
         gate = refused[0] if refused else gates[0]
         approval = Approval(run, gates, gate.status, gate.verdict_for_agent(gate.args))
         asked = asked or self._stored_request(reader, run)
         if asked is None:
             return approval
-        if not still_asks(gates, asked.questions):  # `answers` was changed after it was asked
+        # The request reads differently if `answers` in the rules file has changed since.
+        if not still_asks(gates, asked.questions):
             return approval
-        # A gate has the arguments as its card showed them, and the caller needs the real ones.
+        # A gate has the arguments as its card showed them, with secrets masked. The caller needs
+        # the real ones, with any edits applied.
         pause = pause_of(asked.body, run.graph, self.current_policy())
         live = dialects.live_questions(pause)[gates.index(gate)]
         args = overlay(live.args, gate.question.args, gate.args)
@@ -268,7 +299,7 @@ class Approvals:
         return approval
 
     def _stored_request(self, reader: Reader, run: Run) -> Asked | None:
-        """Returns None if retention has erased it."""
+        """Returns what was asked, or None if the body has been erased for its age."""
         body = reader.start(run.thread_id).input
         if not body:
             return None
@@ -277,7 +308,7 @@ class Approvals:
 
 
 def _has_a_no_that_stands(gate: Gate) -> bool:
-    """A no that was withdrawn along with the rest of its batch decides nothing."""
+    """Returns whether the gate got a no, other than one withdrawn with the rest of its batch."""
     return gate.declined and gate.result.remark not in ("cancelled", "timed_out")
 
 
@@ -292,7 +323,7 @@ def _runs_at(reader: Reader, address: Address) -> list[Run]:
 
 
 def _find(reader: Reader, address: Address) -> Run:
-    """Returns the approval's run. Another source's gets the same error as one that is missing."""
+    """Returns the approval's run. An approval of another source is treated as missing."""
     return only_match(address.id, _runs_at(reader, address))
 
 
@@ -301,7 +332,7 @@ def _lock(tx: Transaction, address: Address) -> Run:
 
 
 def _take_late_outcome(tx: Transaction, run: Run, gates: list[Gate]) -> Run:
-    """Lets an outcome replace the notice that there would be none."""
+    """Reopens an approval claimed with `will_report` False, whose caller reports after all."""
     for gate in gates:
         tx.save_gate(gate, gate.with_result(remark=None))
     return replace(run, status="running", outcome=None)

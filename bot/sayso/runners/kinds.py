@@ -3,6 +3,8 @@
 A hosted graph runs in this process, a remote one runs on an Agent Server, and an external run is an
 approval that a caller asks for over HTTP. Other code asks a run's `RunnerKind` for whatever depends
 on that, and never tests which kind it is.
+
+A runner is what takes a run from one gate to the next. `RunnerKind` explains each field below.
 """
 
 import uuid
@@ -26,10 +28,10 @@ HOSTED = RunnerKind(
 REMOTE = RunnerKind(
     name="remote",
     job="advance_remote",
-    queue="remote",  # of its own, so that a slow Agent Server holds up no hosted graph
+    queue="remote",  # a separate queue, so that a slow Agent Server holds up no hosted graph
     runs_here=False,
     undeliverable_no="Reject sends the agent nothing and leaves its thread paused",
-    new_thread_id=lambda: str(uuid.uuid4()),  # the server can use this form as it is
+    new_thread_id=lambda: str(uuid.uuid4()),  # an Agent Server requires a UUID as a thread's id
     caveats={
         "at_most_once": "an Agent Server decides by itself whether to repeat a step after a crash"
     },
@@ -54,20 +56,23 @@ KINDS = (HOSTED, REMOTE, EXTERNAL)
 
 
 def of_graphs(hosted: Iterable[str], policy: Policy) -> dict[str, RunnerKind]:
-    """Maps the name of each graph that can be started to what runs it."""
+    """Maps the name of each hosted graph, and each remote one in the rules file, to its kind."""
     return dict.fromkeys(hosted, HOSTED) | dict.fromkeys(policy.remote_graphs, REMOTE)
 
 
 def rule_warnings(hosted: Iterable[str], policy: Policy, *, has_api: bool) -> Iterator[str]:
-    """Yields a warning for each rule that an earlier one hides.
+    """Yields warnings about rules that will not do all that they say.
 
-    It also warns of each key that a kind of runner cannot fully honour, if the key's rule can
-    match a run of that kind.
+    One warning is for a rule that never applies, because an earlier rule matches first. The other
+    is for a key, such as `at_most_once`, in a rule that can match a run whose kind of runner cannot
+    fully honour that key. `has_api` says whether callers that use the default source can ask over
+    HTTP.
     """
     yield from hidden_rules(policy.rules)
     sources = [*policy.sources, DEFAULT_SOURCE] if has_api else list(policy.sources)
     kinds = dict.fromkeys(sources, EXTERNAL) | of_graphs(hosted, policy)
     for rule in policy.rules:
+        # A rule's `graph` names a graph or a source. A rule with none can match any run.
         matched = [kind for graph, kind in kinds.items() if rule.graph in (None, graph)]
         for kind in dict.fromkeys(matched):
             for key, caveat in kind.caveats.items():

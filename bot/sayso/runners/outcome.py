@@ -1,8 +1,8 @@
-"""Finds what to report as a run's outcome in its graph's state.
+"""Finds a run's outcome in its graph's state: the text that is posted in Slack when it finishes.
 
 The outcome is the first of these that is new since the run last paused: the state's `outcome`, the
 agent's last message, its structured response, or a tool's result. An older one would describe an
-earlier turn. If there is none, `account` lists the keys that changed.
+earlier turn. If none is new, `account` lists the keys of the state that changed.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -14,16 +14,20 @@ from sayso.domain.values import Json, JsonObject, shorten, to_json, to_text
 from sayso.runners.chat import ChatMessage, messages_in
 
 _MOST_KEYS = 8
+"""How many changed keys `account` lists. It only counts the rest."""
 _VALUE_LENGTH = 200
+"""How many characters of each value `account` shows."""
 _STRUCTURED_KEYS = ("structured_response", "structuredResponse")  # Python's, and JavaScript's
 
 
 def stated_outcome(
     state: object, before: Sequence[object], rewritten: Collection[str]
 ) -> str | None:
-    """Returns what the graph has said since it was in the states `before`, if anything.
+    """Returns the outcome that the graph itself has put into `state`, or None if none is new.
 
-    `rewritten` are the keys that are known to have been set since, even if to the same value.
+    `before` has the earlier states of the graph and of any subgraphs that asked. A value is new if
+    none of them had it. `rewritten` are keys that count as new in any case, because the graph is
+    known to have set them again, perhaps to the same value.
     """
     if isinstance(state, str):  # what a functional-API entrypoint returned
         return state.strip() or None
@@ -48,7 +52,11 @@ def stated_outcome(
 
 
 def what_became_of_action(state: object, outcome: str) -> Literal["done", "not_done"]:
-    """Reads `outcome_ok`, which counts only together with the `outcome` that it was set with."""
+    """Returns "not_done" if the graph has set `outcome_ok` to False, and otherwise "done".
+
+    The flag counts only if the text being reported, `outcome`, is the state's own `outcome`.
+    Otherwise the flag may be left over from an earlier turn.
+    """
     is_current = value_of(state, "outcome") == outcome
     return "not_done" if is_current and value_of(state, "outcome_ok") is False else "done"
 
@@ -70,11 +78,16 @@ def _said_since(state: object, before: Sequence[object]) -> Iterator[ChatMessage
 
 
 def _identity(message: ChatMessage, position: int) -> tuple[str | int, str]:
+    """Returns what recognises a message in two states. Its position stands in for a missing id."""
     return message.id or position, message.text
 
 
 def account(before: Sequence[object], after: object, *, with_values: bool) -> str:
-    """Returns a few lines on the keys that changed. `with_values` is False if they are secret."""
+    """Returns a few lines on the keys that changed, for a graph that states no outcome.
+
+    An example is "Finished. What changed:" followed by the line "status: refunded". With
+    `with_values` False, for a state that may be confidential, only the keys are named.
+    """
     earlier_states = to_json(before)
     state = to_json(after)
     if not isinstance(state, dict):
@@ -95,7 +108,7 @@ def account(before: Sequence[object], after: object, *, with_values: bool) -> st
 
 
 def _short(value: Json) -> str:
-    """Returns a value as a short text. Of a verdict, it keeps only the answer and the note."""
+    """Returns a value as a short text. Of a `Verdict`, it shows only `approved` and `note`."""
     if isinstance(value, dict) and value.keys() == set(Verdict()):
         value = {key: value[key] for key in ("approved", "note") if value[key] is not None}
     return shorten("(cleared)" if value is None else to_text(value), _VALUE_LENGTH)

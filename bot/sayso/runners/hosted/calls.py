@@ -1,4 +1,8 @@
-"""Finds calls of `interrupt()` in a graph's code, and has `domain/reading` read each.
+"""Finds calls of `interrupt()` in a graph's code, to learn what each may safely be answered with.
+
+`domain/reading` follows the answer through the source code, and returns a `Reading`. Its kind is
+"verdict" if the code tells a yes from a no, "unknown" if the code cannot be followed, and "other"
+if a no must cancel the run.
 
 There are two ways to find one. At run time, `raised_at` takes the traceback of the exception that
 `interrupt()` raised. Before any run, `calls_in` searches the source of each node and its helpers.
@@ -45,6 +49,8 @@ Owner = Node | BaseTool | None
 """The node or the tool whose function a chain ends in, or None if that is not known."""
 
 _MAX_CHAIN = 8
+"""How many calls deep `calls_in` searches a node's helpers."""
+# In `fields`, the empty path stands for the whole answer, which is taken to be text.
 _NO_SOURCE = Reading("unknown", fields={(): "string"})
 _SOURCE_CHANGED = Reading(
     "other",
@@ -65,13 +71,20 @@ class Call:
     location: str = ""
     """Its file and line. Only `calls_in` sets this field and those below."""
     declared_by: Literal["ask", "middleware", "payload", "schema"] | None = None
-    """What says how it is answered, if its code need not be read."""
+    """What states the form of its answer, so that its code need not be read.
+
+    That is `sayso.ask()`, LangChain's human-in-the-loop middleware, a payload with `action_request`
+    or `action_requests`, or a `response_schema`. It is None for a plain `interrupt()`.
+    """
     has_options: bool = False
     """Whether its function mentions `options` or `choices`."""
 
 
 def raised_at(graph: Graph, traceback: TracebackType | None, names: tuple[str, ...]) -> Call:
-    """Returns the call that raised. `names` are its checkpoint namespace's, innermost first."""
+    """Returns the call of `interrupt()` whose exception has this traceback.
+
+    `names` are the task and the nodes that it was raised in, innermost first.
+    """
     entries = list(reversed(_entries(traceback)))[1:]  # from the caller of interrupt() outwards
     places = [(entry.tb_frame.f_code, entry.tb_lasti) for entry in entries]
     key = (names, *_tool_names(entries), *places)
@@ -88,6 +101,7 @@ def _from_traceback(graph: Graph, entries: list[TracebackType], names: tuple[str
     all_names = (*_tool_names(entries), *names)
     if entries and entries[0].tb_frame.f_code is ask.__code__:
         return Call(all_names, Reading("verdict"))
+    # A subgraph that a node builds as it runs is not among `graph`'s, but is in the traceback.
     made_at_run_time = [
         instance for instance in _instances(entries) if isinstance(instance, Pregel)
     ]
@@ -100,7 +114,10 @@ def _from_traceback(graph: Graph, entries: list[TracebackType], names: tuple[str
 
 
 def _chain_in(entries: list[TracebackType], nodes: list[Node]) -> tuple[Chain, Owner]:
-    """Follows a traceback outwards, for as long as each call gives the result of the one before."""
+    """Follows a traceback outwards, for as long as each call gives the result of the one before.
+
+    Returns those calls, and the node or the tool that they lead out to.
+    """
     chain: list[tuple[Function, ast.expr]] = []
     direct = True  # whether no framework's frame has come since the chain's last call
     for entry, instance in zip(entries, _instances(entries), strict=True):
@@ -129,7 +146,10 @@ def _chain_in(entries: list[TracebackType], nodes: list[Node]) -> tuple[Chain, O
 
 
 def was_swallowed(traceback: TracebackType | None) -> bool:
-    """Returns whether an interrupt ended in an `except` other than LangGraph's own."""
+    """Returns whether the graph's own code caught an interrupt, so that nobody was asked.
+
+    A traceback starts at the frame that caught the exception, which should be LangGraph's.
+    """
     if traceback is None:
         return False
     module = traceback.tb_frame.f_globals.get("__name__", "")
@@ -138,7 +158,7 @@ def was_swallowed(traceback: TracebackType | None) -> bool:
 
 
 def calls_in(graph: Graph) -> Iterator[Call]:
-    """Yields the calls that the graph's source shows, and none in code that it looks up later."""
+    """Yields the calls in the graph's source code. A call in code chosen at run time is missed."""
     for node in nodes_of(graph):
         for tool in node.tools.values():
             yield from _calls_from(tool, tool, (tool.name, *node.names))
@@ -186,6 +206,7 @@ def _calls_in_source(
         if not isinstance(call, ast.Call) or enclosing_function(call) is not function.tree:
             continue
         callee = namespace.value(call.func)
+        # In `refund_tool.invoke(...)`, the receiver is `refund_tool`.
         receiver = namespace.value(getattr(call.func, "value", call))
         chain = [(function, call), *outer]
         is_recursive = any(call is outer_call for _, outer_call in outer)
@@ -201,6 +222,7 @@ def _calls_in_source(
         elif isinstance(receiver, BaseTool):
             yield from _calls_from(receiver, receiver, (receiver.name, *names))
         elif len(chain) < _MAX_CHAIN and not is_recursive:
+            # This is the class of a function that has LangGraph's `@task`.
             is_a_task = type(callee).__name__ == "_TaskFunction"
             helper_names = (callee.__name__, *names) if is_a_task else names
             with suppress(SourceChanged):  # a gate in there is read when it asks
@@ -228,6 +250,7 @@ def _declared_by(call: ast.Call, words: set[object]) -> Literal["payload", "sche
 
 
 def _read(chain: Chain, owner: Owner) -> Reading:
+    """Returns what the code does with the answer that is returned along the chain."""
     if not chain:
         return _NO_SOURCE
     # Scopes are built from the outermost function inwards, each knowing the call that led to it.
@@ -273,9 +296,11 @@ def _code(node: Node) -> Any:
 
 
 def _gives_the_result(function: Function, call: ast.expr, *, direct: bool) -> bool:
-    """Returns whether `call` gives just what the function that asked returns.
+    """Returns whether the value of `call` is just what the function that asked returned.
 
-    `list(map(ask, items))` does not. Of the calls that pass through a library, only a task's does.
+    That is so for `confirm()`, and not for `list(map(confirm, items))`. `direct` is False if a
+    framework's code ran in between. Then only a call of a function with source code counts, such as
+    a `@task`, or a task's `.result()`.
     """
     call = getattr(call, "value", call)  # what is awaited
     if not isinstance(call, ast.Call):

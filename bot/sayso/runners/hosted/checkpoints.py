@@ -1,8 +1,9 @@
-"""Stores graphs' checkpoints in Sayso's database, with LangGraph's own savers.
+"""Stores graphs' checkpoints in Sayso's database, with LangGraph's own checkpointers.
 
-`Saver` adds to those savers what Sayso needs: it waits out outages, serves async graphs, and can
-refuse a checkpoint. `Checkpoints` hands savers out. On PostgreSQL, a saver that can write comes
-with its thread's lock (see `thread_lock.py`), so that each thread has one writer.
+LangGraph's classes call a checkpointer a "saver", and so do those here. `Saver` adds what Sayso
+needs: it waits out outages, serves async graphs, and can refuse a checkpoint. `Checkpoints` hands
+them out. On PostgreSQL, a checkpointer that can write comes with the lock on its LangGraph thread
+(see `thread_lock.py`), so that only one Sayso server writes that thread at a time.
 """
 
 import asyncio
@@ -33,19 +34,23 @@ from sayso.store.connections import postgres_engine
 from sayso.store.database import Database
 from sayso.store.migrate import migration_lock
 
-# A machine that vanishes closes no socket, and by default would keep its locks for hours.
+# A machine that vanishes closes no socket, and by default PostgreSQL would keep its locks for
+# hours. With these settings, PostgreSQL gives up on it after 10 + 3 * 5 seconds of silence.
 _NOTICE_DEAD_PEERS = (
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 )
 _WRITE_SECONDS = 10
+"""The time limit of each statement on the checkpoints' PostgreSQL connections."""
 _NO_CONNECTION_YET: Any = None
+"""PostgresSaver must be made with a connection, but `_Postgres` borrows one for each call."""
 
 
 class Saver(BaseCheckpointSaver[str]):
-    """Lets a sync saver serve `ainvoke`, with each write done in one go, off the event loop.
+    """Lets a sync checkpointer serve async graphs, by doing each write in a Python thread.
 
-    The async savers hold a write open across awaits, so a node that blocked the loop would block
-    every click with it. They also fail when an async node calls a subgraph's `invoke`.
+    LangGraph's async checkpointers hold a write open across awaits. A node that blocked the event
+    loop would keep that write open, and so block the writes that record clicks in Slack. They also
+    fail when an async node calls a subgraph's `invoke`.
     """
 
     writers: AbstractContextManager[Any] = nullcontext()
@@ -55,7 +60,11 @@ class Saver(BaseCheckpointSaver[str]):
     def for_run(
         self, serializer: SerializerProtocol, before_checkpoint: Callable[[], None]
     ) -> Self:
-        """Returns a saver on the same connection. `before_checkpoint` may raise to stop one."""
+        """Returns a copy for one run, on the same connection, with that graph's serializer.
+
+        `before_checkpoint` is called before each checkpoint is written, and may raise to prevent
+        it.
+        """
         saver = copy.copy(self)
         saver.serde = serializer
         saver.before_checkpoint = before_checkpoint
@@ -117,7 +126,7 @@ class _Sqlite(Saver, SqliteSaver):
     """The saver for SQLite, whose one connection is shared by all runs."""
 
     async def aget_tuple(self, config: Any) -> CheckpointTuple | None:
-        """Reads in place if nothing is in the way, which is quicker than a change of thread."""
+        """Reads on the event loop if the connection is free, to save a hand-over to a thread."""
         if not self.lock.locked():
             with suppress(sqlite3.OperationalError):
                 return SqliteSaver.get_tuple(self, config)
@@ -152,6 +161,8 @@ class _Postgres(Saver, PostgresSaver):
         *args: Any,
         **options: Any,
     ) -> Any:
+        """Calls the method on the borrowed connection. `lock` is needed only for SQLite."""
+
         def call(connection: Any) -> Any:
             self.conn = connection
             return method(*args, **options)
@@ -190,6 +201,7 @@ class Checkpoints:
             self._sqlite_saver.writers = database.writers
             return
         with database.read() as reader:
+            # Advisory locks cover the whole database, so a prefix keeps two installs' locks apart.
             self._lock_prefix = install.get(reader.connection, "lock_prefix") or ""
         engine = postgres_engine(
             database.url,
@@ -201,6 +213,7 @@ class Checkpoints:
         self._sessions = [LockSession(engine) for _ in range(database.budget.checkpoints)]
 
     def set_up(self) -> None:
+        """Creates LangGraph's tables, and on PostgreSQL opens the shared connections."""
         with migration_lock(self._database):
             if self._sqlite_saver:
                 self._sqlite_saver.setup()
@@ -211,9 +224,10 @@ class Checkpoints:
 
     @contextmanager
     def saver(self, lock: str | None = None) -> Iterator[_Sqlite | _Postgres]:
-        """Raises RetryLater if another replica holds `lock`, a thread id.
+        """Yields a checkpointer. `lock` is the id of the thread to write, or None to only read.
 
-        With no `lock`, the saver is for reading. SQLite has one server, and needs no lock.
+        Raises RetryLater if that thread is already locked. SQLite allows only one Sayso server, so
+        there nothing is locked.
         """
         if self._sqlite_saver:
             yield self._sqlite_saver

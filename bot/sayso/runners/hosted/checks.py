@@ -1,8 +1,12 @@
-"""Checks a hosted graph's gates against the rules, for `sayso check` and for start-up.
+"""Checks a hosted graph's gates against the rules file, for `sayso check` and for start-up.
 
-A `Survey` is what the graph's source shows, and is made once. A `GraphCheck` applies the rules to
-it, since they can say how a gate is answered. It works out the yes and the no that each gate would
-be sent, and has `domain/checking` try them on the source. None of the graph's code is run.
+It warns of a gate whose answer Sayso has to guess, and of a bypass: an edge by which the step
+behind a gate can run without a yes. None of the graph's code is run.
+
+A `Survey` is what the graph's source code shows, and is made once. It has each gate's `Reading`,
+which says what kind of answer the code expects. A `GraphCheck` adds the rules file, whose `answers`
+can state the values to send. It works out the yes and the no that each gate would be sent, and has
+`domain/checking` trace them through the source code.
 """
 
 from collections.abc import Iterator
@@ -26,7 +30,7 @@ from sayso.runners.hosted.calls import Call, calls_in
 from sayso.runners.hosted.layouts import layout_of
 from sayso.runners.hosted.safety import Graph
 
-# These stand for a verdict from anybody, so only its answer is known.
+# These stand for any reviewer's yes or no, so all but the decision itself is UNKNOWN.
 _ANY_CLICK = dict.fromkeys(("approver", "approvers", "note", "reason", "args", "gate_id"), UNKNOWN)
 _ANY_YES = Verdict(approved=True, decision="approve", **_ANY_CLICK)
 _ANY_NO = Declined(**_ANY_CLICK)
@@ -56,11 +60,15 @@ class CheckedGate:
 
     @property
     def name(self) -> str:
+        """Returns the name of the innermost tool, task or node that asks."""
         return self.call.names[0]
 
     @property
     def literals(self) -> JsonObject | None:
-        """Returns the values from the rules file, unless a tool call keeps its own."""
+        """Returns the values that the rules file gives for a yes and a no, if they apply.
+
+        They do not apply to a request to review a tool call, which has its own form of answer.
+        """
         is_tool_call = self.call.declared_by in ("middleware", "payload")
         return self.answers if isinstance(self.answers, dict) and not is_tool_call else None
 
@@ -76,10 +84,12 @@ class CheckedGate:
 
     @property
     def offers_options(self) -> bool:
+        """Returns whether its card has the reviewer choose from a list."""
         return "enum" in self.question.schema.get("properties", {}).get(ANSWER, {})
 
     @property
     def sends_the_verdict(self) -> bool:
+        """Returns whether a yes is sent as a whole `Verdict`, and not as a value such as "yes"."""
         return isinstance(self.yes, dict) and "gate_id" in self.yes
 
     @property
@@ -125,6 +135,7 @@ class GraphCheck:
         self.gates = [self._gate(call) for call in survey.calls]
 
     def warnings(self) -> list[str]:
+        """Returns warnings of doubtful gates, of bypasses, and of `answers` that match no gate."""
         warnings = [warning for gate in self.gates for warning in self._doubts(gate)]
         warnings += [self._describe(bypass) for bypass in self._bypasses if not bypass.is_chosen]
         for graph, name in self._policy.answers:
@@ -133,7 +144,7 @@ class GraphCheck:
         return list(dict.fromkeys(warnings))
 
     def notes(self) -> list[str]:
-        """Names the ways round a gate that a router chooses, and that are taken to be meant."""
+        """Describes the bypasses that a router chooses, which are taken to be intended."""
         return [
             f"A router can choose to go from {_shown(bypass.source)} to {bypass.target} without "
             f"asking at {bypass.gate}."
@@ -142,12 +153,17 @@ class GraphCheck:
         ]
 
     def suggestion(self, gate: CheckedGate) -> JsonObject | None:
-        """Returns `answers` that were tried on the source and found safe, if any were."""
+        """Returns `answers` for the rules file that would let a no reach the gate, or None.
+
+        It is for a gate whose no would cancel the run. The values are suggested only if tracing
+        them through the source code shows that they are safe.
+        """
         if not gate.is_inferred or not gate.cancels:
             return None
         if gate.question.form or gate.question.guess or gate.call.reading.kind == "unknown":
             return None
-        # `answers` would apply to every gate under that name, and the trial sees no outer graph.
+        # `answers` would apply to every gate under that name, and the trace covers only one graph.
+        # So the gate must be its node's only one, and the node must be in the outermost graph.
         is_alone = len(self._gates_in(gate.name)) == 1 and len(gate.call.names) == 1
         if not is_alone or not self._layout or gate.name not in self._layout.steps:
             return None
@@ -167,6 +183,7 @@ class GraphCheck:
         return [gate for gate in self.gates if name in gate.call.names]
 
     def _doubts(self, gate: CheckedGate) -> Iterator[str]:
+        """Yields warnings about a gate whose code cannot be followed, or whose yes is a guess."""
         if not gate.is_inferred:
             return
         subject = f"The gate in {gate.name} of the graph {self.name}"

@@ -1,4 +1,8 @@
-"""Builds the LangGraph configs of a run, from the config that it was started with."""
+"""Builds the `RunnableConfig`s that Sayso passes to LangGraph for a hosted run.
+
+They are made from the run's `Start`, which holds the input, the context and the config that the
+caller gave for the current turn.
+"""
 
 from typing import Any
 
@@ -9,10 +13,14 @@ from sayso.runners.hosted import workarounds
 from sayso.runners.hosted.safety import Graph
 
 MAX_STEPS = 1000
+"""The most steps in one call of a graph, which ends an endless loop. A graph may set fewer."""
 
 
 def factory_config(run: Run, start: Start) -> Any:
-    """Returns what a graph's factory is given. It has the run's context under `configurable`."""
+    """Returns the config for a factory: a function that makes the graph, given a run's config.
+
+    A factory is given nothing else, so the run's context is put under `configurable`.
+    """
     config = start.config or {}
     configurable = (start.context or {}) | config.get("configurable", {})
     return config | {"configurable": configurable | {"thread_id": run.thread_id}}
@@ -23,8 +31,11 @@ def invoke_config(graph: Graph, run: Run, start: Start, step: str) -> RunnableCo
     callers_config = start.config or {}
     graphs_config = graph.config or {}
     configurable = callers_config.get("configurable", {}) | {"thread_id": run.thread_id}
+    # LangGraph copies these into each checkpoint's metadata. `execution.py` reads `sayso_turn`
+    # there, to learn whether this turn has started.
     labels = {"sayso_graph": run.graph, "sayso_turn": run.turn, "sayso_step": step}
     return {
+        # Caching is off, since a cached node would give one run's yes to another run.
         "configurable": configurable | workarounds.NO_CACHE,
         "metadata": callers_config.get("metadata", {}) | labels,
         "tags": callers_config.get("tags", []),

@@ -9,6 +9,9 @@ not safe in a subgraph that a node's own code calls:
         subgraph.invoke(state)  # if the subgraph were stopped between its steps
 
 So such a subgraph is left to finish, unless it has a gate, or the run must stop at once.
+
+Sayso drains a graph when it has to interrupt a run, as at shutdown. A `Place` is a graph or a
+subgraph between two steps. Its namespace lists the nodes that it is inside, each as "name:task id".
 """
 
 from collections.abc import Callable, Mapping
@@ -22,9 +25,12 @@ from sayso.runners.hosted.workarounds import Place, Raised
 
 
 class Drain(RunControl):
-    """Tells each graph and subgraph of one attempt whether to stop before its next step.
+    """Tells a graph and each of its subgraphs whether to stop before the next step.
 
-    A graph's own `request_drain()` is ignored, because its run would go straight on.
+    Once `should_stop` returns True, they stop where that is safe. Once `must_stop` does too, they
+    stop anywhere. `raised` has each `interrupt()` that has been called so far, by id.
+
+    A graph's own `request_drain()` is ignored, because Sayso would only continue the run at once.
     """
 
     def __init__(
@@ -40,12 +46,14 @@ class Drain(RunControl):
         self._should_stop = should_stop
         self._must_stop = must_stop
         self.stopped_at: list[Place] = []
+        """The places that have stopped. `workarounds.record_drains` fills this list."""
 
     @property
     def drain_requested(self) -> bool:
         if not self._should_stop():
             return False
-        place = workarounds.deciding.get()  # None if it is a node that asks, and not a graph
+        # It is None when a node's own code reads this property, and not a graph between steps.
+        place = workarounds.deciding.get()
         return place is None or self._must_stop() or self._is_safe(place)
 
     @property
@@ -65,7 +73,9 @@ class Drain(RunControl):
             if node is None or not isinstance(node.bound, Pregel):
                 return False
             graph = node.bound
-        return graph.nodes is place.nodes  # a graph on a thread of its own has no namespace either
+        # An empty namespace does not prove that this is the outermost graph. A separate graph that
+        # a node runs, with a `thread_id` of its own, has an empty one too.
+        return graph.nodes is place.nodes
 
     def _has_a_gate(self, namespace: tuple[str, ...]) -> bool:
         """Returns whether this subgraph, or one inside it, has asked in this attempt.
@@ -74,8 +84,8 @@ class Drain(RunControl):
         """
         if not namespace:
             return False
-        for raised in list(self._raised.values()):  # a copy, since other threads add to it
-            asking_graph = raised.namespace[:-1]
+        for raised in list(self._raised.values()):  # a copy, since other Python threads add to it
+            asking_graph = raised.namespace[:-1]  # the last part is the node that asked
             if asking_graph[: len(namespace)] == namespace:
                 return True
         return False

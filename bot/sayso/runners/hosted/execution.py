@@ -7,6 +7,10 @@ resume comes after one.
 A replay has a danger of its own. If a deploy has removed a question that a person said no to, its
 node would run through, and the action after it would start. So until every declined question has
 been asked again, no checkpoint may be written, and LangGraph starts no step without one.
+
+An attempt is one go at taking a run forward, made by `runner.py`. A pause is one call of
+`interrupt()`, known by the interrupt's id. A drain is LangGraph's word for a stop between two
+steps.
 """
 
 import copy
@@ -47,9 +51,10 @@ _InterruptsByGraph = dict[tuple[str, ...], list[Interrupt]]
 
 
 class GateGone(GraphDrained):
-    """A step whose question was refused has ended without asking it.
+    """A step has ended without asking again a question that a person said no to.
 
-    It is a drain because LangGraph neither retries one nor hands it to an error handler.
+    It extends GraphDrained because LangGraph neither retries that exception nor hands it to a
+    graph's error handler.
     """
 
 
@@ -71,7 +76,8 @@ class Execution:
         must_stop: Callable[[], bool] = _never,
     ) -> None:
         self._original = graph
-        # Not graph.copy(), which forgets the state's classes that strict deserialising allows.
+        # Not graph.copy(), which loses the list of the state's classes that may be deserialised
+        # under LANGGRAPH_STRICT_MSGPACK.
         self._graph = copy.copy(graph)
         self._saver = saver.for_run(serializer_of(graph.checkpointer), self._refuse_step_past_a_no)
         self._graph.checkpointer = self._saver
@@ -85,6 +91,7 @@ class Execution:
         """The id of the tool call that each pause is inside, if it is in one."""
         self._tool_results: dict[str, str | None] = {}
         self._raised: dict[str, workarounds.Raised] = {}
+        """The exception of each `interrupt()` that was called in this attempt, by interrupt id."""
         self.drain = Drain(graph, self._raised, should_stop, must_stop)
         self._declined: set[str] = set()
         """The pauses that must be asked again before a checkpoint is written."""
@@ -96,7 +103,9 @@ class Execution:
     async def replay(self, waiting: Collection[str], declined: Collection[str] = ()) -> set[str]:
         """Runs the graph with no answer, or starts the turn if no earlier attempt has.
 
-        Returns those of the `declined` pauses that are no longer asked. No later step has run then.
+        `waiting` are the ids of the pauses that have gates, and `declined` are those that got a no.
+        Returns the declined pauses that the graph did not ask again. If there are any, no later
+        step has run.
         """
         if not await self._has_started():
             if waiting:
@@ -111,10 +120,12 @@ class Execution:
         no_longer_asked = self._not_asked_again()
         if no_longer_asked:
             return no_longer_asked
-        # The step that was refused was another branch's, which a crash had left behind.
+        # Every declined question was asked again. So the checkpoint that was refused belonged to
+        # another branch, which a crash had left half done, and that branch may finish.
         return await self.replay(waiting)
 
     async def resume(self, answers: Sequence[tuple[Pause, Any]]) -> None:
+        """Sends each pause its answer, and runs the graph until it pauses again or ends."""
         for pause, _ in answers:
             self.secrets |= dialects.secrets(pause)
         workarounds.answering_several.set(len(answers) > 1)
@@ -123,10 +134,15 @@ class Execution:
 
     @property
     def takes_several_answers(self) -> bool:
-        """Returns False for the functional API, whose tasks can race to `interrupt()`."""
+        """Returns whether one resume may answer several pauses.
+
+        It may for a StateGraph, which has a `builder`. It may not in the functional API, whose
+        tasks can race to `interrupt()`.
+        """
         return hasattr(self._graph, "builder")
 
     async def read(self) -> None:
+        """Loads the thread's latest state, which `values`, `checkpoint` and `asking` describe."""
         config: RunnableConfig = {"configurable": {"thread_id": self._run.thread_id}}
         self._snapshot = await self._graph.aget_state(config, subgraphs=True)
 
@@ -159,6 +175,7 @@ class Execution:
         return list(dict.fromkeys(names))
 
     def _pause(self, asked: Interrupt, conversation: Conversation, policy: Policy) -> Pause:
+        """Returns an interrupt as a Pause, whose `Reading` says what answer its code expects."""
         call = calls.Call((), Reading("unknown"))
         raised = self._raised.get(asked.id)
         if raised:
@@ -166,7 +183,8 @@ class Execution:
         answers = policy.answers_for(self._run.graph, call.names)
         reading = policy.reading(call.reading, answers)
         if reading.kind in ("verdict", "unknown") and not keeps_a_no(self._saver.serde):
-            reading = replace(reading, kind="other")  # a stored no might come back as a yes
+            # This serializer might bring a stored no back as a yes. "other" makes a no cancel.
+            reading = replace(reading, kind="other")
         conversation = self._subgraph_chats.get(asked.id, conversation)
         return Pause(
             asked.id,
@@ -231,7 +249,11 @@ class Execution:
         )
 
     async def _was_set_to_the_same_value(self, key: str, before: list[Any]) -> bool:
-        """Tells by the key's version, since its value cannot. Subgraphs' keys are not looked at."""
+        """Returns whether the graph has written `key` again, with the value that it had before.
+
+        Only the version that LangGraph keeps for each key shows that. Versions are read for the
+        outermost graph alone, so the result is False if a subgraph asked.
+        """
         if len(before) != 1:
             return False
         old_value = outcome.value_of(before[0], key)
@@ -263,11 +285,12 @@ class Execution:
                 if not update[INTERRUPT]:  # it paused, and asked nothing
                     at_breakpoint = True
         if self.drain.stopped_at:
-            raise GraphDrained  # LangGraph does not, if another branch is at a gate
+            raise GraphDrained  # LangGraph does not raise it if another branch is at a gate
         await self.read()
         if interrupts:
             self._states_at_gate = [self._snapshot.values]
-        # Subgraphs that a node makes as it runs cannot be checked at load.
+        # Static breakpoints are refused at load, but not those of a subgraph that a node makes as
+        # it runs.
         if at_breakpoint:
             raise Unsafe(BREAKPOINT)
         await self._read_subgraphs(interrupts)
@@ -289,7 +312,11 @@ class Execution:
                     self._subgraph_chats[interrupt.id] = conversation
 
     async def _trace_tool_calls(self, graph: Graph, snapshot: StateSnapshot) -> None:
-        """Notes the call that each pause is inside, and refuses a pause inside several."""
+        """Notes which tool call each pause was raised in.
+
+        Raises Unsafe if a paused ToolNode runs several calls, since any of them might take the
+        verdict.
+        """
         for task in snapshot.tasks:
             if not task.interrupts:
                 continue

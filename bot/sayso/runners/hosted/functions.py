@@ -1,8 +1,10 @@
-"""Finds the source of live functions, and what the names in them refer to.
+"""Finds the source code of live functions, and what the names in them refer to.
 
-`domain/reading` works on syntax trees, and knows nothing of live objects. This file turns a node, a
-tool or a stack frame into a `Function` for it: a tree, with a `Namespace` that looks names up in
-the live function's globals and closure. None of the graph's code is run.
+Sayso reads the code after an `interrupt()` to learn whether a no is safe to send. That is done in
+`domain/reading`, which works on syntax trees, and knows nothing of live objects (those in the
+running process). This file turns a node, a tool or a stack frame into a `Function` for it: a tree,
+with a `Namespace` that looks names up in the live function's globals and closure. A name that
+cannot be resolved gives `UNKNOWN`. None of the graph's code is run.
 """
 
 import ast
@@ -26,6 +28,7 @@ from sayso.runners.hosted.sources import nodes_around
 
 _FRAMEWORKS = {"langgraph", "langchain", "langchain_core", "langsmith", "pydantic", "sayso"}
 _MAX_WRAPPERS = 20
+"""How many layers `unwrap` takes off, so that it ends even if wrappers form a cycle."""
 
 
 class Namespace:
@@ -50,7 +53,7 @@ class Namespace:
 
     @functools.cached_property
     def _locals(self) -> dict[str, list[ast.AST]]:
-        """Maps each local name to the nodes that give it a value."""
+        """Maps each local name to the syntax nodes that give it a value."""
         definitions: dict[str, list[ast.AST]] = {}
         for node in ast.walk(self._tree):
             match node:
@@ -87,7 +90,11 @@ class Namespace:
         return self._names.get(name, getattr(builtins, name, UNKNOWN))
 
     def _describe(self, value: Any) -> Any:
-        """Returns a live object as `domain/reading` knows it: a Function, a Builtin or itself."""
+        """Returns a live object as `domain/reading` knows it: a Function, a Builtin or itself.
+
+        A `Function` has source code to follow. A `Builtin` is a class, or a framework's function,
+        that is known only by its name.
+        """
         if isinstance(value, Enum):
             return value.value if isinstance(value, str) else UNKNOWN
         if isinstance(value, list | tuple | set | frozenset | dict):
@@ -100,7 +107,8 @@ class Namespace:
             return Builtin("Enum")
         if inspect.isclass(function) or is_framework(module):
             return Builtin(getattr(function, "__name__", type(function).__name__))
-        # Another package's code is not followed: it cannot be meant to read a verdict.
+        # A function from another installed package (in site-packages or dist-packages) is not
+        # followed, since it was not written to read this graph's verdicts.
         file = getattr(getattr(function, "__code__", None), "co_filename", "")
         is_same_package = _package(module) == _package(self._names.get("__name__", ""))
         if "-packages" in file and not is_same_package:
@@ -109,7 +117,7 @@ class Namespace:
 
 
 class Unwrapped(NamedTuple):
-    """Holds the plain function inside a node, a tool or a task."""
+    """Holds the innermost function of a node, a tool or a task."""
 
     function: Any
     bound: int
@@ -171,12 +179,20 @@ def _is_callable_object(live: object) -> bool:
 
 
 def _reads_arguments(wrapper: Any) -> bool:
-    """Returns whether a decorator's wrapper names its arguments, and so may look into them."""
+    """Returns whether a decorator's wrapper names its arguments, and so may look into them.
+
+    `def wrapper(state)` does, so `unwrap` stops there. `def wrapper(*args, **kwargs)` is taken to
+    pass its arguments on untouched.
+    """
     return isinstance(wrapper, FunctionType) and not wrapper.__code__.co_flags & inspect.CO_VARARGS
 
 
 def function_of(live: Any) -> Function | None:
-    """Returns None if it has no source, and raises SourceChanged if its source is other code."""
+    """Returns the syntax tree and namespace of the function inside a node, a tool or a task.
+
+    Returns None if it has no source code. Raises SourceChanged if its file does not hold the code
+    that is running, as after a deploy.
+    """
     function, bound, instance = unwrap(live)
     if not isinstance(function, FunctionType):
         return None
@@ -202,7 +218,11 @@ def with_helpers(function: Function | None) -> list[Function]:
 
 
 def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | None:
-    """Returns the function that a frame runs, and the call or `await` that it stopped at."""
+    """Returns the function that a frame runs, and the call or `await` that it stopped at.
+
+    `instruction` is a traceback's `tb_lasti`, an offset into the frame's bytecode. The result is
+    None if the source code has no such call inside a function.
+    """
     code = frame.f_code
     positions = list(code.co_positions())
     _, line, _, column = positions[instruction // 2]  # an instruction takes two bytes
@@ -225,6 +245,7 @@ def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | N
 
 
 def _definition(code: CodeType, module_globals: Mapping[str, Any]) -> Definition | None:
+    """Returns the `def` or the lambda that this code was compiled from, if it has a file."""
     for node in nodes_around(code, module_globals):
         if isinstance(node, Definition) and _is_source_of(node, code):
             return node

@@ -1,4 +1,8 @@
-"""Gives LangGraph's own store, on Sayso's database, to graphs that bring none."""
+"""Gives a LangGraph store, kept in Sayso's database, to each hosted graph that brings none.
+
+That store is LangGraph's long-term memory: keys and values that a graph shares between its runs. It
+is not the `sayso.store` package, which has Sayso's own tables.
+"""
 
 import asyncio
 import sqlite3
@@ -18,20 +22,24 @@ from sayso.store.migrate import migration_lock
 
 
 class DatabaseStore(BaseStore):
-    """Takes a connection for each batch, since a graph may keep its store after its run.
+    """Passes each batch of operations to LangGraph's store for SQLite or for PostgreSQL.
 
-    The tables are made at first use. Their names are LangGraph's, so they could clash with
-    another application's, and that must not stop a server whose graphs need no store.
+    It takes a connection for each batch, not for each run, since a graph may keep the store after
+    its run has ended.
+
+    The tables are made at first use. Their names are LangGraph's, so they could clash with another
+    application's, and that must not stop a Sayso server whose graphs need no store.
     """
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._has_tables = False
-        # Runs that all waited for the migration lock would leave its holder no connection.
+        # Only one run at a time may wait for the migration lock. If all did, they could use up the
+        # pool of connections, and leave none for the run that is making the tables.
         self._setting_up = threading.Lock()
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        """Waits for a connection, since an error here would have the whole node run again."""
+        """Runs the operations, waiting out an outage, since an error would rerun the whole node."""
         with driver_outages_translated():
             return waiting_out_outages(partial(self._batch, list(ops)))
 
@@ -52,9 +60,11 @@ class DatabaseStore(BaseStore):
         database = self._database
         if database.is_sqlite:
             sqlite = sqlite3.connect(str(database.url.database), timeout=30, isolation_level=None)
+            # SQLite allows one writer at a time, and `writers` is the lock that all of them share.
             with database.writers, closing(sqlite):
                 yield SqliteStore(sqlite)
         else:
-            with database.read() as reader:  # which commits each statement
+            # Despite its name, `read` can write: its connection commits each statement.
+            with database.read() as reader:
                 connection: Any = reader.connection.connection.driver_connection
                 yield PostgresStore(connection)

@@ -1,4 +1,8 @@
-"""Loads the graphs that this process hosts, and refuses any that cannot be run safely."""
+"""Loads the graphs that this process hosts, and refuses any that cannot be run safely.
+
+A `GraphSpec` names a module and an attribute. The attribute is a graph, or a factory: a function
+that makes one, with no argument or from the run's config.
+"""
 
 import asyncio
 import inspect
@@ -38,12 +42,16 @@ class HostedGraph:
     target: Any
     """A compiled graph, or a factory that makes one."""
     survey: Survey | None = None
-    """Its gates and edges, or None for a factory that needs a run's config."""
+    """The gates and edges found in its source code, or None for a factory that needs a config."""
     runner: RunnerKind = HOSTED
 
     @asynccontextmanager
     async def open(self, config: RunnableConfig) -> AsyncIterator[Graph]:
-        """Yields the graph. A factory is called for each attempt, as on LangGraph's own server."""
+        """Yields the compiled graph.
+
+        A factory is called again each time, as on an Agent Server. It may return the graph, an
+        awaitable, or a context manager, which stays open while the graph is in use.
+        """
         if isinstance(self.target, Pregel):
             yield self.target
             return
@@ -65,7 +73,7 @@ class HostedGraph:
         return {key for cls in classes for key in inspect.get_annotations(cls)}
 
     def survey_with(self, config: RunnableConfig) -> Survey:
-        """Surveys the graph that a factory makes from this config."""
+        """Returns the gates and edges of the graph that a factory makes from this config."""
 
         async def find() -> Survey:
             async with self.open(config) as graph:
@@ -75,7 +83,11 @@ class HostedGraph:
 
 
 def load_graphs(given: Sequence[str], remote: Collection[str] = ()) -> dict[str, HostedGraph]:
-    """Returns the graphs by name, or raises one error that names each that failed to load."""
+    """Returns the graphs by name, or raises one error that names each that failed to load.
+
+    `given` are specs such as "app.py:graph". With none, `find_specs` looks for graphs, leaving out
+    the `remote` ones, which an Agent Server runs.
+    """
     specs = find_specs(given, remote)
     set_path(specs)
     graphs = {}
@@ -99,6 +111,7 @@ def answer_warnings(graphs: Mapping[str, HostedGraph], policy: Policy) -> Iterat
 
 
 def _load(spec: GraphSpec) -> HostedGraph:
+    """Imports one graph and checks it. A factory that needs a run's config is not called yet."""
     module = import_spec(spec)
     if not hasattr(module, spec.attribute):
         names = [
@@ -134,6 +147,7 @@ def _parameters(factory: Any) -> list[inspect.Parameter]:
 
 
 def _compiled(target: object) -> Graph:
+    """Returns the target as a compiled graph, or raises if it is not one that can be hosted."""
     graph = target.compile() if isinstance(target, StateGraph) else target
     if isinstance(graph, RemoteGraph):
         raise SaysoError(
@@ -147,6 +161,7 @@ def _compiled(target: object) -> Graph:
 
 
 def _explain(error: Exception) -> str:
+    """Returns why a graph failed to load, with the top-level line that was running, if any."""
     if isinstance(error, SaysoError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)

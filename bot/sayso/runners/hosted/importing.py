@@ -1,7 +1,10 @@
-"""Imports graphs' modules under their own names, since checkpoints name classes by module.
+"""Imports the module of each hosted graph, given a `GraphSpec` that names its file or module.
 
-A process has one module of each name. Where two projects each import a `tools.py` of their own,
-one would run the other's code after a yes, so that is refused before anything is imported.
+A file is imported under the name that Python would give it, such as `shop.graph`, because
+checkpoints refer to the state's classes by module name.
+
+A process has one module of each name. If two projects each had a `tools.py`, one project's graph
+would run the other's code after a yes. So such a clash is refused before the graph is imported.
 """
 
 import ast
@@ -25,7 +28,7 @@ class _Location:
 
     file: Path
     root: Path
-    """The folder that holds its outermost package, or else the file itself."""
+    """The folder that holds its outermost package, or the file's own folder if it is in none."""
 
     @property
     def module(self) -> str:
@@ -46,12 +49,15 @@ def set_path(specs: Sequence[GraphSpec]) -> None:
         location.file.parent for location in locations if location.file.parent != location.root
     }
     for package in sorted(packages):
+        # With shop/shop.py, putting shop/ on the path could make `import shop` give that file in
+        # place of the package.
         has_a_module_of_its_name = _find(package.name, [package]) is not None
         if not has_a_module_of_its_name:
             sys.path.append(str(package))
 
 
 def import_spec(spec: GraphSpec) -> ModuleType:
+    """Imports a graph's module, and remembers its source code before a deploy can replace it."""
     module = _import(spec)
     sources.remember_loaded()
     return module
@@ -83,7 +89,7 @@ def _shared_folders(spec: GraphSpec) -> list[Path]:
 
 
 def _locate(spec: GraphSpec) -> _Location | None:
-    """Returns None for a file that is missing, and for an installed module."""
+    """Returns the graph's file and root, or None for a missing file or an installed module."""
     if not spec.location.endswith(".py"):
         for folder in _shared_folders(spec):
             module_file = _find(spec.location, [folder])
@@ -102,7 +108,10 @@ def _locate(spec: GraphSpec) -> _Location | None:
 
 
 def _imports_its_folder_as_a_package(file: Path) -> bool:
-    """A package needs no __init__.py, but then only its imports show that it is one."""
+    """Returns whether a file such as shop/graph.py imports a sibling as `shop.tools`.
+
+    A package needs no __init__.py, and without one only such an import shows that it is a package.
+    """
     folder = file.parent
     return any(
         name.startswith(f"{folder.name}.") and _find(name, [folder.parent])

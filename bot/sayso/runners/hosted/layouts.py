@@ -1,7 +1,12 @@
-"""Describes a compiled graph's nodes and edges in the terms of `domain/checking`.
+"""Describes a compiled graph as a `Layout`, in which `sayso check` looks for ways round a gate.
 
-A graph need not declare where a router or a `goto` can lead. Its targets are then taken to be the
-nodes whose names appear as literals in its function, or in the helpers that the function calls.
+A layout needs no LangGraph to read. It has a `Step` for each node, with the edges that leave the
+node, and a `Code` for the function of each node and router. A router is the function of a
+conditional edge.
+
+A graph need not declare where a router or a `Command(goto=...)` can lead. Its targets are then
+taken to be the nodes whose names appear as literals in its function, or in the helpers that the
+function calls.
 """
 
 import ast
@@ -25,17 +30,24 @@ from sayso.runners.hosted.functions import (
 from sayso.runners.hosted.sources import SourceChanged
 
 _MAX_NESTING = 20
+"""How many levels of subgraphs are followed."""
 
 
 def layout_of(graph: Any, nesting: int = 0) -> Layout | None:
-    """Returns None for a graph that has no edges, such as an `@entrypoint`."""
+    """Returns the graph's layout, or None if it has no edges to describe, like an `@entrypoint`.
+
+    `nesting` counts the graphs that this one is inside. Past `_MAX_NESTING`, the result is None
+    too.
+    """
     builder = getattr(graph, "builder", None)
     if not isinstance(builder, StateGraph) or nesting > _MAX_NESTING:
         return None
+    # A join is an edge that waits for several nodes, as in `add_edge(["a", "b"], "c")`.
     joins = tuple((frozenset(starts), end) for starts, end in builder.waiting_edges)
     edges = builder.edges | {(start, end) for starts, end in joins for start in starts}
     steps = {}
-    compiled = [name for name in builder.nodes if name in graph.nodes]  # a builder can grow later
+    # A node that was added to the builder after `compile()` is not part of this graph.
+    compiled = [name for name in builder.nodes if name in graph.nodes]
     for name in [START, *compiled]:
         inner = [layout_of(subgraph, nesting + 1) for subgraph in graph.nodes[name].subgraphs]
         subgraphs = tuple(layout for layout in inner if layout)
@@ -50,12 +62,14 @@ def layout_of(graph: Any, nesting: int = 0) -> Layout | None:
 
 
 def _node(builder: StateGraph[Any], name: str, subgraphs: tuple[Layout, ...]) -> Code:
+    """Returns a node's function, the state's keys that it gets, and where its `goto` may go."""
     spec = builder.nodes[name]
     function = _source(spec.runnable)
     words = [*(spec.ends or ()), *_goto_words(function)]
+    # A node of a subgraph can jump to this graph's nodes, with `graph=Command.PARENT`.
     for layout in subgraphs:
         for step in layout.steps.values():
-            words += _goto_words(step.code.function, keyword="graph")  # `graph=Command.PARENT`
+            words += _goto_words(step.code.function, keyword="graph")
     return Code(function, _keys(builder, spec.input_schema), _nodes_among(builder, words))
 
 
@@ -66,7 +80,7 @@ def _router(builder: StateGraph[Any], branch: Any) -> Code:
 
 
 def _source(runnable: Any) -> Function | None:
-    """Returns None for a library's function, which may do anything."""
+    """Returns a runnable's source code, or None if it is a framework's or cannot be read."""
     if is_framework(module_of(unwrap(runnable).function)):
         return None
     try:
@@ -103,6 +117,7 @@ def _plain_keys(builder: StateGraph[Any]) -> frozenset[str]:
 
 
 def _nodes_among(builder: StateGraph[Any], words: list[Any]) -> dict[Any, str]:
+    """Returns the words that name a node, each mapped to itself as in a router's path map."""
     return {name: name for name in [*builder.nodes, END] if name in words}
 
 
@@ -115,7 +130,10 @@ def _words(function: Function | None) -> Iterator[Any]:
 
 
 def _goto_words(function: Function | None, keyword: str = "goto") -> Iterator[Any]:
-    """Yields the literals that a `goto` may be, in the calls that have `keyword`."""
+    """Yields the names that a `goto=` argument may hold, in the calls that also have `keyword`.
+
+    If the argument is computed, every literal in the function and its helpers is yielded.
+    """
     for source in with_helpers(function):
         for call in ast.walk(source.tree):
             arguments = {argument.arg: argument.value for argument in getattr(call, "keywords", ())}

@@ -1,7 +1,8 @@
 """Notices that a deploy has renamed or removed the node which a run waits in.
 
 LangGraph would find no task to run, and take the thread for finished. But the checkpoint still
-records which task asked each question. If the graph no longer makes that task, its node is gone.
+records which task asked each question. (A task is one execution of a node.) If the deployed graph
+does not make that task, its node is gone, and the run fails with advice to roll back.
 """
 
 from langgraph.types import StateSnapshot
@@ -16,7 +17,11 @@ class NodeGone(SaysoError):
 
 
 async def refuse_missing_nodes(saver: Saver, snapshot: StateSnapshot, waiting: set[str]) -> None:
-    """Raises NodeGone if one of the `waiting` pauses has no task, here or in a subgraph."""
+    """Raises NodeGone if a question that Sayso waits on has no task, here or in a subgraph.
+
+    `waiting` has the interrupt ids of those questions. `snapshot` is the thread's state as the
+    deployed graph sees it, and `saver` is the checkpointer, which has what was stored.
+    """
     unlisted = waiting - {interrupt.id for interrupt in snapshot.interrupts}
     if unlisted:
         askers = await _tasks_by_interrupt(saver, snapshot)

@@ -3,6 +3,9 @@
 A node may store an answer in the state, as in `return {"approved": interrupt(...)}`, and leave the
 test to a router or a later node. `Node.downstream` tells `domain/reading` which functions may read
 each key before it is overwritten, and what the state's schema does to a value on the way.
+
+Sayso needs that to judge whether the graph would stop at a no. A router is the function of a
+conditional edge. A `Scope` is a function's source code with its role, such as node or router.
 """
 
 import ast
@@ -26,6 +29,7 @@ from sayso.runners.hosted.functions import function_of, is_framework, unwrap, wi
 from sayso.runners.hosted.safety import Graph
 
 _MAX_NESTING = 20
+"""How many levels of subgraphs are followed."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Node:
     graph: Graph
     name: str
     parent: "Node | None" = None
-    """The node that its graph is, or is called from."""
+    """For a node of a subgraph: the outer graph's node that is that subgraph, or calls it."""
 
     @property
     def runnable(self) -> Any:
@@ -58,6 +62,7 @@ class Node:
 
     @cached_property
     def downstream(self) -> Downstream:
+        """Describes what can run after this node, and how the state treats each key's value."""
         builder = _builder(self.graph)
         if not builder:
             return Downstream(is_last=True)
@@ -77,14 +82,19 @@ class Node:
         )
 
     def _is_last(self, builder: StateGraph[Any]) -> bool:
+        """Returns whether no node can run after this one, in its own graph or in any outer one."""
         if _later_nodes(builder, self.name, None):
             return False
         return self.parent is None or self.parent.downstream.is_last
 
     def _readers(self, key: Any) -> list[Scope | None]:
-        """Returns the routers and nodes that may get what this node stores under `key`."""
+        """Returns the routers and nodes that may get what this node stores under `key`.
+
+        A None in the list stands for code that may get the value, but that cannot be read.
+        """
         builder: Any = _builder(self.graph)
         later = _later_nodes(builder, self.name, key)
+        # A node's routers run after the node, so they see the value only if the node keeps it.
         keeping = [name for name in later if not _overwrites(builder, name, key)]
         readers = list(_routers(builder, [self.name, *keeping]))
         for name in later:
@@ -97,6 +107,7 @@ class Node:
 
 
 def nodes_of(graph: Graph, parent: Node | None = None) -> Iterator[Node]:
+    """Yields every node of the graph, each followed by the nodes of its subgraphs."""
     for name, spec in graph.nodes.items():
         node = Node(graph, name, parent)
         yield node
@@ -111,7 +122,10 @@ def _builder(graph: Any) -> StateGraph[Any] | None:
 
 
 def _later_nodes(builder: StateGraph[Any], start: str, key: Any) -> list[str]:
-    """Returns the nodes that can run after `start`, until one of them overwrites `key`."""
+    """Returns the nodes that can run after `start`, until one of them overwrites `key`.
+
+    The node that overwrites is included. With a `key` of None, the search is for all later nodes.
+    """
     later: dict[str, None] = {}
     waiting = [start]
     while waiting:
@@ -151,9 +165,10 @@ def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
 
 
 def _named_nodes(builder: StateGraph[Any], runnable: Any, only_with: str = "") -> set[str]:
-    """Returns the nodes that a function names, or all if it names none.
+    """Guesses where a router or a `goto` can lead, for a graph that does not declare it.
 
-    It returns none if the function lacks the word `only_with`.
+    Returns the nodes whose names appear in the function, or all nodes if no name does. If
+    `only_with` is given, such as "goto", a function that lacks that word leads nowhere.
     """
     words = set(_words_in(runnable))
     if only_with and only_with not in words:
@@ -206,7 +221,10 @@ def _hints(schema: type) -> dict[str, Any]:
 
 
 def _type_name(hint: Any) -> str:
-    """Returns the name of a type, looking through `| None`, lists and literals."""
+    """Returns the name of a type, looking through `| None`, lists and literals.
+
+    `str | None`, `list[str]` and `Literal["yes", "no"]` all give "str".
+    """
     arguments = [argument for argument in typing.get_args(hint) if argument is not type(None)]
     if typing.get_origin(hint) is Literal:
         return type(arguments[0]).__name__

@@ -21,16 +21,18 @@ OUTAGE = "The checkpoints' database is not available."
 OUTAGES = (
     sqlite3.OperationalError,
     psycopg.OperationalError,
+    # After a failover, an old connection may lead to a server that can only read.
     psycopg.errors.ReadOnlySqlTransaction,
     sa.exc.OperationalError,
 )
 
 _LONGEST_SECONDS = 600
+_RETRY_SECONDS = 0.25
 
 
 @contextmanager
 def driver_outages_translated() -> Iterator[None]:
-    """Turns the drivers' errors into Unavailable, so that the job waits and no run fails."""
+    """Turns a database driver's outage into Unavailable, which makes a job wait, not a run fail."""
     try:
         yield
     except OUTAGES as error:
@@ -40,13 +42,13 @@ def driver_outages_translated() -> Iterator[None]:
 def waiting_out_outages(
     action: Callable[[], T], is_futile: Callable[[], bool] = lambda: False
 ) -> T:
-    """Calls `action` again each time that it raises Unavailable.
+    """Returns the result of `action`, calling it again each time that it raises Unavailable.
 
-    It gives up after ten minutes, or as soon as `is_futile` returns True.
+    After ten minutes, or as soon as `is_futile` returns True, it gives up and raises Unavailable.
     """
     deadline = time.monotonic() + _LONGEST_SECONDS
     while time.monotonic() < deadline and not is_futile():
         with suppress(Unavailable):
             return action()
-        time.sleep(0.25)
+        time.sleep(_RETRY_SECONDS)
     raise Unavailable(OUTAGE)

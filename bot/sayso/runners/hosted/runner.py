@@ -4,6 +4,10 @@ LangGraph gives a resume to whatever question the thread is at. After a crash or
 not be the question that a person answered. So each attempt first runs the graph with no answer,
 which makes each waiting node ask again. A verdict is sent only if that question is still the one on
 its card. Otherwise the new question is reported, and gets a card of its own.
+
+An attempt is one go at taking a run forward, and ends in a report of where the run is. A pause is
+one call of `interrupt()`, which has one or more gates. A thread is a LangGraph thread. `Execution`
+makes the calls to LangGraph.
 """
 
 import asyncio
@@ -39,9 +43,10 @@ log = structlog.get_logger()
 
 @dataclass
 class HostedRunner:
-    """Carries on the runs of graphs in this process.
+    """Takes forward the runs of graphs in this process.
 
-    Its lock on a thread is a saver, since only the holder may write the thread's checkpoints.
+    Its lock on a thread is a checkpointer (a `Saver`), since only the holder of the lock may write
+    the thread's checkpoints.
     """
 
     graphs: Mapping[str, HostedGraph]
@@ -60,6 +65,7 @@ class HostedRunner:
         return await self.loops.call(partial(self._state, run, start))
 
     async def _advance(self, attempt: Attempt, lock: Saver) -> Report:
+        """Makes one attempt, on the graphs' event loop. A node's error becomes a Failed report."""
         run = attempt.run
         start = attempt.start
         execution = None
@@ -73,6 +79,8 @@ class HostedRunner:
                 stopped = await self._replay(attempt, execution)
                 report = stopped or await self._resume(attempt, execution)
         except GraphDrained as error:
+            # The graph was told to stop between steps. After a clean stop nothing will run twice,
+            # so Requeue does not count towards the limit on repeating a step. RetryLater does.
             if execution and execution.drain.was_clean:
                 raise Requeue from error
             raise RetryLater from error
@@ -80,6 +88,7 @@ class HostedRunner:
             raise
         except BaseException as error:  # a node can raise anything, KeyboardInterrupt included
             task = asyncio.current_task()
+            # This attempt itself is being cancelled, which is no failure of the graph.
             if task and task.cancelling():
                 raise
             log.exception("run_failed", thread_id=run.thread_id, graph=run.graph)
@@ -95,7 +104,7 @@ class HostedRunner:
         if run.graph not in self.graphs:
             raise Conflict(f"The graph {run.graph!r} is not loaded.")
         if not run.attempt:
-            return {}  # any checkpoints under its id are another application's
+            return {}  # it has never run, so any checkpoints under its id are another application's
         async with (
             self.graphs[run.graph].open(factory_config(run, start)) as graph,
             self.checkpoints.open(lock=None) as saver,
@@ -105,8 +114,9 @@ class HostedRunner:
             return execution.values
 
     async def _replay(self, attempt: Attempt, execution: Execution) -> Stopped | None:
-        """Returns a report only if the run must stop, because a no cannot reach the graph."""
+        """Runs the graph with no answer. Returns a report if a no cannot reach it, or else None."""
         waiting = by_pause(attempt.gates)
+        # These are the pauses with a no that has not been sent yet.
         declined = {
             gate.interrupt_id
             for gate in attempt.gates
@@ -150,7 +160,8 @@ class HostedRunner:
             except Exception as error:
                 if not is_invalid_resume(error):
                     raise
-                await execution.replay(())  # it still waits, and is asked again
+                # LangGraph refused the answer, so the pause still waits. A replay has it ask again.
+                await execution.replay(())
         return await self._report(execution, resumed)
 
     async def _report(self, execution: Execution, resumed: set[str]) -> Paused | Finished:

@@ -1,7 +1,7 @@
-"""Refuses the shapes of graph in which a verdict cannot be made to reach only its own question.
+"""Refuses graphs in which a verdict could miss its question, or let something else run.
 
-There are three, and each message below explains one. What can be seen in a compiled graph is
-refused when it is loaded. `execution.py` refuses the rest when a run comes to it.
+There are three such shapes of graph, and each message below explains one. What can be seen in a
+compiled graph is refused when it is loaded. `execution.py` refuses the rest when a run comes to it.
 """
 
 import inspect
@@ -35,7 +35,7 @@ SHARED_TOOL_NODE = (
 
 
 class Unsafe(SaysoError):
-    """Going on could run something without its yes."""
+    """The graph has one of the three shapes, so going on could run something without its yes."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause)
@@ -43,6 +43,7 @@ class Unsafe(SaysoError):
 
 
 def refuse_unsafe_graph(root: Graph) -> None:
+    """Raises Unsafe for a static breakpoint, or for a subgraph that asks but has no checkpoints."""
     for graph in [root, *_subgraphs(root, set())]:
         if graph.interrupt_before_nodes or graph.interrupt_after_nodes:
             raise Unsafe(BREAKPOINT)
@@ -71,11 +72,15 @@ def _subgraphs(graph: Graph, seen: set[int]) -> Iterator[Graph]:
 
 
 def _parts(graph: Graph) -> list[Any]:
+    """Returns the graph's nodes, and the objects that their functions refer to."""
     return [part for node in graph.nodes.values() for part in _reachable(node.bound)]
 
 
 def _reachable(node: Any) -> Iterator[Any]:
-    """Yields a node, the objects that its function names, and whatever those wrap."""
+    """Yields a node, and the globals and closure variables that its function uses.
+
+    Each is yielded without the wrappers that `with_config`, `with_fallbacks` and the like add.
+    """
     named = []
     for function in (getattr(node, "func", None), getattr(node, "afunc", None)):
         with suppress(TypeError, ValueError):  # not a plain function

@@ -1,8 +1,9 @@
 """Chooses the serializer that a graph's checkpoints are written with.
 
 Sayso replaces a graph's checkpointer with its own, but keeps that checkpointer's serializer, which
-may encrypt. Answers are stored through it too, so it must bring `Declined` back as `Declined`. A
-plain dict would be true, and the no would read as a yes.
+may encrypt. LangGraph stores the answer to an interrupt through the serializer too. Sayso's no is a
+`Declined`, a dict that is false in an `if`. If it were loaded back as an ordinary dict it would be
+true, and the graph would take the no for a yes.
 """
 
 from contextlib import suppress
@@ -15,13 +16,18 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from sayso import Declined
 
-# Under LANGGRAPH_STRICT_MSGPACK, a no whose class is not listed would come back as a truthy dict.
+# Under LANGGRAPH_STRICT_MSGPACK, LangGraph restores only the classes on an allowlist. These are the
+# module and the name of each class that Sayso answers with.
 _OURS = [("sayso", "Declined"), ("sayso", "Verdict")]
 DEFAULT = JsonPlusSerializer().with_msgpack_allowlist(_OURS)
 
 
 def serializer_of(checkpointer: Any) -> SerializerProtocol:
-    """Returns the serializer of the checkpointer that a graph was compiled with, or the default."""
+    """Returns the serializer of the checkpointer that a graph was compiled with, or the default.
+
+    LangGraph's own serializer, encrypted or not, gets Sayso's classes added to its allowlist. Any
+    other is wrapped, so that it can also read what the default serializer wrote.
+    """
     if not isinstance(checkpointer, BaseCheckpointSaver):
         return DEFAULT
     own = checkpointer.serde
@@ -32,7 +38,7 @@ def serializer_of(checkpointer: Any) -> SerializerProtocol:
 
 
 def may_be_confidential(serializer: SerializerProtocol) -> bool:
-    """Returns True for any serializer but LangGraph's plain one, since it may encrypt."""
+    """Returns True for any serializer but LangGraph's standard one, since it may encrypt."""
     return type(serializer) is not JsonPlusSerializer
 
 
@@ -44,7 +50,7 @@ def keeps_a_no(serializer: SerializerProtocol) -> bool:
 
 
 class _AlsoReadsDefault(SerializerProtocol):
-    """Also reads the checkpoints that were written before the graph had its own serializer."""
+    """Wraps a graph's own serializer, to read checkpoints from before the graph had one as well."""
 
     def __init__(self, own: SerializerProtocol) -> None:
         self._own = own
@@ -57,6 +63,7 @@ class _AlsoReadsDefault(SerializerProtocol):
             return self._own.loads_typed(data)
         except Exception:
             format_name, _ = data
+            # These are the formats that the default serializer writes.
             if format_name not in ("msgpack", "null", "bytes", "bytearray"):
                 raise
             return DEFAULT.loads_typed(data)

@@ -1,8 +1,8 @@
-"""Finds the source that running code was compiled from, which a deploy may since have replaced.
+"""Finds the source code of a running function, whose file a deploy may since have replaced.
 
-Sayso reads a gate's source to decide whether a no may be sent. Reading a newer file than the code
-that runs could give the wrong answer. So files are remembered as they were at import, and a text is
-used only if compiling it gives the very code object that is running.
+Sayso reads the code after an `interrupt()` to decide whether a no may be sent. Reading a newer file
+than the code that runs could give the wrong answer. So files are remembered as they were at import,
+and a text is used only if compiling it gives the very code object that is running.
 """
 
 import ast
@@ -34,7 +34,7 @@ class _Source:
 
 
 def remember_loaded() -> None:
-    """Reads the files that have been imported, other than libraries, while they are still there."""
+    """Saves the text of each imported file, except libraries', before a deploy can change it."""
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] in sys.stdlib_module_names:
             continue
@@ -44,9 +44,10 @@ def remember_loaded() -> None:
 
 
 def nodes_around(code: CodeType, module_globals: Mapping[str, Any]) -> list[ast.AST]:
-    """Returns the calls and definitions in the code's file, or none if it never had a file.
+    """Returns the syntax nodes of every call, `await` and function in the file of `code`.
 
-    Raises SourceChanged unless the file compiles to this very code.
+    The list is empty for code that never had a file, such as code made by `exec`. Raises
+    SourceChanged if neither the remembered text nor the text on disk compiles to this very code.
     """
     file = code.co_filename
     if not _first_text(file) and module_globals.get("__file__") != file:
@@ -71,6 +72,7 @@ def _text_on_disk(file: str) -> str:
 
 @functools.cache
 def _parse(text: str, file: str) -> _Source:
+    """Parses and compiles a file's text, without running it. Invalid text gives an empty result."""
     try:
         tree = syntax.parse(text)
         module = compile(text, file, "exec", dont_inherit=True)

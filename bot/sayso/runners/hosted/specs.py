@@ -1,4 +1,8 @@
-"""Finds which graphs to host, without importing them."""
+"""Finds which graphs to host, without importing them.
+
+They come from `--graph` arguments, from `langgraph.json`, or from installed packages that have a
+`sayso.graphs` entry point. `graphs.py` then loads them.
+"""
 
 import json
 from collections.abc import Collection, Sequence
@@ -13,12 +17,13 @@ from sayso.errors import SaysoError
 
 @dataclass(frozen=True)
 class GraphSpec:
-    """A spec says where a graph is. It is written as `NAME=LOCATION:ATTRIBUTE`."""
+    """Says where a graph is. It is written `NAME=LOCATION:ATTRIBUTE`, as in `shop=app.py:graph`."""
 
     name: str
     location: str
     """A file, or a module's dotted name."""
     attribute: str
+    """The name, in that module, of the graph or of a function that makes it."""
     dependencies: tuple[Path, ...] = ()
     """The folders that `langgraph.json` makes importable."""
 
@@ -29,7 +34,8 @@ class GraphSpec:
 def find_specs(given: Sequence[str], remote: Collection[str] = ()) -> list[GraphSpec]:
     """Returns the given graphs, or else those in `langgraph.json`, or else the installed ones.
 
-    `remote` names graphs that an Agent Server runs, perhaps from that very `langgraph.json`.
+    `remote` names the graphs that an Agent Server runs. Those are left out of `langgraph.json`'s
+    list, since that server may use the same file. If there are any, installed graphs are not used.
     """
     specs = [_parse(text) for text in given]
     if not specs:
@@ -44,6 +50,7 @@ def find_specs(given: Sequence[str], remote: Collection[str] = ()) -> list[Graph
 
 
 def _parse(text: str) -> GraphSpec:
+    """Reads a spec. With no `NAME=`, the module gives the name, so `app.py:graph` is named app."""
     name, _, rest = text.strip().rpartition("=")
     location, _, attribute = rest.rpartition(":")
     if not location or not attribute.isidentifier():
@@ -78,5 +85,5 @@ def _langgraph_json() -> list[GraphSpec]:
     dependencies = [Path(dependency) for dependency in config.get("dependencies", [])]
     folders = tuple(path.resolve() for path in dependencies if path.is_dir())
     if isinstance(config.get("env"), str):
-        load_dotenv(config["env"], encoding="utf-8-sig")
+        load_dotenv(config["env"], encoding="utf-8-sig")  # skips any byte order mark
     return [replace(_parse(text), dependencies=folders) for text in texts]

@@ -1,5 +1,8 @@
 """Keeps two replicas from running one thread at once, with PostgreSQL's advisory locks.
 
+A replica is one of the Sayso servers that share a database. An attempt is one go at taking a run
+forward, and each is numbered in the run's row.
+
 "Thread" here is LangGraph's word for one run's checkpoints. An advisory lock lasts only as long as
 its connection, so a replica can lose one without knowing. To make that harmless, a thread's
 checkpoints are written on the very connection that holds its lock: a replica that has lost the lock
@@ -30,44 +33,54 @@ Connection = psycopg.Connection[Any]
 
 _PING_SECONDS = 0.5
 _MUTEX_SECONDS = 10
+"""How long a call waits for its turn at the connection, before that counts as an outage."""
 _LOCK = "SELECT pg_try_advisory_lock(%s), (SELECT attempt FROM sayso_runs WHERE thread_id = %s)"
+"""Tries to take the lock, and reads the number of the run's latest attempt."""
 
 
 def lock_key(name: str) -> int:
-    """Returns the key that every release uses for this name, so it can never change."""
+    """Returns a name as the signed 64-bit number that identifies an advisory lock.
+
+    Replicas of different releases must agree on the number, so this formula can never change.
+    """
     return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
 
 
 @dataclass
 class ThreadLock:
-    """A lock belongs to one attempt at a thread, and outlasts a dropped connection."""
+    """Holds one attempt's claim to a thread. The claim outlasts a dropped connection."""
 
     thread_id: str
     key: int
     attempt: int | None = None
     """The number of the attempt that it belongs to. It is set when it is first taken."""
     is_held: bool = False
+    """Whether the current connection has the advisory lock. After a drop, it must be retaken."""
     is_over: bool = False
-    """It was released, or another replica has carried the run on."""
+    """Whether it is given up for good: it was released, or another replica has the run."""
 
 
 class LockSession:
-    """A session is one connection. It holds many threads' locks, and serves one call at a time."""
+    """Manages one PostgreSQL connection, which holds many locks and serves one call at a time."""
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
-        self._mutex = threading.RLock()  # one of a saver's methods may call another
+        self._mutex = threading.RLock()  # one of a checkpointer's methods may call another
         self._pooled: sa.Connection | None = None
         self._locks: dict[int, ThreadLock] = {}
 
     def start(self) -> None:
-        """Connects ahead of the first run, so that a pooler's last connections go to runs."""
+        """Connects, and starts the Python thread that keeps the locks.
+
+        It connects ahead of the first run, because a pooler such as PgBouncer may have no
+        connection left to give later.
+        """
         self.read(_ping)
         threading.Thread(target=self._keep_locks, name="locks", daemon=True).start()
 
     @contextmanager
     def locked(self, thread_id: str, key: int) -> Iterator[ThreadLock]:
-        """Raises RetryLater if another attempt holds the lock, in any replica."""
+        """Holds the thread's lock, or raises RetryLater if an attempt in any replica has it."""
         lock = ThreadLock(thread_id, key)
 
         def acquire(connection: Connection) -> None:
@@ -169,7 +182,11 @@ class LockSession:
 
 
 def _take(connection: Connection, lock: ThreadLock) -> bool:
-    """Returns False if another replica holds the lock, or has carried the run on."""
+    """Tries to take the advisory lock without waiting, and returns whether it is held.
+
+    It fails if another replica holds the lock. If another replica has made a later attempt at the
+    run, it fails for good, and sets `is_over`.
+    """
     if lock.is_over:
         return False
     with _closed_on_error(connection):

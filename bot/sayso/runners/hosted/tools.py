@@ -1,4 +1,4 @@
-"""Finds the types that a graph's tools declare, which an edit of a call must keep to."""
+"""Finds the argument types of a graph's tools, so that a reviewer's edit of a call fits them."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -17,6 +17,8 @@ def tool_schemas(graph: Graph, names: Collection[str]) -> dict[str, JsonObject]:
     schemas = {}
     for node in nodes_of(graph):
         for name in node.tools.keys() & set(names):
-            with suppress(Exception):  # a type that has no JSON Schema is edited by its value
+            # A tool whose types have no JSON Schema is left out. An edit then goes by the types of
+            # the values in the call.
+            with suppress(Exception):
                 schemas[name] = convert_to_json_schema(node.tools[name])
     return schemas

@@ -3,6 +3,9 @@
 Four functions here patch LangGraph, and each says why. The patches apply to the whole process, so
 those that concern one run find it through a context variable, which `execution.py` sets.
 LangGraph's minor version is pinned because of them.
+
+A task is one execution of a node. A drain is a stop between two steps, which a graph makes when its
+`RunControl` tells it to.
 """
 
 import sys
@@ -72,15 +75,17 @@ raised: ContextVar[dict[str, Raised]] = ContextVar("raised")
 
 @cache
 def record_interrupts() -> None:
-    """Has each exception of `interrupt()` put into `raised`, from where it is made.
+    """Patches GraphInterrupt so that each one that `interrupt()` makes is put into `raised`.
 
-    A callback would miss those that a node catches itself.
+    Sayso needs its traceback to find the code that asked. A LangChain callback would miss the
+    interrupts that a node catches itself.
     """
     initialise = GraphInterrupt.__init__
 
     def recording(error: GraphInterrupt, interrupts: Sequence[Interrupt] = ()) -> None:
         initialise(error, interrupts)
         record = raised.get(None)
+        # LangGraph makes this exception in other places too. Frame 1 is the code that made it.
         if record is not None and sys._getframe(1).f_code is interrupt.__code__:
             parts = get_config()["configurable"]["checkpoint_ns"].split("|")
             record[interrupts[0].id] = Raised(error, tuple(parts))
@@ -109,10 +114,12 @@ def let_answered_tasks_finish() -> None:
 
 @dataclass(frozen=True)
 class Place:
-    """A place is a graph or a subgraph that is between two of its steps."""
+    """Identifies a graph or a subgraph that is between two of its steps."""
 
     namespace: tuple[str, ...]
+    """The tasks that it runs inside, outermost first. It is empty for the outermost graph."""
     nodes: Mapping[str, Any]
+    """Its nodes, which tell apart two graphs that have the same namespace."""
 
 
 deciding: ContextVar[Place | None] = ContextVar("deciding", default=None)
@@ -126,6 +133,7 @@ def record_drains() -> None:
     """Sets `deciding` while a graph decides on its next step, and fills `drained`.
 
     A graph and its subgraphs share one RunControl, which is not told which of them is asking it.
+    `drain.py` needs to know, since only some of them can stop safely.
     """
     tick = PregelLoop.tick
 
@@ -145,7 +153,11 @@ def record_drains() -> None:
 def calls_given_to(
     tools: ToolNode, task: PregelTask, values: Any, checkpoint: Checkpoint
 ) -> list[JsonObject]:
-    """Returns the tool calls that this task runs side by side."""
+    """Returns the tool calls that this task of a ToolNode runs side by side.
+
+    The node's input is the state, `values`, unless a `Send` gave it another. That input is either a
+    list of tool calls, or has a chat whose last calls are still to run.
+    """
     if task.path[0] == PUSH:  # a `Send` started it, with an input of its own
         values = checkpoint["channel_values"][TASKS][task.path[1]].arg
     if isinstance(values, list) and all(

@@ -3,6 +3,7 @@
 `runner.py` carries a run on, and `watcher.py` notices what others do to a thread. Both call the
 server through `server.py`, and read its answers through `snapshot.py`.
 
-The server has runs of its own: each start, replay or resume of a thread is one. A `Run` is Sayso's,
-and the server's are JSON objects.
+In this package, "server" is the Agent Server, and a thread is a LangGraph thread there. The server
+also uses the word "run", for each start, replay or resume of a thread. Those "server runs" are JSON
+objects here. A `Run` is Sayso's, and spans many of them.
 """

@@ -8,6 +8,10 @@
 The server has no idempotency key, and a repeated resume would answer the thread's next question.
 So each server run that Sayso creates is tagged (see `tags.py`), and a step is skipped if the thread
 has a run with its tag.
+
+A server run is one start, replay or resume of a LangGraph thread there. A pause is one call of
+`interrupt()`, and its gates are stored under its key (see `snapshot.py`). An attempt is one pass
+through the steps above, and ends in a report of where the run is.
 """
 
 from collections.abc import Callable, Mapping
@@ -35,7 +39,8 @@ from sayso.runners.remote.snapshot import Snapshot
 from sayso.service.runner import Attempt
 
 _BUSY_SECONDS = 5
-"""The seconds for which a job waits on a busy thread, before it gives up its slot for a while."""
+"""How long a job waits for the server to finish with a thread, before the job is queued again."""
+_OUTAGE_RETRY_SECONDS = 3
 _RACE = (
     "Someone else resumed this thread at the same moment, so the verdict may have answered its "
     "next question. Check what it did."
@@ -54,7 +59,7 @@ class _Deleted(Exception):
 
 @dataclass(frozen=True)
 class _Position:
-    """Says where a thread was at its last report. It is stored as its run's `checkpoint`."""
+    """Says where a thread was at Sayso's last report. It is stored as text in `Run.checkpoint`."""
 
     checkpoint_id: str = ""
     server_run_id: str = ""
@@ -81,6 +86,7 @@ class RemoteRunner:
     lock: Callable[[str], AbstractAsyncContextManager[Any]]
 
     async def advance(self, attempt: Attempt, lock: Any) -> Report:
+        """Makes one attempt. Raises RetryLater if the thread is busy or the server is down."""
         server = self.servers.get(attempt.run.graph)
         if not server:
             return Failed(
@@ -93,23 +99,25 @@ class RemoteRunner:
         except TimeoutError:
             raise RetryLater from None
         except ServerDown:
-            raise RetryLater(3) from None
+            raise RetryLater(_OUTAGE_RETRY_SECONDS) from None
         except SaysoError as error:
             return Failed(str(error))
         except (TypeError, AttributeError, LookupError) as error:
             return Failed(f"The thread's state or schema is malformed: {error!r}")
 
     async def state(self, run: Run, start: Start) -> Json:
+        """Returns the thread's state, or raises Conflict if there is no such thread."""
         server = self.servers.get(run.graph)
         thread = remote_id(run.thread_id)
-        # It is searched for, because the 404 of JavaScript's server looks like that of a proxy.
+        # The thread is searched for, not fetched: the JavaScript server's 404 for a missing thread
+        # cannot be told from a proxy's 404.
         if not server or not await server.threads([thread]):
             raise Conflict("The Agent Server has no such thread.")
         return await server.values(thread)
 
 
 class _RemoteAttempt:
-    """Makes one attempt. Each server run that it creates is waited for, and renews `_snapshot`."""
+    """Makes one attempt. It waits for each server run that it creates, then rereads the thread."""
 
     def __init__(self, server: Server, policy: Policy, attempt: Attempt) -> None:
         self._server = server
@@ -151,7 +159,10 @@ class _RemoteAttempt:
         return {key: gates for key, gates in ready.items() if not self._run_that_sent(gates)}
 
     def _undeliverable_no(self) -> Stopped | None:
-        """Returns a report if a no cannot be sent, or if its question is no longer asked."""
+        """Returns a report that stops the run if a no cannot reach the graph, and otherwise None.
+
+        That is so if the graph has no way to receive the no, or has stopped asking the question.
+        """
         pauses = self._pauses()
         left_waiting = self._snapshot.left_waiting.values()
         for key, gates in self._unsent().items():
@@ -164,6 +175,7 @@ class _RemoteAttempt:
         return None
 
     def _needs_replay(self) -> bool:
+        """Returns whether a verdict is ready to send, and a replay is both still to do and safe."""
         # With no question waiting, a replay would pass a static breakpoint.
         if not self._unsent().keys() & self._snapshot.interrupt_ids.keys():
             return False
@@ -182,7 +194,7 @@ class _RemoteAttempt:
 
     async def _replay(self) -> None:
         """Runs the graph with no answer, so that each waiting node asks as it would now."""
-        # The thread's owner is waiting to hear of a result, and a replay has none.
+        # The webhook tells whoever started the thread of a result, and a replay has no result.
         arguments: JsonObject = {"webhook": None}
         if any(gate.declined for gates in self._unsent().values() for gate in gates):
             # If a deploy has removed the refused question, no later step may start.
@@ -190,6 +202,7 @@ class _RemoteAttempt:
         await self._continue({tags.REPLAY: self._replay_tag}, **arguments)
 
     async def _resume(self, pause: Pause, gates: list[Gate]) -> None:
+        """Sends a pause its verdicts, unless its question has changed or `may_resume` refuses."""
         if not still_asks(gates, dialects.questions(pause)):
             return
         if not await self._attempt.may_resume(gates):
@@ -199,13 +212,15 @@ class _RemoteAttempt:
         await self._continue({tags.GATE: gates[0].id}, command={"resume": answers})
 
     async def _start(self) -> None:
-        """Reads the thread. First it creates it and gives it its input, if that is still to do."""
+        """Reads the thread, after creating it and sending the turn's input if need be."""
         start = self._attempt.start
         run = self._run
-        if start.input is None or self._attempt.gates:  # it was adopted, or is under way
+        # There is nothing to start if someone else started the thread, or if it has asked already.
+        if start.input is None or self._attempt.gates:
             await self._read()
             return
-        if not run.checkpoint:  # or a thread that was deleted would be started all over again
+        # The thread is created only once, so that one which somebody deletes is not started again.
+        if not run.checkpoint:
             await self._server.create_thread(self._thread, {tags.THREAD_ID: run.thread_id})
             await self._attempt.save_checkpoint(str(_THREAD_CREATED))
         await self._read()
@@ -249,6 +264,7 @@ class _RemoteAttempt:
         }
 
     async def _create(self, assistant: str, **arguments: Json) -> None:
+        """Creates a server run and waits for it. Raises RetryLater if told to stop, or if busy."""
         if self._attempt.should_stop():
             raise RetryLater
         if not await self._server.create_run(self._thread, assistant, **arguments):
@@ -281,13 +297,14 @@ class _RemoteAttempt:
         return {key: by_id[pause_id] for key, pause_id in self._snapshot.interrupt_ids.items()}
 
     async def _report(self) -> Report:
+        """Returns where the thread is: failed, paused at questions, or finished."""
         snapshot = self._snapshot
         pauses = self._pauses()
         sent = self._sending_runs()
         gone = by_pause(self._attempt.gates).keys() - pauses.keys() - sent.keys()
         observed = Observed(
             resumed=set(sent),
-            # One that went in a run of Sayso's own was answered by nobody.
+            # A pause that vanished during one of Sayso's own server runs was answered by nobody.
             answered_elsewhere=gone - set(snapshot.left_waiting.values()),
             tool_results=dict(chat.tool_results(snapshot.state["values"])),
             secrets=self._secrets,

@@ -1,7 +1,10 @@
 """Makes Sayso's calls to one graph's Agent Server, and hides how its two editions differ.
 
 The server comes in Python and in JavaScript. Every call raises ServerDown for an outage, which is
-waited out, and SaysoError for a request that is refused, which fails the run.
+waited out, and SaysoError for a request that is refused, which fails Sayso's run.
+
+Elsewhere in this file, "thread" and "run" are the Agent Server's words: a LangGraph thread, and one
+start or resume of it.
 """
 
 import asyncio
@@ -26,15 +29,16 @@ _THREADS_PAGE = 500
 _RUNS_PAGE = 1000
 _SUMMARY_FIELDS: Any = ["thread_id", "status", "updated_at", "metadata", "interrupts"]
 _NAMESPACE = uuid.UUID("5a750000-0000-4000-8000-000000000000")
+"""Turns Sayso's thread ids into UUIDs. With another value, existing threads would not be found."""
 
 
 def remote_id(thread_id: str) -> str:
-    """Returns the server's id for a thread, which must be a UUID."""
+    """Returns the server's id for a thread: Sayso's if that is a UUID, or a UUID made from it."""
     return thread_id if _is_uuid(thread_id) else str(uuid.uuid5(_NAMESPACE, thread_id))
 
 
 class Server:
-    """A server is the Agent Server of one graph. Its methods take the server's ids for threads."""
+    """A client of one graph's Agent Server. Each `thread` argument is an id from `remote_id`."""
 
     def __init__(self, graph: RemoteGraph, api_key: str | None) -> None:
         self.graph = graph
@@ -61,7 +65,10 @@ class Server:
                 raise SaysoError(f"The Agent Server has no graph named {assistant!r}.")
 
     async def snapshot(self, thread: str, seconds: float) -> Snapshot | None:
-        """Returns None if there is no such thread. Raises TimeoutError if it stays busy."""
+        """Waits until no run is at work on the thread, and returns its runs, summary and state.
+
+        Returns None if there is no such thread. Raises TimeoutError if it is busy after `seconds`.
+        """
         deadline = asyncio.get_running_loop().time() + seconds
         with self._calling():
             try:
@@ -74,11 +81,12 @@ class Server:
                     await asyncio.sleep(0.2)
             except NotFoundError:
                 pass
-        if await self.threads([thread]):  # the 404 was not the server's own
+        if await self.threads([thread]):  # the thread exists, so the 404 came from elsewhere
             raise TimeoutError
         return None
 
     async def values(self, thread: str, checkpoint: str | None = None) -> Json:
+        """Returns the thread's state values, at its latest checkpoint unless one is named."""
         with self._calling():
             state = await self._client.threads.get_state(thread, checkpoint_id=checkpoint)
             return state["values"]
@@ -97,13 +105,16 @@ class Server:
         context: JsonObject,
         **arguments: Json,
     ) -> bool:
-        """Returns False if another run is at work on the thread."""
+        """Starts a run without waiting for it. Returns False if the thread is busy with another."""
         with self._calling():
             if context and await self._is_javascript():
                 arguments["context"] = context
             else:
-                # Python's server refuses the two together, and copies this one into the other.
+                # Python's server refuses a run that has both `context` and `configurable`. It
+                # copies `configurable` into the context, so the context is sent that way.
                 config = config | {"configurable": config.get("configurable", {}) | context}
+            # "reject" refuses this run if the thread is busy, where a queued resume could answer a
+            # later question. "sync" stores each step before the next one starts.
             arguments |= {"config": config, "multitask_strategy": "reject", "durability": "sync"}
             try:
                 await self._client.runs.create(thread, assistant, **arguments)
@@ -117,6 +128,7 @@ class Server:
 
     async def threads(self, ids: list[str]) -> dict[str, JsonObject]:
         """Returns the summaries of those of the threads that exist, by id."""
+        # A search that finds nothing is not a 404, so here a 404 counts as an outage.
         with self._calling(refusals=(400, 422)):
             summaries = await self._client.threads.search(
                 ids=ids, limit=len(ids), select=_SUMMARY_FIELDS
@@ -179,7 +191,11 @@ class Server:
 
     @contextmanager
     def _calling(self, refusals: tuple[int, ...] = (400, 404, 422)) -> Iterator[None]:
-        """Raises ServerDown for an outage, and SaysoError for a request that is refused."""
+        """Raises ServerDown for an outage, and SaysoError for a request that is refused.
+
+        A refusal is a JSON response with one of the HTTP statuses in `refusals`. Any other failure,
+        even a wrong API key, counts as an outage. This also keeps `problem` up to date.
+        """
         try:
             yield
         except (httpx.HTTPError, ValueError) as error:  # a proxy's page is not JSON

@@ -1,9 +1,12 @@
 """Reads what an Agent Server says of a thread, whether its graph is Python or JavaScript.
 
-Gates are kept under their pause's key. In Python that is the interrupt's id. JavaScript may give
-all of a node's questions one id, so there the key is a fingerprint of the id and the payload.
-JavaScript also goes on listing an interrupt once it is answered, so much of this file works out
-which ones still wait.
+"Thread" and "run" are that server's words here: a LangGraph thread, and one start, replay or resume
+of it. Sayso marks the runs that it creates with the metadata keys in `tags.py`.
+
+A pause is one call of `interrupt()`, and its gates are stored under the pause's key. In Python the
+key is the interrupt's id. JavaScript may give all of a node's questions one id, so there the key is
+a fingerprint of the id and the payload. JavaScript also goes on listing an interrupt once it is
+answered, so much of this file works out which ones still wait.
 """
 
 import json
@@ -20,6 +23,7 @@ from sayso.runners import chat
 from sayso.runners.remote import tags
 
 _INTERRUPT_ID = re.compile(r"[0-9a-f]{32}")
+"""Matches the id that LangGraph gives an interrupt, which is 32 hexadecimal digits."""
 
 
 class TaskInterrupt(NamedTuple):
@@ -33,7 +37,7 @@ class TaskInterrupt(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A snapshot is taken of a thread while no run is at work on it."""
+    """Holds all that the server said of a thread, at a moment when no run was at work on it."""
 
     runs: list[JsonObject]
     """The server's runs of the thread, the newest first."""
@@ -47,6 +51,7 @@ class Snapshot:
 
     @property
     def newest_run(self) -> str:
+        """Returns the id of the newest run, or "" if the thread has none."""
         return self.runs[0]["run_id"] if self.runs else ""
 
     @property
@@ -73,7 +78,11 @@ class Snapshot:
 
     @property
     def request(self) -> str:
-        """Returns the id of the newest run that someone else made since Sayso last gave input."""
+        """Returns the id of the newest run that someone else made since Sayso last gave input.
+
+        It is "" if there is none. The id names the request that the agent is working on, since
+        others can give a thread new input without starting a turn in Sayso.
+        """
         for run in self.runs:
             has_input = run["kwargs"].get("input") is not None
             if has_input and tags.START in run["metadata"]:
@@ -84,7 +93,10 @@ class Snapshot:
 
     @property
     def settings(self) -> JsonObject:
-        """Returns the run whose settings the next one keeps. A replay has only some of them."""
+        """Returns the run whose settings the next run should copy.
+
+        That is the newest run other than a replay, since a replay overrides some settings.
+        """
         return next(run for run in self.runs if tags.REPLAY not in run["metadata"])
 
     @property
@@ -99,7 +111,10 @@ class Snapshot:
 
     @property
     def why_replay_is_unsafe(self) -> str | None:
-        """Returns why a run with no answer could do more than make the waiting nodes ask again."""
+        """Returns why a replay could do more than make the waiting nodes ask again, or else None.
+
+        A replay is a run with no answer.
+        """
         if _has_answered_task_without_result(self.state, set(self.interrupt_ids.values())):
             return "A parallel node has had its answer and updated no key, so it might run again."
         step_began = datetime.fromisoformat(self.state["created_at"])
@@ -110,7 +125,7 @@ class Snapshot:
 
     def was_raced(self, run: JsonObject) -> bool:
         """Returns whether another run came between Sayso's look at the thread and this one."""
-        earlier = self.runs[self.runs.index(run) + 1 :]
+        earlier = self.runs[self.runs.index(run) + 1 :]  # `runs` has the newest first
         return bool(earlier) and earlier[0]["run_id"] != run["metadata"].get(tags.AFTER)
 
     @property
@@ -121,7 +136,7 @@ class Snapshot:
             return {interrupt["id"]: interrupt["id"] for interrupt in listed}
         # A JavaScript graph's interrupts are only in its tasks, and stay there once answered.
         tasks = self._unfinished_tasks()
-        # One that was not answered is the same pause, even if its value has changed.
+        # A pause that Sayso's last run left unanswered keeps its key, even if its payload changed.
         known_keys = self.left_waiting
         ids = {}
         for task in tasks:
@@ -136,10 +151,11 @@ class Snapshot:
 
     @property
     def just_finished(self) -> list[str]:
-        """Returns the tasks that the newest run finished without updating any key.
+        """Returns the ids of the tasks that the newest run finished without updating any key.
 
         In JavaScript, the state shows such a task as if it still waited. Only the thread's summary
-        tells, and only until the next run, so that run is tagged with them.
+        shows that it has finished, and only until the next run. So Sayso saves these ids in the
+        next run's `tags.FINISHED`.
         """
         if self.status != "interrupted":
             return []

@@ -1,10 +1,12 @@
-"""Notices what others do to a graph's threads: pause them, answer them or delete them.
+"""Notices what others do to a graph's threads on an Agent Server: pause, answer or delete them.
 
-The watcher polls the server for two things. It checks that each thread which waits for a verdict
-still has the same pauses. And if the graph has `adopt` set, it adopts threads that others have
-started and that are paused: it makes a run for each, so that its questions get cards.
+The watcher polls that server for two things. It checks that each LangGraph thread which waits for a
+verdict still has the same pauses (calls of `interrupt()`). And if the graph has `adopt` set in the
+rules file, it adopts threads that others have started and that are paused: it makes a Sayso run for
+each, so that its questions get cards.
 
-A thread's summary can mislead, so nothing is decided here. The run is queued for its runner.
+A poll sees only the summary that the server lists for each thread, which can mislead. So nothing is
+decided here. The run is woken, which means queued for `runner.py` to read the whole thread.
 """
 
 import asyncio
@@ -30,6 +32,8 @@ from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
 _POLL_SECONDS = 2
+_REST_PER_SECOND_WORKED = 4
+"""Keeps polling to a fifth of the time at most, however many threads there are."""
 _NOT_REPLAYED = (
     "Two kinds of step are resumed without a replay, so a change in their question goes unseen: "
     "one that someone else has resumed without an interrupt id, and, in JavaScript, one with a "
@@ -47,9 +51,10 @@ class Watcher:
     name: str
     server: Server
     _handled: dict[str, str] = field(default_factory=dict)
-    """When each thread that was acted on had last changed, so that it is acted on once."""
+    """The `updated_at` of each thread that was acted on, so that one change is acted on once."""
 
     async def watch(self) -> None:
+        """Polls for ever. An error that repeats is logged only the first time."""
         log.warning("replay_has_limits", graph=self.name, limits=_NOT_REPLAYED)
         logged_error = None
         while True:
@@ -64,9 +69,9 @@ class Watcher:
                 if str(error) != logged_error:
                     log.warning("agent_server_unavailable", graph=self.name, cause=str(error))
                 logged_error = str(error)
-            # However many threads there are, this takes no more than a fifth of the time.
+            # Time spent waiting for a server that is down does not lengthen the rest.
             seconds_worked = 0 if self.server.problem else time.monotonic() - began
-            await asyncio.sleep(_POLL_SECONDS + 4 * seconds_worked)
+            await asyncio.sleep(_POLL_SECONDS + _REST_PER_SECOND_WORKED * seconds_worked)
 
     async def _check_waiting(self) -> dict[str, str]:
         """Wakes each waiting run whose thread has changed. Returns when each of those changed."""
@@ -97,17 +102,19 @@ class Watcher:
             statuses = await asyncio.to_thread(self._statuses, list(paused))
             for thread_id, thread in paused.items():
                 if statuses.get(thread_id) in (None, "done", "cancelled", "failed"):
-                    with suppress(TimeoutError):  # it is at work again, and is seen next time
+                    with suppress(TimeoutError):  # the thread is busy, so a later poll takes it
                         if self._handled.get(thread_id) != thread["updated_at"]:
                             await self._adopt_if_new(thread_id, thread)
                         handled[thread_id] = thread["updated_at"]
         return handled
 
     async def _adopt_if_new(self, thread_id: str, thread: JsonObject) -> None:
+        """Adopts a paused thread, unless Sayso already has gates for all of its pauses."""
         known = await asyncio.to_thread(self._known_pauses, thread_id)
         pauses = _keys(thread, known)
         if known and pauses - known:
-            # A replay can change a JavaScript pause's value, and only the thread's runs tell that.
+            # A JavaScript pause's key depends on its payload, which a replay can change. So an old
+            # pause may look new in the summary. Sayso's tags on the server's runs have its old key.
             try:
                 snapshot = await self.server.snapshot(thread["thread_id"], 0)
             except ServerDown:
@@ -155,7 +162,7 @@ class Watcher:
         self, tx: Transaction, run: Run, thread: JsonObject, pauses: set[str]
     ) -> bool:
         """Returns whether a run of this graph is over, and its thread has paused anew."""
-        # A question that was refused with nothing sent stays on its thread for good.
+        # Known pauses do not count: where a no could not be sent, its question stays on the thread.
         known = {gate.interrupt_id for gate in tx.gates(run.thread_id)}
         moved_on = datetime.fromisoformat(thread["updated_at"]) > run.updated_at
         is_over = run.ended or (run.status == "failed" and moved_on)
@@ -174,7 +181,12 @@ def _interrupts(thread: JsonObject) -> list[JsonObject]:
 
 
 def _keys(thread: JsonObject, known: set[str]) -> set[str]:
-    """Returns the keys of a thread's pauses. Its summary does not say which language it is in."""
+    """Returns the keys that the gates of a thread's pauses are stored under.
+
+    A key is the interrupt's id for a Python graph, and `javascript_key` for a JavaScript one. The
+    summary does not say which the graph is, so an id is taken as the key if it is among the
+    `known`.
+    """
     return {
         interrupt["id"] if interrupt["id"] in known else javascript_key(interrupt)
         for interrupt in _interrupts(thread)
