@@ -1,4 +1,8 @@
-"""The kinds of outgoing message. Each body holds what the rows will no longer say when it is sent.
+"""The kinds of message that Sayso sends to Slack or to a webhook, with one class for each.
+
+A message is queued first, and is rendered later from the database's rows for its gate and run. Its
+body holds only what those rows may no longer say by then, such as the error of a run that has since
+been retried. So some bodies have no fields.
 
 A body is stored as JSON under its `kind`: a new field needs a default, and no old one may change.
 """
@@ -11,7 +15,7 @@ from sayso.domain.run import RunStatus
 from sayso.domain.values import JsonObject
 
 Cause = Remark | Literal["declined", "stopped"]
-"""Says why a run was cancelled."""
+"""Why a run was cancelled. A `Remark` is a gate's own reason, such as "timed_out"."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,7 @@ class Outcome:
     text: str | None
     error: str | None
     action: Literal["done", "failed", "not_done"] = "done"
+    """What the agent says became of the action."""
     by: str | None = None
     """Who cancelled it."""
     cause: Cause | None = None
@@ -110,14 +115,14 @@ class Failure:
     """The run's count of failures, so that the Retry on an old notice does nothing."""
     closed: Literal["retried", "cancelled"] | None = None
     by: str | None = None
-    """Who closed it."""
+    """Who pressed Retry or Give up."""
     ended: bool = False
     """Whether the run has since finished."""
 
 
 @dataclass(frozen=True)
 class GraphNotice:
-    """A ticket graph has something to tell the team."""
+    """A graph that handles tickets has something to tell the team."""
 
     kind: ClassVar = "graph_notice"
     title: str
@@ -137,6 +142,7 @@ class ChatNotice:
 
     kind: ClassVar = "chat_notice"
     notice: str
+    """A key that chooses the words, such as "started", "not_member" or "too_fast"."""
     unread: list[str] = field(default_factory=list)
     """The names of the message's parts that the agent was not given."""
 
@@ -150,27 +156,37 @@ class Asking:
 
 @dataclass(frozen=True)
 class RulePaused:
-    """A spot check has paused a rule. This message has Resume."""
+    """A rule has stopped approving, because a person overruled it. This message has Resume.
+
+    That happens in a spot check: a gate that the rule would approve, but that gets a card anyway.
+    """
 
     kind: ClassVar = "rule_paused"
     rule: str
     by: str
     was_edited: bool
+    """Whether the person edited the action, rather than refusing it."""
     resumed: bool = False
     resumed_by: str | None = None
 
 
 class Backlog(TypedDict):
-    """A backlog counts what needs a look in one channel, and names the oldest of each sort."""
+    """A backlog is the digest's part about one channel: what waits there, and what has failed."""
 
     channel: str
     waiting: int
+    """How many gates are pending."""
     oldest: str | None
+    """When the oldest of them opened, in ISO format."""
     stale: int
+    """How many of them have waited for longer than `SAYSO_STALE_AFTER`."""
     gates: list[str]
+    """The ids of the oldest stale gates."""
     failed: int
     runs: list[str]
+    """The ids of a few of the `failed` runs."""
     unreported: NotRequired[int]
+    """How many runs are at work outside Sayso, and are overdue with their outcome."""
     unreported_runs: NotRequired[list[str]]
 
 
@@ -185,6 +201,7 @@ class LastDay(TypedDict):
     verdicts: dict[str, int]
     """The counts of the verdicts that came from neither a rule nor an allowance."""
     ungated: int
+    """How many runs finished their turn without any gate."""
     by_allowance: NotRequired[int]
 
 
@@ -208,6 +225,7 @@ class Digest:
     parts: list[Backlog]
     last_day: LastDay
     graph_line: str | None = None
+    """A line that a graph adds about its own day."""
     rules: list[RuleDay] = field(default_factory=list)
 
 

@@ -23,13 +23,16 @@ from sayso.errors import SaysoError
 
 MAX_SECONDS = 1
 _MAX_PATTERN_LENGTH = 10_000
-_MAX_PATTERN_SIZE = 200_000
+_MAX_PATTERN_SIZE = 200_000  # in characters, once its repeats are written out
 _MAX_UNEVALUATED = 2000  # jsonschema's time grows with the square of this
 
 _STANDARD = Draft202012Validator.VALIDATORS
+# One part of a pattern: an escape, a class such as `[a-z]`, a repeat such as `{3,5}`, or any other
+# character. The group `least` is a repeat's lower bound.
 _PATTERN_PART = regex.compile(
     r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]?|\{(?P<least>[0-9]++),?[0-9]*+\}|."
 )
+# `(?x)` allows comments in a pattern, which `_size_written_out` would misread.
 _VERBOSE_FLAG = regex.compile(r"\(\?[\w-]*x")
 
 _deadline: ContextVar[float] = ContextVar("deadline")
@@ -88,9 +91,9 @@ def compiled(pattern: str) -> regex.Pattern[str]:
 
 
 def _size_written_out(pattern: str) -> int:
-    """Estimates what `regex` compiles, which is a copy of the repeated part for each repeat."""
-    open_groups = [0]
-    last_size = 0
+    """Estimates a pattern's size once compiled. `regex` writes `a{1000}` out as 1,000 copies."""
+    open_groups = [0]  # the size so far of the whole pattern, and of each group that is open
+    last_size = 0  # the size of the part that a repeat would copy
     for part in _PATTERN_PART.finditer(pattern):
         if part[0] == "(":
             open_groups.append(0)
@@ -182,7 +185,11 @@ def _unevaluated(keyword: str, kind: type[list[Json] | JsonObject]) -> Any:
 
 
 def _evolve(validator: Any, **changes: Any) -> Any:
-    """Keeps the class. jsonschema would change to one without limits at any `$schema`."""
+    """Copies a validator for a subschema, after checking the deadline.
+
+    At any `$schema`, jsonschema's own `evolve` would switch to a standard class, which has no
+    limits.
+    """
     _seconds_left()
     return attrs.evolve(validator, **changes)
 
@@ -203,7 +210,8 @@ _Validator: Any = validators.extend(  # type: ignore[no-untyped-call]
         "uniqueItems": _unique_items,
     },
 )
-# Every step into a part of a schema goes through one of these two. jsonschema forbids subclasses.
+# Every step into a part of a schema goes through `descend` or `evolve`. They are replaced on the
+# class itself, because jsonschema forbids subclasses.
 _standard_descend = _Validator.descend
 _Validator.descend = _descend
 _Validator.evolve = _evolve

@@ -1,10 +1,14 @@
-"""The agents that Sayso does not host, as the rules file names them."""
+"""The settings of the agents that Sayso does not host, as `sayso.toml` gives them.
+
+A `[source.NAME]` table becomes a `Source`, and a `[graph.NAME]` with a `url` a `RemoteGraph`.
+"""
 
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, field_validator
 
 DEFAULT_SOURCE = "api"
+"""The source of an approval whose caller names none."""
 
 
 class Source(BaseModel):
@@ -13,6 +17,7 @@ class Source(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
     token_env: str | None = None
+    """The environment variable that holds this source's own API token."""
 
 
 class RemoteGraph(BaseModel):
@@ -22,8 +27,11 @@ class RemoteGraph(BaseModel):
 
     url: str
     assistant: str
+    """The graph's name, or an assistant's id, on the Agent Server."""
     api_key_env: str | None = None
+    """The environment variable that holds the Agent Server's API key."""
     adopt: bool = False
+    """Whether Sayso also posts cards for LangGraph threads that others have started there."""
 
     @field_validator("url")
     @classmethod

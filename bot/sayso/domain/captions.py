@@ -1,4 +1,8 @@
-"""Names each gate of a list, by its question and by the values that tell it from the others."""
+"""Writes a short caption for each gate in a list, so that a reviewer can tell the gates apart.
+
+Ten gates may all ask "Issue a refund?". Each caption adds the values that differ most among them,
+such as "order: 1042 · amount: 80".
+"""
 
 import itertools
 from bisect import bisect
@@ -9,6 +13,7 @@ from dataclasses import dataclass, replace
 from sayso.domain.gate import Gate
 from sayso.domain.values import on_one_line, shorten, to_text
 
+# The lengths are in characters.
 _TITLE_LENGTH = 150
 _NAME_LENGTH = 24
 _VALUE_LENGTH = 48
@@ -16,6 +21,7 @@ _MOST_VALUES = 3
 _SHORT_LINE = 80
 """Values that tell no gates apart are given only while the line stays this short."""
 _NOT_ABOUT_THE_ACTION = ("options", "choices")
+"""The keys under which a payload lists possible answers."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Caption:
 
 
 def captions(gates: Iterable[Gate]) -> dict[str, Caption]:
-    """Returns the caption of each gate, by id. Gates that look alike get their thread's id too."""
+    """Returns each gate's caption, by gate id. Equal captions get their run's id added."""
     by_title: defaultdict[str, list[Gate]] = defaultdict(list)
     for gate in gates:
         by_title[gate.title].append(gate)
@@ -51,7 +57,7 @@ def _captions_of_alike(gates: list[Gate], title: str) -> dict[str, Caption]:
             texts_by_name[name].append(text)
     excerpts = {name: _excerpts(texts, _VALUE_LENGTH) for name, texts in texts_by_name.items()}
 
-    variety = {}
+    variety = {}  # how many different values each name has among these gates
     for name, texts in texts_by_name.items():
         variety[name] = len(excerpts[name])
         if len(texts) < len(gates):
@@ -90,6 +96,7 @@ def _line(values: dict[str, str], variety: dict[str, int], title: str) -> str:
     words_of_title = {word.strip("?!.,:;$€£\"'`()") for word in title.split()}
     for name in sorted(values, key=lambda name: -variety[name]):
         part = f"{on_one_line(shorten(name, _NAME_LENGTH))}: {values[name]}"
+        # A value that all the gates share is given only if it adds to the title, and there is room.
         if variety[name] == 1:
             is_said = name == "action" or values[name] in words_of_title
             if is_said or (parts and len(" · ".join([*parts, part])) > _SHORT_LINE):

@@ -1,6 +1,11 @@
-"""Recognises the shell commands that are only literal words, joined by `&&`, `||`, `;` or `|`.
+"""Says whether a shell command fits a rule's `commands`, such as `["git status", "git log *"]`.
 
-It lists what is known to be inert, and is no shell parser: anything else goes to a person.
+A rule may approve such a command with no card, so only a literal command can fit: one made of fixed
+words, joined by `&&`, `||`, `;` or `|`. `git log -5 && git status` is literal. `git log $(rm x)`
+and `git log > x` are not.
+
+This is not a shell parser. It lists the characters that are known to mean nothing special to a
+shell, and a command with any other goes to a person.
 """
 
 import re
@@ -10,23 +15,25 @@ from typing import NamedTuple
 
 from sayso.domain.values import Json
 
-MAX_LENGTH = 10_000
+MAX_LENGTH = 10_000  # in characters
 
 Words = tuple[str, ...]
 
-# `~` and `^` are inert after a letter or a digit, as in HEAD~1. zsh expands a leading `=`.
+# What a word may have outside quotes. `~` and `^` are safe after a letter or a digit, as in HEAD~1.
 _BARE = r"[A-Za-z0-9][~^]*|[_@%+=:,./-]"
-# `$` and backticks are refused even in single quotes, since builtins such as `test -v` and
-# `printf -v` expand their arguments again. So is a backslash, which shells read differently.
-# Letters outside ASCII need quotes, because a locale can make a blank of one of their bytes.
+# What a word may have inside quotes. `$` and backticks are refused even in single quotes, since
+# builtins such as `test -v` and `printf -v` expand their arguments again. So is a backslash, which
+# shells read differently. Letters outside ASCII are allowed only here, because some locales read
+# one of their bytes as a space.
 _QUOTABLE = r"\w #%&()*+,\-./:;<=>?@\[\]^{|}~"
 _SINGLE_QUOTED = rf"""'[{_QUOTABLE}"!]*'"""
 _DOUBLE_QUOTED = rf'''"[{_QUOTABLE}']*"'''
+# The next joiner or word. A word may not start with `=`, which zsh would expand.
 _TOKEN = re.compile(
     rf" *(?:(?P<joiner>&&|\|\||[;|])|(?P<word>(?!=)(?:{_BARE}|{_SINGLE_QUOTED}|{_DOUBLE_QUOTED})+))"
 )
 _IN_QUOTES = re.compile(r"""(["'])(.*?)\1""")
-# With `=` the first word would be an assignment, and with `%` a job.
+# A program's name or path. With `=` the word would be an assignment, and with `%` a shell's job.
 _PROGRAM = re.compile(r"[A-Za-z0-9_./][A-Za-z0-9_./+-]*")
 _KEYWORDS = re.compile(
     "case|coproc|do|done|elif|else|end|esac|fi|for|foreach|function|if|in|nocorrect|noglob|repeat"
@@ -61,7 +68,10 @@ def is_allowed(command: Json, patterns: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def parse_pattern(text: str) -> Pattern:
-    """Raises a ValueError unless the text is literal words, with an optional final `*`."""
+    """Parses a pattern such as `git log *`: literal words, with an optional final `*`.
+
+    Raises ValueError for any other text.
+    """
     stripped = text.strip(" ")
     parts = split(stripped.removesuffix(" *"))
     if len(parts) != 1:
@@ -73,7 +83,10 @@ def parse_pattern(text: str) -> Pattern:
 
 
 def split(command: Json) -> list[Words]:
-    """Returns the words that each program would get, or nothing if the command is not literal."""
+    """Returns the words that each program would get, or nothing if the command is not literal.
+
+    `git add 'a b' && ls` gives `[("git", "add", "a b"), ("ls",)]`.
+    """
     if not isinstance(command, str) or len(command) > MAX_LENGTH:
         return []
     text = command.rstrip(" ")

@@ -3,6 +3,9 @@
 LangGraph runs a node again when it resumes, so the node may ask about something else than was
 approved. A question therefore stores a hash of each of its parts, and a verdict is sent only while
 those agree. Timestamps and UUIDs beside the arguments may differ, since a node makes them anew.
+
+Cards outlive upgrades, so this file also compares questions that earlier releases stored. Those are
+named by their database format, such as 0001.
 """
 
 import re
@@ -18,18 +21,21 @@ _UUID = r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
 # Without dashes, only its version and variant digits tell a UUID from the hash of a text.
 _UUID_WITHOUT_DASHES = r"\b[0-9a-f]{12}4[0-9a-f]{3}[89ab][0-9a-f]{15}\b"
 _TIMESTAMP_OR_UUID = re.compile(f"{_TIMESTAMP}|{_UUID}|{_UUID_WITHOUT_DASHES}", re.IGNORECASE)
+# The end of a name such as `created_at`, `timestamp` or `time_ms`.
 _NAME_OF_A_TIME = re.compile(
     r"(^|_)(t|ts|at|now|when|time|timestamp|epoch|created|updated|started|expires)(_[mun]?s)?$"
 )
+# Splits a text so that a credential, or the mask in its place, falls within one word.
 _WORD_OR_CHARACTER = re.compile(r"[\w!#%*+,./:=?@^~•-]+|.", re.DOTALL)
 # The years 2017 to 2096 since the epoch, in seconds and in three smaller units.
 _EPOCH_RANGES = [(1.5e9 * scale, 4e9 * scale) for scale in (1, 1e3, 1e6, 1e9)]
 
 
 def fingerprints(asked: Question) -> dict[str, str]:
-    """Returns a hash of each part that must not change. `asked` must not be masked yet.
+    """Returns a hash of each part of a question that must not change, by the part's name.
 
-    They are stored, so each must stay the same in every release.
+    `asked` must not be masked yet, or a changed credential would go unnoticed. The hashes are
+    stored, so each must stay the same in every release.
     """
     exact: JsonObject = {
         "the question": asked.text,
@@ -41,6 +47,7 @@ def fingerprints(asked: Question) -> dict[str, str]:
             label = _quoted(name)
             exact[label] = [exact.get(label), value]  # a name may be in both
 
+    # These parts are hashed without their timestamps and UUIDs.
     inexact = {_quoted(name): value for name, value in asked.beside_args.items()}
     if not (asked.text or asked.action or asked.args):
         inexact["the rationale"] = asked.rationale
@@ -98,6 +105,7 @@ def _hid_more(stored: Json, now: Json) -> bool:
 
 
 def _hides(old_word: str, new_word: str) -> bool:
+    """Returns whether the old word is the new one, perhaps with a mask over a part of it."""
     if MASK not in old_word:
         return old_word == new_word
     start, *_, end = old_word.split(MASK)
@@ -105,7 +113,11 @@ def _hides(old_word: str, new_word: str) -> bool:
 
 
 def _differences_from_an_older_card(shown: Question, now: Question) -> list[str]:
-    """Database formats 0001 and 0002 have one hash, which leaves out the keys beside `args`."""
+    """Returns the changed parts of a question that was stored in database format 0001 or 0002.
+
+    Those formats have one hash, which leaves out the keys beside `args`. So the values of those
+    keys are compared one by one.
+    """
     changed = [] if shown.fingerprint == now.fingerprint else ["the question or its arguments"]
     for name, value in shown.beside_args.items():
         if name not in now.beside_args:
@@ -133,7 +145,7 @@ def _without_times_and_uuids(name: str, value: Json) -> Json:
 
 
 def _is_time_since_epoch(name: str, number: float) -> bool:
-    """Needs the name to say so too, since a sum of money can be as large."""
+    """Returns whether a number is a Unix time. The name must say so, as amounts can be as large."""
     is_in_range = any(low <= number < high for low, high in _EPOCH_RANGES)
     return is_in_range and bool(_NAME_OF_A_TIME.search(snake_case(name[-100:])))
 

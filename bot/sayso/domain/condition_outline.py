@@ -1,27 +1,32 @@
 """Finds what a CEL condition reads, calls and repeats, by scanning its text.
 
-`conditions.py` needs this to check a condition and to bound its cost, and the CEL library offers
-no syntax tree.
+`conditions.py` needs this to check a condition and to bound its cost, and the CEL library offers no
+syntax tree.
+
+CEL is the language of a rule's `when`, as in `args.items.all(item, item.price < 50)`. A macro, such
+as that `all()`, is CEL's loop, and `item` is its variable.
 """
 
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# A CEL string in single, double or triple quotes. The first line matches raw ones, such as r"a".
 _STRING = (
     r"""[bB]?[rR](?:"{3}.*?"{3}|'{3}.*?'{3}|"[^"]*"|'[^']*')"""
     r"""|[bB]?(?:"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}"""
     r"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
 )
+# A comment, a string, a word, or any other single character.
 _TOKEN = re.compile(rf"//[^\n]*|{_STRING}|\w+|\S", re.DOTALL)
 _NAME = re.compile(r"[A-Za-z_]\w*")
-_PLAIN_STRING = re.compile(r""""[^"\\]*"|'[^'\\]*'""")
+_STRING_WITHOUT_ESCAPES = re.compile(r""""[^"\\]*"|'[^'\\]*'""")
 _RESERVED = ("true", "false", "null", "in")
 _LOOPS = ("all", "exists", "exists_one", "existsOne", "filter", "map")
 
 
 class Read(NamedTuple):
-    """A read is one use of `args`: the keys that lead from it, as far as the text gives them."""
+    """A read is one use of `args`. For `args.user["id"]`, its keys are `("user", "id")`."""
 
     keys: tuple[str, ...]
     only_presence: bool
@@ -62,6 +67,8 @@ def outline_of(source: str) -> Outline:
     open_brackets: list[str | None] = []  # each has its macro's variable, if it opens a macro
     for index, token in enumerate(tokens):
         if token in ("(", "[", "{"):
+            # In `.all(item, ...)`, the macro's name is before the bracket and its variable after
+            # it.
             is_loop = tokens[index - 2] == "." and tokens[index - 1] in _LOOPS
             open_brackets.append(tokens[index + 1] if is_loop else None)
             loop_variables = [name for name in open_brackets if name]
@@ -98,7 +105,7 @@ def _read(tokens: list[str], index: int) -> Read:
         if opener == "." and tokens[end + 2] != "(":
             keys.append(key)
             end += 2
-        elif opener == "[" and tokens[end + 2] == "]" and _PLAIN_STRING.fullmatch(key):
+        elif opener == "[" and tokens[end + 2] == "]" and _STRING_WITHOUT_ESCAPES.fullmatch(key):
             keys.append(key[1:-1])
             end += 3
         else:

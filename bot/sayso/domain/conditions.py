@@ -1,8 +1,11 @@
-"""A rule's `when`: a CEL condition that is checked at load, and gives true, false or a doubt.
+"""Compiles and evaluates a rule's `when`, such as `args.amount < 50`, which is written in CEL.
 
-A doubt is a sentence that says why there is no result, and it sends the gate to a person. An
-evaluation cannot be interrupted, so its cost is estimated first, from the condition's outline and
-the size of the arguments.
+A condition is checked when the rules are loaded. On a gate it gives true, false or a doubt. A doubt
+is a sentence that says why there is no result, and it sends the gate to a person.
+
+An evaluation cannot be interrupted, so its cost is estimated first, from the size of the arguments
+and the condition's `Outline`: what it reads and calls, and how deeply its macros are nested. A
+macro, such as `all()`, is CEL's loop.
 """
 
 import re
@@ -31,9 +34,10 @@ MAX_WORK = 10_000_000
 """The size of the arguments that a condition reads, times the steps that may each go over them."""
 
 _SIZE_OF_VALUE = 50  # converting one value costs about as much as searching this many characters
-_SLOWNESS_OF_REGEX = 20
+_SLOWNESS_OF_REGEX = 20  # each character counts this many times in a condition with `matches()`
 _MAX_VALUES = MAX_WORK // _SIZE_OF_VALUE
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.IGNORECASE)
+# A class that covers much of Unicode and then a counted repeat, as in `\w{20}` or `\p{L}{3}`.
 _REPEATED_UNICODE_CLASS = re.compile(r"\\[wWpP].*\{[0-9]", re.DOTALL)
 _TYPES = ("bool", "bytes", "double", "int", "list", "map", "null_type", "string", "uint")
 _FUNCTIONS = (
@@ -52,7 +56,11 @@ class Condition:
     outline: Outline
 
     def evaluate(self, variables: JsonObject, *, masked: bool = False) -> bool | str:
-        """Returns the result, or a sentence that says why there is none and quotes no value."""
+        """Returns the result, or a sentence that says why there is none and quotes no value.
+
+        `masked` says that the arguments may have masks in place of credentials. A condition that
+        reads a masked value then has no result.
+        """
         args = self._arguments_read(variables["args"])
         if masked and any(has_mask(_value_read(args, read)) for read in self.outline.reads):
             return "Its condition reads a value that is masked."
@@ -77,6 +85,7 @@ class Condition:
         return {name: args[name] for name in names if name in args}
 
     def _is_too_costly(self, values: list[Json]) -> bool:
+        """Returns whether it is over the limits if each macro loops over the longest list."""
         characters = sum(len(value) for value in values if isinstance(value, str))
         if self.outline.calls_of("matches"):
             characters *= _SLOWNESS_OF_REGEX
@@ -88,7 +97,7 @@ class Condition:
         return steps > most_steps or steps * size > MAX_WORK
 
     def _explain(self, error: BaseException) -> str:
-        """The library's messages quote values, which may be secrets, so none is passed on."""
+        """Returns the doubt for an error, never the library's words, which may quote a secret."""
         if not isinstance(error, KeyError | IndexError):
             return "Its condition met a value of a type or form that it cannot use."
         written = {key for read in self.outline.reads for key in read.keys}
@@ -99,7 +108,7 @@ class Condition:
 
 @lru_cache(maxsize=4096)
 def compile_condition(source: str) -> Condition:
-    """Raises a ValueError that says what is wrong with the text, if anything is."""
+    """Returns the compiled condition, or raises a ValueError that says what is wrong with it."""
     import cel  # takes half a second, which a file without conditions need not pay
 
     if not 0 < len(source.strip()) <= MAX_LENGTH:
@@ -116,7 +125,8 @@ def compile_condition(source: str) -> Condition:
     _check_names(program, outline)
     if outline.loop_depth > MAX_LOOP_DEPTH:
         raise ValueError(f"has macros such as all() nested more than {MAX_LOOP_DEPTH} deep")
-    # The library ignores the end of "1m and 5h", so it must not read a caller's text.
+    # The library's `duration()` ignores the end of a text such as "1m and 5h". So it may be given
+    # only a literal from the rules file, and never an argument that an agent wrote.
     if not all(call.literal for call in outline.calls_of("duration")):
         raise ValueError("duration() takes one quoted length of time, as in duration('1h')")
     for call in outline.calls_of("matches"):
@@ -125,6 +135,7 @@ def compile_condition(source: str) -> Condition:
 
 
 def _check_regex(literal: str | None, *, is_repeated: bool) -> None:
+    """Raises ValueError unless `matches()` has a literal pattern that is valid and fast enough."""
     import cel
 
     if literal is None:
@@ -138,6 +149,7 @@ def _check_regex(literal: str | None, *, is_repeated: bool) -> None:
 
 
 def _check_names(program: "cel.Program", outline: Outline) -> None:
+    """Raises ValueError for an unknown function or variable, so that a typo is found at load."""
     for name in program.functions():
         is_operator = not name[0].isalpha() and not name.isidentifier()
         if not is_operator and name not in _FUNCTIONS:

@@ -2,6 +2,10 @@
 
 `credential_spans.py` then finds where the value at each place ends, and asks the place whether that
 value is a credential. The same word can be one after `PASSWORD=`, and not after "the password is".
+
+`masking.py` hides what is found. Of the two tests of a value, `looks_random` accepts any mix of
+letters and digits such as `hunter2`, and the stricter `looks_generated` needs one like
+`Zq8nR3wTy1`.
 """
 
 import re
@@ -26,15 +30,18 @@ _Form = Literal["assigned", "option", "next_word", "phrase"]
 # More than a passphrase has. A longer text is one that a reviewer needs to read.
 _MOST_WORDS = 12
 
-# Its groups are a name, what separates that from its value, and any scheme such as `Bearer`.
+# A name and what leads to its value, as in `TOKEN=`, `"token": `, `token: str = `, `<token>`,
+# `("token", `, `TOKEN --body ` or `Authorization: Bearer `. The groups are the name, the separator,
+# and any scheme such as `Bearer`.
 _NAME = re.compile(
     r"""(?<![\w/-])([\w-]{2,60}+)"""
     r"""(\\?["']?\]?(?:(?:: ?(?:str|string))? {1,20}(?:=>|:=|=) {0,20}+|=> ?|= ?(?=["'])|="""
     r"""| ?: {0,20}|>)(?!=)|["'], ?(?=["'])| (?:--body|--value|-b) | )"""
     r"""((?:\\?["'])?(?:[Bb]earer|Basic|[Tt]oken|ApiKey|Bot) )?"""
 )
+# Matches where a program's name can stand: at the start, or after a separator, `sudo` or `exec x`.
 _IN_COMMAND = r"""(?<=^|[;&|(\n"'] *|sudo |exec \S{1,80} )"""
-# The options with which well-known programs take a password.
+# The options with which well-known programs take a password, such as `curl -u kim:` or `mysql -p`.
 _OPTION = regex.compile(
     "|".join(
         [
@@ -61,12 +68,15 @@ _PHRASE = regex.compile(
 _EXPRESSION = re.compile(
     r"(?i:null|none|true|false|default)|[A-Za-z_][a-z0-9_]{0,20}(\.[a-z_][a-z0-9_]{0,30})+"
 )
+# A name in code, such as `db_password`, `self.token` or `newPassword2`.
 _IDENTIFIER = re.compile(r"[\w.]*[._]\w+|([A-Z]{0,4}[a-z]{2,}[0-9]{0,2}+)++")
 # A gap for a value, such as `<your key>`, `%s` or `${token}`.
 _PLACEHOLDER = re.compile(
     r"<[\w -]+>|((%(\(\w+\))?[sr]|\{\w*\}):?)+|\$[a-z_]+|\$\{\w+\}|\W{1,5}|.*: ?"
 )
 _DATE_OR_ADDRESS = re.compile(r"[0-9]{4}-[0-9]{2}-.*|[\w.+-]+@[\w-]+\.[a-z.]+|\w+://.*")
+# These two match the text just before a name. The first finds a call of a shell, such as `bash `,
+# and the second finds what sets a variable, such as `setenv `, `ENV ` or `setdefault("`.
 _IN_CALL_OF_SHELL = re.compile(r"""\b(ba|z)?sh [^\n;'"]*"?\Z""")
 _SETS_A_VARIABLE = re.compile(r"(\b(set|setx|setenv|ENV|config) [\w.]*|(env|default)\(.)\Z")
 _NAME_OF_PASSWORD = re.compile(r"(?i)(pass(word|wd|phrase|code)?|pwd?|pin)$")
@@ -92,7 +102,11 @@ class Place:
         return bool(re.search(r"(^|(?<!\\)\n)[ \t]*(- |export )?\Z", self.before))
 
     def holds_credential(self, value: str, *, is_quoted: bool, ends_line: bool) -> bool:
-        """Returns whether the value that was found here is a credential."""
+        """Returns whether the value that was found here is a credential.
+
+        Placeholders, code and long texts never are. For other values, the more weakly the place
+        points to a credential, the more random the value must look.
+        """
         if "/.." in value or is_public(self.name, value) or _PLACEHOLDER.fullmatch(value):
             return False
         if value.count(" ") >= _MOST_WORDS:
@@ -121,6 +135,7 @@ class Place:
         if not _NAME_OF_PASSWORD.search(self.name):
             is_long = len(value) >= 16 and not _IDENTIFIER.fullmatch(value)
             return looks_generated(value) or (is_long and looks_random(value))
+        # A PIN such as `4821`, or a passphrase such as `correct-horse-battery-staple`.
         if is_quoted or re.fullmatch(r"[0-9]{4,}|[a-z]+(-[a-z]+){3,}", value):
             return True
         is_mixed = re.search("[A-Za-z]", value) and re.search(r"[0-9]|\w[!@#$%^&*]+\w", value)
@@ -143,7 +158,10 @@ class Place:
         return is_setting and looks_random(value) and not _IDENTIFIER.fullmatch(value)
 
     def _is_password(self, value: str, is_quoted: bool, ends_line: bool) -> bool:
-        """Returns whether a value that could be a word, a file or a program is none of them."""
+        """Returns whether a value that does not look random is a password all the same.
+
+        In `PASSWORD=swordfish` it is. A value that may be a path, an option or a variable is not.
+        """
         if is_quoted and _NAME_OF_PASSWORD.search(self.name):
             return not value.startswith(("/", "./", "~/"))
         if snake_case(self.name) == "secret":
@@ -176,6 +194,7 @@ def places_in(text: str) -> list[Place]:
 
 
 def _after_names(text: str) -> Iterator[Place]:
+    """Yields the place after each name that suggests a credential, such as `API_KEY=`."""
     position = 0
     while True:
         named = _NAME.search(text, position)
@@ -183,6 +202,7 @@ def _after_names(text: str) -> Iterator[Place]:
             return
         position = named.end(2)  # a scheme such as `token` may itself be the next name
         name, separator, scheme = named.groups()
+        # Options such as `--no-password` and `--from-secret` are not followed by a credential.
         if name.startswith(("--no-", "--from-")):
             continue
         if not (is_secret_name(name) or is_doubtful_name(name)):
@@ -204,4 +224,5 @@ def _after_names(text: str) -> Iterator[Place]:
 
 
 def _before(text: str, position: int) -> str:
+    """Returns the few characters before a position, which show how a name there is used."""
     return text[max(0, position - 40) : position]

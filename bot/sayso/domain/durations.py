@@ -12,6 +12,7 @@ _LONGEST = timedelta(days=3650)
 
 
 def parse(written: object) -> timedelta:
+    """Reads a duration such as "30s", "15m", "1.5h" or "3d", or raises ValueError."""
     if isinstance(written, timedelta):
         return written
     match = re.fullmatch(r"\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*([dhms])\s*", str(written).lower())

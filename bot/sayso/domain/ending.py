@@ -1,4 +1,7 @@
-"""How a gate's action has ended. Cards, lists, the API and webhooks all take it from here."""
+"""Says what has become of a gate's action, since an approved action may yet fail or never run.
+
+Cards, lists, the API and webhooks all take the ending from here, so that they agree.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -26,6 +29,8 @@ class Ending:
     warning: str = ""
 
 
+# A remark is a gate's record of why its verdict did not take effect in the usual way. These remarks
+# settle the ending, whatever the run's status is.
 _AFTER_A_REMARK: dict[Remark | None, Ending] = {
     "changed": Ending(
         "not_done", "The question changed after this card was posted, so it is asked again."
@@ -48,6 +53,7 @@ _AFTER_A_REMARK: dict[Remark | None, Ending] = {
     ),
     "unreported": Ending("unreported", "The caller has the yes, and does not report what it does."),
 }
+# What a card says of the run, for each result of `_state_of_turn`.
 _OF_THE_RUN = {
     "queued": "The run is going on…",
     "running": "The run is going on…",
@@ -66,6 +72,7 @@ def ending(gate: Gate, run: Run) -> Ending:
         return Ending("pending")
     if gate.result.remark in _AFTER_A_REMARK:
         return _AFTER_A_REMARK[gate.result.remark]
+    # A no that the agent has no way to receive. Sayso cannot stop an agent that runs elsewhere.
     is_undeliverable_no = gate.cancels_run or gate.result.remark == "unheard"
     if is_undeliverable_no and not run.runner.runs_here:
         return Ending("not_done", "The agent was sent nothing, so its thread stays paused.")
@@ -98,6 +105,7 @@ def _as_observed(gate: Gate, run: Run) -> Ending:
 def _after_early_end(gate: Gate, words: str) -> Ending:
     """Returns the ending of a yes whose turn has failed, been cancelled or been replaced."""
     result = gate.result
+    # The phase is "asked" until the verdict is sent, and "handed" once the agent may have got it.
     if result.phase == "asked" or result.remark == "cancelled":
         return Ending("not_done", f"the agent was not given this yes. {words}", "Not carried out:")
     if result.phase == "handed" or result.remark == "cut_short" or gate.question.call_id:

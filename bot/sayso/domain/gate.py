@@ -41,7 +41,7 @@ class Origin:
 
     requested_by: str | None = None
     earlier_requesters: tuple[str, ...] = ()
-    """The others who have given its thread a turn. The agent may be acting on their words."""
+    """The others who have given input to the same run. The agent may be acting on their words."""
     conversation: str | None = None
     """The Slack channel in which its requester is talking to the agent."""
     group: str | None = None
@@ -62,6 +62,7 @@ class Routing:
     terms: str = ""
     """A fingerprint of its rule's channel, approvers and quorum. See `Rule.terms`."""
     at_most_once: bool = False
+    """Whether its rule forbids a second attempt at the action."""
     channel: str = ""
     """Where its card is: a channel, or the user who decides it in a direct message."""
     copied_to: tuple[str, ...] = ()
@@ -73,11 +74,11 @@ class Routing:
     doubt: str = ""
     """Why its rule, or an earlier one in the file, could not be checked."""
     referral: str = ""
-    """Why its rule, which can decide, has left it to people."""
+    """Why a rule that can decide by itself has left this gate to people, such as a limit."""
     spot_check: str | None = None
-    """A fingerprint of its request, if it is a spot check."""
+    """A fingerprint of its request, if its rule would approve it but it gets a card as a sample."""
     known: dict[str, bool | str] | None = None
-    """What rules' conditions gave on its real arguments, if those are stored with masks."""
+    """The results of rules' conditions on the real arguments, which may be stored only masked."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,7 @@ class Gate:
     turn: int
     graph: str
     interrupt_id: str
+    """The id of its pause: the call of `interrupt()` that asked it, perhaps with other gates."""
     question: Question
     created_at: datetime
     origin: Origin = Origin()
@@ -219,19 +221,22 @@ class Gate:
 
     @property
     def audience(self) -> Audience:
+        """Returns the key for who may decide it: its rule's name, and whether it has escalated."""
         return Audience(self.rule, self.routing.escalated)
 
     @property
     def approvers(self) -> list[str]:
+        """Returns the people who have said yes so far, and not all those who may."""
         return [vote.user for vote in self.votes]
 
     @property
     def allowed_by(self) -> list[str]:
-        """Returns the people whose allowance was given on it or covers it, and is not revoked."""
+        """Returns the voters whose yes is an "Allow for this run" that has not been revoked."""
         return [vote.user for vote in self.votes if vote.allowed_at]
 
     @property
     def by_allowance(self) -> bool:
+        """Returns whether one of its votes came from "Allow for this run" on an earlier gate."""
         return any(vote.source == "allowance" for vote in self.votes)
 
     @property
@@ -262,7 +267,10 @@ class Gate:
 
     @property
     def title(self) -> str:
-        """Returns the question or, since that may quote a value that was edited, the new values."""
+        """Returns the question or, after an edit, a title that gives the new values.
+
+        The question may quote a value that the edit has replaced, as "Refund $120?" does.
+        """
         question = self.question
         edits = self.edit.values
         if not edits:
@@ -278,6 +286,7 @@ class Gate:
         return self.decision == "reject" and "reject" not in self.question.decisions
 
     def verdict_for_agent(self, args: JsonObject) -> Verdict:
+        """Returns a decided gate's verdict in its public form, as `sayso.ask()` returns it."""
         assert self.verdict is not None
         approved = self.status == "approved"
         verdict_class = Verdict if approved else Declined

@@ -1,4 +1,8 @@
-"""What is kept about a rule that decides: whether it is paused, and what it has approved."""
+"""Keeps count for a rule that approves or rejects gates by itself, with no card.
+
+Such a rule can have limits, such as 20 approvals or a total amount of 500 in a day, and it can be
+paused. A `Ledger` is its stored record, and a `Usage` is what counts against its limits.
+"""
 
 import decimal
 from collections.abc import Mapping, Sequence
@@ -28,7 +32,7 @@ class Ledger:
     """A fingerprint of that scope, and of every other key that chooses the rule's gates."""
     paused: bool = False
     notice_id: str | None = None
-    """The message that can resume it, if a spot check has paused it."""
+    """The message with Resume, if the rule was paused because a person overruled it."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,12 @@ class Usage:
 
 
 def scope_of(rule: Rule) -> str:
+    """Returns a fingerprint of the rule's graph, action and verdict."""
     return fingerprint([rule.graph, action_key(rule.action), rule.decide])
 
 
 def matching_of(rule: Rule) -> str:
+    """Returns a fingerprint of all the keys that choose the rule's gates. Its name is not one."""
     return fingerprint([scope_of(rule), rule.result_key, rule.above, rule.total_above])
 
 
@@ -97,7 +103,7 @@ def cost(rule: Rule, args: JsonObject) -> Usage | str:
 
 
 def passed_limit(rule: Rule, usage: Usage) -> str | None:
-    """Returns, in words, a limit of the rule that this usage is over."""
+    """Returns, in words, a limit of the rule that this usage exceeds, or None if there is none."""
     assert rule.per
     period = format_duration(rule.per)
     if rule.max_count is not None and usage.count > rule.max_count:

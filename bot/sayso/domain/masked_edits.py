@@ -1,8 +1,12 @@
-"""Editing a text around its masks: which edits are allowed, and putting the credentials back.
+"""Lets a reviewer edit a text that has masks in it, and puts the credentials back afterwards.
+
+A text has three versions here. `live` is the graph's own, such as `TOKEN=abc123 make`. `shown` is
+what the Edit form had, `TOKEN=•••••• make`. `edited` is what the reviewer submitted, such as
+`TOKEN=•••••• make test`.
 
 The form never has the credentials, and all masks look alike. So a mask is recognised by its
-lead-in, which is the word and the punctuation before it. An edit that moves or copies a mask is
-refused, since it could send a credential somewhere else.
+lead-in, which is the word and the punctuation before it: here, `TOKEN=`. An edit that moves or
+copies a mask is refused, since it could send a credential somewhere else.
 """
 
 import re
@@ -12,8 +16,10 @@ from sayso.domain.masking import MASK, mask
 from sayso.domain.values import clean
 from sayso.errors import SaysoError
 
-# These stand in for a credential: a word, one that needs quotes, and one that needs single ones.
+# Made-up credentials: a word, one that needs quotes, and one that needs single quotes. `check` puts
+# each in the place of the masks, and refuses an edit after which masking would no longer hide it.
 _STAND_INS = ("Zq8nR3wTy1Lm5vB7", "Zq8nR3wT;y1(Lm5", "Zq8nR3wT`y1`Lm5")
+# What may follow a value that has no quotes: a space, a separator, a full stop or the text's end.
 _ENDS_BARE_VALUE = re.compile(r"""[\s&;|,)"']|\.(\s|$)|$""")
 
 
@@ -49,7 +55,10 @@ def _fill_masks(text: str, values: Sequence[str]) -> str:
 
 
 def _origins(shown: str, edited: str) -> list[int]:
-    """Returns, for each mask in the edited text, which mask of the shown text it is."""
+    """Returns, for each mask in the edited text, which mask of the shown text it is.
+
+    Raises ValueError if a mask was added, moved or altered, or cannot be told from another.
+    """
     old_parts = shown.split(MASK)
     new_parts = edited.split(MASK)
     if len(new_parts) > len(old_parts):
@@ -60,10 +69,12 @@ def _origins(shown: str, edited: str) -> list[int]:
         f"A hidden value cannot be changed or moved. Leave {MASK} as it was, with the word before "
         "it and the character after it, or remove it along with its name."
     )
+    # Left-over dots mean that the reviewer has typed into a mask, or deleted a part of one.
     if "".join(new_parts).count("••") > "".join(old_parts).count("••"):
         raise altered
     if not set(new) <= set(old):
         raise altered
+    # A mask may be removed along with its lead-in, but the lead-in may not get another value.
     for lead_in, _ in set(old) - set(new):
         if _count_outside_masks(lead_in, new_parts) > _count_outside_masks(lead_in, old_parts):
             raise altered
@@ -87,6 +98,7 @@ def _surroundings(parts: Sequence[str]) -> list[tuple[str, str]]:
     """Returns, for each mask between the parts, its lead-in and any character that must follow."""
     places = []
     for index, before in enumerate(parts[:-1]):
+        # The last word before the mask, with the punctuation after that word.
         lead_in = re.search(r"\w*+\W*+\Z", before[-60:])
         assert lead_in is not None
         words = lead_in[0]
@@ -111,13 +123,15 @@ def _stays_hidden(text: str, stand_in: str) -> list[bool]:
     """Returns, for each mask, whether this value in its place would be hidden."""
     values = [f"{stand_in}x{index}x" for index in range(text.count(MASK))]
     masked = mask(_fill_masks(text, values))
+    # Each value's end has its own number, so it shows which of the values was left visible.
     return [value[-8:] not in masked for value in values]
 
 
 def _hidden_parts(live: str, shown: str) -> list[str]:
-    """Returns what each mask stands for.
+    """Returns what each mask stands for, by finding the shown text's other parts in the live text.
 
-    The two texts are lined up, and not masked anew, since an earlier release may have masked it.
+    The live text is not masked again, since the release that made the card may have masked it
+    differently. The parts are sought from both ends, and a SaysoError is raised unless both agree.
     """
     text = clean(live)
     first, *middle, last = shown.split(MASK)

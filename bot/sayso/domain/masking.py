@@ -29,19 +29,22 @@ _MARKED = "(marked)"
 """This takes the place of a value's name when its schema marks it as secret."""
 _SHORTEST_IN_PROSE = 6  # anything shorter turns up inside ordinary words and amounts
 # These bound the time that masking takes, however many credentials a payload has.
-_MOST_CANDIDATES = 10_000
-_MOST_IN_PROSE = 1000
-_MOST_REPEATS = 100
+_MOST_CANDIDATES = 10_000  # the hidden values that `Masker.prose` considers
+_MOST_IN_PROSE = 1000  # of those, the ones that it searches the text for
+_MOST_REPEATS = 100  # the hidden values that `Masker.repeats` searches for
 
+# Keys that stay visible even inside a secret object, such as `username` in `credentials`.
 _NAMES_SOMETHING = re.compile(
     r"(^|_)(name|id|arn|user|username|email|host|url|path|file|type|region|namespace|action)$"
 )
+# The key that holds the name in a pair such as `{"name": "DB_PASSWORD", "value": ...}`.
 _NAME_OF_PAIR = re.compile(r"(^|_)(name|key|variable|var|header|setting|field)$")
-# A command substitution, or a separator and then a command.
+# A command substitution, or a separator and then a command: `$(ls)`, `&&`, `|sh` or `; rm x`.
 _COULD_RUN = re.compile(
     r"\$\(|`.+`|[<>]\(|&&|\|\||\|(ba|z)?sh\b|[;|&] +[\w./-]+(?![\w./=-])"
     r"|[;|&\n][A-Za-z./][\w./-]{0,100} +\S|[;|][a-z]{2,20}$"
 )
+# `_data_keys` uses these five to recognise a call that writes a file or sends a message.
 _NAME_OF_PATH = re.compile(r"(^|_)(path|file|filename|file_name)$")
 _DATA_FILE = re.compile(
     r"(\.(py|jsx?|tsx?|json|ya?ml|toml|ini|cfg|conf|properties|xml|md|txt|env)|\.env\.\w+)$"
@@ -49,6 +52,7 @@ _DATA_FILE = re.compile(
 _NAME_OF_CONTENT = re.compile(r"(^|_)(contents?|text|(old|new)_(str|string))$")
 _NAME_OF_MESSAGE = re.compile(r"(^|_)(body|message|subject|comment|note|asked|said|told)$")
 _NAMES_OF_RECIPIENT = {"to", "recipient", "recipients", "channel"}
+# The keys that were masked in Sayso's first database format. See `masked_text`.
 _KEY_OF_FORMAT_0001 = re.compile(
     r"pass(word|wd|phrase)|secrets?($|_)|credential|(api|access|private|signing)_?key"
     r"|token$|(^|_)(pwd|authorization|cookie|cvv|cvc)$"
@@ -56,7 +60,7 @@ _KEY_OF_FORMAT_0001 = re.compile(
 
 
 class Masker:
-    """Masks JSON values, and keeps what it hid, so that text which quotes that can hide it too."""
+    """Masks JSON values, and remembers what it hid, so that later copies can be masked too."""
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         self.hidden = set(known)
@@ -89,7 +93,11 @@ class Masker:
     def _walk(
         self, value: Json, name: str, is_secret: bool, use: Use, spec: Schema, root: Schema
     ) -> Json:
-        """Masks a value, given its key, what is known of it, and its part of the `root` schema."""
+        """Masks a value, given its key, what is known of it, and its part of the `root` schema.
+
+        `is_secret` says that the value is under a credential's key. `use` says whether its text may
+        be run ("code") or is not meant to be ("data").
+        """
         specs = [spec, *branches(spec, root)] if spec else []
         is_marked_secret = _secret_mark(specs)
         if is_marked_secret is False:
@@ -131,18 +139,20 @@ class Masker:
         return masked
 
     def _text(self, text: str, name: str, is_secret: bool, use: Use) -> str:
+        """Masks a secret text up to any command in it. In other text, masks each credential."""
         if is_secret and (name == _MARKED or not is_public(name, text)):
             end = _end_of_secret(text)
             self.hidden.add(text[:end])
             rest = self._within(text[end:], "code")
             return MASK + rest if end else rest
+        # Under a key such as `access_key_id`, this is the half of an AWS key that is not secret.
         is_aws_id = text.startswith("AKIA") and text.isalnum() and snake_case(name).endswith("_id")
         if is_aws_id:
             return text
         return self._within(text, use)
 
     def _as_command(self, words: list[Json]) -> list[Json]:
-        """Masks a program's arguments as it would the line that they make."""
+        """Masks a list such as `["mysql", "-phunter2"]` as one line. Other lists are unchanged."""
         if not 1 < len(words) < 100:
             return words
         if not all(isinstance(word, str) and " " not in word for word in words):
@@ -163,13 +173,15 @@ class Masker:
             if start >= position:
                 parts += [text[position:start], MASK]
             secret = text[start:end]
-            if not secret.isalpha() or looks_random(secret):  # a plain word is masked only here
+            # An ordinary word is not remembered, or its every use in prose would be masked.
+            if not secret.isalpha() or looks_random(secret):
                 self.hidden.add(secret)
             position = max(position, end)
         return "".join(parts) + text[position:]
 
 
 def mask(value: Json, schema: Schema | None = None) -> Json:
+    """Returns a copy of the value with each credential replaced by `MASK`."""
     return Masker().value(value, schema)
 
 
@@ -184,10 +196,11 @@ def redact(text: str, known: Iterable[str] = ()) -> str:
 
 
 def masked_text(value: object) -> str:
-    """Returns a question or an action's name as text, masked while it still has keys to mask by.
+    """Returns a question or an action's name as text. If it is an object, secret keys are masked.
 
-    The result is fingerprinted, so it must stay as in database format 0001. A `Masker` later
-    masks it in full.
+    That must be done first, since the keys are lost once the object is text. The result goes into
+    stored fingerprints, so it must stay as it was in Sayso's first database format, 0001. A
+    `Masker` later masks it in full.
     """
     return to_text(_mask_by_keys_of_format_0001(to_json(value)))
 

@@ -1,4 +1,8 @@
-"""An outgoing message, which is rendered from the current rows each time that it is sent."""
+"""A message that is queued for Slack or a webhook, and the functions that build each sort.
+
+A `Message` has no text. Its body (see `bodies.py`) says what kind it is, and its words are rendered
+from the database's current rows each time that it is posted or updated.
+"""
 
 from collections.abc import Container
 from dataclasses import dataclass, replace
@@ -24,13 +28,16 @@ class Message:
     channel: str
     """A channel, or the user to write to. A webhook has none."""
     thread_id: str | None = None
+    """The id of the run that it is about. This is not a Slack thread."""
     gate_id: str | None = None
     parent_id: str | None = None
+    """The id of the message in whose Slack thread it is posted."""
 
     state: Literal["owed", "sent", "dropped"] = UNSENT
     tried_at: float | None = None
-    """When a post was first tried. From then on, it may be in Slack without our knowing."""
+    """When a post was first tried. From then on, it may be in Slack even if `ts` is None."""
     ts: str | None = None
+    """Slack's timestamp of the post, which is its id there."""
     replaces: str | None = None
     """The timestamp of an earlier post of it, which is gone from Slack."""
     link: str | None = None
@@ -50,6 +57,7 @@ def card(gate: Gate) -> Message:
 
 
 def card_copy(gate: Gate, to: str) -> Message:
+    """Returns the gate's card for a channel or a user, outside any Slack thread."""
     return Message(f"card:{gate.id}:{to}", Card(), to, gate.thread_id, gate.id)
 
 
@@ -72,12 +80,16 @@ def conversation_id(thread_id: str) -> str:
 
 
 def chat_reply(thread_id: str, channel: str, body: InChat, key: str) -> Message:
+    """Returns a reply under a person's message to the agent. A kind is sent once for each `key`."""
     parent = conversation_id(thread_id)
     return Message(f"{body.kind}:{key}", body, channel, thread_id, parent_id=parent)
 
 
 def reply(gate: Gate, body: AboutGate | Outcome, key: str = "") -> Message:
-    """Returns a message for the thread of the gate's card or, if it has none, for its channel."""
+    """Returns a message for the thread of the gate's card or, if it has none, for its channel.
+
+    Messages of one kind about one gate are sent only once, unless each has its own `key`.
+    """
     identity = f"{body.kind}:{gate.id}:{key}"
     parent_id = card(gate).id if gate.has_card else None
     return Message(identity, body, gate.channel, gate.thread_id, gate.id, parent_id)

@@ -1,4 +1,8 @@
-"""The options that a payload lists: what each is called on a card, and what choosing it sends."""
+"""Reads the options that a graph offers in its payload, the value that it gives `interrupt()`.
+
+With `{"options": [{"label": "Refund", "value": "r"}]}`, a card shows "Refund", and choosing it
+sends the graph "r".
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -63,11 +67,13 @@ def _entries(context: Mapping[str, Any]) -> Any:
 
 
 def _option(entry: object) -> Option:
+    """Reads one entry. An entry with no label, such as a string, is its own label and value."""
     parts = entry if isinstance(entry, Mapping) else getattr(entry, "__dict__", {})
     labels = [parts[key] for key in _LABEL_KEYS if isinstance(parts.get(key), str)]
     if not labels or not labels[0]:
         return Option(to_json(entry), entry, entry)
-    # Beside any label but `label`, an `id` may be one field of a record that is wanted whole.
+    # In `{"label": "Kim", "id": 7}` the id is the value. But `{"name": "Kim", "id": 7}` may be a
+    # record that the graph wants back whole.
     value_keys = _VALUE_KEYS if "label" in parts else ("value",)
     values = [parts[key] for key in value_keys if key in parts]
     value = values[0] if values else entry

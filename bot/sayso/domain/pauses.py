@@ -1,4 +1,9 @@
-"""The gates of one pause, and whether their verdicts still answer what the graph asks."""
+"""Says whether the verdicts on a pause's gates still answer what the graph asks.
+
+A pause is one call of `interrupt()`. It has one gate, or one for each tool call of a batch. Before
+Sayso resumes a pause, the graph asks again, and may ask something else. In the functions here,
+`gates` are what the cards showed, and `questions` are what the graph asks now.
+"""
 
 from sayso.domain.comparison import differences
 from sayso.domain.gate import Gate, Remark
@@ -6,6 +11,7 @@ from sayso.domain.question import Question
 
 
 def by_pause(gates: list[Gate]) -> dict[str, list[Gate]]:
+    """Groups gates by the id of their pause."""
     grouped: dict[str, list[Gate]] = {}
     for gate in gates:
         grouped.setdefault(gate.interrupt_id, []).append(gate)
@@ -44,8 +50,8 @@ def what_changed(gates: list[Gate], questions: list[Question]) -> list[str]:
 def why_undeliverable(gates: list[Gate], questions: list[Question]) -> Remark | None:
     """Returns why a no among a pause's gates must stop the run, given what it asks now.
 
-    "unheard" means that the graph has no way to receive the no, and "bypassed" that the graph no
-    longer asks about the call that was refused.
+    None means that the run may go on. "unheard" means that the graph has no way to receive the no,
+    and "bypassed" that the graph no longer asks about the call that was refused.
     """
     declined = [gate for gate in gates if gate.declined]
     if not declined:

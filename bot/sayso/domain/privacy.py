@@ -17,7 +17,9 @@ PRIVATE_VALUE = "🔒 (private)"
 PRIVATE_ERROR = "🔒 The error may quote a private chat, so it is not shown here."
 PRIVATE_ANSWER = "🔒 The agent has answered in the private chat."
 
-# An argument often repeats a few of the request's words, such as a command, and must be seen.
+# A value counts as a quote if it has this many of the request's words in a row. An argument is
+# allowed more, since it often repeats a few of them, such as a command, and reviewers must see it.
+# The lower number is for the payload's other keys.
 _WORDS_IN_A_QUOTED_ARGUMENT = 8
 _WORDS_IN_A_QUOTED_KEY = 3
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
@@ -34,7 +36,11 @@ class PublicGate:
 
 
 def public_gate(gate: Gate, request: str | None) -> PublicGate:
-    """Keeps the action and drops its background. `request` is None if it is no longer known."""
+    """Returns the gate with its action, but without its background or any quote of the request.
+
+    `request` is the person's private message. If it is None, because it is no longer known, every
+    value is treated as a quote.
+    """
     asked = gate.question
     words = None if request is None else _words(request)
     quotes = _Quotes(words, _WORDS_IN_A_QUOTED_ARGUMENT)
@@ -65,6 +71,7 @@ def public_gate(gate: Gate, request: str | None) -> PublicGate:
     # Only the latest message is kept, so a later turn's question may quote one that is not known.
     if gate.turn > 1 or words is None or _adds_words_of(public, words):
         public = replace(public, text=asked.neutral_title)
+    # With no arguments to show, the question itself is what a yes answers.
     is_only_a_question = asked.form or not (asked.args or asked.fixed_args)
     if is_only_a_question and public.text != asked.text:
         shows_action = False
@@ -131,7 +138,11 @@ def _is_short_plain_word(word: str) -> bool:
 
 
 def _rationale_may_be_an_argument(question: Question) -> bool:
-    """Database format 0002, which has no `fingerprints`, could take an argument for a rationale."""
+    """Returns whether dropping the rationale may drop a part of the action.
+
+    A question from database format 0002, which has no `fingerprints`, may have had one of its
+    action's arguments stored as its rationale.
+    """
     is_flat = question.action and question.payload_keys and not question.fingerprints
     return bool(is_flat and question.rationale)
 

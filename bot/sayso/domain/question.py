@@ -1,4 +1,8 @@
-"""What a paused graph asks: as it arrives (a pause), and as people are shown it (a question)."""
+"""What a paused graph asks: as it arrives (a pause), and as people are shown it (a question).
+
+Graphs pass payloads of many shapes, called dialects, to `interrupt()`. The code in `dialects/`
+turns each `Pause` into one or more `Question`s, which is all that cards and rules need to know.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -35,7 +39,7 @@ class Pause:
     call_id: str | None = None
     """The tool call that it was asked from, if a tool asked."""
     reading: Reading = field(default_factory=lambda: Reading("other"))
-    """How the code takes the answer. It matters only where the payload does not say."""
+    """What the node's source code does with the answer. It matters if the payload does not say."""
     user_request: str = ""
     """The user's message in the run's input."""
     tool_schemas: dict[str, JsonObject] = field(default_factory=dict)
@@ -66,22 +70,23 @@ class Question:
     decisions: list[Decision] = field(default_factory=lambda: ["approve", "reject"])
     """What the graph can receive. Without "reject", a no cancels the run."""
     listed: list[Decision] | None = None
-    """The decisions that the payload alone would allow, where the code's reading narrows them.
+    """The decisions that the payload alone would allow, if the node's source code allows fewer.
 
-    The fingerprint takes these, so that a better reading of the same code asks nothing again.
+    The fingerprint uses these. So a release that reads the same code better does not make the
+    question seem changed.
     """
     form: bool = False
-    """Whether a yes is an answer, with `args` as its fields and their defaults."""
+    """Whether it asks for values, not for permission. `args` are then the fields and defaults."""
     defaults: JsonObject = field(default_factory=dict)
     """The other fields that the graph's schema fills in on a yes."""
     hears_note: bool = True
     """Whether the note of a no reaches the graph."""
     guess: str = ""
-    """Why the graph may not take a yes for one, as a sentence for the card."""
+    """Why the graph may not understand Sayso's answer as a yes, as a sentence for the card."""
     call_id: str | None = None
     """The tool call that a yes lets run, whose result shows whether it worked."""
     fingerprint: str = ""
-    """One hash of the question and its arguments, as database formats 0001 and 0002 compared."""
+    """One hash of the question and its arguments. Database formats 0001 and 0002 have no other."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """A hash of each part that must not change between the card and the resume, by its name."""
     unmasked: "Question | None" = field(default=None, compare=False, repr=False)
@@ -106,7 +111,7 @@ class Question:
 
     @property
     def fixed_values(self) -> JsonObject:
-        """Returns all of the action's values other than `args`. With those, they are the action."""
+        """Returns the values of the action that cannot be edited, which are all but `args`."""
         values: JsonObject = {}
         for part in (self.fixed_args, self.extras, self.beside_args):
             for name, value in part.items():

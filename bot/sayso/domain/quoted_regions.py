@@ -1,4 +1,6 @@
-"""Finds the strings, comments and here-documents in a text, for `quoting.py` to judge.
+"""Finds the regions of a text: the insides of its strings, comments and here-documents.
+
+`quoting.py` uses them to judge whether a mask over a credential could hide a command.
 
 The language of a text is not known. It is read as bash reads it, but only as far as Python, JSON,
 YAML and SQL would put its quotes in the same places. Nothing after that point is certain, so no
@@ -11,8 +13,13 @@ from typing import Literal
 
 ARITHMETIC = re.compile(r"\(\(|\$\[|\w\[(?![^\[\]\n]*+\])")
 """What opens shell arithmetic, in which quotes and `<<` have other meanings."""
+# A substitution with no quote, comment or escape inside, so that its end is certain: `$(date)`,
+# `${HOME}`, or a command in backticks. `case` is left out, since its patterns have an unpaired `)`.
 _PLAIN_SUBSTITUTION = r"""\$\((?![^()]*case)[^()'"#\\`]*+\)|`[^`'"\\]*+`|\$\{[^}'"#\\`$]*+\}"""
-# The groups `doubt`, `odd_triple` and `unknown` match what languages read differently.
+# The next piece of a text that affects quoting. Three groups match what cannot be read for certain:
+# `doubt` (an escape before `#`, or within `$'...'`), `odd_triple` (triple quotes that `triple` does
+# not match) and `unknown` (such as a quote that is never closed). The alternatives with no group,
+# such as `<<<` and `${HOME}`, are matched only to be skipped.
 _TOKEN = re.compile(
     r"""(?P<doubt>\\.\#|\$'[^']*\\)|(?P<escape>\\.)|(?P<comment>(?<![^\s;&|])\#[^\n]*)"""
     r"""|(?P<triple>'''[^'\\]*+'''|\"\"\"(?:[^"\\]|\\.)*+\"\"\")|(?P<odd_triple>'''|\"\"\")"""
@@ -92,11 +99,12 @@ def _string(token: re.Match[str], command_start: int) -> Region:
 
 def _ends_there_in_any_language(token: re.Match[str]) -> bool:
     string = token[0]
-    # It may have begun with an apostrophe in another language's comment.
+    # A string that spans lines or the end of a `/* */` may have been opened by an apostrophe in
+    # another language's comment.
     if token.lastgroup == "string" and ("\n" in string or "*/ " in string):
         return False
     if string[0] == "'":
-        return "\\'" not in string
+        return "\\'" not in string  # a shell ends the string at `\'`, and Python does not
     return has_only_plain_substitutions(string)
 
 
@@ -107,13 +115,15 @@ def has_only_plain_substitutions(text: str) -> bool:
 
 
 def _heredoc_body(opener: re.Match[str], command_start: int, start: int) -> Region | None:
+    """Returns the here-document that begins at `start`, or None if its end is not certain."""
     text = opener.string
     tabs = r"\t*" if opener["tabs"] else ""
     last_line = re.compile(rf"^{tabs}{opener['word']}$", re.MULTILINE).search(text, start)
+    # Within arithmetic, as in `$((1 << n ))`, `<<` shifts bits and opens no here-document.
     is_shift = ARITHMETIC.search(text, command_start, opener.start())
     if not last_line or is_shift:
         return None
     expands = not opener["quote"]
     if expands and "\\\n" in text[start : last_line.start()]:
-        return None  # joined lines can make or unmake the last line
+        return None  # a backslash joins two lines, which can change where the body ends
     return Region("heredoc", start, last_line.start(), command_start, opener.start(), expands)

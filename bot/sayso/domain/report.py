@@ -1,4 +1,9 @@
-"""A report says where an attempt has left a run: paused, finished, failed or stopped."""
+"""A report says where an attempt has left a run: paused, finished, failed or stopped.
+
+An attempt is one go at carrying a run on, by the runner for its way in: a hosted graph, an Agent
+Server or HTTP. Every runner ends with one of these four reports, so the code that records them is
+shared. A pause is one call of `interrupt()`, and is named here by its id.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,13 +19,13 @@ class Observed:
     resumed: set[str] = field(default_factory=set)
     """The pauses that were sent their verdicts."""
     answered_elsewhere: set[str] = field(default_factory=set)
-    """The pauses that another of the thread's users has answered or removed."""
+    """The pauses that were answered or removed outside Sayso."""
     tool_results: dict[str, str | None] = field(default_factory=dict)
     """The tool calls that have come back, each with its error if it failed."""
     swallowed: list[str] = field(default_factory=list)
     """The nodes that caught an `interrupt()` of their own, so that nobody was asked."""
     secrets: set[str] = field(default_factory=set, repr=False)
-    """The values that were hidden on its cards, which its outcome or errors may quote."""
+    """The values that were hidden on the run's cards, which its outcome or errors may quote."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Paused:
     questions: dict[str, list[Question]]
     """The questions of each pause."""
     checkpoint: str | None = None
+    """The runner's own name for the point that the run has reached."""
     request: str = ""
     """Names the input that the agent is working on, if others than Sayso can give it one."""
     observed: Observed = field(default_factory=Observed)
@@ -60,10 +66,11 @@ class Failed:
 
 @dataclass(frozen=True)
 class Stopped:
-    """The run must end here: a no cannot be given to the agent, or its thread is gone."""
+    """The run must end: the agent cannot be given a no, or its LangGraph thread is gone."""
 
     pauses: set[str]
     cause: Remark
+    """Why, such as "unheard" for a no that the agent has no way to receive."""
     observed: Observed = field(default_factory=Observed)
 
 

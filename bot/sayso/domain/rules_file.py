@@ -1,4 +1,7 @@
-"""Reads the text of `sayso.toml`, and says what is wrong with it by rule and key."""
+"""Turns the text of `sayso.toml`, the rules file, into a `Policy`: the rules that are in force.
+
+Problems are collected, so that the file's author sees them together, each with its rule and key.
+"""
 
 import difflib
 import re
@@ -19,7 +22,11 @@ _TABLES = ("rule", "graph", "source", "test")
 
 
 def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
-    """Returns the policy, or raises a SaysoError with one line for each problem."""
+    """Returns the policy, or raises a SaysoError with one line for each problem.
+
+    `default` is the rule for gates that no other matches, and `hosted` names the graphs that Sayso
+    runs itself. The file's own `[[test]]` entries are run too, and a failing one is a problem.
+    """
     document = _document(text)
     problems = [_unknown(key, _TABLES) for key in document.keys() - set(_TABLES)]
     sources = _models(Source, "source", document.get("source", {}), problems)
@@ -52,7 +59,7 @@ def remote_tables(text: str) -> dict[str, JsonObject]:
 
 
 def graphs_named(text: str) -> set[str]:
-    """Returns the names that the file uses, and that only a hosted graph could give a meaning."""
+    """Returns the graph names that the file uses but does not define, so must be hosted graphs."""
     document = _document(text)
     entries = [*document.get("rule", []), *document.get("test", [])]
     named = {entry["graph"] for entry in entries if isinstance(entry.get("graph"), str)}
@@ -113,7 +120,11 @@ def _rules(
 def _answers(
     graph_tables: JsonObject, graphs: Collection[str], problems: list[str]
 ) -> dict[tuple[str, str | None], Json]:
-    """Returns the `answers` by graph and gate, and adds to `problems` for any that are wrong."""
+    """Returns the `answers` by graph and gate, and adds to `problems` for any that are wrong.
+
+    `answers` are the values that a graph is resumed with, such as
+    `{ approve = "y", reject = "n" }`. Those for a whole graph have None as their gate.
+    """
     answers = {}
     for name, graph_table in graph_tables.items():
         if name not in graphs:

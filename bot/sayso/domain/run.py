@@ -1,4 +1,10 @@
-"""A run is one piece of work on one thread. Its status changes only through the functions here."""
+"""A run is one piece of an agent's work. Its status changes only through the functions here.
+
+Each new input to a run starts a turn. A runner, such as the one for hosted graphs, carries a run on
+in attempts. Each attempt ends with a report that the run has paused, finished, failed or stopped,
+unless its process dies first. The functions return a changed copy, and raise `Conflict` if `MOVES`
+does not allow the change.
+"""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -24,7 +30,7 @@ class Start:
 
 @dataclass(frozen=True)
 class Run:
-    """A run is what Sayso knows of one thread, whichever way it came in."""
+    """A run is what Sayso knows of one `thread_id`, whichever way it came in."""
 
     thread_id: str
     graph: str
@@ -45,14 +51,14 @@ class Run:
     The runs of a group share one lock, and rules see their gates as those of one run.
     """
     claim: str | None = None
-    """The key with which its caller has spent its yes."""
+    """The key that its caller sent on using its yes over HTTP. A yes can be claimed only once."""
     turn: int = 1
     rounds: int = 0
     """How often it has paused with new questions, since this turn began or was last retried."""
     rule_rounds: int = 0
     """In how many of those rounds rules decided every question."""
     attempt: int = 0
-    """Numbers the attempts at it. Only the latest may report."""
+    """The number of its latest attempt, which is the only one that may report."""
     working_since: datetime | None = None
     """When it last went from queued to running."""
     failures: int = 0
@@ -83,6 +89,7 @@ class Run:
 
     @property
     def audience(self) -> Audience:
+        """Returns the key for who may retry it: its rule's name, and whether that has escalated."""
         return Audience(self.rule, self.escalated)
 
     @property
@@ -118,6 +125,7 @@ def can(run: Run, move: str) -> bool:
 
 
 def begin_attempt(run: Run, now: datetime) -> Run:
+    """Starts an attempt. The counts of dead attempts are reset, unless the last one died too."""
     if run.status == "queued":
         run = replace(run, unreported=0, stalls=0, progress=None, working_since=None)
     run = replace(run, working_since=run.working_since or now)
@@ -135,11 +143,13 @@ def requeue(run: Run) -> Run:
 
 
 def pause(run: Run, checkpoint: str | None, *, asked_more: bool) -> Run:
+    """Leaves the run waiting. `asked_more` says that it has new questions, which is a new round."""
     rounds = run.rounds + 1 if asked_more else run.rounds
     return _move(run, "pause", checkpoint=checkpoint, rounds=rounds)
 
 
 def wake(run: Run) -> Run:
+    """Queues a waiting run, so that its runner takes it up again."""
     return _move(run, "wake")
 
 
@@ -162,7 +172,7 @@ def cancel(run: Run) -> Run:
 
 
 def next_turn(run: Run, requested_by: str | None, conversation: str | None = None) -> Run:
-    # LangGraph would drop a waiting question without a word, and start again over its state.
+    # Given new input, LangGraph would silently drop a question that is still waiting.
     run = _move(run, "next_turn", "and only one that is done takes new input")
     return _new_turn(run, requested_by=requested_by, conversation=conversation)
 

@@ -1,4 +1,8 @@
-"""What the rest of Sayso may know about the runner of a run. `runners/kinds.py` has the answers."""
+"""Describes how the ways of running an agent differ, so that other code need not test for each.
+
+A runner carries a run on. There are three kinds: for a hosted graph, for a graph on an Agent
+Server, and for a program that asks over HTTP. `runners/kinds.py` has the `RunnerKind` of each.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -24,7 +28,7 @@ class RunnerKind:
     """What a card says of Reject when the agent has no way to receive a no."""
     new_thread_id: Callable[[], str]
     allowance_lasts: timedelta | None = None
-    """The longest that an allowance lasts, where Sayso cannot see the end of a turn."""
+    """The longest that "Allow for this run" lasts, where Sayso cannot see the end of a turn."""
     caveats: Mapping[str, str] = field(default_factory=dict)
     """The keys of a rule that it cannot honour in full, each with the reason."""
 

@@ -19,7 +19,8 @@ _MAX_KEYWORDS = 200  # JSON Schema has about 60, and `resolve` copies them at ea
 
 
 def check_schemas(*schemas: Schema) -> None:
-    """Raises SaysoError if one is not valid, or if together they take too long to check."""
+    """Raises SaysoError if a schema is not valid, or if together they take too long to check."""
+    # Of JSON Schema's formats, only "regex" is checked, and with the limits of `compiled`.
     formats = FormatChecker(formats=())
     formats.checks("regex", raises=regex.error)(_is_pattern)
     distinct = {json.dumps(schema): schema for schema in schemas if schema}
@@ -74,7 +75,7 @@ def types_of(schema: Schema, root: Schema) -> set[str]:
 
 
 def options_of(schema: Json, root: Schema) -> list[Json]:
-    """Returns the values that a schema lists, other than null."""
+    """Returns the values that a schema offers in an `enum` or a union of `const`s, except null."""
     schema = resolve(schema, root)
     # Any number of branches may be a `$ref` to one long list, which is read only once.
     lists_by_id = {}

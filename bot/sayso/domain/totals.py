@@ -12,16 +12,24 @@ from sayso.domain.rules import Case, action_key, as_number
 
 
 class Totals:
-    """Totals add up the approved and pending gates. These are loaded only if a rule asks."""
+    """Adds up arguments over the approved and pending gates that `load` returns.
+
+    `load` is called only if a rule needs a total. By default there are no other gates.
+    """
 
     def __init__(self, load: Callable[[], Iterable[Gate]] = tuple) -> None:
         self._load = load
         self._sums: dict[tuple[str, str], _Sum] = {}
 
     def case(self, gate: Gate) -> Case:
-        """Returns what rules match. A form's values and its action's arguments both count."""
+        """Returns the gate as a `Case`, which is all that rules are matched against.
+
+        A form's field and an argument of its action may have the same name. So there are two
+        variants of the arguments, in which each of those wins once.
+        """
         fixed = gate.question.fixed_args
-        # The stored results are those of the arguments as they were asked.
+        # The stored results of rules' conditions are for the original arguments, so an edit voids
+        # them.
         known = None if gate.edit.values else gate.routing.known
         return Case(
             gate.graph,
@@ -35,6 +43,7 @@ class Totals:
         )
 
     def without(self, gate_ids: set[str]) -> "Totals":
+        """Returns totals that leave these gates out."""
         return Totals(lambda: [gate for gate in self._gates if gate.id not in gate_ids])
 
     @cached_property
@@ -66,7 +75,7 @@ class _Sum:
         self._total = sum(self._numbers.values(), Decimal(0))
 
     def without(self, gate_id: str) -> Decimal | None:
-        """Returns the sum of the other gates, or None if one has no plain number."""
+        """Returns the sum over the other gates, or None if one of their values is not a number."""
         if any(unreadable_id != gate_id for unreadable_id in self._unreadable):
             return None
         return self._total - self._numbers.get(gate_id, Decimal(0))

@@ -1,7 +1,11 @@
 """Everything that clicks, rules and time can do to a gate.
 
-Each function takes a gate and returns the changed gate, or raises `Refused`. None of them stores
-or sends anything: `sayso.service` does that, while it holds the run's lock.
+Each function takes a gate and returns the changed gate, or raises `Refused`. None of them stores or
+sends anything: `sayso.service` does that, while it holds the run's lock.
+
+The `Policy` is the rules in force. An `Audience` names the people who may decide under one rule,
+before or after it escalates. An allowance is a person's "Allow for this run": a yes to later gates
+of the same action.
 """
 
 from collections.abc import Set
@@ -21,14 +25,14 @@ from sayso.errors import SaysoError
 Step = Literal["reminded", "escalated", "expired", "timed_out"]
 """A step is something that the passing of time does to a pending gate."""
 Reason = Literal[
-    "closed",
-    "not_member",
+    "closed",  # the gate is no longer pending
+    "not_member",  # the person is not a full member of the workspace
     "not_approver",
-    "unverified",
+    "unverified",  # Slack could not say whether the person may decide
     "own_request",
-    "repeated",
-    "stale",
-    "private",
+    "repeated",  # the person's yes is already counted
+    "stale",  # the card has changed since the person saw it
+    "private",  # the gate comes from a private chat, and the person may not read it
 ]
 """A reason says why a click is refused."""
 
@@ -49,6 +53,7 @@ class Click:
     user: str
     decision: Decision
     revision: int = 0
+    """How many edits the gate had when this person saw it."""
     note: str | None = None
     args: JsonObject | None = None
     """All the arguments, as an Edit form left them."""
@@ -58,7 +63,7 @@ class Click:
 
 @dataclass(frozen=True)
 class Membership:
-    """A membership is what Slack said just before a click, while no lock was held."""
+    """A membership says who may decide, as Slack told it before the run was locked for a click."""
 
     among: Set[Audience]
     """The audiences that include the person who clicked."""
@@ -83,7 +88,7 @@ def offered(gate: Gate, rule: Rule) -> list[Decision]:
     if gate.edit.revision:
         allowed.add("approve")  # others must be able to approve an edit
     if rule.quorum > 1:
-        allowed.discard("respond")  # one person's words would pass for the action's result
+        allowed.discard("respond")  # or one person alone could give the action's result
     return [decision for decision in DECISIONS if decision in allowed]
 
 
@@ -105,6 +110,7 @@ def route(gate: Gate, circumstances: Circumstances) -> Gate:
     rule = judgement.rule
     is_old_name_gone = policy.named(gate.rule).name != gate.rule
     is_renamed = is_old_name_gone and rule.terms == gate.routing.terms
+    # Under another rule the gate starts afresh. A rule that was only renamed is the same rule.
     if rule.name != gate.rule and not is_renamed:
         gate = replace(gate, votes=()).with_routing(
             reminded=False, escalated=False, copied_to=(), referral="", spot_check=None
@@ -140,7 +146,8 @@ def is_due(gate: Gate, now: datetime) -> bool:
 
 def catch_up(gate: Gate, circumstances: Circumstances) -> tuple[Gate, Step | None]:
     """Takes every step that is due, and returns the latest, which is the only one announced."""
-    # A deadline that has passed stands, even if the total has fallen since.
+    # A gate that is due keeps its rule unless the rules have changed. So a deadline that has passed
+    # stands, even if the run's total has since fallen below that rule's `total_above`.
     if gate.routing.policy != circumstances.policy.version or not is_due(gate, circumstances.now):
         gate = route(gate, circumstances)
     if not is_due(gate, circumstances.now):
@@ -173,7 +180,12 @@ def edited(gate: Gate, args: JsonObject, by: str, circumstances: Circumstances) 
 
 
 def decide(gate: Gate, click: Click, membership: Membership, circumstances: Circumstances) -> Gate:
-    """Applies a full member's click to a gate that is up to date."""
+    """Returns the gate after a click, or raises `Refused`.
+
+    The caller has checked that the person is a full member of the workspace, and has applied
+    `catch_up`. A no closes the gate at once, and its requester may always give one. A yes is a
+    vote, so the gate stays pending until its quorum is met.
+    """
     policy = circumstances.policy
     verdict = GateVerdict(click.decision, click.user, circumstances.now, click.note)
     if not gate.pending:

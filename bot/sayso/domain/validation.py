@@ -1,4 +1,7 @@
-"""Checks a value against JSON Schema, exactly, and says in plain words what is wrong with it."""
+"""Checks a value against JSON Schema, and words each problem for a reviewer who typed the value.
+
+For example, a value over `"maximum": 500` gets "It can be at most 500."
+"""
 
 import re
 from collections.abc import Callable
@@ -21,7 +24,8 @@ def _parse_uri(text: str) -> AnyUrl | None:
 
 
 def _parse_date_and_time(text: str) -> datetime | None:
-    if text[13:14] != ":":  # Python would also take a date with no time
+    # Python would also take a date with no time, so this looks for the colon in `2027-01-31T09:00`.
+    if text[13:14] != ":":
         return None
     return datetime.fromisoformat(text)
 
@@ -78,7 +82,10 @@ _SENTENCES = {
 
 
 def violations(schema: Schema, value: Json, *, formats: bool = True) -> list[ValidationError]:
-    """Returns the schema's objections to the value."""
+    """Returns the schema's objections to the value. Without `formats`, `format` is not checked.
+
+    The schema's floats are read as Decimals, so that 19.99 is a multiple of 0.01.
+    """
     checker = FormatChecker()
     for name, parse in _PARSERS.items():
         checker.checks(name)(partial(_parses, parse))
@@ -90,10 +97,12 @@ def is_iso_date(value: Json) -> bool:
 
 
 def in_plain_words(error: ValidationError) -> str:
+    """Returns an objection as a sentence, such as `In item 2, price: Enter a number.`"""
     if error.context:
         # Of a union's branches, the one that took the value's type says most.
         clearest = min(error.context, key=lambda branch_error: branch_error.validator == "type")
         return in_plain_words(clearest)
+    # The path's first step is the argument's name, which the form already shows.
     path_in_argument = list(error.absolute_path)[1:]
     steps = [f"item {step + 1}" if isinstance(step, int) else step for step in path_in_argument]
     inside = ", ".join(steps)

@@ -27,7 +27,8 @@ MAX_DEPTH = 100
 
 # PostgreSQL refuses NUL, and nothing can encode half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-# grep and compilers follow each colour with the code that erases the rest of the line.
+# A terminal's colour code, such as ESC[31m, and the codes that programs send along with it: ESC[K,
+# which erases the rest of the line, and ESC(B, which resets the character set.
 _COLOUR_CODE = re.compile(r"\x1b(\[[0-9;:]{0,60}m|\[0?K|\(B)")
 
 

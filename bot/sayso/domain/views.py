@@ -1,4 +1,7 @@
-"""Runs and gates as programs see them, in the API and in webhooks. Never remove a field."""
+"""Runs and gates as the JSON that other programs get, from the HTTP API and in webhooks.
+
+Those programs depend on every field, so a field may be added but never removed.
+"""
 
 from datetime import datetime
 from typing import Self

@@ -1,7 +1,10 @@
-"""Which votes count towards a quorum, and which allowances cover a new gate.
+"""Says which votes count towards a gate's quorum, and which allowances cover a new gate.
 
-Arguments and rules can change after a vote is cast. So a vote records the revision and the
-approvers that it was cast under, and counts only while those still apply.
+A vote is one person's yes. An allowance is their "Allow for this run", which becomes a vote on
+later gates of the same action.
+
+Arguments and rules can change after a vote is cast. So a vote records the gate's revision, which
+counts its edits, and its rule's terms: a fingerprint of the channel, approvers and quorum.
 """
 
 from collections.abc import Iterable
@@ -34,7 +37,10 @@ def is_barred(user: str, gate: Gate, policy: Policy) -> bool:
 def from_allowances(
     gate: Gate, earlier: Iterable[Gate], policy: Policy, lasts: timedelta | None, now: datetime
 ) -> list[Vote]:
-    """Returns a vote for each person whose allowance on an `earlier` gate covers this one."""
+    """Returns a vote for each person whose allowance on an `earlier` gate covers this one.
+
+    `lasts` is how long an allowance is good for, or None if it has no limit of time.
+    """
     covering: dict[str, Vote] = {}
     for earlier_gate in earlier:
         if earlier_gate.rule != gate.rule:
@@ -51,15 +57,20 @@ def from_allowances(
 
 
 def _stands(vote: Vote, gate: Gate, policy: Policy) -> bool:
+    """Returns whether a vote still counts: the arguments are unchanged, and its voter may decide.
+
+    This is judged from the rule alone, without asking Slack who is in a group. A vote from an
+    allowance also needs that allowance to be unrevoked, and the rule's terms to be unchanged.
+    """
     if vote.revision != gate.edit.revision or is_barred(vote.user, gate, policy):
         return False
-    has_same_terms = vote.terms in (gate.routing.terms, "")  # format 0001 kept no terms
+    has_same_terms = vote.terms in (gate.routing.terms, "")  # database format 0001 has no terms
     if vote.source == "allowance" and not (vote.allowed_at and has_same_terms):
         return False
     approver_ids = _approver_ids(gate, policy)
     if vote.user in approver_ids:
         return True
-    if vote.groups is None:  # an older format did not keep them
+    if vote.groups is None:  # older database formats did not keep the groups
         return has_same_terms and not all(map(is_user, approver_ids))
     # The vote does not say which of its groups the voter is in, so all of them must remain.
     return bool(vote.groups) and set(vote.groups) <= set(approver_ids)

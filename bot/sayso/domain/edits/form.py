@@ -16,7 +16,7 @@ from sayso.domain.validation import is_iso_date
 from sayso.domain.values import Json, JsonObject, to_text, utf16_length
 
 MAX_FIELDS = 60
-MAX_CHOICES = 100
+MAX_CHOICES = 100  # the most options in one of Slack's menus
 MAX_TAPS = 5
 """The most options that a card shows as buttons."""
 _LONGEST_MENU_VALUE = 36
@@ -45,7 +45,9 @@ class Field:
     name: str
     kind: Kind
     initial: str
+    """The argument's current value, as the text that the field starts with."""
     choices: JsonObject
+    """The values that can be chosen, by their labels."""
     nullable: bool
     required: bool
     """Whether the schema requires a value that it does not have yet."""
@@ -55,7 +57,10 @@ class Field:
 
     @property
     def choice_values(self) -> dict[str, str]:
-        """Maps each menu option's value, whose length Slack limits, to its choice's label."""
+        """Maps the id that Slack sends back for each menu option to that option's label.
+
+        The id is the label itself or, since Slack limits its length, a position such as "#3".
+        """
         labels = {}
         for index, label in enumerate(self.choices):
             menu_value = label if len(label) <= _LONGEST_MENU_VALUE else f"#{index}"
@@ -134,6 +139,7 @@ def _field(name: str, schema: Schema, args: JsonObject) -> Field:
 
 
 def _why_locked(name: str, kind: Kind, spec: Schema, args: JsonObject) -> str:
+    """Returns "hidden" for a credential, "fixed" if the schema allows no change, or else ""."""
     value = args.get(name)
     is_masked = isinstance(value, str) and MASK in value
     is_secret = is_secret_name(name) and (value is None or is_masked)
@@ -145,11 +151,12 @@ def _why_locked(name: str, kind: Kind, spec: Schema, args: JsonObject) -> str:
 
 
 def is_money(name: str) -> bool:
+    """Returns whether a name, such as `refund_amount`, suggests an amount of money."""
     return bool(_MONEY.search(snake_case(name)))
 
 
 def _kind(types: set[str], value: Json) -> Kind:
-    """Goes by the value's own type, unless the schema allows only other `types`."""
+    """Returns the kind of field for the value's type, unless the schema allows only other types."""
     if isinstance(value, dict | list):
         return "json"
     json_type = _JSON_TYPES.get(type(value))

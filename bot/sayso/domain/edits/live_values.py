@@ -1,8 +1,11 @@
 """Applies a reviewer's edit to the graph's own values.
 
-A reviewer sees and edits JSON with masks in it. The graph has real credentials, and types such as
-Decimal and Enum. `overlay` keeps both through an edit, and the two checks below it refuse an edit
-after which it could not tell which credential belongs where.
+A value has three versions here. `live` is the graph's own, with real credentials and types such as
+Decimal and Enum. `shown` is the JSON that the reviewer saw, with masks in place of credentials.
+`edited` is that JSON as the reviewer left it.
+
+`overlay` keeps the credentials and the types through an edit. `check_masks` and `may_swap_secrets`
+find the edits after which it could not tell which credential belongs where.
 """
 
 import re
@@ -18,7 +21,7 @@ from sayso.domain.masking import MASK, has_mask
 from sayso.domain.values import Json, JsonObject, clean, to_json, to_text
 
 NUMBER = re.compile(r"[-+]?([0-9]{1,28}(\.[0-9]{0,18})?|\.[0-9]{1,18})([eE][-+]?[0-9]{1,2})?")
-"""A number as a reviewer may type it."""
+"""A number as a reviewer may type it, such as `-12`, `1200.50` or `1e3`."""
 
 
 def same(first: Json, second: Json) -> bool:
@@ -92,7 +95,11 @@ def check_masks(shown: Json, edited: Json) -> None:
 
 
 def may_swap_secrets(shown: Json, edited: Json) -> bool:
-    """Returns whether items with masks may have moved. Masks look alike, so that cannot be seen."""
+    """Returns whether more than one item with a mask has changed in a list.
+
+    The reviewer may then have reordered the items. Masks look alike, so `overlay` would give each
+    item the credential of the one that was there before.
+    """
     if isinstance(shown, dict) and isinstance(edited, dict):
         return any(may_swap_secrets(shown[key], edited[key]) for key in shown.keys() & edited)
     if isinstance(shown, list) and isinstance(edited, list):

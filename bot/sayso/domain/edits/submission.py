@@ -1,4 +1,4 @@
-"""Reads a submitted Edit form.
+"""Reads the Edit form in which a reviewer has changed an action's arguments.
 
 Each typed text is turned back into a value of its argument's own type. The values that changed are
 then checked against the action's schema, and each problem is reported beside its field.
@@ -19,7 +19,7 @@ from sayso.domain.validation import in_plain_words, violations
 from sayso.domain.values import Json, JsonObject, clean, to_json
 from sayso.errors import SaysoError
 
-_STORABLE = range(-(2**63), 2**64)  # by LangGraph's checkpoints
+_STORABLE = range(-(2**63), 2**64)  # the integers that LangGraph's checkpoints can hold
 _UNCHECKED = "This cannot be checked against the action's schema."
 
 
@@ -32,11 +32,14 @@ class WrongValues(SaysoError):
 
 
 def read_form(schema: Schema, args: JsonObject, typed: Mapping[str, str]) -> JsonObject:
-    """Returns the arguments as the form leaves them, or raises WrongValues."""
+    """Returns the arguments as the form leaves them, or raises WrongValues.
+
+    `args` are the arguments that the form showed, and `typed` has each field's text by its name.
+    """
     form = [field for field in fields(schema, args) if not field.locked]
     edited = dict(args)
     causes = {}
-    to_check = exact(args)
+    to_check = exact(args)  # the schema's copy, with Decimals for floats
     for field in form:
         name = field.name
         text = clean(typed.get(name, field.initial))
@@ -60,9 +63,9 @@ def read_form(schema: Schema, args: JsonObject, typed: Mapping[str, str]) -> Jso
 def _is_changed(field: Field, text: str) -> bool:
     typed = text.strip()  # Slack's clients may trim what they send
     initial = field.initial.strip()
-    # Other text is compared as it is written, since version 1.10 is not version 1.1.
-    is_sum = field.kind == "string" and is_money(field.name)
-    is_number = is_sum or field.kind in ("integer", "number")
+    # Text is compared as a number only if it is money, since version 1.10 is not version 1.1.
+    is_amount = field.kind == "string" and is_money(field.name)
+    is_number = is_amount or field.kind in ("integer", "number")
     if is_number and NUMBER.fullmatch(typed) and NUMBER.fullmatch(initial):
         return Decimal(typed) != Decimal(initial)
     return typed != initial
@@ -106,6 +109,8 @@ def _storable(number: Decimal, *, whole: bool) -> int | float:
 
 
 def _read_json(text: str, current: Json) -> Json:
+    """Parses a JSON field, or raises ValueError if it cannot take the place of `current`."""
+
     def refuse(word: str) -> NoReturn:
         raise ValueError(f"{word[:30]} is not a number that can be stored.")
 
@@ -151,6 +156,7 @@ def _schema_causes(
         name = path[0]
         was_missing = not error.absolute_path and error.validator == "required"
         is_masked = isinstance(error.instance, str) and MASK in error.instance
+        # The schema saw a mask and not the credential, so its objection may be untrue.
         is_unknown = error.instance == MASK or (is_masked and error.validator == "minLength")
         if name in changed and not was_missing and not is_unknown:
             causes.setdefault(str(name), in_plain_words(error))
