@@ -111,7 +111,7 @@ def _history_call(parent_ts: str | None) -> tuple[str, JsonObject]:
 async def find(slack: Slack, message: Message, parent_ts: str | None) -> list[tuple[str, str]]:
     """Returns the channel and the timestamp of each post of a message, found by its marker.
 
-    It searches from the time of the last attempt to post. If the history cannot be read at all, it
+    It searches from the time of the last attempt to post. If Sayso may not read the history, it
     returns what it has found so far. If the thread is gone, it deletes replies that missed it.
     """
     me = await slack.identity()

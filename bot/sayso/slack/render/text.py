@@ -34,8 +34,8 @@ _ORDINARY = "|".join(
         r"(?<=[\p{Joining_Type=D}\p{Joining_Type=R}]\p{Mn}{0,3})[\u200c\u200d](?=\p{L})",
     ]
 )
-# Characters that draw nothing, other than line breaks, tabs and a few visible signs of Arabic and
-# other scripts that Unicode classes as formatting.
+# Characters that draw nothing or have no agreed look, such as controls and unassigned ones. Line
+# feeds, tabs and a few visible signs that Unicode classes as formatting are excepted.
 _INVISIBLE = (
     r"[[\p{Default_Ignorable_Code_Point}\p{C}\p{Zl}\p{Zp}\N{BRAILLE PATTERN BLANK}]"
     r"--[\n\t\p{Prepended_Concatenation_Mark}]]"
