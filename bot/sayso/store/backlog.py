@@ -1,4 +1,8 @@
-"""Reads what a digest says of one channel: what waits there, and what the last day decided."""
+"""Reads the figures for the digest, the daily message about what still waits in a channel.
+
+A channel's backlog is its pending gates, its failed runs and its unreported runs. An unreported run
+is at work outside Sayso, and has not said how it ended.
+"""
 
 from datetime import datetime, timedelta
 
@@ -9,9 +13,10 @@ from sayso.store import queues, statistics
 from sayso.store.rows import Reader
 from sayso.store.tables import gates, runs
 
+# How many of each a digest names. Together they fill the 50 blocks that a Slack message may have.
 LISTED_GATES = 10
 LISTED_FAILURES = 5
-LISTED_UNREPORTED = 2  # with the others, that fills a message's fifty blocks
+LISTED_UNREPORTED = 2
 
 
 def channels(reader: Reader, now: datetime) -> list[str]:
@@ -25,7 +30,11 @@ def channels(reader: Reader, now: datetime) -> list[str]:
 
 
 def backlog(reader: Reader, channel: str, now: datetime, stale_after: timedelta) -> Backlog:
-    """Returns what needs a look in a channel, to be kept with the digest."""
+    """Counts a channel's backlog, and lists the ids of the oldest items of each sort.
+
+    A pending gate is stale once it has waited for `stale_after`, and only stale gates are listed.
+    An unreported run is included only once it has been at work for that long.
+    """
     stale_before = now - stale_after
     pending_here = (queues.PENDING, gates.c.channel == channel)
     stale = (*pending_here, gates.c.created_at <= stale_before)
@@ -58,7 +67,10 @@ def _count_pending(reader: Reader, channel: str) -> int:
 
 
 def last_day(reader: Reader, channel: str | None, now: datetime) -> LastDay:
-    """Counts a day's verdicts in a channel or in all, and all runs that ended with no gate."""
+    """Counts the last 24 hours' verdicts in a channel, or in all channels if it is None.
+
+    "ungated" counts the runs that finished without asking anything, whatever the channel.
+    """
     since = now - timedelta(days=1)
     in_channel = [gates.c.channel == channel] if channel else []
     gated = sa.exists().where(gates.c.thread_id == runs.c.thread_id, gates.c.turn == runs.c.turn)

@@ -1,4 +1,8 @@
-"""Reads and deletes LangGraph's rows inside Sayso's own transactions."""
+"""Reads and deletes the checkpoints in which LangGraph keeps a hosted graph's state.
+
+This uses SQL on LangGraph's tables, and not its checkpointer, so that the work can be part of one
+of Sayso's own transactions. A thread here is a LangGraph thread.
+"""
 
 import sqlalchemy as sa
 
@@ -14,10 +18,11 @@ _TABLES = {
 def progress(reader: Reader, thread_id: str) -> str | None:
     """Returns a value that changes whenever a step or a task of the thread is stored.
 
-    It is None for a thread that has no checkpoint.
+    After a crash, an unchanged value shows that the run is stuck at the same step. The value is
+    None for a thread that has no checkpoint.
     """
     steps, writes, *_ = _TABLES[reader.connection.dialect.name]
-    # Interrupts, errors and resume values are written with a negative index.
+    # Interrupts, errors and resume values are written with a negative index, and are not progress.
     query = sa.text(
         f"SELECT (SELECT max(checkpoint_id) FROM {steps} WHERE thread_id = :id), "
         f"(SELECT count(*) FROM {writes} WHERE thread_id = :id AND idx >= 0)"

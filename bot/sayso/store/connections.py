@@ -1,7 +1,7 @@
-"""Makes the engines for SQLite and PostgreSQL.
+"""Makes the SQLAlchemy engines for SQLite and PostgreSQL.
 
-Slack needs an answer to a click within seconds. So connections and statements have time limits,
-and `outages_translated` turns every kind of outage into the one error `Unavailable`.
+Slack needs an answer to a click within seconds. So connections and statements have time limits, and
+`outages_translated` turns every kind of outage into the one error `Unavailable`.
 """
 
 import time
@@ -19,6 +19,7 @@ from sqlalchemy import exc
 from sayso.errors import Unavailable
 
 STATEMENT_SECONDS = 4
+"""How long an ordinary SQL statement may wait for PostgreSQL's answer."""
 # A replica that freezes inside a transaction must not keep its row locks.
 RELEASE_LOCKS = "SET idle_in_transaction_session_timeout = '10s'"
 NO_CONNECTION = (
@@ -26,6 +27,7 @@ NO_CONNECTION = (
     "SAYSO_DATABASE_CONNECTIONS of its own: enlarge the pool, or lower that setting."
 )
 
+# libpq takes the first in seconds. The second, for data that is never acknowledged, is in ms.
 _TIMEOUTS: dict[str, Any] = {"connect_timeout": 2, "tcp_user_timeout": 10_000}
 _PING_AFTER_IDLE_SECONDS = 0.5
 _is_limit_lifted = ContextVar("is_limit_lifted", default=False)
@@ -46,6 +48,7 @@ class _Connection(psycopg.Connection[Any]):
     limit: float | None = None
 
     def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        # psycopg waits here for each answer. A timeout that psycopg itself asks for is left alone.
         if timeout is not None or _is_limit_lifted.get():
             return super().wait(gen, interval, timeout)
         try:
@@ -80,12 +83,13 @@ def outages_translated() -> Iterator[None]:
 
 
 def sqlite_engine(url: sa.URL) -> sa.Engine:
+    """Creates the file's folder if need be. A statement waits up to 30 seconds for a lock."""
     Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
     return sa.create_engine(url, hide_parameters=True, pool_size=10, connect_args={"timeout": 30})
 
 
 def plain_connection(url: sa.URL, statement_seconds: float) -> psycopg.Connection[Any]:
-    """Returns a connection outside any pool, on which nothing has been run."""
+    """Returns a PostgreSQL connection outside any pool, on which nothing has been run."""
     dialect = url.get_dialect()()
     _, url_parameters = dialect.create_connect_args(url)
     parameters = {**url_parameters, **_TIMEOUTS}
@@ -97,7 +101,11 @@ def plain_connection(url: sa.URL, statement_seconds: float) -> psycopg.Connectio
 def postgres_engine(
     url: sa.URL, session_settings: str, statement_seconds: float, *, pool_size: int, **options: Any
 ) -> sa.Engine:
-    """Returns an engine that waits for a connection rather than open more than `pool_size`."""
+    """Returns an engine that waits for a connection rather than open more than `pool_size`.
+
+    `session_settings` is SQL that each new connection runs first. A statement that gets no answer
+    within `statement_seconds` fails with NoAnswer. `options` go to `create_engine`.
+    """
     engine = sa.create_engine(
         url,
         hide_parameters=True,
@@ -122,7 +130,7 @@ def postgres_engine(
 
     @sa.event.listens_for(engine, "handle_error")
     def leave_a_standby(context: sa.engine.ExceptionContext) -> None:
-        """After a failover, only a new connection can reach a server that takes writes."""
+        """Drops a connection that a failover has left on a read-only PostgreSQL server."""
         if isinstance(context.original_exception, psycopg.errors.ReadOnlySqlTransaction):
             context.is_disconnect = True
 
@@ -132,7 +140,10 @@ def postgres_engine(
 
     @sa.event.listens_for(engine, "checkout")
     def ping_if_idle(connection: Any, record: Any, _proxy: object) -> None:
-        """Pings as `pool_pre_ping` does, but not a dozen times in the course of one click."""
+        """Tests a connection before it is used, but only if it has been idle.
+
+        SQLAlchemy's `pool_pre_ping` tests at every use, which is a dozen times for one click.
+        """
         now = time.monotonic()
         idle_seconds = now - record.info.get("used_at", now)
         if idle_seconds > _PING_AFTER_IDLE_SECONDS:

@@ -1,4 +1,8 @@
-"""Defines `Database`, through whose `read` and `write` all other code reaches the tables."""
+"""Defines `Database`, through whose `read` and `write` all other code reaches the tables.
+
+A write commits its changes, its audit rows and the background jobs that it calls for together, so a
+crash cannot leave a change without its job. DBOS is the library that runs those jobs.
+"""
 
 import threading
 import time
@@ -28,6 +32,7 @@ from sayso.store.rows import Reader
 from sayso.store.transaction import Transaction
 
 _JOB_STATEMENT_SECONDS = 15
+"""How long one of DBOS's own SQL statements may wait for PostgreSQL's answer."""
 
 Clock = Callable[[], datetime]
 
@@ -39,8 +44,10 @@ class Deadline:
     at: float = float("inf")
     """A write that is not ready by this `time.monotonic()` is rolled back."""
     may_have_committed: bool = False
+    """Whether a commit was begun. If not, the caller can safely say that nothing was recorded."""
 
     def allow_commit(self) -> None:
+        """Is called just before a commit. Raises Unavailable if the deadline has passed."""
         if time.monotonic() > self.at:
             raise Unavailable("The database took too long.")
         self.may_have_committed = True
@@ -71,7 +78,7 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.budget = ConnectionBudget.of(connections)
         self.writers: AbstractContextManager[object]
-        """Every write holds this while its transaction is open."""
+        """The lock that every write holds on SQLite. On PostgreSQL it does nothing."""
         if self.is_sqlite:
             self.engine = sqlite_engine(url)
             self._autocommit = self.engine
@@ -90,13 +97,14 @@ class Database:
             self._autocommit = self.engine.execution_options(isolation_level="AUTOCOMMIT")
             self.writers = nullcontext()
         self.on_jobs_queued: Callable[[list[Job]], None] = lambda jobs: None
-        """Runs after each commit, in the thread that committed."""
+        """Runs after each commit, in the Python thread that committed."""
         self.sends_webhooks = False
         self.on_run_saved: Callable[[Run], None] = lambda run: None
-        """Runs after each commit that changed a run, in the thread that committed."""
+        """Runs after each commit that changed a run, in the Python thread that committed."""
 
     @cached_property
     def queue(self) -> Queue:
+        """Returns the job queue. It is made on first use, since a migration chooses its schema."""
         with self.read() as reader:
             schema = install.job_schema(reader.connection)
         jobs_engine = None
@@ -111,6 +119,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Reader]:
+        """Yields a reader. It has no snapshot, so two queries may see different commits."""
         with outages_translated(), self._autocommit.connect() as connection:
             yield Reader(connection, self.runners)
 
@@ -118,7 +127,8 @@ class Database:
     def write(self, *, atomic: bool = True) -> Iterator[Transaction]:
         """Yields a transaction, which is committed unless an exception is raised.
 
-        A single statement need not be `atomic`, which saves PostgreSQL two round trips.
+        With `atomic=False`, PostgreSQL commits each statement by itself. That saves the round trips
+        for BEGIN and COMMIT, and is only for a write of a single statement.
         """
         deadline = write_deadline.get(Deadline())
         with self._noting_rollback(deadline), self._transaction(atomic=atomic) as connection:
@@ -148,7 +158,8 @@ class Database:
     def _noting_rollback(self, deadline: Deadline) -> Iterator[None]:
         """Tells the deadline when a write is known not to have been committed.
 
-        A commit that fails on SQLite is undone. On PostgreSQL, only its answer may have been lost.
+        A commit that fails on SQLite is undone. On PostgreSQL the commit may have succeeded, and
+        only the reply been lost, so `may_have_committed` stays true.
         """
         try:
             yield

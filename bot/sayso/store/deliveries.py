@@ -1,8 +1,12 @@
 """Records how far a message has got on its way to Slack.
 
-Slack has no idempotency key, so only these rows keep a message from being posted twice. Its queue
-lets one replica at a time send it, but a replica can freeze, lose its job to another, and then wake
-up. So the writes about a post take effect only if the row is still as their writer last saw it.
+Slack has no idempotency key, so only these rows keep a message from being posted twice. The job
+queue lets one replica at a time send a message, but a replica can freeze, lose its job to another,
+and then wake up. So a write about a post takes effect only if the row is still as the writer saw
+it.
+
+In a row, `tried_at` is when a post was tried, and `claimed_at` is when the message was last posted
+or updated. `ts` is Slack's id for the post, and `shown` is a fingerprint of what Slack shows.
 """
 
 import time
@@ -14,6 +18,7 @@ from sayso.store.tables import messages
 from sayso.store.transaction import Transaction
 
 _SECONDS_TO_REACH_SCREENS = 10
+"""How long after an update people may still be seeing, and clicking on, the older message."""
 
 _UPDATE = messages.update().where(messages.c.id == sa.bindparam("key")).returning(messages.c.id)
 _UPDATE_IF_NO_NEW_ATTEMPT = _UPDATE.where(
@@ -25,7 +30,7 @@ _UPDATE_IF_WRITTEN_BEFORE = _UPDATE.where(messages.c.claimed_at < sa.bindparam("
 
 
 def begin_post(tx: Transaction, message: Message) -> bool:
-    """Records an attempt, or returns False if another has begun since the message was read."""
+    """Notes that a post is about to be tried. Returns False if another replica got there first."""
     now = time.time()
     attempt = {"key": message.id, "seen": message.tried_at, "tried_at": now, "claimed_at": now}
     return bool(tx.execute(_UPDATE_IF_NO_NEW_ATTEMPT, attempt))
@@ -41,11 +46,15 @@ def mark_sent(tx: Transaction, message: Message, ts: str, link: str, shown: str 
 
 
 def begin_update(tx: Transaction, message: Message) -> None:
-    """Forgets what Slack shows, so that a crash leaves that unknown and never wrong."""
+    """Erases the fingerprint before an update, so that a crash cannot leave a wrong one."""
     tx.save_message(message, shown=None, claimed_at=time.time())
 
 
 def forget_shown(tx: Transaction, message_id: str) -> None:
-    """Forgets what Slack shows, unless that is so new that a person may not have seen it yet."""
+    """Erases the fingerprint, so that the next redraw is sent even if nothing seems to differ.
+
+    This is for a click on a button that should be gone. A message that was written moments ago is
+    left alone, since the person may simply not have received the update yet.
+    """
     before = time.time() - _SECONDS_TO_REACH_SCREENS
     tx.execute(_UPDATE_IF_WRITTEN_BEFORE, {"key": message_id, "before": before, "shown": None})

@@ -1,4 +1,7 @@
-"""Erases a finished run's checkpoints, and all text that may quote its ticket."""
+"""Erases an ended run's checkpoints, and the stored text that may quote its input.
+
+`service/retention.py` calls this once a run is old enough. The record of who decided what is kept.
+"""
 
 from dataclasses import replace
 from datetime import datetime
@@ -14,13 +17,18 @@ from sayso.store.rows import Reader
 from sayso.store.tables import audit, gates, inputs, messages, runs
 from sayso.store.transaction import Transaction
 
+_BATCH_SIZE = 100
+
 
 def erasable(reader: Reader, cutoff: datetime) -> list[str]:
-    """Returns ended runs that still have their input, and have no message waiting to be sent."""
+    """Returns the thread ids of a batch of runs that ended by `cutoff`, and are not yet erased.
+
+    A run with a message still to be sent is left for later, since erasing deletes its messages.
+    """
     has_unsent = sa.exists().where(
         messages.c.thread_id == runs.c.thread_id, messages.c.state == UNSENT
     )
-    # A caller may never report how its action ended, so such a run counts as ended too.
+    # A program that asked over HTTP may never report its outcome, so its run counts as ended too.
     reporting_runners = [name for name, kind in reader.runners.items() if kind.reports_itself]
     is_unreported = runs.c.runner.in_(reporting_runners) & (runs.c.status == "running")
     has_ended = runs.c.status.in_(["done", "cancelled"]) | is_unreported
@@ -28,12 +36,13 @@ def erasable(reader: Reader, cutoff: datetime) -> list[str]:
         sa.select(runs.c.thread_id)
         .join(inputs, inputs.c.thread_id == runs.c.thread_id)
         .where(has_ended, runs.c.updated_at <= cutoff, ~has_unsent)
-        .limit(100)
+        .limit(_BATCH_SIZE)
     )
     return list(reader.connection.scalars(query))
 
 
 def erase(tx: Transaction, run: Run) -> None:
+    """Erases one run, which the caller has locked. Messages already in Slack stay there."""
     execute = tx.connection.execute
     thread_id = run.thread_id
     # If Sayso never ran this thread itself, any checkpoints under its id are another program's.
@@ -49,6 +58,7 @@ def erase(tx: Transaction, run: Run) -> None:
 
 
 def _erase_gate(tx: Transaction, gate: Gate) -> None:
+    """Erases the background to a gate's question. Its text, action and arguments are kept."""
     question = replace(
         gate.question,
         rationale="",

@@ -1,7 +1,10 @@
 """Turns a gate into its row, and back.
 
-During a rolling upgrade, replicas of older formats use the same rows. So `approvals`, `allowed_by`
-and `by_allowance` are still written, and they say who has voted when `votes` is out of date.
+A format is a version of the tables. During a rolling upgrade, replicas that know only an older
+format share these rows, and do not write the `votes` column. So the older columns `approvals`,
+`allowed_by` and `by_allowance` are still written, and they are believed where `votes` disagrees.
+
+An allowance is a person's "Allow for this run", which votes for them on later gates.
 """
 
 from collections.abc import Mapping
@@ -41,7 +44,11 @@ def fixed_columns(gate: Gate) -> dict[str, object]:
 
 
 def question_columns(question: Question) -> dict[str, object]:
-    """Leaves out defaults, so that an older replica can read whatever uses no newer field."""
+    """Returns the two columns that hold a question.
+
+    Fields at their defaults are left out, so that an older replica can read any question that does
+    not use a newer field.
+    """
     stored = {}
     for name, value in vars(question).items():
         if value != _QUESTION_DEFAULTS[name]:
@@ -149,7 +156,7 @@ def _verdict(row: Row) -> GateVerdict | None:
 
 
 def _vote(user: str, row: Row) -> Vote:
-    """Returns the vote of a person whom the `approvals` column names."""
+    """Returns the vote of a person in `approvals`, from `votes` if that is up to date."""
     has_allowance = user in row["allowed_by"]
     for stored in row["votes"] or ():
         if stored["user"] == user and stored["revision"] == row["revision"]:
@@ -174,8 +181,8 @@ def _stored_vote(stored: JsonObject, *, has_allowance: bool) -> Vote:
 
 def _vote_of_older_format(user: str, row: Row, *, has_allowance: bool) -> Vote:
     """Rebuilds a vote that a replica recorded without writing the `votes` column."""
-    # An allowance votes as its gate opens. So if it has been revoked since, and has left
-    # `allowed_by`, its vote is still known by being the first.
+    # Revoking an allowance takes its owner out of `allowed_by`. The vote can still be recognised:
+    # an allowance votes as the gate opens, so its vote is the first.
     voted_first = user == row["approvals"][0]
     is_by_allowance = row["by_allowance"] and (has_allowance or voted_first)
     return Vote(

@@ -1,4 +1,9 @@
-"""Reads the gates that people decided with a click, for `sayso rules replay` and `suggest`."""
+"""Reads the past gates that people decided with a click.
+
+`sayso rules replay` tries rules against those verdicts, and `sayso rules suggest` proposes rules
+from them. An allowance ("Allow for this run") approves later gates with no click, so those gates
+are left out.
+"""
 
 from collections.abc import Iterator
 
@@ -45,7 +50,7 @@ def count_decided_by_people(database: Database) -> int:
 
 
 def busiest_kinds(database: Database, limit: int) -> list[tuple[str, str]]:
-    """Returns the graphs and actions that people have approved most often."""
+    """Returns the (graph, action) pairs that people have approved most often, the most first."""
     kind = (gates.c.graph, gates.c.action)
     query = (
         sa.select(*kind)
@@ -59,8 +64,9 @@ def busiest_kinds(database: Database, limit: int) -> list[tuple[str, str]]:
 
 
 def sources(database: Database) -> set[str]:
-    """Returns the names under which callers have asked for approvals."""
+    """Returns the names of the programs that have asked for approvals over HTTP."""
     callers = [name for name, kind in database.runners.items() if kind.reports_itself]
+    # For an approval over HTTP, the `graph` column holds the program's name.
     query = sa.select(runs.c.graph).where(runs.c.runner.in_(callers)).distinct()
     with database.read() as reader, without_time_limit():
         return set(reader.connection.scalars(query))

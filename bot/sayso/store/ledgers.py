@@ -1,7 +1,8 @@
-"""Reads and writes the ledgers of rules that decide.
+"""Reads and writes ledgers, which hold a rule that decides without a card to its limits.
 
-Each approval under a limit adds a row with the running totals up to it. What a period has used is
-then the difference between two rows, however many lie between them.
+A rule's ledger says whether the rule is paused, and what it has approved. Each approval under a
+limit adds an entry with the running totals so far. What a period has used is then the difference
+between two entries: if the total was 900 a day ago and is 1,200 now, the day has used 300.
 """
 
 import secrets
@@ -41,7 +42,9 @@ class Balance:
     """A balance is what a ledger holds at one moment."""
 
     ever: Usage
+    """How many approvals the ledger has ever counted, and the totals of their limited arguments."""
     in_period: Usage
+    """The same for the rule's period, `Rule.per`, which ends at that moment."""
     at: datetime
     """That moment, or the time of the latest entry if another replica's clock is ahead."""
 
@@ -51,13 +54,15 @@ def all_ledgers(reader: Reader) -> list[Ledger]:
 
 
 def open_ledger(tx: Transaction, policy: Policy, rule: Rule, *, lock: bool) -> Ledger:
-    """Returns the rule's ledger, which it makes if there is none.
+    """Returns the rule's ledger, and creates it if there is none.
 
-    With `lock`, all ledgers are locked together, so that there is no order of locks to get wrong.
+    With `lock`, other writers wait until this transaction ends. All ledgers are locked together, so
+    that two transactions cannot deadlock by locking them in different orders.
     """
     query = _LOCK_LEDGERS if lock else _LEDGERS
     stored = [Ledger(*row) for row in tx.execute(query, {})]
     ledger = ledger_of(rule, policy, stored)
+    # These two fingerprints let `ledger_of` find the ledger again after the rule is edited.
     scope = scope_of(rule)
     matching = matching_of(rule)
     columns = {"name": rule.name, "scope": scope, "matching": matching}
@@ -75,11 +80,15 @@ def open_ledger(tx: Transaction, policy: Policy, rule: Rule, *, lock: bool) -> L
 
 
 def save_pause(tx: Transaction, ledger: Ledger, *, paused: bool, notice_id: str | None) -> None:
+    """Pauses or resumes a rule. `notice_id` names the Slack message that can resume it, if any."""
     tx.execute(_SAVE_LEDGER, {"key": ledger.id, "paused": paused, "notice_id": notice_id})
 
 
 def balance(reader: Reader, ledger: Ledger, rule: Rule, now: datetime) -> Balance:
-    """Reads two entries at most: the latest, and the last one before the rule's period."""
+    """Returns what the rule has approved, ever and in the period that ends now.
+
+    It reads two entries at most: the latest, and the last one before the period.
+    """
     assert rule.per
     start = now - rule.per
     ever = Usage()
@@ -104,6 +113,10 @@ def add_entry(tx: Transaction, ledger: Ledger, before: Balance, cost: Usage) -> 
 
 
 def has_open_spot_check(reader: Reader, key: str) -> bool:
-    """Returns whether this request was picked for a spot check, and has not since passed one."""
+    """Returns whether this request was picked for a spot check, and has not since passed one.
+
+    A spot check gives people a gate that a rule would have approved. `key` is a fingerprint of the
+    request, so a repeat of the request has the same key.
+    """
     latest = reader.execute(_LATEST_SPOT_CHECK, {"key": key})
     return bool(latest) and latest[0].decision != "approve"

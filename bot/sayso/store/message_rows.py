@@ -1,4 +1,8 @@
-"""Turns a message into its row, and back."""
+"""Turns a message into its row, and back.
+
+A message is anything that Sayso sends, to Slack or as a webhook. Its body is one of the dataclasses
+in `domain/bodies.py`. The `kind` column says which, and the `body` column holds its fields as JSON.
+"""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -12,7 +16,10 @@ _BODIES = {body.kind: body for body in get_args(Body)}
 _NOT_FIELDS = ("kind", "destination", "sender")
 """These columns are not fields of a Message."""
 _ONLY_IF_SET = ("one_of_several", "closed", "graph_line", "replaces")
-"""A replica of an older format tests whether these keys are there, and not their values."""
+"""These keys of `body` are left out when they are false or empty.
+
+During an upgrade, a replica of an older release tests whether they are there, and not their values.
+"""
 
 
 def message_row(message: Message) -> dict[str, object]:
@@ -25,12 +32,13 @@ def message_row(message: Message) -> dict[str, object]:
 
 
 def body_json(message: Message) -> JsonObject:
-    """Returns the `body` column, which also holds `replaces`, since that has no column."""
+    """Returns the `body` column. It also holds `Message.replaces`, which has no column."""
     stored = vars(message.body) | {"replaces": message.replaces}
     return {key: value for key, value in stored.items() if value or key not in _ONLY_IF_SET}
 
 
 def to_message(row: Mapping[str, Any]) -> Message:
+    """Builds a message from its row, ignoring any key of `body` that its dataclass lacks."""
     columns = {name: value for name, value in row.items() if name not in _NOT_FIELDS}
     stored = row["body"]
     body_type = _BODIES[row["kind"]]

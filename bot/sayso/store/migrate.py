@@ -1,4 +1,8 @@
-"""Brings the database up to this release, safely when several replicas start together."""
+"""Brings the database up to this release, safely when several replicas start together.
+
+Sayso's tables are migrated by Alembic, and a "format" is one of its revisions, such as 0003. DBOS,
+the library that runs Sayso's jobs, has tables and migrations of its own.
+"""
 
 import time
 from collections.abc import Iterator
@@ -22,15 +26,18 @@ from sayso.store.pooler import require_sessions
 
 VERSION_TABLE = "sayso_version"
 _ADVISORY_LOCK_KEY = 0x5A750
+"""Names the migration lock in PostgreSQL. Any number would do, if all replicas use the same."""
 
 
 def migrate(database: Database) -> None:
+    """Applies any migrations that are due. Raises SaysoError for a newer release's database."""
     if not database.is_sqlite:
         with database.read() as reader:
             is_current = _is_current(reader.connection)
         if is_current:
             # Only DBOS's tables may be behind. The migration lock is not taken for those, because
-            # it would need a third connection, and the budget leaves a command two.
+            # it would need a third connection, and `connection_budget.py` sets only two aside for
+            # a `sayso` shell command.
             queue.migrate(database.engine, database.queue.schema)
             return
         check_database(database)
@@ -38,7 +45,7 @@ def migrate(database: Database) -> None:
 
 
 def check_database(database: Database) -> None:
-    """Raises SaysoError, with advice, if a server could not migrate this database or use it."""
+    """Raises SaysoError, with advice, if Sayso could not migrate this database or use it."""
     if database.is_sqlite:
         with database.read() as reader:
             _refuse_newer_format(_stored_format(reader.connection))
@@ -62,7 +69,8 @@ def _upgrade(database: Database) -> None:
             chosen = install.choose_job_schema(transaction.connection)
         queue.migrate(database.engine, database.queue.schema)
         if chosen not in (None, install.SHARED_JOB_SCHEMA):
-            # The jobs of unsent messages were left in the shared schema, so they are queued again.
+            # This install's jobs have just moved to a schema of their own. The jobs of its unsent
+            # messages were left in the shared schema, so they are queued again.
             with database.write() as transaction:
                 for message in transaction.unsent_messages():
                     transaction.send(message)
@@ -109,6 +117,7 @@ def migration_lock(database: Database) -> Iterator[None]:
         connection = reader.connection.execution_options(isolation_level="AUTOCOMMIT")
         if database.is_sqlite:
             with FileLock(Path(f"{database.url.database}.migrating")):
+                # WAL lets reads go on during a write. The file keeps this setting.
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 yield
             return

@@ -1,4 +1,4 @@
-"""Opens the database for a command or a server, with every table in place."""
+"""Opens the database for a Sayso server or a `sayso` shell command, with every table in place."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,7 +21,11 @@ def open_database(
     connections: int = DEFAULT_CONNECTIONS,
     for_server: bool = False,
 ) -> Database:
-    """Returns the database, migrated. For a server, it first checks the pooler and the role."""
+    """Returns the database, migrated, or raises SaysoError with the reason why it cannot be used.
+
+    `runners` are the kinds of run that its rows may name, such as hosted graphs. With `for_server`,
+    the PostgreSQL role's rights and any connection pooler are checked even if no migration is due.
+    """
     try:
         database = Database(url, runners, clock, connections=connections)
         if for_server:
@@ -37,7 +41,11 @@ def open_database(
 
 @contextmanager
 def only_server(database: Database) -> Iterator[None]:
-    """Refuses a second server on SQLite, where two could run the same thread at once."""
+    """Holds a file lock that keeps a second Sayso server off a SQLite database.
+
+    Two servers there could work on the same run at once. PostgreSQL has a lock for each run, so on
+    PostgreSQL this does nothing.
+    """
     if not database.is_sqlite:
         yield
         return

@@ -1,7 +1,10 @@
-"""Recognises a connection pooler that is full, or that gives no client a session of its own.
+"""Detects a connection pooler, such as PgBouncer, that is full or that shares its sessions.
 
-A thread's lock belongs to a PostgreSQL session. Behind a pooler that shares sessions among its
-clients, two replicas could both hold that lock, and run the same step twice.
+Sayso keeps two replicas off the same run with an advisory lock, which belongs to a PostgreSQL
+session. A pooler in transaction or statement mode shares sessions among its clients. Two replicas
+could then both hold the lock, and run the same step of a graph twice.
+
+Each session is served by one PostgreSQL process, its backend, so a backend's id names a session.
 """
 
 from contextlib import closing
@@ -13,7 +16,9 @@ from sayso.errors import SaysoError
 from sayso.store.connections import NO_CONNECTION, STATEMENT_SECONDS, NoAnswer, plain_connection
 
 _ROUNDS = 5
-_SPARE_SECONDS = 1
+"""How many times the two clients take turns, to give a pooler several chances to move them."""
+_SPARE_CONNECTION_TIMEOUT_SECONDS = 1
+"""How long a new connection has to answer. A full pooler accepts a client, but holds its query."""
 _NO_SESSIONS = (
     "SAYSO_DATABASE_URL: this is a connection pooler in transaction or statement mode, where the "
     "locks that keep a step from running twice do not hold.\n"
@@ -22,28 +27,30 @@ _NO_SESSIONS = (
 
 
 def require_sessions(url: sa.URL) -> None:
-    """Raises SaysoError unless two clients each keep a server process of their own.
+    """Raises SaysoError unless two test clients each keep a backend of their own.
 
-    A pooler that reuses the server it freed last shows both clients the same process. One that
-    takes its servers in turn shows one client several.
+    A pooler that reuses the backend it freed last shows both clients the same backend. A pooler
+    that takes its backends in turn shows one client several. A full pooler, or a database that
+    cannot be reached, also raises SaysoError.
     """
-    first_processes: set[int] = set()
-    second_processes: set[int] = set()
+    first_backends: set[int] = set()
+    second_backends: set[int] = set()
     try:
         with (
             closing(plain_connection(url, STATEMENT_SECONDS)) as first,
             closing(plain_connection(url, STATEMENT_SECONDS)) as second,
         ):
             for client in (first, second):
-                # Some proxies share servers only until a client sets something, as Sayso's do.
+                # Some poolers stop sharing a client's backend once the client has run a SET.
+                # Sayso's working connections begin with a SET, so the test clients do too.
                 client.execute("SET sayso.probe = on")
             for _ in range(_ROUNDS):
                 # Each client asks twice in a row, or two clients that alternate could each keep
-                # meeting the same one of two servers that are taken in turn.
-                first_processes.add(_server_process(first))
-                first_processes.add(_server_process(first))
-                second_processes.add(_server_process(second))
-                second_processes.add(_server_process(second))
+                # meeting the same one of two backends that are taken in turn.
+                first_backends.add(_backend_id(first))
+                first_backends.add(_backend_id(first))
+                second_backends.add(_backend_id(second))
+                second_backends.add(_backend_id(second))
     except NoAnswer as error:
         raise SaysoError(f"SAYSO_DATABASE_URL: {NO_CONNECTION}") from error
     except psycopg.Error as error:
@@ -52,21 +59,27 @@ def require_sessions(url: sa.URL) -> None:
             f"SAYSO_DATABASE_URL: The database is not available: {cause}\n"
             "Check the URL, and that the server is up."
         ) from error
-    has_moved = len(first_processes) > 1 or len(second_processes) > 1
-    if has_moved or first_processes == second_processes:
+    has_moved = len(first_backends) > 1 or len(second_backends) > 1
+    if has_moved or first_backends == second_backends:
         raise SaysoError(_NO_SESSIONS)
 
 
 def has_spare_connection(url: sa.URL) -> bool:
-    """Returns whether a new connection works. If not, runs can stall while older ones answer."""
+    """Returns whether a new connection can be opened and gets an answer, for `/readyz`.
+
+    When none can, the connections that are already open still work, so Sayso looks healthy while
+    runs that need a new connection stall.
+    """
     try:
-        with closing(plain_connection(url, _SPARE_SECONDS)) as client:
-            _server_process(client)
-    except psycopg.OperationalError:
+        with closing(plain_connection(url, _SPARE_CONNECTION_TIMEOUT_SECONDS)) as client:
+            _backend_id(client)
+    except psycopg.OperationalError:  # this includes NoAnswer, which a timeout raises
         return False
     return True
 
 
-def _server_process(client: psycopg.Connection[tuple[int]]) -> int:
+def _backend_id(client: psycopg.Connection[tuple[int]]) -> int:
+    # psycopg prepares a query that is repeated often. A prepared query exists on one backend only,
+    # so it could fail behind the very poolers that this module looks for.
     rows = client.execute("SELECT pg_backend_pid()", prepare=False).fetchall()
     return rows[0][0]

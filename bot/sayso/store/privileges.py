@@ -1,4 +1,7 @@
-"""Says what a PostgreSQL role lacks, and how to grant it, before anything is changed."""
+"""Checks that Sayso's PostgreSQL role has the rights that it needs, before anything is changed.
+
+Each error has the GRANT statements that an administrator should run.
+"""
 
 import sqlalchemy as sa
 
@@ -6,6 +9,8 @@ from sayso.errors import SaysoError
 from sayso.store import install
 
 _ROLE = sa.text("SELECT quote_ident(current_user)")
+# Finds the roles that own some of Sayso's tables, and whose rights our role does not inherit.
+# `shares_tables` says whether our role may read and update all those tables anyway.
 _OTHER_OWNERS = sa.text("""
     SELECT quote_ident(pg_get_userbyid(relowner)) AS name,
         bool_and(has_table_privilege(pg_class.oid, 'SELECT')
@@ -15,6 +20,7 @@ _OTHER_OWNERS = sa.text("""
         AND NOT pg_has_role(relowner, 'USAGE')
     GROUP BY relowner
 """)
+# Finds what our role may create. `:jobs` is the schema for the tables of Sayso's job queue.
 _RIGHTS = sa.text("""
     SELECT quote_ident(current_database()) AS database,
         quote_ident(current_schema()) AS schema,
@@ -38,7 +44,11 @@ def require_ownership(connection: sa.Connection) -> None:
 
 
 def require_right_to_create(connection: sa.Connection) -> None:
-    """Raises SaysoError unless the role can create tables, as LangGraph tries at each start."""
+    """Raises SaysoError unless the role can create tables, and use or create the jobs' schema.
+
+    This is needed even when no migration is due, since LangGraph tries to create its tables at each
+    start.
+    """
     rights = connection.execute(_RIGHTS, {"jobs": install.intended_job_schema(connection)}).one()
     if rights.schema is None:
         raise SaysoError(
@@ -56,7 +66,10 @@ def require_right_to_create(connection: sa.Connection) -> None:
 
 
 def _refuse_if_missing(connection: sa.Connection, missing: list[str]) -> None:
-    """Raises SaysoError with a GRANT for each right, or other role, that our role lacks."""
+    """Raises SaysoError with a GRANT for each item of `missing`, if there are any.
+
+    An item is a right, such as "CREATE ON SCHEMA public", or the name of a role to join.
+    """
     if not missing:
         return
     role = connection.scalar(_ROLE)

@@ -1,6 +1,9 @@
 """Lists and counts what waits for someone: pending gates, failed runs and unreported runs.
 
-These lists can be very long, so each is read by index, a page at a time.
+These are the queues that people review, not the job queues. An unreported run is at work outside
+Sayso, and has not said how it ended. An audience is the people who may decide under one rule,
+before or after it escalates. The lists can be very long, so each is read by index, a page at a
+time.
 """
 
 from collections import Counter
@@ -21,18 +24,24 @@ from sayso.store.rows import GATES, RUNS, Reader
 from sayso.store.tables import gates, runs, tallies
 
 MOST_COUNTED = 1000
+"""Counting unreported runs stops at this number."""
 UNREPORTED_LISTED_FOR = timedelta(days=7)
-"""A caller need not report, so those that never will must leave the lists at some time."""
+"""A program that asks over HTTP may never report, so its run is listed only for this long."""
 
 PENDING = gates.c.status == "pending"
 FAILED = runs.c.status == "failed"
+# `service/sweep.py` updates each batch in one transaction, so its size bounds how long locks last.
 _BATCH = sa.select(gates.c.id, gates.c.thread_id, gates.c.run_group).limit(25)
+# The tallies are running counts of pending gates, which save counting the gates' rows.
 _TALLIES = sa.select(tallies).where(tallies.c.pending > 0)
 
 
 @dataclass(frozen=True)
 class Viewer:
-    """A viewer sees what their audiences may decide, and what they requested."""
+    """A viewer is a person who looks at the lists, with the audiences that they belong to.
+
+    They see what those audiences may decide, and what they requested themselves.
+    """
 
     user: str
     audiences: Collection[Audience]
@@ -42,12 +51,15 @@ class Viewer:
 
 
 def due(now: datetime) -> sa.Executable:
-    """Finds a batch of the gates whose reminder, escalation or expiry is due."""
+    """Returns a query for a batch of the gates whose reminder, escalation or expiry is due."""
     return _BATCH.where(gates.c.due_at <= now).order_by(gates.c.due_at)
 
 
 def routed_otherwise(policy: str) -> list[sa.Executable]:
-    """Finds the gates that other rules routed, in two ranges, since an index cannot serve `!=`."""
+    """Returns queries for batches of the pending gates that another version of the rules routed.
+
+    `policy` is the current version. There are two queries since an index cannot serve `!=`.
+    """
     return [
         _BATCH.where(PENDING, gates.c.policy < policy),
         _BATCH.where(PENDING, gates.c.policy > policy),
@@ -67,17 +79,18 @@ def pending_by(reader: Reader) -> Counter[tuple[str, Audience]]:
 
 
 def audiences_at_work(reader: Reader, now: datetime) -> set[Audience]:
-    """Returns the audiences that may have something to see."""
+    """Returns the audiences that have a pending gate, a failed run or an unreported run."""
     audiences = {audience for _, audience in pending_by(reader)}
     for conditions in ([FAILED], is_unreported(reader, now)):
         query = sa.select(runs.c.rule, runs.c.escalated).where(*conditions)
-        limited = query.limit(10 * MOST_COUNTED).subquery()
+        limited = query.limit(10 * MOST_COUNTED).subquery()  # bounds the rows that are scanned
         rows = reader.connection.execute(sa.select(limited).distinct())
         audiences |= {Audience(*row) for row in rows}
     return audiences
 
 
 def gates_page(reader: Reader, status: str | None, after: int, limit: int) -> list[Gate]:
+    """Returns the gates numbered above `after`, oldest first. A `status` of None matches any."""
     query = GATES.where(gates.c.number > after).order_by(gates.c.number).limit(limit)
     if status:
         query = query.where(gates.c.status == status)
@@ -85,7 +98,7 @@ def gates_page(reader: Reader, status: str | None, after: int, limit: int) -> li
 
 
 def gate_views(reader: Reader, page: list[Gate]) -> list[GateOut]:
-    """Returns up to a page of gates as programs see them."""
+    """Returns the gates in the form that the HTTP API and webhooks give them."""
     run_by_thread = reader.runs_of(page)
     return [GateOut.of(gate, run_by_thread[gate.thread_id]) for gate in page]
 
@@ -145,7 +158,10 @@ def _scan(columns: tuple[str, ...], backwards: bool) -> sa.Executable:
 def failed_runs(
     reader: Reader, where: sa.ColumnElement[bool], limit: int | None, skip: int = 0
 ) -> tuple[int, list[Run]]:
-    """Returns how many failed runs match, and the oldest of them."""
+    """Returns how many failed runs match, and up to `limit` of the oldest after the first `skip`.
+
+    If `skip` passes them all, the count is 0 too.
+    """
     query = RUNS.add_columns(sa.func.count().over().label("total")).where(FAILED, where)
     query = query.order_by(runs.c.updated_at, runs.c.thread_id).limit(limit).offset(skip)
     rows = reader.connection.execute(query).all()
@@ -180,6 +196,7 @@ def is_unreported(reader: Reader, now: datetime) -> list[sa.ColumnElement[bool]]
 
 
 def visible_to(viewer: Viewer) -> sa.ColumnElement[bool]:
+    """Returns the SQL form of `Viewer.sees`, for runs."""
     decidable = sa.tuple_(runs.c.rule, runs.c.escalated).in_(_audience_pairs(viewer))
     return sa.or_(decidable, runs.c.requested_by == viewer.user)
 
@@ -194,7 +211,10 @@ def pending_pages(reader: Reader) -> Iterator[list[Gate]]:
 def waiting_pauses(
     reader: Reader, runner: RunnerKind, graph: str, after: str
 ) -> dict[str, set[str]]:
-    """Returns a page of a graph's waiting runs, in order, with the pauses of each."""
+    """Returns the interrupt ids at which each of a graph's waiting runs is paused, by thread id.
+
+    It covers one page of runs, in order of thread id, starting after the id `after`.
+    """
     waiting = sa.select(runs.c.thread_id).filter_by(
         status="waiting", runner=runner.name, graph=graph
     )
@@ -211,7 +231,10 @@ def waiting_pauses(
 
 
 def at_work_since(reader: Reader, before: datetime) -> list[Run]:
-    """Returns the runs that should have a job, and have not changed since then."""
+    """Returns the queued or running runs that should have a job, and last changed before a time.
+
+    `service/sweep.py` looks among these for runs whose job has been lost.
+    """
     with_jobs = [name for name, kind in reader.runners.items() if kind.job]
     query = RUNS.where(
         runs.c.status.in_(["queued", "running"]),

@@ -1,4 +1,10 @@
-"""Defines `Reader`, which looks up runs, gates and messages, and turns a run into its row."""
+"""Defines `Reader`, which looks up runs, gates and messages, and turns a run into its row.
+
+A run's `thread_id` is the id under which it is stored. People and programs use its `public_id`. The
+two differ when a source, a program that asks over HTTP, has a token of its own: its ids are stored
+behind its name, so two sources can use the same id. A group is a set of runs that their caller has
+marked as one piece of work.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
@@ -66,20 +72,21 @@ class Reader:
         return result.all() if result.returns_rows else []
 
     def run(self, thread_id: str) -> Run:
+        """Returns the run, or raises NotFound."""
         return self._run(RUN, thread_id)
 
     def has_run(self, thread_id: str) -> bool:
         return bool(self.execute(RUN, {"key": thread_id}))
 
     def runs_known_as(self, name: str) -> list[Run]:
-        """Returns the runs that go by an id: one with that thread id first, then sources' own."""
+        """Returns the runs whose public id is `name`. One whose thread id is `name` comes first."""
         rows = self.execute(_RUNS_KNOWN_AS, {"key": name})
         candidates = [self.to_run(row) for row in rows]
         matches = [run for run in candidates if run.public_id == name]
         return sorted(matches, key=lambda run: run.thread_id != name)
 
     def run_known_as(self, name: str) -> Run:
-        """Returns the run that a person or a program means by an id."""
+        """Returns the run with this public id. Raises NotFound, or Conflict if it is ambiguous."""
         return only_match(name, self.runs_known_as(name))
 
     def runs_of(self, some_gates: Iterable[Gate]) -> dict[str, Run]:
@@ -98,7 +105,10 @@ class Reader:
         return Run(**fields)
 
     def requesters(self, run: Run) -> set[str]:
-        """Returns everyone who has given a turn to the run, or to another in its group."""
+        """Returns everyone who has given a turn to the run, or to another in its group.
+
+        For the first turn of a run with no group it is empty: `run.requested_by` is the only one.
+        """
         if run.group:
             query = sa.select(gates.c.requested_by).filter_by(run_group=run.group)
         elif run.turn > 1:
@@ -115,6 +125,7 @@ class Reader:
         return Start(*rows[0])
 
     def follow_up(self, thread_id: str) -> Json:
+        """Returns the input that arrived during the run's turn, and is kept for its next turn."""
         return self.connection.scalar(sa.select(inputs.c.follow_up).filter_by(thread_id=thread_id))
 
     def gate(self, gate_id: str) -> Gate:
@@ -139,7 +150,7 @@ class Reader:
         return self.select_gates(query.order_by(gates.c.number))
 
     def gates_with_allowances(self, run: Run, like: Gate) -> list[Gate]:
-        """Returns the gates of that action and turn on which an allowance is in force."""
+        """Returns the gates with the action and turn of `like` that carry "Allow for this run"."""
         has_allowance = sa.cast(gates.c.allowed_by, sa.Text) != "[]"
         in_turn = GATES.filter_by(turn=like.turn, request=like.origin.request)
         query = in_turn.where(_in_group(run), has_allowance).order_by(gates.c.number)
@@ -154,6 +165,7 @@ class Reader:
         return _to_message(rows[0]) if rows else None
 
     def has_card_at(self, ts: str) -> bool:
+        """Returns whether a card was posted with this Slack timestamp."""
         cards = sa.select(messages.c.id).filter_by(ts=ts, kind="card")
         return self.connection.execute(cards).first() is not None
 
@@ -176,12 +188,14 @@ class Reader:
         return {row.id: _to_message(row) for row in rows}
 
     def failing_webhooks(self) -> list[Message]:
+        """Returns the webhooks that their receiver is refusing, up to 10,000 of them."""
         query = sa.select(messages).where(messages.c.problem > "").filter_by(destination="webhook")
         return [_to_message(row) for row in self.connection.execute(query.limit(10_000))]
 
     def statuses(self, thread_ids: Sequence[str]) -> dict[str, RunStatus]:
         query = sa.select(runs.c.thread_id, runs.c.status)
         by_thread = {}
+        # Each id is a parameter of the statement, and databases limit how many there may be.
         for start in range(0, len(thread_ids), 1000):
             page = thread_ids[start : start + 1000]
             rows = self.connection.execute(query.where(runs.c.thread_id.in_(page)))
@@ -190,6 +204,7 @@ class Reader:
         return by_thread
 
     def unsent_messages(self, **where: str) -> list[Message]:
+        """Returns the unsent messages whose columns match `where`, as in `kind="card"`."""
         unsent = sa.select(messages).filter_by(state=UNSENT, **where)
         return [_to_message(row) for row in self.connection.execute(unsent)]
 
@@ -209,7 +224,11 @@ class Reader:
 
 
 def only_match(name: str, candidates: Sequence[Run]) -> Run:
-    """Returns the run whose thread id is `name`, or else the only one that goes by it."""
+    """Picks the run that `name` means from the result of `Reader.runs_known_as`.
+
+    That is the run whose thread id is `name`, or else the only candidate. Raises NotFound if there
+    is no candidate, and Conflict if there are several to choose from.
+    """
     if not candidates:
         raise _no_such_run(name)
     if len(candidates) > 1 and candidates[0].thread_id != name:

@@ -1,4 +1,8 @@
-"""Reads what a digest says of the rules that decide: their verdicts, pauses and limits."""
+"""Reads what the daily digest says of the rules that approve or reject gates without a card.
+
+Each such rule gets a `RuleDay`: how many gates it approved and rejected, whether it is paused, and
+how much is left of its limits. The last two come from the rule's stored record, its ledger.
+"""
 
 from collections import defaultdict
 from datetime import datetime
@@ -16,7 +20,7 @@ from sayso.store.tables import gates
 def by_channel(
     reader: Reader, policy: Policy, since: datetime, now: datetime
 ) -> dict[str, list[RuleDay]]:
-    """Returns the rules that have decided since then, or are paused, under each one's channel."""
+    """Returns, by channel, the figures of each rule that is paused or has decided since then."""
     days = _count_verdicts(reader, since)
     stored = ledgers.all_ledgers(reader)
     for rule in policy.deciding_rules:
@@ -24,7 +28,7 @@ def by_channel(
         if ledger and (ledger.paused or rule.name in days):
             day = days.setdefault(rule.name, _new_day(rule.name))
             day["paused"] = ledger.paused
-            if rule.per:
+            if rule.per:  # the period of its limits, if it has any
                 balance = ledgers.balance(reader, ledger, rule, now)
                 day["left"] = room_left(rule, balance.in_period)
     days_by_channel = defaultdict(list)

@@ -1,4 +1,8 @@
-"""Counts gates and verdicts: by graph and action for people, and in total for monitoring."""
+"""Counts gates and verdicts: by graph and action for people, and in total for monitoring.
+
+A gate's kind is its graph and its action. A verdict comes from people, from a rule, or from an
+allowance, which is a person's earlier "Allow for this run".
+"""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -18,7 +22,7 @@ _DECIDED = gates.c.status.in_(["approved", "rejected", "responded", "expired"])
 _BY_RULE = gates.c.decided_by_rule.is_not(None)
 BY_ALLOWANCE = gates.c.by_allowance & (gates.c.decision == "approve")
 BY_PEOPLE = ~_BY_RULE & ~BY_ALLOWANCE
-"""This holds of expiries too, since people were asked."""
+"""Matches the gates that were put to people, including those that expired unanswered."""
 _WEBHOOK = messages.c.destination == "webhook"
 _KIND = (gates.c.graph, gates.c.action)
 _VERDICT = sa.case((gates.c.decision == "edit", "edited"), else_=gates.c.status).label("verdict")
@@ -33,8 +37,10 @@ class KindStatistics:
     verdicts: dict[str, int]
     """How the gates that people were asked have ended. The waits and `count` cover only those."""
     median_wait: float
+    """Seconds from a gate's opening to its verdict, as is `p90_wait`."""
     p90_wait: float
     by_rules: dict[str, int] = field(default_factory=dict)
+    """How many gates rules decided, by status."""
     by_allowance: int = 0
 
     @property
@@ -58,7 +64,10 @@ class KindStatistics:
 
 
 def _percentage(share: float) -> str:
-    """Returns a share as text, with enough decimals that only none is 0% and only all is 100%."""
+    """Returns a share as text, with enough decimals that only none is 0% and only all is 100%.
+
+    For example, 0.5 is "50%", and 0.999 is "99.9%".
+    """
     decimals = 0
     if 0 < share < 1:
         while round(share, 2 + decimals) in (0, 1):
@@ -72,8 +81,10 @@ class Health:
 
     pending: int
     oldest: datetime | None
+    """When the oldest pending gate opened."""
     failed_runs: int
     undelivered: int
+    """How many Slack messages are unsent, or are being refused."""
     failing_webhooks: int
 
 
@@ -130,12 +141,17 @@ def _asked_by_kind(reader: Reader) -> list[KindStatistics]:
 
 
 def verdict_counts(reader: Reader, *where: sa.ColumnElement[bool]) -> dict[str, int]:
+    """Counts the decided gates that match the conditions, by status."""
     query = sa.select(gates.c.status, sa.func.count()).where(_DECIDED, *where)
     return dict(reader.connection.execute(query.group_by(gates.c.status)).tuples().all())
 
 
 def verdicts_given(reader: Reader) -> dict[tuple[str, str], int]:
-    """Counts all verdicts ever given, by who gave them and by status, so no count can fall."""
+    """Counts all verdicts ever given, under keys such as ("people", "approved").
+
+    These feed Prometheus counters, which must not fall. So the status is worked out from the
+    decision, which stays on record even if the gate is withdrawn later.
+    """
     by = sa.case((_BY_RULE, "rule"), (BY_ALLOWANCE, "allowance"), else_="people").label("giver")
     status = sa.case(
         (gates.c.decision == "respond", "responded"),

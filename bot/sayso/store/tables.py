@@ -1,7 +1,8 @@
 """Defines the tables. Any change here needs a migration, and a test fails until it has one.
 
-Most columns of runs, gates and messages are fields of the classes of those names in `domain/`,
-which say what they mean.
+Most columns of runs, gates and messages are fields of `Run`, `Gate` and `Message` in `domain/`,
+which say what they mean. A format, such as 0001, is the tables as one migration leaves them. During
+an upgrade, replicas that know only an older format still use these tables.
 """
 
 from datetime import UTC, datetime
@@ -30,6 +31,7 @@ class Moment(sa.TypeDecorator[datetime]):
 
 
 JsonColumn = sa.JSON(none_as_null=True)
+# SQLite numbers rows automatically only if their primary key's type is exactly INTEGER.
 Serial = sa.BigInteger().with_variant(Integer, "sqlite")
 
 metadata = sa.MetaData()
@@ -119,7 +121,7 @@ gates = Table(
     Column("escalated", Boolean, nullable=False),
     Column("due_at", Moment),
     Column("created_at", Moment, nullable=False),
-    # These two repeat other columns, in the form that the figures are grouped and sorted by.
+    # For `statistics.py` to group and sort by: the question's action, and seconds to the verdict.
     Column("action", Text),
     Column("waited", Float),
     Column("conversation", Text),
@@ -164,7 +166,7 @@ tallies = Table(
     Column("pending", Integer, nullable=False),
 )
 
-# One row for each rule that decides.
+# One row for each rule that decides without a card. `domain/ledger.py` explains the columns.
 ledgers = Table(
     "sayso_ledgers",
     metadata,
@@ -176,7 +178,7 @@ ledgers = Table(
     Column("notice_id", Text),
 )
 
-# One row for each approval under a limit. `number` and `totals` are running sums.
+# One row for each approval by a rule that has a limit. `number` and `totals` are cumulative.
 ledger_entries = Table(
     "sayso_ledger_entries",
     metadata,
@@ -214,7 +216,8 @@ messages = Table(
     Index("sayso_messages_by_tried_at", "tried_at"),
 )
 
-# Triggers refuse every change to a row here, except that retention may erase its `content`.
+# The record of what happened, and who did it. Triggers refuse every change to a row here, except
+# that retention may erase its `content`.
 audit = Table(
     "sayso_audit",
     metadata,
@@ -231,7 +234,7 @@ audit = Table(
     Index("sayso_audit_by_time", "at"),
 )
 
-# The lists that people have open in Slack, which any replica may have to bring up to date.
+# The page of waiting gates that each person last viewed in Slack, for any replica to redraw.
 open_lists = Table(
     "sayso_open_lists",
     metadata,

@@ -1,4 +1,10 @@
-"""Defines `Transaction`, in which a change, its audit row and its jobs are committed together."""
+"""Defines `Transaction`, in which a change, its audit row and its jobs are committed together.
+
+A job is background work, such as running a graph or posting to Slack. Jobs, audit rows and changes
+to the tallies, the running counts of pending gates, are collected here. `Database.write` writes
+them just before it commits. A group is a set of runs that their caller has marked as one piece of
+work.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -73,6 +79,7 @@ class Transaction(Reader):
 
     def lock_group(self, group: str) -> None:
         """Locks all the runs of a group, including any that are yet to be added."""
+        # A group has no row of its own to lock, so it is given one in the table of requests.
         key = fingerprint(["group", group])
         self.add_if_new(requests, {"key": key, "thread_id": ""})
         self.execute(_LOCK_REQUEST, {"key": key})
@@ -90,16 +97,21 @@ class Transaction(Reader):
         return run
 
     def save_start(self, run: Run, start: Start) -> None:
+        """Stores the input, context and config that the run's turn starts with."""
         row = {"thread_id": run.thread_id, **to_json(start)}
         self.execute(upsert(self.connection.dialect.name, inputs), row)
 
     def save_follow_up(self, run: Run, next_input: Json) -> None:
+        """Stores input that arrived during the run's turn, for its next turn."""
         self.add_if_new(inputs, {"thread_id": run.thread_id})  # retention may have erased it
         update = inputs.update().filter_by(thread_id=run.thread_id)
         self.connection.execute(update.values(follow_up=to_json(next_input)))
 
     def claim_request(self, key: str, thread_id: str) -> str | None:
-        """Returns None if the request is new, or else the thread that it was first made for."""
+        """Records a request's key, so that a repeat of the request is recognised.
+
+        Returns None if the key is new, or else the thread id that was first recorded with it.
+        """
         if self.add_if_new(requests, {"key": key, "thread_id": thread_id}):
             return None
         first = sa.select(requests.c.thread_id).where(requests.c.key == key)
@@ -115,7 +127,7 @@ class Transaction(Reader):
         new = changing_columns(after)
         changes = {name: value for name, value in new.items() if value != old[name]}
         if "revision" in changes:
-            # In Python 1 == True, so the comparison misses an edit from the one to the other.
+            # In Python 1 == True, so the comparison would miss an edit that changes 1 to True.
             changes["edits"] = after.edit.values
         if changes:
             self.execute(_SAVE_GATE, changes | {"key": after.id})
@@ -171,9 +183,11 @@ class Transaction(Reader):
         self.jobs.append(Job("post", message.id, message.channel, priority))
 
     def find_approvers(self, gate: Gate) -> None:
+        """Queues the job that sends a copy of the card to approvers who cannot see its channel."""
         self.jobs.append(Job("find_approvers", gate.id, partition="approvers"))
 
     def redraw(self, message_id: str, channel: str) -> None:
+        """Queues the job that brings a posted message up to date with the rows."""
         # Slack limits posts and updates separately, so these have a partition of their own.
         self.jobs.append(Job("redraw", message_id, partition=f"{channel}:updates"))
 
@@ -185,6 +199,7 @@ class Transaction(Reader):
         return saved
 
     def retract_later(self, message: Message, delay: float) -> None:
+        """Queues a job that, after `delay` seconds, blanks any duplicate posts of the message."""
         self.jobs.append(Job("retract", message.id, f"{message.channel}:updates", delay=delay))
 
     def requeue(self, message: Message) -> None:
@@ -204,7 +219,11 @@ class Transaction(Reader):
             self.send(message)
 
     def write_tallies(self) -> None:
-        """Writes the counts last and in order, since all runs share these rows and their locks."""
+        """Writes the changes to the counts of pending gates.
+
+        All runs share these rows. They are written last so that their locks are held briefly, and
+        in sorted order so that two transactions cannot deadlock.
+        """
         for (channel, rule, escalated), change in sorted(self._tallies.items()):
             if change:
                 row = {"channel": channel, "rule": rule, "escalated": escalated, "pending": change}
@@ -231,7 +250,10 @@ def _insert_if_new(dialect: str, table: sa.Table) -> sa.Executable:
 
 @cache
 def upsert(dialect: str, table: sa.Table) -> sa.Executable:
-    """Returns an insert that replaces an existing row's values, except that it adds to a tally."""
+    """Returns an insert that overwrites any row with the same primary key.
+
+    In the `tallies` table, the new `pending` is added to the stored count instead.
+    """
     insert = _insert(dialect, table)
     new: dict[str, Any] = {
         column.name: insert.excluded[column.name] for column in table.c if not column.primary_key
