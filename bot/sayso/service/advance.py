@@ -1,8 +1,13 @@
 """Has a runner take a run to its next questions, its end or a failure, and records that.
 
-An attempt is a task apart from the job that began it. When a run is cancelled or passes its time
-limit, the future `given_up` is resolved and the job returns. The task keeps the thread's lock until
-its step has really ended, so that no second attempt can run beside that step.
+A runner is what executes the agent, such as a hosted graph, and an attempt is one go of a runner at
+a run. A repeat is an attempt that follows one which a crash or an outage cut short. "Thread" means
+the run's LangGraph thread, whose lock keeps other replicas off the run.
+
+A background job calls `Advancer.advance`, which makes the attempt in an asyncio task of its own.
+When a run is cancelled or passes its time limit, the future `given_up` is resolved and the job
+returns. The task keeps the thread's lock until the graph's step has really ended, so that no second
+attempt can run beside that step.
 """
 
 import asyncio
@@ -30,7 +35,7 @@ from sayso.store.database import Database
 _RECONNECT_SECONDS = 1.5
 """How long a repeat waits for a replica that has only lost its connection to take its lock back."""
 _FINISH_SECONDS = 10
-"""How long, once its server is stopping, a run goes on in search of a safe place to stop."""
+"""How long, once Sayso is shutting down, a run may go on in search of a safe place to stop."""
 _HANDOVER_SECONDS = 0.25
 """How long a job waits for the attempt that queued it to let go of the thread."""
 
@@ -47,6 +52,7 @@ class Advancer:
     time_limit: timedelta
     _must_stop_at: float = math.inf
     _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
+    """The task of each attempt that is under way in this process, by thread id."""
     _repeats: Repeats = field(default_factory=Repeats)
     _found_unlocked: dict[str, float] = field(default_factory=dict)
     """For each run that was cut short, when its thread's lock was first found to be free."""
@@ -54,7 +60,8 @@ class Advancer:
     async def advance(self, runner: Runner[Any], thread_id: str) -> None:
         """Returns once the attempt is over, or once its run has timed out or been cancelled.
 
-        A step that cannot be stopped then keeps the thread's lock, but no longer occupies a job.
+        A step that cannot be stopped then keeps the thread's lock, but does not occupy a job.
+        Raises RetryLater, which queues the job again, if the run cannot be attempted yet.
         """
         earlier = self._at_work.get(thread_id)
         if earlier:
@@ -79,6 +86,8 @@ class Advancer:
         self, runner: Runner[Any], thread_id: str, given_up: asyncio.Future[None]
     ) -> None:
         async with runner.lock(thread_id) as lock:
+            # If this attempt is a repeat, `admission` holds its place among this process's repeats
+            # until its report is recorded.
             with ExitStack() as admission:
                 admit = partial(self._admit_repeat, admission)
                 begun = await asyncio.to_thread(
@@ -101,6 +110,7 @@ class Advancer:
                 except Requeue:
                     await asyncio.to_thread(attempts.requeue, self.database, run)
                     raise
+            # The work was told to stop, and may not have yet. Free the job, but keep the lock.
             if work.cancelling() or work.cancelled():
                 resolve(given_up)
                 await asyncio.wait([work])
@@ -131,7 +141,10 @@ class Advancer:
     async def _supervise(
         self, work: asyncio.Task[Report], thread_id: str, given_up: asyncio.Future[None]
     ) -> Report:
-        """Holds the work to its time limit, and has it watched for a cancellation."""
+        """Returns the work's report, or cancels the work at the time limit and returns a failure.
+
+        Meanwhile, `given_up` is resolved if someone cancels the run.
+        """
         with self.watch.watching(thread_id, ["cancelled"], given_up):
             await asyncio.wait([work], timeout=self.time_limit.total_seconds())
         if not work.done():
@@ -140,7 +153,7 @@ class Advancer:
         return work.result()
 
     async def _record(self, run: Run, report: Report) -> None:
-        """Waits out an outage, so that a finished attempt is not taken for a crash."""
+        """Stores the report, retrying through an outage so that it is not mistaken for a crash."""
         while True:
             with suppress(Unavailable):
                 run = await asyncio.to_thread(

@@ -1,6 +1,7 @@
-"""Applies and revokes "Allow for this run".
+"""Applies and revokes the allowances that a card's "Allow for this run" button gives.
 
-An allowance is a person's yes that also counts for a turn's later gates of that action and rule.
+An allowance is a person's yes that also counts as their vote on later gates with the same action
+and rule, until the run's turn ends. It is stored on the gates that it has voted on.
 """
 
 from sayso.domain import transitions, votes
@@ -16,7 +17,11 @@ from sayso.store.transaction import Transaction
 def apply(
     tx: Transaction, run: Run, gate: Gate, earlier: list[Gate], circumstances: Circumstances
 ) -> Gate:
-    """Gives a new gate the vote of each person whose allowance on an `earlier` one covers it."""
+    """Gives a new gate the vote of each person whose allowance on an `earlier` one covers it.
+
+    Returns the gate, which is approved if those votes are enough. `circumstances` holds the rules,
+    the run's totals and the time.
+    """
     lasts = run.runner.allowance_lasts
     for vote in votes.from_allowances(gate, earlier, circumstances.policy, lasts, tx.now):
         before = gate
@@ -27,7 +32,10 @@ def apply(
 
 
 def revoke(database: Database, policy: Policy, gate: Gate, user: str) -> None:
-    """Ends the turn's allowances for the gate's action, and reopens gates that relied on them."""
+    """Ends the turn's allowances for the gate's action.
+
+    A gate that they approved becomes pending again, unless the agent may have had its verdict.
+    """
     with database.write() as tx:
         run = tx.lock_run(gate.thread_id)
         allowed = tx.gates_with_allowances(run, like=gate)

@@ -1,4 +1,9 @@
-"""Opens a gate for each new question of a run, and posts its card."""
+"""Opens a gate for each new question of a run, and posts its card.
+
+`reports.py` calls this when a run pauses, with the run's lock held. Each gate is routed, which
+means matched to a rule. The rule may decide it at once, with no card. An allowance, a person's
+earlier "Allow for this run", may vote on it.
+"""
 
 import secrets
 from dataclasses import replace
@@ -25,10 +30,16 @@ def open_gates(
     request: str,
     deadline: datetime | None,
 ) -> list[Gate]:
-    """Returns the new gates. A rule or an allowance may have decided some already."""
+    """Opens and returns the gates. A rule or an allowance may have decided some already.
+
+    `questions` has the questions of each pause, by interrupt id. `request` is the agent's own name
+    for the input that it is working on, or "". `deadline` is when the caller stops waiting, if
+    ever.
+    """
     gates = _new_gates(tx, policy, run, questions, request, deadline)
     has_earlier_gates = bool(run.group) or run.turn > 1 or run.attempt > 1
     waiting = tx.gates_of_group(run, "pending") if has_earlier_gates else []
+    # A rule can match on the total of an argument, such as `amount`, over all of these gates.
     totals = Totals(lambda: tx.gates_of_group(run, "pending", "approved") + gates)
     circumstances = Circumstances(policy, totals, tx.now)
     routed = [transitions.route(gate, circumstances) for gate in gates]
@@ -50,6 +61,8 @@ def open_gates(
     if len(waiting) == 1 and has_new_card:
         _offer_review_all(tx, waiting[0])
     has_new_no = any(gate.declined for gate in opened)
+    # The new gates change the total for those that were waiting, and a gate that a rule has just
+    # rejected drops out of it. Either can bring a pending gate under another rule.
     if waiting or (has_new_card and has_new_no):
         routing.update_totals(tx, run, policy)
     return opened
@@ -89,7 +102,11 @@ def _new_gates(
 
 
 def _without_secrets(gate: Gate, policy: Policy) -> Gate:
-    """Tries the rules' conditions on the real arguments, and keeps only the results."""
+    """Returns the gate without its unmasked arguments, so that their secrets are never stored.
+
+    Rules may have to be matched again later, when only the masked arguments are left. So the rules'
+    conditions are tried on the real arguments here, and the results are kept with the gate.
+    """
     if gate.question.unmasked is None:
         return gate
     real_case = Totals().case(replace(gate, question=gate.question.unmasked))
@@ -105,13 +122,14 @@ def _new_id() -> str:
 def _earlier_allowances(
     tx: Transaction, policy: Policy, run: Run, gates: list[Gate]
 ) -> dict[str, list[Gate]]:
-    """Returns the gates that carry an allowance, for each action that could be covered by one."""
+    """Returns, by action, the earlier gates whose allowances might cover one of these new gates."""
     coverable = [gate for gate in gates if policy.named(gate.rule).allow_for_run]
     by_action = {action_key(gate.question.action): gate for gate in coverable}
     return {action: tx.gates_with_allowances(run, like=gate) for action, gate in by_action.items()}
 
 
 def _add(tx: Transaction, gate: Gate) -> None:
+    """Stores a new gate, and audits its question."""
     question = gate.question
     tx.add_gate(gate)
     tx.audit(
@@ -133,6 +151,7 @@ def _add(tx: Transaction, gate: Gate) -> None:
 
 
 def _post_card(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
+    # These say why people are asked: a rule could not be checked, or has left the gate to them.
     why = gate.routing.doubt or gate.routing.referral
     if why:
         tx.audit("referred", gate, rule=gate.rule, note=why)
@@ -141,7 +160,7 @@ def _post_card(tx: Transaction, gate: Gate, *, is_one_of_several: bool) -> None:
 
 
 def _offer_review_all(tx: Transaction, gate: Gate) -> None:
-    """Adds the button to the card of a gate that had been the only one."""
+    """Adds the "Review all" button to the card of a gate that had been the only one waiting."""
     its_card = tx.message(card(gate).id)
     if its_card and its_card.body == Card():
         tx.save_message(its_card, body=Card(one_of_several=True))

@@ -1,4 +1,9 @@
-"""Records an attempt at a run: that it began, that it sent verdicts, and what it reported."""
+"""Records an attempt at a run: that it began, that it sent verdicts, and what it reported.
+
+An attempt is one go at taking a run to its next pause or its end. `advance.py` drives it, and calls
+these functions, each of which is one transaction. Their `attempted` is the run as it was when the
+attempt began, by which they notice that a newer attempt has taken over.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,6 +22,8 @@ from sayso.store import checkpoint_tables
 from sayso.store.database import Database
 from sayso.store.transaction import Transaction
 
+# While at least `_MANY_GATES` gates are still pending, a run is not resumed until no verdict has
+# come for `_QUIET`, or until its oldest unsent verdict has waited for `_LONGEST_WAIT`.
 _MANY_GATES = 4
 _QUIET = timedelta(seconds=1)
 _LONGEST_WAIT = timedelta(seconds=10)
@@ -33,9 +40,11 @@ def begin(
     time_limit: timedelta,
     admit_repeat: Callable[[Run], None],
 ) -> tuple[Run, Start, list[Gate]] | None:
-    """Records that an attempt begins, or returns None if there is nothing to attempt.
+    """Records that an attempt begins, and returns the run, its turn's input and its open gates.
 
-    `admit_repeat` is called for a run that was cut short, and may raise RetryLater.
+    Returns None if the run needs no attempt, or has been failed here because it must not have one.
+    Raises RetryLater if more verdicts are worth waiting for. `admit_repeat` is called if a crash or
+    an outage cut the last attempt short, and may raise RetryLater too.
     """
     with database.write() as tx:
         run = tx.lock_run(thread_id)
@@ -48,15 +57,17 @@ def begin(
         error = None
         was_queued = run.status == "queued"
         if not run.runner.runs_here:
-            # Its steps run on another server, so a further attempt only checks on them.
+            # Its steps run on an Agent Server, so a further attempt only checks on them.
             if was_queued:
                 run = run_endings.routed(tx, run, policy)
             elif tx.now - (run.working_since or tx.now) > time_limit:
                 error = past_time_limit(time_limit)
         elif not run.attempt and checkpoint_tables.progress(tx, thread_id):
+            # Sayso has never run this thread, so the checkpoints are someone else's.
             run_endings.fail(tx, policy, run, _FOREIGN_THREAD, retryable=False)
             return None
         elif not was_queued:
+            # The run is still marked as running, so its last attempt ended with no report.
             run = runs.cut_short(run, checkpoint_tables.progress(tx, thread_id))
             error = repeats.why_not_again(run, tx.gates_of_turn(run), policy)
             if not error:
@@ -72,6 +83,7 @@ def begin(
 
 
 def past_time_limit(limit: timedelta) -> str:
+    """Returns the error of a run that has worked for longer than the limit."""
     return (
         f"The run passed its time limit of {format_duration(limit)}. "
         "The step that was at work may still take effect."
@@ -94,7 +106,7 @@ def _is_still_at_work(run: Run, attempted: Run) -> bool:
 
 
 def _was_revoked(tx: Transaction, gate: Gate) -> bool:
-    """Returns whether Revoke has undone an allowance's verdict since the gate was read."""
+    """Returns whether a verdict from "Allow for this run" was revoked after the gate was read."""
     return gate.by_allowance and tx.gate(gate.id).verdict != gate.verdict
 
 
@@ -109,7 +121,8 @@ def requeue(database: Database, attempted: Run) -> None:
 def mark_resuming(database: Database, attempted: Run, gates: list[Gate]) -> bool:
     """Notes that the graph is about to get these verdicts, or returns False if it must not.
 
-    After a crash, this tells a question that was answered from one that a deploy removed.
+    If a question is gone after a crash, this note shows whether the question was answered, or was
+    removed by a deploy.
     """
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)
@@ -129,6 +142,7 @@ def save_checkpoint(database: Database, thread_id: str, checkpoint: str) -> None
 
 
 def record(database: Database, policy: Policy, attempted: Run, report: Report) -> Run:
+    """Applies the attempt's report, then starts a turn on any input that arrived meanwhile."""
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)
         if run.attempt != attempted.attempt or run.status not in ("running", "cancelled"):

@@ -16,8 +16,10 @@ from sayso.store.rows import Reader
 from sayso.store.transaction import Transaction
 
 MESSAGES_A_MINUTE = 20
+"""How many messages one person may send the agent in a minute. Further ones are refused."""
 _THREAD_PREFIX = "slack-"
 _CLOCKS_DIFFER_BY = timedelta(seconds=5)
+"""The margin for comparing one of Slack's timestamps with a time from Sayso's clock."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,16 @@ class IncomingMessage:
     user: str
     channel: str
     ts: str
+    """Slack's timestamp of the message, which is also its id in the channel."""
     thread_ts: str
+    """The timestamp of the first message in its Slack thread, which may be this message."""
     text: str
     unread: list[str] = field(default_factory=list)
     """The names of the parts that the agent does not get, such as files."""
 
     @property
     def thread_id(self) -> str:
+        """Returns the id of the run that belongs to the message's Slack thread."""
         return f"{_THREAD_PREFIX}{self.channel}-{self.thread_ts}"
 
 
@@ -45,13 +50,19 @@ class Chat:
     graph: str
     runner: RunnerKind
     in_shared_channels: bool = False
+    """Whether the agent may be used in channels that are shared with other organisations."""
 
     def receive(self, said: IncomingMessage, *, is_member: bool) -> None:
-        """Acts once on a message, however often Slack delivers it."""
+        """Starts a turn for a message or refuses it, and queues a notice that says which.
+
+        `is_member` is whether the sender is a full member of the workspace. A message that Slack
+        delivers again is ignored.
+        """
         with self.database.write() as tx:
             if not _claim(tx, said):
                 return
-            # These two refusals are posted once a minute, so that a flood gets no flood of replies.
+            # Notices with the same key are posted once. This key changes each minute, so a flood
+            # of messages gets one "not_member" or "too_fast" a minute.
             key = f"{said.user}:{tx.now:%Y-%m-%dT%H:%M}"
             if not is_member:
                 notice = "not_member"
@@ -65,7 +76,10 @@ class Chat:
             tx.post(chat_reply(said.thread_id, said.channel, ChatNotice(notice, unread), key))
 
     def refuse_in_shared_channel(self, said: IncomingMessage) -> bool:
-        """Audits the message, and returns whether its sender has yet to be told."""
+        """Audits the refusal of a message in a channel that is shared with another organisation.
+
+        Returns whether to tell the sender, which is not done for a repeated delivery or a flood.
+        """
         with self.database.write() as tx:
             if not _claim(tx, said):
                 return False
@@ -105,7 +119,7 @@ def latest_request(reader: Reader, thread_id: str) -> str | None:
 
 
 def _claim(tx: Transaction, said: IncomingMessage) -> bool:
-    """Returns False if Slack has delivered this message before."""
+    """Records the message as seen, or returns False if Slack has delivered it before."""
     return not tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id)
 
 
@@ -116,9 +130,10 @@ def _store_thread_root(tx: Transaction, said: IncomingMessage) -> None:
 
 
 def _may_be_under_card(tx: Transaction, said: IncomingMessage) -> bool:
-    """Returns whether the message is a reply to a card, or could be.
+    """Returns whether the message is a reply in a card's Slack thread, or could be.
 
-    People can see a card, and write under it, before Sayso has learnt the card's timestamp.
+    People can see a card, and write under it, before Sayso has learnt the card's timestamp. So a
+    Slack thread that began after such a card's gate opened may be that card's.
     """
     # These are read first, so that a card that is confirmed meanwhile is still found.
     unsent = [
@@ -135,7 +150,7 @@ def _may_be_under_card(tx: Transaction, said: IncomingMessage) -> bool:
 
 
 def _messages_in_last_minute(tx: Transaction, user: str) -> int:
-    """Counts only what they wrote in chat, since any caller can name them as a requester."""
+    """Counts only a person's chat messages, since an API caller can name anyone as requester."""
     since = tx.now - timedelta(minutes=1)
     events = ("submitted", "message_refused")
     return audit_trail.count_recent(tx, user, events, _THREAD_PREFIX, since)

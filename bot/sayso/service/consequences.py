@@ -1,6 +1,7 @@
-"""What follows from a change to a gate: its audit row, its messages and its webhook.
+"""Records what follows from a change to a gate: its audit row, its messages and its webhook.
 
-Every function here expects the run's lock to be held.
+The use cases work out the change, and come here so that none of those is forgotten. Messages are
+only queued, and are sent after the commit. Every function here expects the run's lock to be held.
 """
 
 from dataclasses import replace
@@ -40,16 +41,24 @@ def _post_card_in_new_channel(tx: Transaction, before: Gate, after: Gate) -> Non
 
 def _is_yes_taken_back(before: Gate, after: Gate) -> bool:
     """Returns whether a yes stays on record, although the agent will never be given it."""
+    # The phase "asked" means that the verdict has not been sent. A remark says why it never will
+    # be.
     was_waiting = before.status == "approved" and before.result.phase == "asked"
     return was_waiting and after.result.remark is not None
 
 
 def redraw(tx: Transaction, gate: Gate) -> None:
+    """Queues an update of the gate's card, and of each copy of the card."""
     for place in gate.places:
         tx.redraw(card_copy(gate, place).id, place)
 
 
 def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = None) -> None:
+    """Closes a gate whose verdict cannot take effect, for the reason that `remark` names.
+
+    "bypassed" means that the agent went on without a verdict, so that is also posted under the
+    card.
+    """
     save_gate(tx, gate, transitions.withdraw(gate, remark))
     tx.audit("bypassed" if remark == "bypassed" else "withdrawn", gate, actor, cause=remark)
     if remark == "bypassed":
@@ -59,7 +68,10 @@ def withdraw(tx: Transaction, gate: Gate, remark: Remark, actor: str | None = No
 def record_vote(
     tx: Transaction, before: Gate, after: Gate, user: str, note: str | None, **detail: Json
 ) -> None:
-    """Saves and audits what a person's click, or their allowance, did to a gate."""
+    """Saves and audits what a person's click, or their "Allow for this run", did to a gate.
+
+    `detail` is added to the audit row.
+    """
     save_gate(tx, before, after)
     if note:
         note = redact(note)
@@ -103,7 +115,11 @@ def record_rule_verdict(tx: Transaction, gate: Gate) -> None:
 
 
 def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> None:
-    """Queues a card for approvers who cannot see it, and tells the chat who has been asked."""
+    """Makes sure that the right people learn of a pending gate.
+
+    Approvers who cannot see its card get a copy. If the run began in a Slack chat and the card is
+    in another channel, the chat is told who has been asked.
+    """
     if not gate.pending:
         return
     approvers = policy.approvers(gate.audience, gate.requested_by)
@@ -117,14 +133,16 @@ def tell_who_is_asked(tx: Transaction, run: Run, gate: Gate, policy: Policy) -> 
 
 
 def notify_of_gate(tx: Transaction, kind: str, gate: Gate) -> None:
-    """Queues a webhook, if they are turned on. A gate can be decided, and open, more than once."""
+    """Queues a webhook such as "gate.opened", if webhooks are turned on."""
     if tx.sends_webhooks:
+        # A key is sent once. This one has the time, since a gate can reopen and be decided again.
         key = f"{gate.id}:{tx.now.timestamp()}:{gate.status}:{gate.result.remark}"
         view = GateOut.of(gate, tx.run(gate.thread_id))
         tx.post(event(kind, key, gate.thread_id, tx.now, view.model_dump(mode="json")))
 
 
 def notify_of_run(tx: Transaction, run: Run, gates: list[Gate], key: str) -> None:
+    """Queues a webhook such as "run.done", once for each `key`, if webhooks are turned on."""
     if tx.sends_webhooks:
         key = f"{run.thread_id}:{key}:{run.created_at.timestamp()}"
         data = RunOut.of(run, gates).model_dump(mode="json")

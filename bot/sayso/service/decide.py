@@ -1,4 +1,8 @@
-"""Records what people do: decide a gate, retry a failed run, or cancel a run."""
+"""Records what people do: decide a gate, retry a failed run, or cancel a run.
+
+Each public function is one transaction. A group is a set of runs that their caller has marked as
+one piece of work, and that share a lock.
+"""
 
 from collections.abc import Mapping
 
@@ -24,12 +28,17 @@ def decide(
     clicks: Mapping[str, Click],
     membership: Membership,
 ) -> dict[str, Gate | Refused]:
-    """Applies one person's clicks, by gate id, to the gates of a run or of its group."""
+    """Applies one person's clicks, by gate id, to the gates of a run or of its group.
+
+    Returns, for each gate id, the gate as it is afterwards or the reason why the click was refused.
+    `membership` is what Slack said, just before, about which rules' approvers include the person.
+    """
     noes = {gate_id: click for gate_id, click in clicks.items() if click.decision == "reject"}
     others = {gate_id: click for gate_id, click in clicks.items() if gate_id not in noes}
     with database.write() as tx:
         run = tx.lock_run(thread_id)
-        # A no can cancel the run, or bring the other gates under another rule, so noes come last.
+        # Noes come last. A no can cancel the run, or lower a total that rules match on, and so
+        # bring the other gates under another rule.
         results = _apply_clicks(tx, policy, run, others, membership)
         results |= _apply_clicks(tx, policy, run, noes, membership)
         if not (noes and others):
@@ -49,6 +58,7 @@ def decide(
 def _apply_clicks(
     tx: Transaction, policy: Policy, run: Run, clicks: Mapping[str, Click], membership: Membership
 ) -> dict[str, Gate | Refused]:
+    """Applies each click, lets decided runs go on, and reroutes gates if a total has changed."""
     gates, circumstances = routing.catch_up(tx, run, clicks.keys(), policy)
     results: dict[str, Gate | Refused] = {}
     decided_threads: set[str] = set()
@@ -79,8 +89,12 @@ def _apply_clicks(
 def _record_click(tx: Transaction, policy: Policy, before: Gate, after: Gate, click: Click) -> None:
     consequences.record_vote(tx, before, after, click.user, click.note)
     was_edited = not same(after.args, before.args)
+    # In a spot check, a person reviews what a rule would have approved. Disagreeing pauses the
+    # rule.
     if before.routing.spot_check and (after.declined or was_edited):
         rule_pauses.pause_after_spot_check(tx, policy, before, click.user, was_edited=was_edited)
+    # `for_run` makes a yes cover the turn's later gates of this action, and makes a no stop the
+    # run.
     if click.for_run and click.decision == "approve":
         tx.audit("allowed", after, click.user, action=after.question.action, rule=after.rule)
     if click.for_run and click.decision == "reject":
@@ -93,6 +107,7 @@ def _record_click(tx: Transaction, policy: Policy, before: Gate, after: Gate, cl
 def record_refusal(
     database: Database, about: Gate | Run, user: str, attempted: str, refusal: Refused
 ) -> None:
+    """Audits that a person was not allowed to do something, such as "approve" or "retry"."""
     with database.write() as tx:
         _record_refusal(tx, about, user, attempted, refusal)
 
@@ -109,6 +124,10 @@ def _record_refusal(
 
 
 def retry(database: Database, thread_id: str, failure: int, user: str) -> Run:
+    """Queues a failed run again, or raises Refused if it cannot be retried or has moved on.
+
+    `failure` is the number of the failure whose notice was clicked, so an old button does nothing.
+    """
     with database.write() as tx:
         run = _still_failed(tx, thread_id, failure)
         if not run.retryable:
@@ -123,13 +142,17 @@ def retry(database: Database, thread_id: str, failure: int, user: str) -> Run:
 
 
 def give_up(database: Database, thread_id: str, failure: int, user: str) -> Run:
+    """Cancels a failed run. Raises Refused unless `failure` numbers its current failure."""
     with database.write() as tx:
         run = run_endings.cancel(tx, _still_failed(tx, thread_id, failure), user)
         return follow_ups.start_if_ready(tx, run)
 
 
 def cancel(database: Database, name: str) -> Run:
-    """Cancels the run that goes by this id."""
+    """Cancels the run whose public id is `name`. A run that is cancelled already stays so.
+
+    Raises Conflict if the run is done, or is an approval whose caller may be acting on its verdict.
+    """
     with database.write() as tx:
         run = tx.lock_run(tx.run_known_as(name).thread_id)
         if run.runner.reports_itself and run.status == "running":
@@ -138,7 +161,7 @@ def cancel(database: Database, name: str) -> Run:
         if run.status != "cancelled":
             run = run_endings.cancel(tx, run, None)
         if was_at_work:
-            return run  # its step must see the cancellation before a follow-up can start
+            return run  # its step must see the cancellation before newer input starts a turn
         return follow_ups.start_if_ready(tx, run)
 
 

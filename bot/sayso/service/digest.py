@@ -1,4 +1,8 @@
-"""The digest: announces stale gates, failed runs, and what a graph did without asking."""
+"""Builds the digest: a scheduled Slack message, usually daily, about what needs a look.
+
+It names gates that have waited too long and runs that have failed, and says what rules and graphs
+did without asking anyone. A tick is a time at which the cron schedule fires.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,15 +27,17 @@ class Digests:
     database: Database
     cron: str
     zone: str
+    """The time zone in which `cron` is read, such as "Europe/London"."""
     stale_after: timedelta
+    """How long a gate must have waited for the digest to name it."""
     only_channel: str | None
     """If it is set, this channel gets one digest that covers every channel."""
     default_channel: str | None
     graph_line: Callable[[datetime], str | None]
-    """Returns what a graph has to report since a time. It goes to the default channel."""
+    """Returns a ticket graph's own news since a time, for `only_channel` or else the default."""
 
     def occasion(self, now: datetime) -> str:
-        """Names the schedule's latest tick. However many were missed, only that one gets a digest.
+        """Names the latest tick, as in "2026-03-02T09:00:00". Earlier missed ticks get no digest.
 
         The name is the local time, so the hour that comes twice in autumn gives one digest.
         """
@@ -42,7 +48,9 @@ class Digests:
         """Queues an occasion's digests, once. There are none if there is nothing to report."""
         now = self.database.clock()
         latest, previous = self._last_two_ticks(now)
-        # A schedule that skips the weekend must not skip the weekend's news.
+        # The news goes back to the tick before, so that a schedule which skips the weekend still
+        # reports it. A digest that is not for the latest tick starts at that tick. Either way, the
+        # news covers at least a day.
         since = previous if occasion == self.occasion(now) else latest
         since = min(since, now - timedelta(days=1))
         graph_line = self.graph_line(since.astimezone(latest.tzinfo))
@@ -90,6 +98,7 @@ class Digests:
         return bodies
 
     def _last_two_ticks(self, now: datetime) -> tuple[datetime, datetime]:
+        # `get_prev` looks strictly before its start, and a tick at exactly `now` must count.
         just_after = (now + timedelta(milliseconds=1)).astimezone(ZoneInfo(self.zone))
         ticks = croniter(self.cron, just_after, second_at_beginning=True)
         latest = ticks.get_prev(datetime)

@@ -1,4 +1,8 @@
-"""Starts a run again on newer input, as soon as no step of it is at work."""
+"""Handles follow-ups: newer input for an existing run, such as a customer's reply to a ticket.
+
+A follow-up is stored until the run is waiting, done or cancelled, and then starts a new turn. Every
+function that writes expects the run's lock to be held.
+"""
 
 from dataclasses import replace
 
@@ -11,13 +15,17 @@ from sayso.store.transaction import Transaction
 
 
 def latest_input(tx: Transaction, run: Run) -> Json:
+    """Returns the stored follow-up if there is one, or else the input of the current turn."""
     if run.has_follow_up:
         return tx.follow_up(run.thread_id)
     return tx.start(run.thread_id).input
 
 
 def add(tx: Transaction, run: Run, new_input: Json) -> Run:
-    """Stores newer input. A run that has not begun simply starts on it."""
+    """Stores newer input, and starts a turn on it if the run is ready for one.
+
+    If the run has not begun, the newer input simply replaces what it was to start with.
+    """
     if run.status == "queued" and run.attempt == 0:
         tx.save_start(run, replace(tx.start(run.thread_id), input=new_input))
         return run
@@ -27,7 +35,10 @@ def add(tx: Transaction, run: Run, new_input: Json) -> Run:
 
 
 def start_if_ready(tx: Transaction, run: Run) -> Run:
-    """Starts a turn on the newer input, and withdraws open gates, whose cards do not show it."""
+    """Starts a turn on the stored follow-up, if there is one and the run's status allows it.
+
+    Open gates are withdrawn, since their cards were written without the newer input.
+    """
     if not (run.has_follow_up and runs.can(run, "follow_up")):
         return run
     for gate in tx.open_gates(run.thread_id):

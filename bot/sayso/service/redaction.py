@@ -1,4 +1,8 @@
-"""Makes an agent's outcome or error fit to show: short, and without secrets or tracebacks."""
+"""Makes an agent's outcome or error fit to show: short, and without secrets or tracebacks.
+
+Three sorts of secret are hidden: the `secrets` that the caller passes, the values of Sayso's own
+secret environment variables, and any text that `redact` recognises as a credential.
+"""
 
 import os
 from collections.abc import Iterable
@@ -7,10 +11,11 @@ from sayso.domain.credentials import is_secret_name
 from sayso.domain.masking import redact
 from sayso.domain.values import clean, shorten, without_colours
 
+# The most characters that are kept of each.
 MAX_ERROR = 1500
 MAX_OUTCOME = 100_000
 _OVERRUN = 10_000
-"""How far past the limit secrets are looked for, so that the cut does not leave half of one."""
+"""How many characters past the limit are searched, so that the cut leaves no half of a secret."""
 
 
 def readable_outcome(outcome: str, secrets: Iterable[str]) -> str:
@@ -18,7 +23,7 @@ def readable_outcome(outcome: str, secrets: Iterable[str]) -> str:
 
 
 def readable_error(error: str, secrets: Iterable[str] = (), limit: int = MAX_ERROR) -> str:
-    """Of a traceback, it keeps only the last line."""
+    """Returns the error redacted and shortened, with any traceback reduced to its last line."""
     before, _, traceback = clean(error).partition("Traceback (most recent call last)")
     last_line = traceback.strip().rpartition("\n")[2]
     return _redacted(before + last_line, secrets, limit)

@@ -1,4 +1,9 @@
-"""Applies a runner's report to a run: closes the gates that it has left, and opens new ones."""
+"""Applies a report to a run: closes the gates that the agent has moved past, and opens new ones.
+
+A report is what the runner, which executes the agent, says when the agent stops: Paused, Finished,
+Failed or Stopped. A pause is one call of `interrupt()`, and has a gate for each of its questions.
+Every function here expects the run's lock to be held.
+"""
 
 from dataclasses import replace
 from datetime import datetime
@@ -15,9 +20,13 @@ from sayso.service import asking, consequences, routing, run_endings
 from sayso.service.redaction import readable_error, readable_outcome
 from sayso.store.transaction import Transaction
 
+# A run that passes one of these limits fails, which stops an agent that asks without end.
 MAX_ROUNDS = 50
+"""How often one turn may pause with new questions for people."""
 MAX_RULE_ROUNDS = 500
+"""How often one turn may pause with new questions that rules decide by themselves."""
 MAX_OPEN_GATES = 1000
+"""How many questions a run may ask at once."""
 
 
 def apply_report(
@@ -48,9 +57,10 @@ def apply_report(
 
 
 def withdraw_changed(tx: Transaction, run: Run, gates: list[Gate]) -> bool:
-    """Withdraws the gates of a pause whose question has changed.
+    """Withdraws the gates of a pause whose question differs from what their cards showed.
 
-    Returns whether it had changed once before, with no retry since.
+    Returns whether this pause had changed once before, with no retry since. The run should then
+    fail, since a question that keeps changing can never be given its verdict.
     """
     is_second_change = any(
         earlier.interrupt_id == gates[0].interrupt_id
@@ -66,6 +76,7 @@ def withdraw_changed(tx: Transaction, run: Run, gates: list[Gate]) -> bool:
 def _pause(
     tx: Transaction, policy: Policy, run: Run, report: Paused, deadline: datetime | None
 ) -> Run:
+    """Keeps the gates whose questions still stand, and opens gates for the other questions."""
     waiting = _leave_pauses(tx, run, report.observed, still_asking=set(report.questions))
     to_ask = dict(report.questions)
     kept: list[Gate] = []
@@ -103,6 +114,7 @@ def _pause(
 def _why_not_asked(
     run: Run, report: Paused, asks_more: bool, changed_twice: list[str]
 ) -> str | None:
+    """Returns the error with which the run must fail in place of asking, or None if it may ask."""
     if changed_twice:
         # An error is shown as plain text, in which backticks would mark nothing.
         names = ", ".join(dict.fromkeys(changed_twice)).replace("`", '"')
@@ -121,7 +133,7 @@ def _why_not_asked(
 
 
 def _stop(tx: Transaction, run: Run, report: Stopped) -> Run:
-    """Cancels a run that stopped at a no, or whose thread was deleted on another server."""
+    """Cancels a run that stopped at a no, or whose thread was deleted on its Agent Server."""
     gates = [gate for gate in tx.open_gates(run.thread_id) if gate.interrupt_id in report.pauses]
     actor = None
     if report.cause != "elsewhere":
@@ -163,6 +175,7 @@ def _close(tx: Transaction, gate: Gate) -> None:
 
 
 def _note_tool_results(tx: Transaction, run: Run, observed: Observed) -> None:
+    """Notes on each approved gate whether its tool call succeeded, where the runner saw that."""
     if not observed.tool_results:
         return
     gates = tx.gates_of_turn(run)
@@ -170,7 +183,7 @@ def _note_tool_results(tx: Transaction, run: Run, observed: Observed) -> None:
     by_call = {gate.question.call_id: gate for gate in gates}
     for call_id, failure in observed.tool_results.items():
         gate = by_call.get(call_id)
-        # A no comes back as an error by design.
+        # A rejected call also comes back as a tool error, so only approved gates are noted.
         if gate and gate.status == "approved" and gate.result.phase == "closed":
             error = readable_error(failure, observed.secrets) if failure else None
             note_result(tx, gate, error)

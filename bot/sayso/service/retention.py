@@ -18,7 +18,7 @@ def apply_retention(database: Database, keep_for: timedelta) -> int:
         for thread_id in thread_ids:
             with database.write() as tx:
                 run = tx.lock_run(thread_id)
-                if run.updated_at <= cutoff:  # it may have begun another turn
+                if run.updated_at <= cutoff:  # a new turn may have begun since it was listed
                     erasure.erase(tx, run)
                     tx.audit("erased", run)
                     erased += 1

@@ -1,4 +1,9 @@
-"""Reads a page of the review queue, with only what one person may see."""
+"""Reads a page of one person's review queue, which Slack shows on the Home tab or in a message.
+
+The queue has the pending gates and failed runs that the person may decide or has requested. It also
+has their unreported runs, which are at work outside Sayso and have not said how they ended. A
+`Viewer` is the person, with the rules under which they may decide.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -25,6 +30,7 @@ class Position:
     """The page starts after the gate with this number or, if `backwards`, ends before it."""
     backwards: bool = False
     failures_skipped: int = 0
+    """How many failed runs are on earlier pages. These are paged apart from the gates."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +39,12 @@ class Page:
 
     now: datetime
     waiting: int
+    """How many gates are pending in the whole queue. `oldest` is the first of them."""
     oldest: Gate | None
     gates: list[Gate]
     more_gates: bool
     failed: int
+    """How many runs have failed in the whole queue. `failures` are those on this page."""
     failures: list[Run]
     failures_skipped: int
     messages: dict[str, Message]
@@ -53,13 +61,14 @@ class Page:
 
     @property
     def position(self) -> Position:
+        """Returns the position at which to read this page again."""
         is_first = not self.gates or self.gates[0] == self.oldest
         cursor = 0 if is_first else self.gates[0].number - 1
         return Position(cursor, failures_skipped=self.failures_skipped)
 
     @property
     def fingerprint(self) -> str:
-        """Returns what changes when the page does, other than by the passing of time."""
+        """Returns a hash of what the page shows, apart from times, to tell if it needs a redraw."""
         gates = [(gate.id, gate.edit.revision, gate.approvers) for gate in self.gates]
         links = sorted(
             (key, message.link, message.problem) for key, message in self.messages.items()
@@ -73,6 +82,7 @@ def page(database: Database, viewer: Viewer, position: Position) -> Page:
     """Returns the page at a position or, if all that was on it has been dealt with, the first."""
     with database.read() as reader:
         cursor = _forward_cursor(reader, viewer, position)
+        # One gate more than fits is read, to learn whether there is a next page.
         gates = queues.visible_gates(reader, viewer, cursor, GATES_A_PAGE + 1)
         oldest = queues.visible_gates(reader, viewer, 0, 1) if cursor else gates
         skipped = position.failures_skipped

@@ -1,4 +1,9 @@
-"""Keeps pending gates under the rules that apply now, and acts when one is no longer pending.
+"""Keeps pending gates under the rules that apply now, and lets a run go on once they are decided.
+
+To route a gate is to match it to a rule, which gives its channel, approvers and deadlines. A rule
+can match on a total, such as the `amount` of all the pending and approved gates of a run, or of the
+group of runs that it is in. So a change to one gate can reroute others. A step is something that
+falls due with time: a reminder, an escalation, an expiry or the caller's timeout.
 
 Every function here expects the run's lock to be held.
 """
@@ -44,10 +49,11 @@ def catch_up(
     for thread_id in sorted(closed_threads):
         after_verdicts(tx, tx.run(thread_id), policy)
     update_totals(tx, run, policy)
-    return catch_up(tx, run, gate_ids, policy)  # the lower total may have moved the others
+    return catch_up(tx, run, gate_ids, policy)  # the lower total may have rerouted the others
 
 
 def _take_due_steps(tx: Transaction, gate: Gate, circumstances: Circumstances) -> Gate:
+    """Reroutes the gate, applies any step that is due, and returns the gate as it is then."""
     current, step = transitions.catch_up(gate, circumstances)
     _save_rerouted(tx, gate, current, circumstances.policy)
     if step is None:
@@ -71,7 +77,7 @@ def update_totals(tx: Transaction, run: Run, policy: Policy) -> None:
         return
     circumstances = circumstances_of(tx, run, policy)
     for gate in tx.gates_of_group(run, "pending"):
-        if not transitions.is_due(gate, tx.now):  # the next sweep takes its step, and routes it
+        if not transitions.is_due(gate, tx.now):  # `sweep.py` is about to reroute a due gate
             _save_rerouted(tx, gate, transitions.route(gate, circumstances), policy)
 
 
@@ -93,7 +99,10 @@ def after_verdicts(tx: Transaction, run: Run, policy: Policy) -> Run:
 
 
 def _leave_to_caller(tx: Transaction, run: Run, gates: list[Gate]) -> Run:
-    """Marks as running a run whose caller fetches the verdicts, and reports the outcome later."""
+    """Marks as running a run whose caller fetches the verdicts, and reports the outcome later.
+
+    That caller is a program that asked over HTTP. If a no ends its work, the run is cancelled.
+    """
     for gate in gates:
         consequences.save_gate(tx, gate, gate.with_result(phase="closed"))
     # Only a caller that runs a graph, and so has sent an "interrupt", goes on after a no.
@@ -101,7 +110,8 @@ def _leave_to_caller(tx: Transaction, run: Run, gates: list[Gate]) -> Run:
         return run_endings.cancel(tx, run, gates[0].decided_by, "declined")
     last = last_decided(gates)
     assert last is not None
-    # That gate has just been routed, and matching again would read the whole group for each run.
+    # The run copies that gate's routing, which is fresh. Matching the rules again would read all
+    # the group's gates for each of its runs.
     run = replace(run, channel=last.channel, rule=last.rule, escalated=last.routing.escalated)
     run = tx.save_run(runs.begin_attempt(run, tx.now))
     tx.audit("running", run)

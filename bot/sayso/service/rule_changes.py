@@ -1,4 +1,8 @@
-"""Audits each change of rules, whether a reload or a restart brought it."""
+"""Audits each change of rules, whether a reload or a restart brought it.
+
+A verdict by a rule is audited with the version of the rules, and this row says what that version
+was.
+"""
 
 from sayso.domain.rules import Policy
 from sayso.domain.values import fingerprint
@@ -6,10 +10,12 @@ from sayso.store import install
 from sayso.store.database import Database
 
 _LAST_LOADED = "rules"
+"""The key, in the install's key-value table, of the fingerprint of the rules last loaded."""
 
 
 def record(database: Database, policy: Policy) -> None:
     """Adds an audit row, unless these are the rules that any replica loaded last."""
+    # `answers` is the part of the rules file that says which values a graph takes as yes and no.
     answers = [[graph, gate, answer] for (graph, gate), answer in policy.answers.items()]
     loaded = fingerprint([policy.version, answers])
     with database.write() as tx:
@@ -17,7 +23,8 @@ def record(database: Database, policy: Policy) -> None:
         if before == loaded:
             return
         install.put(tx.connection, _LAST_LOADED, loaded)
-        # The first rules are no change. They are audited only if a verdict may name their version.
+        # An install's first rules are not a change. They are audited only if one of them can
+        # approve or reject, since its verdicts will name this version.
         if before is None and not policy.deciding_rules:
             return
         rules = [policy.default, *policy.rules]

@@ -1,4 +1,9 @@
-"""Pauses a rule that decides, so that its gates get cards, and resumes it."""
+"""Pauses and resumes a rule that approves or rejects gates by itself.
+
+While the rule is paused, its gates get cards and people decide them. An operator can pause a rule,
+and so can a failed spot check: a gate that the rule would have approved was given to people at
+random, and they declined or edited it. The pause is kept in the rule's stored record, its ledger.
+"""
 
 from dataclasses import replace
 
@@ -32,7 +37,7 @@ def pause_after_spot_check(
 
 
 def pause(database: Database, policy: Policy, name: str) -> bool:
-    """Returns False if the rule was paused already."""
+    """Pauses the named rule, or returns False if it was paused already."""
     with database.write() as tx:
         rule = _deciding_rule(policy, name)
         ledger = ledgers.open_ledger(tx, policy, rule, lock=True)
@@ -50,7 +55,11 @@ def resume(
     user: str | None = None,
     notice_id: str | None = None,
 ) -> bool:
-    """Returns False if the rule was not paused, or if `notice_id` is about an earlier pause."""
+    """Resumes the named rule, and returns whether it did.
+
+    `notice_id` is the Slack message whose button was clicked, if any. Nothing happens if that
+    message is about an earlier pause, or if the rule is not paused.
+    """
     with database.write() as tx:
         rule = _deciding_rule(policy, name)
         ledger = ledgers.open_ledger(tx, policy, rule, lock=True)
@@ -63,7 +72,7 @@ def resume(
 
 
 def rule_paused_by(reader: Reader, policy: Policy, notice_id: str) -> Rule | None:
-    """Returns the rule that a notice can resume, under the name that it has now."""
+    """Returns the rule whose current pause this message announced, even if it has been renamed."""
     stored = ledgers.all_ledgers(reader)
     for rule in policy.deciding_rules:
         ledger = ledger_of(rule, policy, stored)
@@ -73,6 +82,7 @@ def rule_paused_by(reader: Reader, policy: Policy, notice_id: str) -> Rule | Non
 
 
 def _close_notice(tx: Transaction, ledger: Ledger, user: str | None) -> None:
+    """Updates the Slack message that announced the pause, to say that the rule has resumed."""
     notice = tx.message(ledger.notice_id) if ledger.notice_id else None
     if notice and isinstance(notice.body, RulePaused):
         tx.save_message(notice, body=replace(notice.body, resumed=True, resumed_by=user))

@@ -1,4 +1,8 @@
-"""Lets a rule decide a gate as it opens, unless there is a reason to ask a person."""
+"""Lets a rule decide a gate as it opens, unless there is a reason to ask a person.
+
+A rule with `decide = "approve"` or `"reject"` needs no card. Its stored record, the ledger, says
+whether it is paused, and how much it has approved within the period of its limits, `Rule.per`.
+"""
 
 import secrets
 
@@ -14,12 +18,17 @@ _RANDOM = secrets.SystemRandom()
 
 
 def decide(tx: Transaction, policy: Policy, gate: Gate) -> Gate:
-    """Returns a new, routed gate with its rule's verdict, or else with the reason for its card."""
+    """Takes a new gate that has been matched to a rule, and returns it decided or still pending.
+
+    The gate is unchanged if its rule asks people, or if there is doubt about which rule applies. If
+    the rule could decide but must not this time, the gate gets the reason for its card to show.
+    """
     rule = policy.named(gate.rule)
     if rule.decide == "ask" or gate.routing.doubt:
         return gate
     if gate.question.form or "approve" not in gate.question.decisions:
         return _refer(gate, rule, "cannot answer a question that wants text or a choice")
+    # `guess` means that Sayso is not sure which value the graph takes as a yes.
     if gate.question.guess and rule.decide == "approve":
         return _refer(gate, rule, "does not approve where the yes is a guess")
 
@@ -29,6 +38,7 @@ def decide(tx: Transaction, policy: Policy, gate: Gate) -> Gate:
     if not rule.per:
         return _decide_or_check(tx, gate, rule, ledger)
 
+    # The cost is what this approval would use of the limits: one approval, and its amounts.
     needed = cost(rule, gate.question.beside_args | gate.args | gate.question.fixed_args)
     if isinstance(needed, str):  # the reason why the cost cannot be worked out
         return _refer(gate, rule, needed)
@@ -43,9 +53,10 @@ def decide(tx: Transaction, policy: Policy, gate: Gate) -> Gate:
 
 
 def _decide_or_check(tx: Transaction, gate: Gate, rule: Rule, ledger: Ledger) -> Gate:
-    """Gives the rule's verdict, unless the gate is picked at random for a spot check.
+    """Gives the rule's verdict, unless the gate is picked at random for a person to spot-check.
 
-    The same request is then picked until a person approves it, so asking again avoids nothing.
+    Once picked, the same request is picked every time until a person approves it. So an agent
+    cannot avoid the check by asking again.
     """
     if rule.spot_check:
         question = gate.question

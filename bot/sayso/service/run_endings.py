@@ -45,7 +45,7 @@ def _tool_errors(gates: list[Gate]) -> str | None:
 
 
 def _mark_not_carried_out(tx: Transaction, gates: list[Gate], report: Finished, error: str) -> None:
-    """Notes on each yes that the agent took that, by its own report, the action did not succeed."""
+    """Notes on the approved gates that, by the agent's own report, the action did not succeed."""
     taken = [gate for gate in gates if gate.status == "approved" and not gate.result.remark]
     for gate in taken:
         if gate.result.error:
@@ -67,6 +67,7 @@ def finish_after_cancel(tx: Transaction, run: Run, outcome: str) -> Run:
 
 
 def fail(tx: Transaction, policy: Policy, run: Run, error: str, *, retryable: bool) -> Run:
+    """Marks the run as failed, and posts a notice in its rule's channel."""
     failed = runs.fail(run, error, retryable=retryable)
     run = tx.save_run(routed(tx, failed, policy))
     tx.audit("failed", run, content={"error": error})
@@ -75,8 +76,15 @@ def fail(tx: Transaction, policy: Policy, run: Run, error: str, *, retryable: bo
 
 
 def cancel(tx: Transaction, run: Run, actor: str | None, cause: Cause | None = None) -> Run:
+    """Cancels the run, closes its open gates, and announces that.
+
+    `actor` is the person who cancelled it, if one did. `cause` says why, where it was not a plain
+    request to cancel: for example, "timed_out".
+    """
     cancelled = tx.save_run(runs.cancel(run))
     for gate in tx.open_gates(run.thread_id):
+        # In the phase "asked", the agent has not been sent a verdict. A gate whose own no is
+        # cancelling the run is not withdrawn, so that its card still shows that no.
         if gate.result.phase == "asked" and not gate.cancels_run:
             remark: Remark = "timed_out" if cause == "timed_out" else "cancelled"
             consequences.withdraw(tx, gate, remark, actor)
@@ -96,6 +104,7 @@ def cancel(tx: Transaction, run: Run, actor: str | None, cause: Cause | None = N
 def note_turn_ended(
     tx: Transaction, run: Run, how: Literal["cancelled", "finished_anyway", "replaced"]
 ) -> None:
+    """Stores on each gate how its turn ended, since the run forgets that at its next turn."""
     for gate in tx.gates_of_turn(run):
         consequences.save_gate(tx, gate, gate.with_result(turn_ended=how))
 
@@ -103,6 +112,7 @@ def note_turn_ended(
 def close_failure(
     tx: Transaction, run: Run, how: Literal["retried", "cancelled"], actor: str | None
 ) -> None:
+    """Updates the notice of the run's last failure, to say who retried or cancelled the run."""
     _update_failure(tx, run, closed=how, by=actor)
 
 
@@ -115,11 +125,15 @@ def _update_failure(tx: Transaction, run: Run, **changes: Any) -> None:
 
 
 def totals_of(reader: Reader, run: Run) -> Totals:
+    """Returns the totals that rules can match on, such as the `amount` of all the run's gates."""
     return Totals(lambda: reader.gates_of_group(run, "pending", "approved"))
 
 
 def routed(reader: Reader, run: Run, policy: Policy) -> Run:
-    """Returns the run under the rule of its last gate, or else the one that its graph matches."""
+    """Returns the run with the rule and channel that say who hears of its failure.
+
+    The rules are matched against its last gate or, if it has none, against its graph and requester.
+    """
     last = last_decided(reader.gates_of_turn(run))
     case = totals_of(reader, run).case(last) if last else run.case
     rule = policy.match(case)
@@ -133,11 +147,18 @@ def _outcome(run: Run) -> Outcome:
 
 
 def announce(tx: Transaction, run: Run, outcome: Outcome) -> None:
-    """Tells how the run ended to its cards, to the last decided card's thread, and to who asked."""
+    """Tells everyone concerned how the run's turn ended.
+
+    It queues the webhook and updates the cards. A failure gets a notice in the run's channel, and
+    any other outcome goes in the Slack thread of the card that was decided last. The requester is
+    told too, unless the news has just gone to where they are.
+    """
     gates = tx.gates_of_turn(run)
+    # A message is sent once for each key, so the key has all that tells one ending from another.
     key = f"{run.turn}:{run.status}:{run.failures}:{run.outcome is None}"
     if run.claim and not any(gate.result.remark == "unreported" for gate in gates):
-        key += ":reported"  # it may follow the notice that there would be no report
+        # A caller that has spent its yes may say that it will report nothing, and then report.
+        key += ":reported"
     consequences.notify_of_run(tx, run, gates, key)
     for gate in gates:
         consequences.redraw(tx, gate)

@@ -1,4 +1,9 @@
-"""The protocol of a runner, which is what takes a run from one pause to the next."""
+"""Defines what Sayso needs of a runner, which executes an agent from one pause to the next.
+
+`runners/hosted/` runs a graph in this process, and `runners/remote/` drives one on an Agent Server.
+`advance.py` calls them. An attempt is one such call, and ends in a report: Paused, Finished, Failed
+or Stopped. A runner raises RetryLater to have its background job run again later.
+"""
 
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
@@ -12,6 +17,7 @@ from sayso.domain.values import Json
 from sayso.errors import RetryLater
 
 Lock = TypeVar("Lock")
+"""Whatever a runner's `lock` yields, which is handed back to its `advance`."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Attempt:
 
     run: Run
     start: Start
+    """The input, context and config with which the run's turn began."""
     gates: list[Gate]
     """The gates whose pause the run is not known to have left, with any verdicts that they have."""
     may_resume: Callable[[list[Gate]], Awaitable[bool]]
@@ -44,12 +51,13 @@ class Runner(Protocol[Lock]):
 
     @property
     def lock(self) -> Callable[[str], AbstractAsyncContextManager[Lock]]:
-        """Keeps every other replica off a thread, or raises RetryLater if one is on it."""
+        """Locks a run by its thread id, or raises RetryLater if another replica holds the lock."""
 
     async def advance(self, attempt: Attempt, lock: Lock) -> Report:
         """Takes the run as far as it goes with the attempt's verdicts.
 
-        The run's own failure is reported. Only RetryLater and Unavailable are raised.
+        An error in the agent is returned as a Failed report. Only RetryLater and Unavailable, which
+        means an outage, are raised.
         """
 
     async def state(self, run: Run, start: Start) -> Json:

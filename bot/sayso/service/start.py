@@ -1,4 +1,4 @@
-"""Starts a run, or its next turn, once however often the same request arrives."""
+"""Starts a run, or its next turn. A request that arrives again starts nothing more."""
 
 from dataclasses import dataclass
 
@@ -32,6 +32,12 @@ def submit_run(
     requested_by: str | None = None,
     idempotency_key: str | None = None,
 ) -> Submitted:
+    """Queues a new run or, if `thread_id` names a run that is done, its next turn.
+
+    A request is a repeat if it has the `idempotency_key` of an earlier one or, with no key, the
+    same thread id and contents. A next turn keeps the last turn's `context` and `config` unless new
+    ones are given. Raises Conflict if the run is not done, or belongs to another graph.
+    """
     thread_id = thread_id or runner.new_thread_id()
     body: list[Json] = [thread_id, graph, graph_input, context, requested_by]
     if config:
@@ -53,13 +59,18 @@ def submit_run(
 
 
 def next_turn(tx: Transaction, run: Run, new: Run) -> Run:
-    """Moves a run to its next turn, for the requester of `new`, or raises Conflict."""
+    """Moves the stored `run` to its next turn, or raises Conflict.
+
+    `new` is the run that the request would have created, had the thread id been free. The turn
+    takes its requester and its Slack conversation from `new`.
+    """
     if run.graph != new.graph or run.runner != new.runner:
         raise Conflict(f"This thread belongs to the {run.runner.name} graph {run.graph!r}.")
     return tx.save_run(runs.next_turn(run, new.requested_by, new.conversation))
 
 
 def start_turn(tx: Transaction, run: Run, start: Start) -> Submitted:
+    """Stores the turn's input, audits it, and queues the job that runs the agent."""
     tx.save_start(run, start)
     tx.audit("submitted", run, run.requested_by, graph=run.graph, turn=run.turn)
     tx.advance(run)

@@ -1,4 +1,8 @@
-"""Applies the passing of time and changed rules to gates, and finds runs that have no job."""
+"""Does the upkeep that no click or request sets off. `periodic.py` calls it on a timer.
+
+It applies reminders, escalations and expiries, moves gates under rules that have changed, and
+queues a new background job for any run that has lost its own.
+"""
 
 from datetime import timedelta
 from itertools import groupby
@@ -12,16 +16,22 @@ from sayso.store import queues
 from sayso.store.connections import outages_translated
 from sayso.store.database import Database
 
+_IDLE_BEFORE_CHECKED = timedelta(seconds=5)
+"""A run that has changed more recently than this is not checked for a lost job."""
+
 
 def sweep(database: Database, policy: Policy) -> None:
-    """Applies what has fallen due. Replicas may do so at once, since each locks the gate's run."""
+    """Applies the reminders, escalations and expiries that are due.
+
+    Several replicas may do so at once, since each locks a gate's run before it changes the gate.
+    """
     _catch_up(database, policy, queues.due(database.clock()))
 
 
 def requeue_orphans(database: Database) -> list[str]:
     """Queues a job for each run that is queued or running without one, and returns their ids."""
     with database.read() as reader:
-        stale = queues.at_work_since(reader, database.clock() - timedelta(seconds=5))
+        stale = queues.at_work_since(reader, database.clock() - _IDLE_BEFORE_CHECKED)
     with outages_translated():
         with_jobs = database.queue.threads_with_jobs() if stale else set()
     orphans = []
@@ -57,7 +67,7 @@ def _reroute_run(database: Database, policy: Policy, thread_id: str) -> None:
 
 
 def _catch_up(database: Database, policy: Policy, query: sa.Executable) -> None:
-    """Updates gates until the query finds none. A gate that is up to date no longer matches it."""
+    """Updates gates in batches until the query, which matches only outdated gates, finds none."""
     while True:
         with database.read() as reader:
             outdated = reader.connection.execute(query).all()
@@ -72,7 +82,7 @@ def _catch_up(database: Database, policy: Policy, query: sa.Executable) -> None:
 
 
 def _lock_name(row: sa.Row[Any]) -> tuple[str, str]:
-    """Names the lock that covers a gate: its group's if it has one, and otherwise its run's."""
+    """Names the lock that covers a gate: its run's, or the one that a group of runs shares."""
     if row.run_group:
         return row.run_group, ""
     return "", row.thread_id

@@ -1,4 +1,8 @@
-"""Ties a database to one Slack workspace, so that another's install cannot take over its gates."""
+"""Ties a database to one Slack workspace.
+
+Otherwise a Sayso with another workspace's token, pointed at this database by mistake, would take
+over its gates.
+"""
 
 from sayso.domain.message import Message
 from sayso.domain.values import fingerprint
@@ -10,7 +14,8 @@ from sayso.store.database import Database
 def claim(database: Database, token: str, team: str | None) -> None:
     """Records the workspace, or raises SaysoError if the database belongs to another.
 
-    `team` is None while Slack is down. Only a token that has been seen before is accepted then.
+    `team` is the id of the workspace that Slack says the bot `token` is for, or None while Slack is
+    down. A database that has a workspace then accepts only the token that it last recorded.
     """
     with database.write() as tx:
         owner = install.get(tx.connection, "slack_team")
@@ -28,12 +33,16 @@ def claim(database: Database, token: str, team: str | None) -> None:
 
 
 def unclaimed_card(database: Database) -> Message | None:
-    """Returns the latest card of a database that has no workspace yet, as in format 0001."""
+    """Returns the latest card, if the database has cards but no workspace on record.
+
+    The first version of the tables recorded none. The card's link shows which workspace it was.
+    """
     with database.read() as reader:
         return None if install.get(reader.connection, "slack_team") else reader.latest_card()
 
 
 def advice(team: str) -> str:
+    """Returns the end of an error message: how to move the database to the workspace `team`."""
     return (
         "Give each install its own database or schema. To move this one on purpose, run: "
         f"INSERT INTO sayso_install (key, value) VALUES ('slack_team', '{team}') "
