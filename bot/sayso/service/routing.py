@@ -19,6 +19,7 @@ from sayso.domain.message import card_copy, reply
 from sayso.domain.pauses import answered
 from sayso.domain.rules import Policy
 from sayso.domain.run import Run
+from sayso.domain.totals import Totals
 from sayso.domain.transitions import Circumstances, Step
 from sayso.service import consequences, run_endings
 from sayso.store.transaction import Transaction
@@ -75,8 +76,10 @@ def update_totals(tx: Transaction, run: Run, policy: Policy) -> None:
     """Matches a group's pending gates against the rules again, since their total has changed."""
     if not policy.has_totals(run.graph):
         return
-    circumstances = circumstances_of(tx, run, policy)
-    for gate in tx.gates_of_group(run, "pending"):
+    pending = tx.gates_of_group(run, "pending")
+    totals = Totals(lambda: pending + tx.gates_of_group(run, "approved"))
+    circumstances = Circumstances(policy, totals, tx.now)
+    for gate in pending:
         if not transitions.is_due(gate, tx.now):  # `sweep.py` is about to reroute a due gate
             _save_rerouted(tx, gate, transitions.route(gate, circumstances), policy)
 
