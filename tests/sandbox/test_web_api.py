@@ -149,3 +149,9 @@ def test_ids_from_a_rules_file_come_to_exist():
     assert {"W9", "U0SAYSO", "U0BOB"} <= workspace.channels["C9"].members
     assert workspace.groups["S9"].members == {"U0ALICE", "U0BOB", "U0CAROL"}
     assert "W9" not in Workspace.sample().users
+
+
+def test_the_bot_cannot_update_a_persons_message(slack, api):
+    said = slack.say("U0ALICE", "Mine.")
+    edit = {"channel": "C0APPROVALS", "ts": said.ts, "text": "Not yours."}
+    assert error(api.chat_update, **edit) == "cant_update_message"

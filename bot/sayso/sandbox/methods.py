@@ -72,6 +72,8 @@ def update_message(state: State, args: JsonObject) -> JsonObject:
     old = state.history.find(channel.id, required(args, "ts"))
     if not old:
         raise ApiError("message_not_found")
+    if old.user != BOT_USER:
+        raise ApiError("cant_update_message")
     new = state.history.save(old.updated(args))
     return {"channel": new.channel, "ts": new.ts, "text": new.text, "message": new.to_wire()}
 
