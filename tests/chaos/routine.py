@@ -9,7 +9,7 @@ from random import Random
 
 import httpx
 
-from tests.chaos import journal
+from tests.chaos import board, journal
 from tests.chaos.evidence import Submission
 
 CHANNEL = "C0ROUTINE"
@@ -61,6 +61,13 @@ def payments(cluster, evidence, seed):
         finally:
             closing.set()
         sender.result()
+
+
+def retry_failed(slack, user):
+    """Presses Retry on each payment that was killed so often that Sayso left it to a person."""
+    for message in slack.messages(CHANNEL):
+        if "retry" in board.buttons(message):
+            assert slack.click(user, message, "Retry").ok
 
 
 def _send(cluster, evidence, number, amount):

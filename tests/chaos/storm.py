@@ -37,6 +37,8 @@ def play(load, seed, folder, without=None):
             with routine.payments(cluster, evidence, seed):
                 _perform(steps, mishaps, teams, shared)
             cluster.whole()
+            _await_calm(url)
+            routine.retry_failed(slack, teams[0][0])
             evidence.unfinished_jobs = _await_calm(url)
         evidence.audit = records.audit(cluster.servers[0].bot)
         evidence.refunds = records.refunds(url)
