@@ -1,4 +1,7 @@
-"""What a graph needs to ask a person. Every other module of this package is private."""
+"""Defines `ask`, which a LangGraph node calls to get a person's verdict before it acts.
+
+`ask`, `Verdict` and `Declined` are the package's public names. Every other module is private.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -23,7 +26,7 @@ class Verdict(Mapping[str, Any]):
     args: dict[str, Any] = field(default_factory=dict)
     """The action's arguments as approved. Act on these: a reviewer may have edited them."""
     gate_id: str = ""
-    """The gate's id stays the same when a node is replayed, so use it as an idempotency key."""
+    """The gate's id stays the same when its node runs again, so use it as an idempotency key."""
     rule: str | None = None
     """The name of the rule that decided it. The mapping has this key only if a rule did."""
 
@@ -43,7 +46,8 @@ class Verdict(Mapping[str, Any]):
         return len(list(iter(self)))
 
     def _asdict(self) -> dict[str, Any]:
-        # Checkpoints store this. During an upgrade, an older replica would fail on a `rule` key.
+        # LangGraph calls this to store a verdict in a checkpoint. `rule` is left out when it is
+        # None, because during an upgrade an older replica would fail on that key.
         return dict(self)
 
 
@@ -90,6 +94,7 @@ def ask(
 
 
 def _as_verdict(answer: object, action: Mapping[str, Any]) -> Verdict:
+    """Converts the value that the graph was resumed with. Only `approved: True` is a yes."""
     if isinstance(answer, bool):  # a graph's own tests resume it with Command(resume=True)
         answer = {"approved": answer}
     if not isinstance(answer, Mapping):

@@ -1,4 +1,4 @@
-"""Builds every part of a server, and connects the parts to each other.
+"""Builds every part of a Sayso server, and connects the parts to each other.
 
 Nothing here starts any work. `serving.py` starts and stops the `Bot` that `wire` returns.
 """
@@ -58,17 +58,19 @@ from sayso.tickets.submit import Intake
 from sayso.webhooks import Webhooks
 
 _UPDATE_DELAY_SECONDS = 0.05
+"""How long a card's update waits if no run was queued with it. See `_wake_queues`."""
 
 log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
 class Setup:
-    """A setup holds what a command has loaded and checked before it starts a server."""
+    """A setup holds what `sayso serve` or `sayso dev` has loaded and checked before it starts."""
 
     settings: BotSettings
     graphs: Mapping[str, HostedGraph]
     policy: Policy
+    """The rules at start-up. After a reload, the `Reloader` has the ones in force."""
     database: Database
     read_policy: Callable[[], Policy]
     """Reads the rules again, as `policy` was read."""
@@ -83,6 +85,7 @@ class Setup:
 
     @property
     def intake(self) -> Intake | None:
+        """Returns what starts runs from support tickets, or None if no graph is chosen for them."""
         return Intake.for_graphs(self.database, self.graphs)
 
 
@@ -98,11 +101,13 @@ class GraphParts:
     advancer: Advancer
 
     async def read_state(self, run: Run, start: Start) -> object:
+        """Returns the state of the run's graph. `start` is the input of its current turn."""
         if run.runner not in self.runners:
             raise Conflict("This is an approval, whose state is with its caller.")
         return await self.runners[run.runner].state(run, start)
 
     def server_problems(self) -> dict[str, str]:
+        """Returns the problem of each Agent Server that has one, by its graph's name."""
         return {name: server.problem for name, server in self.servers.items() if server.problem}
 
 
@@ -133,6 +138,7 @@ class Bot:
     setup: Setup
     reloader: Reloader
     status_watch: StatusWatch
+    """Tells the code that waits for a run when that run's status changes."""
     graphs: GraphParts
     slack: SlackParts
     worker: Worker
@@ -140,6 +146,7 @@ class Bot:
     """The kinds of job that this server's settings and rules never call for."""
     periodic: PeriodicTasks
     waiters: Waiters
+    """The HTTP requests that are held open until a run changes."""
     web: FastAPI
 
 
@@ -235,6 +242,8 @@ def _slack_parts(
         renderer,
         settings.post_interval,
         RetiredChannels(database, current_policy, settings.digest_channel),
+        # This is the wait before a search for a second copy of a message, which a frozen replica
+        # may still post after its jobs have been taken over.
         retract_after=4 * settings.takeover_after.total_seconds(),
         watch=status_watch,
     )
@@ -303,9 +312,10 @@ def _idle_jobs(setup: Setup) -> set[str]:
 
 
 def _wake_queues(worker: Worker, graphs: GraphParts, jobs: list[Job]) -> None:
-    """Wakes the queues of new jobs, so that those do not wait for the next poll.
+    """Wakes the queues of new jobs, so that the jobs do not wait for the next poll.
 
-    Updates of cards wait a moment, so that a quick run can end and have its outcome posted first.
+    Updates of cards (`redraw` jobs) wait a moment, so that a quick run can end and have its outcome
+    posted first.
     """
     updates = [job for job in jobs if job.kind == "redraw"]
     others = [job for job in jobs if job.kind != "redraw"]

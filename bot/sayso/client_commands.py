@@ -1,7 +1,8 @@
-"""Runs `sayso ask`, `hook` and `mcp`, whose code is the client's.
+"""Runs `sayso ask`, `sayso hook` and `sayso mcp`, whose code is in the package sayso-client.
 
-sayso-client is on no package index, so the wheel carries a copy. The copy is outside the usual
-path: an installed sayso-client, of any version, shares no file with it.
+sayso-client is on no package index, so Sayso's wheel carries a copy in `sayso/_bundled/`. That
+folder is put on the import path only here, so the copy shares no file with a sayso-client that the
+user has installed.
 """
 
 import sys
@@ -16,6 +17,7 @@ HELP = {
 
 
 def run(name: str, arguments: list[str]) -> int:
+    """Runs the subcommand with this name, and returns its exit code."""
     sys.path.insert(0, _folder_of_client())
     if name == "ask":
         from sayso_client import _ask
@@ -34,7 +36,11 @@ def _folder_of_client() -> str:
 
 
 def _read_env_file() -> Mapping[str, str | None]:
-    """Reads `.env` without loading it into the environment, which the command would inherit."""
+    """Reads `.env` for `sayso ask`, without loading it into the environment.
+
+    A program that `sayso ask` runs after a yes would inherit the environment, and with it the
+    file's secrets.
+    """
     from dotenv import dotenv_values
 
     return dotenv_values(".env", encoding="utf-8-sig")

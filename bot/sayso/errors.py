@@ -33,4 +33,4 @@ class RetryLater(Exception):
     """The job cannot be done here and now. It goes back on the queue, and frees its slot."""
 
     def __init__(self, seconds: float = 1) -> None:
-        self.seconds = seconds
+        self.seconds = seconds  # how long the job waits before its next attempt

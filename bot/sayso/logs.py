@@ -19,9 +19,10 @@ _LONGEST_LIBRARY_LINE = 200
 
 
 class _StandardError:
-    """This logger drops a line that it cannot write, so that a full disk fails no click or job.
+    """This logger writes to stderr, and drops a line if it cannot, as when the disk is full.
 
-    The standard library's loggers do too, but a graph that configures logging can turn those off.
+    Otherwise the error would fail the click or the job that was logging. The standard library's
+    loggers also drop such lines, but a graph that configures logging can turn those loggers off.
     """
 
     def __init__(self) -> None:
@@ -64,7 +65,8 @@ def _configure_library_logs(shared: list[Processor], render: Processor) -> None:
     )
     handler.setLevel(logging.WARNING)
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    # LangGraph warns of each class that it finds in a checkpoint. Ours are allowed in strict mode.
+    # LangGraph warns that its strict mode would refuse each unregistered class in a checkpoint.
+    # Sayso's own classes are allowed in that mode, so the warning about them is dropped.
     logging.getLogger("langgraph.checkpoint.serde.jsonplus").addFilter(
         lambda record: "unregistered type sayso." not in record.getMessage()
     )
@@ -88,6 +90,6 @@ def _without_error_message(_logger: object, _method: str, event: EventDict) -> E
 
 
 def _first_line(_logger: object, _method: str, event: EventDict) -> EventDict:
-    """Keeps a library's first line only, since whole payloads and statements follow it."""
+    """Keeps a library's first line only, since whole payloads and SQL statements follow it."""
     first_line = str(event["event"]).partition("\n")[0]
     return {**event, "event": redact(first_line[:_LONGEST_LIBRARY_LINE])}

@@ -1,4 +1,9 @@
-"""Runs a server's timed work: deadlines, the digest, clean-up, and taking over from replicas."""
+"""Runs a Sayso server's timed work: deadlines, the digest, clean-up, and failover.
+
+Several servers (replicas) can share one PostgreSQL database. Each records a heartbeat there, and
+takes over the jobs of any replica whose heartbeats stop. SQLite allows only one server, so it has
+no heartbeats.
+"""
 
 import asyncio
 import inspect
@@ -24,6 +29,8 @@ from sayso.tickets.submit import Intake
 SWEEP_SECONDS = 1
 ORPHAN_SECONDS = 5
 TIDY_SECONDS = 600
+_BEATS_PER_TAKEOVER = 5
+"""How many heartbeats a replica sends in each period of SAYSO_TAKEOVER_AFTER."""
 
 log = structlog.get_logger()
 
@@ -37,6 +44,7 @@ class PeriodicTasks:
     settings: Settings
     worker: Worker
     intake: Intake | None
+    """Starts runs from support tickets. Its graph's extension can have timed work too."""
     _connected_since: float | None = None
     """Since when this replica's heartbeats have reached the database without a gap."""
     _last_beat: float = 0
@@ -54,11 +62,13 @@ class PeriodicTasks:
             self._tidy: min(TIDY_SECONDS, self._retention_seconds()),
         }
         if not self.database.is_sqlite:
-            intervals[self._take_over] = self.settings.takeover_after.total_seconds() / 5
+            intervals[self._take_over] = (
+                self.settings.takeover_after.total_seconds() / _BEATS_PER_TAKEOVER
+            )
         return [asyncio.create_task(every(seconds, task)) for task, seconds in intervals.items()]
 
     def join(self) -> None:
-        """Records that this replica is alive, so that others leave it the jobs that it takes."""
+        """Records a first heartbeat, so that other replicas do not take over this one's jobs."""
         if not self.database.is_sqlite:
             heartbeats.beat(self.database, self.worker.id, forget_after=None)
 
@@ -68,7 +78,11 @@ class PeriodicTasks:
             heartbeats.leave(self.database, self.worker.id)
 
     def digest(self, tick: datetime | None = None) -> None:
-        """Queues the digest that is due, which at start-up is one that was missed."""
+        """Queues the digest for the latest scheduled time, unless it has been queued before.
+
+        `tick` is the time for which the schedule fired. Start-up passes none, to catch up on a
+        digest that was missed while no server ran.
+        """
         schedule = digests(self.database, self.settings, self.intake)
         now = self.database.clock()
         if tick:
@@ -77,6 +91,7 @@ class PeriodicTasks:
         schedule.queue(schedule.occasion(now), self.current_policy())
 
     def _sweep(self) -> None:
+        """Applies to pending gates whatever has fallen due, such as a reminder or an expiry."""
         sweep.sweep(self.database, self.current_policy())
 
     def _tick_extension(self) -> None:
@@ -84,6 +99,7 @@ class PeriodicTasks:
             self.intake.tick(self.current_policy())
 
     def _find_orphans(self) -> None:
+        """Queues a job for each unfinished run that has lost its own, and requeues stuck jobs."""
         for thread_id in sweep.requeue_orphans(self.database):
             log.warning("run_requeued", thread_id=thread_id)
         self.worker.requeue_stranded()
@@ -92,6 +108,7 @@ class PeriodicTasks:
         return self.settings.retention.total_seconds() if self.settings.retention else TIDY_SECONDS
 
     def _tidy(self) -> None:
+        """Brings waiting gates under the current rules, and erases old jobs and old runs' text."""
         sweep.reroute(self.database, self.current_policy())
         self.worker.prune()
         if self.settings.retention:
@@ -111,8 +128,8 @@ class PeriodicTasks:
         can_judge = now - self._connected_since >= limit.total_seconds()
         heartbeats.beat(self.database, self.worker.id, forget_after=limit if can_judge else None)
         self._last_beat = now
-        # A replica beats before it takes its first job. Read in this order, a replica that has
-        # just started cannot be among the owners and missing from the living.
+        # The owners of jobs are read before the heartbeats. A replica sends a heartbeat before it
+        # takes its first job, so in this order one that has just started never looks dead.
         owners = self.worker.owners()
         alive = heartbeats.alive(self.database)
         dead = owners - alive
@@ -122,6 +139,7 @@ class PeriodicTasks:
 
 
 def digests(database: Database, settings: Settings, intake: Intake | None) -> Digests:
+    """Returns what queues the digest, with any line that the ticket graph adds to it."""
     extension = intake.extension if intake else Extension()
     return Digests(
         database,
@@ -135,7 +153,10 @@ def digests(database: Database, settings: Settings, intake: Intake | None) -> Di
 
 
 async def every(seconds: float, task: Callable[[], object]) -> None:
-    """Runs the task, waits, and runs it again, even if it fails. A sync task runs in a thread."""
+    """Runs the task for ever, waiting `seconds` after each time that it returns or fails.
+
+    A task that is not async runs in a Python thread, so that it does not block the event loop.
+    """
     name = task.__name__.strip("_")
     while True:
         try:

@@ -1,4 +1,8 @@
-"""Holds the rules in force, and reads their file again when asked to."""
+"""Holds the rules in force, and reads their file again so that a change needs no restart.
+
+A SIGHUP requests a reload. Under `sayso dev`, so does saving the file. A `Policy` is the whole set
+of rules, as read from the file and the settings.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -61,15 +65,18 @@ class Reloader:
             previous = latest
 
     def _saved_at(self) -> int | None:
+        """Returns when the file was last modified, in nanoseconds, or None if it is unreadable."""
         try:
             return self._file.stat().st_mtime_ns
         except OSError:
             return None
 
     def _reload(self) -> None:
+        """Puts the file's rules in force, and applies them to the gates that are waiting."""
         try:
             policy = self._read_new_policy()
-            # This comes first, so that no verdict is given under rules that the audit trail lacks.
+            # The change is audited before it takes effect, so that no verdict is given under rules
+            # that the audit trail lacks.
             rule_changes.record(self._database, policy)
         except SaysoError as error:
             log.error("rules_not_reloaded", cause=str(error), effect="The old rules stay.")
@@ -80,6 +87,11 @@ class Reloader:
         sweep.reroute(self._database, policy)
 
     def _read_new_policy(self) -> Policy:
+        """Reads the rules, and refuses a change that a running server cannot safely follow.
+
+        A file that has vanished would otherwise count as empty, and drop every rule. Remote graphs
+        and tokens are set up only once, at start-up.
+        """
         if self._had_file and not self._file.exists():
             raise SaysoError(f"{self._file} is gone. To have no rules, leave it empty.")
         policy = self._read_policy()
@@ -91,4 +103,5 @@ class Reloader:
 
 
 def _token_variables(policy: Policy) -> dict[str, str]:
+    """Returns the variable that holds the token of each source (a program that asks over HTTP)."""
     return {name: source.token_env for name, source in policy.sources.items() if source.token_env}

@@ -1,6 +1,8 @@
-"""Reads the rules file from disk, and the environment variables that it names.
+"""Reads the rules file from disk, and the secrets in the environment variables that it names.
 
-The parsing of the file's text is in `domain/rules_file.py`.
+Besides rules, the file describes remote graphs (those on an Agent Server) and sources (programs
+that ask for approvals over HTTP). Either can name a variable that holds its secret. The parsing of
+the file's text into a `Policy` is in `domain/rules_file.py`.
 """
 
 import difflib
@@ -53,7 +55,7 @@ def load_policy(settings: Settings, hosted: Collection[str]) -> Policy:
 
 
 def remote_names(settings: Settings) -> set[str]:
-    """Returns the names, ours and the server's, of the graphs that are on Agent Servers."""
+    """Returns both names of each remote graph: its name in Sayso, and on its Agent Server."""
     tables = from_rules_file(settings, remote_tables)
     assistants = {str(table["assistant"]) for table in tables.values()}
     return set(tables) | assistants
@@ -75,7 +77,7 @@ def source_tokens(settings: Settings, policy: Policy) -> dict[str, str]:
 
 
 def api_keys(policy: Policy) -> dict[str, str]:
-    """Returns the key of each remote graph that has one."""
+    """Returns the Agent Server's API key for each remote graph that has one, by graph name."""
     keys = {}
     for name, graph in policy.remote_graphs.items():
         if graph.api_key_env:
@@ -84,17 +86,22 @@ def api_keys(policy: Policy) -> dict[str, str]:
 
 
 def _read_secret(variable: str, named_by: str) -> str:
+    """Returns a variable's value. `named_by` is the key in the rules file, for the error."""
     secret = os.environ.get(variable, "").strip()
     if secret:
         return secret
     if re.fullmatch("[A-Z][A-Z0-9_]*", variable):
         raise SaysoError(f"{named_by}: {variable} is not set")
-    # The file may hold the secret itself in place of a variable's name, so this does not quote it.
+    # This does not look like a variable's name. It may be the secret itself, written in the file by
+    # mistake, so the error does not quote it.
     raise SaysoError(f"{named_by}: the variable that it names is not set")
 
 
 def misspelt_settings(settings: Settings) -> Iterator[str]:
-    """Yields a warning for each SAYSO_ variable that is no setting and is not in the rules file."""
+    """Yields a warning for each SAYSO_ environment variable that is not a setting.
+
+    A variable that the rules file mentions gets no warning, since it may hold a token or a key.
+    """
     known = known_variables()
     for name in sorted(os.environ.keys() - _words_in_rules_file(settings)):
         if not name.upper().startswith("SAYSO_") or name.upper() in known:

@@ -1,4 +1,4 @@
-"""Runs a server: starts the parts that `app.py` has wired, waits for a signal, and stops them."""
+"""Runs a Sayso server: starts the parts that `app.py` wired, waits for a signal, and stops them."""
 
 import asyncio
 import gc
@@ -27,6 +27,10 @@ from sayso.slack.ownership import refuse_others_cards
 DRAIN_SECONDS = 20
 """How long a server that is stopping waits for the jobs that it has begun."""
 SLACK_TIMEOUT = aiohttp.ClientTimeout(total=20, connect=5)
+_CLOSING_SECONDS = 2
+"""How much longer than DRAIN_SECONDS the whole stop may take, for its other steps."""
+_BLOCKING_CALLS_AT_ONCE = 64
+"""The number of Python threads for `asyncio.to_thread`, which is how the database is called."""
 
 T = TypeVar("T")
 
@@ -34,6 +38,7 @@ log = structlog.get_logger()
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Opens the socket for HTTP requests, or raises a SaysoError if it cannot be opened."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=1024)
@@ -41,6 +46,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise SaysoError(
             f"Cannot listen on {host}:{port}: {error}. Choose another --port."
         ) from error
+    # Without this, a response on a kept-alive connection can wait for a delayed TCP ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -52,9 +58,15 @@ async def serve(
     other_app: ASGIApp | None,
     on_ready: Callable[[], None],
 ) -> None:
-    """Serves until SIGINT or SIGTERM. `other_app` gets the paths that the bot does not use."""
+    """Serves until SIGINT or SIGTERM.
+
+    `other_app`, which is the sandbox under `sayso dev`, gets the paths that the bot does not use.
+    `on_ready` is called once the bot has started, just before it answers its first request.
+    """
     loop = asyncio.get_running_loop()
-    loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="sayso"))
+    loop.set_default_executor(
+        ThreadPoolExecutor(_BLOCKING_CALLS_AT_ONCE, thread_name_prefix="sayso")
+    )
     should_stop = asyncio.Event()
     loop.add_signal_handler(signal.SIGINT, should_stop.set)
     loop.add_signal_handler(signal.SIGTERM, should_stop.set)
@@ -81,7 +93,7 @@ async def serve(
             log.info("stopping")
             lifecycle.stopping = True
             with suppress(TimeoutError):
-                await asyncio.wait_for(_stop(bot, tasks), DRAIN_SECONDS + 2)
+                await asyncio.wait_for(_stop(bot, tasks), DRAIN_SECONDS + _CLOSING_SECONDS)
         finally:
             web_server.should_exit = True
             await serving
@@ -127,6 +139,8 @@ async def _check_workspace(bot: Bot) -> None:
 
 def _start_watching(bot: Bot) -> list[asyncio.Task[None]]:
     """Starts the tasks that look out for changes to runs, lists, rules and Agent Servers."""
+    # `reload_on_request` and `watch_file` loop by themselves, so `every` only restarts them after a
+    # failure.
     loops = [
         every(status_watch.POLL_SECONDS, bot.status_watch.poll),
         every(1, bot.slack.home.keep_current),
@@ -179,8 +193,8 @@ class _WebServer(uvicorn.Server):
             log_config=None,
             access_log=False,
             timeout_graceful_shutdown=3,
-            # Clients and proxies must close an idle connection first, or one of their requests
-            # can arrive just as we close it.
+            # This is long so that clients and proxies close an idle connection before Sayso does.
+            # Otherwise a request could arrive just as Sayso closes the connection.
             timeout_keep_alive=75,
         )
         super().__init__(config)

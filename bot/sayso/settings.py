@@ -1,4 +1,8 @@
-"""Defines the settings, and reads them from the environment and `.env`."""
+"""Defines the settings, and reads them from the environment and `.env`.
+
+`docs/reference/settings.md` says what each one means. A wrong value gives an error that names its
+environment variable.
+"""
 
 import base64
 import difflib
@@ -34,8 +38,8 @@ _DRIVERS = {
     "postgres": "postgresql+psycopg",
     "postgresql": "postgresql+psycopg",
 }
-_SHORTEST_WEBHOOK_KEY = 24
-_LONGEST_COMMAND = 32
+_SHORTEST_WEBHOOK_KEY = 24  # bytes, the least that the Standard Webhooks specification allows
+_LONGEST_COMMAND = 32  # characters, which is Slack's limit for a slash command
 
 
 def _split_at_commas(value: object) -> object:
@@ -45,6 +49,7 @@ def _split_at_commas(value: object) -> object:
 
 
 def _strictness(value: object) -> bool | str:
+    """Parses SAYSO_STRICT_ANSWERS, which is a boolean or the word "explicit"."""
     if str(value).strip().lower() == "explicit":
         return "explicit"
     try:
@@ -109,7 +114,10 @@ class Settings(BaseSettings):
 
     @property
     def default_rule(self) -> Rule:
-        """Returns a placeholder, since a command that does not talk to Slack needs no channel."""
+        """Returns the rule for a gate that no rule in the file matches.
+
+        Here it is a placeholder, since a subcommand that does not talk to Slack needs no channel.
+        """
         return Rule(name="", channel="C0", approvers=(EVERYONE,))
 
     @property
@@ -128,6 +136,7 @@ class Settings(BaseSettings):
     @field_validator("webhook_secret")
     @classmethod
     def _can_sign(cls, secret: str | None, info: ValidationInfo) -> str | None:
+        """Requires a secret that can sign webhooks, if either a secret or a URL is set."""
         if not secret and not info.data.get("webhook_url"):
             return None
         if len(_webhook_key(secret or "")) < _SHORTEST_WEBHOOK_KEY:
@@ -199,6 +208,7 @@ class BotSettings(Settings):
     @field_validator("signing_secret")
     @classmethod
     def _has_a_transport(cls, secret: str | None, info: ValidationInfo) -> str | None:
+        """Requires a way to hear from Slack: an app token, or a signing secret for HTTP."""
         # An app token that is wrong is absent from `info.data`, and has an error of its own.
         lacks_app_token = "app_token" in info.data and info.data["app_token"] is None
         if not secret and lacks_app_token:
@@ -219,7 +229,7 @@ S = TypeVar("S", bound=Settings)
 
 
 def read_dotenv() -> None:
-    """Loads `.env` into the environment, for graphs. A variable that is already set wins."""
+    """Loads `.env` into the environment, where graphs see it too. A variable already set wins."""
     try:
         load_dotenv(".env", encoding="utf-8-sig")
     except ValueError as error:
@@ -238,6 +248,7 @@ def load_settings(kind: type[S], **overrides: Any) -> S:
 def known_variables() -> set[str]:
     """Returns the names of the environment variables that Sayso reads."""
     of_fields = {_variable(BotSettings, field) for field in BotSettings.model_fields}
+    # The client reads SAYSO_URL, and `sayso dev` sets SAYSO_SANDBOX for graphs.
     return of_fields | {"SAYSO_URL", "SAYSO_SANDBOX"}
 
 

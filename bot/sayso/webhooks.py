@@ -1,4 +1,9 @@
-"""Delivers webhooks as Standard Webhooks describes them: signed, and tried again for days."""
+"""Posts events to SAYSO_WEBHOOK_URL, so that other programs learn of them without polling.
+
+Delivery follows the Standard Webhooks specification: each request is signed, and one that fails is
+tried again for days. A webhook is stored as a `Message` whose body is an `Event`, which holds the
+payload, the count of failures and the time of the next attempt.
+"""
 
 import asyncio
 import json
@@ -49,17 +54,19 @@ class Webhooks:
     secret: str | None
 
     async def deliver(self, message_id: str) -> None:
+        """Makes one attempt, unless the webhook has been sent or dropped, or is not due yet."""
         message = await asyncio.to_thread(self._read, message_id)
         if not message or message.state != UNSENT:
             return
-        # `sayso jobs --retry` leaves the earlier job queued, and that must not add an attempt.
+        # `sayso jobs --retry` queues a new job and leaves the earlier one queued. The earlier job
+        # must not add an attempt, so a job that is over a second early does nothing.
         if event_of(message).due > time.time() + 1:
             return
         problem, asked_wait = await self._send(message)
         await asyncio.to_thread(self._record, message, problem, asked_wait)
 
     async def _send(self, message: Message) -> tuple[str | None, float]:
-        """Returns the problem, if there was one, and how long the receiver asked us to wait."""
+        """Posts the webhook. Returns the problem or None, and the seconds of any Retry-After."""
         if not (self.url and self.secret):
             return "SAYSO_WEBHOOK_URL is not set", 0
         webhook_id = f"msg_{fingerprint(message.id)}"
@@ -90,6 +97,7 @@ class Webhooks:
             return reader.message(message_id)
 
     def _record(self, message: Message, problem: str | None, asked_wait: float) -> None:
+        """Marks the webhook as sent, or drops it for good, or queues its next attempt."""
         failures = event_of(message).failures
         with self.database.write() as tx:
             if not problem:

@@ -1,6 +1,8 @@
 """Serves `/v1/approvals`, through which agents that Sayso does not host ask for a verdict.
 
-The routes' docstrings are published in the OpenAPI schema.
+The program that asks is the approval's source. A token's scope is the one source that the token may
+act for, or None for SAYSO_API_TOKEN, which may act for any. The work is done by `Approvals`, in
+`runners/external.py`. The routes' docstrings are published in the OpenAPI schema.
 """
 
 import asyncio
@@ -32,6 +34,7 @@ def routes(approvals: Approvals, tokens: Tokens, waiters: Waiters) -> APIRouter:
     async def read_address(
         id: str, source: _Source = None, scope: str | None = token_scope
     ) -> Address:
+        """Returns which approval the URL means: its id, and the source to look in, if any."""
         return Address(clean(id), _source_within(scope, source))
 
     from_url: Any = Depends(read_address)
@@ -107,7 +110,8 @@ def routes(approvals: Approvals, tokens: Tokens, waiters: Waiters) -> APIRouter:
 def _as_request(
     body: models.NewApproval, scope: str | None, idempotency_key: str | None
 ) -> external.Request:
-    """Checks what the model's own validation cannot, and returns the request."""
+    """Checks what pydantic's validation of the body cannot, and returns the request."""
+    # HTTP clients collapse "." and ".." in a path, so no URL could name an id such as "a/../b".
     id_segments = (body.id or "").split("/")
     if "." in id_segments or ".." in id_segments:
         raise Problem(422, ("id", "A URL cannot hold this, so it could not be read back."))
@@ -136,6 +140,11 @@ def _source_within(scope: str | None, named: str | None) -> str | None:
 
 
 def _require_one_question(asked: JsonObject) -> None:
+    """Requires the body to ask in exactly one of two ways.
+
+    Either `interrupt` holds the value that a LangGraph graph passed to `interrupt()`, or the body
+    has the keys of Sayso's own payload, with at least a `question` or an `action`.
+    """
     if "interrupt" in asked:
         payload_keys = asked.keys() - {"interrupt", "response_schema"}
         if payload_keys:
@@ -156,10 +165,12 @@ def _is_empty(action: Json) -> bool:
 def _view(approval: Approval, **optional_fields: Json) -> ApprovalOut:
     """Returns the response. An optional field that is not set is left out of its JSON."""
     run = approval.run
+    # `resume` is a tuple of one value or of none, since null is itself a value to resume with.
     if approval.resume:
         optional_fields["resume"] = approval.resume[0]
     verdict = None
     if approval.verdict is not None:
+        # As a mapping, a verdict lacks `rule` unless a rule decided. The API always has the key.
         verdict = {**approval.verdict, "rule": approval.verdict.rule}
     outcome = None
     if run.outcome is not None:

@@ -40,6 +40,7 @@ def invalid(errors: Iterable[Mapping[str, Any]]) -> Problem:
     """Converts pydantic's errors, and leaves out their values, which may be a customer's words."""
     causes = []
     for error in errors:
+        # FastAPI starts a location with the part of the request, which is not a field's name.
         path = [str(part) for part in error["loc"] if part not in ("query", "path", "header")]
         field = ".".join(path) or "body"
         causes.append((field, error["msg"]))
@@ -47,6 +48,7 @@ def invalid(errors: Iterable[Mapping[str, Any]]) -> Problem:
 
 
 async def read_bytes(request: Request) -> bytes:
+    """Returns the request's body, and stops reading as soon as it is over MAX_BYTES."""
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
@@ -60,6 +62,7 @@ async def read_model(request: Request, model: type[Model]) -> Model:
 
 
 async def read_optional_model(request: Request, model: type[Model]) -> Model:
+    """Reads the body as `read_model` does, but gives an empty body the model's defaults."""
     body = await read_bytes(request)
     return _parse(body, model) if body.strip() else model()
 
@@ -83,9 +86,10 @@ def documented(model: type[BaseModel], *, required: bool = True) -> JsonObject:
 
 
 def _storable(value: Json, field: str, depth: int) -> Json:
-    """Returns the value as a checkpoint can hold it, or refuses it before it can fail a run.
+    """Returns the value in a form that LangGraph's checkpoints can store, or raises a Problem.
 
-    `field` is the body's top-level key that the value is under, for the error to name.
+    A value that cannot be stored would otherwise be accepted now, and fail its run later. `field`
+    is the body's top-level key that the value is under, for the error to name.
     """
     if isinstance(value, dict | list) and depth > MAX_DEPTH:
         raise Problem(422, (field or "body", _TOO_DEEP))

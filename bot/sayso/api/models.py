@@ -1,4 +1,4 @@
-"""Defines the bodies that `/v1` takes and gives.
+"""Defines the JSON bodies of the requests and responses of the HTTP API, `/v1`.
 
 Programs are written against these, so add fields and never remove one. A model's docstring is
 published in the OpenAPI schema, so notes for this file's reader are comments.
@@ -14,9 +14,11 @@ from sayso.domain.question import Decision
 from sayso.domain.values import Json, JsonObject
 from sayso.domain.views import GateOut
 
+# These keys of LangGraph's config say which run and which checkpoint to go on from.
 _RESERVED_KEYS = ("thread_id", "run_id", "checkpoint_id", "checkpoint_ns", "checkpoint_map")
 _TEN_YEARS_IN_SECONDS = 10 * 365 * 86400
 
+# A name that a caller chooses. It has the limits of a thread id, and may be sent as a number.
 _Name = Annotated[ThreadId | None, Field(coerce_numbers_to_str=True)]
 
 
@@ -58,12 +60,14 @@ class NewRun(BaseModel):
         return value
 
 
+# The response of GET /v1/gates.
 class GatePage(BaseModel):
     gates: list[GateOut]
     next: str | None
     """The `cursor` of the next page."""
 
 
+# The response of GET /v1/runs/{thread_id}/state.
 class StateOut(BaseModel):
     values: Json
 
@@ -77,11 +81,13 @@ class Action(BaseModel):
     args_schema: Annotated[JsonObject | None, Field(alias="schema")] = None
 
 
+# The body of POST /v1/approvals, with which a program asks for a verdict.
 class NewApproval(BaseModel):
     """A request has either the keys of a Sayso payload, or `interrupt`."""
 
     model_config = ConfigDict(extra="forbid")
 
+    # These are the keys of a Sayso payload, which say what the card shows.
     question: str | None = None
     rationale: str | None = None
     reason: str | None = None
@@ -93,6 +99,8 @@ class NewApproval(BaseModel):
     action: Action | None = None
     decisions: list[Decision] | None = None
 
+    # In their place, a caller can send the value that its own graph passed to `interrupt()`, with a
+    # JSON Schema for the answer.
     interrupt: Json = None
     response_schema: JsonObject | None = None
 
@@ -104,6 +112,7 @@ class NewApproval(BaseModel):
     timeout: Annotated[float | None, Field(gt=0, le=_TEN_YEARS_IN_SECONDS, strict=True)] = None
     """The seconds after which it is withdrawn, if nobody has answered."""
     source: SourceName | None = None
+    """The name of the program that asks."""
     requested_by: UserId | None = None
 
     @field_validator("action", mode="before")
@@ -118,16 +127,19 @@ class NewApproval(BaseModel):
         return {key: value for key, value in sent.items() if value is not None}
 
 
-# The body of POST /v1/approvals/{id}/claim, which spends a yes.
+# The body of POST /v1/approvals/{id}/claim. A caller claims a yes just before it acts. Only one
+# claim succeeds, so one yes cannot lead to two actions.
 class Claim(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     will_report: bool = True
-    """False ends the approval, with a card that says that no outcome is to come."""
+    """Whether the caller will report an outcome. If not, the approval ends with the claim."""
     max_age: Annotated[float | None, Field(ge=0, le=_TEN_YEARS_IN_SECONDS)] = None
     """A yes that was given more than this many seconds ago lapses, and is not handed out."""
 
 
+# The body of POST /v1/approvals/{id}/compare, which checks that a graph still asks the question
+# that its card showed.
 class Comparison(BaseModel):
     """A comparison holds what a graph asks when it is replayed, just before its resume."""
 

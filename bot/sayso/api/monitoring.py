@@ -1,4 +1,8 @@
-"""Serves `/healthz`, `/readyz` and `/metrics`. They need no token, so they give no one's text."""
+"""Serves `/healthz`, `/readyz` and `/metrics`, for load balancers and Prometheus.
+
+These routes need no token, so they never show the text of a ticket or a gate. The routes'
+docstrings are published in the OpenAPI schema.
+"""
 
 import asyncio
 import secrets
@@ -16,12 +20,20 @@ from sayso.store import install, statistics
 from sayso.store.database import Database
 from sayso.store.pooler import has_spare_connection
 
+_PROBE_SECONDS = 2
+"""How long `/readyz` waits for its trial write before it calls the database unreachable."""
+
 
 class Metrics(Collector):
-    """All metrics but the ack times are read from the database, so all replicas report alike."""
+    """These are Prometheus's metrics.
+
+    Each replica times its own acknowledgements to Slack. Every other metric is read from the
+    database, so all replicas report the same value.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        # With `auto_describe`, registering would call `collect`, and so read the database.
         self.registry = CollectorRegistry(auto_describe=False)
         self.registry.register(self)
         self.ack_seconds = Histogram(
@@ -63,6 +75,10 @@ class Metrics(Collector):
 
 
 def _verdict_counters(counts: dict[tuple[str, str], int]) -> Iterator[Metric]:
+    """Yields the counters of verdicts, from counts with keys such as ("rule", "approved").
+
+    An allowance is a person's yes to later gates of the same action, which then need no click.
+    """
     asked = CounterMetricFamily("sayso_verdicts", "Gates put to people", labels=["status"])
     for status in ("approved", "rejected", "responded", "expired"):
         asked.add_metric([status], counts.get(("people", status), 0))
@@ -81,16 +97,23 @@ def routes(
     is_listening: Callable[[], Awaitable[bool]],
     server_problems: Callable[[], dict[str, str]],
 ) -> APIRouter:
+    """Returns the three routes.
+
+    `is_listening` says whether Slack's requests can reach this replica. `server_problems` returns
+    the problem of each Agent Server that has one, by its graph's name.
+    """
     router = APIRouter()
-    probing = asyncio.Lock()  # the connection budget allows for one probe at a time
+    probing = asyncio.Lock()  # only one PostgreSQL connection is set aside for this check
 
     def write_and_read_problems() -> dict[str, str]:
+        """Writes a row of random text, and returns Slack's errors by channel."""
         # The check must write, since a standby or a database with a full disk still answers reads.
         with database.write() as tx:
             install.put(tx.connection, "probe", secrets.token_hex(2000))
             return statistics.slack_problems(tx)
 
     async def has_connections() -> bool:
+        """Returns whether the database would accept one more connection."""
         if database.is_sqlite:
             return True
         async with probing:
@@ -105,7 +128,9 @@ def routes(
     async def readyz() -> JSONResponse:
         """Answers 503 unless the database takes writes. Lists Slack's and others' problems."""
         try:
-            problems = await asyncio.wait_for(asyncio.to_thread(write_and_read_problems), 2)
+            problems = await asyncio.wait_for(
+                asyncio.to_thread(write_and_read_problems), _PROBE_SECONDS
+            )
         except (Unavailable, TimeoutError):
             return JSONResponse({"status": "unavailable", "database": "unreachable"}, 503)
         if not await is_listening():

@@ -1,4 +1,8 @@
-"""Serves `/v1/runs` and `/v1/gates`. The routes' docstrings are published in the OpenAPI schema."""
+"""Serves `/v1/runs` and `/v1/gates`, through which programs start, watch and cancel runs.
+
+The routes' docstrings are published in the OpenAPI schema. An id from a URL goes through `clean`,
+which replaces the characters that the database cannot store.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -42,6 +46,7 @@ def _read_run(database: Database, name: str) -> tuple[Run, list[Gate]]:
 
 
 def _read_start(database: Database, name: str) -> tuple[Run, Start]:
+    """Returns the run with this id, and the input and config that its current turn began with."""
     with database.read() as reader:
         run = reader.run_known_as(name)
         return run, reader.start(run.thread_id)
@@ -53,6 +58,11 @@ def routes(
     waiters: Waiters,
     read_state: Callable[[Run, Start], Awaitable[object]],
 ) -> APIRouter:
+    """Returns the routes.
+
+    `graphs` has the kind of runner of each graph that can be started, by name. `waiters` holds a
+    request open for `?wait=`. `read_state` fetches a graph's state from wherever the graph runs.
+    """
     router = APIRouter()
 
     @router.post("/runs", status_code=202, openapi_extra=documented(NewRun))

@@ -1,4 +1,8 @@
-"""Lets requests wait for a run to change, holding no thread and no connection while they do."""
+"""Holds an HTTP request with `?wait=SECONDS` open until its run changes (long polling).
+
+A waiting request uses no Python thread and no database connection. It is only a future, which the
+`StatusWatch` resolves when the run's status changes.
+"""
 
 import asyncio
 from collections.abc import Callable, Collection
@@ -15,6 +19,7 @@ T = TypeVar("T")
 Wait = Annotated[float, Query(ge=0, le=60, description="The most seconds to wait.")]
 
 MAX_WAITERS = 10_000
+"""The most requests that may wait on one Sayso server. Any more get a 503 response."""
 
 
 class Waiters:
@@ -23,7 +28,8 @@ class Waiters:
     def __init__(self, watch: StatusWatch) -> None:
         self._watch = watch
         self._waiting: set[asyncio.Future[None]] = set()
-        # Only two read at a time, so that a burst of requests leaves connections free for clicks.
+        # Only two requests read the database at a time, so that a burst of them leaves connections
+        # free for reviewers' clicks.
         self._reading = asyncio.Semaphore(2)
 
     async def read(
@@ -34,7 +40,10 @@ class Waiters:
         seconds: float,
         while_in: Collection[RunStatus],
     ) -> T:
-        """Returns `read()`, once the run's status is none of `while_in` or the time is up."""
+        """Returns `read()`, once the run's status is none of `while_in` or `seconds` have passed.
+
+        `read` is a blocking read of the database, and `run_of` picks the run out of its result.
+        """
         if seconds and len(self._waiting) >= MAX_WAITERS:
             raise Problem(503, ("wait", f"{MAX_WAITERS:,} requests are waiting already."))
         changed: asyncio.Future[None] = asyncio.get_running_loop().create_future()

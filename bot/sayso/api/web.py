@@ -1,4 +1,8 @@
-"""Builds the web app from its routes, and turns every error into JSON with a field and a cause."""
+"""Builds the FastAPI app from its routes, and holds back requests while the bot starts.
+
+Each expected error becomes a `Problem`: a JSON response that names the field at fault and the
+cause.
+"""
 
 import asyncio
 import re
@@ -55,6 +59,7 @@ async def _respond_to_error(request: Request, error: Exception) -> Response:
 
 
 def _as_problem(error: Exception, id_field: str) -> Problem:
+    """Returns the response for an error. A missing or conflicting run is blamed on `id_field`."""
     match error:
         case Problem():
             return error
@@ -84,7 +89,10 @@ def v1(check_token: Callable[..., Any], *routers: APIRouter) -> APIRouter:
 
 
 def hooks(routes: APIRouter) -> APIRouter:
-    """Puts a ticket graph's own routes under `/hooks`, where no token is checked."""
+    """Serves routes that the ticket graph adds, such as a help desk's webhook, under `/hooks`.
+
+    No token is checked there, so each route must check its caller itself.
+    """
     router = APIRouter(prefix="/hooks", include_in_schema=False)
     router.include_router(routes)
     return router
@@ -98,12 +106,14 @@ def slack_events(dispatch: SlackHandler) -> APIRouter:
     async def events(request: Request) -> Response:
         body = (await read_bytes(request)).decode(errors="replace")
         timestamp = request.headers.get("x-slack-request-timestamp", "")
+        # Bolt (Slack's framework) converts this header to a number, and would raise on other text.
         if not re.fullmatch("[0-9]{0,12}", timestamp):
             raise Problem(400, ("x-slack-request-timestamp", "This is not a time in seconds."))
         try:
             answer = await dispatch(body, dict(request.headers))
         except (ValueError, LookupError, AttributeError, TypeError, RecursionError) as error:
-            # Bolt parses a request before it checks the signature.
+            # Bolt parses a request before it checks the signature, so anyone can cause these errors
+            # with a malformed body.
             raise Problem(400, ("body", "This is not a request from Slack.")) from error
         return Response(answer.body, answer.status, answer.first_headers_without_set_cookie())
 

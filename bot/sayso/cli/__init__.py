@@ -1,6 +1,6 @@
-"""Declares the commands and their flags. A command's docstring is its help.
+"""Declares the subcommands of `sayso` and their flags. A subcommand's docstring is its help.
 
-Each command imports its own code only when it is run, so that `--help` is quick.
+Each subcommand imports its own code only when it is run, so that `--help` is quick.
 """
 
 import os
@@ -65,7 +65,7 @@ def serve(graph: Graphs = None, host: Host = "127.0.0.1", port: Port = 8000) -> 
 
 
 def _add_client_command(name: str, purpose: str) -> None:
-    """Adds a command that parses its own arguments."""
+    """Adds `ask`, `hook` or `mcp`, whose arguments the client package parses in Typer's place."""
 
     def command() -> None:
         arguments = sys.argv[sys.argv.index(name) + 1 :]
@@ -180,7 +180,11 @@ def doctor(graph: Graphs = None) -> None:
 
 
 def _add_reports() -> None:
-    """Adds a command for each report of an installed package. A faulty one stops no other."""
+    """Adds a subcommand for each report that an installed package offers.
+
+    A report is a function that returns a table, registered under the entry point `sayso.reports`.
+    One that cannot be added is left out with a warning, so that the other subcommands still work.
+    """
     taken = {"rules"}
     for command in app.registered_commands:
         if command.callback:
@@ -208,6 +212,7 @@ def _add_report(entry: EntryPoint) -> None:
 
 
 def main() -> None:
+    # A character that the terminal's encoding lacks is printed as an escape, and raises no error.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     _add_reports()
     try:
@@ -218,4 +223,4 @@ def main() -> None:
         for line in str(error).splitlines():
             print(printable(line), file=sys.stderr)
         sys.stdout.flush()
-        os._exit(1)  # a graph's module may have started threads that would keep us alive
+        os._exit(1)  # a graph's module may have started threads that would delay the exit

@@ -1,4 +1,9 @@
-"""Runs `sayso check`, which says what a yes and a no will do at each gate. It runs no node."""
+"""Runs `sayso check`, which tells a graph's author what a yes and a no will do at each gate.
+
+It runs no node. `runners/hosted/checks.py` works the answers out from the graph's source code, and
+this module puts them into words. A graph's survey is the list of `interrupt()` calls found in that
+code. A gate's reading is what its code was found to do with the answer.
+"""
 
 import json
 import re
@@ -13,7 +18,8 @@ from sayso.errors import SaysoError
 from sayso.runners.hosted.checks import CheckedGate, GraphCheck
 
 _CANCELS = "cancels the run"
-# What a yes and a no do, by what has declared the shape of the gate's answer.
+# Each value is what a yes does and what a no does. The key is what fixes the shape of the gate's
+# answer: `sayso.ask()`, LangChain's middleware, a tool call's payload, or a `response_schema`.
 _DECLARED = {
     "ask": ("sayso.ask() returns the verdict", "sayso.ask() returns Declined"),
     "middleware": ("the tool runs", "the model is told, or the run is cancelled if it cannot be"),
@@ -23,7 +29,8 @@ _DECLARED = {
         f"sends the schema's no, or else {_CANCELS}",
     ),
 }
-# Why a gate is answered as it is, by what its code was found to do with the answer.
+# For a gate whose answer has no declared shape, these explain the yes and the no that Sayso chose.
+# The key is the kind of the gate's reading.
 _REASONS = {
     "word": "Its code looks for that word, and is not known to stop at any other.",
     "content": "Its code uses the answer as content.",
@@ -33,11 +40,16 @@ _REASONS = {
 
 
 def check(specs: list[str], *, strict: bool) -> None:
+    """Prints each graph's gates, and then the warnings. With `strict`, a warning is an error.
+
+    `specs` are the values of `--graph`.
+    """
     settings = command_settings(dev=False)
     graphs, policy = load_project(settings, specs)
     warnings: list[str] = []
     for name, hosted in graphs.items():
         try:
+            # A graph that a factory function makes has no survey until the factory is called.
             survey = hosted.survey or hosted.survey_with({"configurable": {"thread_id": "check"}})
         except Exception as error:
             warnings.append(
@@ -85,6 +97,7 @@ def _describe_gate(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
         if call.reading.kind in _REASONS:
             yield f"    {_REASONS[call.reading.kind]}"
         elif gate.reading.kind != "verdict":
+            # The code would stop at a no, but the setting has overridden that reading.
             yield "    Its code tests only for truth, and SAYSO_STRICT_ANSWERS is explicit."
     suggestion = graph.suggestion(gate)
     if suggestion:
@@ -96,7 +109,7 @@ def _describe_gate(graph: GraphCheck, gate: CheckedGate) -> Iterator[str]:
 
 def _yes_and_no(gate: CheckedGate) -> tuple[str, str]:
     """Says what a yes does at the gate, and what a no does."""
-    if gate.literals:
+    if gate.literals:  # the rules file gives the exact values to send
         yes = f"sends {_toml(gate.literals['approve'])}"
         no = _CANCELS if gate.cancels else f"sends {_toml(gate.literals['reject'])}"
         return yes, no
@@ -117,6 +130,7 @@ def _yes(gate: CheckedGate) -> str:
 
 
 def _toml(value: object) -> str:
+    """Writes a value as inline TOML, as it would appear in the rules file."""
     if isinstance(value, dict):
         pairs = [f"{_toml_key(key)} = {_toml(item)}" for key, item in value.items()]
         return "{ " + ", ".join(pairs) + " }"

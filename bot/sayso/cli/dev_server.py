@@ -1,4 +1,10 @@
-"""Runs `sayso dev`: the real bot, pointed at a sandbox Slack that is served on the same port."""
+"""Runs `sayso dev`: the real bot, pointed at a sandbox Slack that is served on the same port.
+
+It lets someone try Sayso with no Slack app and no settings. A graph's module can add to the trial
+with `SAYSO_SAMPLES`, which are inputs to start runs from, and with a `sayso_extension` object. That
+object's `sample_rule` is a rule to show, and its `sandbox_notice` says that the graph only
+simulates its actions here.
+"""
 
 import logging
 import os
@@ -35,6 +41,7 @@ _LOOPBACK_FOR_ANY_ADDRESS = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1
 
 
 def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> None:
+    """Serves the bot and the sandbox until stopped. `specs` are the values of `--graph`."""
     prepare_environment(dev=True)
     configure_logs(logging.WARNING)
     listener = serving.listen(host, port)
@@ -43,7 +50,7 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
     graphs, policy = load_project(settings, specs)
     check_secrets(settings, policy)
     if _from_extensions(graphs, "sandbox_notice"):
-        langsmith.configure(enabled=False)  # a trace would send a simulated graph's input out
+        langsmith.configure(enabled=False)  # tracing would send the graph's input to LangSmith
     policy = _with_sample_rules(policy, graphs)
     database = open_database(settings.database_url, kinds.KINDS)
 
@@ -55,6 +62,7 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
         return _with_sample_rules(load_policy(settings, graphs), graphs)
 
     def on_reloaded(reloaded: Policy) -> None:
+        # The sandbox gains any channel, user or group that the new rules name.
         sandbox.state.workspace.include(_ids_in(reloaded))
         print(f"Reloaded {settings.rules_file}: {count(len(reloaded.rules), 'rule')}.", flush=True)
 
@@ -87,6 +95,7 @@ def _print_address(url: str, settings: BotSettings) -> None:
 
 
 def _url(host: str, port: int) -> str:
+    """Returns the URL at which this machine reaches a server that listens on this address."""
     host = _LOOPBACK_FOR_ANY_ADDRESS.get(host, host)
     if ":" in host:
         return f"http://[{host}]:{port}"
@@ -94,7 +103,10 @@ def _url(host: str, port: int) -> str:
 
 
 def _settings(url: str) -> BotSettings:
-    """Overrides what `.env` says of Slack, but leaves that in the environment for graphs."""
+    """Returns settings that point at the sandbox, whatever `.env` says of Slack.
+
+    The real Slack variables stay in the environment, where graphs may use them.
+    """
     settings = load_settings(
         BotSettings,
         SLACK_API_URL=f"{url}/sandbox/api/",
@@ -107,7 +119,7 @@ def _settings(url: str) -> BotSettings:
 
 
 def _saved_token() -> str:
-    """Returns a token that is kept in a file, so that waiting programs survive a restart."""
+    """Returns an API token that is kept in a file, so that it still works after a restart."""
     file = DEV_FOLDER / "token"
     if not file.exists():
         DEV_FOLDER.mkdir(parents=True, exist_ok=True)
@@ -166,7 +178,7 @@ def _notice(setup: Setup) -> str:
 
 
 def _with_sample_rules(policy: Policy, graphs: Mapping[str, HostedGraph]) -> Policy:
-    """Adds each graph's sample rule, so that a newcomer sees one before writing any rules."""
+    """Gives a policy with no rules each graph's sample rule, so that a newcomer sees one work."""
     if policy.rules:
         return policy
     inherited = {"channel": policy.default.channel, "approvers": policy.default.approvers}
@@ -180,9 +192,10 @@ def _with_sample_rules(policy: Policy, graphs: Mapping[str, HostedGraph]) -> Pol
 
 
 def _submit_samples(database: Database, graphs: Mapping[str, HostedGraph]) -> None:
-    """Starts each sample that has not been seen before.
+    """Starts a run for each input in a graph's `SAYSO_SAMPLES` that has not been seen before.
 
-    They start one at a time and in reverse, so that the first one's card is in view at the bottom.
+    The runs start one at a time and in reverse, so that the first sample's card is posted last, and
+    is in view at the bottom of the channel.
     """
     for name, hosted in graphs.items():
         samples = getattr(hosted.module, "SAYSO_SAMPLES", {})

@@ -1,4 +1,7 @@
-"""Runs `sayso doctor`, which goes on past a failure as far as it can, and changes nothing."""
+"""Runs `sayso doctor`, which checks the settings, the database, the graphs, the rules and Slack.
+
+It goes on past a failure as far as it can, so that one run lists every problem. It changes nothing.
+"""
 
 import asyncio
 import logging
@@ -58,13 +61,19 @@ class _Report:
 
 
 def doctor(specs: list[str]) -> None:
+    """Prints each check's result, and raises a SaysoError if any failed.
+
+    `specs` are the values of `--graph`.
+    """
     prepare_environment(dev=False)
     configure_logs(logging.WARNING)
     report = _Report()
     bot_settings = report.check("Settings", lambda: load_settings(BotSettings))
     try:
+        # If only Slack's settings are wrong, the rest are enough for every check but Slack's.
         settings = bot_settings or load_settings(Settings)
-    except SaysoError:  # it has been reported just above, and the graphs to check are unknown
+    except SaysoError:
+        # The check above has reported this. Without settings, only `--graph` can name graphs.
         if specs:
             report.check("Graphs", lambda: load_graphs(specs))
     else:
@@ -77,7 +86,11 @@ def doctor(specs: list[str]) -> None:
 
 
 def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Policy:
-    """Checks the graphs and the rules. Returns the rules, or none if they cannot be read."""
+    """Checks the graphs, the rules and any Agent Servers, and returns the rules.
+
+    If the rules cannot be read, the result has only the default rule, so that Slack can still be
+    checked.
+    """
     remote = remote_names_if_readable(settings)
     names: list[str] = []
     with suppress(SaysoError):  # the check of the graphs will report it
@@ -85,6 +98,7 @@ def _check_project(report: _Report, settings: Settings, specs: list[str]) -> Pol
     subject = f"Graphs: {', '.join(names)}" if names else "Graphs"
     graphs = report.check(subject, lambda: load_graphs(specs, remote)) or {}
 
+    # The graph that takes support tickets can add checks of its own, such as of its help desk.
     intake = Intake.for_graphs(Database(settings.database_url, kinds.KINDS), graphs)
     if intake:
         for checked, problem in intake.extension.diagnose():
@@ -113,8 +127,9 @@ def _describe_rules(settings: Settings, graphs: dict[str, HostedGraph], policy: 
 
 
 def _check_database(url: sa.URL) -> None:
+    """Raises a SaysoError if the database cannot be used, or has jobs that ran out of attempts."""
     if is_missing_file(url):
-        return  # the first start makes it
+        return  # a server makes the SQLite file when it first starts
     database = Database(url, kinds.KINDS)
     try:
         check_database(database)

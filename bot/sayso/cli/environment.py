@@ -1,4 +1,7 @@
-"""Gives a command its settings and its database, or with `--dev`, those of `sayso dev`."""
+"""Gives a `sayso` subcommand its settings and its database.
+
+With `--dev`, these are the ones that `sayso dev` uses, whose data is in a folder of its own.
+"""
 
 import logging
 import os
@@ -23,14 +26,15 @@ DEV_CHANNEL = "C0APPROVALS"
 
 
 def prepare_environment(*, dev: bool) -> None:
+    """Loads `.env`, keeps local requests off any proxy, and for `dev` sets the sandbox's values."""
     read_dotenv()
     exempt_this_machine()
     if not dev:
         return
-    # These two go in the environment, because the bundled graph reads them as well.
+    # These two go in the environment, because the bundled triage graph reads them as well.
     os.environ["SAYSO_SANDBOX"] = "1"
     os.environ["SAYSO_DATABASE_URL"] = f"sqlite:///{DEV_FOLDER.resolve() / 'sayso.db'}"
-    # Nobody trying it out will wait a day for a digest, or a second for each card.
+    # Nobody trying Sayso out will wait a day for a digest, or a second for each card.
     for name, value in {"SAYSO_STALE_AFTER": "1m", "SAYSO_POST_INTERVAL": "0s"}.items():
         os.environ[name] = os.environ.get(name) or value
 
@@ -44,6 +48,11 @@ def command_settings(*, dev: bool) -> Settings:
 
 
 def command_database(*, dev: bool) -> Database:
+    """Opens the database, and makes a new SQLite file if there is none.
+
+    If only the database of `sayso dev` exists, the user has probably forgotten `--dev`, so this
+    raises a SaysoError instead.
+    """
     settings = command_settings(dev=dev)
     url = settings.database_url
     for warning in misspelt_settings(settings):

@@ -1,6 +1,7 @@
-"""Runs `sayso audit` and plug-ins' reports.
+"""Runs `sayso audit`, which prints the audit trail, and the reports that other packages add.
 
-The audit trail is printed as it is read, so it can be of any size.
+The audit trail is the record of who did what to each run and gate. It is printed as it is read, so
+it can be of any size.
 """
 
 import csv
@@ -19,9 +20,13 @@ from sayso.store.audit_trail import Entry, entries
 from sayso.store.opening import open_database
 
 _TEXT_COLUMNS = ("question", "note")
+"""These keys of an entry's detail also get columns of their own in CSV."""
+_LONGEST_DETAIL = 300
+"""The most characters of one value that the table shows. JSON and CSV show all of it."""
 
 Rows = Iterable[Sequence[object]]
 Report = Callable[[datetime | None, datetime | None, ZoneInfo], tuple[Sequence[str], Rows]]
+"""A report takes a period's start, its end and a time zone, and returns headings and rows."""
 
 
 def audit(
@@ -34,6 +39,7 @@ def audit(
     as_csv: bool,
     dev: bool,
 ) -> None:
+    """Prints the entries that pass every filter given. `thread` is a run's thread id."""
     settings = command_settings(dev=dev)
     zone = ZoneInfo(settings.timezone)
     start, end = _period(since, until, zone)
@@ -71,6 +77,7 @@ def print_report(
 def _period(
     since: str | None, until: str | None, zone: ZoneInfo
 ) -> tuple[datetime | None, datetime | None]:
+    """Returns the period's start, and the first moment after it. None leaves that side open."""
     start = _moment("--since", since, zone)
     end = _moment("--until", until, zone)
     until_is_a_date = until is not None and len(until.strip()) <= len("2026-03-01")
@@ -80,6 +87,7 @@ def _period(
 
 
 def _moment(flag: str, text: str | None, zone: ZoneInfo) -> datetime | None:
+    """Parses a flag's ISO date or time. One without an offset is taken to be in `zone`."""
     if text is None:
         return None
     try:
@@ -125,6 +133,10 @@ def _print_table(trail: Iterable[Entry], zone: ZoneInfo) -> None:
     print(line(f"Time ({zone})", "Thread", "Event", "Who", "Detail"))
     for entry in trail:
         at = f"{entry.at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
-        details = [f"{key}={to_text(value)[:300]}" for key, value in entry.detail.items() if value]
+        details = [
+            f"{key}={to_text(value)[:_LONGEST_DETAIL]}"
+            for key, value in entry.detail.items()
+            if value
+        ]
         row = line(at, entry.thread_id, entry.event, entry.actor or "", "  ".join(details))
         print(printable(row).rstrip())

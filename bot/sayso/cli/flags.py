@@ -1,4 +1,4 @@
-"""The flags that several commands take."""
+"""Declares the flags that several `sayso` subcommands share, as types for Typer's parameters."""
 
 from typing import Annotated
 

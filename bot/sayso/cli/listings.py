@@ -1,4 +1,8 @@
-"""Runs `sayso pending` and `sayso stats`, each as a table or as JSON."""
+"""Runs `sayso pending` and `sayso stats`, each as a table or as JSON.
+
+`pending` shows an operator what needs attention now. `stats` shows how each kind of gate, which is
+a graph and an action, has been decided so far.
+"""
 
 from datetime import datetime, timedelta
 
@@ -15,11 +19,19 @@ from sayso.domain.views import RunOut
 from sayso.store import queues, statistics
 from sayso.store.statistics import VERDICTS, KindStatistics
 
+_LONGEST_ERROR = 200
+"""The most characters of a run's error that the table shows."""
+
 
 def pending(*, as_json: bool, dev: bool) -> None:
+    """Prints the waiting gates, failed runs, unreported runs and channels that Slack refuses.
+
+    An unreported run is at work outside Sayso, and has not said how it ended.
+    """
     database = command_database(dev=dev)
     with database.read() as reader:
         pages = list(queues.pending_pages(reader))
+        # `sa.true()` and None ask for every run, with no filter and no limit.
         _, failures = queues.failed_runs(reader, sa.true(), None)
         _, unreported = queues.unreported_runs(reader, sa.true(), database.clock(), None)
         problems = statistics.slack_problems(reader)
@@ -71,7 +83,7 @@ def _print_failures(runs: list[Run], now: datetime) -> None:
     rows = []
     for run in runs:
         error = run.error or ""
-        rows.append([format_duration(now - run.updated_at), run.public_id, error[:200]])
+        rows.append([format_duration(now - run.updated_at), run.public_id, error[:_LONGEST_ERROR]])
     print_table(["Since", "Thread", "Error"], rows)
 
 
@@ -101,6 +113,9 @@ def stats(*, as_json: bool, dev: bool) -> None:
 
 def _print_statistics(kinds: list[KindStatistics]) -> None:
     verdicts = [verdict.capitalize() for verdict in VERDICTS]
+    # "Median" and "90th" are waits for a verdict. "Allowed" counts the gates that passed on an
+    # allowance, which is a person's yes to later gates of the same action. The last column has a
+    # "!" for a kind that is nearly always approved.
     headings = ["Graph", "Action", "Count", *verdicts, "Median", "90th", "By rules", "Allowed", ""]
     print_table(headings, [_as_row(kind) for kind in kinds])
     if any(kind.rubber_stamped for kind in kinds):

@@ -1,6 +1,7 @@
-"""Runs `sayso cancel`, `sayso digest` and `sayso jobs`.
+"""Runs `sayso cancel`, `sayso digest` and `sayso jobs`, with which an operator steps in by hand.
 
-These only write to the database. A server runs the jobs that they queue.
+These never call Slack. They write to the database, and a running Sayso server does the jobs that
+they queue.
 """
 
 import time
@@ -20,6 +21,7 @@ from sayso.store.database import Database
 from sayso.webhooks import event_of, send_again
 
 _DELIVERY_SECONDS = 15
+"""How long `sayso digest` waits for a server to post the digest."""
 
 
 def cancel(thread_id: str, *, dev: bool) -> None:
@@ -30,6 +32,10 @@ def cancel(thread_id: str, *, dev: bool) -> None:
 
 
 def digest(specs: list[str], *, dev: bool) -> None:
+    """Queues a digest now, and waits for a server to post it.
+
+    `specs` are the values of `--graph`. The graph that takes tickets can add a line to the digest.
+    """
     # These two load LangGraph and DBOS, which the other commands here need not wait for.
     from sayso.cli.tickets import open_intake
     from sayso.periodic import digests
@@ -37,7 +43,8 @@ def digest(specs: list[str], *, dev: bool) -> None:
     settings = command_settings(dev=dev)
     database = command_database(dev=dev)
     intake = open_intake(database, settings, specs)
-    occasion = uuid.uuid4().hex  # a new one, so that it never counts as a repeat
+    # A digest is sent once for each occasion. A random one never counts as a repeat.
+    occasion = uuid.uuid4().hex
     queued = digests(database, settings, intake).queue(occasion, _digest_policy(settings))
     if not queued:
         stale = format_duration(settings.stale_after)
@@ -63,7 +70,11 @@ def _wait_for_delivery(database: Database, unsent: list[Message]) -> list[Messag
 
 
 def _digest_policy(settings: Settings) -> Policy:
-    """Reads the rules, since the digest reports a rule's verdicts in that rule's channel."""
+    """Reads the rules, since the digest reports a rule's verdicts in that rule's channel.
+
+    Without SAYSO_CHANNEL, a rule that names no channel inherits a placeholder. That is an error if
+    the rule approves or rejects by itself, since its verdicts could be reported nowhere.
+    """
     placeholder = settings.default_rule
     default = placeholder.model_copy(update={"channel": settings.channel or placeholder.channel})
     policy = read_policy(settings, default=default)
@@ -79,6 +90,7 @@ def _why_not_sent(message: Message) -> str:
 
 
 def jobs(*, retry: bool, dev: bool) -> None:
+    """Lists the failed jobs and the failing webhooks. With `retry`, also queues them again."""
     database = command_database(dev=dev)
     failed = database.failed_jobs()
     with database.read() as reader:

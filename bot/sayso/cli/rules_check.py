@@ -1,4 +1,8 @@
-"""Runs `sayso rules check`, and reads a rules file without Slack's settings or the graphs."""
+"""Runs `sayso rules check`, which finds the mistakes in a rules file before a server loads it.
+
+The file is read without Slack's settings and without importing any graph. Other subcommands use
+`read_policy` to read it in the same way.
+"""
 
 import sys
 from pathlib import Path
@@ -14,11 +18,17 @@ from sayso.rules_loading import from_rules_file, remote_names
 from sayso.runners.hosted.specs import find_specs
 from sayso.settings import Settings
 
-# No file names these ids, so the keys that a rule inherits can be told from those that it sets.
+# This stands in for the default rule, which Slack's settings would give. No file names these ids,
+# so a channel or approver that a rule inherits can be told from one that it sets.
 _UNKNOWN_DEFAULT = Rule(name="", channel="C_DEFAULT", approvers=("S_DEFAULT",))
 
 
 def check(file: Path | None, specs: list[str]) -> None:
+    """Raises a SaysoError if the file is wrong, one of its tests fails, or a rule is hidden.
+
+    A rule is hidden if an earlier rule matches every gate that it does. `specs` are the values of
+    `--graph`. Reading the file is what runs the tests in it.
+    """
     settings = command_settings(dev=False)
     file = file or settings.rules_file
     settings = with_rules_file(settings, file)
@@ -45,7 +55,11 @@ def with_rules_file(settings: Settings, file: Path) -> Settings:
 def read_policy(
     settings: Settings, hosted: list[str] | None = None, default: Rule = _UNKNOWN_DEFAULT
 ) -> Policy:
-    """Reads the rules. If `hosted` is None, every graph that the file names is taken to exist."""
+    """Reads the rules, for a server that hosts the graphs named in `hosted`.
+
+    If `hosted` is None, every graph that the file names is taken to exist. Rules inherit the keys
+    that they leave out from `default`.
+    """
 
     def parse(text: str) -> Policy:
         graphs = sorted(graphs_named(text)) if hosted is None else hosted

@@ -1,4 +1,8 @@
-"""Runs `sayso rules replay` and `sayso rules suggest`, which read people's past verdicts."""
+"""Runs `sayso rules replay` and `sayso rules suggest`, which read people's past verdicts.
+
+Both help an operator to see which gates a rule could decide in place of a person. Neither changes
+anything.
+"""
 
 import sys
 from collections.abc import Iterator
@@ -22,6 +26,11 @@ from sayso.store.database import Database
 
 
 def replay(file: Path, *, as_json: bool, dev: bool) -> None:
+    """Prints what each rule in the file would have decided, beside what people did decide.
+
+    Each rule that approves or rejects gets a `Tally`, which counts people's verdicts on the gates
+    that the rule would have taken.
+    """
     settings = with_rules_file(command_settings(dev=dev), file)
     replayed = Replay(read_policy(settings))
     for verdict in _verdicts(command_database(dev=dev), "Replaying"):
@@ -40,11 +49,17 @@ def replay(file: Path, *, as_json: bool, dev: bool) -> None:
 
 
 def suggest(*, dev: bool) -> None:
+    """Prints, as TOML, rules that enough past verdicts support and none contradicts.
+
+    The verdicts are read twice: first to draft rules for the kinds of gate (a graph and an action)
+    that are approved most often, and then to test each draft against every verdict.
+    """
     policy = read_policy(command_settings(dev=dev))
     database = command_database(dev=dev)
     kinds = history.busiest_kinds(database, suggestions.MAX_KINDS)
     drafted = suggestions.draft(_verdicts(database, "Reading"), kinds, policy)
     proved = suggestions.prove(drafted, _verdicts(database, "Checking")) if drafted else []
+    # These programs have asked over HTTP, but have no `[source.NAME]` table in the rules file.
     undeclared = history.sources(database).difference(policy.sources, [DEFAULT_SOURCE])
     sys.stdout.buffer.write(as_toml(proved, policy, undeclared).encode())  # TOML is always UTF-8
 
@@ -79,6 +94,11 @@ def _print_tally(tally: Tally) -> None:
 
 
 def _caveats(replayed: Replay) -> Iterator[str]:
+    """Yields each way in which the replay may differ from what the rules would really do.
+
+    A doubt is a gate on which a rule could not be checked. One cause is a stored argument that was
+    masked, because it looked like a secret.
+    """
     rules = replayed.policy.rules
     if replayed.doubts:
         yield (

@@ -1,4 +1,8 @@
-"""Runs `sayso rules pause` and `sayso rules resume`, which every replica follows at once."""
+"""Runs `sayso rules pause` and `sayso rules resume`.
+
+Pausing a rule that approves or rejects by itself sends its gates to people, with no change to the
+rules file. The pause is stored in the database, so every replica follows it at once.
+"""
 
 from sayso.cli.environment import command_database, command_settings
 from sayso.cli.rules_check import read_policy

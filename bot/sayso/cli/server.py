@@ -1,4 +1,4 @@
-"""Runs `sayso serve`, and sets up the process of any server, `sayso dev`'s included."""
+"""Runs `sayso serve`, the bot against real Slack. `sayso dev` shares `run` with it."""
 
 import os
 import resource
@@ -25,6 +25,7 @@ from sayso.store.opening import only_server, open_database
 
 
 def serve(specs: list[str], host: str, port: int) -> None:
+    """Loads and checks everything, and serves until stopped. `specs` are the `--graph` values."""
     # SIGHUP asks for a reload of the rules. It must not kill a server that is still starting.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     prepare_environment(dev=False)
@@ -45,7 +46,7 @@ def serve(specs: list[str], host: str, port: int) -> None:
             "ready", host=host, port=port, slack=mode, graphs=[*graphs, *policy.remote_graphs]
         )
 
-    with only_server(database):
+    with only_server(database):  # refuses a second Sayso server on the same SQLite file
         setup = Setup(settings, graphs, policy, database, lambda: load_policy(settings, graphs))
         run(setup, serving.listen(host, port), on_ready=announce)
 
@@ -58,12 +59,13 @@ def run(
     other_app: ASGIApp | None = None,
 ) -> NoReturn:
     """Serves until a signal comes, and then ends the process."""
-    # Each waiting request holds a socket, and the usual soft limit is 1,024.
+    # Each waiting HTTP request holds a socket, and the usual soft limit is 1,024 open files.
     _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
-    # uvloop takes the GIL less often to wake for a thread's result. Graphs keep asyncio's own
-    # loop, which libraries such as nest_asyncio expect.
+    # The bot uses uvloop, which takes the GIL less often than asyncio's loop when it wakes for a
+    # worker thread's result. Graphs run on a separate, ordinary asyncio loop, which libraries such
+    # as nest_asyncio expect.
     loop = uvloop.new_event_loop()
     loop.run_until_complete(serving.serve(setup, listener, other_app=other_app, on_ready=on_ready))
     # An ordinary exit would wait for any sync node that is still running in a thread.

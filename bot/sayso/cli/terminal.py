@@ -1,4 +1,8 @@
-"""Prints other people's words in a way that cannot control the terminal."""
+"""Prints text, tables and JSON for the `sayso` subcommands.
+
+Text from tickets and models can hold escape sequences that would control the reader's terminal, so
+control characters are written out as visible escapes.
+"""
 
 import json
 import re
@@ -11,6 +15,8 @@ from rich.text import Text
 
 from sayso.domain.values import to_json
 
+# This matches ASCII and Latin-1 control characters, Unicode's line and paragraph separators, and
+# the characters that change the direction of text.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -28,6 +34,8 @@ def cell_text(cell: object) -> str:
 
 
 def print_json(value: object) -> None:
+    """Prints a value as one line of JSON, with each Decimal as a number and not as a string."""
+
     def number(amount: Decimal) -> int | float:
         return int(amount) if amount == int(amount) else float(amount)
 
@@ -39,7 +47,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
-        cells = [Text(cell_text(cell)) for cell in row]  # rich would read markup in a plain str
+        cells = [Text(cell_text(cell)) for cell in row]  # rich would read markup in a str
         table.add_row(*cells)
     console = Console()
     if not console.is_terminal:

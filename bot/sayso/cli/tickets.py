@@ -1,4 +1,9 @@
-"""Runs `sayso submit`, which queues the tickets in a file, or only previews them."""
+"""Runs `sayso submit`, which queues a run for each support ticket in a file, or previews them.
+
+An `Intake` gives tickets to the ticket graph, and that graph's `Extension` can estimate what they
+would do without a person's approval. A follow-up is new text for a ticket that already has a run.
+Throughout, `specs` are the values of `--graph`.
+"""
 
 import sys
 from collections import Counter
@@ -42,8 +47,9 @@ class _UnloadedIntake(Intake):
     """This intake is for a graph that cannot be loaded, and so may or may not take follow-ups."""
 
     def submit(self, first: Ticket, *later: Ticket) -> Submitted:
-        # A changed text is recorded under a message id of its own. So people are told of it now,
-        # and it still counts as new if it is submitted again once the graph loads.
+        # A message counts as seen by its id. This made-up id lets reviewers be told of a changed
+        # text now, while the same text still counts as new, and so reaches the graph, if it is
+        # submitted again once the graph loads.
         marked = first.model_dump() | {"message_id": f"unloaded {first.body}"}
         return super().submit(DeskTicket.model_validate(marked), *later)
 
@@ -89,6 +95,7 @@ def _submit_all(intake: Intake, tickets: Sequence[Ticket], *, as_json: bool) -> 
 
 
 def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
+    """Prints what the graph module's own `preview(ticket)` says of each ticket. Queues nothing."""
     settings = command_settings(dev=dev)
     tickets = _read(file)
     graphs = load_graphs(specs or settings.graphs)
@@ -126,7 +133,11 @@ def _print_previews(previews: list[JsonObject]) -> None:
 
 
 def open_intake(database: Database, settings: Settings, specs: list[str]) -> Intake | None:
-    """Goes on without the graph if it cannot be loaded here, since only a server must run it."""
+    """Returns the intake of the graph that takes tickets, or None if there is no such graph.
+
+    If the graph cannot be loaded here, this warns and returns an intake that works without it.
+    Tickets can still be queued, since only the Sayso server has to run the graph.
+    """
     specs = specs or settings.graphs
     remote = remote_names_if_readable(settings)
     spec_by_name = {spec.name: spec for spec in find_specs(specs, remote)}
@@ -143,7 +154,10 @@ def open_intake(database: Database, settings: Settings, specs: list[str]) -> Int
 
 
 def _takes_follow_ups(spec: GraphSpec) -> bool:
-    """Reads the input of a graph that was refused, perhaps only for a setting that it lacks."""
+    """Returns whether a graph that failed to load has `follow_ups` among its input's keys.
+
+    Its module may still import, as when the graph was refused only for a missing setting.
+    """
     try:
         module = import_spec(spec)
         graph = HostedGraph(spec, module, getattr(module, spec.attribute))

@@ -1,10 +1,15 @@
-"""Recognises a ticket's fields under the names that help desks give them in their exports."""
+"""Recognises a ticket's fields under the names that help desks give them in their exports.
+
+For example, a column headed "Description" or "Message" is the ticket's `body`. So an export can be
+submitted without renaming its columns.
+"""
 
 import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-# Each field's names, as `simplified` writes them. Where a file has several, the first one is used.
+# Each value lists a field's possible headings, separated by spaces, as `simplified` writes them.
+# Where a file has several of them, the one that is earliest in this list is used.
 _NAMES = {
     "id": "ticketid id ticketnumber ticketno conversationid caseid casenumber ticket issuekey key",
     "body": "body description descriptiontext ticketdescription message text content comment "
@@ -25,7 +30,10 @@ def simplified(name: str) -> str:
 
 
 def find_columns(header: Sequence[str]) -> dict[str, int]:
-    """Returns the position in the header of each field that it has."""
+    """Returns the position of each ticket field that the header has.
+
+    `["Ticket ID", "Priority", "Description"]` gives `{"id": 0, "body": 2}`.
+    """
     headings = [simplified(heading) for heading in header]
     columns = {}
     for field, names in _NAMES.items():
@@ -37,4 +45,5 @@ def find_columns(header: Sequence[str]) -> dict[str, int]:
 
 
 def is_body(name: str) -> bool:
+    """Returns whether this is one of the headings for a ticket's text."""
     return simplified(name) in _NAMES["body"].split()

@@ -1,6 +1,7 @@
-"""Defines what a ticket graph may add to the bot, as `sayso_extension` in its module.
+"""Defines what the graph that takes support tickets may add to the bot.
 
-This keeps the code for help desks and payments out of the bot.
+The graph's module sets `sayso_extension` to an instance of a subclass of `Extension`, and the bot
+calls its methods. This keeps the code for help desks and payments out of the bot.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,25 +16,26 @@ Notify = Callable[[str, str, str, str], None]
 
 
 class Extension:
-    """A graph overrides the parts that it needs. As it stands, an extension adds nothing."""
+    """A subclass overrides the parts that it needs. This base class adds nothing."""
 
     sandbox_notice: str | None = None
-    """Set this if the graph does nothing for real while SAYSO_SANDBOX is 1, and say so in it.
+    """A sentence that says that the graph only simulates its actions while SAYSO_SANDBOX is 1.
 
-    `sayso dev` shows it in place of its warning, and turns tracing off. Any graph may set it.
+    `sayso dev` shows it in place of the warning that the graph acts for real, and turns LangSmith's
+    tracing off. Any graph may set it, whether or not it takes tickets.
     """
     sample_rule: Mapping[str, Json] | None = None
-    """Holds the keys of a `[[rule]]` for any graph, which `sayso dev` uses if there is no other."""
+    """The keys of a `[[rule]]` for `sayso dev` to use if it has no rules. Any graph may set it."""
 
     def routes(self) -> APIRouter:
-        """Returns routes to serve under `/hooks`. They check their callers themselves."""
+        """Returns routes to serve under `/hooks`. Each must authenticate its own callers."""
         return APIRouter()
 
     def tick(self, submit: Submit, notify: Notify) -> None:
-        """Does work in the background. Each server calls it once a second, in a thread.
+        """Does background work. Each Sayso server calls it once a second, in a Python thread.
 
-        `submit` takes a ticket's messages, oldest first. `notify(ticket_id, key, title, text)`
-        posts in Slack, once for each key.
+        `submit(messages)` starts or continues a ticket's run, from that ticket's messages, oldest
+        first. `notify(ticket_id, key, title, text)` posts in Slack, once for each key.
         """
 
     def digest_line(self, since: datetime) -> str | None:
@@ -41,9 +43,9 @@ class Extension:
         return None
 
     def estimate(self, tickets: Sequence[Mapping[str, Json]]) -> str | None:
-        """Says what importing these tickets could do without asking anyone."""
+        """Says what these tickets could do with no approval. `sayso submit` prints it first."""
         return None
 
     def diagnose(self) -> Iterable[tuple[str, str | None]]:
-        """Yields what `sayso doctor` has checked, each with its problem or None."""
+        """Makes checks for `sayso doctor`, and yields each subject with its problem or None."""
         return ()

@@ -1,4 +1,8 @@
-"""Reads tickets from a CSV or JSON file, as help desks export them and spreadsheets save them."""
+"""Reads the support tickets in a CSV or JSON file, for `sayso submit`.
+
+The file is a help desk's export, which a spreadsheet may have saved again. One bad row refuses the
+whole file, while closed tickets and those with no text are only skipped.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -20,8 +24,9 @@ _MOST_LINES_REPORTED = 20
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _STARTS_AS_JSON = re.compile(r"\s*+\[?\s*+\{")
 
-# The digits are Freshdesk's. A ticket whose status is in neither list is submitted, but nothing
-# is done for it without asking a person.
+# These are tickets' statuses, in lower case and without spaces. The digits are Freshdesk's status
+# codes. A ticket whose status is in neither list is submitted, but nothing is done for it without
+# asking a person.
 _OPEN = "new open opened reopened pending hold onhold todo inprogress waitingforsupport active 2 3"
 _CLOSED = "closed solved resolved done completed cancelled canceled deleted spam archived 4 5"
 # A spreadsheet can turn an id into 1.23457E+11, 1,001 or 1001.0. Submitted under such an id, a
@@ -140,6 +145,7 @@ def _check_ids(fields: JsonObject) -> None:
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
+    """Words one of pydantic's errors, with a description in place of any regular expression."""
     field = problem["loc"][0]
     if problem["type"] != "string_pattern_mismatch":
         return f"{field}: {problem['msg']}"

@@ -1,4 +1,4 @@
-"""Opens the form of `/triage new`, and submits it as a ticket."""
+"""Lets a person file a support ticket from Slack, in the form that `/triage new` opens."""
 
 import asyncio
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from sayso.slack.render import command_answers, forms
 from sayso.tickets.submit import Intake
 from sayso.tickets.ticket import Ticket
 
+# Each key is a field of `Ticket`, and each value is its label on the form.
 _FIELDS = {
     "body": "What does the customer ask for?",
     "subject": "Subject",
@@ -19,9 +20,10 @@ _FIELDS = {
 
 @dataclass(frozen=True)
 class TicketForm:
-    """These are the form's two listeners. There is no intake if no graph can be given tickets."""
+    """These are the form's two Slack listeners: one opens it, and one takes what was entered."""
 
     intake: Intake | None
+    """Starts a run for a ticket. It is None if no graph can be given tickets."""
 
     async def open(self, request: Request) -> None:
         if not (self.intake and self.intake.takes_tickets):
@@ -41,10 +43,11 @@ class TicketForm:
 
     async def submit(self, request: Request) -> None:
         await request.require_member()
-        # The ticket's id comes from the form's, so a form that is submitted twice is filed once.
+        # The ticket's id is made from Slack's id for the open form, so a form that is submitted
+        # twice is filed once.
         identity = {"id": f"slack-{request.view['id']}", "requested_by": request.user}
         ticket = Ticket.model_validate(forms.entries(request.view) | identity)
-        assert self.intake is not None
+        assert self.intake is not None  # `open` shows no form without one
         await asyncio.to_thread(self.intake.submit, ticket)
         command = request.services.command
         words = (

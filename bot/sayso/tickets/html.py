@@ -3,10 +3,13 @@
 import re
 from html.parser import HTMLParser
 
+# A body counts as HTML only if it has one of these tags, such as "<p>" or "<br/>". So text like
+# "Ann <ann@example.com>" is left alone.
 _COMMON_TAG = re.compile(
     r"<(p|div|br|span|html|body|table|ul|ol|b|i|strong|em|a)(\s[^<>]*)?/?>", re.I
 )
-# This matches a comment, a tag, a declaration, or a "<" that starts none of those.
+# This matches a comment, a tag, a declaration such as "<!DOCTYPE html>", or a "<" that starts none
+# of those. The possessive `*+` never backtracks, which keeps a malformed body quick to scan.
 _MARKUP = re.compile(
     r"""<!--.*?(?:-->|\Z)
       | <(?P<tag> /?[a-z][\w:-]*+ ) (?: ="[^"<]*+" | [^<>] )*+ >
@@ -19,7 +22,11 @@ _HIDDEN_TAGS = {"style", "script", "title"}
 
 
 def as_text(body: str) -> str:
-    """Returns plain text unchanged. Quoted lines start with ">", as they do in an email."""
+    """Returns the visible text of an HTML body. A body that is not HTML is returned unchanged.
+
+    Quoted lines start with ">", as in an email. So `<p>Hi</p><blockquote>Sent</blockquote>` becomes
+    the two lines "Hi" and "> Sent".
+    """
     if not _COMMON_TAG.search(body):
         return body
     parser = _Parser()

@@ -1,4 +1,8 @@
-"""Serves `POST /v1/tickets`."""
+"""Serves `POST /v1/tickets`, through which a help desk or a script sends a support ticket.
+
+The first request with an id starts a run. Other text under the same id is a follow-up: a later
+message from the customer, which is added to that run.
+"""
 
 import asyncio
 
@@ -13,6 +17,7 @@ from sayso.tickets.ticket import Ticket
 
 
 def routes(database: Database, intake: Intake | None) -> APIRouter:
+    """Returns the route. `intake` starts the runs, and is None if no graph is chosen for them."""
     router = APIRouter()
 
     @router.post("/tickets", status_code=202, openapi_extra=documented(Ticket))

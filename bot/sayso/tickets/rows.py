@@ -1,4 +1,8 @@
-"""Splits the text of a CSV or JSON export into rows, each with a ticket's fields or a problem."""
+"""Splits the text of a help desk's CSV or JSON export into rows, for `sayso submit`.
+
+Each row has a ticket's fields, or else a problem. A bad row raises no error, so that `files.py` can
+report all of a file's problems at once.
+"""
 
 import csv
 import io
@@ -11,11 +15,14 @@ from sayso.domain.values import Json, JsonObject
 from sayso.tickets.columns import find_columns, is_body, simplified
 
 MOST_BYTES = 50_000_000
+"""The size of the largest file that is read, and so of the largest cell."""
 _MOST_TITLE_ROWS = 50
+"""How many lines are searched for a CSV header, since an export may have titles above it."""
 _DELIMITERS = ",;\t|"
 _PAGE_KEYS = ("tickets", "results", "issues")
 """A page of a help desk's API has its list of tickets under one of these keys."""
-# The text starts with a list, or has a bracket alone on a line, as indented JSON does.
+# This tells one JSON document from JSON Lines: the text starts with a list, or has an opening
+# bracket alone on a line, as indented JSON does.
 _ONE_DOCUMENT = re.compile(r"\A\s*\[|^[ \t]*[\[{][ \t]*$", re.MULTILINE)
 
 
@@ -43,6 +50,7 @@ def json_rows(text: str) -> Iterator[Row]:
     documents = _json_documents(text)
     for line, document in documents:
         try:
+            # A decimal stays as it was written, so that an id such as 12.10 keeps its last digit.
             value = json.loads(document, parse_float=str)
         except json.JSONDecodeError as error:
             yield Row(f"line {line + error.lineno - 1}", problem=f"not valid JSON: {error.msg}")
@@ -66,6 +74,7 @@ def _json_documents(text: str) -> list[tuple[int, str]]:
 
 
 def _without_page(value: Json) -> Json:
+    """Takes the list out of an API's page, such as `{"tickets": [...]}`. Other values stay."""
     if isinstance(value, dict):
         for key in _PAGE_KEYS:
             if key in value:
@@ -100,6 +109,7 @@ def csv_rows(text: str) -> Iterator[Row]:
     """Reads CSV with any usual delimiter, and skips any titles above its header."""
     if not text.strip():
         return
+    # By default, the csv module refuses a cell of over 131,072 characters.
     csv.field_size_limit(MOST_BYTES)
     lines = io.StringIO(text).readlines()
     header = _find_header(lines)
@@ -127,7 +137,7 @@ def _find_header(lines: Sequence[str]) -> _Header | None:
 
 
 def _repeated_headings(header: _Header) -> Iterator[str]:
-    """Yields the heading of each field that two columns claim."""
+    """Yields each heading that names a ticket's field and appears in the header twice."""
     names = [simplified(heading) for heading in header.headings]
     for column in find_columns(header.headings).values():
         if names.count(names[column]) > 1:

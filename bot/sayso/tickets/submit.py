@@ -1,4 +1,9 @@
-"""Starts a run for a ticket, and gives it the customer's later messages, each once."""
+"""Starts a run for a support ticket, and gives that run the customer's later messages.
+
+The ticket's id is the run's thread id. A later message is called a follow-up. Help desks deliver
+messages more than once, and files are submitted again, so each message is recorded by a key and
+takes effect only the first time.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +23,7 @@ from sayso.store.transaction import Transaction
 from sayso.tickets.extension import Extension
 from sayso.tickets.ticket import DeskTicket, Ticket
 
+# These bound the size of a graph's input, which holds every follow-up of its ticket.
 _MOST_FOLLOW_UPS = 200
 _FOLLOW_UP_CHARACTERS = 50_000
 
@@ -39,6 +45,7 @@ class Intake:
     input_keys: set[str] = field(default_factory=set)
     """The keys of the graph's input. It is empty if they are not known."""
     extension: Extension = field(default_factory=Extension)
+    """What the graph adds to the bot, such as background work with a help desk."""
 
     @classmethod
     def for_graphs(cls, database: Database, hosted: Mapping[str, Any]) -> Self | None:
@@ -56,7 +63,11 @@ class Intake:
         return self.graph == "triage" or not self.input_keys or "body" in self.input_keys
 
     def submit(self, first: Ticket, *later: Ticket) -> Submitted:
-        """Takes a ticket's messages in one transaction, so that none is acted on alone."""
+        """Starts the ticket's run if it has none, and adds each unseen message as a follow-up.
+
+        All the messages go in one transaction, so that the graph never acts on the first without
+        the later ones. Raises Conflict if the ticket's id belongs to a run of some other work.
+        """
         with self.database.write() as tx:
             run = replace(self._new_run(tx, first.id), requested_by=first.requested_by)
             started = tx.add_run(run)
@@ -68,9 +79,11 @@ class Intake:
             if run.runner is not self.runner or is_other_work:
                 raise Conflict(f"The id {first.id!r} is already that of a thread of {run.graph!r}.")
 
+            # The first message is no follow-up if its words are what the run started from.
             run_has_first = started or (stored is not None and _has_same_words(stored, first))
             new_messages = []
             for message in (first, *later):
+                # This records the message's key, and returns None only the first time.
                 was_seen = tx.claim_request(_message_key(message), first.id)
                 is_the_input = run_has_first and message is first
                 if not was_seen and not is_the_input and message.body.strip():
@@ -93,7 +106,8 @@ class Intake:
 
         def notify(ticket_id: str, key: str, title: str, text: str) -> None:
             with self.database.write() as tx:
-                # For a ticket without a run, one that is never stored serves to find the channel.
+                # Rules choose a channel for a run. So a ticket that has no run gets a temporary
+                # one, which is never stored.
                 run = tx.run(ticket_id) if tx.has_run(ticket_id) else self._new_run(tx, ticket_id)
                 run = run_endings.routed(tx, run, policy)
                 tx.post(_notice(run, key, title, text))
@@ -116,7 +130,8 @@ class Intake:
         texts = earlier.get("follow_ups", []) + [_text(message) for message in messages]
         if len(texts) > _MOST_FOLLOW_UPS:
             raise Conflict(f"The ticket {run.thread_id!r} has over {_MOST_FOLLOW_UPS} follow-ups.")
-        # The latest message fills in the fields that the ticket lacked, and may correct its order.
+        # The latest message fills in the fields that the ticket lacked. The only field that it can
+        # overwrite is `order_id`, so that a customer can correct that.
         latest = messages[-1].as_input()
         next_input = latest | earlier
         if "order_id" in latest:
@@ -134,11 +149,15 @@ def _stored_ticket(tx: Transaction, run: Run) -> JsonObject | None:
 
 
 def _has_same_words(stored: JsonObject, ticket: Ticket) -> bool:
+    """Returns whether the stored input has the ticket's text, apart from white space."""
     return clean(str(stored["body"])).split() == clean(ticket.body).split()
 
 
 def _tell_people(tx: Transaction, run: Run, messages: list[Ticket], *, goes_to_graph: bool) -> None:
-    """Audits each message, and posts it under the run's pending cards or else its last one."""
+    """Audits each message, and posts it under the run's pending cards or else its last card.
+
+    A run that failed before it had any card gets a notice in its channel instead.
+    """
     gates = tx.gates(run.thread_id)
     pending = [gate for gate in gates if gate.pending]
     latest_gates = pending or gates[-1:]

@@ -1,4 +1,7 @@
-"""Defines a support ticket, as the API, a file and the Slack form all give it."""
+"""Defines a support ticket, as the API, a file and the Slack form all give it.
+
+The validators tidy what help desks and people send, so that a graph gets a real value or none.
+"""
 
 import re
 
@@ -7,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, field_validator, model_validator
 from sayso.domain.identifiers import ThreadId, UserId
 from sayso.domain.values import Json, JsonObject
 
+# This matches what stands in for a missing value, such as "N/A", "#N/A", "none", "--" or "?".
 _PLACEHOLDER = re.compile(r"\s*(#?n/?a|n\.a\.?|none|null|unknown|not applicable|[-–—?]*)\s*", re.I)
 
 
@@ -51,11 +55,13 @@ class Ticket(BaseModel):
         return {"ticket_id": self.id} | fields
 
 
+# A ticket from a help desk's export, or from a graph's own connection to a help desk.
 class DeskTicket(Ticket):
     """Adds what a file or an extension knows of a ticket, beyond what the API takes."""
 
     message_id: str | None = None
-    """Tells a repeated delivery from a customer who repeats themselves."""
+    """The help desk's id for this message. With it, the same words sent twice are two messages."""
     help_desk: str | None = None
+    """Names the help desk that the ticket came from, so that the graph can reply there."""
     needs_person: str | None = None
-    """Says why nothing may be done for the ticket without asking."""
+    """If set, says why the graph must ask a person before it does anything for the ticket."""
