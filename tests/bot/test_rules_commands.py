@@ -82,6 +82,7 @@ def test_replay_reads_only_clicks(launch):
     ]
     told = bot.cli("rules", "replay", "new.toml").out
     assert '"all" would have approved 2 of 2; people rejected 1 of those.' in told
+    assert "Gates that a rule or an allowance decided, or that nobody answered, were left" in told
     assert '{"n": 3}' in told
     assert "There is no rule to suggest" in bot.cli("rules", "suggest").out
 

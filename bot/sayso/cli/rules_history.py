@@ -114,4 +114,5 @@ def _caveats(replayed: Replay) -> Iterator[str]:
         yield "Limits and spot checks were left out. They would have sent some gates to people."
     if any(rule.total_above for rule in rules):
         yield "For total_above, each gate was taken alone, without the rest of its run."
+    yield "Gates that a rule or an allowance decided, or that nobody answered, were left out."
     yield "Nothing was changed."
