@@ -178,6 +178,37 @@ def test_a_reading_is_the_same_at_the_gate_and_without_running_anything(load, co
     assert listed == found
 
 
+@pytest.mark.parametrize("invoked", ["first", "second"], ids=["itself", "each other"])
+def test_a_gate_in_tools_that_recurse_is_listed_once(load, invoked):
+    code = f"""first.invoke({{}})
+---
+@tool(description="First")
+def first():
+    if interrupt("Go?"): {invoked}.invoke({{}})
+@tool(description="Second")
+def second():
+    first.invoke({{}})"""
+    listed = [(call.names, call.reading.kind) for call in calls.calls_in(load(code).graph)]
+    assert listed == [(("first", "gate"), "verdict")]
+
+
+CONFIRM = "if confirm(1): act()\n---\ndef confirm(n):\n    if not n: return ask()\n    return "
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [
+        (CONFIRM + "confirm(n - 1)", "verdict"),
+        (CONFIRM + "confirm(n - 1) != 'no'", "other"),
+        (CONFIRM + "list(map(confirm, [0]))", "other"),
+        ("if not state: return ask()\nif gate({}): act()", "verdict"),
+        ("if not state: return {'ok': ask()}\nif gate({})['ok'] != 'no': act()", "other"),
+    ],
+)
+def test_what_a_recursive_call_does_with_the_answer_is_read(load, code, kind):
+    assert paused(load(code).graph)[1].kind == kind
+
+
 def test_a_graph_that_ends_by_reporting_the_verdict_hears_it(load):
     code = "v = ask()\nreturn {'reply': v.get('approved')}\n---\n"
     code += "graph = StateGraph(State).add_node(gate).add_edge(START, 'gate').compile()"

@@ -6,7 +6,11 @@ behind a gate can run without a yes. None of the graph's code is run.
 A `Survey` is what the graph's source code shows, and is made once. It has each gate's `Reading`,
 which says what kind of answer the code expects. A `GraphCheck` adds the rules file, whose `answers`
 can state the values to send. It works out the yes and the no that each gate would be sent, and has
-`domain/checking` trace them through the source code.
+`domain/checking` trace them through the source code. It can also suggest `answers` for a gate.
+
+A gate is answered in the first of these ways that applies: by literal values in `answers`, in the
+form that its call declares (as `sayso.ask()` or a `response_schema` does), or as a plain
+`interrupt()`, according to its reading. UNKNOWN stands for a value that only a run would have.
 """
 
 from collections.abc import Iterator
@@ -26,7 +30,7 @@ from sayso.domain.reading import Reading
 from sayso.domain.reading.syntax import UNKNOWN
 from sayso.domain.rules import Answers, Policy
 from sayso.domain.values import Json, JsonObject
-from sayso.runners.hosted.calls import Call, calls_in
+from sayso.runners.hosted.calls import InterruptCall, calls_in
 from sayso.runners.hosted.layouts import layout_of
 from sayso.runners.hosted.safety import Graph
 
@@ -40,8 +44,9 @@ _ANY_NO = Declined(**_ANY_CLICK)
 class Survey:
     """Holds what a graph's source shows: its calls of `interrupt()`, and any edges."""
 
-    calls: tuple[Call, ...]
+    calls: tuple[InterruptCall, ...]
     layout: Layout | None
+    """The graph's nodes (its `steps`) and edges, or None if it has no edges to read."""
 
     @classmethod
     def of(cls, graph: Graph) -> "Survey":
@@ -52,9 +57,11 @@ class Survey:
 class CheckedGate:
     """Holds a call of `interrupt()`, with the `answers` and the reading that the rules give it."""
 
-    call: Call
+    call: InterruptCall
     answers: Answers | None
+    """From the rules file: the name of a kind of answer, or a dict of the very values to send."""
     reading: Reading
+    """The reading in force. `call.reading` is the code's own, before `answers` and settings."""
     payload: Json
     """A payload like those that it will have."""
 
@@ -80,21 +87,24 @@ class CheckedGate:
     @cached_property
     def question(self) -> Question:
         """Returns what its card will ask, if it is answered as a plain `interrupt()`."""
-        return plain.read(self._pause)[0]
+        (question,) = plain.read(self._pause)
+        return question
 
     @property
     def offers_options(self) -> bool:
         """Returns whether its card has the reviewer choose from a list."""
+        # A card with one field has it under the key ANSWER, in the JSON Schema of its form.
         return "enum" in self.question.schema.get("properties", {}).get(ANSWER, {})
 
     @property
     def sends_the_verdict(self) -> bool:
         """Returns whether a yes is sent as a whole `Verdict`, and not as a value such as "yes"."""
-        return isinstance(self.yes, dict) and "gate_id" in self.yes
+        return isinstance(self.yes, dict) and "gate_id" in self.yes  # only a verdict has this key
 
     @property
     def _pause(self) -> Pause:
-        return Pause("check", self.payload, reading=self.reading)
+        """Returns a made-up record of the gate asking, like the one that a run would give."""
+        return Pause(id="check", payload=self.payload, reading=self.reading)
 
     @property
     def cancels(self) -> bool:
@@ -102,7 +112,7 @@ class CheckedGate:
         if self.literals:
             return "reject" not in self.literals
         if self.call.declared_by:
-            return False
+            return False  # the form may have a place for a no, and only a run would show that
         return "reject" not in self.question.decisions
 
     @property
@@ -110,9 +120,13 @@ class CheckedGate:
         """Returns what a yes would send to the code, or UNKNOWN."""
         if self.literals:
             return self.literals["approve"]
+        if self.call.declared_by == "ask":
+            return _ANY_YES
         if self.call.declared_by:
-            return _ANY_YES if self.call.declared_by == "ask" else UNKNOWN
-        return UNKNOWN if self.question.form else plain.answer(self._pause, [_ANY_YES])
+            return UNKNOWN  # it depends on the payload or the schema that the run has
+        if self.question.form:
+            return UNKNOWN  # the reviewer types it or chooses it
+        return plain.answer(self._pause, [_ANY_YES])
 
     @property
     def no(self) -> Any:
@@ -121,6 +135,7 @@ class CheckedGate:
             return CANCELS
         if self.literals:
             return self.literals["reject"]
+        # A plain `interrupt()` and `sayso.ask()` get `Declined`. The others have their own forms.
         return _ANY_NO if self.call.declared_by in (None, "ask") else UNKNOWN
 
 
@@ -138,6 +153,7 @@ class GraphCheck:
         """Returns warnings of doubtful gates, of bypasses, and of `answers` that match no gate."""
         warnings = [warning for gate in self.gates for warning in self._doubts(gate)]
         warnings += [self._describe(bypass) for bypass in self._bypasses if not bypass.is_chosen]
+        # `answers` for a whole graph have no gate's name.
         for graph, name in self._policy.answers:
             if graph == self.name and name and not self._gates_in(name):
                 warnings.append(f"[graph.{graph}.gate.{name}]: no gate of that name was found.")
@@ -160,26 +176,32 @@ class GraphCheck:
         """
         if not gate.is_inferred or not gate.cancels:
             return None
+        # The suggested yes must do what the present one does. So that must be one fixed value,
+        # which is no guess, in code that can be followed.
         if gate.question.form or gate.question.guess or gate.call.reading.kind == "unknown":
             return None
         # `answers` would apply to every gate under that name, and the trace covers only one graph.
         # So the gate must be its node's only one, and the node must be in the outermost graph.
-        is_alone = len(self._gates_in(gate.name)) == 1 and len(gate.call.names) == 1
-        if not is_alone or not self._layout or gate.name not in self._layout.steps:
+        is_only_gate = len(self._gates_in(gate.name)) == 1
+        is_outermost = len(gate.call.names) == 1
+        if not is_only_gate or not is_outermost:
+            return None
+        if not self._layout or gate.name not in self._layout.steps:  # there is no node to trace
             return None
         return tried_answers(self._layout, gate.name, gate.yes)
 
-    def _gate(self, call: Call) -> CheckedGate:
+    def _gate(self, call: InterruptCall) -> CheckedGate:
         answers = self._policy.answers_for(self.name, call.names)
         # Where a node asks more than once, it is not known which payload is this call's.
         calls_in_node = [other for other in self._calls if other.names == call.names]
-        code = Code()
+        code = Code()  # this has no source, so the payload is made up
         if self._layout and len(calls_in_node) == 1:
-            code = self._layout.code_at(call.names[::-1])
+            code = self._layout.code_at(_outermost_first(call))
         payload = sample_payload(code, names_options=call.has_options)
         return CheckedGate(call, answers, self._policy.reading(call.reading, answers), payload)
 
     def _gates_in(self, name: str) -> list[CheckedGate]:
+        """Returns the gates anywhere inside the node, task or tool of this name."""
         return [gate for gate in self.gates if name in gate.call.names]
 
     def _doubts(self, gate: CheckedGate) -> Iterator[str]:
@@ -190,22 +212,25 @@ class GraphCheck:
         if gate.call.reading.kind == "unknown":
             effect = "cancels the run" if gate.cancels else "is sent to it, and may read as a yes"
             yield f"{subject} cannot be followed, so a no {effect}."
-        if gate.question.guess:
+        if gate.question.guess:  # a sentence that says why the code may not take this yes
             yield f"{subject} gets a yes that is a guess. {gate.question.guess}"
 
     @cached_property
     def _bypasses(self) -> list[Bypass]:
         if not self._layout:
             return []
-        return list(dict.fromkeys(self._bypasses_in(self._layout, ())))
+        return list(dict.fromkeys(self._bypasses_in(self._layout, outer=())))
 
     def _bypasses_in(self, layout: Layout, outer: tuple[str, ...]) -> Iterator[Bypass]:
-        """Searches one graph and its subgraphs. `outer` names the nodes that it is inside."""
+        """Searches one graph and its subgraphs. `outer` has its outer nodes, outermost first."""
+        # A gate in a tool, a task or a subgraph counts for the node of this graph that contains it.
         by_node: dict[str, list[CheckedGate]] = {}
+        depth = len(outer)
         for gate in self.gates:
-            nodes = gate.call.names[::-1]  # outermost first, as `outer` is
-            if nodes[: len(outer)] == outer and len(nodes) > len(outer):
-                by_node.setdefault(nodes[len(outer)], []).append(gate)
+            names = _outermost_first(gate.call)
+            is_in_this_graph = names[:depth] == outer and len(names) > depth
+            if is_in_this_graph:
+                by_node.setdefault(names[depth], []).append(gate)
         for name, step in layout.steps.items():
             for subgraph in step.subgraphs:
                 yield from self._bypasses_in(subgraph, (*outer, name))
@@ -215,7 +240,7 @@ class GraphCheck:
 
     def _describe(self, bypass: Bypass) -> str:
         edge = f"In the graph {self.name}, the edge from {_shown(bypass.source)}"
-        if bypass.source == bypass.gate:
+        if bypass.source == bypass.gate:  # the edge leaves the very node that asks
             return (
                 f"{edge} reaches {bypass.target} round the gate's own choice, so {bypass.target} "
                 "runs whatever the answer."
@@ -233,8 +258,12 @@ def _answers_of(gates: list[CheckedGate]) -> tuple[Any, Any]:
         return UNKNOWN, no
     gate = gates[0]
     if gate.is_inferred and gate.question.guess:
-        return UNKNOWN, gate.no
+        return UNKNOWN, gate.no  # a guessed yes may not take the branch that is meant for a yes
     return gate.yes, gate.no
+
+
+def _outermost_first(call: InterruptCall) -> tuple[str, ...]:
+    return call.names[::-1]
 
 
 def _shown(node: str) -> str:

@@ -1,5 +1,7 @@
 """Calls a hosted graph during one attempt, to replay it, resume it or read its state.
 
+It also describes the result for `runner.py`: the pauses that wait, or the outcome of the run.
+
 A replay runs the graph with no answer, which finishes whatever a crash left half done and makes
 each waiting node ask again. Only then does the checkpoint say truly what is being asked, so every
 resume comes after one.
@@ -63,7 +65,11 @@ def _never() -> bool:
 
 
 class Execution:
-    """Holds one attempt's copy of a graph, its latest state, and what was seen while it ran."""
+    """Holds one attempt's copy of a graph, its latest state, and what was seen while it ran.
+
+    `saver` is the checkpointer, and `start` has the turn's input. Once `should_stop` returns True,
+    the graph is drained where that is safe. Once `must_stop` does too, it is drained anywhere.
+    """
 
     def __init__(
         self,
@@ -76,6 +82,7 @@ class Execution:
         must_stop: Callable[[], bool] = _never,
     ) -> None:
         self._original = graph
+        """The graph that all attempts share. Readings of its code are cached under it."""
         # Not graph.copy(), which loses the list of the state's classes that may be deserialised
         # under LANGGRAPH_STRICT_MSGPACK.
         self._graph = copy.copy(graph)
@@ -85,11 +92,13 @@ class Execution:
         self._run = run
         self._start = start
         self._snapshot: StateSnapshot
+        """The latest state. It is set by `read`, which also follows each run of the graph."""
         self._subgraph_chats: dict[str, Conversation] = {}
         """The chat of each pause that is in a subgraph with a chat of its own."""
-        self._enclosing_calls: dict[str, str | None] = {}
+        self._tool_call_ids: dict[str, str | None] = {}
         """The id of the tool call that each pause is inside, if it is in one."""
         self._tool_results: dict[str, str | None] = {}
+        """The error, or None, of each tool call that came back in this attempt, by its id."""
         self._raised: dict[str, workarounds.Raised] = {}
         """The exception of each `interrupt()` that was called in this attempt, by interrupt id."""
         self.drain = Drain(graph, self._raised, should_stop, must_stop)
@@ -108,29 +117,34 @@ class Execution:
         step has run.
         """
         if not await self._has_started():
-            if waiting:
+            if waiting:  # it has asked before, so starting again would repeat its earlier steps
                 raise NodeGone("The run's checkpoints are missing from the database.")
-            await self._invoke(self._start.input, "start")
+            await self._invoke(self._start.input, purpose="start")
             return set()
         await refuse_missing_nodes(self._saver, self._snapshot, set(waiting))
         self._declined = set(declined)
         with suppress(GateGone):
-            await self._invoke(None, "replay")
+            await self._invoke(None, purpose="replay")
             return self._not_asked_again()
+        # GateGone was raised, so a checkpoint was refused. That can happen before a parallel branch
+        # has asked its declined question, so the questions are counted again now.
         no_longer_asked = self._not_asked_again()
         if no_longer_asked:
             return no_longer_asked
         # Every declined question was asked again. So the checkpoint that was refused belonged to
-        # another branch, which a crash had left half done, and that branch may finish.
+        # another branch, which a crash had left half done, and that branch may finish. So this
+        # second replay has no `declined`, and refuses nothing.
         return await self.replay(waiting)
 
     async def resume(self, answers: Sequence[tuple[Pause, Any]]) -> None:
         """Sends each pause its answer, and runs the graph until it pauses again or ends."""
         for pause, _ in answers:
             self.secrets |= dialects.secrets(pause)
+        # With several answers, a failed task must not cancel the others, which would run again.
         workarounds.answering_several.set(len(answers) > 1)
         # By id: a bare value would answer whichever question came next.
-        await self._invoke(Command(resume={pause.id: value for pause, value in answers}), "resume")
+        by_id = {pause.id: value for pause, value in answers}
+        await self._invoke(Command(resume=by_id), purpose="resume")
 
     @property
     def takes_several_answers(self) -> bool:
@@ -162,7 +176,7 @@ class Execution:
     def pauses(self, policy: Policy) -> dict[str, Pause]:
         """Returns the waiting pauses by id. There are none only when the graph has finished."""
         if self._snapshot.tasks and not self._snapshot.interrupts:
-            raise Unsafe(BREAKPOINT)
+            raise Unsafe(BREAKPOINT)  # it has stopped with work left, and asks nothing
         conversation = chat.conversation(self._snapshot.values)
         return {
             interrupt.id: self._pause(interrupt, conversation, policy)
@@ -176,32 +190,37 @@ class Execution:
 
     def _pause(self, asked: Interrupt, conversation: Conversation, policy: Policy) -> Pause:
         """Returns an interrupt as a Pause, whose `Reading` says what answer its code expects."""
-        call = calls.Call((), Reading("unknown"))
+        # Without its exception there is no traceback, so the code that asked cannot be found.
+        call = calls.InterruptCall((), Reading("unknown"))
         raised = self._raised.get(asked.id)
         if raised:
             call = calls.raised_at(self._original, raised.error.__traceback__, raised.names)
+        # `answers` in the rules file overrides the reading. It is the name of a kind of answer, or
+        # a dict of the very values to send.
         answers = policy.answers_for(self._run.graph, call.names)
         reading = policy.reading(call.reading, answers)
-        if reading.kind in ("verdict", "unknown") and not keeps_a_no(self._saver.serde):
+        would_send_a_no = reading.kind in ("verdict", "unknown")
+        if would_send_a_no and not keeps_a_no(self._saver.serde):
             # This serializer might bring a stored no back as a yes. "other" makes a no cancel.
             reading = replace(reading, kind="other")
         conversation = self._subgraph_chats.get(asked.id, conversation)
+        tool_names = {tool_call["name"] for tool_call in conversation.calls}
         return Pause(
-            asked.id,
-            asked.value,
-            cast(Any, asked.response_schema),
-            conversation,
-            answers if isinstance(answers, dict) else None,
-            self._enclosing_calls.get(asked.id),
-            reading,
-            chat.user_request(self._start.input),
-            tool_schemas(self._original, {tool_call["name"] for tool_call in conversation.calls}),
+            id=asked.id,
+            payload=asked.value,
+            response_schema=cast(Any, asked.response_schema),
+            conversation=conversation,
+            answers=answers if isinstance(answers, dict) else None,
+            call_id=self._tool_call_ids.get(asked.id),
+            reading=reading,
+            user_request=chat.user_request(self._start.input),
+            tool_schemas=tool_schemas(self._original, tool_names),
         )
 
     async def _has_started(self) -> bool:
         """Returns whether the thread's latest checkpoint belongs to this turn."""
         if self._run.attempt == 1:
-            return False
+            return False  # any checkpoints under its id are another application's
         await self.read()
         metadata = self._snapshot.metadata or {}
         return metadata.get("sayso_turn") == self._run.turn
@@ -234,9 +253,11 @@ class Execution:
         values = self._snapshot.values
         before = self._states_at_gate
         if self._run.checkpoint and not before:
+            # Nothing asked in this attempt, so the comparison is with the last reported checkpoint.
             config = configs.checkpoint_config(self._run, self._run.checkpoint)
             earlier = await self._graph.aget_state(config)
             before = [earlier.values]
+        # An outcome counts only if it is new, and one that repeats the last turn's is new too.
         rewritten = set()
         for key in ("outcome", "structured_response"):
             if await self._was_set_to_the_same_value(key, before):
@@ -244,6 +265,7 @@ class Execution:
         stated = outcome.stated_outcome(values, before, rewritten)
         if stated:
             return stated
+        # The graph states no outcome, so the keys that changed are listed instead.
         return outcome.account(
             before, values, with_values=not may_be_confidential(self._saver.serde)
         )
@@ -254,7 +276,7 @@ class Execution:
         Only the version that LangGraph keeps for each key shows that. Versions are read for the
         outermost graph alone, so the result is False if a subgraph asked.
         """
-        if len(before) != 1:
+        if len(before) != 1:  # there is no earlier state, or there are subgraphs' states too
             return False
         old_value = outcome.value_of(before[0], key)
         if old_value is None or old_value != outcome.value_of(self._snapshot.values, key):
@@ -263,14 +285,18 @@ class Execution:
         new_versions = await self._versions(self.checkpoint)
         return old_versions.get(key) != new_versions.get(key)
 
-    async def _invoke(self, graph_input: Any, step: str) -> None:
-        """Runs the graph until it pauses or ends, and reads what it then asks."""
+    async def _invoke(self, graph_input: Any, *, purpose: str) -> None:
+        """Runs the graph until it pauses or ends, and reads what it then asks.
+
+        `purpose` is "start", "replay" or "resume". Raises GraphDrained if the graph was drained.
+        """
         interrupts: _InterruptsByGraph = {}
+        # Sayso's patches to LangGraph add to these two collections while the graph runs.
         workarounds.raised.set(self._raised)
         workarounds.drained.set(self.drain.stopped_at)
         stream: Any = self._graph.astream(
             graph_input,
-            configs.invoke_config(self._graph, self._run, self._start, step),
+            configs.invoke_config(self._graph, self._run, self._start, purpose),
             context=self._start.context,
             control=self.drain,
             stream_mode="updates",
@@ -298,7 +324,8 @@ class Execution:
 
     async def _read_subgraphs(self, interrupts: _InterruptsByGraph) -> None:
         """Notes the state and the chat of each subgraph that asked, the outer ones first."""
-        for namespace in sorted(interrupts.keys() - {()}, key=len):
+        subgraph_namespaces = interrupts.keys() - {()}  # `()` is the outermost graph
+        for namespace in sorted(subgraph_namespaces, key=len):
             where = {"thread_id": self._run.thread_id, "checkpoint_ns": "|".join(namespace)}
             saved = await self._saver.aget_tuple({"configurable": where})
             if not saved:
@@ -307,7 +334,7 @@ class Execution:
             self._states_at_gate.append(state)
             # The innermost graph that has a chat is the one whose tool call is being asked about.
             conversation = chat.conversation(state)
-            if conversation != Conversation():
+            if conversation != Conversation():  # an empty one means that it has no chat
                 for interrupt in interrupts[namespace]:
                     self._subgraph_chats[interrupt.id] = conversation
 
@@ -320,26 +347,37 @@ class Execution:
         for task in snapshot.tasks:
             if not task.interrupts:
                 continue
-            tools = tool_node_of(graph, task)
-            if tools:
+            tool_node = tool_node_of(graph, task)
+            if tool_node:
                 saved = await self._saver.aget_tuple(snapshot.config)
                 assert saved is not None
                 tool_calls = workarounds.calls_given_to(
-                    tools, task, snapshot.values, saved.checkpoint
+                    tool_node, task, snapshot.values, saved.checkpoint
                 )
                 if len(tool_calls) > 1:
                     raise Unsafe(SHARED_TOOL_NODE)
                 if tool_calls:
                     for interrupt in task.interrupts:
-                        self._enclosing_calls[interrupt.id] = tool_calls[0].get("id")
-            if isinstance(task.state, StateSnapshot):
+                        self._tool_call_ids[interrupt.id] = tool_calls[0].get("id")
+            if isinstance(task.state, StateSnapshot):  # the task runs a subgraph
                 subgraph: Any = dict(graph.get_subgraphs())[task.name]
                 await self._trace_tool_calls(subgraph, task.state)
 
     async def _versions(self, checkpoint: str | None) -> dict[str, Any]:
+        """Returns the version of each state key at a checkpoint. Every write changes it."""
         saved = await self._saver.aget_tuple(configs.checkpoint_config(self._run, checkpoint))
         return saved.checkpoint["channel_versions"] if saved else {}
 
 
 def _was_swallowed(raised: workarounds.Raised) -> bool:
-    return calls.was_swallowed(raised.error.__traceback__)
+    """Returns whether the graph's own code caught an interrupt, so that nobody was asked.
+
+    A traceback starts at the frame that caught the exception. That should be a frame of
+    LangGraph's, or of the Python machinery that runs its tasks.
+    """
+    traceback = raised.error.__traceback__
+    if traceback is None:
+        return False
+    module = traceback.tb_frame.f_globals.get("__name__", "")
+    package, _, _ = module.partition(".")
+    return package not in ("langgraph", "asyncio", "concurrent")
