@@ -6,7 +6,10 @@ rules work alike for both. In between, the run is "waiting" until the verdicts a
 "running" while the caller acts.
 
 Before it acts, the caller may claim its yes. A claim succeeds only once, so two copies of the
-caller cannot both act.
+caller cannot both act. It may also compare its action with the cards, or withdraw its request.
+
+A source is the name of a calling system. An approval is stored as a `Run`, with its source in
+`Run.graph` and its id in `Run.thread_id`. It has one gate, or one for each action of a batch.
 """
 
 import secrets
@@ -38,6 +41,7 @@ from sayso.store.transaction import Transaction
 _NO_REPORT = "The caller was given the yes. It does not report what it does with it."
 _LAPSED = "The yes lapsed, because the caller did not collect it in time."
 _WHY_NO_OUTCOME = {"waiting": "is still pending", "done": "already has another outcome"}
+"""Why an outcome is refused, by the run's status."""
 
 
 @dataclass(frozen=True)
@@ -85,10 +89,11 @@ class Approval:
     gates: list[Gate]
     status: GateStatus
     verdict: Verdict | None
+    """None while it is pending, and if it was withdrawn."""
     resume: tuple[Json, ...] = ()
     """The one value for the caller to resume its graph with, or empty if none may be sent.
 
-    It is in a tuple so that no value can be told from a value of None.
+    It is in a tuple because None is itself a value that a graph may be resumed with.
     """
 
 
@@ -107,6 +112,8 @@ class Approvals:
         body = to_json(request.asked)
         source = request.source
         asked = Asked(body, checked_questions(body, source, self.current_policy()))
+        # A group is the approvals that share the caller's `run`. Rules add up their amounts, so
+        # they are opened one at a time.
         group = scoped_id(source, request.run) if request.run else request.run
         with self.database.write() as tx:
             if group:
@@ -116,20 +123,22 @@ class Approvals:
             run = replace(run, requested_by=request.requested_by)
             is_new = tx.add_run(run)
             request_key = fingerprint([thread_id, source, body, request.requested_by])
-            # This records the request, and returns None unless the same one was recorded before.
+            # `claim_request` has nothing to do with claiming a yes. It records a key, and returns
+            # None unless that key was recorded before. So it is needed for a new approval too.
             has_same_body = tx.claim_request(request_key, thread_id)
             if is_new:
                 run = self._open(tx, run, request, asked)
-                return self._read(tx, run, asked), True
+                return self._approval_of(tx, run, asked), True
             run = tx.run(thread_id)
             # An approval first asked without a `run` may be repeated by a newer client, with one.
-            if not has_same_body or run.group not in (None, group):
+            has_same_group = run.group in (None, group)
+            if not has_same_body or not has_same_group:
                 raise Conflict("This id, or Idempotency-Key, was used for something else.")
-            return self._read(tx, run), False
+            return self._approval_of(tx, run), False
 
     def get(self, address: Address) -> Approval:
         with self.database.read() as reader:
-            return self._read(reader, _find(reader, address))
+            return self._approval_of(reader, _find(reader, address))
 
     def claim(
         self, address: Address, key: str | None, *, will_report: bool, max_age: float | None = None
@@ -142,15 +151,16 @@ class Approvals:
         """
         if max_age is not None and self._lapse(address, timedelta(seconds=max_age)):
             raise Conflict(_LAPSED)
+        # Without a key, the claim is random, so that no later request counts as its repeat.
         claim = fingerprint(["claim", key]) if key else secrets.token_hex(16)
         with self.database.write() as tx:
             run = _lock(tx, address)
-            approval = self._read(tx, run)
+            approval = self._approval_of(tx, run)
             if run.claim == claim:
                 return approval
             if approval.status != "approved":
                 raise Conflict(f"This approval is {approval.status}, so it has no yes to claim.")
-            if run.claim or run.status != "running":
+            if _is_spent(run):
                 raise Conflict("This yes has been spent already.")
             run = tx.save_run(replace(run, claim=claim))
             tx.audit("claimed", run)
@@ -158,7 +168,7 @@ class Approvals:
                 for gate in approval.gates:
                     tx.save_gate(gate, gate.with_result(remark="unreported"))
                 run = run_endings.finish(tx, run, Finished(_NO_REPORT))
-            return self._read(tx, run)
+            return self._approval_of(tx, run)
 
     def compare(
         self, address: Address, asked: JsonObject, *, asks_again: bool
@@ -179,9 +189,12 @@ class Approvals:
             if changed and run.status in ("waiting", "running") and not run.claim:
                 for gate in gates:
                     consequences.withdraw(tx, gate, "changed" if asks_again else "unstable")
-                run = run_endings.cancel(tx, replace(run, status="waiting"), None, "changed")
+                # The cancel of a "running" run is announced as stopping work in progress. This
+                # caller has claimed nothing, so it counts as still waiting.
+                run = replace(run, status="waiting")
+                run = run_endings.cancel(tx, run, actor=None, cause="changed")
                 routing.update_totals(tx, run, self.current_policy())
-            return self._read(tx, run), changed
+            return self._approval_of(tx, run), changed
 
     def report(self, address: Address, outcome: Outcome) -> Approval:
         """Records the caller's outcome. Only the same outcome may be reported again."""
@@ -191,7 +204,7 @@ class Approvals:
             hidden = self._secrets(tx, run)
             text = readable_error(outcome.text, hidden, MAX_OUTCOME).strip()
             text = text or ("Done." if outcome.ok else "It failed.")
-            if gates[0].result.remark == "unreported":
+            if gates[0].result.remark == "unreported":  # `claim` gives all the gates this remark
                 run = _take_late_outcome(tx, run, gates)
             if run.status == "running":
                 _note_errors(tx, run, outcome, hidden)
@@ -200,16 +213,18 @@ class Approvals:
             elif not _has_outcome(run, text, ok=outcome.ok):
                 why = _WHY_NO_OUTCOME.get(run.status, "allowed nothing to run")
                 raise Conflict(f"This approval {why}.")
-            return self._read(tx, run)
+            return self._approval_of(tx, run)
 
     def cancel(self, address: Address, *, timed_out: bool) -> Approval:
-        """Withdraws an approval that still waits."""
+        """Withdraws an approval that still waits. Raises Conflict if it has been decided."""
         with self.database.write() as tx:
             run = _lock(tx, address)
             if run.status == "waiting":
-                run = run_endings.cancel(tx, run, None, "timed_out" if timed_out else None)
+                run = run_endings.cancel(
+                    tx, run, actor=None, cause="timed_out" if timed_out else None
+                )
                 routing.update_totals(tx, run, self.current_policy())
-            approval = self._read(tx, run)
+            approval = self._approval_of(tx, run)
             if approval.status != "withdrawn":
                 raise Conflict(f"This approval is {approval.status}, so it cannot be withdrawn.")
             return approval
@@ -220,6 +235,7 @@ class Approvals:
         tx.audit("submitted", run, run.requested_by, graph=run.graph, turn=run.turn)
         report = Paused({PAUSE_ID: asked.questions}, request=request.turn or "")
         deadline = tx.now + timedelta(seconds=request.timeout) if request.timeout else None
+        # A report is taken only from a run that is running, as a graph's would be.
         running = runs.begin_attempt(run, tx.now)
         return reports.apply_report(tx, self.current_policy(), running, report, deadline)
 
@@ -227,9 +243,10 @@ class Approvals:
         """Ends the approval if it has an unclaimed yes that is too old, and says whether it did."""
         with self.database.write() as tx:
             run = _lock(tx, address)
-            approval = self._read(tx, run)
-            if approval.status != "approved" or run.claim or run.status != "running":
+            approval = self._approval_of(tx, run)
+            if approval.status != "approved" or _is_spent(run):
                 return False
+            # A batch has its yes only once its last gate is decided.
             given_at = max(gate.verdict.at for gate in approval.gates if gate.verdict)
             if tx.now - given_at < max_age:
                 return False
@@ -242,7 +259,8 @@ class Approvals:
         if not request.idempotency_key:
             return thread_id
         key = fingerprint(["approval", request.source, request.idempotency_key])
-        first = tx.claim_request(key, thread_id) or thread_id
+        first = tx.claim_request(key, thread_id) or thread_id  # the id first used with this key
+        # If the caller gave no id, each repeat has a new random one, so a difference means nothing.
         if request.id and first != thread_id:
             raise Conflict("This Idempotency-Key was used with another id.")
         return first
@@ -266,33 +284,42 @@ class Approvals:
     def _secrets(self, reader: Reader, run: Run) -> set[str]:
         """Returns the request's secret values, which an outcome must not show."""
         body = reader.start(run.thread_id).input
-        if not body:
+        if not body:  # it has been erased for its age
             return set()
         return dialects.secrets(pause_of(body, run.graph, self.current_policy()))
 
-    def _read(self, reader: Reader, run: Run, asked: Asked | None = None) -> Approval:
-        """Returns the approval as its caller sees it. `asked` saves reading the request again."""
+    def _approval_of(self, reader: Reader, run: Run, asked: Asked | None = None) -> Approval:
+        """Returns the approval as its caller sees it. `asked` saves loading the request again."""
         gates = reader.gates(run.thread_id)
         if run.status == "waiting":
-            return Approval(run, gates, "pending", None)
+            return Approval(run, gates, "pending", verdict=None)
+        # A no that cannot be sent to the caller's graph cancels the run too, but is still a no.
         refused = [gate for gate in gates if _has_a_no_that_stands(gate)]
         if run.status == "cancelled" and not refused:
-            return Approval(run, gates, "withdrawn", None)
-        # In a batch, the first no speaks for the whole approval.
+            return Approval(run, gates, "withdrawn", verdict=None)
+        # In a batch, the first no speaks for the whole approval, or else the first yes does.
         gate = refused[0] if refused else gates[0]
-        approval = Approval(run, gates, gate.status, gate.verdict_for_agent(gate.args))
+
         asked = asked or self._stored_request(reader, run)
-        if asked is None:
-            return approval
-        # The request reads differently if `answers` in the rules file has changed since.
-        if not still_asks(gates, asked.questions):
-            return approval
-        # A gate has the arguments as its card showed them, with secrets masked. The caller needs
-        # the real ones, with any edits applied.
+        if asked and still_asks(gates, asked.questions):
+            return self._with_real_values(run, gates, gate, asked)
+        # The request has been erased, or it asks something else since `answers` in the rules file
+        # changed. So there are only the card's arguments, and no value to resume with.
+        return Approval(run, gates, gate.status, gate.verdict_for_agent(gate.args))
+
+    def _with_real_values(self, run: Run, gates: list[Gate], gate: Gate, asked: Asked) -> Approval:
+        """Returns a decided approval with the values of its request. `gate` gives the verdict.
+
+        A gate has the arguments as its card showed them, with secrets masked. The caller needs the
+        real ones, with any edits applied.
+        """
         pause = pause_of(asked.body, run.graph, self.current_policy())
-        live = dialects.live_questions(pause)[gates.index(gate)]
-        args = overlay(live.args, gate.question.args, gate.args)
-        approval = replace(approval, verdict=gate.verdict_for_agent(args))
+        unmasked = dialects.live_questions(pause)[gates.index(gate)]
+        args = overlay(unmasked.args, shown=gate.question.args, edited=gate.args)
+        approval = Approval(run, gates, gate.status, gate.verdict_for_agent(args))
+
+        # Only a caller that passed on a LangGraph interrupt has a graph to resume. It gets no value
+        # if that graph could not receive a no among the verdicts.
         can_resume = "interrupt" in asked.body and run.status != "cancelled"
         if can_resume and not why_undeliverable(gates, asked.questions):
             return replace(approval, resume=(wire.resume_value(pause, gates),))
@@ -312,12 +339,19 @@ def _has_a_no_that_stands(gate: Gate) -> bool:
     return gate.declined and gate.result.remark not in ("cancelled", "timed_out")
 
 
+def _is_spent(run: Run) -> bool:
+    """Returns whether an approved run's yes is used up: it was claimed, or the run has ended."""
+    return bool(run.claim) or run.status != "running"
+
+
 def _has_outcome(run: Run, text: str, *, ok: bool) -> bool:
+    """Returns whether the run ended with this very outcome, so that the report is a repeat."""
     was_ok = not run.error
     return run.outcome == text and was_ok == ok
 
 
 def _runs_at(reader: Reader, address: Address) -> list[Run]:
+    """Returns the approvals at an address. Several sources may each have one with the same id."""
     approvals = [run for run in reader.runs_known_as(address.id) if run.runner is EXTERNAL]
     return [run for run in approvals if address.source in (None, run.graph)]
 
@@ -343,7 +377,8 @@ def _note_errors(tx: Transaction, run: Run, outcome: Outcome, hidden: set[str]) 
     if not outcome.errors:
         return
     approved = {gate.id: gate for gate in tx.gates(run.thread_id) if gate.status == "approved"}
-    if outcome.ok or outcome.errors.keys() - approved.keys():
+    unknown_ids = outcome.errors.keys() - approved.keys()
+    if outcome.ok or unknown_ids:
         raise Invalid("errors", "Its keys are ids of approved gates, and `ok` must be false.")
     for gate_id, gate in approved.items():
         error = outcome.errors.get(gate_id)

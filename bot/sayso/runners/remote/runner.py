@@ -11,7 +11,8 @@ has a run with its tag.
 
 A server run is one start, replay or resume of a LangGraph thread there. A pause is one call of
 `interrupt()`, and its gates are stored under its key (see `snapshot.py`). An attempt is one pass
-through the steps above, and ends in a report of where the run is.
+through the steps above, and ends in a report of where the run is. Before step 1, an attempt that
+begins a turn sends the turn's input, and creates the thread if there is none.
 """
 
 from collections.abc import Callable, Mapping
@@ -63,6 +64,7 @@ class _Position:
 
     checkpoint_id: str = ""
     server_run_id: str = ""
+    """The thread's newest server run then. It shows whether a failure has been reported."""
 
     @classmethod
     def parse(cls, stored: str | None) -> "_Position":
@@ -84,6 +86,7 @@ class RemoteRunner:
     servers: Mapping[str, Server]
     current_policy: CurrentPolicy
     lock: Callable[[str], AbstractAsyncContextManager[Any]]
+    """Locks a thread by its id. The caller holds that lock during `advance`."""
 
     async def advance(self, attempt: Attempt, lock: Any) -> Report:
         """Makes one attempt. Raises RetryLater if the thread is busy or the server is down."""
@@ -95,8 +98,8 @@ class RemoteRunner:
         try:
             return await _RemoteAttempt(server, self.current_policy(), attempt).advance()
         except _Deleted:
-            return Stopped(set(by_pause(attempt.gates)), "elsewhere")
-        except TimeoutError:
+            return Stopped(set(by_pause(attempt.gates)), cause="elsewhere")
+        except TimeoutError:  # the thread is still busy
             raise RetryLater from None
         except ServerDown:
             raise RetryLater(_OUTAGE_RETRY_SECONDS) from None
@@ -127,7 +130,9 @@ class _RemoteAttempt:
         self._thread = remote_id(attempt.run.thread_id)
         self._reported = _Position.parse(attempt.run.checkpoint)
         self._snapshot: Snapshot
+        """What the server last said of the thread. It is set by `_read`."""
         self._secrets: set[str] = set()
+        """The secret values in the pauses that were answered, which no report may show."""
 
     async def advance(self) -> Report:
         await self._start()
@@ -137,26 +142,28 @@ class _RemoteAttempt:
         stopped = self._undeliverable_no()
         if stopped:
             return stopped
+        # A replay also runs a failed step again, so it serves as the retry.
         if self._needs_replay():
             await self._replay()
         elif has_failed:
-            await self._continue({})  # someone has pressed Retry
+            await self._continue(own_tags={})  # the failure was reported, so this is a Retry
 
         for key, gates in answered(self._attempt.gates).items():
             if self._snapshot.status == "error":
                 break
+            # The replay, or the resume before this one, may have changed what the graph asks.
             stopped = self._undeliverable_no()
             if stopped:
                 return stopped
             pause = self._pauses().get(key)
-            if pause and not self._run_that_sent(gates):
+            if pause and not self._server_run_that_sent(gates):
                 await self._resume(pause, gates)
         return await self._report()
 
     def _unsent(self) -> dict[str, list[Gate]]:
         """Returns the gates of each pause whose verdicts are all in, and have not been sent."""
         ready = answered(self._attempt.gates)
-        return {key: gates for key, gates in ready.items() if not self._run_that_sent(gates)}
+        return {key: gates for key, gates in ready.items() if not self._server_run_that_sent(gates)}
 
     def _undeliverable_no(self) -> Stopped | None:
         """Returns a report that stops the run if a no cannot reach the graph, and otherwise None.
@@ -164,20 +171,22 @@ class _RemoteAttempt:
         That is so if the graph has no way to receive the no, or has stopped asking the question.
         """
         pauses = self._pauses()
-        left_waiting = self._snapshot.left_waiting.values()
+        left_waiting = self._snapshot.left_waiting.values()  # by Sayso's own latest server run
         for key, gates in self._unsent().items():
             if key in pauses:
                 why = why_undeliverable(gates, dialects.questions(pauses[key]))
                 if why:
                     return Stopped({key}, why)
             elif key in left_waiting and any(gate.declined for gate in gates):
-                return Stopped({key}, "bypassed")
+                # The question is gone though nobody answered it, so the graph has skipped it.
+                return Stopped({key}, cause="bypassed")
         return None
 
     def _needs_replay(self) -> bool:
         """Returns whether a verdict is ready to send, and a replay is both still to do and safe."""
         # With no question waiting, a replay would pass a static breakpoint.
-        if not self._unsent().keys() & self._snapshot.interrupt_ids.keys():
+        still_asked = self._unsent().keys() & self._snapshot.interrupt_ids.keys()
+        if not still_asked:
             return False
         if self._snapshot.run_tagged(tags.REPLAY, self._replay_tag):
             return False
@@ -198,11 +207,14 @@ class _RemoteAttempt:
         arguments: JsonObject = {"webhook": None}
         if any(gate.declined for gates in self._unsent().values() for gate in gates):
             # If a deploy has removed the refused question, no later step may start.
-            arguments["interrupt_after"] = "*"
+            arguments["interrupt_after"] = "*"  # stop after any node
         await self._continue({tags.REPLAY: self._replay_tag}, **arguments)
 
     async def _resume(self, pause: Pause, gates: list[Gate]) -> None:
-        """Sends a pause its verdicts, unless its question has changed or `may_resume` refuses."""
+        """Sends a pause its verdicts, unless its question has changed or `may_resume` refuses.
+
+        A changed question is left waiting, so the report lists it and it gets a card of its own.
+        """
         if not still_asks(gates, dialects.questions(pause)):
             return
         if not await self._attempt.may_resume(gates):
@@ -224,9 +236,10 @@ class _RemoteAttempt:
             await self._server.create_thread(self._thread, {tags.THREAD_ID: run.thread_id})
             await self._attempt.save_checkpoint(str(_THREAD_CREATED))
         await self._read()
+        # The time tells this run's turns from those of any earlier run with the same thread id.
         turn = f"{run.created_at.isoformat()} {run.turn}"
         if self._snapshot.run_tagged(tags.START, turn):
-            return
+            return  # an earlier attempt has sent the input
         if self._snapshot.interrupt_ids:
             raise SaysoError(
                 "The thread is paused on the server, and new input would drop its question."
@@ -242,21 +255,28 @@ class _RemoteAttempt:
         )
 
     async def _continue(self, own_tags: JsonObject, **overrides: Json) -> None:
-        """Creates a server run that goes on from where the thread is, with these tags."""
-        settings = self._snapshot.settings
+        """Creates a server run that goes on from where the thread is, with these tags.
+
+        It has the settings of the last server run that was not a replay, except for `overrides`.
+        """
+        earlier_run = self._snapshot.settings
         metadata = dict(own_tags)
+        # Three more tags record what the thread will not show once this server run has begun: which
+        # tasks had just finished, which server run was the newest, and which pauses got no answer.
         if self._snapshot.just_finished:
             metadata[tags.FINISHED] = self._snapshot.just_finished
-        answers = overrides.get("command", {}).get("resume", {})
+        answers = overrides.get("command", {}).get("resume", {})  # only a resume has any
         metadata[tags.AFTER] = self._snapshot.newest_run
         metadata[tags.WAITING] = self._left_waiting_by(answers)
-        arguments = arguments_to_continue(settings, metadata) | overrides
-        await self._create(settings["assistant_id"], **arguments)
+        arguments = arguments_to_continue(earlier_run, metadata) | overrides
+        await self._create(earlier_run["assistant_id"], **arguments)
 
     def _left_waiting_by(self, answers: JsonObject) -> dict[str, str]:
         """Returns the key of each pause that these answers leave waiting, by interrupt id."""
         waiting = by_pause(self._attempt.gates)
-        unanswered = [key for key, gates in waiting.items() if not self._run_that_sent(gates)]
+        unanswered = [
+            key for key, gates in waiting.items() if not self._server_run_that_sent(gates)
+        ]
         return {
             pause_id: key
             for key, pause_id in self._snapshot.interrupt_ids.items()
@@ -272,17 +292,20 @@ class _RemoteAttempt:
         await self._read()
 
     async def _read(self) -> None:
+        """Waits until the thread is idle, and reads it. Raises TimeoutError if it stays busy."""
         snapshot = await self._server.snapshot(self._thread, _BUSY_SECONDS)
         if not snapshot:
             raise _Deleted
         self._snapshot = snapshot
 
-    def _run_that_sent(self, gates: list[Gate]) -> JsonObject | None:
+    def _server_run_that_sent(self, gates: list[Gate]) -> JsonObject | None:
         """Returns the server run that carried the verdicts of one pause's gates, if any has."""
+        # A pause's verdicts are sent together, so its first gate stands for all of them.
         return self._snapshot.run_tagged(tags.GATE, gates[0].id)
 
     def _pauses(self) -> dict[str, Pause]:
         """Returns the pauses that wait, by the key that their gates are kept under."""
+        # A thread that someone else started has its input only on the server.
         request = chat.user_request(self._attempt.start.input or self._snapshot.latest_input)
         by_id = {}
         for interrupt, names, conversation in self._snapshot.interrupts_in_tasks():
@@ -293,6 +316,7 @@ class _RemoteAttempt:
                 conversation,
                 user_request=request,
             )
+            # The graph's code is not here to be read, so the rules file says how to answer it.
             by_id[pause.id] = wire.unread(pause, self._policy, self._run.graph, names)
         return {key: by_id[pause_id] for key, pause_id in self._snapshot.interrupt_ids.items()}
 
@@ -300,7 +324,8 @@ class _RemoteAttempt:
         """Returns where the thread is: failed, paused at questions, or finished."""
         snapshot = self._snapshot
         pauses = self._pauses()
-        sent = self._sending_runs()
+        sent = self._server_runs_that_sent()
+        # These pauses have gates, but are not asked any more, and Sayso did not answer them.
         gone = by_pause(self._attempt.gates).keys() - pauses.keys() - sent.keys()
         observed = Observed(
             resumed=set(sent),
@@ -310,6 +335,7 @@ class _RemoteAttempt:
             secrets=self._secrets,
         )
         position = str(_Position(snapshot.checkpoint_id, snapshot.newest_run))
+        # A resume was raced if someone else's server run came between Sayso's read and that resume.
         if any(map(snapshot.was_raced, sent.values())):
             return Failed(_RACE, asking=set(pauses), checkpoint=position, observed=observed)
         if snapshot.status == "error":
@@ -321,8 +347,8 @@ class _RemoteAttempt:
             return Failed(error, asking=asking, checkpoint=position, observed=observed)
         if pauses:
             questions = {key: dialects.questions(pause) for key, pause in pauses.items()}
-            return Paused(questions, position, snapshot.request, observed)
-        if snapshot.state["tasks"]:
+            return Paused(questions, position, request=snapshot.request, observed=observed)
+        if snapshot.state["tasks"]:  # it has work left, and asks nothing
             return Failed(
                 _NO_QUESTION, retryable=False, asking=set(), checkpoint=position, observed=observed
             )
@@ -330,11 +356,11 @@ class _RemoteAttempt:
         text = await self._outcome(values)
         return Finished(text, outcome.what_became_of_action(values, text), position, observed)
 
-    def _sending_runs(self) -> dict[str, JsonObject]:
+    def _server_runs_that_sent(self) -> dict[str, JsonObject]:
         """Returns the server run that answered each pause, for those that have been answered."""
         by_key = {}
         for key, gates in by_pause(self._attempt.gates).items():
-            server_run = self._run_that_sent(gates)
+            server_run = self._server_run_that_sent(gates)
             if server_run:
                 by_key[key] = server_run
         return by_key
@@ -344,5 +370,6 @@ class _RemoteAttempt:
         before = []
         if self._reported.checkpoint_id:
             before.append(await self._server.values(self._thread, self._reported.checkpoint_id))
-        stated = outcome.stated_outcome(values, before, ())
+        stated = outcome.stated_outcome(values, before, rewritten=())
+        # If the graph states no outcome, the keys that changed are listed instead.
         return stated or outcome.account(before, values, with_values=True)
