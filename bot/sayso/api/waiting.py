@@ -1,7 +1,8 @@
 """Holds an HTTP request with `?wait=SECONDS` open until its run changes (long polling).
 
-A waiting request uses no Python thread and no database connection. It is only a future, which the
-`StatusWatch` resolves when the run's status changes.
+The routes for runs and for approvals both use it. A waiting request takes no Python thread and no
+database connection. It is only a future, which the `StatusWatch` resolves when the run's status
+changes.
 """
 
 import asyncio
@@ -23,50 +24,55 @@ MAX_WAITERS = 10_000
 
 
 class Waiters:
-    """These are the requests that wait on this server, each as one future."""
+    """Keeps a future for each request that waits, so that they can be counted and released."""
 
     def __init__(self, watch: StatusWatch) -> None:
         self._watch = watch
         self._waiting: set[asyncio.Future[None]] = set()
         # Only two requests read the database at a time, so that a burst of them leaves connections
         # free for reviewers' clicks.
-        self._reading = asyncio.Semaphore(2)
+        self._database_slots = asyncio.Semaphore(2)
 
     async def read(
         self,
-        read: Callable[[], T],
+        fetch: Callable[[], T],
         run_of: Callable[[T], Run],
         *,
         seconds: float,
         while_in: Collection[RunStatus],
     ) -> T:
-        """Returns `read()`, once the run's status is none of `while_in` or `seconds` have passed.
+        """Returns `fetch()`, once the run's status is none of `while_in` or `seconds` have passed.
 
-        `read` is a blocking read of the database, and `run_of` picks the run out of its result.
+        `fetch` is a blocking database query, and `run_of` picks the run out of its result. A
+        request with `seconds` of 0 does not wait, so it is never refused for `MAX_WAITERS`.
         """
         if seconds and len(self._waiting) >= MAX_WAITERS:
             raise Problem(503, ("wait", f"{MAX_WAITERS:,} requests are waiting already."))
         changed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        # The future is added before the first `await`. So a request that is still fetching counts
+        # towards `MAX_WAITERS`, and `release_all` does not miss it.
         self._waiting.add(changed)
         try:
-            result = await self._read(read)
+            result = await self._query(fetch)
             run = run_of(result)
             if not seconds or run.status not in while_in:
                 return result
-            awaited_statuses = set(get_args(RunStatus)) - set(while_in)
+            every_status = set(get_args(RunStatus))
+            awaited_statuses = every_status - set(while_in)
             with self._watch.watching(run.thread_id, awaited_statuses, changed):
-                # The run may have changed between the first read and the start of the watch.
-                await self._read(partial(self._watch.look_at, run.thread_id))
+                # The run may have changed between the fetch and the start of the watch. `look_at`
+                # reads its status again, and resolves `changed` if the wait is already over.
+                await self._query(partial(self._watch.look_at, run.thread_id))
                 await asyncio.wait([changed], timeout=seconds)
         finally:
             self._waiting.remove(changed)
-        return await self._read(read)
+        return await self._query(fetch)  # afresh, whether the run changed or the time ran out
 
     def release_all(self) -> None:
-        """Ends every wait at once, for a server that is stopping."""
+        """Ends every wait at once, when Sayso is stopping. Each gets its run as it is now."""
         for changed in self._waiting:
             resolve(changed)
 
-    async def _read(self, read: Callable[[], T]) -> T:
-        async with self._reading:
-            return await asyncio.to_thread(read)
+    async def _query(self, blocking_query: Callable[[], T]) -> T:
+        async with self._database_slots:
+            return await asyncio.to_thread(blocking_query)

@@ -1,10 +1,16 @@
 """Validates Block Kit, Slack's JSON for layouts, in the sandbox, the local stand-in for Slack.
 
-A message or a view that Slack would refuse must fail here too, so the numbers below are Slack's
-limits, in characters or items. Blocks that the sandbox cannot display are refused as well.
+A message or a view that Slack would refuse must fail here too. (A view is a modal, or the app's
+Home tab.) Blocks that the sandbox cannot display are refused as well. What is accepted gets the ids
+that Slack would add.
 
-In the schemas, `record` takes an object's required fields as a dict, and its optional fields as
-keywords. `by_type` chooses a schema by the object's `type`.
+The schemas are made of the functions in `validators.py`, and their numbers are Slack's limits
+unless a comment says otherwise:
+
+- `string(75)` is 1 to 75 characters, and `array(item, 10)` is 1 to 10 items.
+  `least=` sets another minimum. An array with no number gets a generous bound, not Slack's.
+- `record` takes an object's required fields as a dict, and its optional fields as keywords.
+- `by_type` chooses a schema by the object's `type`.
 """
 
 import json
@@ -28,25 +34,33 @@ from .validators import (
 )
 
 # Slack documents no limit on the total text in a message's blocks. The shortest message that it has
-# been reported to refuse had 11,341 characters.
+# been reported to refuse had 11,341 characters, so the sandbox's own limit is just below that.
 MAX_MESSAGE_TEXT = 11_000
+# This is Slack's limit on the JSON of a whole view.
 MAX_VIEW_BYTES = 250_000
 
 
-def _plain(most: int) -> Validator:
-    return by_type(plain_text=record({"text": string(most)}, emoji=boolean))
+def _plain(max_length: int) -> Validator:
+    """Returns a validator for one of Slack's text objects that allows no formatting."""
+    return by_type(plain_text=record({"text": string(max_length)}, emoji=boolean))
 
 
-def _text(most: int) -> Validator:
+def _plain_or_mrkdwn(max_length: int) -> Validator:
+    """Returns a validator for a text object that may also be in mrkdwn, Slack's own markup."""
     return by_type(
-        plain_text=record({"text": string(most)}, emoji=boolean),
-        mrkdwn=record({"text": string(most)}, verbatim=boolean),
+        plain_text=record({"text": string(max_length)}, emoji=boolean),
+        mrkdwn=record({"text": string(max_length)}, verbatim=boolean),
     )
 
 
 _ID = string(255)
-_CONFIRM = record(
-    {"title": _plain(100), "text": _text(300), "confirm": _plain(30), "deny": _plain(30)},
+_CONFIRM_DIALOG = record(
+    {
+        "title": _plain(100),
+        "text": _plain_or_mrkdwn(300),
+        "confirm": _plain(30),
+        "deny": _plain(30),
+    },
     style=one_of("primary", "danger"),
 )
 _BUTTON = by_type(
@@ -57,12 +71,13 @@ _BUTTON = by_type(
         url=string(3000),
         style=one_of("primary", "danger"),
         accessibility_label=string(75),
-        confirm=_CONFIRM,
+        confirm=_CONFIRM_DIALOG,
     )
 )
 
 _STYLE = record(bold=boolean, italic=boolean, strike=boolean, code=boolean)
-# A span is a run of text in one style. It has no limit of its own, so the largest limit is used.
+# A span is a piece of rich text in one style. Slack documents no limit for its text, so the size of
+# a whole view serves as a generous bound.
 _SPAN_TEXT = string(MAX_VIEW_BYTES)
 _SPANS = array(
     by_type(
@@ -84,13 +99,16 @@ _RICH_TEXT = by_type(
             "elements": array(by_type(rich_text_section=_PARAGRAPH)),
         },
         indent=integer(0, 8),
-        offset=integer(0, 10**9),
+        offset=integer(0, 10**9),  # a generous bound, not Slack's
     ),
 )
 
-_OPTION = record({"text": _plain(75), "value": string(75)}, description=_plain(75))
-_RADIO = record({"text": _text(75), "value": string(75)}, description=_text(75))
-_FIELD = by_type(
+# An option in a dropdown must be plain text, while a radio button's may be formatted.
+_SELECT_OPTION = record({"text": _plain(75), "value": string(75)}, description=_plain(75))
+_RADIO_OPTION = record(
+    {"text": _plain_or_mrkdwn(75), "value": string(75)}, description=_plain_or_mrkdwn(75)
+)
+_INPUT_ELEMENT = by_type(
     plain_text_input=record(
         action_id=_ID,
         initial_value=string(3000, least=0),
@@ -101,50 +119,69 @@ _FIELD = by_type(
         focus_on_load=boolean,
     ),
     static_select=record(
-        {"options": array(_OPTION, 100)},
+        {"options": array(_SELECT_OPTION, 100)},
         action_id=_ID,
-        initial_option=_OPTION,
+        initial_option=_SELECT_OPTION,
         placeholder=_plain(150),
         focus_on_load=boolean,
     ),
+    # A date is YYYY-MM-DD, which is exactly 10 characters.
     datepicker=record(action_id=_ID, initial_date=string(10, least=10), placeholder=_plain(150)),
     radio_buttons=record(
-        {"options": array(_RADIO, 10)}, action_id=_ID, initial_option=_RADIO, focus_on_load=boolean
+        {"options": array(_RADIO_OPTION, 10)},
+        action_id=_ID,
+        initial_option=_RADIO_OPTION,
+        focus_on_load=boolean,
     ),
 )
 
-_LAYOUT = {
+# These blocks may be in any message or view. Only a modal may also have inputs, and only a message
+# may have a table.
+_COMMON_BLOCKS = {
     "header": record({"text": _plain(150)}, block_id=_ID),
     "section": record(
-        text=_text(3000),
-        fields=array(_text(2000), 10),
+        text=_plain_or_mrkdwn(3000),
+        fields=array(_plain_or_mrkdwn(2000), 10),
         accessory=_BUTTON,
         expand=boolean,
         block_id=_ID,
     ),
-    "context": record({"elements": array(_text(3000), 10)}, block_id=_ID),
+    "context": record({"elements": array(_plain_or_mrkdwn(3000), 10)}, block_id=_ID),
     "divider": record(block_id=_ID),
     "actions": record({"elements": array(_BUTTON, 25)}, block_id=_ID),
     "rich_text": record({"elements": array(_RICH_TEXT)}, block_id=_ID),
 }
-_INPUT = record(
-    {"label": _plain(2000), "element": _FIELD}, hint=_plain(2000), optional=boolean, block_id=_ID
+_INPUT_BLOCK = record(
+    {"label": _plain(2000), "element": _INPUT_ELEMENT},
+    hint=_plain(2000),
+    optional=boolean,
+    block_id=_ID,
 )
 _CELL = by_type(raw_text=record({"text": _SPAN_TEXT}))
 _COLUMN = record(align=one_of("left", "center", "right"), is_wrapped=boolean)
 _TABLE = record(
     {"rows": array(array(_CELL, 20), 100)}, column_settings=array(_COLUMN, 20), block_id=_ID
 )
-_MESSAGE_BLOCKS = array(by_type(**_LAYOUT, table=_TABLE), 50, least=0)
-_VIEW_CONTEXT = {"callback_id": string(255, least=0), "private_metadata": string(3000, least=0)}
+_MESSAGE_BLOCKS = array(by_type(**_COMMON_BLOCKS, table=_TABLE), 50, least=0)
+# Nobody sees these fields of a view. Slack hands them back to the bot with each click or
+# submission.
+_HIDDEN_VIEW_FIELDS = {
+    "callback_id": string(255, least=0),
+    "private_metadata": string(3000, least=0),
+}
 _VIEWS = {
-    "home": record({"blocks": array(by_type(**_LAYOUT), 100, least=0)}, **_VIEW_CONTEXT),
+    "home": record(
+        {"blocks": array(by_type(**_COMMON_BLOCKS), 100, least=0)}, **_HIDDEN_VIEW_FIELDS
+    ),
     "modal": record(
-        {"title": _plain(24), "blocks": array(by_type(**_LAYOUT, input=_INPUT), 100, least=0)},
+        {
+            "title": _plain(24),
+            "blocks": array(by_type(**_COMMON_BLOCKS, input=_INPUT_BLOCK), 100, least=0),
+        },
         submit=_plain(24),
         close=_plain(24),
         clear_on_close=boolean,
-        **_VIEW_CONTEXT,
+        **_HIDDEN_VIEW_FIELDS,
     ),
 }
 
@@ -159,6 +196,8 @@ def accept_blocks(blocks: Json) -> list[JsonObject]:
     except InvalidValue as problem:
         raise ApiError("invalid_blocks", str(problem)) from None
     texts = [part["text"] for part in objects(blocks) if isinstance(part.get("text"), str)]
+    # `length` counts UTF-16 units, so most emoji count as two. That is the strictest reading of
+    # Slack's "characters".
     if sum(map(length, texts)) > MAX_MESSAGE_TEXT:
         raise ApiError("msg_blocks_too_long")
     return _with_ids(blocks)
@@ -174,13 +213,18 @@ def accept_view(view: Json, kind: str) -> JsonObject:
             raise InvalidValue("must define `submit` to use an input block", "/view")
     except InvalidValue as problem:
         raise ApiError("invalid_arguments", str(problem)) from None
+    # `json.dumps` escapes to ASCII, so this length is in bytes. It is never less than the size in
+    # UTF-8, so the check holds whichever of the two Slack measures.
     if len(json.dumps(view)) > MAX_VIEW_BYTES:
         raise ApiError("view_too_large")
     return {"callback_id": "", "private_metadata": "", **view, "blocks": _with_ids(view["blocks"])}
 
 
 def _check_across_fields(blocks: list[JsonObject], pointer: str) -> None:
-    """Checks the limits that involve several fields, which a `Validator` of one cannot see."""
+    """Checks the limits that involve several fields, which no single field's `Validator` can see.
+
+    `pointer` is the path to the blocks, such as "/view/blocks", and is quoted in any error.
+    """
     _check_unique("block_id", blocks, pointer)
     tables = [block for block in blocks if block["type"] == "table"]
     if len(tables) > 1:
@@ -190,7 +234,7 @@ def _check_across_fields(blocks: list[JsonObject], pointer: str) -> None:
         _check_unique("action_id", block.get("elements", []), block_pointer)
         if block["type"] == "section" and "text" not in block and "fields" not in block:
             raise InvalidValue("must define either `text` or `fields`", block_pointer)
-        element = block.get("element", {})
+        element = block.get("element", {})  # only an input block has one
         if "initial_option" in element and element["initial_option"] not in element["options"]:
             raise InvalidValue("`initial_option` must be one of `options`", block_pointer)
 
@@ -208,6 +252,7 @@ def _with_ids(blocks: list[JsonObject]) -> list[JsonObject]:
     for block in blocks:
         block.setdefault("block_id", secrets.token_hex(4))
         for part in objects(block):
-            if part.get("type") == "button" or part is block.get("element"):
+            is_input_element = part is block.get("element")
+            if part.get("type") == "button" or is_input_element:
                 part.setdefault("action_id", secrets.token_hex(4))
     return blocks

@@ -1,4 +1,7 @@
-"""Sends a person's action to the bot from the sandbox, the local stand-in for Slack.
+"""Tells the bot what a person has done in the sandbox, the local stand-in for Slack.
+
+A payload is the JSON that describes a click, a submitted modal, a slash command or an event, such
+as a new message. The bot's acknowledgement of a payload is called an ack.
 
 As from Slack, a payload goes either over a WebSocket that the bot has opened (Socket Mode) or as a
 signed HTTP request, and the bot must acknowledge it in time. If several replicas of the bot are
@@ -33,7 +36,9 @@ class Ack:
 
     seconds: float
     payload: JsonObject | None = None
+    """The reply that the bot put in its ack, if any, such as the errors to show in a modal."""
     error: str | None = None
+    """One of "not_connected", "operation_timeout" and "dispatch_failed", or None on success."""
 
     @property
     def ok(self) -> bool:
@@ -41,12 +46,19 @@ class Ack:
 
 
 class Delivery:
-    """Uses HTTP if `events_urls` has any, and otherwise the sockets that the bot has opened."""
+    """Holds the sandbox's connections to the bot's replicas, and sends payloads over them."""
 
     def __init__(self) -> None:
         self.events_urls: list[str] = []
+        """Each replica's URL for Slack's requests. While this is empty, the sockets are used.
+
+        A test of the bot in HTTP mode fills it, through the sandbox's property of the same name.
+        """
         self.sockets: dict[WebSocket, dict[str, asyncio.Future[JsonObject | None]]] = {}
-        """Maps each open socket to the acks that are awaited from it, by envelope id."""
+        """Maps each open socket to the acks that are awaited from it, by envelope id.
+
+        An envelope is Socket Mode's wrapper around one payload. The bot's ack repeats its id.
+        """
         self._round_robin = count()
 
     async def send(self, kind: str, payload: JsonObject) -> Ack:
@@ -78,25 +90,28 @@ class Delivery:
         if len(self.sockets) >= MAX_SOCKETS:
             await socket.close(reason="too_many_websockets")
             return
-        pending: dict[str, asyncio.Future[JsonObject | None]] = {}
-        self.sockets[socket] = pending
+        awaited_acks: dict[str, asyncio.Future[JsonObject | None]] = {}
+        self.sockets[socket] = awaited_acks
         try:
             hello = {"num_connections": len(self.sockets), "connection_info": {"app_id": APP}}
             with suppress(WebSocketDisconnect):
                 await socket.send_json({"type": "hello", **hello})
+            # `drop_sockets` removes a socket and closes it, after which it must not be read.
             while socket in self.sockets:
                 text = (await socket.receive()).get("text")
                 if not text:  # the bot has disconnected
                     break
                 ack = json.loads(text)
-                waiting = pending.get(ack.get("envelope_id"))
-                if waiting and not waiting.done():
-                    waiting.set_result(ack.get("payload"))
+                awaited_ack = awaited_acks.get(ack.get("envelope_id"))
+                # An ack that comes after its `send` has timed out is ignored.
+                if awaited_ack and not awaited_ack.done():
+                    awaited_ack.set_result(ack.get("payload"))
         finally:
             self.sockets.pop(socket, None)
-            for waiting in pending.values():
-                if not waiting.done():
-                    waiting.set_exception(ConnectionError())
+            # No ack can come any more, so each `send` fails at once instead of timing out.
+            for awaited_ack in awaited_acks.values():
+                if not awaited_ack.done():
+                    awaited_ack.set_exception(ConnectionError())
 
     async def drop_sockets(self) -> None:
         """Closes every Socket Mode connection, so that a test can see the bot reconnect."""
@@ -106,32 +121,36 @@ class Delivery:
             with suppress(WebSocketDisconnect):
                 await socket.close()
 
-    def _next_replica(self, replicas: int) -> int:
-        return next(self._round_robin) % replicas
+    def _next_replica_index(self, replica_count: int) -> int:
+        """Returns the index of the socket or URL whose turn it is."""
+        return next(self._round_robin) % replica_count
 
     async def _over_socket(self, kind: str, payload: JsonObject) -> JsonObject | None:
         sockets = list(self.sockets)
-        socket = sockets[self._next_replica(len(sockets))]
-        pending = self.sockets[socket]
+        socket = sockets[self._next_replica_index(len(sockets))]
+        awaited_acks = self.sockets[socket]
         envelope_id = str(uuid.uuid4())
+        # The ack of a slash command may carry a message for the person, and that of a submitted
+        # modal may carry errors or another modal. A click or an event gets only an empty ack.
+        is_slash_command = payload.get("type") is None  # every other payload has a type
+        is_modal_submission = payload.get("type") == "view_submission"
         envelope = {
             "envelope_id": envelope_id,
             "type": kind,
             "payload": payload,
-            # Only the ack of a slash command, which has no type, or of a modal can carry an answer.
-            "accepts_response_payload": payload.get("type") in (None, "view_submission"),
+            "accepts_response_payload": is_slash_command or is_modal_submission,
         }
-        pending[envelope_id] = asyncio.get_running_loop().create_future()
+        awaited_acks[envelope_id] = asyncio.get_running_loop().create_future()
         try:
             await socket.send_text(json.dumps(envelope))
-            return await pending[envelope_id]
+            return await awaited_acks[envelope_id]
         except RuntimeError as closed:  # how uvicorn refuses a send on a socket that is closing
             raise ConnectionError from closed
         finally:
-            del pending[envelope_id]
+            del awaited_acks[envelope_id]
 
     async def _over_http(self, kind: str, payload: JsonObject) -> JsonObject | None:
-        url = self.events_urls[self._next_replica(len(self.events_urls))]
+        url = self.events_urls[self._next_replica_index(len(self.events_urls))]
         body, headers = _signed(kind, payload)
         async with aiohttp.request("POST", url, data=body, headers=headers) as response:
             if response.status != 200:
@@ -141,11 +160,16 @@ class Delivery:
                 return None
             if response.content_type == "application/json":
                 return dict(json.loads(text))
-            return {"text": text}
+            return {"text": text}  # Slack takes a plain body as the text of a reply
 
 
 def _signed(kind: str, payload: JsonObject) -> tuple[bytes, dict[str, str]]:
-    """Returns the body and the headers of the HTTP request that Slack would send."""
+    """Returns the body and the headers of the HTTP request that Slack would send.
+
+    An event is sent as JSON. A click or a modal ("interactive") is JSON in the URL-encoded field
+    `payload`, and a slash command's own fields are URL-encoded. "v0" is the version of Slack's
+    signing scheme.
+    """
     if kind == "events_api":
         body = json.dumps(payload)
         content_type = "application/json"

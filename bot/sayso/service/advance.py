@@ -38,6 +38,8 @@ _FINISH_SECONDS = 10
 """How long, once Sayso is shutting down, a run may go on in search of a safe place to stop."""
 _HANDOVER_SECONDS = 0.25
 """How long a job waits for the attempt that queued it to let go of the thread."""
+_OUTAGE_RETRY_SECONDS = 0.5
+"""How long to wait between tries at storing a report while the database is unavailable."""
 
 log = structlog.get_logger()
 
@@ -51,9 +53,11 @@ class Advancer:
     watch: StatusWatch
     time_limit: timedelta
     _must_stop_at: float = math.inf
+    """The `time.monotonic()` by which every run must stop. It is infinite until a shutdown."""
     _at_work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     """The task of each attempt that is under way in this process, by thread id."""
     _repeats: Repeats = field(default_factory=Repeats)
+    """Keeps a run's last allowed repeat from overlapping others, which might crash the process."""
     _found_unlocked: dict[str, float] = field(default_factory=dict)
     """For each run that was cut short, when its thread's lock was first found to be free."""
 
@@ -66,6 +70,7 @@ class Advancer:
         earlier = self._at_work.get(thread_id)
         if earlier:
             await asyncio.wait([earlier], timeout=_HANDOVER_SECONDS)
+        # An attempt's task removes its own entry as it ends, so this one has outlasted the wait.
         if thread_id in self._at_work:
             raise RetryLater(1)
         given_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -85,32 +90,42 @@ class Advancer:
     async def _attempt(
         self, runner: Runner[Any], thread_id: str, given_up: asyncio.Future[None]
     ) -> None:
+        """Records that an attempt begins, has the runner make it, and records the runner's report.
+
+        The thread's lock is held throughout. If this ends with neither a report nor a Requeue
+        recorded, the run stays "running", which is how the next attempt knows that it is a repeat.
+        """
         async with runner.lock(thread_id) as lock:
-            # If this attempt is a repeat, `admission` holds its place among this process's repeats
-            # until its report is recorded.
-            with ExitStack() as admission:
-                admit = partial(self._admit_repeat, admission)
+            # `attempts.begin` calls `admit_repeat` only if this attempt is a repeat. That enters
+            # the run in `_repeats`, and `repeat_slot` takes it out once the attempt is recorded.
+            with ExitStack() as repeat_slot:
+                admit_repeat = partial(self._admit_repeat, repeat_slot)
                 begun = await asyncio.to_thread(
                     attempts.begin,
                     self.database,
                     self.current_policy(),
                     thread_id,
                     self.time_limit,
-                    admit,
+                    admit_repeat,
                 )
+                # A RetryLater from `begin` skips this line, so a repeat's wait for a reconnection
+                # is not started afresh by the next job.
                 self._found_unlocked.pop(thread_id, None)
                 if not begun:
-                    return
-                run, start, gates = begun
+                    return  # the run needs no attempt, or `begin` has failed it
+                run, start, gates = begun  # `start` holds the input that the turn began with
                 attempt = self._new_attempt(run, start, gates, given_up)
                 work = asyncio.create_task(runner.advance(attempt, lock))
                 try:
                     report = await self._supervise(work, thread_id, given_up)
                     await self._record(run, report)
                 except Requeue:
+                    # The runner stopped safely between two steps, so the next attempt is no repeat.
+                    # Requeue is a RetryLater, so raising it queues the job again.
                     await asyncio.to_thread(attempts.requeue, self.database, run)
                     raise
-            # The work was told to stop, and may not have yet. Free the job, but keep the lock.
+            # `_supervise` cancels the work at the time limit, but a blocking step may run on. The
+            # job is let go, while this task keeps the lock until the work has ended.
             if work.cancelling() or work.cancelled():
                 resolve(given_up)
                 await asyncio.wait([work])
@@ -118,6 +133,11 @@ class Advancer:
     def _new_attempt(
         self, run: Run, start: Start, gates: list[Gate], given_up: asyncio.Future[None]
     ) -> Attempt:
+        """Bundles a run with the callbacks that its runner uses during the attempt.
+
+        `may_resume` records that verdicts are about to be sent, or returns False if they must not
+        be. `should_stop` asks for a stop at the next safe place, and `must_stop` for one anywhere.
+        """
         mark_resuming = partial(attempts.mark_resuming, self.database, run)
         save_checkpoint = partial(attempts.save_checkpoint, self.database, run.thread_id)
         return Attempt(
@@ -130,13 +150,15 @@ class Advancer:
             must_stop=lambda: given_up.done() or self._must_stop_at < time.monotonic(),
         )
 
-    def _admit_repeat(self, admission: ExitStack, run: Run) -> None:
+    def _admit_repeat(self, repeat_slot: ExitStack, run: Run) -> None:
         """Raises RetryLater if a run that was cut short may not be attempted again just yet."""
+        # On PostgreSQL the lock belongs to a connection. A free lock may only mean that a live
+        # replica's connection has dropped, while its step is still running.
         if not self.database.is_sqlite:
             since = self._found_unlocked.setdefault(run.thread_id, time.monotonic())
             if time.monotonic() - since < _RECONNECT_SECONDS:
                 raise RetryLater(_RECONNECT_SECONDS)
-        admission.enter_context(self._repeats.admitted(run))
+        repeat_slot.enter_context(self._repeats.admitted(run))
 
     async def _supervise(
         self, work: asyncio.Task[Report], thread_id: str, given_up: asyncio.Future[None]
@@ -150,7 +172,7 @@ class Advancer:
         if not work.done():
             work.cancel()
             return Failed(attempts.past_time_limit(self.time_limit))
-        return work.result()
+        return work.result()  # raises what the runner raised, such as Requeue
 
     async def _record(self, run: Run, report: Report) -> None:
         """Stores the report, retrying through an outage so that it is not mistaken for a crash."""
@@ -160,7 +182,7 @@ class Advancer:
                     attempts.record, self.database, self.current_policy(), run, report
                 )
                 break
-            await asyncio.sleep(0.5)
+            await asyncio.sleep(_OUTAGE_RETRY_SECONDS)
         log.info("run_advanced", thread_id=run.thread_id, graph=run.graph, status=run.status)
 
 

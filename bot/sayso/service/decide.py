@@ -1,7 +1,11 @@
 """Records what people do: decide a gate, retry a failed run, or cancel a run.
 
 Each public function is one transaction. A group is a set of runs that their caller has marked as
-one piece of work, and that share a lock.
+one piece of work, and that share a lock. A rule can match on a total, such as the `amount` of all
+the pending and approved gates of a run or group. So a click on one gate can bring others under
+another rule, which is called rerouting them.
+
+A follow-up is newer input that was stored while its run was busy. Cancelling the run lets it start.
 """
 
 from collections.abc import Mapping
@@ -43,14 +47,16 @@ def decide(
         results |= _apply_clicks(tx, policy, run, noes, membership)
         if not (noes and others):
             return results
-        # A vote that the noes have left under the wrong rule is cast again, under the new one.
+        # Rerouting can discard a yes that was cast a moment ago, under the earlier rule. So each
+        # gate is read again, and such a click is repeated under the new rule.
         to_repeat = {}
         for gate_id, click in others.items():
             if isinstance(results[gate_id], Refused):
                 continue
             gate = tx.gate(gate_id)
             results[gate_id] = gate
-            if gate.pending and click.user not in gate.approvers:
+            vote_was_discarded = gate.pending and click.user not in gate.approvers
+            if vote_was_discarded:
                 to_repeat[gate_id] = click
         return results | _apply_clicks(tx, policy, run, to_repeat, membership)
 
@@ -59,6 +65,8 @@ def _apply_clicks(
     tx: Transaction, policy: Policy, run: Run, clicks: Mapping[str, Click], membership: Membership
 ) -> dict[str, Gate | Refused]:
     """Applies each click, lets decided runs go on, and reroutes gates if a total has changed."""
+    # The current rules and any deadline that has passed are applied first, so that a late click
+    # cannot approve an expired gate. `circumstances` holds the rules, the totals and the time.
     gates, circumstances = routing.catch_up(tx, run, clicks.keys(), policy)
     results: dict[str, Gate | Refused] = {}
     decided_threads: set[str] = set()
@@ -75,9 +83,13 @@ def _apply_clicks(
         _record_click(tx, policy, before, after, click)
         if not after.pending:
             decided_threads.add(after.thread_id)
+        # A no takes the gate out of the totals, and an edit may change its amount. A yes changes
+        # nothing, since a pending gate is counted already.
         if after.declined or after.edit != before.edit:
             has_new_total = True
     for thread_id in sorted(decided_threads):
+        # `run` was read before the clicks. It is reused, to save a query, only if this transaction
+        # has not saved a newer version.
         is_unchanged = thread_id == run.thread_id and thread_id not in tx.saved_runs
         decided_run = run if is_unchanged else tx.run(thread_id)
         routing.after_verdicts(tx, decided_run, policy)
@@ -87,20 +99,22 @@ def _apply_clicks(
 
 
 def _record_click(tx: Transaction, policy: Policy, before: Gate, after: Gate, click: Click) -> None:
+    """Saves and audits an accepted click, and carries out what else follows from it."""
     consequences.record_vote(tx, before, after, click.user, click.note)
     was_edited = not same(after.args, before.args)
     # In a spot check, a person reviews what a rule would have approved. Disagreeing pauses the
     # rule.
     if before.routing.spot_check and (after.declined or was_edited):
         rule_pauses.pause_after_spot_check(tx, policy, before, click.user, was_edited=was_edited)
-    # `for_run` makes a yes cover the turn's later gates of this action, and makes a no stop the
-    # run.
+    # With `for_run`, a yes covers the turn's later gates of this action. The saved vote says so,
+    # which leaves only the audit row to write. A no with `for_run` stops the run.
     if click.for_run and click.decision == "approve":
         tx.audit("allowed", after, click.user, action=after.question.action, rule=after.rule)
     if click.for_run and click.decision == "reject":
+        # The gate is closed first, so that cancelling does not withdraw it with the open gates.
         consequences.save_gate(tx, after, after.with_result(phase="closed"))
         run_endings.cancel(tx, tx.run(after.thread_id), click.user, "stopped")
-    if after.rule != before.rule:
+    if after.rule != before.rule:  # an edit has brought the gate under another rule
         consequences.tell_who_is_asked(tx, tx.run(after.thread_id), after, policy)
 
 
@@ -117,7 +131,9 @@ def _record_refusal(
 ) -> None:
     tx.audit("refused", about, user, attempted=attempted, cause=refusal.reason)
     if refusal.gate and refusal.reason in ("closed", "stale"):
-        # They clicked a button that should be gone, so the card is redrawn whatever its row says.
+        # The gate is settled or has been edited, so the person saw an outdated card. `places` are
+        # the channels and users that have a copy. An update that seems to change nothing is
+        # normally skipped, and `forget_shown` has it sent all the same.
         for place in refusal.gate.places:
             deliveries.forget_shown(tx, card_copy(refusal.gate, place).id)
         consequences.redraw(tx, refusal.gate)
@@ -134,10 +150,11 @@ def retry(database: Database, thread_id: str, failure: int, user: str) -> Run:
             raise Refused("closed")
         tx.audit("retried", run, user)
         run_endings.close_failure(tx, run, "retried", user)
+        # A question that changes twice fails its run. `retried` starts that count afresh.
         for gate in tx.gates_of_turn(run):
             consequences.save_gate(tx, gate, gate.with_result(retried=True))
         run = tx.save_run(runs.retry(run))
-        tx.advance(run)
+        tx.advance(run)  # queues the job that carries the run on
         return run
 
 
@@ -155,11 +172,13 @@ def cancel(database: Database, name: str) -> Run:
     """
     with database.write() as tx:
         run = tx.lock_run(tx.run_known_as(name).thread_id)
+        # `reports_itself` marks an approval that a program asked for over HTTP. It is "running"
+        # from its verdict until that program reports an outcome.
         if run.runner.reports_itself and run.status == "running":
             raise Conflict("This approval is decided, and its caller may have acted on it.")
         was_at_work = run.status == "running"
         if run.status != "cancelled":
-            run = run_endings.cancel(tx, run, None)
+            run = run_endings.cancel(tx, run, actor=None)
         if was_at_work:
             return run  # its step must see the cancellation before newer input starts a turn
         return follow_ups.start_if_ready(tx, run)

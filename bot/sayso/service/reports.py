@@ -2,7 +2,12 @@
 
 A report is what the runner, which executes the agent, says when the agent stops: Paused, Finished,
 Failed or Stopped. A pause is one call of `interrupt()`, and has a gate for each of its questions.
-Every function here expects the run's lock to be held.
+A pause's id is its gates' `interrupt_id`. `report.observed` is what else the runner saw on the way,
+such as the results of tool calls, which are noted on the gates that approved them.
+
+To withdraw a gate is to close it with a remark, such as "changed", that says why its verdict cannot
+take effect. `domain/gate.py` lists the remarks. Every function here expects the run's lock to be
+held.
 """
 
 from dataclasses import replace
@@ -38,6 +43,7 @@ def apply_report(
     if isinstance(report, Finished):
         report = replace(report, outcome=readable_outcome(report.outcome, report.observed.secrets))
     if run.status == "cancelled":
+        # Cancelling has closed the gates. Only a finish is still news, since the work was done.
         if isinstance(report, Finished):
             return run_endings.finish_after_cancel(tx, run, report.outcome)
         return run
@@ -78,9 +84,10 @@ def _pause(
 ) -> Run:
     """Keeps the gates whose questions still stand, and opens gates for the other questions."""
     waiting = _leave_pauses(tx, run, report.observed, still_asking=set(report.questions))
+    # Every pause gets new gates, unless the loop finds that its present gates can be kept.
     to_ask = dict(report.questions)
     kept: list[Gate] = []
-    changed_twice: list[str] = []
+    changed_twice: list[str] = []  # the names of the parts that differ, for the error
     for pause_id, gates in waiting.items():
         changed = what_changed(gates, report.questions[pause_id])
         if changed:
@@ -94,7 +101,7 @@ def _pause(
         else:
             kept += gates
             del to_ask[pause_id]
-    error = _why_not_asked(run, report, bool(to_ask), changed_twice)
+    error = _why_not_to_ask(run, report, changed_twice, asks_more=bool(to_ask))
     if error:
         return run_endings.fail(tx, policy, run, readable_error(error), retryable=True)
 
@@ -103,16 +110,20 @@ def _pause(
     if to_ask:
         opened = asking.open_gates(tx, policy, run, to_ask, report.request, deadline)
     tx.audit("waiting", run)
+    # A round is a stop with new questions. One that needs no person counts towards
+    # `MAX_RULE_ROUNDS` in place of `MAX_ROUNDS`. Such a round is answered already, so
+    # `after_verdicts` below saves the count.
     if opened and all(gate.decided_by_rule for gate in opened):
         run = replace(run, rule_rounds=run.rule_rounds + 1)
-    # A verdict may have come while the run was at work, or just now from a rule or an allowance.
+    # A pause may have all its verdicts already. They came while the run was at work, or just now
+    # from a rule or from someone's earlier "Allow for this run".
     if answered(kept + opened):
         return routing.after_verdicts(tx, run, policy)
     return run
 
 
-def _why_not_asked(
-    run: Run, report: Paused, asks_more: bool, changed_twice: list[str]
+def _why_not_to_ask(
+    run: Run, report: Paused, changed_twice: list[str], *, asks_more: bool
 ) -> str | None:
     """Returns the error with which the run must fail in place of asking, or None if it may ask."""
     if changed_twice:
@@ -125,6 +136,7 @@ def _why_not_asked(
         )
     if asks_more and run.rule_rounds >= MAX_RULE_ROUNDS:
         return f"The agent keeps asking. It was stopped after {MAX_RULE_ROUNDS} verdicts by rules."
+    # `rounds` includes `rule_rounds`, so the difference is the rounds that had a card.
     if asks_more and run.rounds - run.rule_rounds >= MAX_ROUNDS:
         return f"The agent keeps asking. It was stopped after {MAX_ROUNDS} gates in a row."
     if sum(len(asked) for asked in report.questions.values()) > MAX_OPEN_GATES:
@@ -133,7 +145,11 @@ def _why_not_asked(
 
 
 def _stop(tx: Transaction, run: Run, report: Stopped) -> Run:
-    """Cancels a run that stopped at a no, or whose thread was deleted on its Agent Server."""
+    """Cancels a run that stopped at a no, or whose thread was deleted on its Agent Server.
+
+    The cause "elsewhere" means the deleted thread. Any other cause means a no that the graph cannot
+    be given, and the run is then cancelled in the name of whoever said no.
+    """
     gates = [gate for gate in tx.open_gates(run.thread_id) if gate.interrupt_id in report.pauses]
     actor = None
     if report.cause != "elsewhere":
@@ -141,7 +157,8 @@ def _stop(tx: Transaction, run: Run, report: Stopped) -> Run:
         actor = gates[0].decided_by
     for gate in gates:
         consequences.withdraw(tx, gate, report.cause)
-    stopped = runs.pause(run, run.checkpoint, asked_more=False)  # no step is at work any more
+    # Cancelling a "running" run warns that a step was at work. None is, so it is paused first.
+    stopped = runs.pause(run, run.checkpoint, asked_more=False)
     return run_endings.cancel(tx, stopped, actor, report.cause)
 
 
@@ -150,7 +167,8 @@ def _leave_pauses(
 ) -> dict[str, list[Gate]]:
     """Closes the gates of the pauses that the agent has left, and returns those of the others.
 
-    `still_asking` is None if the runner could not tell. Then no pause is taken to have been left.
+    `still_asking` has the ids of the pauses that still wait, or is None if the runner could not
+    tell. Then only those answered outside Sayso are closed. Tools' results are noted here too.
     """
     waiting = {}
     for pause_id, gates in by_pause(tx.open_gates(run.thread_id)).items():
@@ -168,7 +186,7 @@ def _leave_pauses(
 
 def _close(tx: Transaction, gate: Gate) -> None:
     """Closes a gate whose pause is over. If no verdict was sent, the agent went on without one."""
-    if gate.result.phase == "asked":
+    if gate.result.phase == "asked":  # it becomes "handed" just before a verdict is sent
         consequences.withdraw(tx, gate, "bypassed")
     else:
         consequences.save_gate(tx, gate, gate.with_result(phase="closed"))
@@ -183,14 +201,18 @@ def _note_tool_results(tx: Transaction, run: Run, observed: Observed) -> None:
     by_call = {gate.question.call_id: gate for gate in gates}
     for call_id, failure in observed.tool_results.items():
         gate = by_call.get(call_id)
-        # A rejected call also comes back as a tool error, so only approved gates are noted.
+        # A rejected call also comes back as a tool error, so only approved gates are noted. A gate
+        # that is not yet closed still waits, so the result cannot be that of its own call.
         if gate and gate.status == "approved" and gate.result.phase == "closed":
             error = readable_error(failure, observed.secrets) if failure else None
             note_result(tx, gate, error)
 
 
 def note_result(tx: Transaction, gate: Gate, error: str | None) -> None:
-    """Notes that a gate's action has come back, unless that is known already."""
+    """Notes that a gate's action succeeded (`ran`) or failed, unless either is known already.
+
+    A failure is also audited, and posted under the gate's card.
+    """
     if gate.result.ran or gate.result.error:
         return
     if not error:
@@ -205,5 +227,6 @@ def _announce_swallowed(tx: Transaction, policy: Policy, run: Run, node: str) ->
     """Tells the run's channel, once, that a node caught its own interrupt and went on."""
     channel = run_endings.routed(tx, run, policy).channel
     message_id = f"swallowed:{run.thread_id}:{run.turn}:{node}"
-    if tx.post(Message(message_id, Swallowed(node), channel, run.thread_id)):
+    is_new = tx.post(Message(message_id, Swallowed(node), channel, run.thread_id))
+    if is_new:
         tx.audit("swallowed", run, node=node)

@@ -1,9 +1,19 @@
 """Posts each message to Slack once, and updates a card whenever the rows that it shows change.
 
-A message's state is `UNSENT` until Slack has it. `tried_at` is saved before each post, so that a
-later attempt knows to look for a post whose answer was lost. If two attempts both post it, the
-second copy is retracted, which means blanked. A row's `shown` is the fingerprint of what Slack
-shows, so that no update is sent that would change nothing. `client.py` explains errors' kinds.
+A message is a row in the database, and a post is its copy in Slack. `Rendered` is the row together
+with content drawn from it just now. To redraw a message is to update its post. In the row:
+
+- `state` is `UNSENT` until Slack has it, and then "sent". One that is given up is "dropped".
+- `tried_at` is saved before each post, so that a later attempt looks for a post whose answer was
+  lost. If two attempts both post, the second copy is retracted, which means blanked.
+- `ts` is Slack's id for the post, and `problem` is Slack's error for as long as it refuses.
+- `shown` is the fingerprint of what Slack shows, so that no update is sent that changes nothing.
+
+Two attempts can overlap when a replica freezes, loses its job to another, and then wakes up.
+
+Work is tried again in three ways. A `SlackError` that may pass is retried within the job, after a
+pause. So is `_StartOver`, which means that the row has changed. `RetryLater` ends the job and
+queues it again, which lets the channel's other messages go first.
 """
 
 import asyncio
@@ -86,19 +96,29 @@ class Delivery:
     ) -> None:
         """Draws the message afresh and runs `step` on it, until that succeeds or cannot succeed.
 
-        Retrying within the job holds up the channel's other posts, but they would fail too. An
-        error that waiting cannot mend, such as a refused payload, is raised.
+        Retrying within the job holds up the channel's other posts, but they would fail too. What
+        follows a SlackError depends on its `kind` (see `client.py`):
+
+        - "busy" and "token" are retried.
+        - "unknown" is retried too, but the call may have taken effect.
+        - "setup", such as an archived channel, is retried until someone mends it, unless
+          `_abandon_channel` gives up.
+        - "payload", "message" and "other" are raised, since waiting cannot mend them.
         """
         may_have_posted = False
         for tries in itertools.count():
             rendered = await self.renderer.render(message_id)
             if not rendered:
-                return
+                return  # its row has been deleted
             try:
+                # This job's post got no clear answer, and a post has been recorded since. That
+                # may be another replica's, which would make this job's a duplicate.
                 if may_have_posted and rendered.message.state == "sent":
                     await self._retract_copies(rendered)
                 await step(rendered)
             except _StartOver:
+                # The first restart is immediate. Later pauses are random, so that two replicas do
+                # not keep interrupting each other.
                 await self._pause(random.uniform(0, min(tries / 2, LONGEST_PAUSE)))
             except SlackError as error:
                 message = rendered.message
@@ -122,10 +142,11 @@ class Delivery:
             # There is no such person, or they take no messages. Nobody is going to mend that.
             await self._save(message, state="dropped", problem=None)
         elif message.ts and not rendered.needed:
-            # Its gate now has a card in another channel. A click on this one is judged
-            # against the gate as it is now, so it is safe to leave it unchanged.
+            # Events have overtaken this post, as when its gate has a card in another channel. A
+            # click on it is judged against the gate as it is now, so it is safe to leave unchanged.
             await self._save(message, problem=None)
         elif self.retired.has(message.channel):
+            # News of what a run did moves to a channel in use. Anything else is given up.
             await asyncio.to_thread(self.retired.clear, message.id)
         else:
             return False
@@ -136,14 +157,15 @@ class Delivery:
 
         Slack limits the rate of updates, and one update can then show both verdict and ending.
         """
-        state = rendered.state
-        if state and state.gate.verdict and state.run.status in ("queued", "running"):
-            age = self.database.clock() - state.gate.verdict.at
+        card = rendered.state  # the gate and run that a card shows, or None for other messages
+        if card and card.gate.verdict and card.run.status in ("queued", "running"):
+            age = self.database.clock() - card.gate.verdict.at
             if age < _BURST and self._is_burst():
                 raise RetryLater(_BURST.total_seconds() / 2)
+            # The age is negative if the verdict came from a replica whose clock is ahead.
             if timedelta() <= age < QUICK_RUN:
                 ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-                with self.watch.watching(state.run.thread_id, _NOT_AT_WORK, ended):
+                with self.watch.watching(card.run.thread_id, _NOT_AT_WORK, ended):
                     await asyncio.wait([ended], timeout=(QUICK_RUN - age).total_seconds())
                 rendered = await self.renderer.render(rendered.message.id, rendered) or rendered
         await self._redraw(rendered)
@@ -160,16 +182,18 @@ class Delivery:
             # The attempt that posted it may have died before it could see that it was stale.
             await self._queue_update_if_stale(rendered, message.shown)
             return
+        # A message that events have overtaken is dropped. But one that was tried may be in Slack,
+        # so it goes on to be found and recorded.
         if not rendered.needed and not message.tried_at:
             await self._save(message, state="dropped", problem=None)
             return
-        if rendered.wait_seconds:
+        if rendered.wait_seconds:  # it links to a card that is not in Slack yet
             raise RetryLater(rendered.wait_seconds)
         rendered = await self._prepare(rendered)
         message = rendered.message
-        parent_ts = rendered.thread_ts
+        parent_ts = rendered.thread_ts  # the Slack thread that it goes in, if any
         if message.state != UNSENT:
-            raise _StartOver
+            raise _StartOver  # another attempt has dealt with it during `_prepare`
 
         lost_posts = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
         channel, ts = lost_posts[0] if lost_posts else await self._send(rendered, parent_ts)
@@ -185,6 +209,8 @@ class Delivery:
                 latest = await self.renderer.render(message.id, earlier=rendered)
                 await self._queue_update_if_stale(latest or rendered, shown)
         finally:
+            # A channel has one posting job at a time, so waiting here spaces out its posts, even
+            # after an error.
             wait = next_post_at - time.monotonic()
             if wait > 0:
                 await asyncio.sleep(wait)
@@ -198,6 +224,7 @@ class Delivery:
     async def _retract_copies(self, rendered: Rendered) -> None:
         """Blanks every post of a message but the one that its row knows of."""
         if rendered.message.state == UNSENT:
+            # No post is recorded yet, so there is no telling which copy to keep.
             raise RetryLater(self.retract_after)
         for channel, ts in await posts.find(self.slack, rendered.message, rendered.thread_ts):
             if ts != rendered.message.ts:
@@ -212,10 +239,10 @@ class Delivery:
                 if error.transient:
                     await self._back_off(error, tries)
                     continue
-            return
+            return  # it is blanked, or Slack has refused for good
 
     async def _prepare(self, rendered: Rendered) -> Rendered:
-        """Posts the messages that this one replies or links to, and returns this one redrawn.
+        """Posts the messages that this one replies or links to, and renders this one again.
 
         Only those in the same channel are posted here. One that was deleted is posted again.
         """
@@ -228,9 +255,9 @@ class Delivery:
             other = await self.renderer.render(message_id)
             if other and message_id in rendered.linked:
                 await self._requeue_if_deleted(other)
-                other = await self.renderer.render(message_id)
-            is_here = other and other.message.channel == rendered.message.channel
-            if other and is_here and other.message.state == UNSENT:
+                other = await self.renderer.render(message_id)  # it may be UNSENT now
+            is_in_same_channel = other and other.message.channel == rendered.message.channel
+            if other and is_in_same_channel and other.message.state == UNSENT:
                 await self._post(other)
         return await self.renderer.render(rendered.message.id) or rendered
 
@@ -241,6 +268,8 @@ class Delivery:
             self.slack, message.channel, message.ts, rendered.thread_ts
         )
         try:
+            # `showing(None)` forgets the fingerprint, so the update is sent even if nothing has
+            # changed. If Slack answers that the post is gone, `_redraw` queues it again.
             await self._redraw(rendered if is_there else rendered.showing(None))
         except (SlackError, _StartOver):
             # It gets a job of its own, so that the message which links to it is not held up.
@@ -254,17 +283,22 @@ class Delivery:
         """
         message = rendered.message
         if not await self._write(self._begin_post, message):
-            raise _StartOver
+            raise _StartOver  # another attempt has begun since this one read the row
         try:
             return await posts.post(self.slack, message, rendered.content, parent_ts)
         except SlackError as error:
-            # Nothing was posted, so the next attempt need not search for a lost post.
             if error.kind != "unknown":
+                # Nothing was posted, so the next attempt need not search for a lost post.
                 await self._save(message, tried_at=None)
+            # Only a reply can be mended here. For a reply, the kind "message" means that its Slack
+            # thread is gone or closed.
             if not (parent_ts and rendered.parent and error.kind == "message"):
                 raise
-            is_ours = isinstance(rendered.parent.body, Card) and rendered.parent.ts == parent_ts
-            if error.code.endswith("not_found") and is_ours:
+            # Sayso can post its own card again, but not a person's message that began a chat.
+            card_starts_thread = (
+                isinstance(rendered.parent.body, Card) and rendered.parent.ts == parent_ts
+            )
+            if error.code.endswith("not_found") and card_starts_thread:
                 await asyncio.to_thread(self._requeue, rendered.parent)
             else:
                 await self._save(message, parent_id=None)  # that thread takes no replies
@@ -274,15 +308,17 @@ class Delivery:
         """Updates a post until it matches its rows. A post that is gone is queued again."""
         message = rendered.message
         shown = rendered.content.fingerprint
+        # A card that was dropped can be needed again, as when its gate returns to this channel.
         if message.state == "dropped" and rendered.needed and isinstance(message.body, Card):
             await asyncio.to_thread(self._requeue, message)
             return
         if not message.ts or not isinstance(message.body, _UPDATABLE):
-            return  # it is rendered afresh when it is posted
+            return  # it is not posted yet and will be drawn afresh then, or its kind never changes
         if message.shown == shown:
             if message.problem:
                 await self._save(message, problem=None)
             return
+        # This erases `shown`, so that a crash during the update leaves it unknown and never wrong.
         await self._write(deliveries.begin_update, message)
         self._updated_at.append(time.monotonic())
         try:
@@ -304,6 +340,7 @@ class Delivery:
 
     async def _pause(self, seconds: float) -> None:
         """Waits, or hands the job back to the queue if the server is stopping."""
+        # The timeout is the usual way out. RetryLater is reached only if `stopping` is set first.
         with suppress(TimeoutError):
             await asyncio.wait_for(self.stopping.wait(), seconds)
             raise RetryLater
@@ -312,7 +349,10 @@ class Delivery:
         await self._write(Transaction.save_message, message, **changes)
 
     async def _write(self, change: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        """Runs `change` in a worker thread. It must be one SQL statement, as it is not atomic."""
+        """Calls `change(tx, *arguments, **options)` in a Python worker thread.
+
+        The write is not atomic, so `change` must not need two SQL statements to succeed together.
+        """
 
         def write() -> T:
             with self.database.write(atomic=False) as tx:
@@ -321,12 +361,14 @@ class Delivery:
         return await asyncio.to_thread(write)
 
     def _requeue(self, message: Message) -> None:
+        """Marks a message as UNSENT and queues its post. Unlike `_write`, this is atomic."""
         with self.database.write() as tx:
             tx.requeue(message)
 
     def _begin_post(self, tx: Transaction, message: Message) -> bool:
         """Records an attempt to post, or returns False if another attempt has begun first."""
         has_begun = deliveries.begin_post(tx, message)
+        # `message` was read before this attempt, so its `tried_at` is an earlier attempt's.
         if has_begun and message.tried_at:
             # The earlier attempt may be on a frozen replica, which can still post a copy and die.
             tx.retract_later(message, self.retract_after)

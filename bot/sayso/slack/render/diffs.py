@@ -1,7 +1,7 @@
 """Shows a reviewer the difference between two texts, such as a value before and after an edit.
 
-`whole_diff` keeps every line, `short_diff` keeps what fits a card better, and `gist` is for a
-summary in words. Invisible characters are marked, so a change to one can be seen.
+`whole_diff` keeps every line, `short_diff` keeps only the changes and their surroundings, and
+`gist` sums them up in words. Invisible characters are marked, so a change to one can be seen.
 """
 
 import re
@@ -17,16 +17,23 @@ _MOST_COMPARED = 12_000
 
 Memory grows with the square of this, to about 30 MB.
 """
+# `short_diff` keeps this many unchanged lines, or words, on each side of a change.
 _CONTEXT_LINES = 2
 _CONTEXT_WORDS = 8
 _LONG_LINE = 2 * COLUMNS
-"""In a line with more characters than this, `short_diff` shows only the changed words."""
+"""In a line with more characters than this, `short_diff` shows only the changed words.
+
+`COLUMNS` is about how many characters fit on one line of a phone's screen.
+"""
 _WORD = re.compile(r"\w{1,12}|\s+|.")
 """Splits a text into words of up to 12 characters, runs of blanks, and single symbols."""
 
 
 class Change(NamedTuple):
-    """Where a changed part starts and ends in the old sequence, and in the new one."""
+    """Where a changed part starts and ends in the old sequence, and in the new one.
+
+    The ends are exclusive, as in a slice. So an insertion has `old_start == old_end`.
+    """
 
     old_start: int
     old_end: int
@@ -57,7 +64,9 @@ def short_diff(old: str, new: str) -> str:
     position = 0
     for change in _changes(before, after):
         unchanged = before[position : change.old_start]
-        lines += _unchanged(unchanged, after_change=bool(position or lines), before_change=True)
+        # `position` alone would not tell, since it stays 0 after an insertion at the very top.
+        follows_a_change = bool(position or lines)
+        lines += _unchanged(unchanged, after_change=follows_a_change, before_change=True)
         removed = before[change.old_start : change.old_end]
         added = after[change.new_start : change.new_end]
         has_long_line = any(len(line) > _LONG_LINE for line in removed + added)
@@ -94,7 +103,10 @@ def _marked(sign: str, lines: list[str]) -> list[str]:
 
 
 def _unchanged(lines: list[str], *, after_change: bool, before_change: bool) -> list[str]:
-    """Shortens a run of unchanged lines to the short ones next to a change, and a count."""
+    """Keeps the few short lines that are next to a change, and replaces the others with a count.
+
+    `after_change` and `before_change` say whether these unchanged lines follow and precede one.
+    """
 
     def nearest(side: list[str]) -> list[str]:
         return list(takewhile(lambda line: len(line) <= _LONG_LINE, side[:_CONTEXT_LINES]))
@@ -115,6 +127,7 @@ def _within_lines(old: str, new: str) -> Iterator[str]:
     after = _WORD.findall(new)
     merged: list[Change] = []
     for change in _changes(before, after):
+        # Two changes whose surrounding words would touch or overlap are shown as one.
         if merged and change.old_start - merged[-1].old_end <= 2 * _CONTEXT_WORDS:
             merged[-1] = merged[-1]._replace(old_end=change.old_end, new_end=change.new_end)
         else:
@@ -138,6 +151,7 @@ def _excerpt(words: list[str], start: int, end: int) -> list[str]:
 
 def _changes(old: list[str], new: list[str]) -> list[Change]:
     """Returns the changed parts. They are the fewest possible, unless the texts are very long."""
+    # The ends that both share are cut off first, so a small edit to a long text is cheap to find.
     same_at_start = _common_prefix_length(old, new)
     same_at_end = _common_prefix_length(old[same_at_start:][::-1], new[same_at_start:][::-1])
     old = old[same_at_start : len(old) - same_at_end]
@@ -171,7 +185,8 @@ def _fewest_changes(old: list[str], new: list[str]) -> list[Change]:
     changes = []
     old_start = 0
     new_start = 0
-    for old_end, new_end in [*_common_subsequence(old, new), (len(old), len(new))]:
+    past_the_end = (len(old), len(new))  # closes any change after the last common item
+    for old_end, new_end in [*_common_subsequence(old, new), past_the_end]:
         if old_end > old_start or new_end > new_start:
             changes.append(Change(old_start, old_end, new_start, new_end))
         old_start = old_end + 1
@@ -180,25 +195,14 @@ def _fewest_changes(old: list[str], new: list[str]) -> list[Change]:
 
 
 def _common_subsequence(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """Returns the places, in both sequences, of the items of a longest common subsequence.
+    """Returns the indexes, in `old` and in `new`, of the items of a longest common subsequence.
 
-    This is the usual table of lengths, with each row held as the bits of one integer, so that
-    its time hardly depends on the text. difflib can take cubic time on rows that repeat.
+    For a, b, c and b, x, c, that is [(1, 0), (2, 2)]. difflib is not used, because it can take
+    cubic time on lines that repeat. The time here hardly depends on what the items are.
     """
-    places: dict[str, int] = {}
-    for place, item in enumerate(old):
-        places[item] = places.get(item, 0) | 1 << place
-
-    # A bit is clear where that item of `old` makes the subsequence longer.
-    all_bits = (1 << len(old)) - 1
-    row = all_bits
-    rows = []
-    for item in new:
-        matches = row & places.get(item, 0)
-        row = ((row + matches) | (row - matches)) & all_bits
-        rows.append(row)
-
-    # The table is walked back from its last cell, collecting the items that match.
+    rows = _length_table(old, new)
+    # This walks back from the ends of both lists. Where their items differ, it drops one that the
+    # subsequence can do without.
     pairs = []
     old_at = len(old) - 1
     new_at = len(new) - 1
@@ -207,8 +211,34 @@ def _common_subsequence(old: list[str], new: list[str]) -> list[tuple[int, int]]
             pairs.append((old_at, new_at))
             old_at -= 1
             new_at -= 1
-        elif rows[new_at] >> old_at & 1:
+        elif (rows[new_at] >> old_at) & 1:  # this item of `old` adds nothing
             old_at -= 1
         else:
             new_at -= 1
     return pairs[::-1]
+
+
+def _length_table(old: list[str], new: list[str]) -> list[int]:
+    """Returns the textbook table of common subsequences' lengths, with each row as one integer.
+
+    Row j compares `new[: j + 1]` with ever longer prefixes of `old`. Along a row the length grows
+    by 0 or 1, so one bit holds each step: bit i is 0 if `old[i]` makes the subsequence longer, and
+    1 if it adds nothing. See Hyyrö, "Bit-parallel LCS-length computation revisited" (2004).
+    """
+    # For each item, bit i is 1 if `old[i]` is that item.
+    occurrences: dict[str, int] = {}
+    for index, item in enumerate(old):
+        occurrences[item] = occurrences.get(item, 0) | (1 << index)
+
+    all_bits = (1 << len(old)) - 1
+    row = all_bits  # against an empty `new`, no item adds anything
+    rows = []
+    for item in new:
+        matches = row & occurrences.get(item, 0)
+        # In each stretch of 1s, the lowest match becomes 0, and the addition's carry turns the 0
+        # above the stretch into 1: the same length is now reached earlier in `old`. The highest
+        # stretch may have no 0 above it, and then the subsequence grows. `row - matches` restores
+        # the other 1s that the carry cleared.
+        row = ((row + matches) | (row - matches)) & all_bits
+        rows.append(row)
+    return rows
