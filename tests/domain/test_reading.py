@@ -209,6 +209,25 @@ def test_what_a_recursive_call_does_with_the_answer_is_read(load, code, kind):
     assert paused(load(code).graph)[1].kind == kind
 
 
+@pytest.mark.parametrize(
+    ("future", "kind"),
+    [
+        ("confirm()", "verdict"),
+        ("asyncio.create_task(confirm())", "verdict"),
+        ("asyncio.gather(confirm())", "unknown"),
+    ],
+)
+def test_an_awaited_name_is_the_answer_only_if_nothing_wraps_it(load, future, kind):
+    code = f"""pass
+---
+import asyncio
+async def confirm(): return ask()
+async def gate(state):
+    future = {future}
+    if await future: act()"""
+    assert paused(load(code).graph)[1].kind == kind
+
+
 def test_a_graph_that_ends_by_reporting_the_verdict_hears_it(load):
     code = "v = ask()\nreturn {'reply': v.get('approved')}\n---\n"
     code += "graph = StateGraph(State).add_node(gate).add_edge(START, 'gate').compile()"

@@ -205,8 +205,10 @@ def _gives_the_result(link: Link, *, via_framework: bool) -> bool:
     expression = link.expression
     if isinstance(expression, ast.Await):
         expression = expression.value
+    if isinstance(expression, ast.Name):  # as in `await future`
+        return not _may_wrap_the_result(link.function, expression.id)
     if not isinstance(expression, ast.Call):
-        return True  # as in `await future`, which is taken to be the future of that function
+        return True  # as in `await futures[0]`, which is taken to be that function's own future
     callee = link.function.resolve(expression.func)
     if isinstance(callee, Builtin):  # a class, or a function of Python's or of a framework's
         return False
@@ -215,6 +217,22 @@ def _gives_the_result(link: Link, *, via_framework: bool) -> bool:
     # A framework passes the result on for a decorated function, such as a `@task`, and for a
     # task's `.result()`.
     return isinstance(callee, Function) or callee_name(expression) == "result"
+
+
+def _may_wrap_the_result(function: Function, name: str) -> bool:
+    """Returns whether `name` is given a future that may yield more than one coroutine's result.
+
+    The future of `asyncio.gather(confirm())` yields a list, which is true even if it holds a no.
+    """
+    for part in ast.walk(function.tree):
+        if not isinstance(part, ast.Assign) or not isinstance(part.value, ast.Call):
+            continue
+        if name not in map(ast.unparse, part.targets):
+            continue
+        is_builtin = isinstance(function.resolve(part.value.func), Builtin)
+        if is_builtin and callee_name(part.value) not in ("create_task", "ensure_future"):
+            return True
+    return False
 
 
 def _is_recursive_call(entries: list[TracebackType], index: int) -> bool:
