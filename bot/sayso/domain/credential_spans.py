@@ -39,8 +39,13 @@ Use = Literal["code", "data", "prose"]
 - "prose" is only read, as a note or an outcome is.
 """
 
-# In characters. This bounds how far an unquoted value is read past its inert characters.
+# In characters. A longer word is hidden only if all of it is inert.
 _LONGEST_WORD = 300
+# How many characters of an unquoted value are read past its inert ones. It is a little over
+# `_LONGEST_WORD`, so that a word which is cut short here is still seen to be too long.
+_READ_AHEAD = _LONGEST_WORD + 10
+# In characters. It bounds a value with spaces in `-e "PASSWORD=a b"`.
+_LONGEST_SETTING = 200
 
 # One inert character. `•` is among them because masks are made of it. `$` is inert unless it starts
 # `$(`, `${`, `$[` or `$IFS`, which a shell turns into a space.
@@ -51,13 +56,18 @@ _INERT_WORD = re.compile(rf"(?:{_INERT}|,(?![\s\"']|$|\w++=))*+")
 # A value with no quotes around it. It ends at a space, at a closing quote, or at an escape such as
 # `\n`. A quote just before a letter or a digit, as in `it's`, is part of the value.
 _BARE = re.compile(r"""(?:[^\s"'`\\]|["'`](?=\w)|\\(?![nrt"'\s]))++""")
-# A value in quotes, as shells, Python, JSON and SQL write it. In order: '''x''', """x""", \"x\"
-# within another string, 'x' with any escaped quotes, 'x' up to the very next quote, and "x".
-# Whichever group matches is the text between the quotes.
-_QUOTED = re.compile(
-    r"""[bru]?(?:'''([^'\n]++)'''|\"\"\"([^"\n]++)\"\"\"|\\"([^"\\\n]*+)\\\""""
-    r"""|'((?:[^'\\\n]|''|'\\''|'"'"'|\\.)*+)'|'([^'\n]*+)'|"((?:[^"\\\n]|\\.)*+)")"""
-)
+# The ways in which shells, Python, JSON and SQL quote a value. Each has one group, which is the
+# text between the quotes.
+_QUOTING_STYLES = [
+    r"'''([^'\n]++)'''",
+    r"""\"\"\"([^"\n]++)\"\"\"""",
+    r"""\\"([^"\\\n]*+)\\\"""",  # \"x\" within another string
+    r"""'((?:[^'\\\n]|''|'\\''|'"'"'|\\.)*+)'""",  # 'x' with any escaped quotes
+    r"'([^'\n]*+)'",  # 'x' up to the very next quote
+    r'"((?:[^"\\\n]|\\.)*+)"',
+]
+# A value in quotes, after any of Python's prefixes, as in `b"x"`.
+_QUOTED = re.compile(f"[bru]?(?:{'|'.join(_QUOTING_STYLES)})")
 # A value in backticks, in bold or in typographic quotes.
 _QUOTED_IN_SENTENCE = re.compile(
     r"`([^`\n]{1,200})`|\*\*([^\s*]{1,200})\*\*|\u201c([^\u201d\n]{1,200})\u201d"
@@ -110,10 +120,13 @@ _SHAPES = regex.compile(
             r"\b(SG\.[\w-]{22}\.[\w-]{43}|pypi-AgE[\w-]{50,}|[0-9]{8,10}:AA[\w-]{33})",
             # A JSON Web Token.
             r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]+)",
+            # A bearer token with a digit or a capital, which "Bearer authentication" lacks.
             r"\bBearer (?=[\w-]{0,40}[0-9A-Z])(\w[\w.~+/=-]{5,})",
+            # The secret end of a Slack webhook's URL.
             r"hooks\.slack\.com/services/\w+/\w+/(\w+)",
             # A token in the place of a URL's user name.
             r"://([A-Za-z0-9]{20,200})@",
+            # A key or a signature in a URL's query, and a session's cookie.
             r"[?&](?:key|sig|signature|X-Amz-Signature)=([\w%+=-]{16,})",
             r"\b(?:session|sessionid|sid)=([\w%+=-]{16,})",
         ]
@@ -130,9 +143,10 @@ _LINE_OF_KEY = re.compile(r"(?<!\\)[A-Za-z0-9+/=]+")
 def spans_in(text: str, use: Use) -> Iterator[Span]:
     """Yields where each credential in a text starts and ends. Spans may overlap."""
     for shape in _SHAPES.finditer(text):
-        yield shape.span(shape.lastindex or 0)
+        yield shape.span(shape.lastindex or 0)  # the one group that matched
     for key in _PRIVATE_KEY.finditer(text):
         for line in _LINE_OF_KEY.finditer(text, *key.span(1)):
+            # Ordinary words stay visible. A short last line is known by its `=` padding.
             if looks_random(line[0]) or "=" in line[0]:
                 yield line.span()
     yield from _Values(text, use).spans()
@@ -148,6 +162,7 @@ class _Values:
         self._long_word_end = 0  # where the last word of over `_LONGEST_WORD` characters ends
 
     def spans(self) -> Iterator[Span]:
+        """Yields the passwords in URLs, and then the credential at each `Place` that has one."""
         for url in _URL_PASSWORD.finditer(self._text):
             # `$PASSWORD`, `${PASSWORD}`, `{password}` and `<password>` only stand for a password.
             is_variable = re.fullmatch(r"\$(\w+|\{\w+\})|\{\w*\}|<\w+>", url[1])
@@ -157,7 +172,8 @@ class _Values:
         for place in places_in(self._text):
             # In PHP's `$password = "x"`, the `$` is part of an assignment and expands nothing.
             is_php = place.before.endswith("$") and place.separator == " = "
-            if place.start < hidden_to or (place.name in self._expanded_names and not is_php):
+            is_already_hidden = place.start < hidden_to
+            if is_already_hidden or (place.name in self._expanded_names and not is_php):
                 continue
             span = self._value_at(place)
             if span:
@@ -179,6 +195,7 @@ class _Values:
         if place.form == "phrase" and _ORDINARY_WORD.match(self._text, place.start):
             return None
         quoted = _QUOTED.match(self._text, place.start) or _UNCLOSED.match(self._text, place.start)
+        # Backticks are quotes only outside code, since a shell would run what is between them.
         if not quoted and self._use != "code" and place.form == "phrase":
             quoted = _QUOTED_IN_SENTENCE.match(self._text, place.start)
         if quoted:
@@ -195,6 +212,7 @@ class _Values:
         if goes_on:
             return None
         inert_end = self._inert_end(start, end)
+        # A literal is a string whose quotes keep it from running, such as `'a;b'` in `TOKEN='a;b'`.
         if inert_end == end or self._quoting.is_literal(start, end, place.name):
             return start, end
         if self._use != "code" and self._is_quoted_data(place, start, end):
@@ -212,10 +230,12 @@ class _Values:
             return False  # the quote closes a string, as in `input("Password: ")`
         if self._use == "prose":
             return True
-        # A generated key can contain `$(` by chance.
+        # The rest is for "data", which might be run after all. A generated key can contain `$(` by
+        # chance, so it is hidden unless what follows looks like a command.
         if is_string and "$(" in value and " " not in value:
             substitution, _, _ = value[value.index("$(") :].partition(")")
             return not reads_as_command(substitution)
+        # Several words may be a command line if they are assigned, or have a shell's punctuation.
         if " " in value and ("=" in place.separator or re.search(r"[;&|`<>{]|\$\(", value)):
             return False
         return not _may_be_meant_to_run(value)
@@ -223,18 +243,24 @@ class _Values:
     def _rest_of_setting(self, place: Place) -> Span | None:
         """Finds a value with spaces and no quotes of its own, as in `-e "PASSWORD=a b"` or YAML."""
         if place.separator == "=" and _BEFORE_QUOTED_SETTING.search(place.before):
+            # The value ends with the string that holds the whole setting. If there is no such end
+            # nearby, the value is left empty, and fails the test of `is_words` below.
             region = self._quoting.region_at(place.start)
-            end = region.end if region and region.end - place.start < 200 else place.start
-            is_inert = self._quoting.is_inert_word(place.start, end)
+            end = place.start
+            if region and region.end - place.start < _LONGEST_SETTING:
+                end = region.end
+            may_hide = self._quoting.is_inert_word(place.start, end)
+        # A name with a first capital, as in `Password: see the wiki`, starts a line of prose.
         elif place.separator == ": " and place.starts_line and not place.name.istitle():
             line = _REST_OF_LINE.match(self._text, place.start)
             end = line.end() if line else place.start
-            is_inert = self._use == "data" and "pass" in place.name.lower()
+            # In code the later words could run, and only a password or passphrase has spaces.
+            may_hide = self._use == "data" and "pass" in place.name.lower()
         else:
             return None
         value = self._text[place.start : end]
         is_words = " " in value and re.fullmatch(rf"\w(?:{_INERT}|[ ,])*+", value)
-        if not (is_inert and is_words) or reads_as_command(value):
+        if not (may_hide and is_words) or reads_as_command(value):
             return None
         is_credential = self._holds_credential(place, place.start, end, is_quoted=True)
         return (place.start, end) if is_credential else None
@@ -242,13 +268,15 @@ class _Values:
     def _bare(self, place: Place) -> Span | None:
         """Returns the part of an unquoted value to hide, if any."""
         start = place.start
+        # A quote here opens no value that `_value_at` could read. The slice is "" at the end of the
+        # text, which also counts as `in`.
         if start < self._long_word_end or self._text[start : start + 1] in "\"'`":
             return None
         inert_end = self._inert_end(start, len(self._text))
         if inert_end - start > _LONGEST_WORD:
             # Later places within this word are skipped, or each would scan the word again.
             self._long_word_end = inert_end
-        word = _BARE.match(self._text, start, inert_end + _LONGEST_WORD + 10)
+        word = _BARE.match(self._text, start, inert_end + _READ_AHEAD)
         if not word:
             return None
         end = self._end_of_bare(place, inert_end, word.end())
@@ -273,6 +301,8 @@ class _Values:
         text = self._text
         start = place.start
         is_whole_line = text[word_end : word_end + 1] in ("", "\n") and place.starts_line
+        # In a URL's `token=abc&page=2` the value ends at the `&`. In an environment variable, or on
+        # a line of its own, `&page=2` may be more of the key.
         is_parameter = not place.name.isupper() or place.before.endswith(("?", "&"))
         if is_parameter and not is_whole_line and _NEXT_PARAMETER.match(text, inert_end):
             return inert_end
@@ -280,9 +310,11 @@ class _Values:
         # A `)` or `&` that ends a line such as `KEY=abc)` may be the key's last character.
         if has_clear_end and not (is_whole_line and text[inert_end:word_end] in (")", "&")):
             return inert_end
+        # The value is the whole word, less any punctuation of the code or the sentence around it.
         word = text[start:word_end].rstrip(";,")
         if not is_whole_line and "(" not in word:
             word = word.rstrip(").")
+        # `get_token()` is code, but a line such as `KEY=x(9fQ2mZ7p` has a key that starts alike.
         is_setting = is_whole_line and place.separator == "=" and place.name.isupper()
         is_code = _CALL.match(word) and not (is_setting and looks_generated(word))
         if word and not is_code and self._can_hide_word(start, start + len(word)):
@@ -299,6 +331,7 @@ class _Values:
         following = " " if self._text[end : end + 1] == " " else ""
         if _may_be_meant_to_run(self._text[start:end] + following):
             return False
+        # In code, the word must also lie in a string or the like, which nothing expands or runs.
         return self._use == "data" or self._quoting.is_inert_word(start, end)
 
     def _inert_end(self, start: int, end: int) -> int:

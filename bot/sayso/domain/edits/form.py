@@ -1,7 +1,11 @@
 """Describes the Edit form: one field for each of an action's arguments.
 
 A field's kind comes from the action's schema or, without one, from the argument's value. A field
-is locked if its value is hidden, fixed by the schema, or too long for Slack.
+is locked if its value is hidden, fixed by the schema, or too long for Slack. A hidden value is a
+credential, which `masking.py` has replaced with MASK before the arguments get here.
+
+If a question's whole form would be one short menu, its card shows the options as buttons instead.
+`one_tap_options` decides that.
 """
 
 import re
@@ -16,16 +20,20 @@ from sayso.domain.validation import is_iso_date
 from sayso.domain.values import Json, JsonObject, to_text, utf16_length
 
 MAX_FIELDS = 60
+"""The most fields that can be edited. Any further ones are locked."""
 MAX_CHOICES = 100  # the most options in one of Slack's menus
+_MAX_OPTIONS_READ = 10 * MAX_CHOICES
+"""Bounds the work on a long `enum`. It is well above MAX_CHOICES, so a cut list is too long too."""
 MAX_TAPS = 5
 """The most options that a card shows as buttons."""
-_LONGEST_MENU_VALUE = 36
-_LONGEST_BUTTON_LABEL = 30
-# In UTF-16 units. Slack limits each field, and the size of the whole form.
+_LONGEST_MENU_VALUE = 36  # in characters
+_LONGEST_BUTTON_LABEL = 30  # in characters
+# These two are in UTF-16 units. Slack limits each field, and the size of the whole form.
 MAX_FIELD_LENGTH = 3000
 MAX_FORM_LENGTH = 20_000
 
 Kind = Literal["string", "integer", "number", "choice", "date", "json"]
+"""How a field is entered and read back. A "choice" is a menu, and "json" is typed as JSON text."""
 _KIND_OF_TYPE: dict[str | None, Kind] = {
     "boolean": "choice",
     "object": "json",
@@ -34,7 +42,7 @@ _KIND_OF_TYPE: dict[str | None, Kind] = {
     "number": "number",
 }
 _JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
-# JSON does not tell 120 from 120.0, so without a schema only a name says that cents are allowed.
+# The end of a name in snake case that suggests money, such as `refund_amount` or `price`.
 _MONEY = re.compile(r"(^|_)(amount|price|total|cost|fee|refund|discount|budget|usd|eur|gbp)$")
 
 
@@ -49,11 +57,13 @@ class Field:
     choices: JsonObject
     """The values that can be chosen, by their labels."""
     nullable: bool
+    """Whether the schema allows null, which is what an emptied field then means."""
     required: bool
-    """Whether the schema requires a value that it does not have yet."""
+    """Whether the argument is missing although the schema requires it, so it must be filled in."""
     hint: str
+    """The schema's description of the argument."""
     locked: str
-    """Why it cannot be edited, if it cannot."""
+    """Why it cannot be edited, in words for the reviewer, or "" if it can."""
 
     @property
     def choice_values(self) -> dict[str, str]:
@@ -69,13 +79,17 @@ class Field:
 
 
 def fields(schema: Schema, args: JsonObject) -> list[Field]:
-    """Returns a field for each argument and each property. Those that do not fit are locked."""
+    """Returns a field for each argument, and then for each other property in the schema.
+
+    A field is locked if it comes after MAX_FIELDS others, or if its text is too long for one field
+    or for the room that is left in the form.
+    """
     names = dict.fromkeys([*args, *schema.get("properties", {})])
     form = []
     room = MAX_FORM_LENGTH
     for index, name in enumerate(names):
         is_past_last = index >= MAX_FIELDS
-        # A field past the last one is only named, so its schema is not worth reading.
+        # A field past MAX_FIELDS is always locked, so its schema is not worth reading.
         field = _field(name, {} if is_past_last else schema, args)
         if not field.locked:
             length = utf16_length(field.initial)
@@ -88,8 +102,12 @@ def fields(schema: Schema, args: JsonObject) -> list[Field]:
 
 
 def one_tap_options(question: Question) -> list[JsonObject]:
-    """Returns the possible answers, if there are so few and so short that each can be a button."""
-    if not question.form:
+    """Returns the possible answers, if there are so few and so short that each can be a button.
+
+    One field `size` with two options gives `[{"size": "S"}, {"size": "M"}]`. An empty list means
+    that the card has no such buttons.
+    """
+    if not question.form:  # it asks for permission, and not for values
         return []
     form = fields(question.schema, question.args)
     if len(form) != 1:
@@ -104,25 +122,31 @@ def one_tap_options(question: Question) -> list[JsonObject]:
 
 
 def _field(name: str, schema: Schema, args: JsonObject) -> Field:
-    spec = property_of(schema, name, schema)
+    """Returns the field for one argument. `schema` is that of all the arguments together."""
+    spec = property_of(schema, name, root=schema)  # the schema of this argument alone
     value = args.get(name)
-    types = types_of(spec, schema)
-    options = options_of(spec, schema)[: 10 * MAX_CHOICES]  # far more than a menu takes
+    types = types_of(spec, root=schema)
+    options = options_of(spec, root=schema)[:_MAX_OPTIONS_READ]
 
+    # Each test from here on overrides the kind that the earlier ones chose.
     kind = _kind(types - {"null"}, value)
+    # JSON does not tell 120 from 120.0, so with no declared type only a name says that cents are
+    # allowed. `isinstance` would take a boolean for an int.
     if not types and type(value) is int and not is_money(name):
         kind = "integer"
     is_date = any(branch.get("format") == "date" for branch in [spec, *branches(spec, schema)])
+    # A date picker could not start with a value that is not a date.
     if is_date and (value is None or is_iso_date(value)):
         kind = "date"
     if kind == "choice":  # so far, only a boolean is one
         options = [True, False]
 
     initial = "" if value is None else to_text(value, indent=2)
+    # A label cannot be empty, so the empty string is labelled with a pair of quotes.
     choices = {to_text(option, indent=2) or '""': option for option in options}
     if choices and value is not None:
-        choices.setdefault(initial, value)
-    # Beyond this Slack has no menu for it, and the schema checks what is typed.
+        choices.setdefault(initial, value)  # the menu can start with it, even if it is not listed
+    # With more options than a menu takes, the value is typed, and the schema checks it.
     if 0 < len(choices) <= MAX_CHOICES:
         kind = "choice"
 
@@ -142,9 +166,12 @@ def _why_locked(name: str, kind: Kind, spec: Schema, args: JsonObject) -> str:
     """Returns "hidden" for a credential, "fixed" if the schema allows no change, or else ""."""
     value = args.get(name)
     is_masked = isinstance(value, str) and MASK in value
+    # An argument with a credential's name, such as `password`, is locked even while it is empty.
     is_secret = is_secret_name(name) and (value is None or is_masked)
+    # A text with a mask in it can be edited around the mask, but a field of another kind cannot.
     if value == MASK or is_secret or (is_masked and kind != "string"):
         return "hidden"
+    # A `const` that is missing from the arguments stays open, so that it can be filled in.
     if spec.get("readOnly") or ("const" in spec and name in args):
         return "fixed"
     return ""
@@ -161,5 +188,5 @@ def _kind(types: set[str], value: Json) -> Kind:
         return "json"
     json_type = _JSON_TYPES.get(type(value))
     if types and json_type not in types:
-        json_type = min(types)
+        json_type = min(types)  # any would do, and this picks the same one each time
     return _KIND_OF_TYPE.get(json_type, "string")

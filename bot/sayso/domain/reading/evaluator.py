@@ -7,6 +7,19 @@ in what form. WHOLE is the answer itself, and APPROVED is `answer["approved"]`.
 Each operation is given a `Value`, and returns the value of its result.
 `answer["decision"] == "approve"` takes three: `part` gives the value of the key, `comparison` turns
 that into a boolean that tells a yes from a no, and `branch` records that an `if` detects a no.
+
+A `Value` has these fields:
+
+- `path` has the keys that lead into the answer: `("note",)` for `answer["note"]`.
+- `inside` has the keys of any containers that the code has put it in. A container is true, and
+  equals no word, whatever the answer is. So most operations give None for one.
+- `form` is "same" if it is unchanged, "text" for its text, "copy" for a dict of its keys, "truth"
+  for a boolean that tells a yes from a no, and "other" (made by `derived`) if that is not known.
+- `negated` is whether such a boolean is true for a no.
+- `is_raw` is whether the form is "same" or "text", with no container.
+
+Sayso's no is a `Declined`, which has a verdict's keys and is false. A reviewer's text response is
+a no too. The kinds of use, such as "tested", are explained at `UseKind` in `__init__.py`.
 """
 
 import ast
@@ -35,9 +48,11 @@ JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "Decimal": "
 _VERDICT_KEYS = ("approver", "approvers", "note", "reason", "args", "gate_id")
 """The keys of a verdict that do not say whether it is a yes."""
 _DECIDING_PATHS = (("approved",), ("decision",))
+"""The paths of the two keys that do say so."""
 _NO_DECISIONS = {"reject", "respond"}
 """The decisions that mean no."""
 _USE_OF_A_BRANCH: dict[str, UseKind] = {"truth": "detects_no", "truth_of_reject": "detects_reject"}
+"""What a branch on a value of each form is. "truth_of_reject" takes a response for a yes."""
 
 
 class Evaluator:
@@ -52,9 +67,10 @@ class Evaluator:
         self._negated_in: dict[ast.BoolOp, bool] = {}
         """For each `and` or `or`: whether its first test of the answer is true for a no."""
         self.dict_checks: set[ast.AST] = set()
-        """The calls of `isinstance(answer, dict)` that guard another test."""
+        """The calls of `isinstance(answer, dict)` within an `and`, for `guards.py` to judge."""
         self.names_a_no = False
-        """Whether `approved` or `decision` is compared with anything but a yes."""
+        """Whether `approved` or `decision` is compared with anything but a yes, such as "reject".
+        `guards.py` needs this, since such code can tell a no from an empty value."""
 
     def record(self, kind: UseKind, value: Value, detail: Any = None) -> None:
         self.uses[Use(kind, value.path, detail)] = None
@@ -67,11 +83,12 @@ class Evaluator:
             return value
         if value.form == "same" and value.path in [(), ("approved",)]:
             return replace(value, form="truth")
-        if value.form == "text":
+        if value.form == "text":  # `if answer.strip():` only checks that the text is not empty
             self.record("validated", value)
             return None
+        # `if answer["confirmed"]:` wants True under a key that a verdict does not have.
         if value.form == "same" and names_a_yes(value.path[-1]):
-            self.record("compared", value, True)
+            self.record("compared", value, detail=True)
         return derived(value)
 
     def branch(self, value: Value, statement: ast.AST | None = None) -> None:
@@ -83,7 +100,11 @@ class Evaluator:
             self.record(_USE_OF_A_BRANCH.get(truth.form, "tested"), truth)
 
     def operand(self, node: ast.expr, operation: ast.BoolOp, value: Value) -> Value | None:
-        """Returns the result of an `and` or an `or` that has the value as its operand `node`."""
+        """Returns the result of an `and` or an `or` that has the value as its operand `node`.
+
+        It records "replaced" where a no could be lost, which keeps a no from being sent.
+        """
+        # If two tests of the answer point opposite ways, a no may never reach the second.
         if value.is_truth or value in (WHOLE, APPROVED):
             first_is_negated = self._negated_in.setdefault(operation, value.negated)
             if first_is_negated != value.negated:
@@ -99,7 +120,10 @@ class Evaluator:
             has_default = any(
                 isinstance(later, ast.Constant | ast.Dict) for later in later_operands
             )
-            if has_default or not (is_test or value.is_truth or value.path):
+            # A no is false, so `x = reply or other` gives `other`. That is harmless in a condition,
+            # and for a boolean or a key, unless a literal default could stand in for the no.
+            loses_the_answer = not (is_test or value.is_truth or value.path)
+            if has_default or loses_the_answer:
                 self.record("replaced", value)
         return value
 
@@ -115,6 +139,7 @@ class Evaluator:
             return None
 
         operator = compare.ops[0]
+        # The value is on the right of `in`, as in `"yes" in answer`.
         is_searched = node is not compare.left and isinstance(operator, ast.In | ast.NotIn)
         if literals == [None]:  # neither a yes nor a no is None
             self.note_literals(value, literals)
@@ -136,7 +161,7 @@ class Evaluator:
             self.record("contains", value, literal)
         if value.form == "text":
             self.record("searched", value)
-        elif syntax.UNKNOWN in literals:
+        elif syntax.UNKNOWN in literals:  # what is looked for is not written in the source
             self.record("iterated", value)
 
     def note_literals(self, value: Value, literals: Sequence[object]) -> None:
@@ -153,7 +178,7 @@ class Evaluator:
         only_booleans = all(isinstance(literal, bool) for literal in literals)
         if only_booleans and (value.is_truth or value == APPROVED):
             truth = self.truth(value)
-            return truth if any(literals) else negated(truth)
+            return truth if any(literals) else negated(truth)  # `== True`, or else `== False`
         if value.is_raw and value.path == ("decision",) and set(literals) <= set(DECISIONS):
             return self._decision_among(value, set(literals))
         for literal in literals:
@@ -168,6 +193,8 @@ class Evaluator:
             return replace(value, form="truth", negated=True)
         if decisions == {"reject"}:
             return replace(value, form="truth_of_reject", negated=True)
+        # Any other set, such as {"edit"}, does not tell a yes from a no. The detail marks a set
+        # with "reject" in it, so that `guards.py` still checks that a no reaches this test.
         self.record("verdict_key", value, "reject" if "reject" in decisions else None)
         return None
 
@@ -175,12 +202,13 @@ class Evaluator:
         """Returns the result of `isinstance(value, classes)`."""
         names = _class_names(classes, scope)
         if names == {"Declined"} and value == WHOLE:
-            return negated(self.truth(APPROVED))
+            return negated(self.truth(APPROVED))  # it is the same test as `not answer["approved"]`
         call = parent(classes)
         outer = parent(call)
         is_in_an_and = isinstance(outer, ast.BoolOp) and isinstance(outer.op, ast.And)
         if names == {"dict"} and value == WHOLE and is_in_an_and:
-            self.operand(call, outer, value)  # it is false for a no, as the answer is
+            # It is taken to be false for a no, like the `answer` of `answer and ...`.
+            self.operand(call, outer, value)
             self.dict_checks.add(call)
         elif value.is_raw and names == {"str"}:
             self.record("validated", value)
@@ -197,6 +225,7 @@ class Evaluator:
             return self._item_of_container(value, key)
         if value.form not in ("same", "copy"):
             return derived(value)
+        # Of the indexes, only 0 is followed, for code that expects a list of one answer.
         if not (isinstance(key, str) or key == 0):
             self.record("iterated", value)
             return derived(value)
@@ -204,14 +233,19 @@ class Evaluator:
         self.record("read", part)
         if not value.path and key in _VERDICT_KEYS:
             self.record("verdict_key", part)
-            return None
+            return None  # what becomes of a note or an approver's name cannot hide a no
         return part
 
     def _item_of_container(self, container: Value, key: Key) -> Value | None:
-        """Returns what `container[key]` is, where the code has put the answer in `container`."""
+        """Returns what `container[key]` is, where the code has put the answer in `container`.
+
+        ANY_KEY is a key that is not known, as in a list or a loop. IN_TEXT means that the container
+        is a string, from which no code takes the answer out again.
+        """
         stored_under = container.inside[0]
         if stored_under is IN_TEXT:
             return None
+        # An unknown key of a dict, such as the state, may or may not be the answer's.
         if key is ANY_KEY and isinstance(stored_under, str):
             self.escape(container)
             return None
@@ -221,9 +255,9 @@ class Evaluator:
 
     def entry(self, key: ast.expr | None, value: Value, scope: Scope) -> Value | None:
         """Returns the dict that has `value` under `key`, or has it spread into it."""
-        if key is None:
+        if key is None:  # as in `{**answer}`
             return copied(value)
-        if key_of(key, scope) == "content" and value.is_raw:
+        if key_of(key, scope) == "content" and value.is_raw:  # the text of a chat message
             return self.into_text(value)
         return value.within(key_of(key, scope))
 
@@ -232,6 +266,7 @@ class Evaluator:
 
         `validated` also records that the code checks the value, as in `answer > 0`.
         """
+        # Code that writes out `decision` wants a verdict, and not a text from the reviewer.
         if value.path[:1] in _DECIDING_PATHS:
             self.record("verdict_key", value)
             return
@@ -246,13 +281,18 @@ class Evaluator:
         """
         if value.is_truth or value.path == ("approved",):
             return Value("truth", inside=(IN_TEXT,))
+        # Writing out a whole dict, such as the state, does not show that the answer is a text.
         is_in_a_dict = any(isinstance(key, str) for key in value.inside)
         if value.form in ("same", "text") and not is_in_a_dict:
             self.content(value)
         return None
 
     def escape(self, value: Value) -> None:
-        """Records that the value goes where it cannot be followed."""
+        """Records that the value goes where it cannot be followed.
+
+        "escaped" always keeps a no from being sent. The milder "escaped_inside", for a boolean, a
+        copy or a container, does so only if no branch detects the no.
+        """
         if value.is_raw and value.path != ("approved",):
             self.record("escaped", value)
         elif value.form != "other":
@@ -282,8 +322,10 @@ def _withholds_nothing(statement: ast.If, value: Value) -> bool:
     """
     if all(map(syntax.only_logs, [*statement.body, *statement.orelse])):
         return True
+    # The rest looks for `if answer: state.update(answer)`, or `if answer: result = answer`.
     parts = [part for inner in statement.body for part in ast.walk(inner)]
     calls = {syntax.callee_name(part) for part in parts if isinstance(part, ast.Call)}
+    # The body uses the tested variable whole, and not just a key of it or its text.
     keeps_the_answer = any(
         isinstance(part, ast.Name)
         and part.id == getattr(statement.test, "id", None)

@@ -13,6 +13,16 @@ value that the expression gives. In
 the steps lead from the call to the later read of `answer`, to the `not`, to the dict, to the
 `return`, and from there into each later node that reads the state. What is not recognised gives a
 value of the form "other", and a branch on that is never taken to detect a no.
+
+This file decides where the value goes: into variables, helpers, the state and routers. The
+`Evaluator` decides what each operator makes of it, and keeps the uses, whose kinds (such as
+"tested") are explained at `UseKind` in `__init__.py`. These words are used throughout:
+
+- In code, `node` is a node of the syntax tree. In prose, a node is a graph's.
+- A value is raw (`is_raw`) if it is still the answer, a part of it or its text, in no container.
+- `value.path` has the keys that lead into the answer: `("note",)` for `answer["note"]`.
+- `value.inside` has the keys of the containers around it: `("ok",)` for `{"ok": answer}`.
+- A value escapes if it goes to code that cannot be followed.
 """
 
 import ast
@@ -38,13 +48,16 @@ from sayso.domain.reading.tracked import (
 _MAX_DEPTH = 8
 """The most keys and containers between an expression and the answer."""
 _MAX_STEPS = 20_000
-"""The most expressions to follow. Past either limit, the answer counts as going to unread code."""
+"""The most expressions to follow. Past this limit or `_MAX_DEPTH`, the value escapes."""
 _STATE_UPDATES = {("Command", "update"), ("Send", 1), ("Send", "arg")}
 """The arguments, by callee and keyword or index, whose value later nodes receive as state."""
 
 
 class Flow:
-    """Follows one answer from the call at `start`, and tells the evaluator what it meets."""
+    """Follows one answer from the call at `start`, and tells the evaluator what it meets.
+
+    `downstream` describes the graph's state, and the nodes and routers that can run afterwards.
+    """
 
     def __init__(self, evaluator: Evaluator, downstream: Downstream, start: ast.expr) -> None:
         self._evaluator = evaluator
@@ -69,31 +82,36 @@ class Flow:
             return
         self._seen.add((node, value, scope))
         if any(syntax.only_logs(ancestor) for _, ancestor in syntax.ancestry(node)):
-            return
+            return  # printing or logging the answer decides nothing
 
         outer = parent(node)
         if isinstance(outer, ast.Assert) and not __debug__:  # under -O it does not run
             return
         if _is_condition_of(outer, node):
             self._evaluator.branch(value, outer)
-        elif _is_called_method(outer):
+        elif _is_called_method(outer):  # as in `answer.get("note")`
             call = parent(outer)
             self.follow(call, known_calls.method(self._evaluator, call, value, scope), scope)
-        elif isinstance(outer, ast.keyword):
+        elif isinstance(outer, ast.keyword):  # as in `send(text=answer)`
             call = parent(outer)
             self.follow(call, self._argument(call, outer.arg, value, scope), scope)
         else:
             self.follow(outer, self._result_of(outer, node, value, scope), scope)
 
     def _result_of(self, outer: ast.AST, node: Any, value: Value, scope: Scope) -> Value | None:
-        """Returns what `outer` holds of the answer, given that its child `node` is `value`."""
+        """Returns what `outer` holds of the answer, given that its child `node` is `value`.
+
+        None means that there is nothing more to follow from `outer`. A statement gives None, and
+        its case here follows the value to wherever the statement sends it.
+        """
         evaluator = self._evaluator
         result: Value | None = None
         match outer:
-            case ast.Expr():
+            case ast.Expr():  # the result is thrown away
                 pass
             case ast.Await() | ast.IfExp() | ast.JoinedStr():
                 result = value
+            # A slice, such as `text[:3]` or `answers[1:]`, is taken to keep what matters.
             case ast.Subscript(slice=ast.Slice()) if value.form == "text" or value.inside:
                 result = value
             case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.NamedExpr():
@@ -118,6 +136,7 @@ class Flow:
                     result = evaluator.part(value, key_of(outer.slice, scope))
             case ast.Subscript():  # as in `routes[answer]`
                 result = evaluator.equals(value, scope.function.constants(outer.value))
+            # An attribute is like a key, for an object that holds the answer or was built from it.
             case ast.Attribute() if value.inside or value.form == "copy":
                 if _is_read(outer):
                     result = evaluator.part(value, outer.attr)
@@ -146,20 +165,22 @@ class Flow:
     ) -> Value | None:
         """Returns the result of a call that is given the value.
 
-        `position` is the argument's index or keyword, or None for `**value`.
+        `position` is the argument's index or keyword, or None for `**value`. The result is None if
+        the value is followed from here in another way, or escapes. A callee is a `Function` if its
+        source can be read, and a `Builtin` if it is a class or library function known by name.
         """
         callee = scope.function.resolve(call.func)
         name = syntax.callee_name(call)
-        receiver = getattr(call.func, "value", None)
+        receiver = getattr(call.func, "value", None)  # the `log` of `log.append(...)`
         if isinstance(callee, Function):
             parameter = None if position is None else callee.parameter(position)
             if parameter is None:
                 self._evaluator.escape(value)
-            elif not scope.is_inside(callee):  # if it is, its uses are being listed already
-                self._enter(parameter, value, Scope(callee, (scope, call)))
+            elif not scope.is_inside(callee):  # a recursive call is not entered again
+                self._enter(parameter, value, Scope(callee, caller=(scope, call)))
         elif receiver and name in ("append", "add", "extend", "update"):
-            self._put(receiver, call, _container_after(name, position, value), scope)
-        elif receiver and name == "get":
+            self._store_in_target(receiver, call, _container_after(name, position, value), scope)
+        elif receiver and name == "get":  # `routes.get(answer)` compares it with each key
             if position != 0:
                 return value  # it is the default, not the key
             return self._evaluator.equals(value, scope.function.constants(receiver))
@@ -167,12 +188,13 @@ class Flow:
             return self._evaluator.into_text(value)
         elif name in ("invoke", "ainvoke") and _is_a_prompt(call, value, scope):
             return self._evaluator.into_text(replace(value, inside=()))
-        elif callee == Builtin("Enum"):
+        elif callee == Builtin("Enum"):  # an enum's member, as in `Choice(answer)`, stands for it
             return value
+        # A library function that is given a function, as in `map(act, answers)`, may run anything.
         elif not isinstance(callee, Builtin) or _is_given_a_function(call, scope):
             self._evaluator.escape(value)
         elif (callee.name, position) in _STATE_UPDATES:
-            self._store(value, scope)
+            self._store_in_state(value, scope)
         else:
             return known_calls.builtin(self._evaluator, callee.name, call, position, value, scope)
         return None
@@ -197,19 +219,22 @@ class Flow:
             calling_scope, call = scope.caller
             self.follow(call, value, calling_scope)
         elif scope.role == "node":
-            self._store(value, scope)
+            self._store_in_state(value, scope)
         elif scope.role == "router":
             self._route(value, scope)
-        elif scope.role == "entrypoint":
+        elif scope.role == "entrypoint":  # LangGraph's `@entrypoint`, whose result ends the run
             self._output(value, scope)
-        elif scope.role == "tool" and value.is_raw:
+        elif scope.role == "tool" and value.is_raw:  # a model reads a tool's result as text
             self._evaluator.content(value)
         else:
             self._evaluator.escape(value)
 
     def _route(self, value: Value, scope: Scope) -> None:
-        """Records the branch that LangGraph takes on a router's result."""
-        if value.path == ("decision",):
+        """Records the branch that LangGraph takes on a router's result.
+
+        `scope.routes` are the results for which the router's edge has a destination.
+        """
+        if value.path == ("decision",):  # as in `return answer["decision"]`
             self._evaluator.note_literals(value, scope.routes)
             routes_both = {"approve", "reject"} <= set(scope.routes)
             self._evaluator.record("detects_reject" if routes_both else "tested", value)
@@ -220,6 +245,7 @@ class Flow:
 
     def _assignment(self, assignment: Any, value: Value, scope: Scope) -> Value | None:
         """Follows the value into the targets. Only `:=` has a result of its own."""
+        # `x += answer` is taken to build a text, unless it adds a container or a boolean.
         if isinstance(assignment, ast.AugAssign) and not value.inside and not value.is_truth:
             return self._evaluator.into_text(value)
         self._evaluator.annotated(getattr(assignment, "annotation", None), value)
@@ -236,42 +262,50 @@ class Flow:
             for position, element in enumerate(target.elts):
                 self._bind(element, self._evaluator.part(value, position), scope)
         else:
-            self._put(target, target, value, scope)
+            self._store_in_target(target, target, value, scope)
 
-    def _put(self, target: ast.expr, place: ast.AST, value: Value, scope: Scope) -> None:
+    def _store_in_target(
+        self, target: ast.expr, place: ast.AST, value: Value, scope: Scope
+    ) -> None:
         """Follows a value that the code at `place` stores in `target`."""
         match target:
+            # `self` and a global outlive the function, so not all their readers can be found.
             case ast.Name(id=name) if name != "self" and not syntax.is_shared(target):
                 self._follow_name(place, name, value, scope)
             case ast.Subscript():
-                self._put(target.value, place, value.within(key_of(target.slice, scope)), scope)
+                self._store_in_target(
+                    target.value, place, value.within(key_of(target.slice, scope)), scope
+                )
             case ast.Attribute():
-                self._put(target.value, place, value.within(target.attr), scope)
+                self._store_in_target(target.value, place, value.within(target.attr), scope)
             case _:
                 self._evaluator.escape(value)
 
     def _follow_name(self, place: ast.AST, name: str, value: Value, scope: Scope) -> None:
         """Goes on from each read of a name that is given the value at `place`."""
         for read in syntax.reads_after(place, name):
+            # A no is false, so `if not answer: answer = "yes"` would lose it.
             if value == WHOLE and syntax.is_replaced_if_false(read):
                 self._evaluator.record("replaced", value)
             self.follow(read, value, scope)
 
-    def _store(self, update: Value, scope: Scope) -> None:
+    def _store_in_state(self, update: Value, scope: Scope) -> None:
         """Follows a node's update into the nodes and edges that come after it."""
         if not update.inside:  # the answer is itself the update, so its keys are the state's
             self._evaluator.record("tested", update)
             return
-        key = update.inside[0]
-        item = replace(update, inside=())
+        key = update.inside[0]  # the key of the state
+        item = replace(update, inside=())  # the value without the containers around it
         self._evaluator.record("kept", item)
-        if key == "messages":
+        if key == "messages":  # the chat's history, which a model reads as text
             self._evaluator.into_text(item)
             return
+        # A declared type describes the key's value or its list's items, and nothing in a dict.
         if item.is_raw and set(update.inside[1:]) <= {ANY_KEY}:
             self._record_declared_type(key, item)
 
-        # A reducer may make anything of the value, and pydantic may copy a no into a true dict.
+        # A reducer may make anything of a bare value, but is taken to keep the items of a list or a
+        # dict. Pydantic, which validates some keys, may copy a no into a dict, and a dict is true.
         state = update
         if key in self._downstream.reduced and len(update.inside) == 1:
             state = replace(update, form="other")
@@ -280,6 +314,7 @@ class Flow:
         if self._downstream.is_last:
             self._output(state, scope)
         for reader in self._downstream.readers(key):
+            # A reader takes the state as its first parameter. It is None if it has no source.
             parameter = reader.function.parameter(0) if reader else None
             if reader and parameter:
                 self._enter(parameter, state, reader)
@@ -292,7 +327,8 @@ class Flow:
         if type_name in JSON_TYPES:
             self._evaluator.content(item, JSON_TYPES[type_name])
         elif key in self._downstream.validated and type_name == "bool" and not item.path:
-            self._evaluator.record("compared", item, True)
+            # Pydantic would refuse a verdict here, so the yes to send is `True`.
+            self._evaluator.record("compared", item, detail=True)
 
     def _output(self, value: Value, scope: Scope) -> None:
         """Follows a value that the run ends with, such as `{"approved": bool(answer)}`.
@@ -302,6 +338,7 @@ class Flow:
         """
         followed = {node for node, _, _ in self._seen}
         parts = list(ast.walk(scope.function.tree))
+        # If the `interrupt()` is in another function, any call in this one may come after it.
         first_line = self._start.lineno if self._start in parts else 0
         for part in parts:
             if isinstance(part, ast.Call) and part.lineno >= first_line:
@@ -313,6 +350,7 @@ class Flow:
 
 
 def _is_condition_of(outer: ast.AST, node: ast.AST) -> bool:
+    """Returns whether `node` is the test of an `if`, `while` or `assert`, or a filter's `if`."""
     return node is getattr(outer, "test", None) or node in getattr(outer, "ifs", ())
 
 
@@ -323,7 +361,7 @@ def _is_called_method(node: ast.AST) -> bool:
 def _container_after(method: str, position: int | str | None, value: Value) -> Value:
     """Returns a container once its `append`, `add`, `extend` or `update` is given the value."""
     container = value.within(ANY_KEY) if method in ("append", "add") else copied(value)
-    if isinstance(position, str):
+    if isinstance(position, str):  # as in `update(review=answer)`
         return container.within(position)
     return container
 
@@ -344,4 +382,5 @@ def _is_given_a_function(call: ast.Call, scope: Scope) -> bool:
 
 
 def _is_read(node: ast.Subscript | ast.Attribute) -> bool:
+    """Returns False for the target of an assignment or a `del`, as in `answer["note"] = x`."""
     return isinstance(node.ctx, ast.Load)

@@ -11,6 +11,11 @@ was meant for a no:
 To find out, each function is simplified twice: for the real no, and for a no that is true, as a
 dict would be. The tests agree if the same code is left both times. Here they disagree: the first
 time leaves `refund()`, and the second leaves `return`.
+
+`flow.py` has already found the `Value` of each expression (see `tracked.py`). WHOLE is the answer
+itself, and APPROVED is `answer["approved"]`. A value's `path` has the keys that lead into the
+answer, and `inside` has those of any containers around it. `is_truth` marks a boolean that tells a
+yes from a no, and `negated` one that is true for a no. "A key" below is `approved` or `decision`.
 """
 
 import ast
@@ -44,7 +49,9 @@ def compare(
     `dict_checks` are the calls of `isinstance(answer, dict)`, which are guards too. `names_a_no` is
     whether the code compares a key with a value such as "reject", which `None` would not equal.
     """
-    # Code that looks only for a yes takes an empty value as it takes "reject".
+    # Take `choice = answer["decision"] if answer else None`, where the guard turns "reject" into
+    # None. Code that looks only for a yes treats the two alike. So for such code the decision is
+    # also tried as False, which stands for any empty value, and one match is enough.
     decisions: list[str | bool] = ["reject"] if names_a_no else ["reject", False]
     differs = False
     reaches_a_key = False
@@ -52,10 +59,10 @@ def compare(
         body = syntax.listed(scope.function.tree.body)
         is_same = []
         for decision in decisions:
-            real = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=False)
-            imagined = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=True)
-            is_same.append(real.function(body) == imagined.function(body))
-            if imagined.has_read_a_key:
+            false_no = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=False)
+            true_no = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=True)
+            is_same.append(false_no.simplify_body(body) == true_no.simplify_body(body))
+            if true_no.has_read_a_key:
                 reaches_a_key = True
         if not any(is_same):
             differs = True
@@ -76,6 +83,8 @@ class _Simplifier:
     """Rewrites code as nested lists, without the branches that a no does not take.
 
     A list has a node's type and then its simplified fields. Unlike nodes, lists can be compared.
+    So `return x` becomes `[ast.Return, [ast.Name, "x", [ast.Load]]]`, and an expression that a no
+    settles becomes a `_Known`. The first three attributes are as in `compare`.
     """
 
     values: ValuesByNode
@@ -87,43 +96,47 @@ class _Simplifier:
     """Whether `bool(answer)` is taken to be True."""
     has_read_a_key: bool = False
     """Whether the simplified code has reached a test of `approved` or `decision`."""
-    inner_guards: list[Any] = field(default_factory=list)
-    """What is left of the guards inside a test of a key, whose result does not show them."""
+    conditional_parts: list[Any] = field(default_factory=list)
+    """The simplified insides of each expression that became a `_Known` although it has a condition
+    within it. A guard there may change what runs, so the insides are compared too."""
 
-    def function(self, body: list[ast.AST]) -> list[Any]:
+    def simplify_body(self, body: list[ast.AST]) -> list[Any]:
         """Returns the simplified body, without a final `return` that changes nothing."""
         steps = self._block(body)
         bare_returns = ([ast.Return, None], [ast.Return, self._constant(None)])
         if steps and steps[-1] in bare_returns:
             steps.pop()
-        return [steps, self.inner_guards]
+        return [steps, self.conditional_parts]
 
     def _block(self, nodes: Iterable[Any]) -> list[Any]:
+        """Simplifies a list of nodes, leaving out those that change nothing or are not reached."""
         steps: list[Any] = []
         for node in nodes:
-            if syntax.only_logs(node) or self._only_names_a_part(node):
+            if syntax.only_logs(node) or self._only_names_the_answer(node):
                 continue
             if isinstance(node, ast.If):
                 steps += self._branch(node)
             else:
                 steps.append(self._simplify(node))
-            if steps and isinstance(steps[-1], list) and steps[-1][0] in _EXITS:
+            if steps and _is_an_exit(steps[-1]):
                 break
         return steps
 
     def _branch(self, statement: ast.If) -> list[Any]:
+        """Returns the steps of the branch that a no takes, or the whole `if` if that is unknown."""
         test = self._test(statement.test)
         if isinstance(test, _Known):
             return self._block(statement.body if test.value else statement.orelse)
         return [[ast.If, test, self._block(statement.body), self._block(statement.orelse)]]
 
     def _simplify(self, node: Any) -> Any:
+        """Simplifies a node or a node's field. A case that does not return goes on to the end."""
         match node:
             case list():
                 return self._block(node)
             case ast.Constant(value=value):
                 return self._constant(value)
-            case ast.Dict(keys=[]):
+            case ast.Dict(keys=[]):  # in a graph, `return {}` and `return None` both update nothing
                 return self._constant(None)
             case ast.BoolOp():
                 return self._operands(node)
@@ -138,15 +151,20 @@ class _Simplifier:
                     return self._simplify(node.body if test.value else node.orelse)
             case ast.AST():
                 pass
-            case _:
+            case _:  # a field that is no node, such as a variable's name
                 return node
-        parts = [self._field(name, child) for name, child in ast.iter_fields(node)]
+        parts = [self._child(name, child) for name, child in ast.iter_fields(node)]
         known = self._known(node)
-        if known and _has_a_guard(node):
-            self.inner_guards.append(parts)
+        if known and _has_a_conditional_part(node):
+            self.conditional_parts.append(parts)
         return known or [type(node), *parts]
 
-    def _field(self, name: str, child: Any) -> Any:
+    def _child(self, name: str, child: Any) -> Any:
+        """Simplifies the field `name` of a node.
+
+        Three of `ast`'s fields hold conditions: `test`, a comprehension's `ifs`, and the `guard` of
+        a `case`.
+        """
         if name == "ifs":
             return [self._test(condition) for condition in child]
         is_test = child is not None and name in ("test", "guard")
@@ -155,6 +173,7 @@ class _Simplifier:
     def _test(self, node: ast.expr) -> Any:
         """Simplifies an expression whose truth is taken."""
         simplified = self._simplify(node)
+        # An `and` or `or` may hold the answer too, but its truth depends on its other operands.
         if isinstance(simplified, _Known) or isinstance(node, ast.BoolOp):
             return simplified
         if WHOLE in self.values.get(node, ()):
@@ -171,6 +190,7 @@ class _Simplifier:
                 unknown.append(simplified)
             elif bool(simplified.value) == deciding_truth:
                 return simplified
+        # If every operand is known and none decides, the result is the last one, as in Python.
         return [type(node.op), *unknown] if unknown else simplified
 
     def _known(self, node: ast.AST) -> _Known | None:
@@ -178,15 +198,18 @@ class _Simplifier:
         if node in self.dict_checks:
             return _Known(self.no_is_true)
         values = [value for value in self.values.get(node, ()) if not value.inside]
-        # Each set has what such a test gives for a no, which is True only if it is negated.
+        # An expression can hold several tests of the answer. These sets have what its tests of a
+        # key, and its tests of the answer's truth, give for a no: True only if they are negated.
         by_key = {value.negated for value in values if _is_a_flag(value)}
         by_truth = {value.negated for value in values if value.is_truth and not value.path}
-        # An expression such as `bool(answer) and answer["approved"]` was judged where it stands.
+        # After `ok = bool(answer) and answer["approved"]`, `ok` holds both kinds. If they agree, it
+        # counts as a test of the key, since `_operands` has dealt with the guard in the assignment.
         if len(by_key) == 1 and by_truth <= by_key:
             self.has_read_a_key = True
             return _Known(by_key.pop())
         if by_truth:
-            return _Known(self.no_is_true != by_truth.pop())
+            is_negated = by_truth.pop()
+            return _Known(not self.no_is_true if is_negated else self.no_is_true)
         if any(value.is_raw and value.path == ("decision",) for value in values):
             self.has_read_a_key = True
             return _Known(self.decision)
@@ -197,18 +220,26 @@ class _Simplifier:
         is_empty = value in (None, "")
         return _Known(False if is_empty and not self.names_a_no else value)
 
-    def _only_names_a_part(self, node: Any) -> bool:
-        """Returns True for `choice = answer["decision"]`, if `choice` has no other source."""
+    def _only_names_the_answer(self, node: Any) -> bool:
+        """Returns True for `choice = answer["decision"]`, if `choice` has no other source.
+
+        Such a line can be left out, since each later read of `choice` has the same `Value`.
+        """
         match node:
             case ast.Assign(targets=[ast.Name() as name], value=value) if value in self.values:
-                return not _has_a_guard(value) and syntax.is_assigned_once(name)
+                return not _has_a_conditional_part(value) and syntax.is_assigned_once(name)
         return False
 
 
-def _has_a_guard(node: ast.AST) -> bool:
+def _is_an_exit(step: Any) -> bool:
+    """Returns whether a simplified statement leaves its block, as `return` does."""
+    return isinstance(step, list) and step[0] in _EXITS
+
+
+def _has_a_conditional_part(node: ast.AST) -> bool:
     """Returns whether some part of the expression is evaluated only on a condition."""
-    guards = (ast.IfExp, ast.BoolOp, ast.comprehension)
-    return any(isinstance(part, guards) for part in ast.walk(node))
+    conditionals = (ast.IfExp, ast.BoolOp, ast.comprehension)
+    return any(isinstance(part, conditionals) for part in ast.walk(node))
 
 
 def _is_a_flag(value: Value) -> bool:
