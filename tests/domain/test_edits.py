@@ -100,6 +100,23 @@ def test_a_date_and_an_enum_get_pickers_and_come_back_as_themselves():
     )
 
 
+@pytest.mark.parametrize("listed", [["", "a"], ["a"]])
+def test_a_menu_that_starts_at_the_empty_string_has_no_empty_label(listed):
+    schema = {"properties": {"tag": {"enum": listed}}}
+    (field,) = fields(schema, {"tag": ""})
+    assert (sorted(field.choices), field.initial) == (['""', "a"], '""')
+    assert read_form(schema, {"tag": ""}, {"tag": '""'}) == {"tag": ""}
+
+
+def test_a_list_cannot_be_shifted_so_that_one_host_gets_anothers_token():
+    args = {"to": [{"host": "a", "token": MASK}, {"host": "b", "token": MASK}]}
+    shifted = [{"host": "b", "token": MASK}, {"host": "c", "token": "new"}]
+    with pytest.raises(WrongValues, match="only one item"):
+        read_form({}, args, {"to": json.dumps(shifted)})
+    replaced = [{"host": "b", "token": "one"}, {"host": "c", "token": "two"}]
+    assert read_form({}, args, {"to": json.dumps(replaced)}) == {"to": replaced}
+
+
 def test_fixed_hidden_and_overlong_values_are_not_offered():
     args = {"currency": "USD", "password": MASK, "body": "x" * 3001, "n": 1}
     schema = {"properties": {"currency": {"readOnly": True}}}

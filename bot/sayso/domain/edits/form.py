@@ -142,13 +142,13 @@ def _field(name: str, schema: Schema, args: JsonObject) -> Field:
         options = [True, False]
 
     initial = "" if value is None else to_text(value, indent=2)
-    # A label cannot be empty, so the empty string is labelled with a pair of quotes.
-    choices = {to_text(option, indent=2) or '""': option for option in options}
+    choices = {_label(option): option for option in options}
     if choices and value is not None:
-        choices.setdefault(initial, value)  # the menu can start with it, even if it is not listed
+        choices.setdefault(_label(value), value)  # the menu starts with it, even if not listed
     # With more options than a menu takes, the value is typed, and the schema checks it.
     if 0 < len(choices) <= MAX_CHOICES:
         kind = "choice"
+        initial = "" if value is None else _label(value)
 
     return Field(
         name=name,
@@ -190,3 +190,8 @@ def _kind(types: set[str], value: Json) -> Kind:
     if types and json_type not in types:
         json_type = min(types)  # any would do, and this picks the same one each time
     return _KIND_OF_TYPE.get(json_type, "string")
+
+
+def _label(option: Json) -> str:
+    """Returns an option's text in a menu. Slack refuses an empty one, so "" gets its quotes."""
+    return to_text(option, indent=2) or '""'

@@ -95,7 +95,7 @@ def check_masks(shown: Json, edited: Json) -> None:
 
 
 def may_swap_secrets(shown: Json, edited: Json) -> bool:
-    """Returns whether more than one item with a mask has changed in a list.
+    """Returns whether a changed item of a list keeps a mask, while another with a mask changed too.
 
     The reviewer may then have reordered the items. Masks look alike, so `overlay` would give each
     item the credential of the one that was there before.
@@ -104,6 +104,9 @@ def may_swap_secrets(shown: Json, edited: Json) -> bool:
         return any(may_swap_secrets(shown[key], edited[key]) for key in shown.keys() & edited)
     if isinstance(shown, list) and isinstance(edited, list):
         pairs = zip(shown, edited, strict=False)
-        changed = [(old, new) for old, new in pairs if has_mask(new) and not same(old, new)]
-        return len(changed) > 1 or any(may_swap_secrets(old, new) for old, new in changed)
+        changed = [(old, new) for old, new in pairs if has_mask(old) and not same(old, new)]
+        still_masked = [(old, new) for old, new in changed if has_mask(new)]
+        if still_masked and len(changed) > 1:
+            return True
+        return any(may_swap_secrets(old, new) for old, new in still_masked)
     return False
