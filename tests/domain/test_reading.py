@@ -228,6 +228,25 @@ async def gate(state):
     assert paused(load(code).graph)[1].kind == kind
 
 
+@pytest.mark.parametrize(
+    ("otherwise", "kind"),
+    [
+        ("", "other"),
+        ("else: return {'reply': 0}", "verdict"),
+        ("return {'reply': 0}", "verdict"),
+    ],
+)
+def test_an_answer_is_followed_past_a_node_that_may_not_overwrite_it(load, otherwise, kind):
+    code = f"""{STORE}
+def later(state):
+    if state['reply']: return {{'reply': 1}}
+    {otherwise}
+def last(state):
+    if state['reply'] != 'no': act()
+graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gate').compile()"""
+    assert paused(load(code).graph)[1].kind == kind
+
+
 def test_a_graph_that_ends_by_reporting_the_verdict_hears_it(load):
     code = "v = ask()\nreturn {'reply': v.get('approved')}\n---\n"
     code += "graph = StateGraph(State).add_node(gate).add_edge(START, 'gate').compile()"

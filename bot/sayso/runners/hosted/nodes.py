@@ -142,14 +142,31 @@ def _has_reducer(builder: StateGraph[Any], key: Any) -> bool:
 
 
 def _overwrites(builder: StateGraph[Any], name: str, key: Any) -> bool:
-    """Returns whether every `return` of the node gives `key` a new value."""
+    """Returns whether the node gives `key` a new value on every path through it."""
     function = function_of(builder.nodes[name].runnable)
     if not function or _has_reducer(builder, key):
         return False
     results = [node.value for node in ast.walk(function.tree) if isinstance(node, ast.Return)]
-    return bool(results) and all(
+    if not results or _may_reach_its_end(function.tree):
+        return False
+    return all(
         isinstance(result, ast.Dict) and key in function.constants(result) for result in results
     )
+
+
+def _may_reach_its_end(code: ast.AST) -> bool:
+    """Returns False only for a function or a statement that always returns or raises."""
+    match code:
+        case ast.Return() | ast.Raise():
+            return False
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.With() | ast.AsyncWith():
+            return _may_reach_its_end(code.body[-1])
+        case ast.If(orelse=[*_, last_of_else]):
+            return _may_reach_its_end(code.body[-1]) or _may_reach_its_end(last_of_else)
+        case ast.Try():
+            blocks = [code.orelse or code.body, *(handler.body for handler in code.handlers)]
+            return any(_may_reach_its_end(block[-1]) for block in blocks)
+    return True
 
 
 def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
