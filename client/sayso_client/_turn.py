@@ -86,15 +86,15 @@ class Turn:
         input.
         """
         stored = await self._thread.load()
-        has_input = await self._thread.has_input()
-        if stored.turn == self._record.turn:
+        has_input = await self._thread.has_input()  # whether the graph has had this turn's input
+        if stored.turn == self._record.turn:  # the same call again, as after a crash
             stored.source = self._record.source
             self._record = stored
             self._cards = self._cards_of(stored)
             if stored.was_resuming and await self._has_tasks():
                 await self._cards.refuse_to_repeat()
             return None if has_input else graph_input
-        if has_input:
+        if has_input:  # this turn began once before, and a later one has taken the thread since
             raise SaysoError(f"turn: {self._record.turn!r} was followed by {stored.turn!r}.")
         await self._cards_of(stored).close("A new turn began before the graph got this verdict.")
         if graph_input is None and stored.was_resuming and await self._has_tasks():
@@ -127,13 +127,14 @@ class Turn:
         """
         for _ in range(_MAX_ROUNDS):
             questions = await self._questions(result)
+            # An earlier approval stands if its card shows what is asked now.
             standing = await self._cards.compare(questions)
             await self._cards.stop_at_a_no(list(standing.values()))
             approvals = await self._cards.post(questions, standing)
             if all(_has_answer(question, standing) for question in questions):
                 return await self._resume(result, questions, approvals)
             await self._cards.wait(list(approvals.values()), self._deadline)
-            result = await self._invoke(None)
+            result = await self._invoke(None)  # the replay
             if not _value(result, INTERRUPT):
                 return result
         raise await self._failed(f"The graph asked something else in {_MAX_ROUNDS} replays.")

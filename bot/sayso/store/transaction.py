@@ -4,6 +4,9 @@ A job is background work, such as running a graph or posting to Slack. Jobs, aud
 to the tallies, the running counts of pending gates, are collected here. `Database.write` writes
 them just before it commits. A group is a set of runs that their caller has marked as one piece of
 work.
+
+A message is sent in two steps. `post` stores it as a row, once, and `send` queues a job to deliver
+that row, which may be done again after a failure.
 """
 
 from collections import Counter
@@ -62,12 +65,14 @@ class Transaction(Reader):
         self.sends_webhooks = sends_webhooks
         self.jobs: list[Job] = []
         self.saved_runs: dict[str, Run] = {}
+        """The runs that it has saved, by thread id. Their listeners are told after the commit."""
         self._audit_rows: list[dict[str, Any]] = []
         self._tallies: Counter[tuple[str, str, bool]] = Counter()
         """The change in the number of pending gates, by channel, rule and escalation."""
 
     def lock_run(self, thread_id: str) -> Run:
         """Locks a run, its gates and its group. Call this before reading what you will change."""
+        # Most runs have no group, and for them this one statement is enough.
         rows = self.execute(_LOCK_UNGROUPED_RUN, {"key": thread_id})
         if rows:
             return self.to_run(rows[0])
@@ -110,6 +115,7 @@ class Transaction(Reader):
     def claim_request(self, key: str, thread_id: str) -> str | None:
         """Records a request's key, so that a repeat of the request is recognised.
 
+        A request is anything from outside that may arrive twice, such as a ticket or a Slack event.
         Returns None if the key is new, or else the thread id that was first recorded with it.
         """
         if self.add_if_new(requests, {"key": key, "thread_id": thread_id}):
@@ -126,7 +132,7 @@ class Transaction(Reader):
         old = changing_columns(before)
         new = changing_columns(after)
         changes = {name: value for name, value in new.items() if value != old[name]}
-        if "revision" in changes:
+        if "revision" in changes:  # it counts the reviewers' edits, so there has been one
             # In Python 1 == True, so the comparison would miss an edit that changes 1 to True.
             changes["edits"] = after.edit.values
         if changes:
@@ -163,7 +169,8 @@ class Transaction(Reader):
     def advance(self, run: Run) -> None:
         """Queues the job that carries a run on."""
         assert run.runner.job, "its caller carries it on"
-        has_started = run.rounds > 0 or run.failures > 0
+        has_paused = run.rounds > 0
+        has_started = has_paused or run.failures > 0
         priority = _RESUMED_RUN_PRIORITY if has_started else _NEW_RUN_PRIORITY
         self.jobs.append(Job(run.runner.job, run.thread_id, run.thread_id, priority))
 
@@ -207,6 +214,7 @@ class Transaction(Reader):
         statement = _SAVE_MESSAGE.where(
             messages.c.ts.is_not_distinct_from(message.ts), messages.c.state != UNSENT
         )
+        # The lost post's `ts` is kept in `replaces`, so that it is never taken for the new post.
         changes = {
             "state": UNSENT,
             "body": body_json(replace(message, replaces=message.ts)),

@@ -19,10 +19,13 @@ def sample_payload(code: Code, *, names_options: bool) -> Json:
     `code` is the node that asks. If its payload cannot be worked out, the result is "", or made-up
     options if `names_options` says that the code mentions options.
     """
-    payloads = [path.payload for path in code.paths(PartlyKnown()) if path.asks]
+    # With nothing known of the state, every way through the node's branches is listed.
+    paths = code.paths(state=PartlyKnown())
+    payloads = [path.payload for path in paths if path.asks]
+    # An opaque value is one that the source does not give, such as the result of a model's call.
     if not payloads or any(map(is_opaque, payloads)):
         return {"options": _SOME_OPTIONS} if names_options else ""
-    return _filled(payloads[0])
+    return _filled(payloads[0])  # a gate is checked with one payload, so the first stands for all
 
 
 def _filled(value: object, key: str = "") -> Json:

@@ -2,9 +2,11 @@
 
 A node may store an answer in the state, as in `return {"approved": interrupt(...)}`, and leave the
 test to a router or a later node. `Node.downstream` tells `domain/reading` which functions may read
-each key before it is overwritten, and what the state's schema does to a value on the way.
+each key before it is overwritten, and what the state's schema does to a value on the way. A key
+typed `str` expects text, a reducer may change what is stored, and pydantic may copy Sayso's no,
+which is false, into a dict, which is true.
 
-Sayso needs that to judge whether the graph would stop at a no. A router is the function of a
+Sayso needs all this to judge whether the graph would stop at a no. A router is the function of a
 conditional edge. A `Scope` is a function's source code with its role, such as node or router.
 """
 

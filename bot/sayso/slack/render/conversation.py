@@ -1,4 +1,8 @@
-"""Draws what Sayso says in a Slack thread where someone is talking to the agent."""
+"""Draws what Sayso says in a Slack thread where someone is talking to the agent.
+
+Each message from the person starts a turn. Sayso replies with a notice, which says whether it took
+the message, then with a line for each approval that it asks for, and last with the agent's answer.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -79,8 +83,12 @@ def answer(
     card_link: str | None,
     others: Sequence[Gate],
 ) -> Content:
-    """Returns the reply that ends a turn. It first says who said no, if anyone did."""
-    said = notices.quoted_text(message, run, gate)
+    """Returns the reply that ends a turn. It first says who said no, if anyone did.
+
+    `gate` is the approval that the reply is about, if the turn had one. `others` are the turn's
+    other approvals, which the summary of `gate` must be told apart from.
+    """
+    agent_text = notices.quoted_text(message, run, gate)
     blocks = []
     if gate and gate.declined:
         if gate.channel == message.channel or is_direct(message.channel):
@@ -90,11 +98,12 @@ def answer(
     heading = notices.how_it_ended(body, run, gate)
     if body.status != "done" or body.error:
         blocks += [b.section(b.markup(heading))]
-    shown = b.clip(said, _ANSWER_LENGTH)
-    if said.strip():
+    shown = b.clip(agent_text, _ANSWER_LENGTH)
+    if agent_text.strip():
         blocks += markdown.blocks(shown)
-        if shown != visible(said):
+        if shown != visible(agent_text):
             blocks += b.actions([b.show_all(message=message.id)])
-    simpler = [b.section(b.plain(piece)) for piece in b.pieces(shown)]
-    text = b.escape(said, 700) or heading.replace("*", "")
-    return Content(text, blocks or [b.section(b.markup(heading))], simpler)
+    # If Slack refuses the formatted blocks, these are posted in their place.
+    plain_blocks = [b.section(b.plain(piece)) for piece in b.pieces(shown)]
+    notification = b.escape(agent_text, 700) or heading.replace("*", "")
+    return Content(notification, blocks or [b.section(b.markup(heading))], plain_blocks)
