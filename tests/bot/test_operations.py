@@ -143,12 +143,16 @@ def test_retention_erases_finished_runs_and_no_others(launch):
 
 
 def test_finished_jobs_are_forgotten_after_an_hour(launch_once):
-    # Looking for absent approvers is a job that always goes through the queue.
     bot = launch_once(GRAPHS, SAYSO_APPROVERS=ALICE)
     finished = "SELECT workflow_uuid FROM workflow_status WHERE status = 'SUCCESS'"
     bot.start("pay").card()
     old = set(poll(lambda: bot.sql(finished)))
-    bot.sql("UPDATE workflow_status SET completed_at = completed_at - 7200000")
+    # More jobs may finish at any moment, so only the listed ones are made two hours older.
+    ids = ", ".join(f"'{job_id}'" for (job_id,) in old)
+    bot.sql(
+        "UPDATE workflow_status SET completed_at = completed_at - 7200000 "
+        f"WHERE workflow_uuid IN ({ids})"
+    )
     bot.start("pay").card()
     recent = poll(lambda: set(bot.sql(finished)) - old)
     bot.restart()
