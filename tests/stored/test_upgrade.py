@@ -80,10 +80,31 @@ def test_a_rolling_upgrade_strands_nothing(stored_format, postgres, tmp_path):
                     asked = {"id": f"job-{number}", "question": "Ship?", "run": "release"}
                     new.http.post("/v1/approvals", json=asked)
                     runs.append(Run(new, asked["id"]))
-                eventually(lambda: all(run.cards for run in runs), 90)
+                eventually(lambda: all(run.cards for run in runs), 30)
+                assert "job_failed" not in old.process.err
                 old.process.stop()
 
                 for run in [Run(new, earlier.id), *runs[:15]]:
                     run.approve().reply("Booked.")
                 assert [len(run.cards) for run in runs] == [1] * 20
                 assert new.sql("SELECT 1 FROM dbos.workflow_status WHERE status = 'ERROR'") == []
+
+
+@pytest.mark.parametrize("stored_format", RELEASES)
+def test_jobs_that_an_older_release_was_killed_at_are_done(stored_format, database_url, tmp_path):
+    with Slack() as slack:
+        given = (slack, tmp_path, database_url, GRAPHS)
+        slack.fail("chat.postMessage", status=503, times=None)
+        with closing(OldBot(stored_format, *given).spawn()) as old:
+            old.ready().start("fare", thread_id="posting")
+            eventually(lambda: len(slack.calls("chat.postMessage")) >= 2)
+            old.start("fare", thread_id="behind").until("waiting")
+            old.process.kill()
+        slack.heal()
+
+        with closing(Bot(*given).spawn()) as new:
+            new.ready()
+            for name in ("posting", "behind"):
+                run = Run(new, name)
+                run.approve().reply("Booked.")
+                assert len(run.cards) == 1

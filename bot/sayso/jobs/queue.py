@@ -12,7 +12,7 @@ one of the Sayso servers that share the database. A slot is room to run one job 
 import json
 import secrets
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
@@ -20,8 +20,10 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
 
 APPLICATION = "sayso"
-# DBOS runs a job only under the version that queued it. A constant lets any release run any job.
-VERSION = "jobs-1"
+# DBOS runs a job only under the version that queued it. Change this with the database's format, so
+# that during an upgrade an older replica never takes a job whose rows it cannot read.
+VERSION = "jobs-2"
+_OLDER_VERSIONS = ["jobs-1"]
 SERIALIZER = DBOSPortableJSONSerializer()
 
 _POLL_SECONDS = 1
@@ -36,11 +38,7 @@ _PARTITIONED = (_SLACK, _UPDATES)
 # so there are plenty of slots.
 _SLACK_PARTITIONS = 256
 _WEBHOOKS_AT_ONCE = 16
-_VERDICTS_OF_FORMAT_0002 = "verdicts"
-"""A queue that only older releases, with the database format 0002, add to.
-
-Its jobs are still run, in a database that has the queue.
-"""
+_FAILED = ["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 # On PostgreSQL, this adds any number of jobs in one statement, through DBOS's own SQL function.
 # DBOS's Python client would take two statements for each job.
 _ENQUEUE = """
@@ -75,11 +73,10 @@ class Job:
 
 @dataclass(frozen=True)
 class StoredJob:
-    """Holds DBOS's record of a job that a replica has taken from its queue."""
+    """Holds DBOS's record of a job."""
 
     id: str
     job: Job
-    replica: str
     error: str
     """Why the job failed, or its DBOS status if no error is recorded."""
 
@@ -152,9 +149,6 @@ class Queue:
         sizes = dict.fromkeys(self._run_queues.values(), concurrency)
         sizes[_WEBHOOKS] = _WEBHOOKS_AT_ONCE
         sizes |= dict.fromkeys(_PARTITIONED, _SLACK_PARTITIONS)
-        if self._client.retrieve_queue(_VERDICTS_OF_FORMAT_0002):
-            sizes[_VERDICTS_OF_FORMAT_0002] = concurrency
-            idle.add(_VERDICTS_OF_FORMAT_0002)
         self._slots = sizes
         for name, slots in sizes.items():
             self._client.register_queue(
@@ -185,7 +179,7 @@ class Queue:
     def threads_with_jobs(self) -> set[str]:
         """Returns the threads whose runs have a job that waits or is running."""
         live = self._client.list_workflows(
-            queue_name=[*self._run_queues.values(), _VERDICTS_OF_FORMAT_0002],
+            queue_name=list(self._run_queues.values()),
             status=["DELAYED", "ENQUEUED", "PENDING"],
             load_input=False,
             load_output=False,
@@ -199,10 +193,28 @@ class Queue:
 
     def failed(self) -> list[StoredJob]:
         """Returns the jobs that ran out of attempts."""
-        workflows = self._client.list_workflows(
-            name="job", status=["ERROR", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"], limit=10_000
-        )
+        workflows = self._client.list_workflows(name="job", status=_FAILED, limit=10_000)
         return [_stored(workflow) for workflow in workflows if workflow.input]
+
+    def adopt_older_jobs(self, dead: Collection[str]) -> list[Job]:
+        """Queues again, under this version, what older releases left undone, and returns it.
+
+        A job that is running is left alone, unless its replica is one of `dead`.
+        """
+        workflows = self._client.list_workflows(
+            app_version=_OLDER_VERSIONS, status=["ENQUEUED", "PENDING", *_FAILED], limit=10_000
+        )
+        adopted = []
+        for workflow in workflows:
+            if workflow.status == "PENDING" and workflow.executor_id not in dead:
+                continue
+            if workflow.name == "job" and workflow.input:
+                stored = _stored(workflow)
+                self.run_again(stored)
+                adopted.append(stored.job)
+            else:  # a tick of a schedule, whose work a server also does as it starts
+                self._client.delete_workflow(workflow.workflow_id)
+        return adopted
 
     def run_again(self, stored: StoredJob) -> None:
         """Replaces a stored job with a new one, which has all its attempts."""
@@ -234,4 +246,4 @@ def _stored(workflow: WorkflowStatus) -> StoredJob:
     assert workflow.input is not None
     job = Job(*workflow.input["args"])
     error = str(workflow.error or workflow.status)
-    return StoredJob(workflow.workflow_id, job, workflow.executor_id or "", error)
+    return StoredJob(workflow.workflow_id, job, error)

@@ -35,8 +35,6 @@ ATTEMPTS = 5
 HISTORY = timedelta(hours=1)
 """How long a job that has succeeded is kept."""
 
-_THIS_RELEASE = "format-0003-"
-"""Starts each replica's id, so that replicas of releases with older tables can be told apart."""
 _OUTAGE_PAUSE_SECONDS = 1
 
 Handler = Callable[[str], Awaitable[None]]
@@ -66,10 +64,9 @@ class Worker:
         self._url = url
         self._queue = queue
         self._handlers = handlers
-        self._has_replicas = url.get_backend_name() != "sqlite"
         # SQLite has one server, with a fixed id, so at launch DBOS recovers the jobs that the last
         # server left unfinished. Replicas need an id each, to tell which jobs a dead one had taken.
-        self.id = _THIS_RELEASE + uuid.uuid4().hex if self._has_replicas else "only"
+        self.id = "only" if url.get_backend_name() == "sqlite" else uuid.uuid4().hex
         self._loop = asyncio.get_running_loop()
         self._takes_jobs = False
         self._active: dict[str, tuple[Job, asyncio.Task[Any]]] = {}
@@ -142,11 +139,14 @@ class Worker:
         DBOS has no failover of its own, and a dead replica's job blocks its partition.
         """
         DBOS.recover_workflows(sorted(dead))
+        self._queue.adopt_older_jobs(dead)  # DBOS recovers only this version's jobs
         self.wake(Job(kind, "", "") for kind in self._handlers)
 
     def requeue_stranded(self) -> None:
-        """Queues again the jobs that would otherwise wait for `sayso jobs --retry`, or for ever."""
-        for stored in [*self._lost_before_starting(), *self._failed_by_older_releases()]:
+        """Queues again the jobs that no replica would otherwise run."""
+        # On SQLite the older server had this worker's id, so what it was running is adopted too.
+        self.wake(self._queue.adopt_older_jobs(dead={self.id}))
+        for stored in self._lost_before_starting():
             log.warning("job_requeued", kind=stored.job.kind)
             self._queue.run_again(stored)
             self.wake([stored.job])
@@ -162,16 +162,6 @@ class Worker:
         lost = [stored for stored in inactive if stored.id in self._inactive_at_last_check]
         self._inactive_at_last_check = {stored.id for stored in inactive}
         return lost
-
-    def _failed_by_older_releases(self) -> list[StoredJob]:
-        """Returns the jobs that failed on a replica of an older release.
-
-        Such a replica cannot read all that this release writes, so the job may succeed here.
-        """
-        if not self._has_replicas:
-            return []
-        failed = self._queue.failed()
-        return [stored for stored in failed if not stored.replica.startswith(_THIS_RELEASE)]
 
     def prune(self) -> None:
         """Deletes successful jobs older than HISTORY. Failed ones stay until they are run again."""
