@@ -18,9 +18,9 @@ ROUNDS = 21
 
 def hook(postgres):
     """Uses the client's own environment, where httpx loads none of its optional libraries."""
-    python = ROOT / ".venv-langgraph-1.0/bin/python"
+    python = ROOT / ".venv-client/bin/python"
     if not python.exists():
-        yield "A hook: run make langgraph-1.0 to measure it", "", "1.5 or less", False
+        yield "A hook: run make agents to measure it", "", "1.5 or less", False
         return
     rules = str(EXAMPLES / "coding_agents/sayso.toml")
     with rig(postgres, SAYSO_RULES=rules) as one, tempfile.TemporaryDirectory() as state:

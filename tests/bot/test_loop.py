@@ -137,6 +137,7 @@ def test_guests_and_outsiders_are_refused_and_audited(bot, user):
 
 
 @pytest.mark.storm
+@pytest.mark.timed
 def test_fifty_clicks_are_acknowledged_while_graphs_are_slow(bot):
     runs = [bot.start("pay", {"seconds": 5}) for _ in range(50)]
     cards = [run.card() for run in runs]
