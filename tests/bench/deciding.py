@@ -59,7 +59,7 @@ def _verdicts_a_second(bot, count):
 def _seed_rule_verdicts(bot, count):
     approval = _ask(bot)
     copy_run(bot, approval["id"], approval["gates"][0]["id"], count)
-    totals = """'{"amount": "' || 5 * n || '"}'"""
+    totals = """'{"amount": "' || (5 * n) || '"}'"""
     if bot.env["SAYSO_DATABASE_URL"].startswith("postgresql"):
         totals = f"({totals})::json"
     bot.sql(

@@ -93,8 +93,9 @@ def burst(postgres):
         closed = sorted(one.closed_at[card.ts] - started for card in cards)
         updates = sum(not call.error for call in one.slack.calls("chat.update"))
     yield "Burst: all verdicts recorded", f"{recorded:.1f} s", "", None
-    figure = " / ".join(f"{closed[at]:.0f}" for at in (49, 50, 99))
-    yield "Burst: buttons gone from 50 / 51 / 100 cards", f"{figure} s", "", None
+    closed_soon = sum(seconds <= 15 for seconds in closed)
+    yield "Burst: cards whose buttons are gone within 15 s", f"{closed_soon}", "", None
+    yield "Burst: buttons gone from all cards", f"{closed[-1]:.0f} s", "", None
     yield "Burst: all outcomes posted", f"{replied:.0f} s", "", None
     yield "Burst: verdicts shown in full, a minute", f"{6000 / finished:.0f}", "", None
     yield "Burst: updates for a verdict", f"{updates / 100:.2f}", "about 1", updates <= 120
