@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from decimal import Decimal
 from http import HTTPMethod
 
 import pytest
@@ -115,6 +116,14 @@ def test_a_list_cannot_be_shifted_so_that_one_host_gets_anothers_token():
         read_form({}, args, {"to": json.dumps(shifted)})
     replaced = [{"host": "b", "token": "one"}, {"host": "c", "token": "two"}]
     assert read_form({}, args, {"to": json.dumps(replaced)}) == {"to": replaced}
+
+
+@pytest.mark.parametrize("amounts", [["2.50"], ["2.50", "1.10", "7"], []])
+def test_a_list_that_grows_or_shrinks_keeps_the_types_of_its_items(amounts):
+    live = [{"amount": Decimal("1.10")}, {"amount": Decimal("2.50")}]
+    shown = [{"amount": "1.10"}, {"amount": "2.50"}]
+    merged = overlay(live, shown, [{"amount": amount} for amount in amounts])
+    assert merged == [{"amount": Decimal(amount)} for amount in amounts]
 
 
 def test_fixed_hidden_and_overlong_values_are_not_offered():

@@ -47,7 +47,25 @@ def overlay(live: Any, shown: Json, edited: Json) -> Any:
     are_lists = all(isinstance(version, list) for version in (live, shown, edited))
     if are_lists and len(live) == len(edited):
         return [overlay(*versions) for versions in zip(live, shown, edited, strict=True)]
+    if are_lists and len(live) == len(shown):
+        return [_item_of_resized_list(live, shown, item) for item in edited]
     return _in_type_of(live, edited)
+
+
+def _item_of_resized_list(live: list[Any], shown: Any, item: Json) -> Any:
+    """Returns an item of a list that has grown or shrunk, where positions no longer match.
+
+    An item that the reviewer kept is the graph's own. Any other takes the types of the list's first
+    item, if the graph's items are all of one type.
+    """
+    if has_mask(item):  # masks look alike, so there is no telling whose credential this one hides
+        return item
+    for live_item, shown_item in zip(live, shown, strict=True):
+        if same(item, shown_item):
+            return live_item
+    if len({type(live_item) for live_item in live}) == 1:
+        return overlay(live[0], shown[0], item)
+    return item
 
 
 def _overlay_mapping(
