@@ -62,6 +62,30 @@ def test_a_frozen_replica_is_not_worked_beside_and_holds_up_only_its_own_run(lau
 
 
 @pytest.mark.storm
+def test_a_frozen_replicas_late_update_is_mended_after_an_outage(launch_replica, postgres):
+    one = launch_replica(GRAPHS, socket_mode=False)
+    slack = one.slack
+    one.http.post("/v1/approvals", json={"id": "ship", "question": "Ship?"})
+    card = Run(one, "ship").card()
+    slack.fail("chat.update", delay=20)
+    slack.click(ALICE, card, "Approve")
+    eventually(lambda: slack.calls("chat.update"))
+    one.process.signal(signal.SIGSTOP)
+
+    two = launch_replica(GRAPHS, beside=one, socket_mode=False)
+    two.http.post("/v1/approvals/ship/outcome", json={"ok": True, "text": "Shipped."})
+    shows(card, "Shipped.")
+    eventually(lambda: "Shipped." not in card.words, 30)  # the late update has arrived
+
+    url = one.env["SAYSO_DATABASE_URL"]
+    postgres.set_read_only(url, True)
+    one.process.signal(signal.SIGCONT)
+    eventually(lambda: "job_waits_for_database" in one.process.err)
+    postgres.set_read_only(url, False)
+    shows(card, "Shipped.")
+
+
+@pytest.mark.storm
 def test_sigterm_lets_the_step_finish_and_the_next_server_carries_on(launch):
     bot = launch(GRAPHS)
     run = bot.start("pay", {"seconds": 1.5}).approve()

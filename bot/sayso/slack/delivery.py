@@ -81,6 +81,10 @@ class Delivery:
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_IN_A_BURST))
     """When the latest updates were sent."""
+    _unchecked: set[str] = field(default_factory=set)
+    """The messages for which this replica has begun an update, and has not yet compared it with the
+    rows. If an error cuts that short, the update may have overwritten another replica's newer one,
+    and the row's `shown` would not say so."""
 
     async def post(self, message_id: str) -> None:
         await self._keep_trying(self._post, message_id)
@@ -314,24 +318,27 @@ class Delivery:
             return
         if not message.ts or not isinstance(message.body, _UPDATABLE):
             return  # it is not posted yet and will be drawn afresh then, or its kind never changes
-        if message.shown == shown:
+        if message.shown == shown and message.id not in self._unchecked:
             if message.problem:
                 await self._save(message, problem=None)
             return
         # This erases `shown`, so that a crash during the update leaves it unknown and never wrong.
         await self._write(deliveries.begin_update, message)
         self._updated_at.append(time.monotonic())
+        self._unchecked.add(message.id)
         try:
             await posts.update(self.slack, message.channel, message.ts, rendered.content)
         except SlackError as error:
             if error.kind != "message":
                 raise
             await asyncio.to_thread(self._requeue, message)  # it is deleted, or past editing
+            self._unchecked.discard(message.id)
             return
         await self._save(message, shown=shown, problem=None)
         # If this replica was frozen, its update may have overwritten a newer one. So the rows are
         # compared with what it sent itself, and whoever writes last leaves the card correct.
         latest = await self.renderer.render(message.id, earlier=rendered)
+        self._unchecked.discard(message.id)
         if latest:
             await self._redraw(latest.showing(shown))
 
