@@ -82,6 +82,8 @@ def test_an_edited_number_gets_no_comma_that_the_question_left_out():
         edited(refund("Refund $120, all 120 of it?"), amount=80),
         edited(refund("Refund 120,00 €?"), amount=80),
         edited(refund("Refund part of $120?", paid=120), amount=80),
+        edited(refund("Refund $120?", cents=12000), amount=80),
+        edited(refund("Refund $1.20?"), amount=80),
         edited(refund("Refund $120 on order 7?", payment="a"), amount=80, payment="b"),
     ],
 )

@@ -18,7 +18,8 @@ _VALUE_LENGTH = 60
 # A number such as 120, 1200.50 or 1,200.50. The bounds only keep the search quick on long text.
 _DIGITS = r"(?P<digits>(?:[0-9]{1,3}(?:,[0-9]{3}){1,8}|[0-9]{1,28})(?:\.[0-9]{1,18})?)"
 # An amount of money, such as $120, 120 € or 120 EUR. The lookarounds refuse a part of a longer
-# number, such as the 00 of "120,00 €". This needs `regex`, since `re` has no \p{...}.
+# number, such as the 00 of "120,00 €". This needs `regex`, since `re` has no \p{...}, and does not
+# let two groups share a name.
 _AMOUNT = regex.compile(
     rf"\p{{Currency_Symbol}} ?{_DIGITS}(?![.,]?\w)"
     rf"|(?<![\w.,]){_DIGITS}(?= ?\p{{Currency_Symbol}}| [A-Z]{{3}}\b)"
@@ -27,7 +28,10 @@ _PLAIN_NUMBER = re.compile(r"[0-9]{1,28}(\.[0-9]{1,18})?")
 
 
 def edited_title(question: Question, edits: JsonObject) -> str:
-    """Returns the question with its new amount, or else all arguments, the edited ones first."""
+    """Returns the question with its new amount, or else all arguments, the edited ones first.
+
+    `edits` has only the arguments that were changed.
+    """
     reworded = _with_new_amount(question, edits)
     if reworded:
         return f"Edited: {reworded}"
@@ -49,9 +53,12 @@ def _with_new_amount(question: Question, edits: JsonObject) -> str | None:
     (name,) = edits
     digits = amounts[0]["digits"]
     old = Decimal(digits.replace(",", ""))
-    args_with_old_amount = [key for key, value in question.args.items() if _number(value) == old]
+    # An argument may hold the amount in cents, and then the edited one only happens to equal it.
+    args_with_old_amount = [
+        key for key, value in question.args.items() if _number(value) in (old, 100 * old)
+    ]
     new = _number(edits[name])
-    if new is None or args_with_old_amount != [name]:
+    if new is None or args_with_old_amount != [name] or _number(question.args[name]) != old:
         return None
 
     start, end = amounts[0].span("digits")
