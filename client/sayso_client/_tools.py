@@ -35,12 +35,14 @@ class ToolCalls:
             elif isinstance(message.get("tool_calls"), list):
                 calls = [call for call in message["tool_calls"] if isinstance(call, Mapping)]
                 self._waiting[namespace] = [call for call in calls if call.get("id")]
+                for call in self._waiting[namespace]:
+                    self.errors.pop(call["id"], None)  # some models use an id again
 
     def ids_by_gate(self, gates: list[Gate], interrupt: Json) -> dict[str, list[str]]:
         """Returns, by gate id, the ids of the calls that each approved gate may be about.
 
-        `interrupt` is the value that the gates came from. A gate gets several ids if the value does
-        not show which call it means.
+        `interrupt` is the value that the gates came from, and `gates` are in its order. A gate gets
+        several ids if the value does not show which call it means.
         """
         unmatched = {call["id"]: call for calls in self._waiting.values() for call in calls}
         call_ids = {}
@@ -76,7 +78,8 @@ class ToolCalls:
 def _messages(value: object, depth: int) -> Iterator[Mapping[str, Any]]:
     """Yields the fields of each chat message in the value, whether it is a dict or an object."""
     fields = value if isinstance(value, Mapping) else getattr(value, "__dict__", {})
-    if "content" in fields and ("type" in fields or "role" in fields):
+    is_like_a_message = "content" in fields and ("type" in fields or "role" in fields)
+    if is_like_a_message and "messages" not in fields:  # a graph's state may have those keys too
         yield fields
     elif depth > 0:
         parts = value if isinstance(value, list | tuple) else fields.values()
@@ -104,7 +107,7 @@ def _likeliest(calls: list[_Call], gate: Gate, request: Json) -> list[_Call]:
     for call in by_name:
         if _contains(request, to_json(call.get("args", {}))):
             return [call]  # the first will do, as a batch lists equal calls in the model's order
-    return by_name or calls
+    return by_name or calls  # a tool that asks for itself may give its action any name
 
 
 def _contains(value: Json, wanted: Json) -> bool:
