@@ -186,3 +186,8 @@ def test_a_decided_card_is_a_few_lines_that_say_how_it_ended(changes, status, ex
     assert re.search(expected, shown)
     assert height(shown) <= 13
     assert "Bye" in words(pages.whole_gate(gate, RUN, 0))
+
+
+def test_joiners_do_not_let_a_pile_of_combining_marks_through():
+    shown = visible("\u0915" + ("\u0301" * 5 + "\u094d\u200d") * 50)
+    assert shown.count("\u0301") == 5

@@ -45,12 +45,14 @@ _INVISIBLE = (
 _UNSEEN = regex.compile(
     rf"(?V1)(?=[^\x20-\x7e\n\t])(?:(?P<ordinary>{_ORDINARY})"
     # Combining marks after the sixth count too, since a pile of them covers the lines around it.
-    rf"|(?P<unseen>{_INVISIBLE}|(?<=\p{{M}}{{6}})\p{{M}})(?P=unseen)*+)"
+    # A joiner among them does not start the count again.
+    rf"|(?P<unseen>{_INVISIBLE}|(?<=(?:\p{{M}}[\u200c\u200d]?){{6}})\p{{M}})(?P=unseen)*+)"
 )
 _ODD_SPACE = regex.compile(r"(?V1)(?P<unseen>[\p{Zs}--\x20])(?P=unseen)*+")
 """Matches a run of any space but the ordinary one, such as the no-break space."""
 _BLANK_LINES = regex.compile(r"\n(?:[\p{Zs}\t]*+\n){3,}+")
 _SPACES = regex.compile(r"[\p{Zs}\t]{7,}+")
+"""Matches a run of blanks that may be wider than `_MOST_INDENT`, as seven tabs are."""
 _WIDE = regex.compile(r"[\p{East_Asian_Width=W}\p{East_Asian_Width=F}]")
 _MOST_INDENT = 24
 """A run of blanks up to this many columns is taken for indentation, and is left as it is."""
