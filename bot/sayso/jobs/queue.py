@@ -6,7 +6,9 @@ and webhooks. Slack's two queues are partitioned by channel, and run one job at 
 partition, so that two replicas never post to a channel at once.
 
 DBOS is a library that keeps queues in Sayso's database, and calls each job a workflow. A replica is
-one of the Sayso servers that share the database. A slot is room to run one job at a time.
+one of the Sayso servers that share the database. A slot is room to run one job at a time. A runner
+is the part of Sayso that runs one kind of graph, hosted or remote. A "redraw" job updates a post in
+Slack, and a "retract" job blanks a duplicate post.
 """
 
 import json
@@ -63,7 +65,8 @@ class Job:
     partition: str
     """Slack's jobs in one partition run one at a time, across all replicas.
 
-    A job that advances a run has the run's `thread_id` here, which `threads_with_jobs` reads.
+    The other queues have no partitions, and there it is only a label. A job that advances a run is
+    labelled with the run's `thread_id`, which `threads_with_jobs` reads.
     """
     priority: int = 1
     """Lower goes first."""
@@ -100,7 +103,7 @@ class Queue:
         """`run_queues` gives the queue of each kind of job that advances a run.
 
         `schema` is the database schema of DBOS's tables. `worker_engine` is only kept here, for the
-        `Worker` to give to DBOS.
+        `Worker` to give to DBOS, which polls through it. With None, DBOS makes an engine itself.
         """
         self.worker_engine = worker_engine
         self.schema = schema
@@ -122,18 +125,25 @@ class Queue:
         return self._run_queues.get(job.kind) or _QUEUE_BY_KIND.get(job.kind, _SLACK)
 
     def must_wait_for(self, job: Job, running: Iterable[Job]) -> bool:
-        """Returns whether one of the running jobs has this one's partition."""
+        """Returns whether one of the running jobs has this one's partition.
+
+        If so, the worker does not ask DBOS to look for the job yet, which would be a wasted query.
+        """
         name = self.name_for(job)
         if name not in _PARTITIONED:
             return False
         return any(other.partition == job.partition for other in self._in_queue(name, running))
 
     def may_hold_up_others(self, job: Job, running: Iterable[Job]) -> bool:
-        """Returns whether other jobs could be waiting for this one's partition or slot."""
+        """Returns whether other jobs could be waiting for this one's partition or slot.
+
+        If so, the worker asks DBOS to look at the queue as this job ends, ahead of its next poll.
+        """
         name = self.name_for(job)
         if name in _PARTITIONED:
             return True
-        # Half full counts as possibly full. A wrong True costs only one extra look at the queue.
+        # `running` lacks the jobs that DBOS has taken and not yet started, so a queue that seems
+        # half full may be full. A wrong True costs only one query.
         return len(self._in_queue(name, running)) >= self._slots[name] // 2
 
     def _in_queue(self, name: str, jobs: Iterable[Job]) -> list[Job]:
@@ -199,7 +209,8 @@ class Queue:
     def adopt_older_jobs(self, dead: Collection[str]) -> list[Job]:
         """Queues again, under this version, what older releases left undone, and returns it.
 
-        A job that is running is left alone, unless its replica is one of `dead`.
+        A job that is running is left alone, unless its replica is one of `dead`. A delayed job
+        is left until it is due, when a later call finds it queued.
         """
         workflows = self._client.list_workflows(
             app_version=_OLDER_VERSIONS, status=["ENQUEUED", "PENDING", *_FAILED], limit=10_000
@@ -212,7 +223,7 @@ class Queue:
                 stored = _stored(workflow)
                 self.run_again(stored)
                 adopted.append(stored.job)
-            else:  # a tick of a schedule, whose work a server also does as it starts
+            else:  # scheduled work, such as the digest, which a server catches up on as it starts
                 self._client.delete_workflow(workflow.workflow_id)
         return adopted
 

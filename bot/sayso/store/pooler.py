@@ -36,6 +36,7 @@ def require_sessions(url: sa.URL) -> None:
     first_backends: set[int] = set()
     second_backends: set[int] = set()
     try:
+        # These connections commit each statement, so a pooler is free to move them between any two.
         with (
             closing(plain_connection(url, STATEMENT_SECONDS)) as first,
             closing(plain_connection(url, STATEMENT_SECONDS)) as second,
@@ -51,7 +52,7 @@ def require_sessions(url: sa.URL) -> None:
                 first_backends.add(_backend_id(first))
                 second_backends.add(_backend_id(second))
                 second_backends.add(_backend_id(second))
-    except NoAnswer as error:
+    except NoAnswer as error:  # a full pooler makes a client wait, and says nothing
         raise SaysoError(f"SAYSO_DATABASE_URL: {NO_CONNECTION}") from error
     except psycopg.Error as error:
         cause = str(error).partition("\n")[0]

@@ -2,6 +2,11 @@
 
 It shows where people decided otherwise, so that a rule that approves or rejects can be judged
 before it is put in force.
+
+A `PastVerdict` is a gate that people decided. Its `case` has the facts that rules are matched
+against, such as the graph, the action and the arguments. Credentials in those arguments were masked
+before they were stored. An edit counts as a disagreement with any rule, since people wanted neither
+the action as it was nor a plain no.
 """
 
 from collections import deque
@@ -21,6 +26,7 @@ class Disagreement(NamedTuple):
 
     day: str
     thread_id: str
+    """The run's id as people know it, which is the gate's `public_id`."""
     outcome: Outcome
     by: str | None
     args: str
@@ -67,7 +73,8 @@ class Tally:
 class Replay:
     """A replay tries a policy on one past verdict at a time, in constant memory.
 
-    It ignores the rules' `max_total`, `max_count` and `spot_check`.
+    It ignores the rules' limits and spot checks, which send some gates to people all the same. So
+    its counts are the most that a rule could have decided.
     """
 
     def __init__(self, policy: Policy) -> None:
@@ -85,10 +92,10 @@ class Replay:
         for tally in self.tallies.values():
             if tally.rule.is_for(past.case):
                 tally.of_its_kind += 1
-        if not past.is_yes_or_no:
+        if not past.is_yes_or_no:  # it asked for text or a choice, which no rule can give
             return
         judgement = self.policy.judge(past.case)
-        if judgement.may_decide:
+        if judgement.may_decide:  # the first rule that matches would give the verdict itself
             self.tallies[judgement.rule.name].add(past)
         elif judgement.doubt:
             self.doubts += 1
