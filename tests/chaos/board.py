@@ -75,7 +75,9 @@ def _post(message, thread):
         return Post(thread, "outcome")
     if "Action" in words:
         shows = _find(r"(Approved|Rejected)(?: with edits)? by", words) or "Pending"
-        says_done = "run is done" in words or "The caller reports:" in words
+        # A rule's yes has no card, so the notice of its run's failure shows the action instead.
+        endings = ("run is done", "The caller reports:", "The retry succeeded.")
+        says_done = any(ending in words for ending in endings)
         return Post(thread, "card", item_of(message), live, shows.lower(), says_done)
     return Post(thread, "failure" if "The run failed" in words else "other", buttons=live)
 
