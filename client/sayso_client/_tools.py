@@ -35,8 +35,6 @@ class ToolCalls:
             elif isinstance(message.get("tool_calls"), list):
                 calls = [call for call in message["tool_calls"] if isinstance(call, Mapping)]
                 self._waiting[namespace] = [call for call in calls if call.get("id")]
-                for call in self._waiting[namespace]:
-                    self.errors.pop(call["id"], None)  # some models use an id again
 
     def ids_by_gate(self, gates: list[Gate], interrupt: Json) -> dict[str, list[str]]:
         """Returns, by gate id, the ids of the calls that each approved gate may be about.

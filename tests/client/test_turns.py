@@ -273,6 +273,22 @@ def test_a_failed_tool_call_is_reported_for_its_own_gate(thread, shape):
     assert endings == {"open": ("done", None), "closed": ("failed", "That order is closed")}
 
 
+def test_calls_that_share_an_id_each_get_their_own_ending(thread):
+    asks = [
+        AIMessage("", tool_calls=[{"name": "pay", "args": {"order": order}, "id": "c0"}])
+        for order in ("closed", "open")
+    ]
+    model = Model(messages=iter([*asks, AIMessage("Over.")]))
+    gate = HumanInTheLoopMiddleware({"pay": True})
+    thread.graph = create_agent(model, [pay], middleware=[gate], checkpointer=InMemorySaver())
+    thread.input = {"messages": [("user", "Pay")]}
+    thread.approve_all()
+    thread.approve_all()
+    thread.call()
+    endings = {g["action"]["args"]["order"]: (g["ending"], g["error"]) for g in thread.gates}
+    assert endings == {"closed": ("failed", "That order is closed"), "open": ("done", None)}
+
+
 def test_a_tool_that_raises_is_reported_as_failed(thread):
     thread.graph = paying("batched", "broken", saver=InMemorySaver())
     thread.input = {"messages": [("user", "Pay")]}
