@@ -7,6 +7,7 @@ import pytest
 
 from sayso.domain.edits import read_form, same
 from sayso.domain.gate import Edit, GateVerdict, Vote
+from sayso.domain.question import Question
 from sayso.sandbox.blockkit import accept_blocks
 from sayso.sandbox.json_values import objects
 from sayso.service.redaction import readable_error, readable_outcome
@@ -61,11 +62,19 @@ def refund(question, **args):
         ("Refund $120.00 on order 1042?", "80", "Refund $80.00 on order 1042?"),
         ("Refund €120 on order 1042?", 1200.5, "Refund €1,200.50 on order 1042?"),
         ("Refund 120.000 KWD on order 7?", "0.25", "Refund 0.250 KWD on order 7?"),
+        ("Refund $120 on payment pi_3Nx9 (#7)?", 80, "Refund $80 on payment pi_3Nx9 (#7)?"),
         ("Refund $120.", 80, "Refund $80."),
     ],
 )
 def test_an_edited_refund_keeps_its_order_and_its_currency(question, amount, title):
     assert edited(refund(question), amount=amount).title == f"Edited: {title}"
+
+
+def test_a_long_question_is_still_said_to_be_shortened_once_its_form_is_answered():
+    text = "Which of these should the reply mention? " * 20
+    question = Question(text, args={"answer": ""}, form=True, decisions=["approve", "edit"])
+    gate = edited(replace(calling(), question=question), answer="The first.")
+    assert "Show all" in buttons(card(gate).blocks)
 
 
 def test_an_edited_number_gets_no_comma_that_the_question_left_out():
@@ -79,6 +88,8 @@ def test_an_edited_number_gets_no_comma_that_the_question_left_out():
         edited(refund("Refund order 120?"), amount=80),
         edited(refund("Refund $120 ($100 and tax)?"), amount=80),
         edited(refund("Refund $120, which is 50%?"), amount=80),
+        edited(refund("Refund $120 (2 x 60)?"), amount=80),
+        edited(refund("Refund $120 on order 7, for 3 nights?"), amount=80),
         edited(refund("Refund $120, all 120 of it?"), amount=80),
         edited(refund("Refund 120,00 €?"), amount=80),
         edited(refund("Refund part of $120?", paid=120), amount=80),

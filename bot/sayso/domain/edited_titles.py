@@ -24,6 +24,11 @@ _AMOUNT = regex.compile(
     rf"\p{{Currency_Symbol}} ?{_DIGITS}(?![.,]?\w)"
     rf"|(?<![\w.,]){_DIGITS}(?= ?\p{{Currency_Symbol}}| [A-Z]{{3}}\b)"
 )
+# A number that only names something, such as "order 1042" or "#7".
+_REFERENCE = re.compile(
+    r"(?:#|\b(?:order|payment|charge|invoice|ticket|booking|account|customer) #?)[\w-]+",
+    re.IGNORECASE,
+)
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,28}(\.[0-9]{1,18})?")
 
 
@@ -64,10 +69,9 @@ def _with_new_amount(question: Question, edits: JsonObject) -> str | None:
     start, end = amounts[0].span("digits")
     before = question.text[:start]
     after = question.text[end:]
-    # A percentage, or the old number a second time, would be untrue beside the new amount.
-    other_text = f"{before} {after}".replace(",", "")
-    other_numbers = re.findall(r"[0-9]+(?:\.[0-9]+)?", other_text)
-    if "%" in question.text or old in map(Decimal, other_numbers):
+    # Any other number may go with the old amount, as in "50%" or "2 x 60", and be untrue now.
+    other_text = _REFERENCE.sub("", f"{before} {after}")
+    if re.search(r"\d", other_text):
         return None
     places = _decimal_places(digits, new)
     omits_commas = old >= 1000 and "," not in digits

@@ -87,7 +87,8 @@ def details(gate: Gate, most_lines: int) -> Details:
     used += height(title)
 
     shortened = []
-    if not is_title_whole and not gate.edit.values:
+    # A title that an edit has made only repeats the rows below it, so cutting it hides nothing.
+    if not is_title_whole and gate.title == gate.question.text:
         shortened.append("question")
     if not is_action_whole:
         shortened.append("arguments")
