@@ -16,13 +16,14 @@ from sayso.domain.masking import redact
 
 _FRAMES_LOGGED = 6
 _LONGEST_LIBRARY_LINE = 200
+_LONGEST_REDACTED = 10_000
 
 
-class _StandardError:
+class _StderrLogger:
     """This logger writes to stderr, and drops a line if it cannot, as when the disk is full.
 
     Otherwise the error would fail the click or the job that was logging. The standard library's
-    loggers also drop such lines, but a graph that configures logging can turn those loggers off.
+    loggers are not used for this, because a graph that configures logging can turn them off.
     """
 
     def __init__(self) -> None:
@@ -44,7 +45,7 @@ def configure_logs(level: int = logging.INFO) -> None:
         add_time = structlog.processors.TimeStamper(fmt="iso", utc=True)
         render = structlog.processors.JSONRenderer()
     shared: list[Processor] = [structlog.processors.add_log_level, add_time, _without_error_message]
-    stream = _StandardError()
+    stream = _StderrLogger()
     structlog.configure(
         processors=[*shared, render],
         wrapper_class=structlog.make_filtering_bound_logger(level),
@@ -92,4 +93,6 @@ def _without_error_message(_logger: object, _method: str, event: EventDict) -> E
 def _first_line(_logger: object, _method: str, event: EventDict) -> EventDict:
     """Keeps a library's first line only, since whole payloads and SQL statements follow it."""
     first_line = str(event["event"]).partition("\n")[0]
-    return {**event, "event": redact(first_line[:_LONGEST_LIBRARY_LINE])}
+    # It is cut after it is redacted, since half of a credential might not be recognised.
+    redacted = redact(first_line[:_LONGEST_REDACTED])
+    return {**event, "event": redacted[:_LONGEST_LIBRARY_LINE]}
