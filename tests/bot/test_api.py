@@ -110,6 +110,7 @@ def _run(text):
         ("/v1/tickets", "[]", 422, "body"),
         ("/v1/tickets", b"\xff\xfe\xfd", 422, "body"),
         ("/v1/runs", '{"graph": "other", "input": {}, "thread_id": "bad"}', 422, "graph"),
+        ("/v1/runs", '{"graph": "pay", "input": {}, "query": "x"}', 422, "query"),
         (*_run("null"), 422, "input"),
         (*_run('{"n": NaN}'), 422, "input"),
         (*_run('{"n": 99999999999999999999}'), 422, "input"),

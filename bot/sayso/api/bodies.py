@@ -25,7 +25,7 @@ _HEADERS_BY_STATUS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": 
 
 
 class Problem(Exception):
-    """A problem is an error response. Each cause is a field's name, and what is wrong with it."""
+    """A route raises this to answer with an error. Each cause is a field's name and its fault."""
 
     def __init__(self, status: int, *causes: tuple[str, str]) -> None:
         self.status = status
@@ -36,13 +36,13 @@ class Problem(Exception):
         return JSONResponse({"detail": detail}, self.status, _HEADERS_BY_STATUS.get(self.status))
 
 
-def invalid(errors: Iterable[Mapping[str, Any]]) -> Problem:
+def invalid(errors: Iterable[Mapping[str, Any]], *, from_fastapi: bool = False) -> Problem:
     """Converts pydantic's errors, and leaves out their values, which may be a customer's words."""
     causes = []
     for error in errors:
-        # FastAPI starts a location with the part of the request, which is not a field's name.
-        path = [str(part) for part in error["loc"] if part not in ("query", "path", "header")]
-        field = ".".join(path) or "body"
+        # FastAPI starts a location with the part of the request, such as "query".
+        path = error["loc"][1:] if from_fastapi else error["loc"]
+        field = ".".join(str(part) for part in path) or "body"
         causes.append((field, error["msg"]))
     return Problem(422, *causes)
 
@@ -94,6 +94,7 @@ def _storable(value: Json, field: str, depth: int) -> Json:
     if isinstance(value, dict | list) and depth > MAX_DEPTH:
         raise Problem(422, (field or "body", _TOO_DEEP))
     if isinstance(value, dict):
+        # The keys are made storable first, since an error in a value quotes its key.
         with_valid_keys = {_storable(key, field, depth): part for key, part in value.items()}
         return {
             key: _storable(part, field or key, depth + 1) for key, part in with_valid_keys.items()

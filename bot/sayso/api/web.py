@@ -68,7 +68,7 @@ def _as_problem(error: Exception, id_field: str) -> Problem:
         case Conflict():
             return Problem(409, (id_field, str(error)))
         case RequestValidationError():
-            return invalid(error.errors())
+            return invalid(error.errors(), from_fastapi=True)
         case HTTPException():
             return Problem(error.status_code, ("path", error.detail))
         case Invalid():
