@@ -5,11 +5,12 @@
                                              ↕    └ hand_over ─┘
                                            search
 
-Every run passes the gate, and only `act` moves money.
+Every run passes the gate, and only `act` moves money. If no payment was found, a reviewer can name
+an order, which `search` looks up before the gate asks again.
 
-Sayso also looks for these optional names in a graph's module: `SAYSO_SAMPLES` (inputs for
-`sayso dev`), `sayso_check` (a check of the settings at start-up), `sayso_extension` (work outside
-any run) and `preview` (a dry run of one ticket).
+Besides `graph`, Sayso looks for these optional names in a graph's module: `SAYSO_SAMPLES` (inputs
+for `sayso dev`), `sayso_check` (a check of the settings at start-up), `sayso_extension` (work
+outside any run) and `preview` (a dry run of one ticket).
 """
 
 from typing import Literal
@@ -34,7 +35,7 @@ def _after_gate(state: State) -> Literal["act", "decline", "hand_over", "search"
             return "decline"
         case "search":
             return "search"
-        case _:
+        case _:  # no refund was proposed, or its card was withdrawn or expired
             return "hand_over"
 
 

@@ -1,7 +1,8 @@
 """Runs `sayso rules pause` and `sayso rules resume`.
 
-Pausing a rule that approves or rejects by itself sends its gates to people, with no change to the
-rules file. The pause is stored in the database, so every replica follows it at once.
+Pausing a rule that approves or rejects by itself sends its gates (the requests for approval that it
+matches) to people as cards in Slack, with no change to the rules file. The pause is stored in the
+database, so every replica follows it at once. Both commands raise NotFound for an unknown name.
 """
 
 from sayso.cli.environment import command_database, command_settings

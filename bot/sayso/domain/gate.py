@@ -281,6 +281,11 @@ class Gate:
         return edited_title(question, self.shown_edits)
 
     @property
+    def has_unsent_verdict(self) -> bool:
+        """Returns whether it has a verdict that its agent still waits for."""
+        return self.verdict is not None and self.result.phase == "asked"
+
+    @property
     def cancels_run(self) -> bool:
         """Returns whether it was answered with a no that its graph has no way to receive."""
         return self.decision == "reject" and "reject" not in self.question.decisions

@@ -260,7 +260,7 @@ def apply_allowance(gate: Gate, vote: Vote, circumstances: Circumstances) -> Gat
 def revoke(gate: Gate, circumstances: Circumstances) -> Gate:
     """Ends the allowances on a gate. A yes that needed one is undone, unless the agent has it."""
     gate = replace(gate, votes=tuple(replace(vote, allowed_at=None) for vote in gate.votes))
-    if gate.status == "approved" and gate.by_allowance and gate.result.phase == "asked":
+    if gate.status == "approved" and gate.by_allowance and gate.has_unsent_verdict:
         gate = replace(gate, status="pending", verdict=None)
     return route(gate, circumstances)
 

@@ -1,8 +1,10 @@
 """Records an attempt at a run: that it began, that it sent verdicts, and what it reported.
 
-An attempt is one go at taking a run to its next pause or its end. `advance.py` drives it, and calls
-these functions, each of which is one transaction. Their `attempted` is the run as it was when the
-attempt began, by which they notice that a newer attempt has taken over.
+A turn is one input to a run and all that follows from it. A gate is a question that the run has
+asked, and its answer is a verdict. An attempt is one go at taking a run to its next pause or its
+end. `advance.py` drives it, and calls these functions, each of which is one transaction. Their
+`attempted` is the run as it was when the attempt began, by which they notice that a newer attempt
+has taken over.
 """
 
 from collections.abc import Callable
@@ -54,32 +56,50 @@ def begin(
         if run.status == "queued" and _verdicts_are_arriving(gates, tx.now):
             raise RetryLater(_QUIET.total_seconds())
 
-        error = None
-        was_queued = run.status == "queued"
-        if not run.runner.runs_here:
-            # Its steps run on an Agent Server, so a further attempt only checks on them.
-            if was_queued:
-                run = run_endings.routed(tx, run, policy)
-            elif tx.now - (run.working_since or tx.now) > time_limit:
-                error = past_time_limit(time_limit)
-        elif not run.attempt and checkpoint_tables.progress(tx, thread_id):
-            # Sayso has never run this thread, so the checkpoints are someone else's.
-            run_endings.fail(tx, policy, run, _FOREIGN_THREAD, retryable=False)
+        if run.runner.runs_here:
+            begun = _begin_here(tx, policy, run, admit_repeat)
+        else:
+            begun = _begin_remotely(tx, policy, run, time_limit)
+        if not begun:
             return None
-        elif not was_queued:
-            # The run is still marked as running, so its last attempt ended with no report.
-            run = runs.cut_short(run, checkpoint_tables.progress(tx, thread_id))
-            error = repeats.why_not_again(run, tx.gates_of_turn(run), policy)
-            if not error:
-                admit_repeat(run)
+        return begun, tx.start(thread_id), gates
+
+
+def _begin_here(
+    tx: Transaction, policy: Policy, run: Run, admit_repeat: Callable[[Run], None]
+) -> Run | None:
+    """Begins an attempt at a graph in this process, or fails the run and returns None."""
+    if not run.attempt and checkpoint_tables.progress(tx, run.thread_id):
+        # Sayso has never run this thread, so the checkpoints are someone else's.
+        run_endings.fail(tx, policy, run, _FOREIGN_THREAD, retryable=False)
+        return None
+    if run.status != "queued":
+        # The run is still marked as running, so its last attempt ended with no report.
+        run = runs.cut_short(run, checkpoint_tables.progress(tx, run.thread_id))
+        error = repeats.why_not_again(run, tx.gates_of_turn(run), policy)
         if error:
             run_endings.fail(tx, policy, run, error, retryable=True)
             return None
+        admit_repeat(run)
+    return _mark_running(tx, run)
 
-        run = tx.save_run(runs.begin_attempt(run, tx.now))
-        if was_queued or run.runner.runs_here:
-            tx.audit("running", run, attempt=run.attempt)
-        return run, tx.start(thread_id), gates
+
+def _begin_remotely(tx: Transaction, policy: Policy, run: Run, time_limit: timedelta) -> Run | None:
+    """Begins an attempt at a graph on an Agent Server, or fails the run and returns None."""
+    if run.status == "queued":
+        # The run gets its rule and channel now, which say whose lists show it while it works.
+        return _mark_running(tx, run_endings.routed(tx, run, policy))
+    if tx.now - (run.working_since or tx.now) > time_limit:
+        run_endings.fail(tx, policy, run, past_time_limit(time_limit), retryable=True)
+        return None
+    # Its steps are running already. This attempt only checks on them, which is not audited.
+    return tx.save_run(runs.begin_attempt(run, tx.now))
+
+
+def _mark_running(tx: Transaction, run: Run) -> Run:
+    run = tx.save_run(runs.begin_attempt(run, tx.now))
+    tx.audit("running", run, attempt=run.attempt)
+    return run
 
 
 def past_time_limit(limit: timedelta) -> str:
@@ -92,12 +112,13 @@ def past_time_limit(limit: timedelta) -> str:
 
 def _verdicts_are_arriving(gates: list[Gate], now: datetime) -> bool:
     """Returns whether to wait for more verdicts, since each resume reruns every waiting branch."""
-    unsent_at = [gate.verdict.at for gate in gates if gate.verdict and gate.result.phase == "asked"]
+    unsent_at = [gate.verdict.at for gate in gates if gate.verdict and gate.has_unsent_verdict]
     pending = [gate for gate in gates if gate.pending]
     if not unsent_at or len(pending) < _MANY_GATES:
         return False
     since_latest = now - max(unsent_at)
     since_first = now - min(unsent_at)
+    # The time is negative if the verdict came from a replica whose clock is ahead.
     return timedelta() <= since_latest < _QUIET and since_first < _LONGEST_WAIT
 
 
@@ -137,6 +158,7 @@ def mark_resuming(database: Database, attempted: Run, gates: list[Gate]) -> bool
 
 
 def save_checkpoint(database: Database, thread_id: str, checkpoint: str) -> None:
+    """Stores how far the run is known to have got, such as that its remote thread was created."""
     with database.write() as tx:
         tx.save_run(replace(tx.lock_run(thread_id), checkpoint=checkpoint))
 
@@ -145,6 +167,7 @@ def record(database: Database, policy: Policy, attempted: Run, report: Report) -
     """Applies the attempt's report, then starts a turn on any input that arrived meanwhile."""
     with database.write() as tx:
         run = tx.lock_run(attempted.thread_id)
+        # A cancelled run takes a report too, since its work may have finished all the same.
         if run.attempt != attempted.attempt or run.status not in ("running", "cancelled"):
             return run  # this replica lost its lock, and another has carried on
         run = apply_report(tx, policy, run, report)

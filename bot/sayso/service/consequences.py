@@ -41,9 +41,8 @@ def _post_card_in_new_channel(tx: Transaction, before: Gate, after: Gate) -> Non
 
 def _is_yes_taken_back(before: Gate, after: Gate) -> bool:
     """Returns whether a yes stays on record, although the agent will never be given it."""
-    # The phase "asked" means that the verdict has not been sent. A remark says why it never will
-    # be.
-    was_waiting = before.status == "approved" and before.result.phase == "asked"
+    was_waiting = before.status == "approved" and before.has_unsent_verdict
+    # A remark is the stored reason why a verdict cannot take effect.
     return was_waiting and after.result.remark is not None
 
 

@@ -15,7 +15,8 @@ def claim(database: Database, token: str, team: str | None) -> None:
     """Records the workspace, or raises SaysoError if the database belongs to another.
 
     `team` is the id of the workspace that Slack says the bot `token` is for, or None while Slack is
-    down. A database that has a workspace then accepts only the token that it last recorded.
+    down. Nothing is recorded then, and a database that has a workspace accepts only the token that
+    it last recorded.
     """
     with database.write() as tx:
         owner = install.get(tx.connection, "slack_team")
@@ -35,7 +36,7 @@ def claim(database: Database, token: str, team: str | None) -> None:
 def unclaimed_card(database: Database) -> Message | None:
     """Returns the latest card, if the database has cards but no workspace on record.
 
-    The first version of the tables recorded none. The card's link shows which workspace it was.
+    Database format 0001 recorded none. The card's link shows which workspace it was.
     """
     with database.read() as reader:
         return None if install.get(reader.connection, "slack_team") else reader.latest_card()

@@ -133,7 +133,7 @@ class Slack:
         return self._identity
 
     async def channel_of(self, place: str) -> str:
-        """Returns the id of a channel, or for a user, of their direct messages with us."""
+        """Returns a channel's id as it is, or for a user's id, that of their direct messages."""
         if is_user(place) and place not in self._direct_channels:
             opened = await self.call("conversations.open", users=place)
             self._direct_channels[place] = opened["channel"]["id"]
@@ -162,6 +162,7 @@ class Slack:
         data = getattr(response, "data", None)
         if not isinstance(data, dict):
             data = {}
+        # A 5xx counts as no answer, whatever it says, since the call may have taken effect.
         code = data.get("error") if status < 500 else None
         is_limited = status == 429
         if not is_limited and _KIND_OF.get(code or "") != "busy":

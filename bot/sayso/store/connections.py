@@ -20,7 +20,7 @@ from sayso.errors import Unavailable
 
 STATEMENT_SECONDS = 4
 """How long an ordinary SQL statement may wait for PostgreSQL's answer."""
-# A replica that freezes inside a transaction must not keep its row locks.
+# This is for `session_settings`. A replica that freezes in a transaction must not keep its locks.
 RELEASE_LOCKS = "SET idle_in_transaction_session_timeout = '10s'"
 NO_CONNECTION = (
     "The database or its pooler has no connection to spare. Each replica needs "
@@ -53,7 +53,7 @@ class _Connection(psycopg.Connection[Any]):
             return super().wait(gen, interval, timeout)
         try:
             return super().wait(gen, interval, self.limit)
-        except psycopg.errors._WaitTimeout:
+        except psycopg.errors._WaitTimeout:  # psycopg has no public name for this error
             self.close()
             raise NoAnswer(f"no answer within {self.limit} seconds") from None
 
@@ -89,7 +89,7 @@ def sqlite_engine(url: sa.URL) -> sa.Engine:
 
 
 def plain_connection(url: sa.URL, statement_seconds: float) -> psycopg.Connection[Any]:
-    """Returns a PostgreSQL connection outside any pool, on which nothing has been run."""
+    """Returns a new connection outside any pool, with which to test how a pooler behaves."""
     dialect = url.get_dialect()()
     _, url_parameters = dialect.create_connect_args(url)
     parameters = {**url_parameters, **_TIMEOUTS}
@@ -150,6 +150,7 @@ def postgres_engine(
             try:
                 engine.dialect.do_ping(connection)
             except engine.dialect.loaded_dbapi.Error as error:
+                # This discards the pool's other connections too, which will have dropped as well.
                 raise exc.InvalidatePoolError from error
 
     return engine

@@ -58,7 +58,8 @@ def replace_shown(tx: Transaction, opened: OpenList, shown: str) -> bool:
 def seen_since(reader: Reader, since: datetime, **where: str) -> list[OpenList]:
     """Returns the lists that people have looked at since a time, the most recent first.
 
-    `where` gives values that columns must have, such as `surface="home"` or `user_id="U123"`.
+    There are `_MOST_LISTS` at most. `where` gives values that columns must have, such as
+    `surface="home"` or `user_id="U123"`.
     """
     query = sa.select(open_lists).where(open_lists.c.seen_at >= since).filter_by(**where)
     rows = reader.connection.execute(query.order_by(open_lists.c.seen_at.desc()).limit(_MOST_LISTS))

@@ -118,9 +118,7 @@ class HostedRunner:
         waiting = by_pause(attempt.gates)
         # These are the pauses with a no that has not been sent yet.
         declined = {
-            gate.interrupt_id
-            for gate in attempt.gates
-            if gate.declined and gate.result.phase == "asked"
+            gate.interrupt_id for gate in attempt.gates if gate.declined and gate.has_unsent_verdict
         }
         no_longer_asked = await execution.replay(waiting, declined)
         if no_longer_asked:

@@ -4,6 +4,16 @@ The evidence is the context and the links that came with the question. It, the r
 alternatives are the background, which is cut before the action is. Heights are in the lines of a
 phone's screen. Formats 0001 and 0002 are the database formats of earlier releases, whose gates may
 still be waiting.
+
+An action's values come from three places:
+
+- `question.args` are the arguments that the agent proposed, or the fields of a form to fill in.
+- `gate.edit.values` are those that a reviewer has changed. `gate.shown_edits` are the same with
+  credentials hidden, and `gate.args` are all the arguments as edited.
+- `question.fixed_values` cannot be edited. They include `fixed_args`, the arguments of the action
+  that a form is about, and the entries of the context that `payload_keys` names.
+
+A card that is decided shows less: the `summary` of its action, and its `quotes`.
 """
 
 from collections.abc import Collection, Iterator
@@ -25,6 +35,7 @@ _CUT_ACTION_LINES = 10
 """An action that is too long to show whole gets fewer lines, since it is read in a modal anyway."""
 _RATIONALE_LINES = 8
 _EVIDENCE_LINES = 15
+_LEAST_BACKGROUND_LINES = 6
 _ORDINARY_LINES = 22
 """With its buttons, a card whose details keep to this fits one screen."""
 
@@ -92,9 +103,10 @@ def details(gate: Gate, most_lines: int) -> Details:
         shortened.append("question")
     if not is_action_whole:
         shortened.append("arguments")
-    # The background fills an ordinary card. Beside a tall action it still gets six lines, if the
+    # The background fills an ordinary card. Beside a tall action it still gets a few lines, if the
     # card has that many left.
-    room = min(most_lines - used, max(_ORDINARY_LINES - used, 6))
+    wanted = max(_ORDINARY_LINES - used, _LEAST_BACKGROUND_LINES)
+    room = min(wanted, most_lines - used)
     background, cut_parts = _fit_background(gate, room)
     shows_action = is_action_whole and (is_title_whole or has_arguments)
     return Details(title, [action, *background], shortened + cut_parts, shows_action)
@@ -133,7 +145,7 @@ def action_rows(gate: Gate, without: Collection[str] = ()) -> Iterator[Row]:
     """Yields rows for all that a yes allows, except the arguments named in `without`.
 
     Edited arguments come before the others. If the question is a form to fill in, its `args` are
-    the proposed answers.
+    the proposed answers, which are read after the fixed values that they are about.
     """
     question = gate.question
     if question.action:
@@ -186,6 +198,7 @@ def alternative_rows(gate: Gate) -> Iterator[Row]:
 def quotes(gate: Gate, run: Run) -> dict[str, str]:
     """Returns the outcome that an HTTP caller reported and the verdict's note, by label, if any."""
     said = {}
+    # With a remark, such as that the caller will not report, the card has its own line on the end.
     if run.runner.reports_itself and run.outcome and not gate.result.remark:
         said["Outcome"] = run.outcome
     if gate.shown_note and (gate.decided_by or gate.decided_by_rule):
@@ -201,6 +214,7 @@ def summary(gate: Gate, lines: int) -> tuple[str, bool]:
         if row.is_repeat:
             continue
         said = row.gist or row.text
+        # In the style "section", a row's label is on the same line as its text.
         words = on_one_line(replace(row, text=said, style="section").plain)
         text = f"{text} · {words}" if text else words
         if height(text) > lines:
@@ -224,7 +238,8 @@ def was_cut_in_format_0001(gate: Gate) -> bool:
 def _rationale_may_be_argument(gate: Gate) -> bool:
     """Returns whether the question was stored in format 0002, with an action.
 
-    Its rationale may then be one of the action's arguments, so it is shown with the action.
+    Its rationale may then be one of the action's arguments, so it is shown with the action. Only
+    that format stored `payload_keys` without `fingerprints`.
     """
     question = gate.question
     return bool(question.action and question.payload_keys and not question.fingerprints)
