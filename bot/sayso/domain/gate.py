@@ -308,6 +308,10 @@ class Gate:
         )
 
 
+GateChange = tuple[Gate, Gate]
+"""A gate as it was, and as it is to be saved."""
+
+
 def last_decided(gates: list[Gate]) -> Gate | None:
     """Returns the gate with the latest verdict or, if none has one, the latest gate."""
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from sayso.domain import transitions
 from sayso.domain.bodies import Asking, Bypassed, Card, VoteNote
 from sayso.domain.edits import same
-from sayso.domain.gate import Gate, Remark
+from sayso.domain.gate import Gate, GateChange, Remark
 from sayso.domain.masking import redact
 from sayso.domain.message import card, card_copy, chat_reply, event, reply
 from sayso.domain.rules import EVERYONE, Policy
@@ -21,22 +21,37 @@ from sayso.store.transaction import Transaction
 
 def save_gate(tx: Transaction, before: Gate, after: Gate) -> None:
     """Saves a gate, and queues the updates of its cards and the webhook that the change needs."""
-    tx.save_gate(before, after)
-    redraw(tx, before)
-    if after.pending and not before.pending:
-        notify_of_gate(tx, "gate.opened", after)
-    elif after.status != before.status or _is_yes_taken_back(before, after):
-        notify_of_gate(tx, "gate.decided", after)
-    if after.channel != before.channel:
-        _post_card_in_new_channel(tx, before, after)
+    save_gates(tx, [(before, after)])
 
 
-def _post_card_in_new_channel(tx: Transaction, before: Gate, after: Gate) -> None:
-    earlier = tx.message(card(before).id)
-    body = earlier.body if earlier else Card()
-    is_new = tx.post(replace(card(after), body=body))
-    if not is_new:  # the gate has been in that channel before
-        redraw(tx, after)
+def save_gates(tx: Transaction, changes: list[GateChange]) -> None:
+    """Does what `save_gate` does for many gates, in a few statements.
+
+    One click can change a thousand gates, and it must be committed while Slack still waits.
+    """
+    tx.save_gates(changes)
+    for before, after in changes:
+        redraw(tx, before)
+        if after.pending and not before.pending:
+            notify_of_gate(tx, "gate.opened", after)
+        elif after.status != before.status or _is_yes_taken_back(before, after):
+            notify_of_gate(tx, "gate.decided", after)
+    moved = [(before, after) for before, after in changes if after.channel != before.channel]
+    if moved:
+        _post_cards_in_new_channels(tx, moved)
+
+
+def _post_cards_in_new_channels(tx: Transaction, moved: list[GateChange]) -> None:
+    old_cards = tx.messages([card(before).id for before, _ in moved])
+    new_cards = []
+    for before, after in moved:
+        old_card = old_cards.get(card(before).id)
+        body = old_card.body if old_card else Card()
+        new_cards.append(replace(card(after), body=body))
+    added = tx.post_all(new_cards)
+    for _, gate in moved:
+        if card(gate).id not in added:  # the gate has been in that channel before
+            redraw(tx, gate)
 
 
 def _is_yes_taken_back(before: Gate, after: Gate) -> bool:

@@ -14,7 +14,7 @@ from dataclasses import replace
 from sayso.domain import run as runs
 from sayso.domain import transitions
 from sayso.domain.bodies import Escalation, Reminder
-from sayso.domain.gate import Gate, last_decided
+from sayso.domain.gate import Gate, GateChange, last_decided
 from sayso.domain.message import card_copy, reply
 from sayso.domain.pauses import answered
 from sayso.domain.rules import Policy
@@ -56,7 +56,7 @@ def catch_up(
 def _take_due_steps(tx: Transaction, gate: Gate, circumstances: Circumstances) -> Gate:
     """Reroutes the gate, applies any step that is due, and returns the gate as it is then."""
     current, step = transitions.catch_up(gate, circumstances)
-    _save_rerouted(tx, gate, current, circumstances.policy)
+    _save_rerouted(tx, [(gate, current)], circumstances.policy)
     if step is None:
         return current
     if step == "reminded" and current.routing.escalated and not gate.routing.escalated:
@@ -79,9 +79,10 @@ def update_totals(tx: Transaction, run: Run, policy: Policy) -> None:
     pending = tx.gates_of_group(run, "pending")
     totals = Totals(lambda: pending + tx.gates_of_group(run, "approved"))
     circumstances = Circumstances(policy, totals, tx.now)
-    for gate in pending:
-        if not transitions.is_due(gate, tx.now):  # `sweep.py` is about to reroute a due gate
-            _save_rerouted(tx, gate, transitions.route(gate, circumstances), policy)
+    # `sweep.py` is about to reroute the gates that are due.
+    not_due = [gate for gate in pending if not transitions.is_due(gate, tx.now)]
+    rerouted = [(gate, transitions.route(gate, circumstances)) for gate in not_due]
+    _save_rerouted(tx, rerouted, policy)
 
 
 def after_verdicts(tx: Transaction, run: Run, policy: Policy) -> Run:
@@ -121,14 +122,20 @@ def _leave_to_caller(tx: Transaction, run: Run, gates: list[Gate]) -> Run:
     return run
 
 
-def _save_rerouted(tx: Transaction, before: Gate, after: Gate, policy: Policy) -> None:
-    if after == before:
+def _save_rerouted(tx: Transaction, rerouted: list[GateChange], policy: Policy) -> None:
+    changes = [(before, after) for before, after in rerouted if after != before]
+    consequences.save_gates(tx, changes)
+    with_new_approvers = []
+    for before, after in changes:
+        if after.rule != before.rule or after.channel != before.channel:
+            tx.audit("rerouted", after, rule=after.rule, channel=after.channel)
+        if after.audience != before.audience or after.routing.terms != before.routing.terms:
+            with_new_approvers.append(after)
+    if not with_new_approvers:
         return
-    consequences.save_gate(tx, before, after)
-    if after.rule != before.rule or after.channel != before.channel:
-        tx.audit("rerouted", after, rule=after.rule, channel=after.channel)
-    if after.audience != before.audience or after.routing.terms != before.routing.terms:
-        consequences.tell_who_is_asked(tx, tx.run(after.thread_id), after, policy)
+    runs_by_thread = tx.runs_of(with_new_approvers)
+    for gate in with_new_approvers:
+        consequences.tell_who_is_asked(tx, runs_by_thread[gate.thread_id], gate, policy)
 
 
 def _nudge(tx: Transaction, gate: Gate, step: Step) -> None:

@@ -76,6 +76,17 @@ def changing_columns(gate: Gate) -> dict[str, object]:
     }
 
 
+def changed_columns(before: Gate, after: Gate) -> dict[str, object]:
+    """Returns the columns in which a gate differs from what it was, with their new values."""
+    old = changing_columns(before)
+    new = changing_columns(after)
+    changed = {name: value for name, value in new.items() if value != old[name]}
+    if "revision" in changed:  # it counts the reviewers' edits, so there has been one
+        # In Python 1 == True, so the comparison would miss an edit that changes 1 to True.
+        changed["edits"] = after.edit.values
+    return changed
+
+
 def _verdict_columns(gate: Gate) -> Mapping[str, object]:
     verdict = gate.verdict
     if verdict is None:

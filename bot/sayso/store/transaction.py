@@ -9,8 +9,8 @@ A message is sent in two steps. `post` stores it as a row, once, and `send` queu
 that row, which may be done again after a failure.
 """
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -20,13 +20,13 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from sayso.domain.bodies import Card, Escalation, Event, Reminder
-from sayso.domain.gate import Gate
+from sayso.domain.gate import Gate, GateChange
 from sayso.domain.message import UNSENT, Message
 from sayso.domain.run import Run, Start
 from sayso.domain.runner_kind import RunnerKind
 from sayso.domain.values import Json, JsonObject, fingerprint, to_json
 from sayso.jobs.queue import Job
-from sayso.store.gate_rows import changing_columns, fixed_columns
+from sayso.store.gate_rows import changed_columns, changing_columns, fixed_columns
 from sayso.store.message_rows import body_json, message_row
 from sayso.store.rows import RUN, Reader, run_row
 from sayso.store.tables import audit, gates, inputs, messages, requests, runs, tallies
@@ -128,17 +128,19 @@ class Transaction(Reader):
         self._tally(gate, +1)
 
     def save_gate(self, before: Gate, after: Gate) -> None:
-        """Writes the columns that have changed."""
-        old = changing_columns(before)
-        new = changing_columns(after)
-        changes = {name: value for name, value in new.items() if value != old[name]}
-        if "revision" in changes:  # it counts the reviewers' edits, so there has been one
-            # In Python 1 == True, so the comparison would miss an edit that changes 1 to True.
-            changes["edits"] = after.edit.values
-        if changes:
-            self.execute(_SAVE_GATE, changes | {"key": after.id})
-        self._tally(before, -1)
-        self._tally(after, +1)
+        self.save_gates([(before, after)])
+
+    def save_gates(self, changes: Iterable[GateChange]) -> None:
+        """Writes the columns that have changed, in one statement for gates that change alike."""
+        rows_by_columns = defaultdict(list)
+        for before, after in changes:
+            columns = changed_columns(before, after)
+            if columns:
+                rows_by_columns[tuple(columns)].append(columns | {"key": after.id})
+            self._tally(before, -1)
+            self._tally(after, +1)
+        for rows in rows_by_columns.values():
+            self.connection.execute(_SAVE_GATE, rows)
 
     def audit(
         self,
@@ -176,9 +178,16 @@ class Transaction(Reader):
 
     def post(self, message: Message) -> bool:
         """Queues a message, or returns False if it was queued or sent already."""
-        added = self.add_if_new(messages, message_row(message))
-        if added and message.state == UNSENT:
-            self.send(message)
+        return message.id in self.post_all([message])
+
+    def post_all(self, new: Sequence[Message]) -> set[str]:
+        """Queues the messages that were not queued or sent already, and returns their ids."""
+        statement = _insert_if_new(self.connection.dialect.name, messages)
+        rows = [message_row(message) for message in new]
+        added = set(self.connection.scalars(statement, rows))
+        for message in new:
+            if message.id in added and message.state == UNSENT:
+                self.send(message)
         return added
 
     def send(self, message: Message, delay: float = 0) -> None:
