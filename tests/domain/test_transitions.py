@@ -144,3 +144,16 @@ def test_a_total_counts_what_is_approved_or_pending_and_no_negative_value():
     assert rule_with((90, "approved"), (90, "rejected"), (20, "pending")) == ""
     assert rule_with((90, "approved"), (90, "pending"), (-500, "approved")) == "total"
     assert rule_with(("1,0", "approved")) == "total"
+
+
+def test_a_gate_whose_total_rose_while_a_reminder_was_due_takes_only_its_new_rules_steps():
+    small = Rule(name="small", channel="C1", approvers=["UA"], remind_after="10m")
+    now = START + timedelta(minutes=11)
+    for expire_after, expected in [("5m", ("expired", "expired")), ("1h", ("pending", None))]:
+        keys = {"channel": "C2", "approvers": ["UC"], "expire_after": expire_after}
+        policy = Policy(POLICY.default, (Rule(name="total", total_above={"n": 200}, **keys), small))
+        gate = route(play(150, None, []), at(policy=policy))
+        other = replace(gate, id="other")
+        after, step = catch_up(gate, at(now, policy, [gate, other]))
+        assert (gate.rule, after.rule) == ("small", "total")
+        assert (after.status, step) == expected

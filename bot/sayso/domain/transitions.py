@@ -163,8 +163,12 @@ def catch_up(gate: Gate, circumstances: Circumstances) -> tuple[Gate, Step | Non
         reminded=gate.routing.reminded or "reminded" in due,
         escalated=gate.routing.escalated or "escalated" in due,
     )
+    routed = route(gate, circumstances)
+    if routed.rule != gate.rule:
+        # Its total changed while a step was due. Only the new rule's steps count now.
+        return catch_up(routed, circumstances)
     latest_step = max(due, key=lambda step: due[step])
-    return route(gate, circumstances), latest_step
+    return routed, latest_step
 
 
 def edited(gate: Gate, args: JsonObject, by: str, circumstances: Circumstances) -> Gate:
