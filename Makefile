@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-TESTS ?= -m "not storm"
+TESTS ?= -m "not storm and not second_database"
 WORKERS ?= 3
 
-.PHONY: agents agent-server agent-server-js langgraph-1.0 dev test storms lint chaos bench pictures lock
+.PHONY: agents agent-server agent-server-js langgraph-1.0 dev test test-postgres storms lint chaos bench pictures lock
 
 dev: .venv/installed
 	@$(BIN)/sayso dev
@@ -13,6 +13,9 @@ test: .venv/installed
 	$(BIN)/pytest --disable-plugin-autoload -p xdist -p timeout \
 		-n $(WORKERS) --dist loadgroup --no-loadscope-reorder -o tmp_path_retention_policy=failed \
 		$(TESTS)
+
+test-postgres: .venv/installed
+	$(MAKE) test TESTS="-m 'second_database and not storm'"
 
 storms: .venv/installed
 	$(MAKE) test TESTS="-m timed" WORKERS=1

@@ -9,6 +9,7 @@ DEADLINES = {"test_loop.py"}
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes ten seconds or more, and so starts early")
     config.addinivalue_line("markers", "one_database: the kind plays no part, so SQLite will do")
+    config.addinivalue_line("markers", "second_database: repeats a test of SQLite on PostgreSQL")
     config.addinivalue_line("markers", "storm: a test of faults or load, for `make storms`")
     config.addinivalue_line("markers", "timed: a storm that times the bot, and so runs alone")
     config.addinivalue_line("markers", "rule: the keys of a rule, for a test in tests/promises")
