@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+import ssl
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from unittest.mock import AsyncMock, Mock
@@ -177,6 +178,18 @@ def test_a_server_that_is_down_is_an_outage_and_gets_no_ambient_key(launch_once)
         (bot.folder / "sayso.toml").write_text(rules.replace("http:", "https:"))
         assert "TLS failed" in bot.cli("doctor").out
         down.shutdown()
+
+
+def test_a_slow_server_over_https_is_not_blamed_on_its_certificate(monkeypatch):
+    timeout = httpx.ReadTimeout("")
+    timeout.__context__ = ssl.SSLWantReadError()  # as anyio leaves it while it waits for bytes
+    monkeypatch.setattr(
+        httpx.AsyncHTTPTransport, "handle_async_request", AsyncMock(side_effect=timeout)
+    )
+    server = Server(RemoteGraph(url="https://127.0.0.1:1", assistant="a"), None)
+    with pytest.raises(ServerDown, match="that it is up"):
+        asyncio.run(server.check())
+    assert server.problem == "unreachable"
 
 
 def test_an_outage_is_logged_when_it_appears_or_changes(monkeypatch):

@@ -219,6 +219,9 @@ def _tls_error(error: BaseException | None) -> BaseException | None:
     """Returns the TLS error among the causes, since httpx reports all failures to connect alike."""
     while error and not isinstance(error, ssl.SSLError):
         error = error.__cause__ or error.__context__
+    # Every timeout over HTTPS has one of these behind it. They only mean that TLS was waiting.
+    if isinstance(error, ssl.SSLWantReadError | ssl.SSLWantWriteError):
+        return None
     return error
 
 
