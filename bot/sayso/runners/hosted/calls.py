@@ -115,9 +115,7 @@ def raised_at(
 
     `names` are the task and the nodes that it was raised in, innermost first.
     """
-    # The innermost entry, which is dropped, is the frame of `interrupt()` itself. In the rest of
-    # this file, `entries` go from the caller of `interrupt()` outwards.
-    entries = list(reversed(_entries(traceback)))[1:]
+    entries = _entries_outwards(traceback)
     instructions = [(entry.tb_frame.f_code, entry.tb_lasti) for entry in entries]
     key = (names, *_tool_names(entries), *instructions)
     known = _calls_by_graph.setdefault(graph, {})
@@ -136,21 +134,27 @@ def _from_traceback(
     if entries and entries[0].tb_frame.f_code is ask.__code__:
         # `sayso.ask()` always returns a verdict, so the code after it need not be read.
         return InterruptCall(all_names, Reading("verdict"))
-    # A subgraph that a node builds as it runs is not among `graph`'s, but is in the traceback.
-    made_at_run_time = [
-        instance for instance in map(_instance, entries) if isinstance(instance, Pregel)
-    ]
-    nodes = []
-    for searched in [graph, *made_at_run_time]:
-        nodes += [node for node in nodes_of(searched) if node.name in names]
-    # Nodes in different subgraphs can share a function. The one with just these names goes first.
-    nodes.sort(key=lambda node: node.names != names)
-    chain, owner = _chain_in(entries, nodes)
+    chain, owner = _chain_in(entries, _candidate_nodes(graph, entries, names))
     reading = _read(chain, owner)
     if reading.kind == "unknown" and owner is None and _has_recursion(entries):
         # The answer was lost on its way out of a recursion, whose outer calls may misread a no.
         reading = replace(reading, kind="other")
     return InterruptCall(all_names, reading)
+
+
+def _candidate_nodes(
+    graph: Graph, entries: list[TracebackType], names: tuple[str, ...]
+) -> list[Node]:
+    """Returns the nodes that have one of these names, the likeliest to have asked first."""
+    # A subgraph that a node builds as it runs is not among `graph`'s, but is in the traceback.
+    running_graphs = [
+        instance for instance in map(_instance, entries) if isinstance(instance, Pregel)
+    ]
+    nodes = []
+    for searched in [graph, *running_graphs]:
+        nodes += [node for node in nodes_of(searched) if node.name in names]
+    # Nodes in different subgraphs can share a function. The one with just these names goes first.
+    return sorted(nodes, key=lambda node: node.names != names)
 
 
 def _chain_in(entries: list[TracebackType], nodes: list[Node]) -> tuple[Chain, Owner]:
@@ -317,15 +321,8 @@ def _calls_in_source(
         chain = [Link(function, expression), *outer_chain]
         is_recursive = any(expression is link.expression for link in outer_chain)
         if callee is interrupt or callee is ask:
-            words = _literals_and_keywords(function.tree)
-            declared_by = "ask" if callee is ask else _declared_by(expression, words)
-            reading = Reading("verdict") if callee is ask else _read(chain, owners[0])
-            if declared_by:
-                # `guess` warns that the form of a yes had to be guessed, but here it is stated.
-                reading = replace(reading, guess="")
             location = f"{namespace.code.co_filename}:{expression.lineno}"
-            has_options = bool(words & {"options", "choices"})
-            yield InterruptCall(names, reading, location, declared_by, has_options)
+            yield _from_source(chain, owners[0], names, location, is_ask=callee is ask)
         elif isinstance(receiver, BaseTool):
             yield from _calls_from(receiver, (receiver.name, *names), outer_owners=owners)
         elif len(chain) < _MAX_CHAIN and not is_recursive:
@@ -336,6 +333,24 @@ def _calls_in_source(
                 helper = function.resolve(expression.func)
                 if isinstance(helper, Function):
                     yield from _calls_in_source(helper, chain, owners, helper_names)
+
+
+def _from_source(
+    chain: Chain, owner: Owner, names: tuple[str, ...], location: str, *, is_ask: bool
+) -> InterruptCall:
+    """Describes the call of `interrupt()` or `sayso.ask()` that is the chain's first link."""
+    function, expression = chain[0]
+    assert isinstance(expression, ast.Call)
+    words = _literals_and_keywords(function.tree)
+    has_options = bool(words & {"options", "choices"})
+    if is_ask:
+        return InterruptCall(names, Reading("verdict"), location, "ask", has_options)
+    reading = _read(chain, owner)
+    declared_by = _declared_by(expression, words)
+    if declared_by:
+        # `guess` warns that the form of a yes had to be guessed, but here it is stated.
+        reading = replace(reading, guess="")
+    return InterruptCall(names, reading, location, declared_by, has_options)
 
 
 def _own_call_expressions(function: Function) -> Iterator[ast.Call]:
@@ -389,13 +404,17 @@ def _role(owner: Owner) -> Role:
     return "unknown" if owner is None else "tool"
 
 
-def _entries(traceback: TracebackType | None) -> list[TracebackType]:
-    """Returns a traceback's entries, the outermost first."""
+def _entries_outwards(traceback: TracebackType | None) -> list[TracebackType]:
+    """Returns a traceback's entries, from the caller of `interrupt()` outwards.
+
+    Every list of `entries` in this file is in that order.
+    """
     entries = []
     while traceback:
         entries.append(traceback)
         traceback = traceback.tb_next
-    return entries
+    entries.reverse()
+    return entries[1:]  # the innermost is the frame of `interrupt()` itself
 
 
 def _instance(entry: TracebackType) -> Any:

@@ -147,16 +147,13 @@ class GraphCheck:
         self._layout = survey.layout
         self._policy = policy
         self._calls = survey.calls
-        self.gates = [self._gate(call) for call in survey.calls]
+        self.gates = [self._with_rules(call) for call in survey.calls]
 
     def warnings(self) -> list[str]:
         """Returns warnings of doubtful gates, of bypasses, and of `answers` that match no gate."""
-        warnings = [warning for gate in self.gates for warning in self._doubts(gate)]
-        warnings += [self._describe(bypass) for bypass in self._bypasses if not bypass.is_chosen]
-        # `answers` for a whole graph have no gate's name.
-        for graph, name in self._policy.answers:
-            if graph == self.name and name and not self._gates_in(name):
-                warnings.append(f"[graph.{graph}.gate.{name}]: no gate of that name was found.")
+        warnings = [warning for gate in self.gates for warning in self._warnings_about(gate)]
+        warnings += [self._warning_of(bypass) for bypass in self._bypasses if not bypass.is_chosen]
+        warnings += self._unmatched_answers()
         return list(dict.fromkeys(warnings))
 
     def notes(self) -> list[str]:
@@ -190,7 +187,7 @@ class GraphCheck:
             return None
         return tried_answers(self._layout, gate.name, gate.yes)
 
-    def _gate(self, call: InterruptCall) -> CheckedGate:
+    def _with_rules(self, call: InterruptCall) -> CheckedGate:
         answers = self._policy.answers_for(self.name, call.names)
         # Where a node asks more than once, it is not known which payload is this call's.
         calls_in_node = [other for other in self._calls if other.names == call.names]
@@ -204,7 +201,7 @@ class GraphCheck:
         """Returns the gates anywhere inside the node, task or tool of this name."""
         return [gate for gate in self.gates if name in gate.call.names]
 
-    def _doubts(self, gate: CheckedGate) -> Iterator[str]:
+    def _warnings_about(self, gate: CheckedGate) -> Iterator[str]:
         """Yields warnings about a gate whose code cannot be followed, or whose yes is a guess."""
         if not gate.is_inferred:
             return
@@ -214,6 +211,14 @@ class GraphCheck:
             yield f"{subject} cannot be followed, so a no {effect}."
         if gate.question.guess:  # a sentence that says why the code may not take this yes
             yield f"{subject} gets a yes that is a guess. {gate.question.guess}"
+
+    def _unmatched_answers(self) -> Iterator[str]:
+        """Yields a warning for each gate that the rules file names and this graph lacks."""
+        for graph, gate_name in self._policy.answers:
+            if graph != self.name or not gate_name:  # a whole graph's `answers` name no gate
+                continue
+            if not self._gates_in(gate_name):
+                yield f"[graph.{graph}.gate.{gate_name}]: no gate of that name was found."
 
     @cached_property
     def _bypasses(self) -> list[Bypass]:
@@ -235,10 +240,10 @@ class GraphCheck:
             for subgraph in step.subgraphs:
                 yield from self._bypasses_in(subgraph, (*outer, name))
             if name in by_node:
-                yes, no = _answers_of(by_node[name])
+                yes, no = _yes_and_no_of(by_node[name])
                 yield from bypasses(layout, name, yes, no, gates=by_node)
 
-    def _describe(self, bypass: Bypass) -> str:
+    def _warning_of(self, bypass: Bypass) -> str:
         edge = f"In the graph {self.name}, the edge from {_shown(bypass.source)}"
         if bypass.source == bypass.gate:  # the edge leaves the very node that asks
             return (
@@ -251,7 +256,7 @@ class GraphCheck:
         )
 
 
-def _answers_of(gates: list[CheckedGate]) -> tuple[Any, Any]:
+def _yes_and_no_of(gates: list[CheckedGate]) -> tuple[Any, Any]:
     """Returns the yes and the no of a node. With several gates, it is not known which gets what."""
     if len(gates) > 1:
         no = CANCELS if all(gate.cancels for gate in gates) else UNKNOWN

@@ -40,20 +40,25 @@ class Namespace:
         self._names = names
 
     def __call__(self, node: ast.expr) -> Any:
-        return self._describe(self.value(node))
+        return self._for_reading(self.value(node))
 
     def value(self, node: ast.expr) -> Any:
         """Returns the live object that a name, or a dotted name, refers to."""
         match node:
             case ast.Name(id=name):
-                return self._local(name) if name in self._locals else self._outer(name)
+                if name in self._local_definitions:
+                    return self._local_value(name)
+                return self._outer_value(name)
             case ast.Attribute(attr=name):
                 return _attribute(self.value(node.value), name)
         return UNKNOWN
 
     @functools.cached_property
-    def _locals(self) -> dict[str, list[ast.AST]]:
-        """Maps each local name to the syntax nodes that give it a value."""
+    def _local_definitions(self) -> dict[str, list[ast.AST]]:
+        """Maps each local name to the syntax nodes that give it a value.
+
+        `self` is left out, because its live value is known and is among the outer names.
+        """
         definitions: dict[str, list[ast.AST]] = {}
         for node in ast.walk(self._tree):
             match node:
@@ -68,9 +73,9 @@ class Namespace:
                     definitions.setdefault(node.asname or node.name, []).append(node)
         return definitions
 
-    def _local(self, name: str) -> Any:
+    def _local_value(self, name: str) -> Any:
         """Returns a local name's value, if it has only one: a function, an import or a literal."""
-        definitions = self._locals[name]
+        definitions = self._local_definitions[name]
         if len(definitions) > 1:
             return UNKNOWN
         node = definitions[0]
@@ -82,14 +87,15 @@ class Namespace:
             case ast.alias(name=imported), ast.Import():
                 return sys.modules.get(imported, UNKNOWN)
             case ast.Name(), (ast.Assign(value=literal) | ast.comprehension(iter=literal)):
+                # A comprehension's variable may be any of the items, so it stands for them all.
                 with suppress(ValueError, TypeError):
                     return ast.literal_eval(literal)
         return UNKNOWN
 
-    def _outer(self, name: str) -> Any:
+    def _outer_value(self, name: str) -> Any:
         return self._names.get(name, getattr(builtins, name, UNKNOWN))
 
-    def _describe(self, value: Any) -> Any:
+    def _for_reading(self, value: Any) -> Any:
         """Returns a live object as `domain/reading` knows it: a Function, a Builtin or itself.
 
         A `Function` has source code to follow. A `Builtin` is a class, or a framework's function,
@@ -98,7 +104,7 @@ class Namespace:
         if isinstance(value, Enum):
             return value.value if isinstance(value, str) else UNKNOWN
         if isinstance(value, list | tuple | set | frozenset | dict):
-            return [self._describe(item) if isinstance(item, Enum) else item for item in value]
+            return [self._for_reading(item) if isinstance(item, Enum) else item for item in value]
         if not callable(value) or isinstance(value, Runnable):
             return value
         function = unwrap(value).function
@@ -107,11 +113,10 @@ class Namespace:
             return Builtin("Enum")
         if inspect.isclass(function) or is_framework(module):
             return Builtin(getattr(function, "__name__", type(function).__name__))
-        # A function from another installed package (in site-packages or dist-packages) is not
-        # followed, since it was not written to read this graph's verdicts.
-        file = getattr(getattr(function, "__code__", None), "co_filename", "")
+        # A function from another installed package is not followed, since it was not written to
+        # read this graph's verdicts.
         is_same_package = _package(module) == _package(self._names.get("__name__", ""))
-        if "-packages" in file and not is_same_package:
+        if _is_installed(function) and not is_same_package:
             return UNKNOWN
         return function_of(value) or UNKNOWN
 
@@ -224,23 +229,21 @@ def call_in(frame: FrameType, instruction: int) -> tuple[Function, ast.expr] | N
     None if the source code has no such call inside a function.
     """
     code = frame.f_code
-    positions = list(code.co_positions())
-    _, line, _, column = positions[instruction // 2]  # an instruction takes two bytes
+    end = _instruction_ends(code)[instruction // 2]  # an instruction takes two bytes
     # Where a call starts differs between Python's releases, and where it ends does not.
     ending_there = [
         node
         for node in nodes_around(code, frame.f_globals)
-        if isinstance(node, ast.Call | ast.Await)
-        and (node.end_lineno, node.end_col_offset) == (line, column)
+        if isinstance(node, ast.Call | ast.Await) and (node.end_lineno, node.end_col_offset) == end
     ]
     if not ending_there:
         return None
-    call = ending_there[-1]
+    call = ending_there[-1]  # the innermost, since `await f()` and `f()` end at the same place
     tree = syntax.enclosing_function(call)
     if not tree:
         return None
-    known = {*code.co_freevars, "self"}
-    names = {name: value for name, value in frame.f_locals.items() if name in known}
+    outer_names = {*code.co_freevars, "self"}
+    names = {name: value for name, value in frame.f_locals.items() if name in outer_names}
     return Function(tree, Namespace(code, tree, frame.f_globals | names)), call
 
 
@@ -259,8 +262,12 @@ def _is_source_of(node: Definition, code: CodeType) -> bool:
     if code.co_name != "<lambda>" or node.lineno != code.co_firstlineno:
         return False
     # One line can have several lambdas, which are told apart by where their bodies end.
-    ends = [(line, column) for _, line, _, column in code.co_positions()]
-    return (node.body.end_lineno, node.body.end_col_offset) in ends
+    return (node.body.end_lineno, node.body.end_col_offset) in _instruction_ends(code)
+
+
+def _instruction_ends(code: CodeType) -> list[tuple[int | None, int | None]]:
+    """Returns the line and the column at which the source of each instruction ends."""
+    return [(end_line, end_column) for _, end_line, _, end_column in code.co_positions()]
 
 
 def _attribute(owner: Any, name: str) -> Any:
@@ -272,6 +279,12 @@ def _attribute(owner: Any, name: str) -> Any:
     attribute = inspect.getattr_static(owner, name, UNKNOWN)
     is_method = isinstance(attribute, FunctionType | staticmethod | classmethod)
     return getattr(owner, name) if is_method else attribute
+
+
+def _is_installed(function: Any) -> bool:
+    """Returns whether the function's file is in site-packages or dist-packages."""
+    code = getattr(function, "__code__", None)
+    return "-packages" in getattr(code, "co_filename", "")
 
 
 def _package(module: str) -> str:

@@ -85,7 +85,7 @@ class Node:
 
     def _is_last(self, builder: StateGraph[Any]) -> bool:
         """Returns whether no node can run after this one, in its own graph or in any outer one."""
-        if _later_nodes(builder, self.name, None):
+        if _later_nodes(builder, self.name, key=None):
             return False
         return self.parent is None or self.parent.downstream.is_last
 
@@ -103,8 +103,9 @@ class Node:
             readers += _scopes_in(builder.nodes[name].runnable)
         if self.parent is None:
             return readers
-        if self.parent.runnable is not self.graph:
-            return [*readers, None]  # a function takes the subgraph's result
+        is_called_by_a_function = self.parent.runnable is not self.graph
+        if is_called_by_a_function:
+            return [*readers, None]  # what that function does with the result is not followed
         return [*readers, *self.parent.downstream.readers(key)]
 
 
@@ -128,15 +129,16 @@ def _later_nodes(builder: StateGraph[Any], start: str, key: Any) -> list[str]:
 
     The node that overwrites is included. With a `key` of None, the search is for all later nodes.
     """
-    later: dict[str, None] = {}
-    waiting = [start]
-    while waiting:
-        new = [
-            next_name for next_name in _next_nodes(builder, waiting.pop()) if next_name not in later
-        ]
-        later |= dict.fromkeys(new)
-        waiting += [name for name in new if not _overwrites(builder, name, key)]
-    return list(later)
+    later: list[str] = []
+    to_visit = [start]
+    while to_visit:
+        for name in _next_nodes(builder, to_visit.pop()):
+            if name in later:
+                continue
+            later.append(name)
+            if not _overwrites(builder, name, key):
+                to_visit.append(name)
+    return later
 
 
 def _has_reducer(builder: StateGraph[Any], key: Any) -> bool:
@@ -174,25 +176,37 @@ def _may_reach_its_end(code: ast.AST) -> bool:
 def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
     """Returns the nodes that an edge, a `goto` or a router may start after this one."""
     targets = {end for start, end in builder.edges if start == name}
+    # A waiting edge joins several nodes, as in `add_edge(["a", "b"], "c")`.
     targets |= {end for starts, end in builder.waiting_edges if name in starts}
     if name in builder.nodes:
-        spec = builder.nodes[name]
-        targets |= set(spec.ends or _named_nodes(builder, spec.runnable, only_with="goto"))
+        targets |= _goto_targets(builder, name)
     for branch in builder.branches.get(name, {}).values():
-        targets |= set(branch.ends.values() if branch.ends else _named_nodes(builder, branch.path))
+        targets |= _router_targets(builder, branch)
     return [node_name for node_name in builder.nodes if node_name in targets]
 
 
-def _named_nodes(builder: StateGraph[Any], runnable: Any, only_with: str = "") -> set[str]:
-    """Guesses where a router or a `goto` can lead, for a graph that does not declare it.
-
-    Returns the nodes whose names appear in the function, or all nodes if no name does. If
-    `only_with` is given, such as "goto", a function that lacks that word leads nowhere.
-    """
-    words = set(_words_in(runnable))
-    if only_with and only_with not in words:
+def _goto_targets(builder: StateGraph[Any], name: str) -> set[str]:
+    """Returns where the node may go by `Command(goto=...)`, as declared or else as guessed."""
+    spec = builder.nodes[name]
+    if spec.ends:
+        return set(spec.ends)
+    words = set(_words_in(spec.runnable))
+    if "goto" not in words:
         return set()
-    return {name for name in builder.nodes if name in words} or set(builder.nodes)
+    return _guess_targets(builder, words)
+
+
+def _router_targets(builder: StateGraph[Any], branch: Any) -> set[str]:
+    """Returns where a conditional edge may lead, as declared or else as guessed."""
+    if branch.ends:
+        return set(branch.ends.values())
+    return _guess_targets(builder, set(_words_in(branch.path)))
+
+
+def _guess_targets(builder: StateGraph[Any], words: set[Any]) -> set[str]:
+    """Returns the nodes that are named among a function's words, or all nodes if none is."""
+    named = {name for name in builder.nodes if name in words}
+    return named or set(builder.nodes)
 
 
 def _words_in(runnable: Any) -> Iterator[Any]:
@@ -247,4 +261,6 @@ def _type_name(hint: Any) -> str:
     arguments = [argument for argument in typing.get_args(hint) if argument is not type(None)]
     if typing.get_origin(hint) is Literal:
         return type(arguments[0]).__name__
-    return _type_name(arguments[0]) if len(arguments) == 1 else getattr(hint, "__name__", "")
+    if len(arguments) == 1:
+        return _type_name(arguments[0])
+    return getattr(hint, "__name__", "")
