@@ -42,16 +42,20 @@ def set_path(specs: Sequence[GraphSpec]) -> None:
     folders = [location.root for location in locations]
     for spec in specs:
         folders += _shared_folders(spec)
-    sys.path[:0] = dict.fromkeys(str(folder) for folder in folders)
+    without_repeats = list(dict.fromkeys(str(folder) for folder in folders))
+    sys.path[:0] = without_repeats
+    _append_packages_to_path(locations)
 
-    # A file in a package may import its siblings by their bare names too, after the libraries.
+
+def _append_packages_to_path(locations: list[_Location]) -> None:
+    """Lets a graph in a package import its siblings by their bare names, after the libraries."""
     packages = {
         location.file.parent for location in locations if location.file.parent != location.root
     }
     for package in sorted(packages):
         # With shop/shop.py, putting shop/ on the path could make `import shop` give that file in
         # place of the package.
-        has_a_module_of_its_name = _find(package.name, [package]) is not None
+        has_a_module_of_its_name = _find_module(package.name, [package]) is not None
         if not has_a_module_of_its_name:
             sys.path.append(str(package))
 
@@ -74,8 +78,11 @@ def _import(spec: GraphSpec) -> ModuleType:
     if _is_importable(location):
         return importlib.import_module(location.module)
     # Its own name would import something else or nothing, as with email.py or my.graph.py.
-    name = f"sayso_graph_{spec.name.replace('.', '_')}"
-    module_spec = spec_from_file_location(name, location.file)
+    return _import_file_as(location.file, f"sayso_graph_{spec.name.replace('.', '_')}")
+
+
+def _import_file_as(file: Path, name: str) -> ModuleType:
+    module_spec = spec_from_file_location(name, file)
     assert module_spec is not None
     assert module_spec.loader is not None
     module = module_from_spec(module_spec)
@@ -85,6 +92,7 @@ def _import(spec: GraphSpec) -> ModuleType:
 
 
 def _shared_folders(spec: GraphSpec) -> list[Path]:
+    """Returns the folders that are importable wherever the graph's file is."""
     return [Path.cwd(), *spec.dependencies]
 
 
@@ -92,7 +100,7 @@ def _locate(spec: GraphSpec) -> _Location | None:
     """Returns the graph's file and root, or None for a missing file or an installed module."""
     if not spec.location.endswith(".py"):
         for folder in _shared_folders(spec):
-            module_file = _find(spec.location, [folder])
+            module_file = _find_module(spec.location, [folder])
             if module_file:
                 return _Location(module_file, folder)
         return None
@@ -114,8 +122,8 @@ def _imports_its_folder_as_a_package(file: Path) -> bool:
     """
     folder = file.parent
     return any(
-        name.startswith(f"{folder.name}.") and _find(name, [folder.parent])
-        for name in _imports(file)
+        name.startswith(f"{folder.name}.") and _find_module(name, [folder.parent])
+        for name in _names_imported_by(file)
     )
 
 
@@ -124,7 +132,7 @@ def _is_importable(location: _Location) -> bool:
     loaded = sys.modules.get(location.module)
     if loaded:
         return getattr(loaded, "__file__", None) == str(location.file)
-    return _find(location.module, map(Path, sys.path)) == location.file
+    return _find_module(location.module, map(Path, sys.path)) == location.file
 
 
 def _refuse_clashes(spec: GraphSpec, location: _Location) -> None:
@@ -132,10 +140,9 @@ def _refuse_clashes(spec: GraphSpec, location: _Location) -> None:
 
     It follows the import statements through those files, including the statements inside nodes.
     """
-    above = [folder for folder in location.file.parents if folder in _shared_folders(spec)]
-    own_folders = [location.root, location.file.parent, *above]
+    own_folders = _own_folders(spec, location)
     package = _package_of(location.module)
-    names = list(_imports(location.file, package))
+    names = list(_names_imported_by(location.file, package))
     if package:
         names += _with_parents(location.module)
     seen = set()
@@ -143,18 +150,25 @@ def _refuse_clashes(spec: GraphSpec, location: _Location) -> None:
         name = names.pop()
         if name in seen:
             continue
-        own_file = _find(name, own_folders)
+        own_file = _find_module(name, own_folders)
         if not own_file:
             continue
         seen.add(name)
-        imported = _find(name, map(Path, sys.path))
-        if imported and imported != own_file and not _is_library(name, imported):
+        file_on_path = _find_module(name, map(Path, sys.path))
+        if file_on_path and file_on_path != own_file and not _is_library(name, file_on_path):
             raise SaysoError(
-                f"it imports {name}, which is {own_file}, but would get {imported}. Graphs in one "
-                "process cannot have modules of the same name: rename one, or its package."
+                f"it imports {name}, which is {own_file}, but would get {file_on_path}. Graphs in "
+                "one process cannot have modules of the same name: rename one, or its package."
             )
         is_package = own_file.name == "__init__.py"
-        names += _imports(own_file, name if is_package else _package_of(name))
+        names += _names_imported_by(own_file, name if is_package else _package_of(name))
+
+
+def _own_folders(spec: GraphSpec, location: _Location) -> list[Path]:
+    """Returns the folders whose modules belong to this graph's project, in the order of search."""
+    shared = _shared_folders(spec)
+    shared_above = [folder for folder in location.file.parents if folder in shared]
+    return [location.root, location.file.parent, *shared_above]
 
 
 def _package_of(module: str) -> str:
@@ -166,7 +180,7 @@ def _is_library(name: str, file: Path) -> bool:
     return bool(installed) or name.partition(".")[0] in sys.stdlib_module_names
 
 
-def _imports(file: Path, package: str = "") -> Iterator[str]:
+def _names_imported_by(file: Path, package: str = "") -> Iterator[str]:
     """Yields every name that may be a module: `from a.b import c` gives a, a.b and a.b.c."""
     with suppress(SyntaxError):  # importing the file will say what is wrong
         for node in ast.walk(ast.parse(file.read_bytes())):
@@ -185,7 +199,7 @@ def _with_parents(module: str) -> list[str]:
     return [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
 
 
-def _find(module: str, folders: Iterable[Path]) -> Path | None:
+def _find_module(module: str, folders: Iterable[Path]) -> Path | None:
     """Returns the module's file in the first of the folders that has it."""
     stem = module.replace(".", "/")
     for folder in folders:
