@@ -76,7 +76,10 @@ class _Position:
 
 
 _THREAD_CREATED = _Position()
-"""Is stored before the first report, only to say that the thread has been created."""
+"""Is stored before the first report, only to say that the thread has been created.
+
+Its text is one space, which is enough to make `Run.checkpoint` true.
+"""
 
 
 @dataclass
@@ -130,15 +133,16 @@ class _RemoteAttempt:
         self._thread = remote_id(attempt.run.thread_id)
         self._reported = _Position.parse(attempt.run.checkpoint)
         self._snapshot: Snapshot
-        """What the server last said of the thread. It is set by `_read`."""
+        """What the server last said of the thread. It is set by `_read_thread`."""
         self._secrets: set[str] = set()
         """The secret values in the pauses that were answered, which no report may show."""
 
     async def advance(self) -> Report:
         await self._start()
         has_failed = self._snapshot.status == "error"
-        if has_failed and self._snapshot.newest_run != self._reported.server_run_id:
-            return await self._report()  # nobody has been told of this failure yet
+        is_reported = self._snapshot.newest_run == self._reported.server_run_id
+        if has_failed and not is_reported:
+            return await self._report()
         stopped = self._undeliverable_no()
         if stopped:
             return stopped
@@ -221,32 +225,36 @@ class _RemoteAttempt:
             return
         self._secrets |= dialects.secrets(pause)
         answers = {pause.id: wire.resume_value(pause, gates)}
-        await self._continue({tags.GATE: gates[0].id}, command={"resume": answers})
+        await self._continue({tags.GATE: gates[0].id}, answers=answers)
 
     async def _start(self) -> None:
         """Reads the thread, after creating it and sending the turn's input if need be."""
-        start = self._attempt.start
         run = self._run
         # There is nothing to start if someone else started the thread, or if it has asked already.
-        if start.input is None or self._attempt.gates:
-            await self._read()
+        if self._attempt.start.input is None or self._attempt.gates:
+            await self._read_thread()
             return
         # The thread is created only once, so that one which somebody deletes is not started again.
         if not run.checkpoint:
             await self._server.create_thread(self._thread, {tags.THREAD_ID: run.thread_id})
             await self._attempt.save_checkpoint(str(_THREAD_CREATED))
-        await self._read()
+        await self._read_thread()
         # The time tells this run's turns from those of any earlier run with the same thread id.
         turn = f"{run.created_at.isoformat()} {run.turn}"
         if self._snapshot.run_tagged(tags.START, turn):
             return  # an earlier attempt has sent the input
+        await self._send_input(turn)
+
+    async def _send_input(self, turn: str) -> None:
+        """Creates the server run that begins a turn, with `turn` as the value of its tag."""
+        start = self._attempt.start
         if self._snapshot.interrupt_ids:
             raise SaysoError(
                 "The thread is paused on the server, and new input would drop its question."
             )
         config = dict(start.config or {})
         metadata = config.pop("metadata", {}) | {tags.START: turn}
-        await self._create(
+        await self._create_server_run(
             self._server.graph.assistant,
             input=start.input,
             config=config,
@@ -254,10 +262,13 @@ class _RemoteAttempt:
             metadata=metadata,
         )
 
-    async def _continue(self, own_tags: JsonObject, **overrides: Json) -> None:
+    async def _continue(
+        self, own_tags: JsonObject, answers: JsonObject | None = None, **overrides: Json
+    ) -> None:
         """Creates a server run that goes on from where the thread is, with these tags.
 
         It has the settings of the last server run that was not a replay, except for `overrides`.
+        With `answers`, which are by interrupt id, it is a resume.
         """
         earlier_run = self._snapshot.settings
         metadata = dict(own_tags)
@@ -265,33 +276,32 @@ class _RemoteAttempt:
         # tasks had just finished, which server run was the newest, and which pauses got no answer.
         if self._snapshot.just_finished:
             metadata[tags.FINISHED] = self._snapshot.just_finished
-        answers = overrides.get("command", {}).get("resume", {})  # only a resume has any
         metadata[tags.AFTER] = self._snapshot.newest_run
-        metadata[tags.WAITING] = self._left_waiting_by(answers)
+        metadata[tags.WAITING] = self._left_waiting_by(answers or {})
         arguments = arguments_to_continue(earlier_run, metadata) | overrides
-        await self._create(earlier_run["assistant_id"], **arguments)
+        if answers:
+            arguments["command"] = {"resume": answers}
+        await self._create_server_run(earlier_run["assistant_id"], **arguments)
 
     def _left_waiting_by(self, answers: JsonObject) -> dict[str, str]:
         """Returns the key of each pause that these answers leave waiting, by interrupt id."""
-        waiting = by_pause(self._attempt.gates)
-        unanswered = [
-            key for key, gates in waiting.items() if not self._server_run_that_sent(gates)
-        ]
+        unanswered = by_pause(self._attempt.gates).keys() - self._server_runs_that_sent().keys()
         return {
             pause_id: key
             for key, pause_id in self._snapshot.interrupt_ids.items()
             if key in unanswered and pause_id not in answers
         }
 
-    async def _create(self, assistant: str, **arguments: Json) -> None:
+    async def _create_server_run(self, assistant: str, **arguments: Json) -> None:
         """Creates a server run and waits for it. Raises RetryLater if told to stop, or if busy."""
         if self._attempt.should_stop():
             raise RetryLater
-        if not await self._server.create_run(self._thread, assistant, **arguments):
+        is_created = await self._server.create_run(self._thread, assistant, **arguments)
+        if not is_created:
             raise RetryLater
-        await self._read()
+        await self._read_thread()
 
-    async def _read(self) -> None:
+    async def _read_thread(self) -> None:
         """Waits until the thread is idle, and reads it. Raises TimeoutError if it stays busy."""
         snapshot = await self._server.snapshot(self._thread, _BUSY_SECONDS)
         if not snapshot:
@@ -325,15 +335,7 @@ class _RemoteAttempt:
         snapshot = self._snapshot
         pauses = self._pauses()
         sent = self._server_runs_that_sent()
-        # These pauses have gates, but are not asked any more, and Sayso did not answer them.
-        gone = by_pause(self._attempt.gates).keys() - pauses.keys() - sent.keys()
-        observed = Observed(
-            resumed=set(sent),
-            # A pause that vanished during one of Sayso's own server runs was answered by nobody.
-            answered_elsewhere=gone - set(snapshot.left_waiting.values()),
-            tool_results=dict(chat.tool_results(snapshot.state["values"])),
-            secrets=self._secrets,
-        )
+        observed = self._observed(asked=set(pauses), resumed=set(sent))
         position = str(_Position(snapshot.checkpoint_id, snapshot.newest_run))
         # A resume was raced if someone else's server run came between Sayso's read and that resume.
         if any(map(snapshot.was_raced, sent.values())):
@@ -355,6 +357,19 @@ class _RemoteAttempt:
         values = snapshot.state["values"]
         text = await self._outcome(values)
         return Finished(text, outcome.what_became_of_action(values, text), position, observed)
+
+    def _observed(self, asked: set[str], resumed: set[str]) -> Observed:
+        """Returns what became of the pauses and the tool calls. Both sets hold pauses' keys."""
+        snapshot = self._snapshot
+        # These pauses have gates, but are not asked any more, and Sayso did not answer them.
+        gone = by_pause(self._attempt.gates).keys() - asked - resumed
+        return Observed(
+            resumed=resumed,
+            # A pause that vanished during one of Sayso's own server runs was answered by nobody.
+            answered_elsewhere=gone - set(snapshot.left_waiting.values()),
+            tool_results=dict(chat.tool_results(snapshot.state["values"])),
+            secrets=self._secrets,
+        )
 
     def _server_runs_that_sent(self) -> dict[str, JsonObject]:
         """Returns the server run that answered each pause, for those that have been answered."""

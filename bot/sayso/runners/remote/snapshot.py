@@ -87,7 +87,8 @@ class Snapshot:
             has_input = run["kwargs"].get("input") is not None
             if has_input and tags.START in run["metadata"]:
                 return ""
-            if has_input or tags.AFTER not in run["metadata"]:
+            is_continued_by_sayso = tags.AFTER in run["metadata"]  # a replay, resume or retry
+            if has_input or not is_continued_by_sayso:
                 return str(run["run_id"])
         return ""
 
@@ -126,7 +127,8 @@ class Snapshot:
     def was_raced(self, run: JsonObject) -> bool:
         """Returns whether another run came between Sayso's look at the thread and this one."""
         earlier = self.runs[self.runs.index(run) + 1 :]  # `runs` has the newest first
-        return bool(earlier) and earlier[0]["run_id"] != run["metadata"].get(tags.AFTER)
+        last_seen_by_sayso = run["metadata"].get(tags.AFTER)
+        return bool(earlier) and earlier[0]["run_id"] != last_seen_by_sayso
 
     @property
     def interrupt_ids(self) -> dict[str, str]:
@@ -160,6 +162,7 @@ class Snapshot:
         if self.status != "interrupted":
             return []
         interrupts_by_task = self.thread.get("interrupts") or {}
+        # The summary has an empty list for a task that has finished. No entry at all says nothing.
         return [
             task["id"]
             for task in self._tasks_without_result()
