@@ -11,7 +11,7 @@ import asyncio
 import ssl
 import uuid
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
@@ -69,19 +69,10 @@ class Server:
 
         Returns None if there is no such thread. Raises TimeoutError if it is busy after `seconds`.
         """
-        deadline = asyncio.get_running_loop().time() + seconds
-        with self._calling():
-            try:
-                while True:
-                    snapshot = await self._snapshot_if_idle(thread)
-                    if snapshot:
-                        return snapshot
-                    if asyncio.get_running_loop().time() > deadline:
-                        raise TimeoutError
-                    await asyncio.sleep(0.2)
-            except NotFoundError:
-                pass
-        if await self.threads([thread]):  # the thread exists, so the 404 came from elsewhere
+        with self._calling(), suppress(NotFoundError):
+            return await self._snapshot_once_idle(thread, seconds)
+        if await self.threads([thread]):
+            # The thread exists, so the 404 came from elsewhere. Callers try again, as if busy.
             raise TimeoutError
         return None
 
@@ -144,15 +135,27 @@ class Server:
             "limit": _THREADS_PAGE,
         }
         offset = 0
-        while offset % _THREADS_PAGE == 0:  # a page that is not full is the last
+        while True:
             with self._calling():
                 page = await self._client.threads.search(
                     **query, offset=offset, select=_SUMMARY_FIELDS
                 )
-            if not page:
+            if page:
+                yield page
+            if len(page) < _THREADS_PAGE:
                 return
-            yield page
             offset += len(page)
+
+    async def _snapshot_once_idle(self, thread: str, seconds: float) -> Snapshot:
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + seconds
+        while True:
+            snapshot = await self._snapshot_if_idle(thread)
+            if snapshot:
+                return snapshot
+            if loop.time() > deadline:
+                raise TimeoutError
+            await asyncio.sleep(0.2)
 
     async def _snapshot_if_idle(self, thread: str) -> Snapshot | None:
         """Returns None if a run is at work on the thread, or came while it was being read."""
@@ -183,7 +186,8 @@ class Server:
                 return sorted(runs, key=_created_at, reverse=True)
             # JavaScript's server lists the oldest first, and its second page is always empty.
             # Without the newest runs, a verdict that was sent would look as if it had not been.
-            if _created_at(page[0]) < _created_at(page[-1]):
+            is_oldest_first = _created_at(page[0]) < _created_at(page[-1])
+            if is_oldest_first:
                 raise SaysoError(
                     f"The thread has {_RUNS_PAGE:,} runs or more, and this Agent Server does not "
                     "list the later ones. Use a new thread."

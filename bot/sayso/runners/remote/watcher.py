@@ -24,7 +24,7 @@ from sayso.errors import SaysoError, ServerDown
 from sayso.runners.kinds import REMOTE
 from sayso.runners.remote import tags
 from sayso.runners.remote.server import Server, remote_id
-from sayso.runners.remote.snapshot import javascript_key
+from sayso.runners.remote.snapshot import Snapshot, javascript_key
 from sayso.service.run_endings import close_failure, note_turn_ended
 from sayso.service.start import start_turn
 from sayso.store import queues
@@ -61,7 +61,7 @@ class Watcher:
             began = time.monotonic()
             try:
                 await self.server.check()
-                woken = await self._check_waiting()
+                woken = await self._wake_changed()
                 adopted = await self._adopt_paused()
                 self._handled = woken | adopted
                 logged_error = None
@@ -73,7 +73,7 @@ class Watcher:
             seconds_worked = 0 if self.server.problem else time.monotonic() - began
             await asyncio.sleep(_POLL_SECONDS + _REST_PER_SECOND_WORKED * seconds_worked)
 
-    async def _check_waiting(self) -> dict[str, str]:
+    async def _wake_changed(self) -> dict[str, str]:
         """Wakes each waiting run whose thread has changed. Returns when each of those changed."""
         handled: dict[str, str] = {}
         last_id = ""
@@ -98,31 +98,39 @@ class Watcher:
         if not self.server.graph.adopt:
             return handled
         async for page in self.server.interrupted():
-            paused = {_our_id(thread): thread for thread in page if _interrupts(thread)}
+            paused = {_sayso_id(thread): thread for thread in page if _interrupts(thread)}
             statuses = await asyncio.to_thread(self._statuses, list(paused))
             for thread_id, thread in paused.items():
-                if statuses.get(thread_id) in (None, "done", "cancelled", "failed"):
-                    with suppress(TimeoutError):  # the thread is busy, so a later poll takes it
-                        if self._handled.get(thread_id) != thread["updated_at"]:
-                            await self._adopt_if_new(thread_id, thread)
-                        handled[thread_id] = thread["updated_at"]
+                has_live_run = statuses.get(thread_id) not in (None, "done", "cancelled", "failed")
+                if has_live_run:
+                    continue
+                changed_at = thread["updated_at"]
+                with suppress(TimeoutError):  # the thread is busy, so a later poll takes it
+                    if self._handled.get(thread_id) != changed_at:
+                        await self._adopt_if_new(thread_id, thread)
+                    handled[thread_id] = changed_at
         return handled
 
     async def _adopt_if_new(self, thread_id: str, thread: JsonObject) -> None:
         """Adopts a paused thread, unless Sayso already has gates for all of its pauses."""
         known = await asyncio.to_thread(self._known_pauses, thread_id)
-        pauses = _keys(thread, known)
+        pauses = _pause_keys(thread, known)
         if known and pauses - known:
             # A JavaScript pause's key depends on its payload, which a replay can change. So an old
             # pause may look new in the summary. Sayso's tags on the server's runs have its old key.
-            try:
-                snapshot = await self.server.snapshot(thread["thread_id"], 0)
-            except ServerDown:
-                raise
-            except SaysoError:
-                snapshot = None  # its runner will fail the run, and say why
-            pauses = set(snapshot.interrupt_ids) if snapshot else pauses
+            snapshot = await self._snapshot_if_readable(thread)
+            if snapshot:
+                pauses = set(snapshot.interrupt_ids)
         await asyncio.to_thread(self._adopt, thread_id, thread, pauses)
+
+    async def _snapshot_if_readable(self, thread: JsonObject) -> Snapshot | None:
+        """Returns None if the thread is gone, or if the server refuses to show it."""
+        try:
+            return await self.server.snapshot(thread["thread_id"], seconds=0)
+        except ServerDown:
+            raise
+        except SaysoError:
+            return None  # its runner will fail the run, and say why
 
     def _known_pauses(self, thread_id: str) -> set[str]:
         with self.database.read() as reader:
@@ -146,19 +154,22 @@ class Watcher:
         """Starts a turn with no input, in which the runner reports the thread's pauses."""
         with self.database.write() as tx:
             run = Run(thread_id, self.name, tx.now, tx.now, runner=REMOTE)
-            if not tx.add_run(run):
+            is_first_run = tx.add_run(run)
+            if not is_first_run:
                 run = tx.lock_run(thread_id)
-                if not self._has_new_question(tx, run, thread, pauses):
+                if not self._may_adopt_again(tx, run, thread, pauses):
                     return
-                if tx.claim_request(fingerprint(["adopt", thread_id, pauses]), thread_id):
-                    return  # these pauses have been adopted before
+                adoption = fingerprint(["adopt", thread_id, pauses])
+                was_adopted_before = tx.claim_request(adoption, thread_id)
+                if was_adopted_before:
+                    return
                 if run.status == "failed":
                     close_failure(tx, run, "retried", None)
                     note_turn_ended(tx, run, "replaced")
                 run = tx.save_run(runs.adopt(run))
             start_turn(tx, run, Start())
 
-    def _has_new_question(
+    def _may_adopt_again(
         self, tx: Transaction, run: Run, thread: JsonObject, pauses: set[str]
     ) -> bool:
         """Returns whether a run of this graph is over, and its thread has paused anew."""
@@ -172,7 +183,7 @@ class Watcher:
 
 def _waits_at(thread: JsonObject, pauses: set[str]) -> bool:
     """Returns whether the thread is paused at just these pauses."""
-    return thread["status"] == "interrupted" and _keys(thread, known=pauses) == pauses
+    return thread["status"] == "interrupted" and _pause_keys(thread, known=pauses) == pauses
 
 
 def _interrupts(thread: JsonObject) -> list[JsonObject]:
@@ -180,7 +191,7 @@ def _interrupts(thread: JsonObject) -> list[JsonObject]:
     return [interrupt for listed in by_task.values() for interrupt in listed]
 
 
-def _keys(thread: JsonObject, known: set[str]) -> set[str]:
+def _pause_keys(thread: JsonObject, known: set[str]) -> set[str]:
     """Returns the keys that the gates of a thread's pauses are stored under.
 
     A key is the interrupt's id for a Python graph, and `javascript_key` for a JavaScript one. The
@@ -193,7 +204,7 @@ def _keys(thread: JsonObject, known: set[str]) -> set[str]:
     }
 
 
-def _our_id(thread: JsonObject) -> str:
+def _sayso_id(thread: JsonObject) -> str:
     """Returns Sayso's id for a thread. Anyone can set metadata, so an id there is checked."""
     named = (thread.get("metadata") or {}).get(tags.THREAD_ID)
     is_ours = isinstance(named, str) and remote_id(named) == thread["thread_id"]
