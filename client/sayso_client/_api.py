@@ -75,7 +75,7 @@ class Api:
 
     async def ask(self, body: JsonObject, seconds: float | None, once: bool) -> Verdict:
         """Does the work of `Client.ask`: posts, waits up to `seconds`, and claims if it must."""
-        approval = await self._decide(body, seconds)
+        approval = await self._post_and_wait(body, seconds)
         verdict = approval.require_verdict()
         must_claim = bool(verdict) and (once or approval.at_most_once)
         if must_claim and not await self.claim(approval.address):
@@ -87,7 +87,7 @@ class Api:
 
     async def post(self, body: JsonObject, deadline: float = math.inf) -> Approval:
         """Creates an approval, or returns the one that an equal request with this id created."""
-        return await self._send("", body.get("source"), body, deadline)
+        return await self._send(path="", source=body.get("source"), body=body, deadline=deadline)
 
     async def find(self, address: Address, deadline: float = math.inf) -> Approval | None:
         return await _none_if_refused(404, self._get(address, deadline))
@@ -123,7 +123,9 @@ class Api:
         if max_age is not None:
             body["max_age"] = max_age
         path = _path(address, "/claim")
-        request = self._send(path, address.source, body, deadline, key=key or uuid.uuid4().hex)
+        # Without a key, a retry after a lost answer would find its own claim in the way.
+        key = key or uuid.uuid4().hex
+        request = self._send(path, address.source, body, deadline, key=key)
         claimed = await _none_if_refused(409, request)
         return claimed is not None
 
@@ -170,6 +172,16 @@ class Api:
     async def cancel(self, address: Address) -> None:
         await self._post_to(address, "cancel", {})
 
+    async def withdraw(
+        self, address: Address, deadline: float, *, timed_out: bool = False
+    ) -> Approval:
+        """Returns the approval: withdrawn, or with the verdict that came first."""
+        request = self._post_to(address, "cancel", {"timed_out": timed_out}, deadline)
+        withdrawn = await _none_if_refused(409, request)
+        if withdrawn is None:
+            return await self._get(address, deadline)
+        return withdrawn
+
     async def abandon(self, address: Address, why: str, deadline: float = math.inf) -> None:
         """Withdraws a card, or if it is already decided, says why its verdict is not used."""
         try:
@@ -194,7 +206,7 @@ class Api:
             await self.report(address, False, why, deadline=deadline)
         return approval
 
-    async def _decide(self, body: JsonObject, seconds: float | None) -> Approval:
+    async def _post_and_wait(self, body: JsonObject, seconds: float | None) -> Approval:
         """Posts an approval and returns it once it has a verdict, or is withdrawn."""
         from asyncio import CancelledError  # imported late, so that `hook` starts quickly
 
@@ -202,7 +214,7 @@ class Api:
         if body.get("id") is None:  # with an id, a request whose answer was lost can be repeated
             body = body | {"id": f"ask-{uuid.uuid4().hex}"}
         if seconds is not None and 0 < seconds <= _LONGEST_TIMEOUT:
-            body = body | {"timeout": float(seconds)}
+            body = body | {"timeout": float(seconds)}  # in case this process dies first
         body = to_json(body)
         try:
             approval = await self.post(body, deadline)
@@ -222,16 +234,6 @@ class Api:
                 f"No verdict on {approval.id} came in time, and its card may still be up: {error}"
             ) from error
 
-    async def withdraw(
-        self, address: Address, deadline: float, *, timed_out: bool = False
-    ) -> Approval:
-        """Returns the approval: withdrawn, or with the verdict that came first."""
-        request = self._post_to(address, "cancel", {"timed_out": timed_out}, deadline)
-        withdrawn = await _none_if_refused(409, request)
-        if withdrawn is None:
-            return await self._get(address, deadline)
-        return withdrawn
-
     async def _give_up(self, body: JsonObject) -> None:
         """Abandons the approval of a caller that has stopped waiting. A failure is only logged."""
         deadline = _giving_up_deadline()
@@ -242,7 +244,7 @@ class Api:
             approval = await self.post(body, deadline)
             await self.abandon(approval.address, why, deadline)
         except Refused:
-            pass
+            pass  # Sayso does not take this request, so it has no card to withdraw
         except SaysoError as error:
             log.warning("If %s has a card, it was not withdrawn: %s", body["id"], error)
 
@@ -276,8 +278,8 @@ class Api:
             except NoAnswer as error:
                 cause = str(error)
             else:
-                if response.status < 500 and response.status not in (408, 429):
-                    return _read(request, response, source)
+                if not _is_worth_retrying(response):
+                    return _approval_in(request, response, source)
                 cause = f"HTTP {response.status}"
                 if response.retry_after.isdecimal():
                     pause = max(pause, float(response.retry_after))
@@ -344,11 +346,16 @@ async def _none_if_refused(status: int, request: Awaitable[Approval]) -> Approva
     return None
 
 
-def _path(address: Address, action: str = "") -> str:
-    return f"/{quote(address.id, safe='')}{action}"
+def _path(address: Address, suffix: str = "") -> str:
+    return f"/{quote(address.id, safe='')}{suffix}"
 
 
-def _read(request: Request, response: Response, source: str | None) -> Approval:
+def _is_worth_retrying(response: Response) -> bool:
+    """Returns whether the status is a server's error, Request Timeout or Too Many Requests."""
+    return response.status >= 500 or response.status in (408, 429)
+
+
+def _approval_in(request: Request, response: Response, source: str | None) -> Approval:
     """Returns the approval in a response, or raises `Refused` or `NotSayso`."""
     try:
         body = json.loads(response.content)
