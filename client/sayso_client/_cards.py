@@ -40,6 +40,16 @@ class Question:
     """Holds `interrupt` and `response_schema`."""
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    """An outcome says what came of one approval's verdict."""
+
+    ok: bool
+    text: str
+    errors: dict[str, str]
+    """The errors of its failed tool calls, by gate id."""
+
+
 class Cards:
     """Posts, compares, waits for and reports on the approvals of one turn."""
 
@@ -86,7 +96,7 @@ class Cards:
                 approval = await self._api.post(self._body(question, ids[question.place]))
                 # The id may belong to an old approval that is of no more use. Raising the count
                 # gives the question a new id on the next pass.
-                if approval.status == "withdrawn" or self._is_unused(approval):
+                if approval.status == "withdrawn" or self._was_given_up(approval):
                     record.replaced += 1
                 else:
                     approvals[question.place] = approval
@@ -108,16 +118,16 @@ class Cards:
 
         It then closes the other cards, and raises `Stopped` for a verdict or else `Withdrawn`.
         """
-        decided = [approval for approval in approvals if approval.status != "pending"]
-        ended = [approval for approval in decided if not approval.resume]
-        if not ended:
+        ended = [approval for approval in approvals if approval.status != "pending"]
+        stopping = [approval for approval in ended if not approval.resume]
+        if not stopping:
             return
         await self.close("The graph was stopped, and did not get this verdict.")
         await self.report(False, "The graph was stopped at another question.")
-        for approval in ended:
+        for approval in stopping:
             if approval.verdict is not None:
                 raise Stopped(approval.verdict)
-        raise Withdrawn(f"The approval {ended[0].id} was withdrawn.")
+        raise Withdrawn(f"The approval {stopping[0].id} was withdrawn.")
 
     async def spend(self, questions: list[Question], approvals: dict[str, Approval]) -> None:
         """Claims each yes, and records that the graph is about to be given the verdicts."""
@@ -145,7 +155,7 @@ class Cards:
                 continue
             if any(gate.is_approved for gate in approval.gates):
                 await self.report(False, "It was cut short, so check whether its action ran.")
-                raise _spent(approval)
+                raise _spent_error(approval)
 
     async def close(self, why: str, keep: Collection[str] = ()) -> None:
         """Gives up each card whose verdict the graph has not been given, except those in `keep`.
@@ -167,7 +177,8 @@ class Cards:
                 continue
             errors = _errors_by_gate(calls, by_gate)
             if errors:
-                if not await self._report(card, False, "\n".join(errors.values()), errors):
+                outcome = _Outcome(ok=False, text="\n".join(errors.values()), errors=errors)
+                if not await self._report(card, outcome):
                     return
                 record.reported.append(card)
             del record.calls[card]
@@ -185,7 +196,8 @@ class Cards:
             del self._steps_decided_by_rules[card]
             if card in record.reported or card not in record.sent:
                 continue
-            if await self._report(card, True, "The step that asked has finished.", {}):
+            outcome = _Outcome(ok=True, text="The step that asked has finished.", errors={})
+            if await self._report(card, outcome):
                 record.reported.append(card)
 
     async def report(self, ok: bool, text: str) -> None:
@@ -198,24 +210,19 @@ class Cards:
         for card in record.sent:
             if card in record.reported:
                 continue
-            by_gate = record.calls.get(card, {})
-            errors = _errors_by_gate(calls, by_gate)
-            is_ok = ok and not errors
-            outcome = "\n".join(errors.values()) if ok and errors else text
-            for gate_id, call_ids in by_gate.items():
-                if not is_ok and not calls.have_come_back(call_ids):
-                    errors.setdefault(gate_id, "No result came back." if ok else text)
-            if not await self._report(card, is_ok, outcome, errors):
+            outcome = _outcome_of(calls, record.calls.get(card, {}), ok, text)
+            if not await self._report(card, outcome):
                 return
 
-    async def _report(self, card: str, ok: bool, text: str, errors: dict[str, str]) -> bool:
+    async def _report(self, card: str, outcome: _Outcome) -> bool:
         """Sends one outcome, and returns whether Sayso answered, even with a refusal.
 
         A failure is only logged, since raising it would hide the graph's own result or error.
         """
-        errors = {gate: error[:_MAX_OUTCOME] for gate, error in errors.items()}
+        errors = {gate: error[:_MAX_OUTCOME] for gate, error in outcome.errors.items()}
+        text = outcome.text[:_MAX_OUTCOME]
         try:
-            await self._api.report(self._address(card), ok, text[:_MAX_OUTCOME], errors)
+            await self._api.report(self._address(card), outcome.ok, text, errors)
         except SaysoError as error:
             log.warning("The outcome of %s was not reported: %s", card, error)
             return isinstance(error, Refused)
@@ -234,7 +241,7 @@ class Cards:
         approval = await self._api.compare(self._address(card), question.asked, asks_again)
         if approval is None:  # a crash came between recording it and posting it
             return None
-        if not approval.changed and not self._is_unused(approval):
+        if not approval.changed and not self._was_given_up(approval):
             return approval
         record.replaced += 1
         if card in record.sent:
@@ -242,15 +249,16 @@ class Cards:
             await self._api.abandon(approval.address, why)
             record.sent.remove(card)
         if approval.changed and not asks_again:
-            why = _unstable(approval.changed)
+            why = _unstable_message(approval.changed)
             await self.close("Another question kept changing, so the graph did not get this.")
             await self.report(False, why)
             raise SaysoError(why)
+        # With the cause "unstable", an earlier call has already failed for this change.
         if approval.changed and not approval.has_cause("unstable"):
             self._places_changed.add(question.place)
         return None
 
-    def _is_unused(self, approval: Approval) -> bool:
+    def _was_given_up(self, approval: Approval) -> bool:
         """Returns whether the approval was closed without the graph getting its verdict."""
         if approval.has_cause("changed", "unstable"):
             return True
@@ -260,7 +268,7 @@ class Cards:
         """Claims a yes. A spent yes may be used again, except under `at_most_once`."""
         is_claimed = await self._api.claim(approval.address)
         if approval.at_most_once and not is_claimed:
-            raise _spent(approval)
+            raise _spent_error(approval)
 
     def _new_id(self, question: Question) -> str:
         """Returns an id that is the same only for the very same question."""
@@ -275,12 +283,27 @@ class Cards:
             "id": card,
             "source": self._record.source,
             "requested_by": self._requested_by,
-            "run": _name(self._thread.id),
-            "turn": _name(str(self._record.turn)),
+            "run": _as_name(self._thread.id),
+            "turn": _as_name(str(self._record.turn)),
         }
 
     def _address(self, card: str) -> Address:
         return Address(card, self._record.source)
+
+
+def _outcome_of(
+    calls: ToolCalls, call_ids_by_gate: dict[str, list[str]], ok: bool, text: str
+) -> _Outcome:
+    """Returns one card's outcome, given its tool calls and the `ok` and `text` of the turn."""
+    errors = _errors_by_gate(calls, call_ids_by_gate)
+    if ok and not errors:
+        return _Outcome(ok=True, text=text, errors={})
+    card_text = "\n".join(errors.values()) if ok else text
+    # A call with no result gets an error too, since it is not known to have succeeded.
+    for gate_id, call_ids in call_ids_by_gate.items():
+        if not calls.have_come_back(call_ids):
+            errors.setdefault(gate_id, "No result came back." if ok else text)
+    return _Outcome(ok=False, text=card_text, errors=errors)
 
 
 def _errors_by_gate(calls: ToolCalls, call_ids_by_gate: dict[str, list[str]]) -> dict[str, str]:
@@ -297,14 +320,14 @@ def _readable(text: str) -> str:
     return re.sub(r"[^\w.:-]", "_", text)[:100]
 
 
-def _name(text: str) -> str:
+def _as_name(text: str) -> str:
     """Returns the text if Sayso accepts it unchanged as a name, or else its start and a hash."""
     if 0 < len(text) <= _MAX_NAME and text.isprintable() and text == text.strip():
         return text
     return f"{_readable(text)}-{fingerprint(text)}"
 
 
-def _unstable(changed: list[str]) -> str:
+def _unstable_message(changed: list[str]) -> str:
     return (
         "What the graph asks has changed twice since its first card, so no verdict was applied. "
         "Work it out in an earlier node and keep it in the state, or, if it is only background, "
@@ -312,7 +335,7 @@ def _unstable(changed: list[str]) -> str:
     )
 
 
-def _spent(approval: Approval) -> Spent:
+def _spent_error(approval: Approval) -> Spent:
     return Spent(
         f"An earlier call took the yes of {approval.id}, whose rule is at_most_once, and did not "
         "finish. Check whether its action ran. If it did not, call again with a new `turn` and "

@@ -18,8 +18,10 @@ from sayso_client._io import AsyncIO
 from sayso_client._results import SaysoError
 from sayso_client._tools import ToolCalls
 
+# These three are keys in a checkpoint's metadata.
 _TURN = "sayso_turn"
 _INVOCATION = "sayso_invocation"
+_RECORD = "sayso"
 _ROOT_NAMESPACE = ""
 _RECORD_NAMESPACE = "__sayso__"
 
@@ -74,8 +76,10 @@ class Thread:
         self._checkpointer = graph.checkpointer
         self._turn = turn
         self._stored_record: str | None = None
+        """The record's JSON as last loaded or saved, so that an unchanged one is not written."""
         self._calls = ToolCalls()
         self._latest: list[CheckpointTuple] | None = None
+        """The checkpoints at which the graph and its subgraphs stand. None until first read."""
         self._unread_invocations: list[str] = []
         self.id = str(configurable["thread_id"])
         self._configurable = configurable | {"thread_id": self.id}
@@ -104,11 +108,12 @@ class Thread:
         """
         held: dict[str, dict[str, int]] = {}
         for saved in await self._catch_up():
-            writes = {(task, kind): value for task, kind, value in saved.pending_writes or ()}
-            for (task, kind), answers in writes.items():
-                if kind == RESUME:
-                    for interrupt in writes.get((task, INTERRUPT), ()):
-                        held.setdefault(interrupt.id, {})[task] = len(answers)
+            writes = {(task, channel): value for task, channel, value in saved.pending_writes or ()}
+            for (task, channel), answers in writes.items():
+                if channel != RESUME:
+                    continue
+                for interrupt in writes.get((task, INTERRUPT), ()):
+                    held.setdefault(interrupt.id, {})[task] = len(answers)
         return held
 
     async def tool_calls(self) -> ToolCalls:
@@ -138,7 +143,7 @@ class Thread:
 
     async def load(self) -> Record:
         saved = await self._latest_in(_RECORD_NAMESPACE)
-        self._stored_record = saved.metadata["sayso"] if saved else None
+        self._stored_record = saved.metadata[_RECORD] if saved else None
         return Record(**json.loads(self._stored_record or "{}"))
 
     async def save(self, record: Record) -> None:
@@ -146,7 +151,8 @@ class Thread:
         text = json.dumps(asdict(record))
         if text == self._stored_record:
             return
-        metadata = {"source": "update", "step": -1, "parents": {}, "sayso": text}
+        # LangGraph expects the first three keys in the metadata of every checkpoint.
+        metadata = {"source": "update", "step": -1, "parents": {}, _RECORD: text}
         config = self._config_in(_RECORD_NAMESPACE)
         await self._io.call(self._checkpointer, "put", config, empty_checkpoint(), metadata, {})
         self._stored_record = text
@@ -157,13 +163,18 @@ class Thread:
             return self._latest
         changed = sorted(await self._changed_checkpoints(), key=_id)
         for saved in changed:
-            self._calls.read(_namespace(saved), saved.checkpoint["channel_values"].get("messages"))
-            for _, channel, value in saved.pending_writes or ():
-                if not channel.startswith("__"):  # LangGraph's own, such as __interrupt__
-                    self._calls.read(_namespace(saved), value)
+            self._read_tool_calls(saved)
         self._latest = _latest_of_each_graph(changed)
         self._unread_invocations = []
         return self._latest
+
+    def _read_tool_calls(self, saved: CheckpointTuple) -> None:
+        namespace = _namespace(saved)
+        self._calls.read(namespace, saved.checkpoint["channel_values"].get("messages"))
+        for _, channel, value in saved.pending_writes or ():
+            is_langgraphs_own = channel.startswith("__")  # such as __interrupt__
+            if not is_langgraphs_own:
+                self._calls.read(namespace, value)
 
     async def _changed_checkpoints(self) -> list[CheckpointTuple]:
         """Returns the new checkpoints, and fresh copies of those that may have got more writes."""

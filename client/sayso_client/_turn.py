@@ -23,9 +23,11 @@ from sayso_client._thread import Record, Thread
 from sayso_client._values import fingerprint, to_json
 
 _MAX_ROUNDS = 50
-"""Stops a graph that asks for ever. It bounds the rounds by people, and the replays in a round."""
+"""The most rounds that people decide in one call. It stops a graph that asks for ever."""
 _MAX_ROUNDS_BY_RULES = 500
 """Rounds that only rules decided take no person's time, and a busy agent needs hundreds."""
+_MAX_REPLAYS = 50
+"""The most replays in one round. It stops a graph that asks something new each time."""
 
 
 class Turn:
@@ -48,6 +50,8 @@ class Turn:
         self._requested_by = requested_by
         self._deadline = deadline_after(timeout)
         self._record = Record(str(name), source=source)
+        self._cards: Cards
+        """It is set by `_begin`, since that may replace the record with a stored one."""
         self._places_answered: set[str] = set()
         self._rounds_by_people = 0
         self._rounds_by_rules = 0
@@ -88,20 +92,32 @@ class Turn:
         stored = await self._thread.load()
         has_input = await self._thread.has_input()  # whether the graph has had this turn's input
         if stored.turn == self._record.turn:  # the same call again, as after a crash
-            stored.source = self._record.source
-            self._record = stored
-            self._cards = self._cards_of(stored)
-            if stored.was_resuming and await self._has_tasks():
-                await self._cards.refuse_to_repeat()
+            await self._go_on_from(stored)
             return None if has_input else graph_input
         if has_input:  # this turn began once before, and a later one has taken the thread since
             raise SaysoError(f"turn: {self._record.turn!r} was followed by {stored.turn!r}.")
-        await self._cards_of(stored).close("A new turn began before the graph got this verdict.")
-        if graph_input is None and stored.was_resuming and await self._has_tasks():
-            self._record.sent = stored.sent  # this turn finishes what those verdicts allowed
+        await self._take_over_from(stored, graph_input)
+        return graph_input
+
+    async def _go_on_from(self, stored: Record) -> None:
+        """Takes up the record that an earlier call for this same turn left."""
+        stored.source = self._record.source
+        self._record = stored
+        self._cards = self._cards_of(stored)
+        if await self._was_cut_short(stored):
+            await self._cards.refuse_to_repeat()
+
+    async def _take_over_from(self, last_turn: Record, graph_input: Any) -> None:
+        """Closes the last turn's open cards, and stores this turn's record in its place."""
+        await self._cards_of(last_turn).close("A new turn began before the graph got this verdict.")
+        if graph_input is None and await self._was_cut_short(last_turn):
+            self._record.sent = last_turn.sent  # this turn finishes what those verdicts allowed
         self._cards = self._cards_of(self._record)
         await self._thread.save(self._record)
-        return graph_input
+
+    async def _was_cut_short(self, record: Record) -> bool:
+        """Returns whether the graph was given verdicts, and has neither asked again nor ended."""
+        return record.was_resuming and await self._has_tasks()
 
     def _cards_of(self, record: Record) -> Cards:
         return Cards(self._api, self._thread, record, self._requested_by)
@@ -125,19 +141,20 @@ class Turn:
         After each wait it replays the graph, and it resumes only once every question of the replay
         has a verdict. If a replay ends with no question, that replay's result is returned.
         """
-        for _ in range(_MAX_ROUNDS):
+        for _ in range(_MAX_REPLAYS):
             questions = await self._questions(result)
             # An earlier approval stands if its card shows what is asked now.
             standing = await self._cards.compare(questions)
             await self._cards.stop_at_a_no(list(standing.values()))
             approvals = await self._cards.post(questions, standing)
+            # Only `standing` counts here. A card just posted needs a replay first, even if decided.
             if all(_has_answer(question, standing) for question in questions):
                 return await self._resume(result, questions, approvals)
             await self._cards.wait(list(approvals.values()), self._deadline)
             result = await self._invoke(None)  # the replay
             if not _value(result, INTERRUPT):
                 return result
-        raise await self._failed(f"The graph asked something else in {_MAX_ROUNDS} replays.")
+        raise await self._failed(f"The graph asked something else in {_MAX_REPLAYS} replays.")
 
     async def _questions(self, result: Any) -> list[Question]:
         """Returns the interrupts in `result`, each with its place."""
@@ -183,7 +200,8 @@ class Turn:
         await self._thread.save(self._record)
         outcome = await self._fresh_outcome(result)
         if outcome:
-            await self._cards.report(_value(result, "outcome_ok") is not False, outcome)
+            has_failed = _value(result, "outcome_ok") is False
+            await self._cards.report(not has_failed, outcome)
         else:
             await self._cards.report(True, "The graph finished.")
         return result
@@ -198,7 +216,8 @@ class Turn:
             return None
         if fingerprint(outcome) != self._record.old_outcome:
             return outcome.strip()
-        # A subgraph writes every key that it shares, changed or not, so a version proves nothing.
+        # The text is as it was, so only the key's version can show that it was written again. A
+        # subgraph writes every key that it shares, changed or not, so then that proves nothing.
         if self._subgraphs:
             return None
         version = await self._thread.version_of("outcome")
@@ -229,4 +248,5 @@ def _has_answer(question: Question, approvals: dict[str, Approval]) -> bool:
 
 
 def _value(result: Any, key: str) -> Any:
+    """Returns a key of a graph's output, or None. An `@entrypoint`'s output need not be a dict."""
     return result.get(key) if isinstance(result, Mapping) else None
