@@ -247,6 +247,28 @@ graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gat
     assert paused(load(code).graph)[1].kind == kind
 
 
+@pytest.mark.parametrize(
+    ("manager", "kind"),
+    [
+        ("suppress(KeyError)", "other"),
+        ("contextlib.suppress(KeyError)", "other"),
+        ("contextlib.nullcontext()", "verdict"),
+    ],
+)
+def test_an_answer_is_followed_past_a_node_that_suppresses_its_errors(load, manager, kind):
+    code = f"""{STORE}
+import contextlib
+from contextlib import suppress
+def later(state):
+    with {manager}:
+        if state['reply']: return {{'reply': 1}}
+        return {{'reply': {{}}['missing']}}
+def last(state):
+    if state['reply'] != 'no': act()
+graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gate').compile()"""
+    assert paused(load(code).graph)[1].kind == kind
+
+
 def test_a_graph_that_ends_by_reporting_the_verdict_hears_it(load):
     code = "v = ask()\nreturn {'reply': v.get('approved')}\n---\n"
     code += "graph = StateGraph(State).add_node(gate).add_edge(START, 'gate').compile()"

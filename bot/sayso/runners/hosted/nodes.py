@@ -26,7 +26,7 @@ from langgraph.pregel import Pregel
 from pydantic import BaseModel
 
 from sayso.domain.reading.scopes import Downstream, Scope
-from sayso.domain.reading.syntax import UNKNOWN
+from sayso.domain.reading.syntax import UNKNOWN, callee_name
 from sayso.runners.hosted.functions import function_of, is_framework, unwrap, with_helpers
 from sayso.runners.hosted.safety import Graph
 
@@ -163,6 +163,8 @@ def _may_reach_its_end(code: ast.AST) -> bool:
     match code:
         case ast.Return() | ast.Raise():
             return False
+        case ast.With() if _suppresses_errors(code):
+            return True
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.With() | ast.AsyncWith():
             return _may_reach_its_end(code.body[-1])
         case ast.If(orelse=[*_, last_of_else]):
@@ -171,6 +173,13 @@ def _may_reach_its_end(code: ast.AST) -> bool:
             blocks = [code.orelse or code.body, *(handler.body for handler in code.handlers)]
             return any(_may_reach_its_end(block[-1]) for block in blocks)
     return True
+
+
+def _suppresses_errors(block: ast.With) -> bool:
+    managers = [item.context_expr for item in block.items]
+    return any(
+        isinstance(manager, ast.Call) and callee_name(manager) == "suppress" for manager in managers
+    )
 
 
 def _next_nodes(builder: StateGraph[Any], name: str) -> list[str]:
