@@ -19,7 +19,10 @@ def load(tmp_path_factory):
     return partial(load_program, tmp_path_factory.mktemp("graphs"))
 
 
+CHECKS_TYPE = "r = ask()\nif r.get('approved') not in (True, False): raise ValueError\n"
 HEARS = [
+    CHECKS_TYPE + "if r['approved']: act()",
+    STORE + "route, ends = lambda s: s['reply']['approved'], {True: 'later', False: END}",
     "v = ask()\nif (v['decision'] if v else None) == 'approve': act()",
     "v = ask()\nif (v['decision'] if v else 'reject') == 'reject': return\nact()",
     "v = ask()\nif not v or v['decision'] == 'reject': return\nact()",
@@ -116,6 +119,9 @@ CONTENT = [
     ("a = ask()\nif a.lower() == 'quit': return\nreturn {'text': a}", TEXT),
 ]
 CANCELS = [
+    CHECKS_TYPE + "act()",
+    CHECKS_TYPE + "if r and not r['approved']: return\nact()",
+    "if ask()['approved'] in (True, False): act()",
     "if ask().get('cancel') is True: return\nact()",
     "r = ask()\nif r and not r.get('approved'): return\nact()",
     "r = ask()\nif not r or r['approved']: act()",

@@ -139,8 +139,9 @@ class Evaluator:
             return None
 
         operator = compare.ops[0]
-        # The value is on the right of `in`, as in `"yes" in answer`.
-        is_searched = node is not compare.left and isinstance(operator, ast.In | ast.NotIn)
+        is_membership = isinstance(operator, ast.In | ast.NotIn)
+        is_searched = is_membership and node is not compare.left  # as in `"yes" in answer`
+        is_boolean = value.is_truth or value == APPROVED
         if literals == [None]:  # neither a yes nor a no is None
             self.note_literals(value, literals)
         elif value.is_raw and isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
@@ -149,6 +150,10 @@ class Evaluator:
             self.content(value, "string", validated=True)
         elif value.is_raw and is_searched:
             self._contains(value, literals)
+        elif is_boolean and is_membership and set(literals) == {True, False}:
+            # `answer["approved"] in (True, False)` only checks the type: a no passes it too.
+            self.note_literals(value, literals)
+            self.record("verdict_key", value)
         elif isinstance(operator, ast.NotEq | ast.IsNot | ast.NotIn):
             return negated(self.equals(value, literals))
         else:
