@@ -131,7 +131,8 @@ def _answers(
             problems.append(f"[graph.{name}]: {_not_loaded(name, graphs)}")
         for gate, table in _answer_tables(graph_table).items():
             heading = f"graph.{name}" if gate is None else f"graph.{name}.gate.{gate}"
-            problems += [f"[{heading}]: {cause}" for cause in _answer_problems(table)]
+            causes = _answer_problems(table, is_for_a_gate=gate is not None)
+            problems += [f"[{heading}]: {cause}" for cause in causes]
             answers[name, gate] = table.get("answers")
     return answers
 
@@ -183,9 +184,14 @@ def _answer_tables(table: Json) -> dict[str | None, JsonObject]:
     return tables
 
 
-def _answer_problems(table: JsonObject) -> Iterator[str]:
+def _answer_problems(table: JsonObject, *, is_for_a_gate: bool) -> Iterator[str]:
     for key in table.keys() - {"answers"}:
-        yield _unknown(key, ["answers", "gate", *RemoteGraph.model_fields])
+        if is_for_a_gate:
+            yield _unknown(key, ["answers"])
+        elif key == "gate":  # `_answer_tables` leaves it here only if it is not a table
+            yield "gate: write [graph.NAME.gate.GATE], and put the gate's answers under it"
+        else:
+            yield _unknown(key, ["answers", "gate", *RemoteGraph.model_fields])
     match table.get("answers"):
         case "text" | "verdict":
             pass
