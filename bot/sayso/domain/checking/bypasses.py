@@ -45,13 +45,7 @@ def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str
     """
     search = _Search(layout, gate, gates)
     approved = try_answer(layout, gate, yes, search.earlier)
-    if no is not CANCELS:
-        refused = try_answer(layout, gate, no, search.earlier)
-    elif len(layout.steps[gate].choices) > 1:
-        # Its author wrote a branch for a no, and what all branches share was not meant to be gated.
-        refused = try_answer(layout, gate, UNKNOWN, search.earlier)
-    else:
-        refused = Trial()  # nothing runs after a cancel
+    refused = _try_no(layout, gate, no, search.earlier)
 
     # What may happen after a yes, less what is sure to happen after a no.
     only_on_yes = _runs_and_acts(approved.possible) - _runs_and_acts(refused.certain)
@@ -59,6 +53,16 @@ def bypasses(layout: Layout, gate: str, yes: Any, no: Any, gates: Collection[str
     gated = {node for node, _ in only_on_yes} & may_be_gated
     edges = [*search.edges_into(gated, cancels=no is CANCELS), *search.edges_from_the_gate()]
     return list(dict.fromkeys(edges))
+
+
+def _try_no(layout: Layout, gate: str, no: Any, until: Collection[str]) -> Trial:
+    """Returns what follows a no, which is what the gate was not meant to hold back."""
+    if no is not CANCELS:
+        return try_answer(layout, gate, no, until)
+    if len(layout.steps[gate].choices) > 1:
+        # Its author wrote a branch for a no, and what all branches share was not meant to be gated.
+        return try_answer(layout, gate, UNKNOWN, until)
+    return Trial()  # nothing runs after a cancel
 
 
 def _runs_and_acts(events: frozenset[Event]) -> set[tuple[str, str]]:
@@ -101,21 +105,22 @@ class _Search:
         # The nodes that a run can reach with nobody asked, each with its distance from START.
         unasked = self._layout.reached([START], avoiding={*self._barriers, *gated})
         has_branches = len(steps[self._gate].choices) > 1
+        # A gate that cannot be reached counts as further away than any node.
+        gate_distance = self._distances.get(self._gate, len(steps))
         for source in unasked:
             for target in sorted(steps[source].successors & gated):
                 if self._waits_for_the_gate(source, target, unasked):
                     continue
                 # Whether the target is one of the gate's own branches.
                 is_branch = has_branches and target in steps[self._gate].successors
-                is_chosen = not self._is_accidental(source, target, gated, is_branch=is_branch)
                 # LangGraph runs nodes in rounds, and starts no later round while a gate waits. So
                 # if the source is no nearer to START than the gate, the target waits too, and a
                 # cancel stops it. An edge into one of the gate's own branches is reported anyway.
-                # A gate that cannot be reached counts as further away than any node.
-                gate_distance = self._distances.get(self._gate, len(steps))
                 is_stopped_by_cancel = cancels and unasked[source] >= gate_distance
-                if is_branch or not is_stopped_by_cancel:
-                    yield Bypass(self._gate, source, target, is_chosen)
+                if is_stopped_by_cancel and not is_branch:
+                    continue
+                is_accidental = self._is_accidental(source, target, gated, is_branch=is_branch)
+                yield Bypass(self._gate, source, target, is_chosen=not is_accidental)
 
     def edges_from_the_gate(self) -> Iterator[Bypass]:
         """Yields the unconditional edges into nodes that the gate means to start only sometimes.

@@ -90,7 +90,7 @@ class _Walk:
         self.effects: set[Hashable] = set()
         self.asks = False
         self.payload: Any = UNKNOWN
-        self._unknown_tests = 0
+        self._assumptions_used = 0
 
     def run(self, function: Function, state: PartlyKnown) -> Path:
         result = None
@@ -110,10 +110,10 @@ class _Walk:
         """Returns the value's truth, or this path's assumption about it if that is unknown."""
         if not values.is_opaque(value):
             return bool(value)
-        if self._unknown_tests == len(self.assumptions):
+        if self._assumptions_used == len(self.assumptions):
             self.assumptions.append(True)
-        assumed = self.assumptions[self._unknown_tests]
-        self._unknown_tests += 1
+        assumed = self.assumptions[self._assumptions_used]
+        self._assumptions_used += 1
         return assumed
 
 
@@ -171,11 +171,11 @@ class _Frame:
                 self._match(statement)
             case ast.With(items=items, body=body) | ast.AsyncWith(items=items, body=body):
                 for item in items:
-                    self._skip(item)
+                    self._record_unmodelled(item)
                 self._walk.effects.add(statement)
                 self._block(body)
             case _:
-                self._skip(statement)
+                self._record_unmodelled(statement)
 
     def _match(self, statement: ast.Match) -> None:
         subject = self._value(statement.subject)
@@ -198,7 +198,7 @@ class _Frame:
                 return True
         raise _CannotFollow
 
-    def _skip(self, node: ast.AST) -> None:
+    def _record_unmodelled(self, node: ast.AST) -> None:
         """Records code that is not modelled as an effect, and forgets the values it may change.
 
         Raises _CannotFollow if that code may return, raise, ask or assign to an outer name.
@@ -208,7 +208,8 @@ class _Frame:
                 raise _CannotFollow
             if isinstance(part, ast.Name):
                 is_mutable = isinstance(self._names.get(part.id), dict | list)
-                if is_mutable or not isinstance(part.ctx, ast.Load):
+                is_assigned_or_deleted = not isinstance(part.ctx, ast.Load)
+                if is_mutable or is_assigned_or_deleted:
                     self._names[part.id] = UNKNOWN
         self._walk.effects.add(node)
 
@@ -221,7 +222,7 @@ class _Frame:
             ):
                 self._names[name][key] = value
             case _:
-                self._skip(target)
+                self._record_unmodelled(target)
 
     def _holds(self, test: ast.expr) -> bool:
         return self._walk.is_true(self._value(test))
@@ -235,11 +236,11 @@ class _Frame:
             case ast.Name(id=name) if name in self._names:
                 result = self._names[name]
             case ast.Name():
-                result = self._global(node)
+                result = self._module_value(node)
             case ast.Attribute(value=owner, attr=name):
                 owner_value = self._value(owner)
                 if owner_value is UNKNOWN:
-                    result = self._global(node)
+                    result = self._module_value(node)
                 else:
                     result = values.attribute(owner_value, name)
             case ast.Subscript(value=container, slice=key):
@@ -270,10 +271,10 @@ class _Frame:
                     if isinstance(part, ast.expr):
                         self._value(part)
             case _:
-                self._skip(node)
+                self._record_unmodelled(node)
         return result
 
-    def _global(self, node: ast.expr) -> Any:
+    def _module_value(self, node: ast.expr) -> Any:
         """Returns what a module-level name holds, if it is a class or strings, or else UNKNOWN.
 
         A module's flags and numbers are not trusted, since they may differ where the graph is
@@ -284,11 +285,7 @@ class _Frame:
             return values.CLASSES.get(resolved.name, UNKNOWN)
         if isinstance(resolved, str) and resolved:
             return resolved
-        if (
-            isinstance(resolved, list)
-            and resolved
-            and all(isinstance(item, str) for item in resolved)
-        ):
+        if _is_list_of_strings(resolved):
             return frozenset(resolved)
         return UNKNOWN
 
@@ -299,7 +296,7 @@ class _Frame:
             value = self._value(value_node)
             if isinstance(key, str):
                 result[key] = value
-            else:  # it may replace any of the keys before it
+            else:  # a `**` or an unknown key may replace any of the keys before it
                 spread = value if key_node is None and isinstance(value, dict) else {}
                 result = PartlyKnown(spread)
         return result
@@ -326,8 +323,8 @@ class _Frame:
             # A helper may be wrapped in code that is not seen, so its call counts as an effect.
             self._walk.effects.add(call)
             return _Frame(self._walk, callee, self._depth + 1).call(arguments, keywords)
-        self._skip(call)
-        self._walk.effects.add((call, repr([arguments, keywords])))
+        self._record_unmodelled(call)
+        self._record_call(call, arguments, keywords)
         return UNKNOWN
 
     def _is_worth_entering(
@@ -337,6 +334,7 @@ class _Frame:
         if self._depth == _MAX_DEPTH:
             return False
         passed = [*arguments, *keywords.values()]
+        # An empty dict is usually a state of which nothing is known.
         is_given_data = any(value is not UNKNOWN and value != {} for value in passed)
         return is_given_data or any(map(_asks, ast.walk(helper.tree)))
 
@@ -359,8 +357,17 @@ class _Frame:
             return values.apply(values.PURE_FUNCTIONS[name], *arguments)
         # `print(..., file=...)` may write anywhere.
         if name not in _HARMLESS or "file" in keywords:
-            self._walk.effects.add((call, repr([arguments, keywords])))
+            self._record_call(call, arguments, keywords)
         return UNKNOWN
+
+    def _record_call(self, call: ast.Call, arguments: list[Any], keywords: dict[str, Any]) -> None:
+        """Records a call as an effect. The same call with other values is another effect."""
+        self._walk.effects.add((call, repr([arguments, keywords])))
+
+
+def _is_list_of_strings(value: Any) -> bool:
+    """Returns whether the value is a list that has at least one string, and nothing else."""
+    return isinstance(value, list) and bool(value) and all(isinstance(item, str) for item in value)
 
 
 def _asks(node: ast.AST) -> bool:

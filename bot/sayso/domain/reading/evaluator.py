@@ -52,7 +52,7 @@ _DECIDING_PATHS = (("approved",), ("decision",))
 _NO_DECISIONS = {"reject", "respond"}
 """The decisions that mean no."""
 _USE_OF_A_BRANCH: dict[str, UseKind] = {"truth": "detects_no", "truth_of_reject": "detects_reject"}
-"""What a branch on a value of each form is. "truth_of_reject" takes a response for a yes."""
+"""The use that a branch on each form records. "truth_of_reject" takes a response for a yes."""
 
 
 class Evaluator:
@@ -81,7 +81,8 @@ class Evaluator:
             return None
         if value.is_truth:
             return value
-        if value.form == "same" and value.path in [(), ("approved",)]:
+        is_whole_or_approved = value.path in (WHOLE.path, APPROVED.path)
+        if value.form == "same" and is_whole_or_approved:
             return replace(value, form="truth")
         if value.form == "text":  # `if answer.strip():` only checks that the text is not empty
             self.record("validated", value)
@@ -115,16 +116,8 @@ class Evaluator:
             return value
         if isinstance(parent(operation), ast.Expr):  # as in `reply and refund()`
             self.branch(value)
-        elif isinstance(operation.op, ast.Or) and not value.inside:  # as in `reply or "yes"`
-            is_test = operation is getattr(parent(operation), "test", None)
-            has_default = any(
-                isinstance(later, ast.Constant | ast.Dict) for later in later_operands
-            )
-            # A no is false, so `x = reply or other` gives `other`. That is harmless in a condition,
-            # and for a boolean or a key, unless a literal default could stand in for the no.
-            loses_the_answer = not (is_test or value.is_truth or value.path)
-            if has_default or loses_the_answer:
-                self.record("replaced", value)
+        elif _may_replace_a_no(operation, later_operands, value):  # as in `reply or "yes"`
+            self.record("replaced", value)
         return value
 
     def comparison(
@@ -310,6 +303,20 @@ class Evaluator:
             self.content(value, json_type)
 
 
+def _may_replace_a_no(operation: ast.BoolOp, later_operands: list[ast.expr], value: Value) -> bool:
+    """Returns whether an `or` may give one of its later operands in place of a no.
+
+    A no is false, so `x = reply or other` gives `other`. That is harmless in a condition, and for a
+    boolean or a key, unless a literal default could stand in for the no.
+    """
+    if not isinstance(operation.op, ast.Or) or value.inside:
+        return False
+    has_default = any(isinstance(later, ast.Constant | ast.Dict) for later in later_operands)
+    is_condition = operation is getattr(parent(operation), "test", None)
+    is_boolean_or_key = value.is_truth or bool(value.path)
+    return has_default or not (is_condition or is_boolean_or_key)
+
+
 def _class_names(classes: ast.expr, scope: Scope) -> set[str]:
     """Returns the names of the classes that `isinstance` is given, with "" for unknown ones."""
     names = set()
@@ -327,14 +334,20 @@ def _withholds_nothing(statement: ast.If, value: Value) -> bool:
     """
     if all(map(syntax.only_logs, [*statement.body, *statement.orelse])):
         return True
-    # The rest looks for `if answer: state.update(answer)`, or `if answer: result = answer`.
+    return value == WHOLE and _only_keeps_what_it_tests(statement)
+
+
+def _only_keeps_what_it_tests(statement: ast.If) -> bool:
+    """Returns True for `if answer: state.update(answer)`, and for `if answer: result = answer`."""
     parts = [part for inner in statement.body for part in ast.walk(inner)]
     calls = {syntax.callee_name(part) for part in parts if isinstance(part, ast.Call)}
-    # The body uses the tested variable whole, and not just a key of it or its text.
-    keeps_the_answer = any(
+    if statement.orelse or not calls <= {"update"}:
+        return False
+    # The body must use the tested variable whole, and not just a key of it or its text.
+    tested_name = getattr(statement.test, "id", None)
+    return any(
         isinstance(part, ast.Name)
-        and part.id == getattr(statement.test, "id", None)
+        and part.id == tested_name
         and not isinstance(parent(part), ast.Subscript | ast.Attribute | ast.FormattedValue)
         for part in parts
     )
-    return keeps_the_answer and value == WHOLE and not statement.orelse and calls <= {"update"}

@@ -177,7 +177,7 @@ class Flow:
             if parameter is None:
                 self._evaluator.escape(value)
             elif not scope.is_inside(callee):  # a recursive call is not entered again
-                self._enter(parameter, value, Scope(callee, caller=(scope, call)))
+                self._follow_parameter(parameter, value, Scope(callee, caller=(scope, call)))
         elif receiver and name in ("append", "add", "extend", "update"):
             self._store_in_target(receiver, call, _container_after(name, position, value), scope)
         elif receiver and name == "get":  # `routes.get(answer)` compares it with each key
@@ -199,7 +199,7 @@ class Flow:
             return known_calls.builtin(self._evaluator, callee.name, call, position, value, scope)
         return None
 
-    def _enter(self, parameter: ast.arg, value: Value, scope: Scope) -> None:
+    def _follow_parameter(self, parameter: ast.arg, value: Value, scope: Scope) -> None:
         """Follows the value into the scope's function, where `parameter` receives it."""
         tree = scope.function.tree
         if parameter is tree.args.vararg:
@@ -211,8 +211,10 @@ class Flow:
     def _return(self, statement: ast.AST, value: Value, scope: Scope) -> None:
         """Follows a returned value to whatever called the function."""
         tree = scope.function.tree
-        if tree not in (statement, syntax.enclosing_function(statement)):
-            self._evaluator.escape(value)  # from a function that is defined inside this one
+        # For a lambda, which has no `return`, `statement` is the function itself.
+        is_from_inner_function = tree not in (statement, syntax.enclosing_function(statement))
+        if is_from_inner_function:
+            self._evaluator.escape(value)
             return
         self._evaluator.annotated(getattr(tree, "returns", None), value)
         if scope.caller:
@@ -223,7 +225,7 @@ class Flow:
         elif scope.role == "router":
             self._route(value, scope)
         elif scope.role == "entrypoint":  # LangGraph's `@entrypoint`, whose result ends the run
-            self._output(value, scope)
+            self._end_run_with(value, scope)
         elif scope.role == "tool" and value.is_raw:  # a model reads a tool's result as text
             self._evaluator.content(value)
         else:
@@ -273,9 +275,8 @@ class Flow:
             case ast.Name(id=name) if name != "self" and not syntax.is_shared(target):
                 self._follow_name(place, name, value, scope)
             case ast.Subscript():
-                self._store_in_target(
-                    target.value, place, value.within(key_of(target.slice, scope)), scope
-                )
+                container = value.within(key_of(target.slice, scope))
+                self._store_in_target(target.value, place, container, scope)
             case ast.Attribute():
                 self._store_in_target(target.value, place, value.within(target.attr), scope)
             case _:
@@ -301,25 +302,31 @@ class Flow:
             self._evaluator.into_text(item)
             return
         # A declared type describes the key's value or its list's items, and nothing in a dict.
-        if item.is_raw and set(update.inside[1:]) <= {ANY_KEY}:
+        is_value_or_list_item = set(update.inside[1:]) <= {ANY_KEY}
+        if item.is_raw and is_value_or_list_item:
             self._record_declared_type(key, item)
 
-        # A reducer may make anything of a bare value, but is taken to keep the items of a list or a
-        # dict. Pydantic, which validates some keys, may copy a no into a dict, and a dict is true.
-        state = update
-        if key in self._downstream.reduced and len(update.inside) == 1:
-            state = replace(update, form="other")
-        elif key in self._downstream.validated and item == WHOLE:
-            state = replace(update, form="copy")
+        state = self._state_after(update)
         if self._downstream.is_last:
-            self._output(state, scope)
+            self._end_run_with(state, scope)
         for reader in self._downstream.readers(key):
             # A reader takes the state as its first parameter. It is None if it has no source.
             parameter = reader.function.parameter(0) if reader else None
             if reader and parameter:
-                self._enter(parameter, state, reader)
+                self._follow_parameter(parameter, state, reader)
             else:
                 self._evaluator.escape(state)
+
+    def _state_after(self, update: Value) -> Value:
+        """Returns what the state holds of the answer once LangGraph has applied a node's update."""
+        key, *inner_keys = update.inside
+        # A reducer may make anything of a bare value, but is taken to keep a container's items.
+        if key in self._downstream.reduced and not inner_keys:
+            return replace(update, form="other")
+        # Pydantic, which validates some keys, may copy a no into a dict, and a dict is true.
+        if key in self._downstream.validated and replace(update, inside=()) == WHOLE:
+            return replace(update, form="copy")
+        return update
 
     def _record_declared_type(self, key: Key, item: Value) -> None:
         """Records what the state's schema expects of the item that is stored under `key`."""
@@ -330,12 +337,18 @@ class Flow:
             # Pydantic would refuse a verdict here, so the yes to send is `True`.
             self._evaluator.record("compared", item, detail=True)
 
-    def _output(self, value: Value, scope: Scope) -> None:
+    def _end_run_with(self, value: Value, scope: Scope) -> None:
         """Follows a value that the run ends with, such as `{"approved": bool(answer)}`.
 
         Reporting the verdict counts as detecting a no, provided that the function makes no call
         after the `interrupt()` that might be the action.
         """
+        reports_the_verdict = value.is_truth or value.path == ("approved",)
+        if reports_the_verdict and not self._may_act_after_asking(scope):
+            self._evaluator.record("detects_no", value)
+
+    def _may_act_after_asking(self, scope: Scope) -> bool:
+        """Returns whether a call that is not about the answer may follow the `interrupt()`."""
         followed = {node for node, _, _ in self._seen}
         parts = list(ast.walk(scope.function.tree))
         # If the `interrupt()` is in another function, any call in this one may come after it.
@@ -344,9 +357,8 @@ class Flow:
             if isinstance(part, ast.Call) and part.lineno >= first_line:
                 receiver = getattr(part.func, "value", None)
                 if part not in followed and receiver not in followed:
-                    return  # this call is not about the answer, so it may be the action
-        if value.is_truth or value.path == ("approved",):
-            self._evaluator.record("detects_no", value)
+                    return True
+        return False
 
 
 def _is_condition_of(outer: ast.AST, node: ast.AST) -> bool:

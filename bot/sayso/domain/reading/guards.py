@@ -57,14 +57,15 @@ def compare(
     reaches_a_key = False
     for scope, values in values_by_scope.items():
         body = syntax.listed(scope.function.tree.body)
-        is_same = []
+        is_same_for_a_decision = False
         for decision in decisions:
             false_no = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=False)
             true_no = _Simplifier(values, dict_checks, names_a_no, decision, no_is_true=True)
-            is_same.append(false_no.simplify_body(body) == true_no.simplify_body(body))
+            if false_no.simplify_body(body) == true_no.simplify_body(body):
+                is_same_for_a_decision = True
             if true_no.has_read_a_key:
                 reaches_a_key = True
-        if not any(is_same):
+        if not is_same_for_a_decision:
             differs = True
     if not differs:
         return "agree"
@@ -130,7 +131,7 @@ class _Simplifier:
         return [[ast.If, test, self._block(statement.body), self._block(statement.orelse)]]
 
     def _simplify(self, node: Any) -> Any:
-        """Simplifies a node or a node's field. A case that does not return goes on to the end."""
+        """Simplifies a node or a node's field."""
         match node:
             case list():
                 return self._block(node)
@@ -149,17 +150,21 @@ class _Simplifier:
                 test = self._test(node.test)
                 if isinstance(test, _Known):
                     return self._simplify(node.body if test.value else node.orelse)
+                return self._simplify_fields(node)
             case ast.AST():
-                pass
+                return self._simplify_fields(node)
             case _:  # a field that is no node, such as a variable's name
                 return node
-        parts = [self._child(name, child) for name, child in ast.iter_fields(node)]
+
+    def _simplify_fields(self, node: ast.AST) -> Any:
+        """Returns the node's type and its simplified fields, or a `_Known` if a no settles it."""
+        parts = [self._simplify_field(name, child) for name, child in ast.iter_fields(node)]
         known = self._known(node)
         if known and _has_a_conditional_part(node):
             self.conditional_parts.append(parts)
         return known or [type(node), *parts]
 
-    def _child(self, name: str, child: Any) -> Any:
+    def _simplify_field(self, name: str, child: Any) -> Any:
         """Simplifies the field `name` of a node.
 
         Three of `ast`'s fields hold conditions: `test`, a comprehension's `ifs`, and the `guard` of
@@ -200,15 +205,15 @@ class _Simplifier:
         values = [value for value in self.values.get(node, ()) if not value.inside]
         # An expression can hold several tests of the answer. These sets have what its tests of a
         # key, and its tests of the answer's truth, give for a no: True only if they are negated.
-        by_key = {value.negated for value in values if _is_a_flag(value)}
-        by_truth = {value.negated for value in values if value.is_truth and not value.path}
+        key_results = {value.negated for value in values if _is_boolean_from_a_key(value)}
+        truth_results = {value.negated for value in values if value.is_truth and not value.path}
         # After `ok = bool(answer) and answer["approved"]`, `ok` holds both kinds. If they agree, it
         # counts as a test of the key, since `_operands` has dealt with the guard in the assignment.
-        if len(by_key) == 1 and by_truth <= by_key:
+        if len(key_results) == 1 and truth_results <= key_results:
             self.has_read_a_key = True
-            return _Known(by_key.pop())
-        if by_truth:
-            is_negated = by_truth.pop()
+            return _Known(key_results.pop())
+        if truth_results:
+            is_negated = truth_results.pop()
             return _Known(not self.no_is_true if is_negated else self.no_is_true)
         if any(value.is_raw and value.path == ("decision",) for value in values):
             self.has_read_a_key = True
@@ -242,6 +247,6 @@ def _has_a_conditional_part(node: ast.AST) -> bool:
     return any(isinstance(part, conditionals) for part in ast.walk(node))
 
 
-def _is_a_flag(value: Value) -> bool:
+def _is_boolean_from_a_key(value: Value) -> bool:
     """Returns whether the value is a boolean that comes from a key of the answer."""
     return value == APPROVED or (value.is_truth and bool(value.path))

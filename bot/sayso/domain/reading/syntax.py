@@ -146,10 +146,11 @@ def _scan(nodes: Sequence[ast.AST], name: str) -> tuple[list[ast.Name], bool]:
         if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load):
             reads.append(node)
         if isinstance(node, Definition) and _has_parameter(node, name):
-            continue
+            continue  # in there, the name means the parameter
         has_a_header = isinstance(node, ast.If | ast.While | ast.For)
         for field, content in ast.iter_fields(node):
             children = [child for child in listed(content) if isinstance(child, ast.AST)]
+            # An inner block may not run, so the value survives whatever that block assigns.
             inner_reads, _ = _scan(children, name)
             reads += inner_reads
             if has_a_header and field in ("test", "target") and _assigns(content, name):
@@ -188,8 +189,7 @@ def reads_after(start: ast.AST, name: str) -> list[ast.Name]:
 def _following(child: ast.AST, outer: ast.AST) -> list[ast.AST]:
     """Returns the parts of `outer` that can run after `child`."""
     if isinstance(outer, ast.If | ast.While | ast.IfExp) and child is outer.test:
-        # Each branch is wrapped, so that a `return` in one does not hide the other.
-        return [ast.If(ast.Constant(True), listed(outer.body), listed(outer.orelse))]
+        return [_as_alternatives(listed(outer.body), listed(outer.orelse))]
     if isinstance(outer, _COMPREHENSIONS):
         return [part for part in ast.iter_child_nodes(outer) if part is not child]
     if isinstance(outer, ast.comprehension) and child not in outer.ifs:
@@ -203,12 +203,17 @@ def _following(child: ast.AST, outer: ast.AST) -> list[ast.AST]:
                 rest += [*outer.orelse, *outer.finalbody]
             return rest
     if isinstance(outer, ast.For | ast.AsyncFor):
-        return [ast.If(ast.Constant(True), outer.body, outer.orelse)]
+        return [_as_alternatives(outer.body, outer.orelse)]
     if isinstance(outer, ast.match_case):
         return [outer.guard, *outer.body] if outer.guard else list(outer.body)
     if isinstance(outer, ast.Match):
         return list(outer.cases)
     return []
+
+
+def _as_alternatives(body: list[ast.stmt], orelse: list[ast.stmt]) -> ast.If:
+    """Wraps two blocks in an `if`, so that to `_scan` a `return` in one does not hide the other."""
+    return ast.If(ast.Constant(True), body, orelse)
 
 
 def listed(branch: Any) -> list[Any]:
