@@ -81,17 +81,22 @@ _OPTION = regex.compile(
 )
 # A name and a value as two keys, as in Kubernetes: `name: DB_PASSWORD`, then `value: ...`.
 _PAIR = regex.compile(r"""name"?: ?"?([\w-]{3,60})"?,?\s{0,40}"?value"?: ?""", regex.IGNORECASE)
-# The start of a sentence that gives a credential, such as "the password for staging is". Its lines
-# match, in order: the noun, which is the group, with any `**` of bold text (two lines); a few words
-# such as "for staging"; a verb such as "was reset to"; or else a colon, a dash or, after "key",
-# nothing, and then the space before the value.
-_PHRASE = regex.compile(
+# The noun of a sentence that gives a credential, as a group, and then any `**` of bold text.
+_NOUN = (
     r"\b(pass(?:word|phrase|code)|pwd?|pin|token|secret|(?:api|access|secret|private|licen[cs]e"
     r"|signing|encryption|recovery|master|new|your) key)\b\**+"
-    r"(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}+){1,4}?)??"
-    r"(?:(?: (?:is|was|will be|has been|to))(?: now| still)?(?: (?:set|reset|changed) to)?:?"
-    r"|:\**+| [-\N{EN DASH}\N{EM DASH}=]|(?<= key))(?: {1,4}+|(?<=:)\n{1,2}+ {0,8}+)",
-    regex.IGNORECASE,
+)
+# A few words after the noun, such as "for staging", or none.
+_WHAT_IT_IS_FOR = r"(?: (?:for|of|on|to)(?: [\w@.'-]{1,40}+){1,4}?)??"
+# A verb such as "is" or "was reset to".
+_VERB = r"(?: (?:is|was|will be|has been|to))(?: now| still)?(?: (?:set|reset|changed) to)?:?"
+# What stands in place of a verb: a colon, a dash, `=` or, after "key", nothing.
+_IN_PLACE_OF_VERB = r":\**+| [-\N{EN DASH}\N{EM DASH}=]|(?<= key)"
+# A few spaces or, after a colon, the move to a new line.
+_GAP_BEFORE_VALUE = r"(?: {1,4}+|(?<=:)\n{1,2}+ {0,8}+)"
+# The start of a sentence that gives a credential, such as "the password for staging is".
+_PHRASE = regex.compile(
+    rf"{_NOUN}{_WHAT_IT_IS_FOR}(?:{_VERB}|{_IN_PLACE_OF_VERB}){_GAP_BEFORE_VALUE}", regex.IGNORECASE
 )
 # Code that stands where a value would, such as `None` or `settings.password`.
 _EXPRESSION = re.compile(
@@ -106,9 +111,9 @@ _PLACEHOLDER = re.compile(
 )
 # A date, an email address or a URL.
 _DATE_OR_ADDRESS = re.compile(r"[0-9]{4}-[0-9]{2}-.*|[\w.+-]+@[\w-]+\.[a-z.]+|\w+://.*")
-# These two match the text just before a name. The first finds a call of a shell, such as `bash `,
-# and the second finds what sets a variable, such as `setenv `, `ENV ` or `setdefault("`.
+# Matches the text just before a name, if that is a call of a shell, such as `bash `.
 _IN_CALL_OF_SHELL = re.compile(r"""\b(ba|z)?sh [^\n;'"]*"?\Z""")
+# Matches the text just before a name, if that sets a variable: `setenv `, `ENV ` or `setdefault("`.
 _SETS_A_VARIABLE = re.compile(r"(\b(set|setx|setenv|ENV|config) [\w.]*|(env|default)\(.)\Z")
 # People choose passwords and PINs, so unlike tokens and keys these need not look random.
 _NAME_OF_PASSWORD = re.compile(r"(?i)(pass(word|wd|phrase|code)?|pwd?|pin)$")
@@ -189,8 +194,9 @@ class Place:
         if not _NAME_OF_PASSWORD.search(self.name):  # so it is a token, a key or a secret
             is_long = len(value) >= _SHORTEST_KEY and not _IDENTIFIER.fullmatch(value)
             return looks_generated(value) or (is_long and looks_random(value))
-        # A PIN such as `4821`, or a passphrase such as `correct-horse-battery-staple`.
-        if is_quoted or re.fullmatch(r"[0-9]{4,}|[a-z]+(-[a-z]+){3,}", value):
+        is_pin = re.fullmatch(r"[0-9]{4,}", value)
+        is_passphrase = re.fullmatch(r"[a-z]+(-[a-z]+){3,}", value)  # as in `red-fox-tin-cup`
+        if is_quoted or is_pin or is_passphrase:
             return True
         # Letters with a digit, as in `hunter2`, or with a symbol inside, as in `p@ssword`.
         is_mixed = re.search("[A-Za-z]", value) and re.search(r"[0-9]|\w[!@#$%^&*]+\w", value)

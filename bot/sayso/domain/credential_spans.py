@@ -84,12 +84,20 @@ _REST_OF_LINE = re.compile(r"(?:(?! #)[^\n]){1,200}+(?<! )")
 # The start of a command substitution that names a program, such as `$(cat x)`, `$(whoami)` or
 # `$(./run)`, or the same in backticks. A `$(` that is in a random key by chance seldom matches.
 _SUBSTITUTED_COMMAND = r"(?:\$\(|`)(?:[a-z]{2,}+ |[a-z]{4,}+[)`]|[~.]*+/)"
-# Text that clearly is not part of the value before it. The first line matches closing punctuation
-# such as `), `, a closing tag, a next setting such as `;User=`, and a substitution. The second
-# matches a next command or a redirection, such as `;make`, `|./run`, `>out.txt` or `&curl x`.
+# Text that clearly is not part of the value before it.
 _AFTER_VALUE = re.compile(
-    rf"""[;&|,)\]}}>]*+(?:\s|$|["'`](?!\w)|\\[nrt"'\s])|</|[;,]\w++=|{_SUBSTITUTED_COMMAND}"""
-    r"|(?:;|\|\|?|&&|[<>]{1,2})(?:[a-z][a-z0-9_.-]++(?![^\s;|\"'])|[~.]*+/)|&[a-z]{2,}+ "
+    "|".join(
+        [
+            # Closing punctuation, such as `), `.
+            r"""[;&|,)\]}>]*+(?:\s|$|["'`](?!\w)|\\[nrt"'\s])""",
+            r"</",  # a closing tag
+            r"[;,]\w++=",  # a next setting, such as `;User=`
+            _SUBSTITUTED_COMMAND,
+            # A next command or a redirection, such as `;make`, `|./run` or `>out.txt`.
+            r"(?:;|\|\|?|&&|[<>]{1,2})(?:[a-z][a-z0-9_.-]++(?![^\s;|\"'])|[~.]*+/)",
+            r"&[a-z]{2,}+ ",  # a command after a single `&`, such as `&curl x`
+        ]
+    )
 )
 # The start of code that fetches a value, such as `get_token(` or `os.environ[`.
 _CALL = re.compile(r"(?:[a-z_][\w.]*+|[A-Za-z_.]*+)[(\[{]")
@@ -242,36 +250,39 @@ class _Values:
 
     def _rest_of_setting(self, place: Place) -> Span | None:
         """Finds a value with spaces and no quotes of its own, as in `-e "PASSWORD=a b"` or YAML."""
-        if place.separator == "=" and _BEFORE_QUOTED_SETTING.search(place.before):
-            # The value ends with the string that holds the whole setting. If there is no such end
-            # nearby, the value is left empty, and fails the test of `is_words` below.
-            region = self._quoting.region_at(place.start)
-            end = place.start
-            if region and region.end - place.start < _LONGEST_SETTING:
-                end = region.end
-            may_hide = self._quoting.is_inert_word(place.start, end)
-        # A name with a first capital, as in `Password: see the wiki`, starts a line of prose.
-        elif place.separator == ": " and place.starts_line and not place.name.istitle():
-            line = _REST_OF_LINE.match(self._text, place.start)
-            end = line.end() if line else place.start
-            # In code the later words could run, and only a password or passphrase has spaces.
-            may_hide = self._use == "data" and "pass" in place.name.lower()
-        else:
+        end = self._end_of_setting(place)
+        if end is None:
             return None
         value = self._text[place.start : end]
         is_words = " " in value and re.fullmatch(rf"\w(?:{_INERT}|[ ,])*+", value)
-        if not (may_hide and is_words) or reads_as_command(value):
+        if not is_words or reads_as_command(value):
             return None
         is_credential = self._holds_credential(place, place.start, end, is_quoted=True)
         return (place.start, end) if is_credential else None
 
+    def _end_of_setting(self, place: Place) -> int | None:
+        """Returns where a setting's value ends, or None unless it may be hidden past a space."""
+        if place.separator == "=" and _BEFORE_QUOTED_SETTING.search(place.before):
+            # The value ends with the string that holds the whole setting.
+            region = self._quoting.region_at(place.start)
+            if not region or region.end - place.start >= _LONGEST_SETTING:
+                return None
+            return region.end if self._quoting.is_inert_word(place.start, region.end) else None
+        # A name with a first capital, as in `Password: see the wiki`, starts a line of prose.
+        is_yaml = place.separator == ": " and place.starts_line and not place.name.istitle()
+        # In code the later words could run, and only a password or passphrase has spaces.
+        if is_yaml and self._use == "data" and "pass" in place.name.lower():
+            line = _REST_OF_LINE.match(self._text, place.start)
+            return line.end() if line else None
+        return None
+
     def _bare(self, place: Place) -> Span | None:
         """Returns the part of an unquoted value to hide, if any."""
         start = place.start
-        # A quote here opens no value that `_value_at` could read. The slice is "" at the end of the
-        # text, which also counts as `in`.
-        if start < self._long_word_end or self._text[start : start + 1] in "\"'`":
+        if start < self._long_word_end or start >= len(self._text):
             return None
+        if self._text[start] in "\"'`":
+            return None  # this quote opens no value that `_value_at` could read
         inert_end = self._inert_end(start, len(self._text))
         if inert_end - start > _LONGEST_WORD:
             # Later places within this word are skipped, or each would scan the word again.

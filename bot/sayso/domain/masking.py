@@ -32,6 +32,8 @@ _SHORTEST_IN_PROSE = 6  # anything shorter turns up inside ordinary words and am
 _MOST_CANDIDATES = 10_000  # the hidden values that `Masker.prose` considers
 _MOST_IN_PROSE = 1000  # of those, the ones that it searches the text for
 _MOST_REPEATS = 100  # the hidden values that `Masker.repeats` searches for
+_MOST_WORDS_IN_COMMAND = 99  # a longer list is not read as a command line
+_END_READ = 100  # how many characters are read at the end of a key or a path
 
 # Keys that stay visible even inside a secret object, such as `username` in `credentials`.
 _NAMES_SOMETHING = re.compile(
@@ -76,7 +78,7 @@ class Masker:
         known = [secret for secret in candidates if _SHORTEST_IN_PROSE <= len(secret) <= len(text)]
         for secret in sorted(known, key=len, reverse=True)[:_MOST_IN_PROSE]:
             text = text.replace(secret, MASK)
-        return self._within(text, use)
+        return self._mask_spans(text, use)
 
     def repeats(self, value: Json) -> Json:
         """Masks further copies of the hidden values that cannot be a word or a command."""
@@ -109,20 +111,25 @@ class Masker:
         if isinstance(value, dict):
             return self._object(value, is_secret, specs, root)
         if isinstance(value, list):
-            words = self._as_command(value)
             item_spec = resolve(_subschema(specs, "items"), root)
-            masked = []
-            previous = None
-            for item in words:
-                is_secret_item = is_secret or _follows_name(previous, item)
-                masked.append(self._walk(item, name, is_secret_item, use, item_spec, root))
-                previous = item
-            return masked
+            return self._list(value, name, is_secret, use, item_spec, root)
         if isinstance(value, str):
             return self._text(value, name, is_secret, use)
         if is_secret and not isinstance(value, bool | None):
             return MASK
         return value
+
+    def _list(
+        self, items: list[Json], name: str, is_secret: bool, use: Use, spec: Schema, root: Schema
+    ) -> list[Json]:
+        """Masks a list. `spec` is the schema of each item, and the rest is as in `_walk`."""
+        masked = []
+        previous = None
+        for item in self._as_command(items):
+            is_secret_item = is_secret or _follows_name(previous, item)
+            masked.append(self._walk(item, name, is_secret_item, use, spec, root))
+            previous = item
+        return masked
 
     def _object(
         self, value: JsonObject, is_secret: bool, specs: list[Schema], root: Schema
@@ -142,18 +149,19 @@ class Masker:
         """Masks a secret text up to any command in it. In other text, masks each credential."""
         if is_secret and (name == _MARKED or not is_public(name, text)):
             end = _end_of_secret(text)
-            self.hidden.add(text[:end])
-            rest = self._within(text[end:], "code")
-            return MASK + rest if end else rest
+            secret = text[:end]
+            self.hidden.add(secret)
+            command = self._mask_spans(text[end:], "code")
+            return (MASK + command) if secret else command
         # Under a key such as `access_key_id`, this is the half of an AWS key that is not secret.
         is_aws_id = text.startswith("AKIA") and text.isalnum() and snake_case(name).endswith("_id")
         if is_aws_id:
             return text
-        return self._within(text, use)
+        return self._mask_spans(text, use)
 
     def _as_command(self, words: list[Json]) -> list[Json]:
         """Masks a list such as `["mysql", "-phunter2"]` as one line. Other lists are unchanged."""
-        if not 1 < len(words) < 100:
+        if not 1 < len(words) <= _MOST_WORDS_IN_COMMAND:
             return words
         if not all(isinstance(word, str) and " " not in word for word in words):
             return words
@@ -162,10 +170,10 @@ class Masker:
         line = " ".join(words)
         # No shell reads these words, unless they name one.
         use: Use = "code" if Quoting(line).has_evaluator else "data"
-        masked = self._within(line, use).split(" ")
+        masked = self._mask_spans(line, use).split(" ")
         return masked if len(masked) == len(words) else words
 
-    def _within(self, text: str, use: Use) -> str:
+    def _mask_spans(self, text: str, use: Use) -> str:
         """Masks the credentials within a text."""
         parts = []
         position = 0
@@ -249,17 +257,22 @@ def _secret_mark(specs: list[Schema]) -> bool | None:
     return None
 
 
+def _snake_case_keys(value: JsonObject) -> dict[str, str]:
+    """Maps each key to the form in which patterns are matched: `apiKey` to `api_key`."""
+    return {key: snake_case(key[-_END_READ:]) for key in value}
+
+
 def _secret_keys(value: JsonObject, *, inside_secret: bool) -> set[str]:
     """Returns the keys of an object whose values are credentials."""
-    words = {key: snake_case(key[-100:]) for key in value}
+    snake_keys = _snake_case_keys(value)
     if inside_secret:
-        return {key for key in value if not _NAMES_SOMETHING.search(words[key])}
-    is_pair = any(_names_a_secret(words[key], part) for key, part in value.items())
+        return {key for key in value if not _NAMES_SOMETHING.search(snake_keys[key])}
+    is_pair = any(_names_a_secret(snake_keys[key], part) for key, part in value.items())
     return {
         key
         for key, part in value.items()
         if is_secret_name(key)
-        or (is_pair and words[key].endswith("value"))
+        or (is_pair and snake_keys[key].endswith("value"))
         or (isinstance(part, str) and is_doubtful_name(key) and looks_generated(part))
     }
 
@@ -273,14 +286,18 @@ def _names_a_secret(key: str, part: Json) -> bool:
 
 def _data_keys(value: JsonObject) -> set[str]:
     """Returns the keys whose text is a message, or goes into a file that is not a script."""
-    words = {key: snake_case(key[-100:]) for key in value}
-    contents = {key for key in value if _NAME_OF_CONTENT.search(words[key])}
-    paths = [part for key, part in value.items() if _NAME_OF_PATH.search(words[key])]
+    snake_keys = _snake_case_keys(value)
+    contents = {key for key in value if _NAME_OF_CONTENT.search(snake_keys[key])}
+    paths = [part for key, part in value.items() if _NAME_OF_PATH.search(snake_keys[key])]
     if paths:
-        is_data = all(isinstance(path, str) and _DATA_FILE.search(path[-100:]) for path in paths)
-        return contents if is_data else set()
-    messages = {key for key in value if _NAME_OF_MESSAGE.search(words[key])}
-    return messages | contents if _NAMES_OF_RECIPIENT & value.keys() else messages
+        return contents if all(map(_is_data_file, paths)) else set()
+    messages = {key for key in value if _NAME_OF_MESSAGE.search(snake_keys[key])}
+    has_recipient = not _NAMES_OF_RECIPIENT.isdisjoint(value)
+    return (messages | contents) if has_recipient else messages
+
+
+def _is_data_file(path: Json) -> bool:
+    return isinstance(path, str) and bool(_DATA_FILE.search(path[-_END_READ:]))
 
 
 def _end_of_secret(value: str) -> int:

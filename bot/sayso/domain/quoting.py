@@ -37,14 +37,20 @@ Examples are `$(ls)`, a backtick, `${x}`, Ruby's `#{x}` and PHP's `{$x}`.
 _IGNORES_QUOTES = re.compile(r"\{\{.*\}\}|\{%.*%\}|<%.*%>|\$[({]shell\s|\[.*(\$\(|`)")
 VARIABLE_AS_COMMAND = re.compile(r"""(?<![^\n;&|]) ?"?\$\{?\w++(?! =)""")
 """A variable at the start of a command, as in `$CMD x`. PHP's `$x = 1` does not match."""
-# An evaluator runs the text that it is given, so the quotes around that text protect nothing. This
-# matches a program such as `eval` or `bash` (but not `run.sh` or `shell=True`), a call such as
-# `system(`, the dot of `. ./script`, bash's `${x@P}`, `$SHELL`, and a variable used as a command.
+# An evaluator runs the text that it is given, so the quotes around that text protect nothing.
 _EVALUATOR = re.compile(
-    r"(?<![\w.-])(eval|(ba|z|da|k|fi|c|s|r|pw)?sh|su|source|xargs|watch|alias|trap|parallel|cmd"
-    r"|powershell|shell|tmux|screen|crontab|subprocess|Popen)(?![\w:-]| ?=)"
-    r"|\b(exec|execSync|system|popen)\(|(?<![^\n;&|]) ?\. |@P\}|\$\{?(SHELL|BASH|0)\b"
-    rf"|{VARIABLE_AS_COMMAND.pattern}"
+    "|".join(
+        [
+            # A program such as `eval` or `bash`, but not `run.sh` or `shell=True`.
+            r"(?<![\w.-])(eval|(ba|z|da|k|fi|c|s|r|pw)?sh|su|source|xargs|watch|alias|trap|parallel"
+            r"|cmd|powershell|shell|tmux|screen|crontab|subprocess|Popen)(?![\w:-]| ?=)",
+            r"\b(exec|execSync|system|popen)\(",  # a call, such as `system(`
+            r"(?<![^\n;&|]) ?\. ",  # the dot of `. ./script`
+            r"@P\}",  # bash's `${x@P}`
+            r"\$\{?(SHELL|BASH|0)\b",  # a variable that names the shell
+            VARIABLE_AS_COMMAND.pattern,
+        ]
+    )
 )
 # Ways to read a variable without naming it, such as `${!name}`, `$_`, `printenv` or `env | sh`.
 _READS_ANY_VARIABLE = re.compile(r"\$\{!|\$_\b|\b(printenv|environ)\b|\b(env|set|export) *[|>)`]")
@@ -68,13 +74,21 @@ _CONTINUES_CODE = re.compile(r"[\s;]|[)\]},+|].*[\s;.]")
 _PROGRAM = r"(?:[a-z][a-z_-]+[0-9.]{0,4}|[\w.~-]*/[\w./-]+)"
 # What a person would take for a command or its arguments, unlike the punctuation in a random key.
 _COMMAND = re.compile(
-    # A program after a separator or in a substitution: `;rm`, `&&make`, `$(id)`.
-    rf"(?:[;|`\n]|&&|[$<>]\()[ ({{]*+{_PROGRAM}(?![^\s;&|)`<>$])"
-    # After a single `&`, a program with arguments or of four or more characters: `&rm x`,
-    # `&reboot`.
-    rf"|&[ (]*+(?:{_PROGRAM}[ <>]|(?=[\w./~-]{{4}}){_PROGRAM}(?![^;&|)]))"
-    # In order: `; word`, ` -rf`, ` /etc`, `$IFS` used as a space, `{rm,x}` and `>/etc/x`.
-    r"|[;&|] ++[^\s=]++(?!=)|\s--?[A-Za-z]|\s[~.]{0,2}/|\$\{?IFS|\{\w++,|>[ >]*+[~./]"
+    "|".join(
+        [
+            # A program after a separator or in a substitution: `;rm`, `&&make`, `$(id)`.
+            rf"(?:[;|`\n]|&&|[$<>]\()[ ({{]*+{_PROGRAM}(?![^\s;&|)`<>$])",
+            # After a single `&`, a program with arguments or of four or more characters: `&rm x`,
+            # `&reboot`.
+            rf"&[ (]*+(?:{_PROGRAM}[ <>]|(?=[\w./~-]{{4}}){_PROGRAM}(?![^;&|)]))",
+            r"[;&|] ++[^\s=]++(?!=)",  # a separator, a space and a word: `; word`
+            r"\s--?[A-Za-z]",  # an option: ` -rf`
+            r"\s[~.]{0,2}/",  # a path: ` /etc`
+            r"\$\{?IFS",  # `$IFS`, which stands for a space
+            r"\{\w++,",  # braces, which a shell turns into words: `{rm,x}`
+            r">[ >]*+[~./]",  # a redirection: `>/etc/x`
+        ]
+    )
 )
 
 
@@ -119,9 +133,8 @@ class Quoting:
             return False
         if _CONTINUES_CODE.match(value):
             return False
-        if SUBSTITUTION.search(value) and any(
-            quoting._expands(region) for quoting, region in nesting
-        ):
+        is_expanded = any(quoting._expands(region) for quoting, region in nesting)
+        if is_expanded and SUBSTITUTION.search(value):
             return False
         if self._may_be_run_by_name(name, value):
             return False
@@ -129,7 +142,7 @@ class Quoting:
         around_string, string = innermost
         if not all(quoting._passes_on_once(region, value) for quoting, region in outer):
             return False
-        if around_string._evaluators_before(string):
+        if around_string._count_evaluators_before(string):
             return False
         if around_string._is_assigned(string) or around_string._goes_to_known_program(string):
             return True
@@ -157,7 +170,8 @@ class Quoting:
             return []
         if region.kind == "string" and region.start == start:
             # `_inside` turns `\"` into ` "`, so a nested string may end one character later.
-            is_whole = region.end == end or (self._depth and region.end == end + 1)
+            is_nested = self._depth > 0
+            is_whole = region.end == end or (is_nested and region.end == end + 1)
             return [(self, region)] if is_whole else []
         if self._depth == _MAX_DEPTH:
             return []
@@ -199,7 +213,7 @@ class Quoting:
         """
         if region.kind == "comment":
             return not reads_as_command(value)
-        if self._evaluators_before(region):
+        if self._count_evaluators_before(region):
             # An earlier argument could open a quote, since all are joined before they are read.
             is_only_argument = re.fullmatch(r"""[^'"$\\]+""", self._prefix(region))
             return len(self._evaluators) == 1 and bool(is_only_argument)
@@ -209,9 +223,8 @@ class Quoting:
 
     def _is_assigned(self, region: Region) -> bool:
         """Returns whether the region is the value of a variable, a keyword argument or a key."""
-        nearby = self._outside_regions[
-            max(0, region.opened_at - _LONGEST_PREFIX) : region.opened_at
-        ]
+        nearby_start = max(0, region.opened_at - _LONGEST_PREFIX)
+        nearby = self._outside_regions[nearby_start : region.opened_at]
         # For JSON within a string, this removes the spaces that `_inside` put before its quotes.
         prefix = self._prefix(region).replace(' "', '"')
         return bool(_BEFORE_ASSIGNMENT.fullmatch(prefix) or _BEFORE_ITEM.search(nearby))
@@ -225,7 +238,7 @@ class Quoting:
             return ""
         return self._outside_regions[region.command_start : region.opened_at]
 
-    def _evaluators_before(self, region: Region) -> int:
+    def _count_evaluators_before(self, region: Region) -> int:
         """Counts the evaluators in the region's own command, before the region."""
         first = bisect_left(self._evaluators, region.command_start)
         return bisect_left(self._evaluators, region.opened_at) - first
@@ -246,7 +259,7 @@ class Quoting:
 
     @cached_property
     def _evaluators(self) -> list[int]:
-        """Returns the position of each evaluator that is outside the regions."""
+        """Returns the position of the last character of each evaluator outside the regions."""
         return [evaluator.end() - 1 for evaluator in _EVALUATOR.finditer(self._outside_regions)]
 
     @cached_property
