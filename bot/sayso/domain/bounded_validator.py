@@ -50,8 +50,8 @@ def errors_in(
     """Returns the schema's objections to the value, or raises TooCostly."""
     # An empty registry: a `$ref` to a URL is an error, not a download.
     validator = _Validator(schema, registry=Registry(), format_checker=formats)
-    written = json.dumps(schema, default=str)
-    if '"unevaluatedProperties"' in written and '"patternProperties"' in written:
+    schema_text = json.dumps(schema, default=str)
+    if '"unevaluatedProperties"' in schema_text and '"patternProperties"' in schema_text:
         # jsonschema would match those patterns itself, with no timeout.
         raise TooCostly("A schema cannot have both unevaluatedProperties and patternProperties.")
     with time_limit():
@@ -95,13 +95,14 @@ def _size_written_out(pattern: str) -> int:
     open_groups = [0]  # the size so far of the whole pattern, and of each group that is open
     last_size = 0  # the size of the part that a repeat would copy
     for part in _PATTERN_PART.finditer(pattern):
-        if part[0] == "(":
+        text = part[0]
+        if text == "(":
             open_groups.append(0)
             continue
-        if part[0] == ")" and len(open_groups) > 1:
+        if text == ")" and len(open_groups) > 1:
             last_size = open_groups.pop() + 1
-        elif part[0] == "+" or part["least"]:
-            repeats = part["least"] or "1"
+        elif text == "+" or part["least"]:
+            repeats = part["least"] or "1"  # `a+` is `a{1,}`
             leading_digits = repeats.lstrip("0")[:9]  # nine are already far past the limit
             last_size *= int(leading_digits or "0")
         else:
@@ -116,6 +117,11 @@ def _seconds_left() -> float:
     if seconds <= 0:
         raise _out_of_time()
     return seconds
+
+
+def _check_deadline() -> None:
+    """Raises TooCostly if the deadline has passed."""
+    _seconds_left()
 
 
 def _out_of_time() -> TooCostly:
@@ -147,13 +153,13 @@ def _additional_properties(validator: Any, spec: Json, value: Json, schema: Json
         return
     patterns = schema.get("patternProperties", {})
     # The keys that match are passed on by name, so that jsonschema runs no pattern itself.
-    matched = {}
+    matched: dict[str, bool] = {}
     for pattern in patterns:
         for key in value:
             if _matches(pattern, key):
-                matched[key] = True
-    named = {"properties": schema.get("properties", {}) | matched}
-    yield from _STANDARD["additionalProperties"](validator, spec, value, named)
+                matched[key] = True  # as a schema, True allows any value
+    without_patterns = {"properties": schema.get("properties", {}) | matched}
+    yield from _STANDARD["additionalProperties"](validator, spec, value, without_patterns)
 
 
 def _unique_items(validator: Any, is_wanted: bool, value: Json, schema: JsonObject) -> Errors:
@@ -190,12 +196,12 @@ def _evolve(validator: Any, **changes: Any) -> Any:
     At any `$schema`, jsonschema's own `evolve` would switch to a standard class, which has no
     limits.
     """
-    _seconds_left()
+    _check_deadline()
     return attrs.evolve(validator, **changes)
 
 
 def _descend(validator: Any, *arguments: Any, **options: Any) -> Any:
-    _seconds_left()
+    _check_deadline()
     return _standard_descend(validator, *arguments, **options)
 
 

@@ -34,7 +34,7 @@ def read(pause: Pause) -> list[Question]:
     """Returns the pause's one question. If its decisions lack "reject", a no cancels the run."""
     asked = own.question(pause)
     reading = pause.reading
-    options = _options(asked, reading)
+    options = _sendable_options(asked, reading)
     if _is_a_choice(options, reading):
         return [_as_choice(asked, options, reading)]
     if reading.kind == "content":
@@ -58,7 +58,7 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
     """Returns the value to resume with: an option, a form's values, a word or the verdict."""
     (verdict,) = verdicts
     reading = pause.reading
-    options = _options(own.question(pause), reading)
+    options = _sendable_options(own.question(pause), reading)
     if _is_a_choice(options, reading) and ANSWER in verdict.args:
         return _sent_for(_chosen(options, verdict.args[ANSWER]), reading)
     if reading.kind == "content":
@@ -68,7 +68,7 @@ def answer(pause: Pause, verdicts: Sequence[Verdict]) -> Any:
         return shaped(path, verdict.args[ANSWER])
     if reading.kind == "word":
         return reading.word
-    if not verdict:
+    if not verdict:  # a no is false
         return verdict
     yes = _yes_among(options)
     if yes:
@@ -86,10 +86,15 @@ def _receivable_decisions(reading: Reading) -> list[Decision]:
 
 
 def _warning_about_approve(pause: Pause, asked: Question) -> str:
-    return pause.reading.guess or _note_clash(pause, asked) or _options_unsent(asked, pause.reading)
+    """Returns the first reason to doubt that Approve sends what the code wants, if there is one."""
+    return (
+        pause.reading.guess
+        or _warning_about_note(pause, asked)
+        or _warning_about_unsent_options(asked, pause.reading)
+    )
 
 
-def _note_clash(pause: Pause, asked: Question) -> str:
+def _warning_about_note(pause: Pause, asked: Question) -> str:
     """Warns of code that may look for one of its own values where a verdict has its note."""
     own_keys = own.payload_keys(pause) | set(asked.args)
     for key in ("note", "reason"):
@@ -101,16 +106,16 @@ def _note_clash(pause: Pause, asked: Question) -> str:
     return ""
 
 
-def _options_unsent(asked: Question, reading: Reading) -> str:
+def _warning_about_unsent_options(asked: Question, reading: Reading) -> str:
     """Warns if the payload lists options, and the card can send none of them."""
-    options = _listed(asked, reading)
+    options = _listed_options(asked, reading)
     has_a_yes = any(means_yes(option.label) or means_yes(option.value) for option in options)
     if has_a_yes or all(map(_is_a_no, options)):
         return ""
     return "The code has no place for an option, so Approve chooses none of them."
 
 
-def _listed(asked: Question, reading: Reading) -> list[Option]:
+def _listed_options(asked: Question, reading: Reading) -> list[Option]:
     """Returns the payload's options, except one called "reject", which the Reject button replaces.
 
     A dict such as `{"options": {"force": True}}` may be settings, so it counts as options only if
@@ -123,10 +128,10 @@ def _listed(asked: Question, reading: Reading) -> list[Option]:
     return [option for option in listed_in(asked.context) if not means_no(option.label, ["reject"])]
 
 
-def _options(asked: Question, reading: Reading) -> list[Option]:
+def _sendable_options(asked: Question, reading: Reading) -> list[Option]:
     """Returns the payload's options that the code can be sent."""
-    options = _listed(asked, reading)
-    are_read_whole = all(_has_keys_read(option, reading) for option in options)
+    options = _listed_options(asked, reading)
+    are_read_whole = all(_has_every_key_read(option, reading) for option in options)
     if are_read_whole and reading.fields:
         return options
     if not options or len(reading.fields) != 1:
@@ -143,6 +148,7 @@ def _options(asked: Question, reading: Reading) -> list[Option]:
 
 def _with_the_word(options: list[Option], reading: Reading) -> list[Option]:
     """Adds the word that the code takes for a yes, such as "approve", if no option has it."""
+    # `reading.word` is a whole answer, such as `{"action": "approve"}`, with the word at `path`.
     word = reading.word
     (path,) = reading.fields
     for key in path:
@@ -152,7 +158,7 @@ def _with_the_word(options: list[Option], reading: Reading) -> list[Option]:
     # With several keys, options that lack the word are for another key.
     if len(reading.keys) > 1:
         return []
-    return [Option(word, word, word), *options]
+    return [Option(label=word, value=word, listed=word), *options]
 
 
 def _is_a_choice(options: list[Option], reading: Reading) -> bool:
@@ -182,7 +188,7 @@ def _as_choice(asked: Question, options: list[Option], reading: Reading) -> Ques
 
 
 def _warning_about_choice(options: list[Option], reading: Reading) -> str:
-    if _has_keys_read(options[0], reading):
+    if _has_every_key_read(options[0], reading):
         return ""
     if reading.is_only_kept and any(map(_is_a_no, options)):
         return "No code was seen to read the choice, so the run goes on whichever is chosen."
@@ -194,10 +200,10 @@ def _chosen(options: list[Option], choice: Json) -> Option:
     for option in options:
         if same(to_json(option.label), choice) or same(to_json(option.listed), choice):
             return option
-    return Option(choice, choice, choice)
+    return Option(label=choice, value=choice, listed=choice)
 
 
-def _has_keys_read(option: Option, reading: Reading) -> bool:
+def _has_every_key_read(option: Option, reading: Reading) -> bool:
     """Returns whether the option is a dict with every key that the code reads of the answer."""
     entry = option.listed
     return isinstance(entry, Mapping) and bool(reading.keys) and set(reading.keys) <= set(entry)
@@ -205,7 +211,7 @@ def _has_keys_read(option: Option, reading: Reading) -> bool:
 
 def _sent_for(option: Option, reading: Reading) -> Any:
     """Returns the answer for an option: its whole entry, or its value where the code looks."""
-    if _has_keys_read(option, reading):
+    if _has_every_key_read(option, reading):
         return option.listed
     paths = list(reading.fields)
     path = paths[0] if paths else ()

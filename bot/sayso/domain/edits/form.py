@@ -128,17 +128,9 @@ def _field(name: str, schema: Schema, args: JsonObject) -> Field:
     types = types_of(spec, root=schema)
     options = options_of(spec, root=schema)[:_MAX_OPTIONS_READ]
 
-    # Each test from here on overrides the kind that the earlier ones chose.
-    kind = _kind(types - {"null"}, value)
-    # JSON does not tell 120 from 120.0, so with no declared type only a name says that cents are
-    # allowed. `isinstance` would take a boolean for an int.
-    if not types and type(value) is int and not is_money(name):
-        kind = "integer"
     is_date = any(branch.get("format") == "date" for branch in [spec, *branches(spec, schema)])
-    # A date picker could not start with a value that is not a date.
-    if is_date and (value is None or is_iso_date(value)):
-        kind = "date"
-    if kind == "choice":  # so far, only a boolean is one
+    kind = _kind(name, value, types, is_date=is_date)
+    if kind == "choice":  # only a boolean is one by its type
         options = [True, False]
 
     initial = "" if value is None else to_text(value, indent=2)
@@ -182,7 +174,19 @@ def is_money(name: str) -> bool:
     return bool(_MONEY.search(snake_case(name)))
 
 
-def _kind(types: set[str], value: Json) -> Kind:
+def _kind(name: str, value: Json, types: set[str], *, is_date: bool) -> Kind:
+    """Returns the kind of field that an argument gets, unless its options make it a menu."""
+    # A date picker could not start with a value that is not a date.
+    if is_date and (value is None or is_iso_date(value)):
+        return "date"
+    # JSON does not tell 120 from 120.0, so with no declared type only a name says that cents are
+    # allowed. `isinstance` would take a boolean for an int.
+    if not types and type(value) is int and not is_money(name):
+        return "integer"
+    return _kind_by_type(types - {"null"}, value)
+
+
+def _kind_by_type(types: set[str], value: Json) -> Kind:
     """Returns the kind of field for the value's type, unless the schema allows only other types."""
     if isinstance(value, dict | list):
         return "json"
