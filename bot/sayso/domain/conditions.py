@@ -64,9 +64,11 @@ class Condition:
         args = self._arguments_read(variables["args"])
         if masked and any(has_mask(_value_read(args, read)) for read in self.outline.reads):
             return "Its condition reads a value that is masked."
+        # One value past the limit is enough to make it too costly, so the rest are not visited.
         values = list(islice(_values_in(args), _MAX_VALUES + 1))
         if self._is_too_costly(values):
             return "The arguments are too large for its condition."
+        # `double("NaN")` succeeds, and is neither above nor below any limit.
         if self.outline.calls_of("double") and any(map(_is_not_finite, values)):
             return "Its condition reads a number that is not finite."
         try:
@@ -79,7 +81,8 @@ class Condition:
 
     def _arguments_read(self, args: JsonObject) -> JsonObject:
         """Returns only the arguments that it reads, so that no other can slow or fail it."""
-        if not all(read.keys for read in self.outline.reads):
+        reads_them_whole = any(not read.keys for read in self.outline.reads)  # as `size(args)` does
+        if reads_them_whole:
             return args
         names = {read.keys[0] for read in self.outline.reads}
         return {name: args[name] for name in names if name in args}
@@ -100,8 +103,8 @@ class Condition:
         """Returns the doubt for an error, never the library's words, which may quote a secret."""
         if not isinstance(error, KeyError | IndexError):
             return "Its condition met a value of a type or form that it cannot use."
-        written = {key for read in self.outline.reads for key in read.keys}
-        if error.args and error.args[0] in written:
+        keys_in_condition = {key for read in self.outline.reads for key in read.keys}
+        if error.args and error.args[0] in keys_in_condition:
             return f"Its condition needs {error.args[0]}, which is missing."
         return "Its condition needs a value that is missing."
 
@@ -158,6 +161,7 @@ def _check_names(program: "cel.Program", outline: Outline) -> None:
     if shadowed:
         raise ValueError(f"a macro's variable may not be named {min(shadowed)}")
     used = outline.variables | (set(program.variables()) - outline.loop_variables)
+    # The name of a type is written like a variable, as in `type(args.amount) == string`.
     types = _TYPES if "type" in program.functions() else ()
     unknown = used.difference(VARIABLES, types)
     if unknown:
@@ -183,9 +187,10 @@ def _values_in(args: JsonObject) -> Iterator[Json]:
     while unvisited:
         value = unvisited.pop()
         yield value
-        if isinstance(value, dict | list):
+        if isinstance(value, list):
             unvisited.extend(value)
-        if isinstance(value, dict):
+        elif isinstance(value, dict):
+            unvisited.extend(value.keys())
             unvisited.extend(value.values())
 
 

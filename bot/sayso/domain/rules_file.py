@@ -30,12 +30,13 @@ def parse_rules(text: str, default: Rule, hosted: Collection[str]) -> Policy:
     document = _document(text)
     problems = [_unknown(key, _TABLES) for key in document.keys() - set(_TABLES)]
     sources = _models(Source, "source", document.get("source", {}), problems)
-    on_servers = remote_tables(text)
-    remote = _models(RemoteGraph, "graph", on_servers, problems)
+    unchecked_remote = remote_tables(text)
+    remote = _models(RemoteGraph, "graph", unchecked_remote, problems)
     for name in remote:
         if name in hosted:
             problems.append(f"[graph.{name}]: url: a hosted graph has this name")
-    graphs = [*hosted, *on_servers, *document.get("source", {}), DEFAULT_SOURCE]
+    # A table with a problem still counts as a name, or each rule that uses it would be blamed too.
+    graphs = [*hosted, *unchecked_remote, *document.get("source", {}), DEFAULT_SOURCE]
     rules = _rules(document.get("rule", []), default, graphs, problems)
     answers = _answers(document.get("graph", {}), graphs, problems)
     if problems:
@@ -105,11 +106,12 @@ def _rules(
 ) -> list[Rule]:
     """Returns the valid rules, and adds to `problems` for the others."""
     rules: list[Rule] = []
-    inherited = {"channel": default.channel, "approvers": default.approvers}
+    # The empty name keeps pydantic from reporting a missing one, which `_naming_problems` does.
+    defaults = {"name": "", "channel": default.channel, "approvers": default.approvers}
     for number, entry in enumerate(entries, 1):
         causes = list(_naming_problems(entry, rules, graphs))
         try:
-            rules.append(Rule.model_validate(inherited | {"name": ""} | entry))
+            rules.append(Rule.model_validate(defaults | entry))
         except ValidationError as error:
             causes += _explain(error, Rule)
         label = f'rule "{entry["name"]}"' if entry.get("name") else f"rule {number}"
@@ -178,6 +180,7 @@ def _answer_tables(table: Json) -> dict[str | None, JsonObject]:
         for gate, gate_table in own_keys.pop("gate").items():
             tables[gate] = gate_table if isinstance(gate_table, dict) else {}
     rest = {key: value for key, value in own_keys.items() if key not in RemoteGraph.model_fields}
+    # A table with only gates or a server's keys needs no `answers`, but an empty one is a mistake.
     is_empty = not own_keys and not tables
     if rest or is_empty:
         tables[None] = rest

@@ -72,8 +72,8 @@ class _Search:
             name: bound_for(action, name, [point[name] for point in approved])
             for name in sorted(approved[0])
         }
-        self._exact = [name for name, bound in bounds.items() if bound == "values"]
-        self._ranged = [name for name, bound in bounds.items() if bound == "range"]
+        self._exact_names = [name for name, bound in bounds.items() if bound == "values"]
+        self._ranged_names = [name for name, bound in bounds.items() if bound == "range"]
         self._unbounded = [name for name, bound in bounds.items() if bound == "none"]
 
     def regions(self) -> Iterator[Region]:
@@ -93,26 +93,32 @@ class _Search:
         """Yields, for each combination of exact values, the approvals that nothing contradicts."""
         against = self._by_values(self._against)
         for values, points in self._by_values(self._approved).items():
-            if not all(self._can_write(name, points[0][name]) for name in self._exact):
+            if not all(self._can_write(name, points[0][name]) for name in self._exact_names):
                 continue
-            contrary = against.get(values, [])
-            if self._ranged:
-                runs = [_longest_run(name, points, contrary) for name in self._ranged]
-                points = max(runs, key=len)
-            elif contrary:
-                continue
-            for name in self._ranged:
+            points = self._uncontradicted(points, against.get(values, []))
+            for name in self._ranged_names:
                 points = _without_outliers(name, points)
             if len(points) >= _MIN_FOR_A_VALUE:
                 yield points
 
+    def _uncontradicted(self, approved: list[Point], against: list[Point]) -> list[Point]:
+        """Returns the most approvals that one range sets apart from every point of `against`.
+
+        All of these points have the same exact values, so only a range can tell them apart.
+        """
+        if not self._ranged_names:
+            return [] if against else approved
+        runs = [_longest_run(name, approved, against) for name in self._ranged_names]
+        return max(runs, key=len)
+
     def _by_values(self, points: list[Point]) -> dict[tuple[str | None, ...], list[Point]]:
         grouped = defaultdict(list)
         for point in points:
-            grouped[_literals(point, self._exact)].append(point)
+            grouped[_literals(point, self._exact_names)].append(point)
         return grouped
 
     def _can_write(self, name: str, value: Value) -> bool:
+        """Returns whether the value is short and simple enough to be written into a rule."""
         return bool(value.pattern if name == COMMAND else value.literal)
 
     def _ways_to_join(self, parts: list[Part]) -> Iterator[list[Part]]:
@@ -123,10 +129,10 @@ class _Search:
         """
         for part in parts:
             yield [part]
-        for varying in self._exact:
+        for varying in self._exact_names:
             if is_unit(varying):
                 continue  # amounts in different currencies can share neither range nor total
-            others = [name for name in self._exact if name != varying]
+            others = [name for name in self._exact_names if name != varying]
             alike = defaultdict(list)
             for part in parts:
                 alike[_literals(part[0], others)].append(part)
@@ -138,14 +144,14 @@ class _Search:
     def _region(self, parts: list[Part]) -> Region:
         """Returns the region of these parts. Each range is the overlap of the parts' own ranges."""
         ranges = {}
-        for name in self._ranged:
+        for name in self._ranged_names:
             numbers_of_parts = [_numbers(name, part) for part in parts]
             low = max(min(numbers) for numbers in numbers_of_parts)
             high = min(max(numbers) for numbers in numbers_of_parts)
             ranges[name] = Range(low, high)
         support = [point for part in parts for point in part if _is_within(point, ranges)]
         values = {
-            name: list(dict.fromkeys(part[0][name] for part in parts)) for name in self._exact
+            name: list(dict.fromkeys(part[0][name] for part in parts)) for name in self._exact_names
         }
         return Region(values, ranges, self._unbounded, support)
 
@@ -178,7 +184,8 @@ def _longest_run(name: str, approved: list[Point], against: list[Point]) -> list
     for point in approved:
         number = point[name].number
         if number is not None and number not in contrary:
-            runs[bisect_left(cuts, number)].append(point)
+            cuts_below = bisect_left(cuts, number)
+            runs[cuts_below].append(point)
     return max(runs.values(), key=len, default=[])
 
 
@@ -197,5 +204,5 @@ def _without_outliers(name: str, points: list[Point]) -> list[Point]:
     low = 2 * usual.low
     if usual.low > 0:
         low = min(number for number in numbers if number > 0)
-    high = max(2 * usual.high, usual.high)
+    high = max(2 * usual.high, usual.high)  # doubling a negative end would narrow the range
     return [point for point in points if _is_within(point, {name: Range(low, high)})]

@@ -89,8 +89,10 @@ def draft(verdicts: Iterable[PastVerdict], kinds: Iterable[Kind], policy: Policy
     Each gate's arguments become a `Point`. A `Region` is a set of points that people approved, such
     as "`amount` is from 1 to 20", and becomes a candidate's condition.
     """
+    # Actions are compared without regard to letter case, but a rule spells one as its gates did.
     spellings = {(graph, action_key(action)): action for graph, action in kinds}
     new_sample = partial(deque[Point], maxlen=SAMPLE)
+    # Approvals are kept apart by the rule that they match today, whose people a suggestion keeps.
     approved: dict[tuple[Kind, str], deque[Point]] = defaultdict(new_sample)
     against: dict[Kind, deque[Point]] = defaultdict(new_sample)
     for past in verdicts:
@@ -101,7 +103,8 @@ def draft(verdicts: Iterable[PastVerdict], kinds: Iterable[Kind], policy: Policy
         if _is_against(past, policy):
             against[kind].append(point)
         elif _is_support(past, policy):
-            approved[kind, policy.match(past.case).name].append(point)
+            rule_name = policy.match(past.case).name
+            approved[kind, rule_name].append(point)
 
     by_kind = defaultdict(list)
     for (kind, rule_name), points in approved.items():
@@ -126,7 +129,8 @@ def prove(drafts: Drafts, verdicts: Iterable[PastVerdict]) -> list[Suggestion]:
             for suggestion in suggestions:
                 if suggestion.rule.matches(case):
                     suggestion.is_contradicted = True
-                suggestion.contrary_elsewhere += 1
+                else:
+                    suggestion.contrary_elsewhere += 1
         elif _is_support(past, drafts.policy):
             rules = tuple(suggestion.rule for suggestion in suggestions)
             judgement = Policy(drafts.policy.default, rules).judge(past.case)
@@ -153,7 +157,7 @@ def _is_against(past: PastVerdict, policy: Policy) -> bool:
     """
     if past.outcome != "approved" or len(past.gate.votes) > 1:
         return True
-    return _is_strict(policy.match(past.case))
+    return _needs_several_or_rejects(policy.match(past.case))
 
 
 def _is_support(past: PastVerdict, policy: Policy) -> bool:
@@ -169,7 +173,7 @@ def _is_support(past: PastVerdict, policy: Policy) -> bool:
     return policy.match(past.case).decide == "ask"
 
 
-def _is_strict(rule: Rule) -> bool:
+def _needs_several_or_rejects(rule: Rule) -> bool:
     return rule.quorum > 1 or rule.decide == "reject"
 
 
@@ -179,7 +183,7 @@ def _suggestion(
     overlapping = [
         rule
         for rule in policy.rules
-        if _is_strict(rule) and _may_overlap(rule, graph, action, region)
+        if _needs_several_or_rejects(rule) and _may_overlap(rule, graph, action, region)
     ]
     # The exclusions keep the new rule from taking those rules' gates, wherever it is put.
     exclusions = [f"!({rule.when})" for rule in overlapping if rule.when]
@@ -234,4 +238,5 @@ def _clauses(region: Region) -> Iterator[str]:
         yield f"{number} >= {float(span.low)} && {number} <= {float(span.high)}"
     yield from map(cel_presence, region.unbounded)
     # An argument that was never seen, such as `force`, may change what the action does.
-    yield f"size(args) == {len(region.values) + len(region.ranges) + len(region.unbounded)}"
+    argument_count = len(region.values) + len(region.ranges) + len(region.unbounded)
+    yield f"size(args) == {argument_count}"

@@ -32,12 +32,12 @@ _ONLY_WITH = {
 """The keys that need a certain `decide`, each with that value."""
 
 
-def _when(source: str) -> str:
+def _checked_condition(source: str) -> str:
     compile_condition(source)
     return source
 
 
-def _commands(patterns: tuple[str, ...]) -> tuple[str, ...]:
+def _checked_patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
     if not patterns:
         raise ValueError("is empty, so no command could match")
     for pattern in patterns:
@@ -75,9 +75,9 @@ class Rule(BaseModel):
     expire_after: PositiveDuration | None = None
     allow_for_run: bool = False
     at_most_once: bool = False
-    when: Annotated[str, AfterValidator(_when)] | None = None
+    when: Annotated[str, AfterValidator(_checked_condition)] | None = None
     decide: Annotated[Literal["ask", "approve", "reject"], BeforeValidator(_lower_case)] = "ask"
-    commands: Annotated[tuple[str, ...], AfterValidator(_commands)] | None = None
+    commands: Annotated[tuple[str, ...], AfterValidator(_checked_patterns)] | None = None
     max_total: dict[str, Annotated[Decimal, Field(gt=0)]] = Field(default_factory=dict)
     max_count: int | None = Field(None, ge=1, strict=True)
     per: PositiveDuration | None = None
@@ -149,12 +149,11 @@ class Rule(BaseModel):
 
     def is_for(self, case: Case) -> bool:
         """Returns whether it could match the case, given the right arguments."""
-        return (
-            self.graph in (None, case.graph)
-            # Actions are not known at start-up, so a slip in letter case could not be reported.
-            and (self.action is None or same_action(self.action, case.action))
-            and (bool(case.requested_by) or self.approvers != (REQUESTER,))
-        )
+        fits_graph = self.graph in (None, case.graph)
+        # Letter case is ignored: actions are not known at start-up, so a slip would go unreported.
+        fits_action = self.action is None or same_action(self.action, case.action)
+        has_someone_to_ask = bool(case.requested_by) or self.approvers != (REQUESTER,)
+        return fits_graph and fits_action and has_someone_to_ask
 
     def matches(self, case: Case) -> bool:
         return self.match(case).applies
@@ -165,14 +164,15 @@ class Rule(BaseModel):
         In doubt, a rule that approves does not apply, and any other rule does.
         """
         if not self.is_for(case):
-            return Match(False)
-        results = [self._test(args, case) for args in case.variants]
+            return Match(applies=False)
+        # The variants are versions of the arguments, where a form's field shares a name with one.
+        results = [self._all_conditions_hold(args, case) for args in case.variants]
         doubts = [result for result in results if isinstance(result, str)]
         if doubts:
-            return Match(self.decide != "approve", doubts[0])
+            return Match(applies=self.decide != "approve", doubt=doubts[0])
         if self.decide == "approve":
-            return Match(bool(results) and all(results))
-        return Match(any(results))
+            return Match(applies=bool(results) and all(results))
+        return Match(applies=any(results))
 
     def result(self, args: JsonObject, case: Case) -> bool | str:
         """Returns whether its `commands` and `when` hold of these arguments, or else a doubt."""
@@ -181,7 +181,7 @@ class Rule(BaseModel):
         # A stored result was worked out before masking, so it is better than a new one.
         if self.result_key in case.known and _is_same(args, case.variants[0]):
             return case.known[self.result_key]
-        args = case.beside | args
+        args = case.beside | args  # the payload's other keys count as arguments too
         if self.commands:
             command = args.get("command")
             if case.masked and has_mask(command):
@@ -198,9 +198,9 @@ class Rule(BaseModel):
         }
         return compile_condition(self.when).evaluate(variables, masked=case.masked)
 
-    def _test(self, args: JsonObject, case: Case) -> bool | str:
+    def _all_conditions_hold(self, args: JsonObject, case: Case) -> bool | str:
         """Returns whether all of the rule's conditions hold of these arguments, or else a doubt."""
-        exceeded = self._exceeded(args, case.others)
+        exceeded = self._limits_exceeded(args, case.others)
         if exceeded is False:
             return False
         result = self.result(args, case)
@@ -210,7 +210,7 @@ class Rule(BaseModel):
             return exceeded
         return result
 
-    def _exceeded(self, args: JsonObject, others: OtherGates) -> bool | str:
+    def _limits_exceeded(self, args: JsonObject, others: OtherGates) -> bool | str:
         """Returns whether each value and total is over its limit, or a doubt if it may be."""
         exceeded: bool | str = True
         for name, limit in self.above.items():
