@@ -8,7 +8,7 @@ import pytest
 from sayso.domain.edits import read_form, same
 from sayso.domain.gate import Edit, GateVerdict, Vote
 from sayso.domain.question import Question
-from sayso.sandbox.blockkit import accept_blocks
+from sayso.sandbox.blockkit import accept_blocks, accept_view
 from sayso.sandbox.json_values import objects
 from sayso.service.redaction import readable_error, readable_outcome
 from sayso.slack.render import blocks as b
@@ -138,6 +138,15 @@ def test_an_entity_is_shown_as_it_was_written():
     text = "Wrote &lt;b&gt; &amp;amp; <i> & &copy;"
     for blocks in ([b.header(text)], markdown.blocks(text), markdown.with_tables_only(text)):
         assert words(blocks) == text
+
+
+def test_a_long_choice_with_an_entity_fits_its_menu():
+    choice = "Research &amp; Development, " + "and more " * 10
+    schema = {"properties": {"team": {"enum": [choice, "Sales"]}}}
+    action = {"name": "assign", "args": {"team": "Sales"}, "schema": schema}
+    gate = gate_of({"action": action, "decisions": ["approve", "edit", "reject"]})
+    form = accept_view(forms.verdict_form(gate, "edit", 0, from_list=False), "modal")
+    assert choice.strip() in words(form)
 
 
 def test_colour_codes_are_dropped_from_what_is_read_and_never_from_an_argument():

@@ -192,7 +192,7 @@ def _menu(field: Field) -> Block:
     options = {}
     for value, label in field.choice_values.items():
         text = b.one_line(_numbered(field, label), _LONGEST_OPTION)
-        options[label] = {"text": b.plain(text), "value": value}
+        options[label] = {"text": b.plain(text, _LONGEST_OPTION), "value": value}
     menu: Block = {"type": "static_select", "options": list(options.values())}
     if field.initial in options:
         menu["initial_option"] = options[field.initial]
