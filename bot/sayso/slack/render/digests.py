@@ -107,7 +107,8 @@ def _other_channels(parts: list[Backlog], listed: Listed, channel: str) -> list[
         counts = f"In other channels: {stale:,} stale, {failed:,} failed"
         if unreported:
             counts += f", {unreported:,} with no outcome"
-        lines.append(counts)
+        # It shares the last block, since the fullest digest has none to spare of Slack's 50.
+        lines[-1] += f"\n{counts}"
     return [b.section(b.markup(line)) for line in lines]
 
 
