@@ -54,6 +54,8 @@ _UPDATES_IN_A_BURST = 10
 _NOT_AT_WORK: list[RunStatus] = ["waiting", "done", "failed", "cancelled"]
 _UPDATABLE = (Card, Failure, RulePaused)
 """The kinds of message that are updated after they are posted."""
+_NOT_MENDED_BY_WAITING = ("payload", "message", "other")
+"""The kinds of SlackError that are raised, and not retried."""
 
 T = TypeVar("T")
 log = structlog.get_logger()
@@ -133,7 +135,7 @@ class Delivery:
                     return
                 if message.problem != error.code:
                     await self._save(message, problem=error.code)
-                if error.kind in ("other", "payload", "message"):
+                if error.kind in _NOT_MENDED_BY_WAITING:
                     raise
                 await self._back_off(error, tries)
             else:
@@ -168,11 +170,14 @@ class Delivery:
                 raise RetryLater(_BURST.total_seconds() / 2)
             # The age is negative if the verdict came from a replica whose clock is ahead.
             if timedelta() <= age < QUICK_RUN:
-                ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-                with self.watch.watching(card.run.thread_id, _NOT_AT_WORK, ended):
-                    await asyncio.wait([ended], timeout=(QUICK_RUN - age).total_seconds())
+                await self._wait_while_at_work(card.run.thread_id, at_most=QUICK_RUN - age)
                 rendered = await self.renderer.render(rendered.message.id, rendered) or rendered
         await self._redraw(rendered)
+
+    async def _wait_while_at_work(self, thread_id: str, at_most: timedelta) -> None:
+        ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        with self.watch.watching(thread_id, _NOT_AT_WORK, ended):
+            await asyncio.wait([ended], timeout=at_most.total_seconds())
 
     def _is_burst(self) -> bool:
         if len(self._updated_at) < _UPDATES_IN_A_BURST:
@@ -193,16 +198,22 @@ class Delivery:
             return
         if rendered.wait_seconds:  # it links to a card that is not in Slack yet
             raise RetryLater(rendered.wait_seconds)
-        rendered = await self._prepare(rendered)
+        rendered = await self._post_prerequisites(rendered)
+        if rendered.message.state != UNSENT:
+            raise _StartOver  # another attempt has dealt with it in the meantime
+        await self._post_and_record(rendered)
+
+    async def _post_and_record(self, rendered: Rendered) -> None:
+        """Sends a message, or finds the post that an earlier attempt made, and records it."""
         message = rendered.message
         parent_ts = rendered.thread_ts  # the Slack thread that it goes in, if any
-        if message.state != UNSENT:
-            raise _StartOver  # another attempt has dealt with it during `_prepare`
-
         lost_posts = await posts.find(self.slack, message, parent_ts) if message.tried_at else []
-        channel, ts = lost_posts[0] if lost_posts else await self._send(rendered, parent_ts)
-        # What an earlier attempt posted may differ from what has just been drawn.
-        shown = None if lost_posts else rendered.content.fingerprint
+        if lost_posts:
+            channel, ts = lost_posts[0]
+            shown = None  # what an earlier attempt posted may differ from what has just been drawn
+        else:
+            channel, ts = await self._send(rendered, parent_ts)
+            shown = rendered.content.fingerprint
         link = posts.link(await self.slack.identity(), channel, ts, parent_ts)
         next_post_at = time.monotonic() + self.interval.total_seconds()
         try:
@@ -245,7 +256,7 @@ class Delivery:
                     continue
             return  # it is blanked, or Slack has refused for good
 
-    async def _prepare(self, rendered: Rendered) -> Rendered:
+    async def _post_prerequisites(self, rendered: Rendered) -> Rendered:
         """Posts the messages that this one replies or links to, and renders this one again.
 
         Only those in the same channel are posted here. One that was deleted is posted again.
