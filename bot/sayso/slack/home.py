@@ -37,9 +37,9 @@ OPEN_FOR = timedelta(minutes=30)
 This is also how long a `response_url`, which redraws a private message, keeps working.
 """
 _DEBOUNCE_SECONDS = 0.3
-_LOOK_SECONDS = 3
+_POLL_SECONDS = 3
 """How often the audit trail is polled for a new row, which is the sign that a queue has changed."""
-_LOOKS_AFTER_A_CHANGE = 3
+_POLLS_AFTER_A_CHANGE = 3
 """How many polls compare the open lists after each new audit row.
 
 One is not enough: a card's link, or a slower transaction's change, can arrive after that row.
@@ -58,7 +58,7 @@ class Home:
     slack: Slack
     directory: Directory
     current_policy: CurrentPolicy
-    _soon: set[str] = field(default_factory=set)
+    _awaiting_refresh: set[str] = field(default_factory=set)
     """The users whose lists are about to be redrawn."""
     _tasks: set[asyncio.Task[None]] = field(default_factory=set)
     _updated_at: deque[float] = field(default_factory=lambda: deque(maxlen=_UPDATES_A_MINUTE))
@@ -67,13 +67,16 @@ class Home:
     async def queue(self, user: str, position: Position) -> tuple[Content, str]:
         """Returns a page of the person's queue, and its fingerprint."""
         policy = self.current_policy()
-        audiences = await asyncio.to_thread(self._audiences)
-        among, is_incomplete = await self.directory.audiences_with(policy, user, audiences)
-        viewer = queues.Viewer(user, among)
+        candidates = await asyncio.to_thread(self._audiences_at_work)
+        audiences, is_incomplete = await self.directory.audiences_with(policy, user, candidates)
+        viewer = queues.Viewer(user, audiences)
         page = await asyncio.to_thread(review.page, self.database, viewer, position)
-        public = await read_withholding(self.database, self.directory, partial(_public, page))
+        public_page = await read_withholding(
+            self.database, self.directory, partial(_without_private_words, page)
+        )
         readable = await self._readable_places(user, page.listed_gates)
-        return lists.queue(public, user, readable, incomplete=is_incomplete), page.fingerprint
+        content = lists.queue(public_page, user, readable, incomplete=is_incomplete)
+        return content, page.fingerprint
 
     async def _readable_places(self, user: str, gates: list[Gate]) -> set[str]:
         """Returns where the person can open these gates' cards: channels, and direct messages."""
@@ -114,14 +117,14 @@ class Home:
 
         async def refresh() -> None:
             await asyncio.sleep(_DEBOUNCE_SECONDS)
-            self._soon.remove(user)
+            self._awaiting_refresh.remove(user)
             with suppress(Unavailable):
                 opened_lists, _ = await asyncio.to_thread(self._open_lists, user_id=user)
                 for opened in opened_lists:
                     await self._refresh(opened)
 
-        if user not in self._soon:
-            self._soon.add(user)
+        if user not in self._awaiting_refresh:
+            self._awaiting_refresh.add(user)
             task = asyncio.create_task(refresh())
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
@@ -129,19 +132,23 @@ class Home:
     async def keep_current(self) -> None:
         """Redraws each open Home that has changed, within Slack's rate limit."""
         last_change = 0
-        looks_left = 0
+        polls_left = 0
         while True:
-            await asyncio.sleep(_LOOK_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
             with suppress(Unavailable):
                 homes, change = await asyncio.to_thread(self._open_lists, surface="home")
-                looks_left = _LOOKS_AFTER_A_CHANGE if change != last_change else looks_left - 1
+                if change != last_change:
+                    polls_left = _POLLS_AFTER_A_CHANGE
+                else:
+                    polls_left -= 1
                 last_change = change
-                if looks_left <= 0:
+                if polls_left <= 0:
                     continue
                 for opened in homes:
                     await self._wait_for_rate_limit()
-                    if not await self._refresh(opened):
-                        looks_left += 1
+                    is_done = await self._refresh(opened)
+                    if not is_done:
+                        polls_left += 1  # so that a later poll tries it again
 
     async def _wait_for_rate_limit(self) -> None:
         if len(self._updated_at) == _UPDATES_A_MINUTE:
@@ -165,7 +172,9 @@ class Home:
         except SlackError as error:
             log.warning("list_not_redrawn", user=opened.user_id, cause=error.code)
             if error.transient:
-                await self._replace_shown(replace(opened, shown=shown), "")
+                # The fingerprint saved above is erased, or the next try would see no change.
+                as_saved = replace(opened, shown=shown)
+                await self._replace_shown(as_saved, "")
                 return False
         return True
 
@@ -190,13 +199,12 @@ class Home:
         with self.database.write() as tx:
             return change(tx, *arguments)
 
-    def _audiences(self) -> set[Audience]:
+    def _audiences_at_work(self) -> set[Audience]:
         with self.database.read() as reader:
             return queues.audiences_at_work(reader, self.database.clock())
 
 
-def _public(page: Page, withholding: Withholding) -> Page:
-    """Returns the page without the words of private chats."""
+def _without_private_words(page: Page, withholding: Withholding) -> Page:
     unreported = []
     for run, gate in page.oldest_unreported:
         unreported.append((run, withholding.gate(gate) if gate else None))
