@@ -105,7 +105,7 @@ class Renderer:
         elif isinstance(body, bodies.InChat) or not message.parent_id:
             its_card = reader.message(nearest_card(gate, message.channel).id) if gate else None
             others = _other_gates(reader, run, gate, body)
-            rendered = self._notice(message, run, gate, its_card, None, others)
+            rendered = self._notice(message, run, gate, its_card, thread_ts=None, others=others)
         else:
             rendered = self._notice(message, run, gate, parent, thread_ts)
 
@@ -197,8 +197,12 @@ class Renderer:
 
     async def _check_approvers(self, state: cards.CardState) -> cards.CardState:
         """Asks Slack whether enough approvers can decide the gate, for the card's warnings."""
-        gate = state.gate
-        policy = state.policy
+        has_enough = await self._has_enough_approvers(state.gate, state.policy)
+        rule = state.policy.named(state.gate.rule)
+        refused = await self.directory.refused_among(rule.escalate_to)
+        return replace(state, too_few_approvers=not has_enough, refused=refused)
+
+    async def _has_enough_approvers(self, gate: Gate, policy: Policy) -> bool:
         rule = policy.named(gate.rule)
         needed = rule.quorum
         may_approve_own = policy.trusts_requester(gate.audience)
@@ -207,17 +211,16 @@ class Renderer:
             and may_approve_own
             and await self.directory.is_member(gate.requested_by)
         ):
-            needed -= 1
+            needed -= 1  # the requester counts as one, and is left out of the search below
+        if needed < 1:
+            return True
         is_open_to_all = rule.approvers == (EVERYONE,) and not gate.requesters
         # If any one member of the channel can approve, Slack is not asked to list them.
-        if needed < 1 or (needed == 1 and is_open_to_all):
-            has_enough = True
-        else:
-            has_enough = await self.directory.has_enough(
-                policy, gate.audience, needed, gate.requesters
-            )
-        refused = await self.directory.refused_among(rule.escalate_to)
-        return replace(state, too_few_approvers=not has_enough, refused=refused)
+        if needed == 1 and is_open_to_all:
+            return True
+        return await self.directory.has_enough(
+            policy, gate.audience, needed, without=gate.requesters
+        )
 
 
 def _chat_of(run: Run | None, gate: Gate | None) -> str | None:
@@ -262,7 +265,7 @@ def _read_listed(withholding: Withholding, body: bodies.Digest, channel: str) ->
             run = reader.run(thread_id)
             last = last_decided(reader.gates_of_turn(run))
             unreported[thread_id] = (run, withholding.gate(last, channel) if last else None)
-    return digests.Listed(gates, runs, {}, unreported)
+    return digests.Listed(gates, runs, messages={}, unreported=unreported)
 
 
 def _wait_for_link(its_card: Message | None, age: timedelta) -> float:
