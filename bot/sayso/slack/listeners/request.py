@@ -71,10 +71,12 @@ class Request:
         self._started = time.monotonic()
         self._deadline = Deadline(self._started + _COMMIT_SECONDS)
         self._timeout: asyncio.Timeout | None = None
+        # A command names its sender in `user_id`, and a click or a form in `user`.
         self.user: str = body.get("user_id") or (body.get("user") or {}).get("id", "")
         self.view: JsonObject = body.get("view") or {}
         self.is_form = body.get("type") == "view_submission"
         self.in_modal = self.view.get("type") == "modal"
+        # A click has one action, which is its button. Other requests have none.
         (self.action,) = body.get("actions") or [{}]
 
     @property
@@ -127,7 +129,7 @@ class Request:
     async def _say_not_shown(self, error: SlackError) -> None:
         words = f"Slack did not open that (`{b.escape(error.code, 60)}`). Please try again."
         if "response_url" in self.body:
-            await self._respond(Content(words, [b.section(b.markup(words))]))
+            await self._respond(_as_message(words))
         else:
             await self._show(forms.notice("Not opened", words))
 
@@ -195,16 +197,17 @@ class Request:
         shows its own warning. `title` is used if the words are shown in a modal.
         """
         self.lift_deadline()
-        inputs = list(forms.entries(self.view)) if self.is_form else []
-        if again and inputs:
-            await self.ack(response_action="errors", errors={inputs[0]: words})
+        field_ids = list(forms.entries(self.view)) if self.is_form else []
+        if again and field_ids:
+            # Slack keeps a form open if one of its fields has an error.
+            await self.ack(response_action="errors", errors={field_ids[0]: words})
             return
         if not again and not self.is_form:
             await self.ack()
         if self.view:
             await self._show(forms.notice(title, words))
         else:
-            await self._respond(Content(words, [b.section(b.markup(words))]))
+            await self._respond(_as_message(words))
 
     async def answer(self, content: Content, *, replace: bool = False) -> None:
         """Replies in a private message. With `replace`, it overwrites the one that was clicked."""
@@ -248,6 +251,10 @@ class Request:
         else:
             method = "views.push" if self.in_modal else "views.open"
             await self.services.slack.call(method, trigger_id=self.body["trigger_id"], view=modal)
+
+
+def _as_message(words: str) -> Content:
+    return Content(words, [b.section(b.markup(words))])
 
 
 Listener = Callable[[Request], Awaitable[None]]
