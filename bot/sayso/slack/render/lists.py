@@ -64,24 +64,41 @@ def queue(page: Page, user: str, readable: Container[str], *, incomplete: bool) 
         blocks += [
             b.context(b.plain("Gates that you may decide, or that you requested, show up here."))
         ]
+    blocks += _gate_blocks(page, user, readable)
+    blocks += _failure_blocks(page)
+    blocks += _unreported_blocks(page, readable, room=_MOST_BLOCKS - len(blocks))
+    return Content(title, blocks)
+
+
+def _gate_blocks(page: Page, user: str, readable: Container[str]) -> list[Block]:
+    blocks = []
     names = captions(page.gates)
     for gate in page.gates:
         link = _card_link(gate, page, readable)
         blocks += [b.divider(), *_gate_row(gate, names[gate.id], link, page, user)]
-    blocks += b.actions(_gate_paging(page))
-    if page.failed:
-        blocks += [b.divider(), b.section(b.markup(f"⚠️ *{count(page.failed, 'failed run')}*"))]
-        for run in page.failures:
-            blocks += _failure_row(run, page)
-        blocks += b.actions(_failure_paging(page))
-    if page.unreported:
-        # A divider and a heading take two blocks, and so does each row.
-        shown = page.oldest_unreported[: (_MOST_BLOCKS - len(blocks) - 2) // 2]
-        blocks += [b.divider(), unreported_heading(page.unreported, len(shown))]
-        for run, its_gate in shown:
-            link = _card_link(its_gate, page, readable) if its_gate else ""
-            blocks += unreported_row(run, its_gate, link, page.now)
-    return Content(title, blocks)
+    return blocks + b.actions(_gate_paging(page))
+
+
+def _failure_blocks(page: Page) -> list[Block]:
+    if not page.failed:
+        return []
+    blocks = [b.divider(), b.section(b.markup(f"⚠️ *{count(page.failed, 'failed run')}*"))]
+    for run in page.failures:
+        blocks += _failure_row(run, page)
+    return blocks + b.actions(_failure_paging(page))
+
+
+def _unreported_blocks(page: Page, readable: Container[str], room: int) -> list[Block]:
+    """Returns as many of the unreported runs as fit in `room` blocks."""
+    if not page.unreported:
+        return []
+    most_rows = (room - 2) // 2  # the divider and the heading take two blocks, and so does each row
+    shown = page.oldest_unreported[:most_rows]
+    blocks = [b.divider(), unreported_heading(page.unreported, len(shown))]
+    for run, gate in shown:
+        link = _card_link(gate, page, readable) if gate else ""
+        blocks += unreported_row(run, gate, link, page.now)
+    return blocks
 
 
 def _card_link(gate: Gate, page: Page, readable: Container[str]) -> str:
