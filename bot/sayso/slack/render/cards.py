@@ -77,7 +77,7 @@ def _pending(state: CardState) -> Content:
         small.append(who)
     on_allowing = [_WHAT_ALLOW_DOES] if _offers_allowance(state, rule) else []
 
-    room = _room_beside([*prominent, *small, *on_allowing, _origin(gate)])
+    room = _room_beside([*prominent, *small, *on_allowing, _footer_text(gate)])
     shown = details.details(without_buttons(gate), room)
     if state.hides_action:
         shown = replace(shown, shows_action=False)
@@ -113,7 +113,7 @@ def _button_rows(state: CardState, rule: Rule, shown: details.Details) -> list[B
     decisions = offered(gate, rule)
     verdicts = []
     for decision in decisions:
-        verdicts += _buttons(gate, decision, shown.shows_action)
+        verdicts += _decision_buttons(gate, decision, shown.shows_action)
     others = []
     if state.one_of_several:
         others += [b.button("Review all", "review_all", {"thread": gate.thread_id})]
@@ -121,10 +121,11 @@ def _button_rows(state: CardState, rule: Rule, shown: details.Details) -> list[B
         others += [_allow_button(gate, state.run, rule)]
     others += _revoke_buttons(gate, state.run)
     if "approve" in decisions and shown.shows_action:
-        others += [b.button("Approve with note", "open_approve", _about(gate))]
+        others += [b.button("Approve with note", "open_approve", _button_value(gate))]
     if shown.shortened or state.is_private:
         others += [b.show_all(gate=gate.id)]
-    if len(verdicts) < b.BUTTONS_A_ROW < len(verdicts + others):
+    needs_several_rows = len(verdicts + others) > b.BUTTONS_A_ROW
+    if needs_several_rows and len(verdicts) < b.BUTTONS_A_ROW:
         return b.actions(verdicts) + b.actions(others)
     return b.actions(verdicts + others)
 
@@ -148,14 +149,15 @@ def _allow_button(gate: Gate, run: Run, rule: Rule) -> Block:
         f"This approves this call and, in your name, later calls of {action} in this run, "
         f"with any arguments. {effect} Revoke ends that{limit}."
     )
-    button = b.button("Allow for this run", "allow", _about(gate) | {"whole": True})
+    button = b.button("Allow for this run", "allow", _button_value(gate) | {"whole": True})
     return b.confirmed(button, "Allow with any arguments?", text, "Allow")
 
 
-def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
+def _decision_buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
     """Returns the buttons for one decision. A yes takes one click only if the action is shown."""
-    about = _about(gate)
+    about = _button_value(gate)
     if decision == "approve" and shows_action:
+        # "whole" tells the listener that this card showed the whole action.
         return [b.button("Approve", "approve", about | {"whole": True}, "primary")]
     if decision == "approve":
         return [b.button("Review in full", "open_approve", about, "primary")]
@@ -167,18 +169,19 @@ def _buttons(gate: Gate, decision: Decision, shows_action: bool) -> list[Block]:
 
 def _answer_buttons(gate: Gate, shows_action: bool) -> list[Block]:
     """Returns a button for each option of a question, or else one that opens its form."""
-    about = _about(gate)
+    about = _button_value(gate)
     options = one_tap_options(gate.question) if shows_action else []
     if not options:
         style = None if gate.edit.revision else "primary"
         return [b.button("Answer", "edit", about, style)]
-    return [
-        b.button(to_text(*option.values()), f"choose_{index}", about | {"option": index})
-        for index, option in enumerate(options)
-    ]
+    buttons = []
+    for index, option in enumerate(options):
+        (answer,) = option.values()  # such a question has only one field
+        buttons.append(b.button(to_text(answer), f"choose_{index}", about | {"option": index}))
+    return buttons
 
 
-def _about(gate: Gate) -> JsonObject:
+def _button_value(gate: Gate) -> JsonObject:
     """Returns a button's value. With the revision, a click made before an edit can be refused."""
     return {"gate": gate.id, "revision": gate.edit.revision}
 
@@ -192,11 +195,11 @@ def _revoke_buttons(gate: Gate, run: Run) -> list[Block]:
 
 
 def _allowance_lines(gate: Gate) -> list[str]:
-    who = b.mentions(gate.allowed_by, "and", 4)
     if gate.by_allowance and not gate.allowed_by:
         return ["🔓 Its action was allowed for this run, which has since been revoked."]
     if not gate.allowed_by:
         return []
+    who = b.mentions(gate.allowed_by, "and", most=4)
     if gate.status == "approved" and all(vote.source == "allowance" for vote in gate.votes):
         return [f"🔓 Not asked, because its action was allowed for this run by {who}."]
     return [f"🔓 {who} allowed this action for this run, with any arguments."]
@@ -207,7 +210,7 @@ def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
     gate = state.gate
     lines = _allowance_lines(gate)
     if rule.quorum > 1:
-        so_far = f", from {b.mentions(gate.approvers, 'and', 4)}" if gate.approvers else ""
+        so_far = f", from {b.mentions(gate.approvers, 'and', most=4)}" if gate.approvers else ""
         lines += [f"👥 *{len(gate.approvers)} of {rule.quorum} approvals* so far{so_far}"]
     if gate.edit.by:
         lines += [f"✏️ Edited by {b.mention(gate.edit.by)}. Approvals before that do not count."]
@@ -218,7 +221,7 @@ def _prominent_lines(state: CardState, rule: Rule) -> list[str]:
             why = "Only full members count."
         lines += [f"⚠️ *Too few approvers*: it needs {rule.quorum}, which cannot be met. {why}"]
     if state.refused:
-        who = b.mentions(state.refused, "and", 3)
+        who = b.mentions(state.refused, "and", most=3)
         lines += [f"⚠️ It escalates to {who}, who will be refused: only full members can decide."]
     why_asked = b.escape(gate.routing.doubt or gate.routing.referral, 400)
     if why_asked:
@@ -243,7 +246,7 @@ def _small_lines(state: CardState, rule: Rule) -> list[str]:
             lines += [f"Requested by {who}, who can only withdraw it (Reject)"]
         others = gate.origin.earlier_requesters
         if others:
-            lines += [f"Also asked by {b.mentions(others, 'and', 1)}, who cannot approve it"]
+            lines += [f"Also asked by {b.mentions(others, 'and', most=1)}, who cannot approve it"]
     deadlines = []
     if gate.origin.deadline:
         deadlines.append(gate.origin.deadline)
@@ -266,8 +269,8 @@ def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
         gate = without_buttons(gate)
     lines = [endings.verdict_line(gate, ended), *_allowance_lines(gate), endings.ending_line(ended)]
     status = b.section(b.markup("\n".join(lines)))
-    title = head(visible(gate.title), 2)
-    action, is_action_whole = details.summary(gate, 4 if gate.edit.values else 2)
+    title = head(visible(gate.title), lines=2)
+    action, is_action_whole = details.summary(gate, lines=4 if gate.edit.values else 2)
     quotes = [visible(text) for text in details.quotes(gate, run).values()]
     shows_everything = (
         is_action_whole
@@ -295,7 +298,7 @@ def _decided(gate: Gate, run: Run, *, is_private: bool) -> Content:
     return Content(b.escape(f"{label}: {gate.title}"), blocks + bottom, simpler)
 
 
-def _origin(gate: Gate) -> str:
+def _footer_text(gate: Gate) -> str:
     """Returns the footer's text, which names the graph, the run's thread id and the rule."""
     parts = [gate.graph, f"thread {gate.public_id}"]
     if gate.origin.group:
@@ -306,4 +309,4 @@ def _origin(gate: Gate) -> str:
 
 
 def _footer(gate: Gate) -> Block:
-    return b.context(b.plain(_origin(gate)))
+    return b.context(b.plain(_footer_text(gate)))

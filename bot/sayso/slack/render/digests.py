@@ -53,14 +53,14 @@ def digest(message: Message, body: Digest, listed: Listed, policy: Policy, comma
         blocks += [b.section(b.markup(waiting_for))]
     for part in body.parts:
         if part["channel"] == message.channel:
-            blocks += _stale(part, listed, policy, now)
-            blocks += _failed(part, listed, now)
-            blocks += _unreported(part, listed, now)
+            blocks += _stale_gate_blocks(part, listed, policy, now)
+            blocks += _failed_run_blocks(part, listed, now)
+            blocks += _unreported_run_blocks(part, listed, now)
     blocks += _other_channels(body.parts, listed, message.channel)
     if body.graph_line:
         blocks += [b.section(b.plain(body.graph_line))]
     blocks += rules.day(body.rules)
-    closing = f"{_last_day(body.last_day)}\n`{command} pending` lists what you can decide."
+    closing = f"{_last_day_line(body.last_day)}\n`{command} pending` lists what you can decide."
     text = f"{title}. {waiting_for}" if waiting_for else title
     return Content(text, [*blocks, b.context(b.markup(closing))])
 
@@ -98,7 +98,7 @@ def _waiting_for(channel: str, listed: Listed, policy: Policy) -> str:
 def _other_channels(parts: list[Backlog], listed: Listed, channel: str) -> list[Block]:
     """Returns a line for each of the first few other channels, and one that sums up the rest."""
     others = [part for part in parts if part["channel"] != channel and needs_a_look(part)]
-    lines = [_elsewhere(part, listed, channel) for part in others[:_MOST_OTHER_CHANNELS]]
+    lines = [_other_channel_line(part, listed, channel) for part in others[:_MOST_OTHER_CHANNELS]]
     rest = others[_MOST_OTHER_CHANNELS:]
     if rest:
         stale = sum(part["stale"] for part in rest)
@@ -112,7 +112,7 @@ def _other_channels(parts: list[Backlog], listed: Listed, channel: str) -> list[
     return [b.section(b.markup(line)) for line in lines]
 
 
-def _unreported(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
+def _unreported_run_blocks(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
     if not part.get("unreported"):
         return []
     blocks = [unreported_heading(part["unreported"], len(part["unreported_runs"]))]
@@ -132,7 +132,7 @@ def _awaited(gate: Gate, policy: Policy) -> list[str]:
     return [approver for approver in approvers if approver not in gate.approvers]
 
 
-def _stale(part: Backlog, listed: Listed, policy: Policy, now: datetime) -> list[Block]:
+def _stale_gate_blocks(part: Backlog, listed: Listed, policy: Policy, now: datetime) -> list[Block]:
     blocks = _heading("⏳", part["stale"], "stale gate", len(part["gates"]))
     gates = [listed.gates[gate_id] for gate_id in part["gates"]]
     names = captions(gates)
@@ -148,7 +148,7 @@ def _stale(part: Backlog, listed: Listed, policy: Policy, now: datetime) -> list
     return blocks
 
 
-def _failed(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
+def _failed_run_blocks(part: Backlog, listed: Listed, now: datetime) -> list[Block]:
     blocks = _heading("⚠️", part["failed"], "failed run", len(part["runs"]))
     for thread_id in part["runs"]:
         run = listed.runs[thread_id]
@@ -170,7 +170,7 @@ def _row(words: str, facts: list[str]) -> list[Block]:
     return [b.section(b.plain(words)), b.context(b.markup(" · ".join(facts)))]
 
 
-def _elsewhere(part: Backlog, listed: Listed, channel: str) -> str:
+def _other_channel_line(part: Backlog, listed: Listed, channel: str) -> str:
     """Returns only counts and links for another channel, which may be private."""
     ids = [nearest_card(listed.gates[gate_id], channel).id for gate_id in part["gates"]]
     ids += [failure_id(listed.runs[thread_id]) for thread_id in part["runs"]]
@@ -183,7 +183,7 @@ def _elsewhere(part: Backlog, listed: Listed, channel: str) -> str:
     return " · ".join([f"{b.place(part['channel'])}: {counts}", *links])
 
 
-def _last_day(figures: LastDay) -> str:
+def _last_day_line(figures: LastDay) -> str:
     verdicts = [f"{number:,} {status}" for status, number in sorted(figures["verdicts"].items())]
     decided = ", ".join(verdicts) or "nothing decided by people"
     if figures.get("by_allowance"):

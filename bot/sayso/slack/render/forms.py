@@ -22,6 +22,9 @@ _ONE_LINE_FIELD = 30
 """How many characters a phone shows in a field of one line."""
 _LONGEST_OPTION = 75
 """Slack's limit for an option in a menu."""
+_LONGEST_NUMBERED_CHOICE = _LONGEST_OPTION - len("100. ")
+_TALLEST_FIELD = 12
+"""How many of a phone's lines a field is taken to show without scrolling."""
 _MASK_HINT = f"Leave {MASK} where it is. The real value is put back before this runs."
 _APPROVE_HINT = (
     "For the card and the audit trail. The agent may be given it too, under a key such as "
@@ -45,13 +48,16 @@ def verdict_form(
     which shows the card again afterwards. `overdue` are the rules whose expiry this gate has
     already passed, which Edit warns about.
     """
-    rows = [Row("", head(visible(gate.title), 6))]
+    rows = [Row("", head(visible(gate.title), lines=6))]
     if decision in ("approve", "edit"):
         # The form shows the arguments as they are now, whatever the clicked card showed.
         if revision != gate.edit.revision:
             revision = gate.edit.revision
             page = 0
-        rows = [Row("", visible(gate.title)), *action_rows(gate, _plain_in_fields(gate, decision))]
+        rows = [
+            Row("", visible(gate.title)),
+            *action_rows(gate, _shown_by_own_field(gate, decision)),
+        ]
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
     title, submit = _title_and_submit(gate, decision)
     inputs = _inputs(gate, decision, about, overdue)
@@ -103,7 +109,7 @@ def too_late(rule: Rule) -> str:
     return f"Under {name} this would have expired, so it cannot take values that fall under it."
 
 
-def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
+def _shown_by_own_field(gate: Gate, decision: Decision) -> set[str]:
     """Returns the names of the arguments that their own field shows well enough to approve.
 
     They need not be shown again above the fields. That excludes code, text with invisible
@@ -116,7 +122,7 @@ def _plain_in_fields(gate: Gate, decision: Decision) -> set[str]:
         if not field.locked
         and not _is_code(field)
         and visible(field.initial, exact=True) == field.initial
-        and (height(field.initial) <= 12 or gate.question.form)
+        and (height(field.initial) <= _TALLEST_FIELD or gate.question.form)
     }
 
 
@@ -141,6 +147,7 @@ def entries(view: Mapping[str, Json]) -> dict[str, str]:
     typed = {}
     for block_id, by_action in view["state"]["values"].items():
         for entry in by_action.values():
+            # A menu has its value inside the chosen option, and a text box has it directly.
             holder = entry.get("selected_option") or entry
             typed[block_id] = holder.get("value") or entry.get("selected_date") or ""
     return typed
@@ -167,7 +174,7 @@ def _edit_inputs(gate: Gate) -> list[Block]:
     for field in form:
         if not field.locked:
             blocks += _long_choices(field)
-            blocks.append(_argument(ids[field.name], field))
+            blocks.append(_argument_input(ids[field.name], field))
     return blocks
 
 
@@ -180,12 +187,10 @@ def _numbered(field: Field, label: str) -> str:
 
 
 def _long_choices(field: Field) -> list[Block]:
-    """Returns up to ten blocks with the full text of the choices that the menu may cut.
-
-    The bound is five below `_LONGEST_OPTION`, to allow for a number such as "100. ".
-    """
-    long = [_numbered(field, label) for label in field.choices if utf16_length(label) > 70]
-    return [b.section(b.plain(piece)) for piece in islice(b.pieces("\n".join(long)), 10)]
+    """Returns up to ten blocks with the full text of the choices that the menu may cut."""
+    long = [label for label in field.choices if utf16_length(label) > _LONGEST_NUMBERED_CHOICE]
+    text = "\n".join(_numbered(field, label) for label in long)
+    return [b.section(b.plain(piece)) for piece in islice(b.pieces(text), 10)]
 
 
 def _menu(field: Field) -> Block:
@@ -214,7 +219,7 @@ def _text_box(field: Field) -> Block:
     return box
 
 
-def _argument(block_id: str, field: Field) -> Block:
+def _argument_input(block_id: str, field: Field) -> Block:
     if field.kind == "choice":
         element = _menu(field)
     elif field.kind == "date":

@@ -130,9 +130,11 @@ def quoted_text(message: Message, run: Run | None, gate: Gate | None) -> str:
             # Under a card, `body.error` is left out. A tool's error has its own notice under the
             # card that approved the tool, and that card may be in a private channel.
             is_under_card = message.parent_id and not isinstance(body, Answer)
-            is_same_text = body.action != "done" or (run and run.runner.reports_itself)
-            parts = [body.text] if is_under_card or is_same_text else [body.error, body.text]
-            return "\n\n".join(filter(None, parts))
+            # If the agent or the caller says that the action failed, its words are the error too.
+            error_repeats_text = body.action != "done" or (run and run.runner.reports_itself)
+            if is_under_card or error_repeats_text:
+                return body.text or ""
+            return "\n\n".join(filter(None, [body.error, body.text]))
     return ""
 
 
@@ -158,11 +160,12 @@ def outcome(
     if message.parent_id:
         return Content(text, blocks)
     # It has no card above it: it goes to the requester, or its card's channel is closed.
-    whose = "Your request · " if is_user(message.channel) else ""
+    is_to_requester = is_user(message.channel)
+    whose = "Your request · " if is_to_requester else ""
     about = b.context(b.plain(f"{whose}{run.graph} · thread {run.public_id}"))
     if not gate:
         return Content(text, [about, *blocks])
-    asked = recap(run, gate, card_link, others, names_asker=not is_user(message.channel))
+    asked = recap(run, gate, card_link, others, names_asker=not is_to_requester)
     return Content(f"{b.escape(gate.title, 150)} · {text}", [about, *asked, *blocks])
 
 
@@ -319,7 +322,7 @@ def recap(
     if gate.has_card:
         values = captions([gate, *others])[gate.id].values
     elif gate.action_values:
-        values, _ = details.summary(gate, 3)
+        values, _ = details.summary(gate, lines=3)
     else:
         values = ""
     blocks = [b.section(b.plain(gate.title, 300))]
@@ -330,7 +333,7 @@ def recap(
     blocks += [verdict(run, gate, card_link)]
     note = details.quotes(gate, run).get("Note")
     if note:
-        blocks += [b.rich_text([b.paragraph(b.span(head(visible(note), 15)), kind="quote")])]
+        blocks += [b.rich_text([b.paragraph(b.span(head(visible(note), lines=15)), kind="quote")])]
     return blocks
 
 
