@@ -62,11 +62,9 @@ def short_diff(old: str, new: str) -> str:
     after = new.split("\n")
     lines: list[str] = []
     position = 0
-    for change in _changes(before, after):
+    for index, change in enumerate(_changes(before, after)):
         unchanged = before[position : change.old_start]
-        # `position` alone would not tell, since it stays 0 after an insertion at the very top.
-        follows_a_change = bool(position or lines)
-        lines += _unchanged(unchanged, after_change=follows_a_change, before_change=True)
+        lines += _unchanged(unchanged, after_change=index > 0, before_change=True)
         removed = before[change.old_start : change.old_end]
         added = after[change.new_start : change.new_end]
         has_long_line = any(len(line) > _LONG_LINE for line in removed + added)

@@ -23,11 +23,14 @@ _WIDEST_COLUMN = 22
 `text.visible`, which all text goes through, would replace more padding with a count of spaces.
 """
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
+_IN_PATH = r"[!-'*-;=?-~]"
+"""Matches any printable ASCII character but a space, a parenthesis or an angle bracket."""
 # Matches an address such as https://example.com/a_(b), without the punctuation that follows its
 # path. https://bank.com@evil.com does not match, since its user name disguises the real host.
 _URL = re.compile(
-    r"(https?://[A-Za-z0-9.:-]{1,260}+(?![@\w])(?:[/?#](?:[!-'*-;=?-~]|\([!-'*-;=?-~]*\)){0,1500}"
-    r"(?<=[A-Za-z0-9_/=)]))?)"
+    r"(https?://[A-Za-z0-9.:-]{1,260}+(?![@\w])"  # the host and the port
+    rf"(?:[/?#](?:{_IN_PATH}|\({_IN_PATH}*\)){{0,1500}}"  # any path, with parentheses in pairs
+    r"(?<=[A-Za-z0-9_/=)]))?)"  # what a path may end with
 )
 
 
@@ -141,13 +144,14 @@ def _table_block(node: SyntaxTreeNode, source: str) -> Block | None:
     rows = _cells(node, source) if node.type == "table" else []
     if not rows or len(rows) > b.TABLE_ROWS or len(rows[0]) > b.TABLE_COLUMNS:
         return None
-    headings = node.children[0].children[0].children
-    styles = [str(cell.attrs.get("style", "left")) for cell in headings]
+    table_head = node.children[0]
+    heading_row = table_head.children[0]
+    styles = [str(cell.attrs.get("style", "left")) for cell in heading_row.children]
     return b.table(rows, [style.removeprefix("text-align:") for style in styles])
 
 
 def _lined_up(table: SyntaxTreeNode, source: str) -> Block:
-    """Returns a table as preformatted text, with its columns padded to line up."""
+    """Returns a table as preformatted text: padded to line up or, if it is uneven, as written."""
     rows = _cells(table, source)
     columns = zip(*rows, strict=True)
     widths = [min(max(map(width, column)), _WIDEST_COLUMN) for column in columns]

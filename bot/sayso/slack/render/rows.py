@@ -49,7 +49,7 @@ _CODE_TEXT = re.compile(
 Such a text starts like a script, SQL or Python (`#!`, `DROP `, `def f(`), has a shell's `&&` or
 `$(`, or has an indented line after a `{` or a `:`.
 """
-_OTHER_TYPE = re.compile(r"|null|true|false|\[\]|\{\}")
+_LOOKS_LIKE_NO_STRING = re.compile(r"|null|true|false|\[\]|\{\}")
 """Matches a string that, without quotes, would look like nothing or like one of JSON's constants.
 
 The empty first alternative matches the empty string.
@@ -124,7 +124,7 @@ def rows_of(values: JsonObject, *, exact: bool, prefix: str = "") -> Iterator[Ro
     no-break space. It affects only values that are shown beside their label: code and diffs are
     always marked in that way, and other long or multi-line values never are.
     """
-    pairs = _pairs(values)
+    pairs = _old_and_new_names(values)
     replacements = set(pairs.values())
     # Beside a path, a value named `content` or `text` is a file's content, and is shown as code.
     is_file = any(snake_case(key) in ("path", "file", "file_path", "filename") for key in values)
@@ -133,7 +133,7 @@ def rows_of(values: JsonObject, *, exact: bool, prefix: str = "") -> Iterator[Ro
             yield from diff_rows(f"{prefix}{name} → {pairs[name]}", value, values[pairs[name]])
         elif name not in replacements:
             is_code = is_file and snake_case(name) in ("content", "contents", "text")
-            yield from _rows(prefix + name, value, exact=exact, is_code=is_code)
+            yield from _rows_of_value(prefix + name, value, exact=exact, is_code=is_code)
 
 
 def diff_rows(label: str, before: Json, after: Json) -> Iterator[Row]:
@@ -149,14 +149,19 @@ def diff_rows(label: str, before: Json, after: Json) -> Iterator[Row]:
     changed = gist(whole, "\n" if isinstance(after, str) else ", ")
     if old == new:
         yield Row(f"{label} (no change, unless in a hidden value)", whole, "preformatted")
-    # The diff is short, and its lines wrap no more than once on average.
-    elif height(whole) <= min(_SHORT_DIFF_LINES, 2 * len(whole.split("\n"))):
+    elif _is_short_diff(whole):
         yield Row(label, whole, "preformatted", gist=changed)
     else:
         short = short_diff(old, new)
         yield Row(label, short, "preformatted", gist=changed)
         if short != whole:
             yield Row("In full", whole, "preformatted", is_repeat=True)
+
+
+def _is_short_diff(diff: str) -> bool:
+    """Returns whether a diff has few lines, which wrap no more than once on average."""
+    lines_unwrapped = len(diff.split("\n"))
+    return height(diff) <= min(_SHORT_DIFF_LINES, 2 * lines_unwrapped)
 
 
 def _lines_to_compare(value: Json) -> str:
@@ -209,12 +214,12 @@ def one_line_value(value: Json) -> str:
     `[]` or `{}`. No other string does, so "42" and 42 look the same.
     """
     is_misleading = isinstance(value, str) and (
-        value != value.strip() or _OTHER_TYPE.fullmatch(value)
+        value != value.strip() or _LOOKS_LIKE_NO_STRING.fullmatch(value)
     )
     return json.dumps(value, ensure_ascii=False) if is_misleading else to_text(value)
 
 
-def _rows(name: str, value: Json, *, exact: bool, is_code: bool = False) -> Iterator[Row]:
+def _rows_of_value(name: str, value: Json, *, exact: bool, is_code: bool = False) -> Iterator[Row]:
     """Yields one value's row or, for a large list or object, the rows of each of its parts."""
     if _needs_own_rows(value):
         if len(name) > _LONGEST_PREFIX:  # given once in full, rather than before each part
@@ -224,7 +229,7 @@ def _rows(name: str, value: Json, *, exact: bool, is_code: bool = False) -> Iter
             yield from rows_of(value, exact=exact, prefix=f"{name}.")
         else:
             for index, item in enumerate(value):
-                yield from _rows(f"{name}[{index}]", item, exact=exact)
+                yield from _rows_of_value(f"{name}[{index}]", item, exact=exact)
         return
     label = _label(name)
     text = to_text(value)
@@ -244,7 +249,7 @@ def _needs_own_rows(value: Json) -> bool:
         return bool(nested) and (_is_long(value) or any(map(_needs_own_rows, nested)))
     if not isinstance(value, dict):
         return False
-    if _pairs(value) or _is_long(value):
+    if _old_and_new_names(value) or _is_long(value):
         return True
     return any(_CODE_NAME.search(snake_case(key)) for key in value)
 
@@ -265,7 +270,7 @@ def reads_as_code(name: str, text: str) -> bool:
     return bool(by_name or _CODE_TEXT.search(text[:_TEXT_SEARCHED]))
 
 
-def _pairs(values: JsonObject) -> dict[str, str]:
+def _old_and_new_names(values: JsonObject) -> dict[str, str]:
     """Maps each old text's name to its replacement's, as in `{"old_text": "new_text"}`."""
     names_by_words = {}
     for name, value in values.items():
