@@ -24,6 +24,8 @@ BY_ALLOWANCE = gates.c.by_allowance & (gates.c.decision == "approve")
 BY_PEOPLE = ~_BY_RULE & ~BY_ALLOWANCE
 """Matches the gates that were put to people, including those that expired unanswered."""
 _WEBHOOK = messages.c.destination == "webhook"
+# This means "is not null", written as a range so that the column's index can serve it.
+_HAS_PROBLEM = messages.c.problem > ""
 _KIND = (gates.c.graph, gates.c.action)
 _VERDICT = sa.case((gates.c.decision == "edit", "edited"), else_=gates.c.status).label("verdict")
 
@@ -153,10 +155,12 @@ def verdicts_given(reader: Reader) -> dict[tuple[str, str], int]:
     decision, which stays on record even if the gate is withdrawn later.
     """
     by = sa.case((_BY_RULE, "rule"), (BY_ALLOWANCE, "allowance"), else_="people").label("giver")
+    has_no_decider = gates.c.decided_by.is_(None) & ~_BY_RULE
+    # The first case that matches applies, so the last two divide up the decision "reject".
     status = sa.case(
         (gates.c.decision == "respond", "responded"),
         (gates.c.decision != "reject", "approved"),
-        (gates.c.decided_by.is_(None) & ~_BY_RULE, "expired"),
+        (has_no_decider, "expired"),
         else_="rejected",
     ).label("verdict")
     query = sa.select(by, status, sa.func.count()).where(gates.c.decision.is_not(None))
@@ -167,21 +171,19 @@ def verdicts_given(reader: Reader) -> dict[tuple[str, str], int]:
 
 def health(reader: Reader) -> Health:
     oldest = queues.gates_page(reader, "pending", after=0, limit=1)
-    is_undelivered = sa.or_(messages.c.state == UNSENT, messages.c.problem > "")
+    is_undelivered = sa.or_(messages.c.state == UNSENT, _HAS_PROBLEM)
     return Health(
         pending=queues.pending_by(reader).total(),
         oldest=oldest[0].created_at if oldest else None,
         failed_runs=count(reader, runs, queues.FAILED),
         undelivered=count(reader, messages, is_undelivered, ~_WEBHOOK),
-        failing_webhooks=count(reader, messages, messages.c.problem > "", _WEBHOOK),
+        failing_webhooks=count(reader, messages, _HAS_PROBLEM, _WEBHOOK),
     )
 
 
 def slack_problems(reader: Reader) -> dict[str, str]:
     """Returns Slack's error for each channel where it is refusing a message."""
-    query = sa.select(messages.c.channel, messages.c.problem).where(
-        messages.c.problem > "", ~_WEBHOOK
-    )
+    query = sa.select(messages.c.channel, messages.c.problem).where(_HAS_PROBLEM, ~_WEBHOOK)
     return dict(reader.connection.execute(query).tuples().all())
 
 
