@@ -12,7 +12,7 @@ from functools import partial
 
 from pydantic import TypeAdapter
 
-from sayso import ask
+from sayso import Verdict, ask
 from sayso_triage import policy, wiring, wording
 from sayso_triage.card import card
 from sayso_triage.desks.tasks import Kind, Task, task_id
@@ -29,6 +29,8 @@ from sayso_triage.state import JsonObject, State, Ticket, messages
 Update = JsonObject
 """A node returns the keys of the state that it changes."""
 
+_CHARACTERS_CHECKED_FOR_COURTESY = 2000
+
 _load_plan = TypeAdapter[Plan](Plan).validate_python
 
 
@@ -39,10 +41,14 @@ def classify(state: State) -> Update:
     # A follow-up such as "It is order 4421" continues an unpaid request without naming a refund. So
     # it counts as a possible request, unless it is only a courtesy such as "Thanks".
     if reading.intent == "other" and state.get("has_unpaid_request"):
-        new_texts = (own_text(message[:2000]) for message in messages(state)[handled:])
-        if not all(is_only_courtesy(text) for text in new_texts):
+        new_messages = messages(state)[handled:]
+        if not all(_is_courtesy(message) for message in new_messages):
             reading = reading.as_unsure()
     return {"reading": reading.model_dump(mode="json")}
+
+
+def _is_courtesy(message: str) -> bool:
+    return is_only_courtesy(own_text(message[:_CHARACTERS_CHECKED_FOR_COURTESY]))
 
 
 def _count_handled(state: State) -> int:
@@ -102,12 +108,7 @@ def gate(state: State) -> Update:
     verdict = ask(**card(state, plan))
     # A verdict is false if it is a no.
     if not verdict:
-        if isinstance(plan, Search):
-            return {"approval": {"status": "not_asked"}}
-        if verdict.approver and verdict.approver == state.get("requested_by"):
-            return {"approval": {"status": "withdrawn"}}
-        expired = verdict.reason == "expired" and not (verdict.approver or verdict.rule)
-        return {"approval": {"status": "expired" if expired else "rejected"}}
+        return {"approval": {"status": _status_after_a_no(state, plan, verdict)}}
     if isinstance(plan, Search):
         order = str(verdict.args.get("order") or "")
         return {"approval": {"status": "search", "order": order}}
@@ -121,6 +122,17 @@ def gate(state: State) -> Update:
     return {"approval": approval}
 
 
+def _status_after_a_no(state: State, plan: Proposal | Search, verdict: Verdict) -> str:
+    if isinstance(plan, Search):
+        return "not_asked"  # the card proposed no refund, so none was rejected
+    if verdict.approver and verdict.approver == state.get("requested_by"):
+        return "withdrawn"
+    nobody_decided = not verdict.approver and not verdict.rule
+    if nobody_decided and verdict.reason == "expired":
+        return "expired"
+    return "rejected"
+
+
 def search(state: State) -> Update:
     """Makes a new plan for the order that a reviewer gave when no payment was found.
 
@@ -131,7 +143,7 @@ def search(state: State) -> Update:
     order = state["approval"]["order"].strip().removeprefix("#")
     # A reading that has a `problem` is never refunded automatically.
     changes = {"orders": (order,) if order else (), "problem": "A reviewer had it looked up again."}
-    reading = Reading(**state["reading"] | changes)
+    reading = Reading(**(state["reading"] | changes))
     plan = make_plan(state, reading, wiring.payments(settings), settings)
     if isinstance(plan, Search) and order == state["plan"]["order"]:
         plan = NoRefund(reasons=plan.reasons)
@@ -182,14 +194,14 @@ def reply(state: State) -> Update:
     # report has a reply only if the refund was paid.
     is_paid = report.get("paid", was_approved and "reply" in report)
     if status == "automatic" and not is_paid:  # there is no card that could show this failure
-        _add_task(state, "unpaid_notice", "", report["note"])
-    is_request = Reading(**state["reading"]).may_ask or state["plan"]["decision"] != "leave"
-    has_request = is_request or state.get("has_unpaid_request", False)
+        _add_task(state, "unpaid_notice", desk="", text=report["note"])
+    asked_this_turn = Reading(**state["reading"]).may_ask or state["plan"]["decision"] != "leave"
+    asked_earlier = state.get("has_unpaid_request", False)
     return {
         "outcome": wording.outcome(report, sent),
         "outcome_ok": is_paid or not was_approved,
         "handled": len(messages(state)),
-        "has_unpaid_request": has_request and not is_paid,
+        "has_unpaid_request": (asked_this_turn or asked_earlier) and not is_paid,
     }
 
 

@@ -66,6 +66,7 @@ def decide(
     The caps on the total of automatic refunds depend on other tickets, so `reservations.py` applies
     them afterwards.
     """
+    # An order that was placed but never paid for comes as a payment of zero.
     paid = [payment for payment in matches if payment.amount]
     refundable = [payment for payment in paid if payment.refundable > 0]
     names_an_unknown_order = bool(reading.orders) and not matches
