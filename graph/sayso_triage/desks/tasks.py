@@ -35,6 +35,7 @@ _HOLDING_REPLIES_A_DAY = 3
 _KEPT_FOR = 7 * DAY  # a finished task is deleted once it is this old
 _LEASE = 20  # after this, an attempt is taken to have died with its process
 _LONGEST_BACKOFF = 300
+_AT_ONCE = 0  # a `due_at` that has always passed
 _BATCH_SIZE = 20  # the most tasks that one call of `due` returns
 _IS_OWED = tasks.c.state == OWED
 _IS_HOLDING_REPLY = tasks.c.kind == "holding_reply"
@@ -56,7 +57,7 @@ class Task:
     state: Literal["owed", "done", "failed", "dropped"] = OWED
     """Only a holding reply is "dropped": the answer overtook it, or its address had too many."""
     attempts: int = 0
-    due_at: float | None = 0
+    due_at: float | None = _AT_ONCE
     """Says when the task is next tried or announced. It is None if nothing is left to do."""
     problem: str | None = None
     copies_before: int | None = None
@@ -119,11 +120,12 @@ class Tasks:
         The call is skipped if the task is not due, or if another process is attempting it.
         """
         now = self.clock()
-        is_free = _IS_OWED & (tasks.c.due_at <= now)
-        task, is_ours = self._update(
-            key, is_free, due_at=now + _LEASE, attempts=tasks.c.attempts + 1
+        is_due = _IS_OWED & (tasks.c.due_at <= now)
+        # Postponing the task by the lease keeps other processes from attempting it meanwhile.
+        task, has_lease = self._update(
+            key, is_due, due_at=now + _LEASE, attempts=tasks.c.attempts + 1
         )
-        if not is_ours:
+        if not has_lease:
             return task
         try:
             call(task)
@@ -140,6 +142,8 @@ class Tasks:
         return stored.copies_before or 0
 
     def mark_announced(self, task: Task) -> None:
+        """Records that Slack was told of the task, which finishes it unless it is still owed."""
+        # If the state has changed since, Slack has yet to be told of the new one.
         is_unchanged = tasks.c.state == task.state
         if task.state == OWED:
             self._update(task.id, is_unchanged, is_announced=True)
@@ -153,9 +157,9 @@ class Tasks:
             connection.execute(tasks.delete().where(is_old, is_finished))
 
     def _record_success(self, task: Task) -> Task:
-        # If the task's failure was announced, it stays due (0) so that its success is announced
-        # too. Otherwise the CASE gives NULL, and the task is finished.
-        due_at = sa.case((tasks.c.is_announced, 0))
+        # If the task's failure was announced, it stays due so that its success is announced too.
+        # Otherwise the CASE gives NULL, and the task is finished.
+        due_at = sa.case((tasks.c.is_announced, _AT_ONCE))
         is_not_done = tasks.c.state != "done"
         stored, _ = self._update(task.id, is_not_done, state="done", problem=None, due_at=due_at)
         return stored
@@ -165,7 +169,7 @@ class Tasks:
         age = now - task.created_at
         changes: dict[str, object]
         if error.is_final or age > GIVE_UP_AFTER:
-            changes = {"state": "failed", "due_at": 0}
+            changes = {"state": "failed", "due_at": _AT_ONCE}  # it has yet to be announced
         else:
             # The wait is a quarter of the task's age, so attempts grow rarer as an outage goes on.
             backoff = min(max(1, age / 4), _LONGEST_BACKOFF)

@@ -22,6 +22,7 @@ from sayso_triage.state import Json, JsonObject
 
 NAME = "zendesk"
 _MOST_PAGES = 20  # of one ticket's comments, at 100 a page
+_ASSUMED_TOKEN_SECONDS = 1800  # a token's lifetime, if Zendesk gives none
 _MACHINE_GENERATED_FLAG = 4  # Zendesk's code for this, in a comment's `metadata.flags`
 _SYSTEM_USER = -1  # the `author_id` of a comment that Zendesk itself adds
 _CHAT_CHANNELS = (
@@ -92,7 +93,7 @@ class Zendesk:
             return []
         requester = self._call("GET", f"/api/v2/users/{ticket['requester_id']}")["user"]
         custom_fields = {field["id"]: field["value"] for field in ticket.get("custom_fields") or []}
-        common = {
+        ticket_fields = {
             "id": ticket_id,
             "help_desk": NAME,
             "subject": ticket.get("subject"),
@@ -101,7 +102,7 @@ class Zendesk:
             "needs_person": _why_it_needs_a_person(ticket, requester, by_customer, comments),
         }
         return [
-            common | {"message_id": str(comment["id"]), "body": _text(comment)}
+            ticket_fields | {"message_id": str(comment["id"]), "body": _text(comment)}
             for comment in by_customer
         ]
 
@@ -116,8 +117,9 @@ class Zendesk:
         """
         path = f"/api/v2/tickets/{task.ticket_id}"
         ticket = self._call("GET", path)["ticket"]
-        copies = self._count_copies(task)
-        if copies > copies_before(copies):  # an earlier attempt has added it
+        copies_now = self._count_copies(task)
+        copies_at_first_attempt = copies_before(copies_now)
+        if copies_now > copies_at_first_attempt:  # an earlier attempt has added it
             return
         if ticket["status"] == "closed":
             raise Failed("the ticket is closed", is_final=True)
@@ -179,9 +181,8 @@ class Zendesk:
             raise Failed(f"no OAuth token was granted (HTTP {response.status_code})")
         granted = response.json()
         self._token = granted["access_token"]
-        # The token is renewed before it expires. If Zendesk gives no lifetime, 30 minutes is
-        # assumed.
-        lifetime = granted.get("expires_in") or 1800
+        lifetime = granted.get("expires_in") or _ASSUMED_TOKEN_SECONDS
+        # The token is renewed early, so that it does not expire during a call.
         self._renew_at = time.monotonic() + 0.8 * lifetime
 
 
@@ -234,7 +235,7 @@ def _why_it_needs_a_person(
         return "Its requester is a member of staff."
     if any(_flags(comment) for comment in by_customer):
         return "Zendesk could not confirm who wrote it."
-    if len(comments) > len(by_customer):
+    if len(comments) > len(by_customer):  # our own are in neither list
         return "The ticket has other comments in Zendesk."
     if any(comment.get("attachments") for comment in by_customer):
         return "It has an attachment, which was not read."

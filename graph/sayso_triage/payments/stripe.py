@@ -45,14 +45,7 @@ class StripePayments:
         if payments:
             return payments
         # A charge copies its PaymentIntent's metadata only once, and never a Checkout Session's.
-        intents = _if_allowed(lambda: self._api.payment_intents.search(search).data)
-        intent_ids = [intent.id for intent in intents]
-        payments = self._payments_of_intents(intent_ids[:_MAX_MATCHES])
-        if not payments:
-            sessions = (
-                session for session in self._paid_sessions() if order in self._orders_of(session)
-            )
-            payments = self._payments_of_sessions(sessions)
+        payments = self._search_intents(search) or self._search_sessions(order)
         return [payment.model_copy(update={"order": order}) for payment in payments]
 
     def for_customer(self, email: str) -> list[Payment]:
@@ -106,11 +99,11 @@ class StripePayments:
         )
         captured = from_minor(charge.amount_captured, currency)
         uncaptured = from_minor(getattr(charge, "amount", 0), currency) - captured
-        refunds = [_refund(refund) for refund in listed]
+        refunds = [_as_refund(refund) for refund in listed]
         refunds.reverse()  # Stripe lists the newest first
         # A `doubt` is a reason why a person must check the payment before any refund.
         refunds, doubt = _without_release(refunds, uncaptured)
-        mode = "" if charge.livemode else "test/"
+        dashboard_path = "" if charge.livemode else "test/"
         return Payment(
             id=charge.id,
             order=charge.metadata.to_dict().get(self._order_field),
@@ -122,7 +115,7 @@ class StripePayments:
             refunds=refunds,
             doubt=doubt,
             whose_money=_whose_money(charge.to_dict()),
-            url=f"https://dashboard.stripe.com/{mode}payments/{charge.id}",
+            url=f"https://dashboard.stripe.com/{dashboard_path}payments/{charge.id}",
         )
 
     def refund(self, payment: Payment, amount: Decimal, *, key: str, ticket_id: str) -> Refund:
@@ -153,7 +146,18 @@ class StripePayments:
                 f"Stripe did not say whether it refunded {payment.name}. "
                 "Retry is safe: it looks for the refund before it makes one."
             ) from error
-        return _refund(refund)
+        return _as_refund(refund)
+
+    def _search_intents(self, search: Any) -> list[Payment]:
+        intents = _if_allowed(lambda: self._api.payment_intents.search(search).data)
+        intent_ids = [intent.id for intent in intents]
+        return self._payments_of_intents(intent_ids[:_MAX_MATCHES])
+
+    def _search_sessions(self, order: str) -> list[Payment]:
+        sessions = (
+            session for session in self._paid_sessions() if order in self._orders_of(session)
+        )
+        return self._payments_of_sessions(sessions)
 
     def _charges_of(self, object_id: str) -> list[stripe.Charge]:
         """Returns the charge with this id, or a PaymentIntent's latest charge, if there is one."""
@@ -292,7 +296,7 @@ def _without_release(refunds: list[Refund], uncaptured: Decimal) -> tuple[list[R
     return [refund for refund in refunds if refund is not release], doubt
 
 
-def _refund(refund: stripe.Refund) -> Refund:
+def _as_refund(refund: stripe.Refund) -> Refund:
     fields = refund.to_dict()  # Stripe leaves out the reasons that do not apply
     metadata = fields.get("metadata") or {}
     return Refund(
