@@ -24,11 +24,15 @@ from sayso_triage.reading.quotes import own_subject, own_words
 from sayso_triage.reading.text import normalised
 from sayso_triage.state import Ticket, messages
 
-# These bound the work on one ticket: the length of a message, the orders that are looked up, and
-# the messages that are read after the first.
-_MAX_CHARACTERS = 50_000
-_MAX_ORDERS = 5
-_MAX_MESSAGES = 10
+# These bound the work on one ticket.
+_MAX_MESSAGE_CHARACTERS = 50_000
+_MAX_SUBJECT_CHARACTERS = 1000
+_MAX_ORDER_CHARACTERS = 200
+_MAX_ORDERS_IN_A_MESSAGE = 50
+_MAX_ORDERS_TO_LOOK_UP = 5
+_MAX_OTHER_MESSAGES = 10  # read on each side of the first new message
+
+# ", I paid" counts as a break, since the amount that follows it is not the one asked for.
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s|\n|(?i:, i paid)")
 _NAMES_A_REFUND = re.compile(r"refund|reimburse|\bback\b", re.IGNORECASE)
 _WANTS_ALL = re.compile(
@@ -86,12 +90,12 @@ def read(ticket: Ticket, model: Model | None = None, *, handled: int = 0) -> Rea
     """
     all_messages = messages(ticket)
     handled = min(handled, len(all_messages) - 1)
-    earlier = all_messages[:handled][:_MAX_MESSAGES]
+    earlier = all_messages[:handled][:_MAX_OTHER_MESSAGES]
     new = all_messages[handled:]
-    has_too_many = len(new) > 1 + _MAX_MESSAGES
+    has_too_many = len(new) > 1 + _MAX_OTHER_MESSAGES
     if has_too_many:
-        new = [new[0], *new[-_MAX_MESSAGES:]]
-    subject = normalised(ticket.get("subject") or "", 1000)
+        new = [new[0], *new[-_MAX_OTHER_MESSAGES:]]
+    subject = normalised(ticket.get("subject") or "", _MAX_SUBJECT_CHARACTERS)
 
     # The subject belongs to the ticket's first message alone.
     reading = _read_messages("" if handled else subject, new)
@@ -104,7 +108,7 @@ def read(ticket: Ticket, model: Model | None = None, *, handled: int = 0) -> Rea
     if not orders and handled:
         orders = read_orders("\n".join([subject, *map(own_text, earlier)]))
     distinct_orders = tuple(dict.fromkeys(orders))
-    reading = _with(reading, orders=distinct_orders[:_MAX_ORDERS])
+    reading = _with(reading, orders=distinct_orders[:_MAX_ORDERS_TO_LOOK_UP])
 
     if not model:
         return reading
@@ -114,11 +118,12 @@ def read(ticket: Ticket, model: Model | None = None, *, handled: int = 0) -> Rea
 
 def own_text(message: str) -> str:
     """Returns the message without the earlier ones that it quotes."""
-    return own_words(normalised(message, _MAX_CHARACTERS))
+    return own_words(normalised(message, _MAX_MESSAGE_CHARACTERS))
 
 
 def _order_in_field(ticket: Ticket) -> list[str]:
-    order = normalised(str(ticket.get("order_id") or ""), 200).strip().removeprefix("#")
+    field = str(ticket.get("order_id") or "")
+    order = normalised(field, _MAX_ORDER_CHARACTERS).strip().removeprefix("#")
     return [order] if order else []
 
 
@@ -139,25 +144,27 @@ def _read_message(full_subject: str, message: str) -> Reading:
     body = own_text(message)
     text = f"{subject}\n\n{body}".strip()
     # Quoted text is not the customer's request, but it is history that a person should see.
-    recognised = plain.recognise(full_subject, normalised(message, _MAX_CHARACTERS))
+    recognised = plain.recognise(full_subject, normalised(message, _MAX_MESSAGE_CHARACTERS))
     intent = read_intent(subject, body, is_plain=recognised.asks)
     stated = read_amount(text)
     is_aside = stated.amount is not None and not _states_amount_beside_a_refund(body)
+    also_wants_all = bool(stated.amount and _WANTS_ALL.search(text))
     reading = Reading(
         intent=intent,
         amount=stated.amount,
         currencies=stated.currencies,
         amount_unclear=stated.unclear,
-        amount_is_aside=is_aside or bool(stated.amount and _WANTS_ALL.search(text)),
-        orders=read_orders(f"{full_subject}\n\n{body}")[:50],
+        amount_is_aside=is_aside or also_wants_all,
+        orders=read_orders(f"{full_subject}\n\n{body}")[:_MAX_ORDERS_IN_A_MESSAGE],
         is_about_a_part=recognised.is_about_a_part,
         unrecognised=recognised.unrecognised,
         problem=hint(text) if intent == "other" else None,
     )
-    # The customer wants everything back, so an amount that they mention elsewhere is dropped.
+    # The customer wants everything back, so an amount that they mention elsewhere is dropped. A
+    # plain ticket keeps it, so that it goes to a person if that amount is not what can be refunded.
     if is_aside and _WANTS_ALL.search(body) and recognised.unrecognised:
         reading = _with(reading, amount=None, currencies=())
-    if intent == "refund_request" and len(message) > _MAX_CHARACTERS:
+    if intent == "refund_request" and len(message) > _MAX_MESSAGE_CHARACTERS:
         return _with(reading, intent="unsure", problem="The ticket is too long to be read in full.")
     # Every sentence is simple and none of them asks, so `plain.py` does not confirm the request.
     if intent == "refund_request" and not (recognised.asks or recognised.unrecognised):
@@ -179,7 +186,9 @@ def _combined(readings: list[Reading]) -> Reading:
     for reading in reversed(readings):
         orders += reading.orders
     requests = [reading for reading in readings if reading.may_ask]
-    problems = [reading.problem for reading in requests or readings if reading.problem]
+    # A hint's problem, "It names no refund", would mislead beside a message that may ask for one.
+    relevant = requests or readings
+    problems = [reading.problem for reading in relevant if reading.problem]
     return _with(
         latest,
         intent=_combined_intent(readings),

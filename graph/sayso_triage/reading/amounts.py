@@ -30,6 +30,7 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.VERBOSE)
 
 
+_LONGEST_NUMBER = 15  # characters
 _SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "grand": 1000, "million": 1_000_000}
 _NUMBER = r"(?>[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]{2}\b)"
 # A number does not start inside a word, an order such as #4421, a date or a time.
@@ -74,15 +75,17 @@ _WEIGHT = _pattern(r"""
 """)
 
 _REFUND = r"\b(?:refund|reimburse|money\ back)\w{0,4}\ (?:(?:me|for|of|on|just|only|the|my)\ ){0,4}"
-_EXTRA = r"(?:shipping|delivery|postage|tax)"
-_WHOLE = r"(?:money|payment|charge|amount|total|purchase|cost|price|full|whole|entire|everything)"
+_SURCHARGE = r"(?:shipping|delivery|postage|tax)"
+_WHOLE_PAYMENT = (
+    r"(?:money|payment|charge|amount|total|purchase|cost|price|full|whole|entire|everything)"
+)
 # The customer wants only a share ("half", "minus shipping"), so an amount in the text may well be
 # the whole price.
 _SHARE = _pattern(rf"""
-    \b(?:(?<!in\ )half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}{_EXTRA}
+    \b(?:(?<!in\ )half|pro-?\ ?rat\w+|percent)\b | \d\ ?% | {_REFUND}{_SURCHARGE}
     | \b(?:minus|deduct\w*)\b
     | \b(?:less|except(?:\ for)?|excluding|apart\ from|but\ not|without)
-      \ (?:the\ )?(?:{_EXTRA}|{CURRENCY}\ ?\d|\d)
+      \ (?:the\ )?(?:{_SURCHARGE}|{CURRENCY}\ ?\d|\d)
 """)
 # The customer wants a part ("a partial refund"), or names an amount that `_AMOUNT` cannot read.
 _UNREAD = _pattern(rf"""
@@ -90,9 +93,26 @@ _UNREAD = _pattern(rf"""
     | {_REFUND}(?:fee|tip|extra|missing|\d) | \d\ ?{CURRENCY} | {CURRENCY}\ ?\d
     | \b(?:except|excluding|apart\ from|keep(?:ing)?\ (?:the\ (?:rest|others?)|everything\ else))\b
       # "refund the blue mug from order 4430"
-    | {_REFUND}(?:the|my|an?|just|only)\ (?:(?!{_WHOLE})[\w-]+\ ){{1,4}}
+    | {_REFUND}(?:the|my|an?|just|only)\ (?:(?!{_WHOLE_PAYMENT})[\w-]+\ ){{1,4}}
       (?:from|in)\ (?:(?:my|the|this)\ )?order
 """)
+
+_SPACES = re.compile(r"[^\S\n]+")
+# "1 200,50" and "1 000". Other digits with a space between them may be two numbers.
+_SPACED_THOUSANDS = re.compile(
+    r"(?<![\w#.,])\d{1,3}(?:(?: \d{3}){1,3}(?=,\d\d\b)|(?: \d{3})?(?: 0\d\d\b){1,3})"
+)
+# "1.5k" and "3 thousand".
+_NUMBER_WITH_SCALE = re.compile(
+    r"(?i)(?<![\w.,#-])([0-9]{1,4}(?:\.[0-9]{1,2})?)(?:(k)| ?(hundred|thousand|grand|million))\b"
+)
+# The comma would make two numbers of "one thousand, two hundred".
+_COMMA_AFTER_SCALE = re.compile(r"(?i)\b(thousand|million),")
+# The "a" of "a dollar back", but not of "half a dollar" or "a dollar store".
+_ARTICLE_MEANING_ONE = re.compile(
+    r"(?i)(?<!half )\b(?:an?|an extra|one extra|an additional) (?=(?:dollar|buck|euro|pound)"
+    r"(?:[.,?!]|$| (?:and|fee|charge|extra|more|back|for|on|that|was)\b))"
+)
 
 
 def read_amount(text: str) -> StatedAmount:
@@ -105,12 +125,16 @@ def read_amount(text: str) -> StatedAmount:
     amount = mentions[0].amount
     if not amount or any(mention.amount != amount for mention in mentions):
         return StatedAmount(unclear=True)
-    # "$" fits several currencies and "CAD" only one, so the shortest list says the most.
     currency_lists = [mention.currencies for mention in mentions if mention.currencies]
-    currencies = min(currency_lists, key=len, default=())
+    currencies = _most_specific(currency_lists)
     if any(currencies[0] not in possible for possible in currency_lists):
         return StatedAmount(unclear=True)
     return StatedAmount(amount, currencies, unclear=wants_a_share)
+
+
+def _most_specific(currency_lists: list[tuple[str, ...]]) -> tuple[str, ...]:
+    # "$" fits several currencies and "CAD" only one, so the shortest list says the most.
+    return min(currency_lists, key=len, default=())
 
 
 def _mentions(text: str) -> list[StatedAmount]:
@@ -127,8 +151,8 @@ def _mentions(text: str) -> list[StatedAmount]:
 
 def _amount_and_end(match: re.Match[str]) -> tuple[StatedAmount, int]:
     """Returns the matched amount, with any cents that follow it, and where it ends in the text."""
-    names = [name for name in match.group("before", "also", "after", "code") if name]
-    currencies = min(map(currency_codes, names), key=len, default=())
+    currency_names = match.group("before", "also", "after", "code")
+    currencies = _most_specific([currency_codes(name) for name in currency_names if name])
     if match["cents"]:
         amount: Decimal | None = Decimal(match["cents"]).scaleb(-2)
     else:
@@ -164,8 +188,8 @@ def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
     ambiguous, as "1.200" is in dollars.
     """
     currency = currencies[0] if currencies else "USD"
-    written = re.sub("['’](?=[0-9]{3})", "", written)
-    if len(written) > 15:
+    written = re.sub("['’](?=[0-9]{3})", "", written)  # the Swiss write 1'200
+    if len(written) > _LONGEST_NUMBER:
         return None
     if re.fullmatch(r"[0-9]{1,3}[.,][0-9]{3}", written):  # 1,200 or 1.200
         if decimal_places(currency) == 3:
@@ -182,25 +206,11 @@ def _number(written: str, currencies: tuple[str, ...]) -> Decimal | None:
 
 def _in_digits(text: str) -> str:
     """Writes "1 200,50", "1.5k", "3 thousand", "a dollar" and "forty-five" as plain numbers."""
-    text = re.sub(r"[^\S\n]+", " ", text)
-    text = re.sub(
-        r"(?<![\w#.,])\d{1,3}(?:(?: \d{3}){1,3}(?=,\d\d\b)|(?: \d{3})?(?: 0\d\d\b){1,3})",
-        lambda match: match[0].replace(" ", ""),
-        text,
-    )
-    text = re.sub(
-        r"(?i)(?<![\w.,#-])([0-9]{1,4}(?:\.[0-9]{1,2})?)"
-        r"(?:(k)| ?(hundred|thousand|grand|million))\b",
-        _multiplied_out,
-        text,
-    )
-    text = re.sub(r"(?i)\b(thousand|million),", r"\1", text)
-    text = re.sub(
-        r"(?i)(?<!half )\b(?:an?|an extra|one extra|an additional) (?=(?:dollar|buck|euro|pound)"
-        r"(?:[.,?!]|$| (?:and|fee|charge|extra|more|back|for|on|that|was)\b))",
-        "1 ",
-        text,
-    )
+    text = _SPACES.sub(" ", text)
+    text = _SPACED_THOUSANDS.sub(lambda match: match[0].replace(" ", ""), text)
+    text = _NUMBER_WITH_SCALE.sub(_multiplied_out, text)
+    text = _COMMA_AFTER_SCALE.sub(r"\1", text)
+    text = _ARTICLE_MEANING_ONE.sub("1 ", text)
     text = text.encode(errors="replace").decode()  # alpha2digit takes no lone surrogates
     # The threshold of 0 makes it convert even a small number that stands alone, such as "two".
     return str(alpha2digit(text, "en", 0))

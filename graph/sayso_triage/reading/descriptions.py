@@ -43,6 +43,7 @@ _UNDELIVERED = _phrases(
     r"(?:arrived?|came|come|(?:show|turn)(?:ed)? up|(?:been )?delivered|received?|got)",
     r"nothing (?:has )?(?:arrived|came|come)|lost in the (?:post|mail)",
 )
+# Something was not in the parcel: "the lid is missing", "it came without the cable".
 _LEFT_OUT = _phrases(r"missing|without|not (?:in|inside|included)|^not(?= the)")
 # Faults that take several words to say: "stopped working", "not as described", "fell apart".
 _FAILURES = _phrases(
@@ -103,7 +104,7 @@ _THE_REST = re.compile(
     r"(?:is|are|was|were|arrived) (?:all )?(?:fine|great|good|ok|okay|perfect|lovely|safely)"
 )
 # Whatever arrives broken, or comes from an order, is goods, even if the vocabulary lacks its name.
-_DELIVERED = re.compile(
+_NAME_OF_GOODS = re.compile(
     r"(?:(?:the|my|our) )?((?:[a-z-]+ ){1,3}?)"
     r"(?=(?:arrived|came) (?:broken|damaged|cracked|with a)|from ORDER|i (?:ordered|bought))"
 )
@@ -113,7 +114,7 @@ _NOT_A_NAME = _phrases(r"re\w+(?:ed|ment|turn)|refund|second|last|if|no\w*", *LI
 _MOVEMENTS = FUNCTIONS - {"work", "function", "fit", "charge", "cut"}
 _DOES_NOT_STOP = _phrases(rf"{_NOT} (?:stop|(?:turn|switch|shut)(?: it| itself)? off)")
 # The goods do not work, or are not what was ordered, which is no danger even in risky goods.
-_DEAD = _phrases(
+_DEAD_OR_WRONG = _phrases(
     rf"(?:{_NOT}|stopped)(?: even)? {_DOES}",
     r"dead|died|wrong|blank|missing",
 )
@@ -136,14 +137,15 @@ def describe(clause: str) -> set[Description]:
     if _may_tell_of_a_hazard(clause):
         return set()
     if _THE_REST.fullmatch(clause):
+        # The pattern has already vouched for the last word, such as "lovely".
         words = clause.removeprefix("everything else").split()[:-1]
         return {"part"} if all(map(is_known, words)) else set()
-    name = _DELIVERED.match(clause)
+    name = _NAME_OF_GOODS.match(clause)
     if name and not _NOT_A_NAME.search(name[1]):
-        descriptions = _describe(f"it {clause[name.end() :]}")
+        descriptions = _describe_by_vocabulary(f"it {clause[name.end() :]}")
         if descriptions and "detail" not in descriptions:
             return descriptions
-    return _describe(clause)
+    return _describe_by_vocabulary(clause)
 
 
 def names_risky_goods(text: str) -> bool:
@@ -175,11 +177,12 @@ def _may_tell_of_a_hazard(clause: str) -> bool:
         return False
     if forms & SAFETY_GOODS:
         return True
-    is_only_dead = _DEAD.search(clause) and not tells_of_damage(clause)
-    return bool(forms & RISKY_GOODS) and not is_only_dead
+    is_only_dead_or_wrong = _DEAD_OR_WRONG.search(clause) and not tells_of_damage(clause)
+    return bool(forms & RISKY_GOODS) and not is_only_dead_or_wrong
 
 
-def _describe(clause: str) -> set[Description]:
+def _describe_by_vocabulary(clause: str) -> set[Description]:
+    """Returns what the clause tells of, if each word outside its set phrases is known."""
     # Each step takes a kind of set phrase out of the clause. `subn` also counts them.
     rest = clause.replace("'s ", " ")
     rest, undelivered = _UNDELIVERED.subn("", rest)

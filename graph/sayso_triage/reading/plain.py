@@ -26,6 +26,8 @@ _MOST_SENTENCES = 20
 _LONGEST_SENTENCE = 300
 _MOST_CLAUSES = 12
 
+_LONGEST_SIGNATURE = 200  # characters
+
 
 def _any(*patterns: str) -> str:
     return f"(?:{'|'.join(patterns)})"
@@ -35,6 +37,7 @@ _ORDER = r"(?:(?:my|our|the|this) )?(?:recent )?ORDER"
 _PURCHASE = r"(?:my|our|the|this) (?:(?:full|whole|entire|recent) )?(?:order|purchase|payment|item)"
 _ON_ORDER = rf" (?:for|on|of|from) (?:{_ORDER}|{_PURCHASE}|it|them|this)"
 _SUM = r"(?:just )?(?:(?:the|my) )?(?:full )?SUM(?: (?:that )?i (?:paid|spent))?"
+# What stands for the whole payment: "my order", "it", "the full amount".
 _ALL = _any(
     rf"{_ORDER}|{_PURCHASE}|it|them|this|everything|(?:my|our|the) money|what i paid",
     r"the (?:full|whole|entire) (?:amount|price|thing)|the (?:full )?purchase price",
@@ -127,7 +130,7 @@ _CONNECTOR = re.compile(
     r"| (?=please |can |could |i would |i want |refund |ORDER$))"
 )
 # Words that say nothing new in a subject line, such as "refund request" or a bare number.
-_SUBJECT = re.compile(
+_STOCK_SUBJECT_WORDS = re.compile(
     r"\b(?:(?:requesting |request for )?(?:a )?(?:full |partial )?refund(?: request(?:ed)?)?"
     r"(?: for| needed)?|money back|please|help|(?:problem|issue) with|(?<=is )not|fit|glass)\b"
     r"|(?<!\S)\(?\d{3,}\)?"
@@ -142,20 +145,20 @@ _SIGNATURE = re.compile(
     r"(?:\nSent from my \w+\s*)?\Z"
 )
 # The end of a sentence: its punctuation, a new line, or a smiley.
-_BREAK = re.compile(r"(?<=[.!?])\s+|\n|(?<!\S):-?[()/](?!\S)|[🙁☹😞😢😩😔😕🙂😊🙏]\ufe0f?")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n|(?<!\S):-?[()/](?!\S)|[🙁☹😞😢😩😔😕🙂😊🙏]\ufe0f?")
 # The words that may name goods: "the blue mug" in "refund SUM for the blue mug please".
 _FOR_SOMETHING = re.compile(
     r"(?<=for )(?:the|my|that|those)\b[a-z -]*?(?= to | in | from | please|$)"
 )
 _NUMBER = r"\d(?:[\d,]{0,8}\d)?(?:\.\d\d?)?"
-_AN_AMOUNT = re.compile(
+_WRITTEN_AMOUNT = re.compile(
     rf"{CURRENCY} ?{_NUMBER}(?: {CURRENCY})?|\b{_NUMBER} ?{CURRENCY}|\b\d+\.\d\d\b"
 )
-_ID = r"(?=[a-z_-]{0,20}\d)[a-z0-9][\w-]{2,60}"
+_ORDER_ID = r"(?=[a-z_-]{0,20}\d)[a-z0-9][\w-]{2,60}"
 # "order no 4421", "#4421", or a Stripe id such as "ch_3abc12345".
-_AN_ORDER = re.compile(
-    rf"\b(?:order(?: (?:number|no|id|ref|reference))?(?: is| was)?[ :#(]{{1,3}}{_ID}\)?"
-    rf"|(?:ch|pi|py)_\w{{8,60}})|(?<!\w)#{_ID}"
+_WRITTEN_ORDER = re.compile(
+    rf"\b(?:order(?: (?:number|no|id|ref|reference))?(?: is| was)?[ :#(]{{1,3}}{_ORDER_ID}\)?"
+    rf"|(?:ch|pi|py)_\w{{8,60}})|(?<!\w)#{_ORDER_ID}"
 )
 
 
@@ -175,7 +178,7 @@ def recognise(subject: str, body: str) -> Recognised:
     sentences = list(_sentences(body))
     if len(sentences) > _MOST_SENTENCES:
         return Recognised(unrecognised=sentences[_MOST_SENTENCES])
-    kinds_by_sentence = [_kinds(sentence) for sentence in sentences]
+    kinds_by_sentence = [_kinds_in_sentence(sentence) for sentence in sentences]
     kinds_in_body = set[str]().union(*kinds_by_sentence)
     # In "I bought the charger. It is cracked", neither sentence tells of the hazard alone.
     is_risky = names_risky_goods(f"{subject[:_LONGEST_SENTENCE]} {body}")
@@ -207,18 +210,18 @@ def _is_out_of_place(kinds: set[str], kinds_in_body: set[str], *, has_asked: boo
 
 def _is_plain_subject(subject: str) -> bool:
     """Returns whether the subject has only stock words, or is as plain as a sentence must be."""
-    topic = _SUBJECT.sub("", _simplified(subject[:_LONGEST_SENTENCE])).strip(" -:,")
+    topic = _STOCK_SUBJECT_WORDS.sub("", _simplified(subject[:_LONGEST_SENTENCE])).strip(" -:,")
     if not topic:
         return True
     # The subject of a reply or a forward tells of earlier messages, which a person should see.
     if not own_subject(subject):
         return False
-    return bool(_kinds(subject) or _clause_kinds(topic))
+    return bool(_kinds_in_sentence(subject) or _kinds_in_simplified(topic))
 
 
 def is_only_courtesy(body: str) -> bool:
     """Returns whether the message has nothing but greetings, thanks and the like."""
-    return all(_kinds(sentence) == {"courtesy"} for sentence in _sentences(body))
+    return all(_kinds_in_sentence(sentence) == {"courtesy"} for sentence in _sentences(body))
 
 
 def _sentences(body: str) -> Iterator[str]:
@@ -226,7 +229,7 @@ def _sentences(body: str) -> Iterator[str]:
     body = re.sub(r"(?<=[^\n]{50}[a-z,])\n(?=[a-z])", " ", _without_name(body))
     # The full stop in "order no. 4421" ends no sentence.
     body = re.sub(r"(?i)\b(order no)\.", r"\1", body)
-    return filter(None, map(str.strip, _BREAK.split(body)))
+    return filter(None, map(str.strip, _SENTENCE_BREAK.split(body)))
 
 
 def _without_name(body: str) -> str:
@@ -234,40 +237,44 @@ def _without_name(body: str) -> str:
 
     Capitalised words that could be a last remark, as in "Thanks, Never Arrived", are kept.
     """
-    text = body.title() if body.isupper() else body
-    signature = _SIGNATURE.search(text, max(0, len(body) - 200))
+    text = body.title() if body.isupper() else body  # `_NAME` needs lower case after a capital
+    signature = _SIGNATURE.search(text, max(0, len(body) - _LONGEST_SIGNATURE))
     if not signature:
         return body
-    name = signature["name"].lower()
     sign_off = signature["sign_off"] or ""
-    words = re.findall(r"\w{2,}", name)
-    is_remark = (
-        (body.isupper() and not (sign_off and len(words) == 1))
-        or (not sign_off and re.search(r"\w\w\.", name))
-        or HINT.search(name)
-        or any(map(_is_no_name, words))
-    )
-    if is_remark:
+    if _may_be_a_remark(signature["name"].lower(), sign_off, is_all_capitals=body.isupper()):
         return body
     return body[: signature.start()] + sign_off
 
 
-def _is_no_name(word: str) -> bool:
+def _may_be_a_remark(name: str, sign_off: str, *, is_all_capitals: bool) -> bool:
+    """Returns whether the words that stand where a name would may say something instead."""
+    words = re.findall(r"\w{2,}", name)
+    # Where every letter is a capital, only its place marks a name: one word after a sign-off.
+    if is_all_capitals and not (sign_off and len(words) == 1):
+        return True
+    ends_a_sentence = re.search(r"\w\w\.", name)  # unlike the full stop of an initial
+    if ends_a_sentence and not sign_off:
+        return True
+    return bool(HINT.search(name)) or any(map(_cannot_be_in_a_name, words))
+
+
+def _cannot_be_in_a_name(word: str) -> bool:
     is_listed = word in HAZARDS or word in LINKS or word in FAULTS
     return is_listed or bool(_NOT_IN_A_NAME.fullmatch(word))
 
 
-def _kinds(sentence: str) -> set[str]:
+def _kinds_in_sentence(sentence: str) -> set[str]:
     """Returns the kinds of a sentence's clauses, or an empty set if the sentence is not plain."""
     if len(sentence) > _LONGEST_SENTENCE:
         return set()
-    kinds = _clause_kinds(_simplified(sentence))
+    kinds = _kinds_in_simplified(_simplified(sentence))
     if "?" in sentence and "question" not in kinds:
         return set()
     return kinds
 
 
-def _clause_kinds(text: str) -> set[str]:
+def _kinds_in_simplified(text: str) -> set[str]:
     """Returns the kinds of a sentence's clauses, or none if any part of it is not recognised.
 
     A connector such as "and" can also be inside a clause, so each way of splitting is tried.
@@ -312,8 +319,8 @@ def _simplified(sentence: str) -> str:
     text = re.sub("[–—]", " - ", sentence.lower().replace("’", "'"))
     for pattern, replacement in CONTRACTIONS:
         text = re.sub(pattern, replacement, text)
-    text = _AN_AMOUNT.sub("SUM", text)
-    text = _AN_ORDER.sub("ORDER", text)
+    text = _WRITTEN_AMOUNT.sub("SUM", text)
+    text = _WRITTEN_ORDER.sub("ORDER", text)
     text = re.sub(r"\border \(?ORDER", "ORDER", text)
     text = re.sub(r"\((ORDER|SUM)\)?", r"\1", text)
     return " ".join(text.split()).rstrip(".!?, ")
