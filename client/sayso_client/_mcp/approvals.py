@@ -33,7 +33,7 @@ _FIRST_CONTACT_SECONDS = 10
 _LAST_REQUESTS_SECONDS = 3
 """How long a relay that is stopping waits for its reports and withdrawals to be sent."""
 _TRIES_IN_AN_OUTAGE = 20
-"""How often an outcome is sent to a Sayso that is down. `Api` keeps each try up for 30 seconds."""
+"""How many times an outcome is sent to a Sayso that is down. Each try lasts 30 seconds."""
 
 DROPPED = "The call was not run, because it was cancelled or its client had gone."
 
@@ -76,7 +76,7 @@ class Approvals:
         }
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._watchers: dict[Address, asyncio.Task[None]] = {}
-        self._requests: set[asyncio.Task[None]] = set()
+        self._background_requests: set[asyncio.Task[None]] = set()
 
     def key(self, call: Call) -> str:
         """Returns a hash that equal calls share."""
@@ -94,22 +94,24 @@ class Approvals:
             yes = None
             earlier_id = self._cards.find(key)
             if earlier_id:
-                yes = await self._use(earlier_id, card, deadline, may_exist=True)
+                yes = await self._wait_for_yes(earlier_id, card, deadline, may_exist=True)
             if yes is None:
-                yes = await self._use(self._cards.add(key), card, deadline, may_exist=False)
+                new_id = self._cards.add(key)
+                yes = await self._wait_for_yes(new_id, card, deadline, may_exist=False)
         if yes is None:
             raise NotRun(wording.because("its yes had lapsed, or an equal call had taken it."))
         return yes
 
     def report(self, yes: Yes, ok: bool, text: str) -> None:
+        """Tells Sayso how the call ended, without waiting for that to be sent."""
         self._in_background(self._report(yes.address, ok, text), yes.address)
 
     async def close(self) -> None:
         """Gives the last outcomes and withdrawals a moment to be sent."""
-        if self._requests:
-            await asyncio.wait(self._requests, timeout=_LAST_REQUESTS_SECONDS)
+        if self._background_requests:
+            await asyncio.wait(self._background_requests, timeout=_LAST_REQUESTS_SECONDS)
 
-    async def _use(
+    async def _wait_for_yes(
         self, approval_id: str, card: JsonObject, deadline: float, *, may_exist: bool
     ) -> Yes | None:
         """Opens one card, waits for its verdict, and returns the claimed yes.
@@ -120,13 +122,13 @@ class Approvals:
         address = Address(approval_id, self._settings.source)
         attempt = _Attempt(address, card | self._common_fields | {"id": approval_id})
         try:
-            approval = await self._open(attempt, deadline, may_exist)
+            approval = await self._find_or_post(attempt, deadline, may_exist)
             if approval.status == "pending":
                 approval = await self._api.wait_through_proxy(approval, deadline)
             if approval.status == "pending":
-                self._watch(address)
+                self._watch_for_lapse(address)
                 raise NotRun(wording.STILL_WAITING)
-            return await self._collect(attempt, approval)
+            return await self._claim(attempt, approval)
         except asyncio.CancelledError:
             self._forget(address)
             self._in_background(self._withdraw(attempt), address)
@@ -137,7 +139,8 @@ class Approvals:
         except SaysoError as error:
             raise NotRun(wording.because(f"no approval could be had. {error}")) from error
 
-    async def _open(self, attempt: _Attempt, deadline: float, may_exist: bool) -> Approval:
+    async def _find_or_post(self, attempt: _Attempt, deadline: float, may_exist: bool) -> Approval:
+        """Returns the approval that an earlier call posted, or else posts it."""
         deadline = min(deadline, deadline_after(_FIRST_CONTACT_SECONDS))
         approval = None
         if may_exist:
@@ -163,9 +166,10 @@ class Approvals:
             log.warning("The card of %s offers no Edit. %s", attempt.address.id, error)
             return approval
 
-    async def _collect(self, attempt: _Attempt, approval: Approval) -> Yes | None:
+    async def _claim(self, attempt: _Attempt, approval: Approval) -> Yes | None:
+        """Claims a yes, or returns None if that is too late. It raises `NotRun` without a yes."""
         address = attempt.address
-        if not approval.verdict:
+        if not approval.verdict:  # it is false for a no, and None if the card was withdrawn
             self._forget(address)
             raise NotRun(wording.of_a_no(approval))
         lapse = self._settings.lapse
@@ -190,13 +194,13 @@ class Approvals:
             with suppress(Unreachable):
                 await self._api.report(address, ok, text)
                 return
-        await self._api.report(address, ok, text)
+        await self._api.report(address, ok, text)  # the last try's failure is raised, to be logged
 
-    def _watch(self, address: Address) -> None:
+    def _watch_for_lapse(self, address: Address) -> None:
         if address not in self._watchers:
-            self._watchers[address] = asyncio.create_task(self._lapse_if_uncollected(address))
+            self._watchers[address] = asyncio.create_task(self._lapse_if_unclaimed(address))
 
-    async def _lapse_if_uncollected(self, address: Address) -> None:
+    async def _lapse_if_unclaimed(self, address: Address) -> None:
         """Waits for a verdict on a card that no call waits for, and lets an unclaimed yes lapse.
 
         This only makes the card say that nothing ran. A late claim would be refused without it.
@@ -227,8 +231,8 @@ class Approvals:
 
     def _in_background(self, request: Coroutine[None, None, None], address: Address) -> None:
         task = asyncio.create_task(_logged(request, address))
-        self._requests.add(task)
-        task.add_done_callback(self._requests.discard)
+        self._background_requests.add(task)
+        task.add_done_callback(self._background_requests.discard)
 
 
 async def _logged(request: Coroutine[None, None, None], address: Address) -> None:

@@ -1,4 +1,4 @@
-"""Takes each tool call that the MCP relay receives from its card to its outcome.
+"""Holds the tool calls that the MCP relay receives, and forwards those that get a yes.
 
 A call is held while it waits for a verdict. On a yes it is forwarded to the MCP server, whose reply
 goes to the MCP client and is reported to Sayso. Otherwise the client gets a tool error that says
@@ -73,66 +73,67 @@ class Calls:
         elif len(self._open) >= MAX_OPEN_CALLS:
             self._refuse(call, wording.because(f"{MAX_OPEN_CALLS} calls are open already."))
         else:
-            opened = _OpenCall(call)
-            opened.task = asyncio.create_task(self._answer(opened))
-            opened.task.add_done_callback(lambda _: self._remove(opened))
-            self._open[call.id] = opened
+            open_call = _OpenCall(call)
+            open_call.task = asyncio.create_task(self._answer(open_call))
+            open_call.task.add_done_callback(lambda _: self._remove(open_call))
+            self._open[call.id] = open_call
 
     def cancel(self, cancellation: Cancellation) -> None:
         """Drops the call if it is still held, and otherwise tells the server to cancel it."""
-        opened = self._open.get(cancellation.id)
-        if opened and not opened.is_forwarded:
-            self._drop(opened)
+        open_call = self._open.get(cancellation.id)
+        if open_call and not open_call.is_forwarded:
+            self._drop(open_call)
             return
         self._server.input.send(cancellation.line)
-        if opened:  # the server need not answer now, but if it does, that is the outcome
-            asyncio.get_running_loop().call_later(_SECONDS_AFTER_CANCELLING, opened.task.cancel)
+        if open_call:  # the server need not answer now, but if it does, that is the outcome
+            asyncio.get_running_loop().call_later(_SECONDS_AFTER_CANCELLING, open_call.task.cancel)
 
     def drop_held(self) -> None:
         """Withdraws the cards of the calls that still wait, and takes no more calls."""
         self._is_stopping = True
-        for opened in self._open.values():
-            if not (opened.is_forwarded or opened.is_dropped):
-                self._drop(opened)
-                self._refuse(opened.call, wording.because("the MCP server is stopping."))
+        for open_call in self._open.values():
+            if not (open_call.is_forwarded or open_call.is_dropped):
+                self._drop(open_call)
+                self._refuse(open_call.call, wording.because("the MCP server is stopping."))
 
     async def close(self) -> None:
         """Waits for the open calls, which end once the server has."""
         if self._open:
-            await asyncio.wait([opened.task for opened in self._open.values()], timeout=1)
+            await asyncio.wait([open_call.task for open_call in self._open.values()], timeout=1)
         self._continuations.close()
 
-    def _remove(self, opened: _OpenCall) -> None:
-        if self._open.get(opened.call.id) is opened:  # a quick client may have used its id again
-            del self._open[opened.call.id]
+    def _remove(self, open_call: _OpenCall) -> None:
+        # A quick client may have used the call's id again.
+        if self._open.get(open_call.call.id) is open_call:
+            del self._open[open_call.call.id]
 
-    def _drop(self, opened: _OpenCall) -> None:
-        opened.is_dropped = True
-        opened.task.cancel()
+    def _drop(self, open_call: _OpenCall) -> None:
+        open_call.is_dropped = True
+        open_call.task.cancel()
 
-    async def _answer(self, opened: _OpenCall) -> None:
+    async def _answer(self, open_call: _OpenCall) -> None:
         try:
-            await self._gate(opened)
+            await self._forward_if_allowed(open_call)
         except NotRun as why:
-            if not opened.is_dropped:
-                self._refuse(opened.call, str(why))
+            if not open_call.is_dropped:
+                self._refuse(open_call.call, str(why))
         except Exception as error:
-            log.exception("A call of %s failed.", opened.call.tool)
-            self._refuse(opened.call, f"Sayso's relay failed on this call: {error!r}")
+            log.exception("A call of %s failed.", open_call.call.tool)
+            self._refuse(open_call.call, f"Sayso's relay failed on this call: {error!r}")
 
-    async def _gate(self, opened: _OpenCall) -> None:
+    async def _forward_if_allowed(self, open_call: _OpenCall) -> None:
         """Forwards the call once it has a yes or needs none, and otherwise raises `NotRun`."""
-        call = opened.call
+        call = open_call.call
         deadline = deadline_after(self._settings.hold)
         key = self._approvals.key(call)
         # A call that brings the input that the server asked for goes on under its earlier yes.
         yes = self._continuations.take(key, call)
         if yes:
-            await self._run(opened, key, yes, call.params)
+            await self._forward(open_call, key, yes, call.params)
             return
         tool = await self._server.describe(call.tool, call.meta)
         if tool.is_read_only and self._settings.allow_read_only:
-            opened.is_forwarded = True
+            open_call.is_forwarded = True
             self._server.input.send(call.line)
             return
         card = wording.card(call, tool, self._settings)
@@ -144,17 +145,18 @@ class Calls:
         # A call that needed a new card continues nothing. If it carries answers to a request for
         # input, the server did not ask for them and no card has shown them, so they are removed.
         params = {name: part for name, part in call.params.items() if name not in CONTINUATION_KEYS}
-        await self._run(opened, key, yes, params)
+        await self._forward(open_call, key, yes, params)
 
-    async def _run(self, opened: _OpenCall, key: str, yes: Yes, params: JsonObject) -> None:
+    async def _forward(self, open_call: _OpenCall, key: str, yes: Yes, params: JsonObject) -> None:
         """Forwards the call with the approved arguments, unless its client no longer wants it."""
-        call = opened.call
-        if opened.is_dropped or self._client_has_gone():
+        call = open_call.call
+        if open_call.is_dropped or self._client_has_gone():
             self._approvals.report(yes, False, DROPPED)
             return
+        # A call that came with no arguments is not given an empty object of them.
         if yes.arguments or call.arguments:
             params = params | {"arguments": yes.arguments}
-        opened.is_forwarded = True
+        open_call.is_forwarded = True
         try:
             reply = await self._server.request(call.id, "tools/call", params)
         except asyncio.CancelledError:

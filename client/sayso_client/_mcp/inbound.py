@@ -99,7 +99,7 @@ def read(line: bytes) -> Inbound:
 
 
 def is_request_id(value: Json) -> bool:
-    return type(value) in (str, int)
+    return type(value) in (str, int)  # `isinstance` would take True for an int
 
 
 def _read_batch(line: bytes, messages: list[Json]) -> Inbound:
@@ -117,7 +117,7 @@ def _read_message(line: bytes, message: Json) -> Inbound:
         # Some parsers ignore case and punctuation in keys, or end a key at a NUL.
         if not _PLAIN_NAME.fullmatch(key) or _letters(key) in _MESSAGE_KEYS:
             return _refuse(message, f"The key {key[:40]!r} could be taken for one of JSON-RPC's.")
-    if "method" not in message:
+    if "method" not in message:  # it answers a request that the server made
         return Passing(line)
     method = message["method"]
     if method == "tools/call":
@@ -125,7 +125,7 @@ def _read_message(line: bytes, message: Json) -> Inbound:
     if not _is_another_method(method):
         return _refuse(message, "The method is malformed, or could be taken for tools/call.")
     if method == "tools/list" and is_request_id(message.get("id")):
-        return Passing(line, message["id"])
+        return Passing(line, listing_id=message["id"])
     params: Json = message.get("params")
     is_cancellation = method == "notifications/cancelled" and isinstance(params, dict)
     if is_cancellation and is_request_id(params.get("requestId")):
