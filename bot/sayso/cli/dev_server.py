@@ -46,15 +46,16 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
     configure_logs(logging.WARNING)
     listener = serving.listen(host, port)
     url = _url(host, listener.getsockname()[1])
-    settings = _settings(url)
+    settings = _sandbox_settings(url)
     graphs, policy = load_project(settings, specs)
     check_secrets(settings, policy)
-    if _from_extensions(graphs, "sandbox_notice"):
+    has_simulated_graph = bool(_from_extensions(graphs, "sandbox_notice"))
+    if has_simulated_graph:
         langsmith.configure(enabled=False)  # tracing would send the graph's input to LangSmith
     policy = _with_sample_rules(policy, graphs)
     database = open_database(settings.database_url, kinds.KINDS)
 
-    def announce() -> None:
+    def on_ready() -> None:
         _submit_samples(database, graphs)
         _print_address(url, settings)
 
@@ -76,20 +77,20 @@ def dev(specs: list[str], host: str, port: int, *, rate_limits: bool = True) -> 
             watches_rules=True,
             on_reloaded=on_reloaded,
         )
-        sandbox = _sandbox(url, setup)
+        sandbox = _make_sandbox(url, setup)
         if not rate_limits:
             sandbox.api.limits = None
-        server.run(setup, listener, other_app=sandbox.app, on_ready=announce)
+        server.run(setup, listener, other_app=sandbox.app, on_ready=on_ready)
 
 
 def _print_address(url: str, settings: BotSettings) -> None:
     if os.environ.get("SAYSO_API_TOKEN", "").strip():
-        token = "  # and your own SAYSO_API_TOKEN"
+        token_part = "  # and your own SAYSO_API_TOKEN"
     else:
-        token = f" SAYSO_API_TOKEN={settings.api_token}"
+        token_part = f" SAYSO_API_TOKEN={settings.api_token}"
     print(
         f"Sayso's sandbox is at {url}  (Ctrl+C stops it)\n"
-        f"For `sayso ask` and other programs:\n  export SAYSO_URL={url}{token}",
+        f"For `sayso ask` and other programs:\n  export SAYSO_URL={url}{token_part}",
         flush=True,
     )
 
@@ -102,7 +103,7 @@ def _url(host: str, port: int) -> str:
     return f"http://{host}:{port}"
 
 
-def _settings(url: str) -> BotSettings:
+def _sandbox_settings(url: str) -> BotSettings:
     """Returns settings that point at the sandbox, whatever `.env` says of Slack.
 
     The real Slack variables stay in the environment, where graphs may use them.
@@ -128,7 +129,7 @@ def _saved_token() -> str:
     return file.read_text()
 
 
-def _sandbox(url: str, setup: Setup) -> Sandbox:
+def _make_sandbox(url: str, setup: Setup) -> Sandbox:
     settings = setup.settings
     manifest = read_manifest()
     manifest["features"]["slash_commands"][0]["command"] = settings.command

@@ -47,14 +47,15 @@ class _UnloadedIntake(Intake):
     """This intake is for a graph that cannot be loaded, and so may or may not take follow-ups."""
 
     def submit(self, first: Ticket, *later: Ticket) -> Submitted:
-        # A message counts as seen by its id. This made-up id lets reviewers be told of a changed
-        # text now, while the same text still counts as new, and so reaches the graph, if it is
-        # submitted again once the graph loads.
+        # Reviewers are told of a changed text now, but the graph is not given it. So the text is
+        # recorded as seen under a made-up id. If it is submitted again once the graph loads, it
+        # still counts as new, and reaches the graph.
         marked = first.model_dump() | {"message_id": f"unloaded {first.body}"}
         return super().submit(DeskTicket.model_validate(marked), *later)
 
 
 def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
+    """Queues the file's tickets. At a terminal, it first has any estimate confirmed."""
     settings = command_settings(dev=dev)
     tickets = _read(file)
     if has_only_dev_database(settings.database_url):
@@ -149,7 +150,9 @@ def open_intake(database: Database, settings: Settings, specs: list[str]) -> Int
     except SaysoError as error:
         _warn(f"Going on without what the graph would add. {error}")
     if _takes_follow_ups(spec_by_name[name]):
-        return Intake(database, name, kinds.HOSTED, {"follow_ups"}, _NoEstimate())
+        return Intake(
+            database, name, kinds.HOSTED, input_keys={"follow_ups"}, extension=_NoEstimate()
+        )
     return _UnloadedIntake(database, name, kinds.HOSTED, extension=_NoEstimate())
 
 

@@ -81,13 +81,10 @@ class Intake:
 
             # The first message is no follow-up if its words are what the run started from.
             run_has_first = started or (stored is not None and _has_same_words(stored, first))
-            new_messages = []
-            for message in (first, *later):
-                # This records the message's key, and returns None only the first time.
-                was_seen = tx.claim_request(_message_key(message), first.id)
-                is_the_input = run_has_first and message is first
-                if not was_seen and not is_the_input and message.body.strip():
-                    new_messages.append(message)
+            unseen = _record_unseen(tx, first.id, [first, *later])
+            if run_has_first:
+                unseen = [message for message in unseen if message is not first]
+            new_messages = [message for message in unseen if message.body.strip()]
             if new_messages:
                 run = self._follow_up(tx, run, stored, new_messages)
             return Submitted(run, started)
@@ -126,7 +123,7 @@ class Intake:
         _tell_people(tx, run, messages, goes_to_graph=goes_to_graph)
         if not goes_to_graph:
             return run
-        earlier = stored or {"body": ""}
+        earlier = stored or {"body": ""}  # the first message may have been erased
         texts = earlier.get("follow_ups", []) + [_text(message) for message in messages]
         if len(texts) > _MOST_FOLLOW_UPS:
             raise Conflict(f"The ticket {run.thread_id!r} has over {_MOST_FOLLOW_UPS} follow-ups.")
@@ -138,6 +135,16 @@ class Intake:
             next_input["order_id"] = latest["order_id"]
         next_input["follow_ups"] = texts
         return follow_ups.add(tx, run, next_input)
+
+
+def _record_unseen(tx: Transaction, thread_id: str, messages: list[Ticket]) -> list[Ticket]:
+    """Records each message as seen, and returns those that had not been seen before."""
+    unseen = []
+    for message in messages:
+        earlier_claim = tx.claim_request(_message_key(message), thread_id)
+        if earlier_claim is None:
+            unseen.append(message)
+    return unseen
 
 
 def _stored_ticket(tx: Transaction, run: Run) -> JsonObject | None:
