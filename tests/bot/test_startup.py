@@ -243,6 +243,16 @@ def test_a_dry_run_needs_no_slack_and_stores_nothing(tmp_path):
     assert "needs a preview(ticket) function" in refused.err
 
 
+def test_a_dry_run_leaves_out_the_graphs_of_an_agent_server(tmp_path):
+    graphs = {"support": "sayso_triage.graph:graph", "billing": "./billing.js:graph"}
+    (tmp_path / "langgraph.json").write_text(json.dumps({"graphs": graphs}))
+    (tmp_path / "sayso.toml").write_text('[graph.billing]\nurl = "http://127.0.0.1:2024"\n')
+    (tmp_path / "t.csv").write_text("id,body\n1,Where is my refund?\n")
+    result = Process(["submit", "t.csv", "--dry-run", "--json"], {}, tmp_path).wait()
+    assert result.code == 0, result.err
+    assert json.loads(result.out)["intent"] == "refund_status"
+
+
 def test_a_file_with_a_bad_row_submits_nothing(sayso, tmp_path):
     (tmp_path / "t.csv").write_text("id,body\n1,Refund please\n,No id\n")
     assert "line 3" in sayso("submit", "t.csv").err

@@ -99,7 +99,7 @@ def preview(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     """Prints what the graph module's own `preview(ticket)` says of each ticket. Queues nothing."""
     settings = command_settings(dev=dev)
     tickets = _read(file)
-    graphs = load_graphs(specs or settings.graphs)
+    graphs = load_graphs(specs or settings.graphs, remote_names_if_readable(settings))
     name = ticket_graph(list(graphs))
     if not name:
         raise SaysoError(_NO_GRAPH)
