@@ -258,13 +258,14 @@ graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gat
     [
         ("suppress(KeyError)", "other"),
         ("contextlib.suppress(KeyError)", "other"),
+        ("ignoring(KeyError)", "other"),
         ("contextlib.nullcontext()", "verdict"),
     ],
 )
 def test_an_answer_is_followed_past_a_node_that_suppresses_its_errors(load, manager, kind):
     code = f"""{STORE}
 import contextlib
-from contextlib import suppress
+from contextlib import suppress, suppress as ignoring
 def later(state):
     with {manager}:
         if state['reply']: return {{'reply': 1}}
