@@ -235,3 +235,20 @@ def test_a_long_body_beside_the_arguments_is_approved_only_in_full():
     gate = gate_of({"action": "send_email", "args": {"to": "kim@example.com"}, "body": body})
     assert buttons(card(gate).blocks) == ["Review in full", "Reject", "Show all"]
     assert last in words(forms.verdict_form(gate, "approve", 0, from_list=False))
+
+
+@pytest.mark.parametrize(
+    ("text", "linked"),
+    [
+        ("See https://example.com/a_(b), or ask.", ["https://example.com/a_(b)"]),
+        ("Watch https://youtu.be/abcDEF-", ["https://youtu.be/abcDEF-"]),
+        ("See https://de.wikipedia.org/wiki/Köln now", []),
+        ("See https://example.com/?q=a,é now", []),
+        ("It is so.\n\n[1]: https://example.com/source", ["https://example.com/source"]),
+    ],
+)
+def test_an_address_is_linked_whole_or_not_at_all_and_is_never_dropped(text, linked):
+    blocks = markdown.blocks(text)
+    spans = [part for part in objects(blocks) if part.get("type") in ("text", "link")]
+    assert "".join(span.get("text") or span["url"] for span in spans) == text
+    assert [span["url"] for span in spans if span["type"] == "link"] == linked

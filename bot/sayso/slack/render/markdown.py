@@ -13,6 +13,7 @@ from sayso.slack.render.text import width
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
 _PARSER.disable("entity")  # an agent that writes &lt; is quoting it
+_PARSER.disable("reference")  # it would drop a list of sources, such as "[1]: https://example.com"
 _TABLE_PARSER = MarkdownIt("zero").enable(["table", "fence"])
 """Finds only tables. It knows code fences, so that a table inside one is left as it is."""
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
@@ -30,8 +31,10 @@ _IN_PATH = r"[!-'*-;=?-~]"
 _URL = re.compile(
     r"(https?://[A-Za-z0-9.:-]{1,260}+(?![@\w])"  # the host and the port
     rf"(?:[/?#](?:{_IN_PATH}|\({_IN_PATH}*\)){{0,1500}}"  # any path, with parentheses in pairs
-    r"(?<=[A-Za-z0-9_/=)]))?)"  # what a path may end with
+    r"(?<=[A-Za-z0-9_/=)-]))?)"  # what a path may end with
 )
+_GOES_ON = re.compile(rf"{_IN_PATH}{{0,10}}\w")
+"""Matches the rest of an address that `_URL` stopped short of, such as the "öln" of /wiki/Köln."""
 
 
 def blocks(text: str) -> list[Block]:
@@ -206,8 +209,13 @@ def _spans(parent: SyntaxTreeNode, styles: tuple[str, ...]) -> Iterator[Block]:
 
 def _with_links(text: str, styles: tuple[str, ...]) -> Iterator[Block]:
     """Makes a link of each address. A link gets no label, so that Slack shows where it leads."""
-    for index, piece in enumerate(_URL.split(text)):
-        if not piece:
-            continue
-        is_address = index % 2 == 1  # `split` puts what it matched between the other pieces
-        yield {"type": "link", "url": piece} if is_address else b.span(piece, *styles)
+    position = 0
+    for address in _URL.finditer(text):
+        if _GOES_ON.match(text, address.end()):
+            continue  # a link to the start of an address would lead to another page
+        if position < address.start():
+            yield b.span(text[position : address.start()], *styles)
+        yield {"type": "link", "url": address[0]}
+        position = address.end()
+    if position < len(text):
+        yield b.span(text[position:], *styles)
