@@ -213,7 +213,8 @@ class BotSettings(Settings):
         lacks_app_token = "app_token" in info.data and info.data["app_token"] is None
         if not secret and lacks_app_token:
             raise ValueError(
-                "is not set, nor is SLACK_APP_TOKEN. Socket Mode needs that; HTTP, this"
+                "is not set, nor is SLACK_APP_TOKEN. Set SLACK_APP_TOKEN to use Socket Mode, or "
+                "SLACK_SIGNING_SECRET to take Slack's requests over HTTP"
             )
         return secret
 
