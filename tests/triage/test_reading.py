@@ -241,6 +241,7 @@ def test_everyday_words_that_tell_of_more_than_a_fault_are_not_recognised(senten
         "The alarm does not work.",
         "The battery is dead and dented.",
         "The helmet strap snapped.",
+        "The chair broke under me.",
         "The kettle does not switch off.",
     ],
 )

@@ -15,7 +15,7 @@ from decimal import Decimal
 from pydantic import BaseModel
 
 from sayso_triage.reading import plain
-from sayso_triage.reading.amounts import read_amount
+from sayso_triage.reading.amounts import count_amounts, read_amount
 from sayso_triage.reading.hints import hint
 from sayso_triage.reading.intent import Intent, read_intent
 from sayso_triage.reading.model import Model, ask_model
@@ -147,13 +147,16 @@ def _read_message(full_subject: str, message: str) -> Reading:
     recognised = plain.recognise(full_subject, normalised(message, _MAX_MESSAGE_CHARACTERS))
     intent = read_intent(subject, body, is_plain=recognised.asks)
     stated = read_amount(text)
-    is_aside = stated.amount is not None and not _states_amount_beside_a_refund(body)
+    about_a_refund = _sentences_about_a_refund(body)
+    is_aside = stated.amount is not None and read_amount(about_a_refund).amount is None
+    # Equal amounts may be one sum said twice, or two that add up.
+    asks_twice = count_amounts(about_a_refund) > 1
     also_wants_all = bool(stated.amount and _WANTS_ALL.search(text))
     reading = Reading(
         intent=intent,
         amount=stated.amount,
         currencies=stated.currencies,
-        amount_unclear=stated.unclear,
+        amount_unclear=stated.unclear or asks_twice,
         amount_is_aside=is_aside or also_wants_all,
         orders=read_orders(f"{full_subject}\n\n{body}")[:_MAX_ORDERS_IN_A_MESSAGE],
         is_about_a_part=recognised.is_about_a_part,
@@ -172,10 +175,9 @@ def _read_message(full_subject: str, message: str) -> Reading:
     return reading
 
 
-def _states_amount_beside_a_refund(body: str) -> bool:
+def _sentences_about_a_refund(body: str) -> str:
     sentences = _SENTENCE_BREAK.split(body)
-    about_a_refund = [sentence for sentence in sentences if _NAMES_A_REFUND.search(sentence)]
-    return read_amount("\n".join(about_a_refund)).amount is not None
+    return "\n".join(sentence for sentence in sentences if _NAMES_A_REFUND.search(sentence))
 
 
 def _combined(readings: list[Reading]) -> Reading:

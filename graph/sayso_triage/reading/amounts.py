@@ -132,6 +132,11 @@ def read_amount(text: str) -> StatedAmount:
     return StatedAmount(amount, currencies, unclear=wants_a_share)
 
 
+def count_amounts(text: str) -> int:
+    """Returns how many times the text mentions money."""
+    return len(_mentions(_WEIGHT.sub("", _in_digits(text))))
+
+
 def _most_specific(currency_lists: list[tuple[str, ...]]) -> tuple[str, ...]:
     # "$" fits several currencies and "CAD" only one, so the shortest list says the most.
     return min(currency_lists, key=len, default=())

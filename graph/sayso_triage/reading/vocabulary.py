@@ -227,7 +227,7 @@ LINKS = _words("""
     real really repeatedly running runs sadly said same says seem seems severely shipping showed
     shows shut sits slightly slowly so sold solid somehow soon sort started straight such supplied
     supposed than that the their them then there these they thirty this those through throughout
-    tightly time times to together too totally transit twenty ugh under underneath unfortunately
+    tightly time times to together too totally transit twenty ugh unfortunately
     unopened unused up upside use very visibly was way well were what whatever when whenever where
     which while with within worn zero
 """)
