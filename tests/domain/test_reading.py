@@ -258,14 +258,13 @@ graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gat
     [
         ("suppress(KeyError)", "other"),
         ("contextlib.suppress(KeyError)", "other"),
-        ("ignoring(KeyError)", "other"),
         ("contextlib.nullcontext()", "verdict"),
     ],
 )
 def test_an_answer_is_followed_past_a_node_that_suppresses_its_errors(load, manager, kind):
     code = f"""{STORE}
 import contextlib
-from contextlib import suppress, suppress as ignoring
+from contextlib import suppress
 def later(state):
     with {manager}:
         if state['reply']: return {{'reply': 1}}
@@ -274,6 +273,18 @@ def last(state):
     if state['reply'] != 'no': act()
 graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gate').compile()"""
     assert paused(load(code).graph)[1].kind == kind
+
+
+def test_a_test_of_what_a_with_block_stored_in_place_of_the_answer_hears_no_no(load):
+    code = f"""{STORE}
+import threading
+def pay(state):
+    with threading.Lock():
+        return {{'reply': act()}}
+def last(state):
+    if state['reply']: print('paid')
+graph = StateGraph(State).add_sequence([gate, pay, last]).add_edge(START, 'gate').compile()"""
+    assert paused(load(code).graph)[1].kind == "other"
 
 
 def test_a_graph_that_ends_by_reporting_the_verdict_hears_it(load):

@@ -163,7 +163,7 @@ def _may_reach_its_end(code: ast.AST) -> bool:
     match code:
         case ast.Return() | ast.Raise():
             return False
-        case ast.With() | ast.AsyncWith() if not _lets_errors_through(code):
+        case ast.With() if _suppresses_errors(code):
             return True
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.With() | ast.AsyncWith():
             return _may_reach_its_end(code.body[-1])
@@ -175,12 +175,10 @@ def _may_reach_its_end(code: ast.AST) -> bool:
     return True
 
 
-def _lets_errors_through(block: ast.With | ast.AsyncWith) -> bool:
-    """Returns whether it is known that none of its context managers swallows an error."""
+def _suppresses_errors(block: ast.With) -> bool:
     managers = [item.context_expr for item in block.items]
-    return all(
-        isinstance(manager, ast.Call) and callee_name(manager) in ("open", "closing", "nullcontext")
-        for manager in managers
+    return any(
+        isinstance(manager, ast.Call) and callee_name(manager) == "suppress" for manager in managers
     )
 
 
