@@ -88,6 +88,7 @@ def test_an_edited_number_gets_no_comma_that_the_question_left_out():
         edited(refund("Refund order 120?"), amount=80),
         edited(refund("Refund $120 ($100 and tax)?"), amount=80),
         edited(refund("Refund $120, which is 50%?"), amount=80),
+        edited(refund("Refund the customer 50% ($120)?"), amount=80),
         edited(refund("Refund $120 (2 x 60)?"), amount=80),
         edited(refund("Refund $120 on order 7, for 3 nights?"), amount=80),
         edited(refund("Refund $120, all 120 of it?"), amount=80),
@@ -244,6 +245,8 @@ def test_a_long_body_beside_the_arguments_is_approved_only_in_full():
         ("Watch https://youtu.be/abcDEF-", ["https://youtu.be/abcDEF-"]),
         ("See https://de.wikipedia.org/wiki/Köln now", []),
         ("See https://example.com/?q=a,é now", []),
+        ("See https://de.wikipedia.org/wiki/Altstadt_(Köln) now", []),
+        ("See https://en.wikipedia.org/wiki/Bose\u2013Einstein_condensate now", []),
         ("It is so.\n\n[1]: https://example.com/source", ["https://example.com/source"]),
     ],
 )

@@ -71,7 +71,7 @@ def _with_new_amount(question: Question, edits: JsonObject) -> str | None:
     after = question.text[end:]
     # Any other number may go with the old amount, as in "50%" or "2 x 60", and be untrue now.
     other_text = _REFERENCE.sub("", f"{before} {after}")
-    if re.search(r"\d", other_text):
+    if re.search(r"[\d%]", other_text):
         return None
     places = _decimal_places(digits, new)
     omits_commas = old >= 1000 and "," not in digits

@@ -33,7 +33,7 @@ _URL = re.compile(
     rf"(?:[/?#](?:{_IN_PATH}|\({_IN_PATH}*\)){{0,1500}}"  # any path, with parentheses in pairs
     r"(?<=[A-Za-z0-9_/=)-]))?)"  # what a path may end with
 )
-_GOES_ON = re.compile(rf"{_IN_PATH}{{0,10}}\w")
+_GOES_ON = re.compile(r"[^\s<>]{0,20}\w")
 """Matches the rest of an address that `_URL` stopped short of, such as the "öln" of /wiki/Köln."""
 
 
