@@ -159,6 +159,7 @@ class Settings(BaseSettings):
     def _is_a_schedule(cls, cron: str) -> str:
         now = datetime.now(UTC)
         try:
+            # In a line of six fields, DBOS takes the first for seconds.
             croniter(cron, now, second_at_beginning=True).get_next()
             # Start-up also looks back, for a digest that was missed.
             croniter(cron, now, second_at_beginning=True).get_prev()
@@ -235,6 +236,8 @@ def read_dotenv() -> None:
         load_dotenv(".env", encoding="utf-8-sig")
     except ValueError as error:
         raise SaysoError(".env: this is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise SaysoError(f".env cannot be read: {error.strerror}.") from error
 
 
 def load_settings(kind: type[S], **overrides: Any) -> S:

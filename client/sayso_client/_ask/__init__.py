@@ -49,7 +49,7 @@ def main(
         return _Asking(request, server).run()
     except Unreachable:
         say(f"Sayso does not answer at {server.url}. Check SAYSO_URL.")
-    except (SaysoError, UnicodeError) as error:
+    except (SaysoError, UnicodeError, OSError) as error:
         say(str(error))
     return ERROR
 
