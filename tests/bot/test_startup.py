@@ -12,7 +12,7 @@ import yaml
 
 from sayso.cli import tickets
 from sayso.errors import SaysoError
-from sayso.runners.kinds import KINDS
+from sayso.runners.kinds import HOSTED, KINDS
 from sayso.settings import Settings, load_settings
 from sayso.store.database import Database, wall_clock
 from sayso.tickets.submit import Intake
@@ -289,6 +289,18 @@ def test_a_changed_ticket_is_not_lost_while_the_graph_cannot_be_loaded(
     assert follow_ups(unloaded, "Never mind") == ["Never mind"] * at_once
     loaded = Intake(database, unloaded.graph, unloaded.runner, {"follow_ups"})
     assert follow_ups(loaded, "Never mind") == ["Never mind"]
+
+
+def test_a_corrected_order_is_kept_whichever_follow_up_has_it(new_migrated_sqlite):
+    database = Database(sa.make_url(new_migrated_sqlite()), KINDS, wall_clock)
+    Intake(database, "triage", HOSTED, {"follow_ups"}).submit(
+        Ticket(id="1", body="Refund me", order_id="A"),
+        Ticket(id="1", body="Sorry, it is B", order_id="B"),
+        Ticket(id="1", body="Thanks"),
+    )
+    with database.read() as reader:
+        given = reader.start("1").input
+    assert (given["order_id"], given["follow_ups"]) == ("B", ["Sorry, it is B", "Thanks"])
 
 
 def test_doctor_passes_a_sound_set_up_and_posts_nothing(sayso, slack):

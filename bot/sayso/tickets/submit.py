@@ -60,6 +60,7 @@ class Intake:
     @property
     def takes_tickets(self) -> bool:
         """Returns False if the graph's input is known to have no place for a ticket's text."""
+        # Naming a graph triage is the way to ask for tickets, whatever its input looks like.
         return self.graph == "triage" or not self.input_keys or "body" in self.input_keys
 
     def submit(self, first: Ticket, *later: Ticket) -> Submitted:
@@ -69,17 +70,19 @@ class Intake:
         the later ones. Raises Conflict if the ticket's id belongs to a run of some other work.
         """
         with self.database.write() as tx:
-            run = replace(self._new_run(tx, first.id), requested_by=first.requested_by)
-            started = tx.add_run(run)
+            new_run = replace(self._new_run(tx, first.id), requested_by=first.requested_by)
+            started = tx.add_run(new_run)  # False if the id has a run already
             if started:
-                start_turn(tx, run, Start(first.as_input()))
+                start_turn(tx, new_run, Start(first.as_input()))
             run = tx.lock_run(first.id)
             stored = _stored_ticket(tx, run)
+            # A ticket that began under another graph is still this ticket. No other run is.
             is_other_work = stored is None and run.graph != self.graph
             if run.runner is not self.runner or is_other_work:
                 raise Conflict(f"The id {first.id!r} is already that of a thread of {run.graph!r}.")
 
-            # The first message is no follow-up if its words are what the run started from.
+            # `first` is usually the message that the run started from, and so no follow-up. But
+            # over the API, a follow-up comes as `first`, with the same id and new words.
             run_has_first = started or (stored is not None and _has_same_words(stored, first))
             unseen = _record_unseen(tx, first.id, [first, *later])
             if run_has_first:
@@ -123,18 +126,25 @@ class Intake:
         _tell_people(tx, run, messages, goes_to_graph=goes_to_graph)
         if not goes_to_graph:
             return run
-        earlier = stored or {"body": ""}  # the first message may have been erased
+        earlier = stored or {"body": ""}  # retention may have erased the first message
         texts = earlier.get("follow_ups", []) + [_text(message) for message in messages]
-        if len(texts) > _MOST_FOLLOW_UPS:
+        if len(texts) > _MOST_FOLLOW_UPS:  # this undoes the whole transaction
             raise Conflict(f"The ticket {run.thread_id!r} has over {_MOST_FOLLOW_UPS} follow-ups.")
-        # The latest message fills in the fields that the ticket lacked. The only field that it can
-        # overwrite is `order_id`, so that a customer can correct that.
-        latest = messages[-1].as_input()
-        next_input = latest | earlier
-        if "order_id" in latest:
-            next_input["order_id"] = latest["order_id"]
-        next_input["follow_ups"] = texts
+        next_input = _with_fields_of(messages, earlier) | {"follow_ups": texts}
         return follow_ups.add(tx, run, next_input)
+
+
+def _with_fields_of(messages: list[Ticket], ticket: JsonObject) -> JsonObject:
+    """Returns the ticket with the fields that it lacked filled in from later messages.
+
+    The only field that they can overwrite is `order_id`, so that a customer can correct that.
+    """
+    for message in messages:
+        given = message.as_input()
+        ticket = given | ticket
+        if "order_id" in given:
+            ticket["order_id"] = given["order_id"]
+    return ticket
 
 
 def _record_unseen(tx: Transaction, thread_id: str, messages: list[Ticket]) -> list[Ticket]:
