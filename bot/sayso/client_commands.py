@@ -19,6 +19,7 @@ HELP = {
 def run(name: str, arguments: list[str]) -> int:
     """Runs the subcommand with this name, and returns its exit code."""
     sys.path.insert(0, _folder_of_client())
+    # Only `ask` reads `.env`. The others run in an agent's folder, whose files the agent can write.
     if name == "ask":
         from sayso_client import _ask
 

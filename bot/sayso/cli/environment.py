@@ -40,6 +40,7 @@ def prepare_environment(*, dev: bool) -> None:
 
 
 def command_settings(*, dev: bool) -> Settings:
+    """Prepares the environment and the logs for a command, and returns its settings."""
     prepare_environment(dev=dev)
     configure_logs(logging.WARNING)
     if dev:
@@ -58,7 +59,9 @@ def command_database(*, dev: bool) -> Database:
     for warning in misspelt_settings(settings):
         print(printable(warning), file=sys.stderr)
     if has_only_dev_database(url):
-        raise SaysoError(f"There is no database at {url.database}. For `sayso dev`'s, add --dev.")
+        raise SaysoError(
+            f"There is no database at {url.database}. To use that of `sayso dev`, add --dev."
+        )
     if is_missing_file(url):
         print(f"There was no database at {url.database}, so this one is new.", file=sys.stderr)
     return open_database(url, kinds.KINDS)

@@ -59,7 +59,7 @@ def submit(file: Path, specs: list[str], *, as_json: bool, dev: bool) -> None:
     settings = command_settings(dev=dev)
     tickets = _read(file)
     if has_only_dev_database(settings.database_url):
-        _warn("These go to a new database, for `sayso serve`. For `sayso dev`'s, add --dev.")
+        _warn("These go to a new database, for `sayso serve`. For `sayso dev`, add --dev.")
     database = open_database(settings.database_url, kinds.KINDS)
     intake = open_intake(database, settings, specs)
     if not intake:

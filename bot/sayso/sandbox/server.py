@@ -59,7 +59,7 @@ class Sandbox:
 
     @property
     def events_urls(self) -> list[str]:
-        """Signed requests go to each of these URLs in turn. With none, Socket Mode is used."""
+        """Each signed request goes to the next of these URLs. With none, Socket Mode is used."""
         return self.delivery.events_urls
 
     @events_urls.setter

@@ -1,7 +1,7 @@
 """Audits each change of rules, whether a reload or a restart brought it.
 
-A verdict by a rule is audited with the version of the rules, and this row says what that version
-was.
+A verdict by a rule is audited with the version of the rules. The audit row `rules_changed` says
+what that version was.
 """
 
 from sayso.domain.rules import Policy
@@ -16,6 +16,7 @@ _LAST_LOADED = "rules"
 def record(database: Database, policy: Policy) -> None:
     """Adds an audit row, unless these are the rules that any replica loaded last."""
     # `answers` is the part of the rules file that says which values a graph takes as yes and no.
+    # `policy.version` leaves it out.
     answers = [[graph, gate, answer] for (graph, gate), answer in policy.answers.items()]
     loaded = fingerprint([policy.version, answers])
     with database.write() as tx:

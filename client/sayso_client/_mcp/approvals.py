@@ -102,7 +102,7 @@ class Approvals:
             raise NotRun(wording.because("its yes had lapsed, or an equal call had taken it."))
         return yes
 
-    def report(self, yes: Yes, ok: bool, text: str) -> None:
+    def report(self, yes: Yes, *, ok: bool, text: str) -> None:
         """Tells Sayso how the call ended, without waiting for that to be sent."""
         self._in_background(self._report(yes.address, ok, text), yes.address)
 

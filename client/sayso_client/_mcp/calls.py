@@ -3,6 +3,12 @@
 A call is held while it waits for a verdict. On a yes it is forwarded to the MCP server, whose reply
 goes to the MCP client and is reported to Sayso. Otherwise the client gets a tool error that says
 why. All of this runs on the event loop.
+
+A call is held only for `settings.hold`. It is then refused, but its card stays open. Equal calls
+have the same `key`, by which a repeat finds that card.
+
+A server may reply that it needs more input. The client then repeats the call with its answers. That
+repeat is a continuation, and goes on under the first call's yes.
 """
 
 import asyncio
@@ -97,7 +103,7 @@ class Calls:
                 self._refuse(open_call.call, wording.because("the MCP server is stopping."))
 
     async def close(self) -> None:
-        """Waits for the open calls, which end once the server has."""
+        """Waits up to a second for the open calls, which end once the server has."""
         if self._open:
             await asyncio.wait([open_call.task for open_call in self._open.values()], timeout=1)
         self._continuations.close()
@@ -126,13 +132,13 @@ class Calls:
         call = open_call.call
         deadline = deadline_after(self._settings.hold)
         key = self._approvals.key(call)
-        # A call that brings the input that the server asked for goes on under its earlier yes.
         yes = self._continuations.take(key, call)
         if yes:
             await self._forward(open_call, key, yes, call.params)
             return
         tool = await self._server.describe(call.tool, call.meta)
         if tool.is_read_only and self._settings.allow_read_only:
+            # Its reply goes to the client like any other traffic, and nothing is reported.
             open_call.is_forwarded = True
             self._server.input.send(call.line)
             return
@@ -150,8 +156,9 @@ class Calls:
     async def _forward(self, open_call: _OpenCall, key: str, yes: Yes, params: JsonObject) -> None:
         """Forwards the call with the approved arguments, unless its client no longer wants it."""
         call = open_call.call
+        # Dropping cancels the task, but a library can swallow that, so it is checked here too.
         if open_call.is_dropped or self._client_has_gone():
-            self._approvals.report(yes, False, DROPPED)
+            self._approvals.report(yes, ok=False, text=DROPPED)
             return
         # A call that came with no arguments is not given an empty object of them.
         if yes.arguments or call.arguments:
@@ -160,21 +167,21 @@ class Calls:
         try:
             reply = await self._server.request(call.id, "tools/call", params)
         except asyncio.CancelledError:
-            self._approvals.report(yes, False, _CANCELLED_LATE)
+            self._approvals.report(yes, ok=False, text=_CANCELLED_LATE)
             raise
         self._finish(call, key, yes, reply)
 
     def _finish(self, call: Call, key: str, yes: Yes, reply: Reply | None) -> None:
         """Answers the client, and reports the outcome unless the server wants more input."""
         if reply is None:
-            self._approvals.report(yes, False, _SERVER_ENDED)
+            self._approvals.report(yes, ok=False, text=_SERVER_ENDED)
             self._refuse(call, _SERVER_ENDED)
             return
         if reply.needs_input:
             self._continuations.expect(key, reply.result.get("requestState"), yes)
         else:
             ok, text = reply.outcome()
-            self._approvals.report(yes, ok, text)
+            self._approvals.report(yes, ok=ok, text=text)
         self._client.send(reply.line)
 
     async def _send_progress(self, call: Call) -> None:

@@ -59,7 +59,7 @@ class Continuations:
 
     def _give_up(self, yes: Yes) -> None:
         self._remove(yes)
-        self._approvals.report(yes, False, _UNANSWERED)
+        self._approvals.report(yes, ok=False, text=_UNANSWERED)
 
     def _remove(self, yes: Yes) -> None:
         self._expected.pop(yes.address).lapse.cancel()

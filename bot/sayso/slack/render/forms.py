@@ -1,9 +1,15 @@
-"""Draws the forms that decide one gate, and reads what people have entered in a form."""
+"""Draws the forms that decide one gate, and reads what people have entered in a form.
+
+A gate is one request for a verdict, and each decision has its form: approve, edit, reject, or
+respond with text in place of the action. `gate.question.form` is something else. It says that the
+agent wants values filled in, not permission, and the form for Edit is then called Answer.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from sayso.domain.edits import Field, fields
+from sayso.domain.edits.form import MAX_CHOICES
 from sayso.domain.gate import Gate
 from sayso.domain.masking import MASK
 from sayso.domain.question import Decision
@@ -22,7 +28,8 @@ _ONE_LINE_FIELD = 30
 """How many characters a phone shows in a field of one line."""
 _LONGEST_OPTION = 75
 """Slack's limit for an option in a menu."""
-_LONGEST_NUMBERED_CHOICE = _LONGEST_OPTION - len("100. ")
+_LONGEST_NUMBERED_CHOICE = _LONGEST_OPTION - len(f"{MAX_CHOICES}. ")
+_MOST_WARNINGS = 3
 _TALLEST_FIELD = 12
 """How many of a phone's lines a field is taken to show without scrolling."""
 _MASK_HINT = f"Leave {MASK} where it is. The real value is put back before this runs."
@@ -45,12 +52,13 @@ def verdict_form(
 
     A form that says yes shows the whole action before its fields. `revision` is the gate's count of
     edits on the card that was clicked. `from_list` says that the form was opened from a modal,
-    which shows the card again afterwards. `overdue` are the rules whose expiry this gate has
-    already passed, which Edit warns about.
+    which shows the card again afterwards.
+
+    An edit can make another rule match. If the gate is older than that rule's expiry, the edit is
+    refused. `overdue` are such rules, so that Edit can warn of them first.
     """
-    rows = [Row("", head(visible(gate.title), lines=6))]
     if decision in ("approve", "edit"):
-        # The form shows the arguments as they are now, whatever the clicked card showed.
+        # If someone has edited it since, the new arguments must be read from their first page.
         if revision != gate.edit.revision:
             revision = gate.edit.revision
             page = 0
@@ -58,6 +66,8 @@ def verdict_form(
             Row("", visible(gate.title)),
             *action_rows(gate, _shown_by_own_field(gate, decision)),
         ]
+    else:
+        rows = [Row("", head(visible(gate.title), lines=6))]
     about = {"gate": gate.id, "decision": decision, "revision": revision, "from_list": from_list}
     title, submit = _title_and_submit(gate, decision)
     inputs = _inputs(gate, decision, about, overdue)
@@ -89,13 +99,15 @@ def _inputs(
 ) -> list[Block]:
     """Returns the fields for a decision: the arguments for Edit, and otherwise one for text."""
     if decision == "edit":
-        warnings = [b.section(b.plain(f"⚠️ {too_late(rule)}")) for rule in overdue[:3]]
+        warnings = [b.section(b.plain(f"⚠️ {too_late(rule)}")) for rule in overdue[:_MOST_WARNINGS]]
         return warnings + _edit_inputs(gate)
     if decision == "respond":
         hint = "The action will not run. The agent will take this text as its result."
         return [b.field(NOTE, "Response", b.text_box(), hint)]
     hint = _reject_hint(gate) if decision == "reject" else _APPROVE_HINT
     inputs = [b.field(NOTE, "Note", b.text_box(), hint, optional=True)]
+    # A person can always reject, and `decisions` lists what the agent can be told. If it cannot be
+    # told a no, rejecting ends the run anyway.
     if decision == "reject" and "reject" in gate.question.decisions:
         stop = b.button("Stop run", "stop_run", about, "danger")
         offer = b.plain("Or reject it and end the run, so that nothing more is asked.")
@@ -115,10 +127,10 @@ def _shown_by_own_field(gate: Gate, decision: Decision) -> set[str]:
     They need not be shown again above the fields. That excludes code, text with invisible
     characters and, unless the question is a form, text so tall that its field would scroll.
     """
-    form = fields(gate.question.schema, gate.shown_args) if decision == "edit" else []
+    arguments = fields(gate.question.schema, gate.shown_args) if decision == "edit" else []
     return {
         field.name
-        for field in form
+        for field in arguments
         if not field.locked
         and not _is_code(field)
         and visible(field.initial, exact=True) == field.initial
@@ -160,18 +172,20 @@ def note_in(typed: Mapping[str, str]) -> str | None:
 
 def block_ids(gate: Gate) -> dict[str, str]:
     """Returns each argument's block id. A name may be too long for one, so they are numbered."""
-    form = fields(gate.question.schema, gate.shown_args)
-    return {field.name: f"argument_{index}" for index, field in enumerate(form) if not field.locked}
+    arguments = fields(gate.question.schema, gate.shown_args)
+    return {
+        field.name: f"argument_{index}" for index, field in enumerate(arguments) if not field.locked
+    }
 
 
 def _edit_inputs(gate: Gate) -> list[Block]:
-    form = fields(gate.question.schema, gate.shown_args)
+    arguments = fields(gate.question.schema, gate.shown_args)
     ids = block_ids(gate)
     blocks = []
-    kept = [f"{b.one_line(field.name, 40)} ({field.locked})" for field in form if field.locked]
+    kept = [f"{b.one_line(field.name, 40)} ({field.locked})" for field in arguments if field.locked]
     if kept:
         blocks.append(b.context(b.plain(f"Kept as it is: {', '.join(kept)}", 300)))
-    for field in form:
+    for field in arguments:
         if not field.locked:
             blocks += _long_choices(field)
             blocks.append(_argument_input(ids[field.name], field))
@@ -229,6 +243,7 @@ def _argument_input(block_id: str, field: Field) -> Block:
     hint = field.hint or ("JSON" if field.kind == "json" else "")
     if MASK in field.initial:
         hint = f"{_MASK_HINT} {hint}".strip()
+    # A field that starts empty may stay so, unless the schema requires a value for it.
     may_be_empty = field.nullable or not field.initial.strip()
     return b.field(
         block_id, field.name, element, hint, optional=may_be_empty and not field.required
