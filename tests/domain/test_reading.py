@@ -21,6 +21,7 @@ def load(tmp_path_factory):
 
 CHECKS_TYPE = "r = ask()\nif r.get('approved') not in (True, False): raise ValueError\n"
 HEARS = [
+    "allowed = {'approve': 1}\nallowed.get('edit')\nif ask()['decision'] in allowed: act()",
     CHECKS_TYPE + "if r['approved']: act()",
     STORE + "route, ends = lambda s: s['reply']['approved'], {True: 'later', False: END}",
     "v = ask()\nif (v['decision'] if v else None) == 'approve': act()",
@@ -67,7 +68,16 @@ HEARS = [
     "def later(s):\n    if s['reply']: act()\ngraph = StateGraph(State).add_node('in', inner)"
     ".add_node(later).add_edge(START, 'in').add_edge('in', 'later').compile()",
 ]
+ONLY_IF_ALLOWED = "if ask()['decision'] not in allowed: raise ValueError\nact()"
 WORDS = [
+    (
+        "allowed = ['approve']\nallowed.append('reject')\n" + ONLY_IF_ALLOWED,
+        {"decision": "approve"},
+    ),
+    (
+        "allowed = {'approve': 1}\nallowed['reject'] = 2\n" + ONLY_IF_ALLOWED,
+        {"decision": "approve"},
+    ),
     (
         STORE
         + "def timed(f): return lambda *a, **k: f(*a, **k)\n@timed\ndef later(s):\n    if s['reply'] == 'ok': act()\nlater.__name__ = 'later'",
@@ -119,6 +129,12 @@ CONTENT = [
     ("a = ask()\nif a.lower() == 'quit': return\nreturn {'text': a}", TEXT),
 ]
 CANCELS = [
+    "match ['approve', 'reject']:\n    case allowed: pass\n"
+    + ONLY_IF_ALLOWED
+    + "\n---\nallowed = ['approve']",
+    "match ['approve', 'reject']:\n    case [*allowed]: pass\n"
+    + ONLY_IF_ALLOWED
+    + "\n---\nallowed = ['approve']",
     CHECKS_TYPE + "act()",
     CHECKS_TYPE + "if r and not r['approved']: return\nact()",
     "if ask()['approved'] in (True, False): act()",
@@ -182,6 +198,19 @@ def test_a_reading_is_the_same_at_the_gate_and_without_running_anything(load, co
     assert found.kind == kind
     assert {"word": found.word, "content": found.fields}.get(kind) == detail
     assert listed == found
+
+
+def test_reading_code_runs_no_property_of_an_enum(load):
+    code = """if ask() in (Choice.GO.value, Choice.GO.label): pass
+---
+class Choice(enum.Enum):
+    GO = "yes"
+    @property
+    def label(self): act()"""
+    module = load(code)
+    module.acted.clear()  # LangGraph itself reads the property, as it compiles the graph
+    assert next(calls.calls_in(module.graph)).reading.word == "yes"
+    assert not module.acted
 
 
 @pytest.mark.parametrize("invoked", ["first", "second"], ids=["itself", "each other"])

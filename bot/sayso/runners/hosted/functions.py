@@ -1,10 +1,12 @@
 """Finds the source code of live functions, and what the names in them refer to.
 
-Sayso reads the code after an `interrupt()` to learn whether a no is safe to send. That is done in
-`domain/reading`, which works on syntax trees, and knows nothing of live objects (those in the
-running process). This file turns a node, a tool or a stack frame into a `Function` for it: a tree,
-with a `Namespace` that looks names up in the live function's globals and closure. A name that
-cannot be resolved gives `UNKNOWN`. None of the graph's code is run.
+Sayso reads the code after an `interrupt()` to learn whether a no is safe to send. It is not safe in
+`if answer != "no": pay()`, for example, which would pay on Sayso's no, since that is not this word.
+
+The reading is done in `domain/reading`, which works on syntax trees, and knows nothing of live
+objects (those in the running process). This file turns a node, a tool or a stack frame into a
+`Function` for it: a tree, with a `Namespace` that looks names up in the live function's globals and
+closure. A name that cannot be resolved gives `UNKNOWN`. None of the graph's functions is called.
 """
 
 import ast
@@ -15,6 +17,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
+from pathlib import Path
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -29,6 +32,8 @@ from sayso.runners.hosted.sources import nodes_around
 _FRAMEWORKS = {"langgraph", "langchain", "langchain_core", "langsmith", "pydantic", "sayso"}
 _MAX_WRAPPERS = 20
 """How many layers `unwrap` takes off, so that it ends even if wrappers form a cycle."""
+_READ_ONLY_METHODS = {"copy", "count", "get", "index", "items", "keys", "values"}
+"""The methods that are known to leave a list, a set or a dict as it is."""
 
 
 class Namespace:
@@ -67,6 +72,11 @@ class Namespace:
                     | ast.arg(arg=name)
                     | ast.FunctionDef(name=name)
                     | ast.AsyncFunctionDef(name=name)
+                    | ast.ClassDef(name=name)
+                    | ast.ExceptHandler(name=str(name))
+                    | ast.MatchAs(name=str(name))
+                    | ast.MatchStar(name=str(name))
+                    | ast.MatchMapping(rest=str(name))
                 ) if node is not self._tree and name != "self":
                     definitions.setdefault(name, []).append(node)
                 case ast.alias():
@@ -87,30 +97,47 @@ class Namespace:
             case ast.alias(name=imported), ast.Import():
                 return sys.modules.get(imported, UNKNOWN)
             case ast.Name(), (ast.Assign(value=literal) | ast.comprehension(iter=literal)):
-                # A comprehension's variable may be any of the items, so it stands for them all.
-                with suppress(ValueError, TypeError):
-                    return ast.literal_eval(literal)
+                # The `word` of `for word in ["yes", "ok"]` gives the whole list. The reading treats
+                # `answer == word` like `answer in ["yes", "ok"]`, so it needs no more.
+                return self._literal_value(name, literal)
         return UNKNOWN
+
+    def _literal_value(self, name: str, literal: ast.expr) -> Any:
+        """Returns the value that `name` is given, with an UNKNOWN item if more may be added."""
+        try:
+            value = ast.literal_eval(literal)
+        except (ValueError, TypeError):
+            return UNKNOWN
+        if isinstance(value, list | set | dict) and _may_change(self._tree, name):
+            return [*value, UNKNOWN]
+        return value
 
     def _outer_value(self, name: str) -> Any:
         return self._names.get(name, getattr(builtins, name, UNKNOWN))
 
     def _for_reading(self, value: Any) -> Any:
-        """Returns a live object as `domain/reading` knows it: a Function, a Builtin or itself.
-
-        A `Function` has source code to follow. A `Builtin` is a class, or a framework's function,
-        that is known only by its name.
-        """
+        """Returns a live object in the form in which `domain/reading` uses it."""
         if isinstance(value, Enum):
+            # A member of a string enum equals its text. Other members equal no answer.
             return value.value if isinstance(value, str) else UNKNOWN
         if isinstance(value, list | tuple | set | frozenset | dict):
+            # What matters is what `answer in value` would find, which in a dict is the keys.
             return [self._for_reading(item) if isinstance(item, Enum) else item for item in value]
-        if not callable(value) or isinstance(value, Runnable):
-            return value
+        if isinstance(value, Runnable):
+            return value  # it is called through a method, such as `invoke`, and has no own source
+        if callable(value):
+            return self._callable_for_reading(value)
+        return value
+
+    def _callable_for_reading(self, value: Any) -> Any:
+        """Returns a `Function`, whose source can be followed, or a `Builtin`, or else UNKNOWN.
+
+        A `Builtin` is a class, or a framework's function, that is known only by its name.
+        """
         function = unwrap(value).function
         module = module_of(function)
         if inspect.isclass(function) and issubclass(function, Enum):
-            return Builtin("Enum")
+            return Builtin("Enum")  # `Choice(answer)` stands for the answer, whichever enum it is
         if inspect.isclass(function) or is_framework(module):
             return Builtin(getattr(function, "__name__", type(function).__name__))
         # A function from another installed package is not followed, since it was not written to
@@ -213,7 +240,10 @@ def function_of(live: Any) -> Function | None:
 
 
 def with_helpers(function: Function | None) -> list[Function]:
-    """Returns the function, and the functions with source that it calls directly."""
+    """Returns the function, and the functions with source that it calls directly.
+
+    Callers search these for literals, such as the names of nodes. Deeper helpers are left out.
+    """
     if function is None:
         return []
     calls = [node for node in ast.walk(function.tree) if isinstance(node, ast.Call)]
@@ -272,19 +302,36 @@ def _instruction_ends(code: CodeType) -> list[tuple[int | None, int | None]]:
 
 def _attribute(owner: Any, name: str) -> Any:
     """Returns an attribute, but runs no property: `sayso check` must run none of a graph's code."""
-    if isinstance(owner, ModuleType | type | Enum):
-        return getattr(owner, name, UNKNOWN)
     if owner is UNKNOWN:
         return UNKNOWN
+    # A module may import a name only when it is asked for it, as LangChain's do.
+    if isinstance(owner, ModuleType | type):
+        return getattr(owner, name, UNKNOWN)
+    if isinstance(owner, Enum) and name in ("name", "value"):  # Python's own properties
+        return getattr(owner, name)
     attribute = inspect.getattr_static(owner, name, UNKNOWN)
     is_method = isinstance(attribute, FunctionType | staticmethod | classmethod)
     return getattr(owner, name) if is_method else attribute
 
 
+def _may_change(tree: Definition, name: str) -> bool:
+    """Returns whether the function may change a collection, as `name.append(word)` does."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(value=ast.Name(id=owner), attr=method) if owner == name:
+                if method not in _READ_ONLY_METHODS:
+                    return True
+            case ast.Subscript(value=ast.Name(id=owner), ctx=context) if owner == name:
+                if not isinstance(context, ast.Load):
+                    return True
+    return False
+
+
 def _is_installed(function: Any) -> bool:
     """Returns whether the function's file is in site-packages or dist-packages."""
     code = getattr(function, "__code__", None)
-    return "-packages" in getattr(code, "co_filename", "")
+    folders = Path(getattr(code, "co_filename", "")).parts
+    return "site-packages" in folders or "dist-packages" in folders
 
 
 def _package(module: str) -> str:
