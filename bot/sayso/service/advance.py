@@ -139,7 +139,7 @@ class Advancer:
         be. `should_stop` asks for a stop at the next safe place, and `must_stop` for one anywhere.
         """
         mark_resuming = partial(attempts.mark_resuming, self.database, run)
-        save_checkpoint = partial(attempts.save_checkpoint, self.database, run.thread_id)
+        save_checkpoint = partial(attempts.save_checkpoint, self.database, run)
         return Attempt(
             run,
             start,

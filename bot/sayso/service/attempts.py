@@ -46,7 +46,8 @@ def begin(
 
     Returns None if the run needs no attempt, or has been failed here because it must not have one.
     Raises RetryLater if more verdicts are worth waiting for. `admit_repeat` is called if a crash or
-    an outage cut the last attempt short, and may raise RetryLater too.
+    an outage cut the last attempt short. It raises RetryLater if the repeat must wait, as when the
+    last attempt may still be at work on another replica.
     """
     with database.write() as tx:
         run = tx.lock_run(thread_id)
@@ -87,7 +88,8 @@ def _begin_here(
 def _begin_remotely(tx: Transaction, policy: Policy, run: Run, time_limit: timedelta) -> Run | None:
     """Begins an attempt at a graph on an Agent Server, or fails the run and returns None."""
     if run.status == "queued":
-        # The run gets its rule and channel now, which say whose lists show it while it works.
+        # A remote run is listed while it works, since it may never report. So it gets its rule and
+        # channel now, which say whose lists show it.
         return _mark_running(tx, run_endings.routed(tx, run, policy))
     if tx.now - (run.working_since or tx.now) > time_limit:
         run_endings.fail(tx, policy, run, past_time_limit(time_limit), retryable=True)
@@ -157,10 +159,12 @@ def mark_resuming(database: Database, attempted: Run, gates: list[Gate]) -> bool
         return True
 
 
-def save_checkpoint(database: Database, thread_id: str, checkpoint: str) -> None:
-    """Stores how far the run is known to have got, such as that its remote thread was created."""
+def save_checkpoint(database: Database, attempted: Run, checkpoint: str) -> None:
+    """Stores how far the run is known to have got, in a text that only its runner reads."""
     with database.write() as tx:
-        tx.save_run(replace(tx.lock_run(thread_id), checkpoint=checkpoint))
+        run = tx.lock_run(attempted.thread_id)
+        if run.attempt == attempted.attempt:
+            tx.save_run(replace(run, checkpoint=checkpoint))
 
 
 def record(database: Database, policy: Policy, attempted: Run, report: Report) -> Run:

@@ -1,0 +1,34 @@
+"""A replica that froze goes on with an attempt, after another has made a newer one."""
+
+from dataclasses import replace
+
+import pytest
+import sqlalchemy as sa
+
+from sayso.domain.run import Run
+from sayso.runners.kinds import KINDS, REMOTE
+from sayso.service import attempts
+from sayso.store import tables
+from sayso.store.database import Database, wall_clock
+
+
+@pytest.fixture
+def database(database_url):
+    url = database_url.replace("postgresql:", "postgresql+psycopg:")
+    database = Database(sa.make_url(url), KINDS)
+    tables.metadata.create_all(database.engine)
+    yield database
+    database.engine.dispose()
+
+
+def test_an_older_attempt_does_not_overwrite_a_newer_checkpoint(database):
+    now = wall_clock()
+    newer = Run("thread", "graph", now, now, runner=REMOTE, attempt=2)
+    with database.write() as tx:
+        tx.add_run(newer)
+
+    attempts.save_checkpoint(database, newer, "newer")
+    attempts.save_checkpoint(database, replace(newer, attempt=1), "older")
+
+    with database.read() as reader:
+        assert reader.run("thread").checkpoint == "newer"
