@@ -90,6 +90,8 @@ def test_an_edited_number_gets_no_comma_that_the_question_left_out():
         edited(refund("Refund $120, which is 50%?"), amount=80),
         edited(refund("Refund the customer 50% ($120)?"), amount=80),
         edited(refund("Refund $120 (2 x 60)?"), amount=80),
+        edited(refund("Refund the full $120?"), amount=80),
+        edited(refund("Refund $120, the rest of the order?"), amount=80),
         edited(refund("Refund $120 on order 7, for 3 nights?"), amount=80),
         edited(refund("Refund $120, all 120 of it?"), amount=80),
         edited(refund("Refund 120,00 €?"), amount=80),

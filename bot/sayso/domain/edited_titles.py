@@ -29,6 +29,10 @@ _REFERENCE = re.compile(
     r"(?:#|\b(?:order|payment|charge|invoice|ticket|booking|account|customer) #?)[\w-]+",
     re.IGNORECASE,
 )
+# Words that say how the amount relates to another, as in "the full $120" or "$120, all of it".
+_SHARE = re.compile(
+    r"\b(?:all|entire|full|half|remainder|remaining|rest|total|whole)\b", re.IGNORECASE
+)
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,28}(\.[0-9]{1,18})?")
 
 
@@ -58,12 +62,15 @@ def _with_new_amount(question: Question, edits: JsonObject) -> str | None:
     (name,) = edits
     digits = amounts[0]["digits"]
     old = Decimal(digits.replace(",", ""))
-    # An argument may hold the amount in cents, and then the edited one only happens to equal it.
+    # "$120" may be `amount_cents=12000`, and then an edited `quantity=120` only happens to equal
+    # it. So the edited argument must be the only one that has the amount, in either unit.
     args_with_old_amount = [
         key for key, value in question.args.items() if _number(value) in (old, 100 * old)
     ]
+    if args_with_old_amount != [name] or _number(question.args[name]) != old:
+        return None
     new = _number(edits[name])
-    if new is None or args_with_old_amount != [name] or _number(question.args[name]) != old:
+    if new is None:
         return None
 
     start, end = amounts[0].span("digits")
@@ -71,7 +78,7 @@ def _with_new_amount(question: Question, edits: JsonObject) -> str | None:
     after = question.text[end:]
     # Any other number may go with the old amount, as in "50%" or "2 x 60", and be untrue now.
     other_text = _REFERENCE.sub("", f"{before} {after}")
-    if re.search(r"[\d%]", other_text):
+    if re.search(r"[\d%]", other_text) or _SHARE.search(other_text):
         return None
     places = _decimal_places(digits, new)
     omits_commas = old >= 1000 and "," not in digits
@@ -101,4 +108,5 @@ def _fewer_note(old: Json, new: Json) -> str:
 
 
 def _brief(value: Json) -> str:
-    return shorten(on_one_line(to_text(value)[:1000]), _VALUE_LENGTH)
+    start = to_text(value)[:1000]  # a value can be a megabyte, and only its start is shown
+    return shorten(on_one_line(start), _VALUE_LENGTH)
