@@ -8,7 +8,6 @@ person. The reasons are shown on the card. This module uses no model and does no
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal, InvalidOperation
-from textwrap import shorten
 from typing import Literal
 
 from pydantic import BaseModel
@@ -18,6 +17,9 @@ from sayso_triage.payments import Payment, Refused
 from sayso_triage.reading import Reading
 from sayso_triage.settings import Settings
 from sayso_triage.state import Ticket
+
+_QUOTE_LENGTH = 200
+"""The most characters of a customer's sentence that a reason quotes."""
 
 
 class NoRefund(BaseModel, frozen=True):
@@ -190,7 +192,9 @@ def _doubts_about_the_words(ticket: Ticket, reading: Reading) -> Iterator[str]:
     elif reading.intent != "refund_request":
         yield "It is not clear that the customer is asking for a refund."
     if reading.unrecognised:
-        sentence = shorten(reading.unrecognised[:1000], 200, placeholder="…")
+        sentence = reading.unrecognised
+        if len(sentence) > _QUOTE_LENGTH:
+            sentence = sentence[: _QUOTE_LENGTH - 1] + "…"
         yield f"This needs a person to read it: “{sentence}”"
     if "needs_person" in ticket:
         yield ticket["needs_person"]
@@ -206,6 +210,7 @@ def _doubts_about_the_sum(reading: Reading, payment: Payment) -> Iterator[str]:
     elif reading.amount is not None and reading.amount > payment.refundable:
         yield "The ticket asks for more than can be refunded."
     elif reading.is_about_a_part and reading.amount in (None, payment.refundable):
+        # Either way the whole payment would be refunded, for a complaint about one item.
         yield "It may be only a part of the order that is at fault."
 
 

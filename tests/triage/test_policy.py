@@ -47,6 +47,7 @@ def test_a_small_plain_request_from_the_payer_is_automatic():
         ([payment()], {"order_id": "#200"}, "several orders: 200, 100"),
         ([payment()], {"body": "Hello", "subject": "Refund please"}, "not clear that the customer"),
         ([payment()], {"body": "Please refund me. It bit the vet."}, "“It bit the vet.”"),
+        ([payment()], {"body": "Please refund me. " + "坏" * 300}, "“" + "坏" * 199 + "…”"),
         ([payment()], {"body": "Please refund $21"}, "more than can be refunded"),
         ([payment()], {"needs_person": "It is on hold."}, "It is on hold."),
         ([payment()], {"body": "I paid $20. Please refund $5"}, "how much"),

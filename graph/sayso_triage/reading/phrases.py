@@ -10,13 +10,14 @@ import re
 
 def _any(*patterns: str) -> re.Pattern[str]:
     """Compiles a pattern that matches any of these as whole words, with each `~N` written out."""
+    # " ~3 " becomes up to three words, each of which may follow a comma, and then a space.
     choices = re.sub(" ~([0-9]+) ", r"(?:,? [^\\s,]{1,40}){0,\1}?,? ", "|".join(patterns))
     return re.compile(rf"\b(?:{choices})\b")
 
 
 _UNIT = r"(?:[$€£]|dollars|euros?|pounds|bucks|usd|eur|gbp)"
 _SUM = rf"(?:[$€£]\d[\d.,]{{0,12}}|\d[\d.,]{{0,12}} ?{_UNIT})"
-_MONEY = rf"(?:money|payment|deposit|amount|fee|difference|{_SUM})"
+_MONEY = rf"(?:\b(?:money|payment|deposit|amount|fee|difference)s?\b|{_SUM})"
 _GIVE = r"\b(?:give|send|pay|put|credit|transfer) (?:me |us )?"
 _THE = r"(?:\b(?:my|our|the|this|that|some) )?(?:full )?"
 
@@ -51,7 +52,7 @@ REWRITES = [
     (r"\breverse (?:the|this|that|my) (?:\w+ )?(?:charge|fee)s?", "refund the charge"),
     (r"\b(charges?|fees?) (?:be )?(?:reversed|credited back)", r"\1 refunded"),
     # Courtesy, which would otherwise read as a condition.
-    (r"\bif (?:at all |that is |it is |it's |that's )?(?:possible|ok|okay)\b", ""),
+    (r"\bif (?:at all |that is |it is |that's )?(?:possible|ok|okay)\b", ""),
     (r"\b(?:if|whether) (you|i|we) (could|can|would|might)\b(?! not)", r"\2 \1"),
 ]
 
