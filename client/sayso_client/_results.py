@@ -18,6 +18,7 @@ class Verdict:
     approvers: list[str]
     """The Slack ids of those who said yes, since a rule may need several."""
     note: str | None
+    """What the reviewer wrote. If the status is "responded", this is their answer."""
     gate_id: str
     """The gate's id is the same whenever the approval is read, so use it as an idempotency key."""
     rule: str | None = None
@@ -35,7 +36,7 @@ class Refused(SaysoError):
     """The server refused the request, and `status` is its HTTP status."""
 
     def __init__(self, message: str, status: int) -> None:
-        super().__init__(message, status)
+        super().__init__(message, status)  # both, so that the error can be pickled
         self.status = status
 
     def __str__(self) -> str:

@@ -25,7 +25,7 @@ _PROBE_SECONDS = 2
 
 
 class Metrics(Collector):
-    """These are Prometheus's metrics.
+    """Collects what `/metrics` reports to Prometheus.
 
     Each replica times its own acknowledgements to Slack. Every other metric is read from the
     database, so all replicas report the same value.
@@ -108,6 +108,7 @@ def routes(
     def write_and_read_problems() -> dict[str, str]:
         """Writes a row of random text, and returns Slack's errors by channel."""
         # The check must write, since a standby or a database with a full disk still answers reads.
+        # The text is long and random, so that it needs new space however it is compressed.
         with database.write() as tx:
             install.put(tx.connection, "probe", secrets.token_hex(2000))
             return statistics.slack_problems(tx)
@@ -126,7 +127,7 @@ def routes(
 
     @router.get("/readyz")
     async def readyz() -> JSONResponse:
-        """Answers 503 unless the database takes writes. Lists Slack's and others' problems."""
+        """Answers 503 unless the database takes writes. The body lists any other problems."""
         try:
             problems = await asyncio.wait_for(
                 asyncio.to_thread(write_and_read_problems), _PROBE_SECONDS

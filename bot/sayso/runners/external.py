@@ -9,7 +9,18 @@ Before it acts, the caller may claim its yes. A claim succeeds only once, so two
 caller cannot both act. It may also compare its action with the cards, or withdraw its request.
 
 A source is the name of a calling system. An approval is stored as a `Run`, with its source in
-`Run.graph` and its id in `Run.thread_id`. It has one gate, or one for each action of a batch.
+`Run.graph` and its id in `Run.thread_id`. It has one gate, or one for each action of a batch. The
+status that the caller sees is worked out from these:
+
+    The run is    Its gates have         The approval is
+    waiting       anything               pending
+    cancelled     no standing no         withdrawn
+    cancelled     a standing no          that no: rejected, responded or expired
+    any other     a no                   the first no
+    any other     only yeses             approved
+
+A no stands unless the caller withdrew the batch, or timed out, before the other gates were decided.
+A run can be cancelled by a standing no, if the caller's graph has no way to receive that no.
 """
 
 import secrets
@@ -99,7 +110,7 @@ class Approval:
 
 @dataclass(frozen=True)
 class Approvals:
-    """Serves callers over HTTP. Each public method is one request, and is safe to repeat."""
+    """Serves callers over HTTP. Each public method is one request, whose repeat changes nothing."""
 
     database: Database
     current_policy: CurrentPolicy
@@ -122,10 +133,9 @@ class Approvals:
             run = Run(thread_id, source, tx.now, tx.now, runner=EXTERNAL, group=group)
             run = replace(run, requested_by=request.requested_by)
             is_new = tx.add_run(run)
+            # A new approval records its key too, so that a repeat can be compared with it.
             request_key = fingerprint([thread_id, source, body, request.requested_by])
-            # `claim_request` has nothing to do with claiming a yes. It records a key, and returns
-            # None unless that key was recorded before. So it is needed for a new approval too.
-            has_same_body = tx.claim_request(request_key, thread_id)
+            has_same_body = tx.record_request(request_key, thread_id) is not None
             if is_new:
                 run = self._open(tx, run, request, asked)
                 return self._approval_of(tx, run, asked), True
@@ -259,7 +269,7 @@ class Approvals:
         if not request.idempotency_key:
             return thread_id
         key = fingerprint(["approval", request.source, request.idempotency_key])
-        first = tx.claim_request(key, thread_id) or thread_id  # the id first used with this key
+        first = tx.record_request(key, thread_id) or thread_id  # the id first used with this key
         # If the caller gave no id, each repeat has a new random one, so a difference means nothing.
         if request.id and first != thread_id:
             raise Conflict("This Idempotency-Key was used with another id.")
@@ -293,7 +303,6 @@ class Approvals:
         gates = reader.gates(run.thread_id)
         if run.status == "waiting":
             return Approval(run, gates, "pending", verdict=None)
-        # A no that cannot be sent to the caller's graph cancels the run too, but is still a no.
         refused = [gate for gate in gates if _has_a_no_that_stands(gate)]
         if run.status == "cancelled" and not refused:
             return Approval(run, gates, "withdrawn", verdict=None)
@@ -303,8 +312,8 @@ class Approvals:
         asked = asked or self._stored_request(reader, run)
         if asked and still_asks(gates, asked.questions):
             return self._with_real_values(run, gates, gate, asked)
-        # The request has been erased, or it asks something else since `answers` in the rules file
-        # changed. So there are only the card's arguments, and no value to resume with.
+        # The request has been erased for its age, or a change to the rules file has Sayso read it
+        # as another question. So there are only the card's arguments, and no value to resume with.
         return Approval(run, gates, gate.status, gate.verdict_for_agent(gate.args))
 
     def _with_real_values(self, run: Run, gates: list[Gate], gate: Gate, asked: Asked) -> Approval:
@@ -335,7 +344,11 @@ class Approvals:
 
 
 def _has_a_no_that_stands(gate: Gate) -> bool:
-    """Returns whether the gate got a no, other than one withdrawn with the rest of its batch."""
+    """Returns whether the gate got a no, other than one withdrawn with the rest of its batch.
+
+    A withdrawal by the caller leaves the no on the gate, with one of these two remarks. `compare`
+    clears the no itself.
+    """
     return gate.declined and gate.result.remark not in ("cancelled", "timed_out")
 
 

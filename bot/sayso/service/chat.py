@@ -120,7 +120,7 @@ def latest_request(reader: Reader, thread_id: str) -> str | None:
 
 def _claim(tx: Transaction, said: IncomingMessage) -> bool:
     """Records the message as seen, or returns False if Slack has delivered it before."""
-    return not tx.claim_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id)
+    return not tx.record_request(fingerprint(["chat", said.channel, said.ts]), said.thread_id)
 
 
 def _store_thread_root(tx: Transaction, said: IncomingMessage) -> None:

@@ -57,7 +57,7 @@ class Digests:
         with without_time_limit(), self.database.read() as reader:
             bodies = self._bodies(reader, policy, since, now, graph_line)
         with self.database.write() as tx:
-            if tx.claim_request(f"digest:{occasion}", "") is not None:
+            if tx.record_request(f"digest:{occasion}", "") is not None:
                 return []
             digests = [
                 Message(f"digest:{occasion}:{channel}", body, channel)

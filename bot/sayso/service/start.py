@@ -44,7 +44,7 @@ def submit_run(
         body.append(config)
     key = fingerprint(["key", idempotency_key] if idempotency_key else ["run", *body])
     with database.write() as tx:
-        earlier_thread_id = tx.claim_request(key, thread_id)
+        earlier_thread_id = tx.record_request(key, thread_id)
         if earlier_thread_id:
             return Submitted(tx.run(earlier_thread_id), started=False)
         run = Run(thread_id, graph, tx.now, tx.now, requested_by=requested_by, runner=runner)

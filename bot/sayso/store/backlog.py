@@ -13,7 +13,8 @@ from sayso.store import queues, statistics
 from sayso.store.rows import Reader
 from sayso.store.tables import gates, runs
 
-# How many of each a digest names. Together they fill the 50 blocks that a Slack message may have.
+# How many of each a digest names. Each takes more than one of Slack's blocks, and with the headings
+# they fill the 50 that a message may have.
 LISTED_GATES = 10
 LISTED_FAILURES = 5
 LISTED_UNREPORTED = 2

@@ -36,6 +36,7 @@ Serial = sa.BigInteger().with_variant(Integer, "sqlite")
 
 metadata = sa.MetaData()
 
+# A run is one piece of an agent's work.
 runs = Table(
     "sayso_runs",
     metadata,
@@ -83,8 +84,8 @@ inputs = Table(
     Column("follow_up", JsonColumn),
 )
 
-# The fingerprint of each request that has been seen, by which a repeat is recognised. A group of
-# approvals also has a row here, which serves as its lock.
+# The fingerprint of each request that has been seen, by which a repeat is recognised. The approvals
+# that a caller has named as one piece of work also share a row here, which serves as their lock.
 requests = Table(
     "sayso_requests",
     metadata,
@@ -92,6 +93,7 @@ requests = Table(
     Column("thread_id", Text, nullable=False),
 )
 
+# A gate is one question that a run asks a person. `gate_rows.py` maps its columns to `Gate`.
 gates = Table(
     "sayso_gates",
     metadata,

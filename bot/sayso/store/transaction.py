@@ -112,7 +112,7 @@ class Transaction(Reader):
         update = inputs.update().filter_by(thread_id=run.thread_id)
         self.connection.execute(update.values(follow_up=to_json(next_input)))
 
-    def claim_request(self, key: str, thread_id: str) -> str | None:
+    def record_request(self, key: str, thread_id: str) -> str | None:
         """Records a request's key, so that a repeat of the request is recognised.
 
         A request is anything from outside that may arrive twice, such as a ticket or a Slack event.

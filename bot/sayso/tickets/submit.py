@@ -151,8 +151,8 @@ def _record_unseen(tx: Transaction, thread_id: str, messages: list[Ticket]) -> l
     """Records each message as seen, and returns those that had not been seen before."""
     unseen = []
     for message in messages:
-        earlier_claim = tx.claim_request(_message_key(message), thread_id)
-        if earlier_claim is None:
+        earlier_thread_id = tx.record_request(_message_key(message), thread_id)
+        if earlier_thread_id is None:
             unseen.append(message)
     return unseen
 

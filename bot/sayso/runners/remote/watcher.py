@@ -160,7 +160,7 @@ class Watcher:
                 if not self._may_adopt_again(tx, run, thread, pauses):
                     return
                 adoption = fingerprint(["adopt", thread_id, pauses])
-                was_adopted_before = tx.claim_request(adoption, thread_id)
+                was_adopted_before = tx.record_request(adoption, thread_id)
                 if was_adopted_before:
                     return
                 if run.status == "failed":
