@@ -7,6 +7,7 @@ import statistics
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import aiohttp
 import pytest
@@ -87,6 +88,25 @@ def test_a_failure_is_not_shown_as_done(bot):
     post(run, "outcome", ok=False, text="The bank is closed")
     assert "done" not in shows(run.card(), "reports that it failed").words
     assert "failed" in run.reply("The bank is closed").words
+
+
+def test_an_outcome_that_comes_after_retention_keeps_no_text(launch):
+    bot = launch(GRAPHS, SAYSO_RETENTION="30d")
+    run = ask(bot, question="Pay?", action=PAY).approve()
+    shows(run.card(), "has not reported")
+    eventually(lambda: not bot.sql("SELECT 1 FROM sayso_messages WHERE state = 'owed'"))
+    bot.travel(timedelta(days=31).total_seconds())
+    bot.restart()
+    eventually(lambda: not bot.sql("SELECT 1 FROM sayso_inputs"))
+
+    (gate_id,) = [gate["id"] for gate in get(run)["gates"]]
+    quote = "The bank refused hunter2-secret"
+    assert post(run, "outcome", ok=False, text=quote, errors={gate_id: quote}).status_code == 200
+
+    ours = ["sayso_gates", "sayso_audit", "sayso_messages", "sayso_runs"]
+    stored = repr([bot.sql(f"SELECT * FROM {table}") for table in ours])
+    assert "It failed." in stored
+    assert "The bank" not in stored
 
 
 def test_a_no_and_a_withdrawal_end_it(bot):

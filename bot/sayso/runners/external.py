@@ -9,8 +9,11 @@ Before it acts, the caller may claim its yes. A claim succeeds only once, so two
 caller cannot both act. It may also compare its action with the cards, or withdraw its request.
 
 A source is the name of a calling system. An approval is stored as a `Run`, with its source in
-`Run.graph` and its id in `Run.thread_id`. It has one gate, or one for each action of a batch. The
-status that the caller sees is worked out from these:
+`Run.graph` and its id in `Run.thread_id`. It has one gate, or one for each action of a batch.
+
+A no stands, unless the caller withdrew the batch, or timed out, while other gates were undecided.
+A standing no cancels the run if the caller's graph has no way to receive it. The status that the
+caller sees is worked out like this:
 
     The run is    Its gates have         The approval is
     waiting       anything               pending
@@ -18,9 +21,6 @@ status that the caller sees is worked out from these:
     cancelled     a standing no          that no: rejected, responded or expired
     any other     a no                   the first no
     any other     only yeses             approved
-
-A no stands unless the caller withdrew the batch, or timed out, before the other gates were decided.
-A run can be cancelled by a standing no, if the caller's graph has no way to receive that no.
 """
 
 import secrets
@@ -90,6 +90,9 @@ class Outcome:
     text: str
     errors: Mapping[str, str] = field(default_factory=dict)
     """The error of each failed action, by gate id, for an approval in which only some failed."""
+
+    def without_text(self) -> "Outcome":
+        return Outcome(self.ok, "", dict.fromkeys(self.errors, ""))
 
 
 @dataclass(frozen=True)
@@ -207,11 +210,18 @@ class Approvals:
             return self._approval_of(tx, run), changed
 
     def report(self, address: Address, outcome: Outcome) -> Approval:
-        """Records the caller's outcome. Only the same outcome may be reported again."""
+        """Records the caller's outcome. Once there is one, only the same may be reported again."""
         with self.database.write() as tx:
             run = _lock(tx, address)
             gates = tx.gates(run.thread_id)
-            hidden = self._secrets(tx, run)
+            body = tx.start(run.thread_id).input
+            hidden: set[str] = set()
+            if body:
+                hidden = dialects.secrets(pause_of(body, run.graph, self.current_policy()))
+            else:
+                # The request has been erased for its age. The outcome may quote its secrets, which
+                # can no longer be recognised, and nothing would erase the run a second time.
+                outcome = outcome.without_text()
             text = readable_error(outcome.text, hidden, MAX_OUTCOME).strip()
             text = text or ("Done." if outcome.ok else "It failed.")
             if gates[0].result.remark == "unreported":  # `claim` gives all the gates this remark
@@ -290,13 +300,6 @@ class Approvals:
         if source and source.token_env:
             return scoped_id(request.source, request.id)
         return request.id
-
-    def _secrets(self, reader: Reader, run: Run) -> set[str]:
-        """Returns the request's secret values, which an outcome must not show."""
-        body = reader.start(run.thread_id).input
-        if not body:  # it has been erased for its age
-            return set()
-        return dialects.secrets(pause_of(body, run.graph, self.current_policy()))
 
     def _approval_of(self, reader: Reader, run: Run, asked: Asked | None = None) -> Approval:
         """Returns the approval as its caller sees it. `asked` saves loading the request again."""
