@@ -28,6 +28,8 @@ def bot(launch_shared):
 def relay(bot, tmp_path_factory):
     folder = tmp_path_factory.mktemp("relay")
     env = {"CI_TOKEN": "test-token", "HEADER": "Bearer test-token", "DATABASE": "staging"}
+    env["HEADERS"] = '{"Authorization":"Bearer test-token"}'
+    env["CALLBACK"] = "https://example.com/?token=test-token&page=1"
     with Relay(bot, folder, "--allow-read-only", "--hold", "2m", **env) as relay:
         yield relay
 

@@ -39,13 +39,15 @@ class Settings:
     source: str | None
     """The name of the program that asks, which rules can match."""
     requested_by: str | None
+    """The Slack id of the person for whom it asks."""
     folder: str = field(default_factory=lambda: str(Path.cwd()))
     account: str = field(default_factory=lambda: f"{_user()}@{socket.gethostname()}")
 
     def identity(self) -> Json:
         """Returns what must be equal for one relay to use a card that another posted.
 
-        The environment counts, since it alone may tell a test database from a live one.
+        The environment counts, since it alone may tell a test database from a live one. So the
+        result can hold secrets, and only its hash may be stored.
         """
         lasting = {
             name: value
@@ -57,10 +59,13 @@ class Settings:
 
 def server_environment(token: str) -> dict[str, str]:
     """Returns the variables for the MCP server: this process's, less SAYSO_* and the API token."""
+    # It may stand in a header or a URL. But a short token, such as "dev", must not be found in a
+    # path or in a longer word, or the server would lose variables that it needs.
+    whole_token = re.compile(rf"(?<![\w./-]){re.escape(token)}(?![\w./-])")
     return {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("SAYSO_") and token not in value.split()
+        if not name.startswith("SAYSO_") and not whole_token.search(value)
     }
 
 
