@@ -97,6 +97,21 @@ def test_a_ticket_that_is_closed_on_any_row_is_skipped(read):
     assert [each.id for each in tickets] == ["3"]
 
 
+def test_a_ticket_with_the_id_zero_can_be_closed_on_another_row(read):
+    rows = [{"id": 0, "body": "Hi"}, {"id": 0, "body": "Hi", "status": "solved"}]
+    assert not read(json.dumps(rows), "tickets.json")
+
+
+def test_a_closed_row_whose_id_was_reformatted_is_named(problems):
+    (problem,) = problems("id,body,status\n1001,Hi,open\n1001.0,Hi,solved")
+    assert "line 3: the id 1001.0 was saved as a number" in problem
+
+
+def test_a_status_of_zero_is_not_taken_for_open(read):
+    (ticket,) = read(json.dumps([{"id": 1, "body": "Hi", "status": 0}]), "tickets.json")
+    assert "not known to mean open" in ticket.needs_person
+
+
 def test_the_most_exact_header_wins(read):
     (ticket,) = read("ID,Email,Ticket ID,Requester email,Body,Order #\n9,a@x.io,1,b@x.io,Hi,007")
     assert (ticket.id, ticket.customer_email, ticket.order_id) == ("1", "b@x.io", "007")

@@ -25,8 +25,8 @@ _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _STARTS_AS_JSON = re.compile(r"\s*+\[?\s*+\{")
 
 # These are tickets' statuses, in lower case and without spaces. The digits are Freshdesk's status
-# codes. A ticket whose status is in neither list is submitted, but nothing is done for it without
-# asking a person.
+# codes. A ticket with no status is open. One with any other status is submitted, but nothing is
+# done for it without asking a person.
 _OPEN = "new open opened reopened pending hold onhold todo inprogress waitingforsupport active 2 3"
 _CLOSED = "closed solved resolved done completed cancelled canceled deleted spam archived 4 5"
 # A spreadsheet can turn an id into 1.23457E+11, 1,001 or 1001.0. Submitted under such an id, a
@@ -57,10 +57,11 @@ def read_tickets(path: Path) -> Export:
         if row.problem:
             problems.append(f"{where}: {row.problem}")
             continue
-        if simplified(str(row.fields.get("status"))) in _CLOSED.split():
-            closed_ids.add(str(row.fields.get("id") or row.place).strip())
-            continue
         try:
+            if simplified(_text_of(row.fields, "status")) in _CLOSED.split():
+                _check_not_reformatted(row.fields, "id")  # or it would miss the ticket's open row
+                closed_ids.add(_text_of(row.fields, "id") or row.place)
+                continue
             ticket = _ticket(row.fields)
         except ValueError as error:
             problems.append(f"{where}: {error}")
@@ -116,13 +117,16 @@ def _read_text(path: Path) -> str:
 
 def _ticket(fields: JsonObject) -> DeskTicket:
     """Returns a row's ticket, or raises a ValueError that says what is wrong with the row."""
-    _check_ids(fields)
+    if not _text_of(fields, "id"):
+        raise ValueError("the ticket has no id")
+    _check_not_reformatted(fields, "id")
+    _check_not_reformatted(fields, "order_id")
     fields = dict(fields)
     body = fields.get("body") or ""
     fields["body"] = as_text(body) if isinstance(body, str) else body
     if "@" not in str(fields.get("customer_email")):  # a Requester column may hold only a name
         fields["customer_email"] = None
-    status = str(fields.get("status") or "")
+    status = _text_of(fields, "status")
     if status and simplified(status) not in _OPEN.split():
         fields["needs_person"] = f'Its status, "{status[:50]}", is not known to mean open.'
     try:
@@ -131,17 +135,16 @@ def _ticket(fields: JsonObject) -> DeskTicket:
         raise ValueError("; ".join(_explain(problem) for problem in error.errors())) from error
 
 
-def _check_ids(fields: JsonObject) -> None:
-    ticket_id = fields.get("id")
-    is_blank = not str(ticket_id or "").strip()
-    if is_blank and ticket_id != 0:
-        raise ValueError("the ticket has no id")
-    for field in ("id", "order_id"):
-        value = str(fields.get(field))
-        if _REFORMATTED.fullmatch(value):
-            raise ValueError(
-                f"the {field} {value} was saved as a number: format its column as text"
-            )
+def _text_of(fields: JsonObject, name: str) -> str:
+    """Returns a field as text, which is empty if it is missing. The number 0 is not missing."""
+    value = fields.get(name)
+    return "" if value is None else str(value).strip()
+
+
+def _check_not_reformatted(fields: JsonObject, name: str) -> None:
+    value = _text_of(fields, name)
+    if _REFORMATTED.fullmatch(value):
+        raise ValueError(f"the {name} {value} was saved as a number: format its column as text")
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
