@@ -64,6 +64,11 @@ VERDICT = {"Approve": dict(Verdict(True, "approve"))}
         (None, ["accept", "reject"], {"Approve": "accept"}),
         *[(code, LABELLED, {"Small": 1, "Large": 2}) for code in (None, STORE)],
         (
+            None,
+            [{"label": "", "title": "Small", "value": 1}, LABELLED[1]],
+            {"Small": 1, "Large": 2},
+        ),
+        (
             "v = ask()\nreturn {'text': v['label'], 'age': v['value']}",
             LABELLED,
             {"Small": LABELLED[0], "Large": LABELLED[1]},

@@ -29,7 +29,10 @@ class Option:
 
 
 def listed_in(context: Mapping[str, Any]) -> list[Option]:
-    """Returns the options in a question's context, which has the payload's own keys."""
+    """Returns the options in a question's context, which has the payload's own keys.
+
+    A dict's options are its keys: `{"S": 10, "L": 20}` offers "S" and "L".
+    """
     entries = _entries(context)
     if not isinstance(entries, list | tuple | dict):
         return []
@@ -42,7 +45,11 @@ def listed_in(context: Mapping[str, Any]) -> list[Option]:
 
 
 def may_be_settings(context: Mapping[str, Any]) -> bool:
-    """Returns True for `{"options": {"force": True}}`, which need not be a list to choose from."""
+    """Returns whether `options` may be the action's settings, and not something to choose from.
+
+    `{"force": True}` may be, while `{"a": "Refund", "b": "Replace"}` reads as a menu, since each
+    value describes its key. In doubt, the caller looks at whether the graph's code wants a choice.
+    """
     entries = _entries(context)
     if not isinstance(entries, dict):
         return False
@@ -50,12 +57,18 @@ def may_be_settings(context: Mapping[str, Any]) -> bool:
 
 
 def still_offers(shown: Schema, now: Schema) -> bool:
-    """Returns whether a form is as its card showed it, or is a choice that has lost no option."""
+    """Returns whether an answer to the form that a card showed still fits the form asked now.
+
+    A form is the JSON Schema of an answer. Before Sayso sends an answer, it has the graph ask
+    again, and compares the two forms. They must be equal, except that a choice may gain options:
+    whoever chose from ["S", "L"] has also given an answer to ["S", "M", "L"].
+    """
     if shown == now:
         return True
     before = _only_enum(shown)
     after = _only_enum(now)
-    # A card of database format 0002 has whole entries in place of their labels.
+    # Release 0.2.0 stored whole entries, such as {"label": "Small", "value": 1}, where forms now
+    # have labels. Reading them as options gives the labels either way.
     labels = [option.label for option in listed_in({"options": before})]
     same_field = shown.get("properties", {}).keys() == now.get("properties", {}).keys()
     offered = set(map(fingerprint, after))
@@ -69,8 +82,8 @@ def _entries(context: Mapping[str, Any]) -> Any:
 def _option(entry: object) -> Option:
     """Reads one entry. An entry with no label, such as a string, is its own label and value."""
     parts = entry if isinstance(entry, Mapping) else getattr(entry, "__dict__", {})
-    labels = [parts[key] for key in _LABEL_KEYS if isinstance(parts.get(key), str)]
-    if not labels or not labels[0]:
+    labels = [parts[key] for key in _LABEL_KEYS if isinstance(parts.get(key), str) and parts[key]]
+    if not labels:
         return Option(to_json(entry), entry, entry)
     # In `{"label": "Kim", "id": 7}` the id is the value. But `{"name": "Kim", "id": 7}` may be a
     # record that the graph wants back whole.
@@ -83,7 +96,7 @@ def _option(entry: object) -> Option:
 def _with_value_in_label(option: Option) -> Option:
     """Tells apart an option whose label another has too."""
     if option.label == to_json(option.listed):
-        return option
+        return option  # it is its own label, so its value would add nothing
     label = f"{option.label} ({to_text(to_json(option.value))})"
     return Option(label, option.value, option.listed)
 
