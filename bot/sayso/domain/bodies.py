@@ -190,7 +190,7 @@ class Backlog(TypedDict):
     unreported_runs: NotRequired[list[str]]
 
 
-def needs_a_look(backlog: Backlog) -> int:
+def count_needing_a_look(backlog: Backlog) -> int:
     """Returns how many stale gates, failed runs and runs with no outcome it counts."""
     return backlog["stale"] + backlog["failed"] + backlog.get("unreported", 0)
 

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from croniter import croniter
 
-from sayso.domain.bodies import Digest, needs_a_look
+from sayso.domain.bodies import Digest, count_needing_a_look
 from sayso.domain.message import Message
 from sayso.domain.rules import Policy
 from sayso.store import backlog, rule_figures
@@ -86,7 +86,9 @@ class Digests:
 
         bodies = {}
         for channel, covered in parts_by_channel.items():
-            has_news = any(needs_a_look(part) or part["channel"] in rule_days for part in covered)
+            has_news = any(
+                count_needing_a_look(part) or part["channel"] in rule_days for part in covered
+            )
             if has_news or channel == graph_channel:
                 bodies[channel] = Digest(
                     now.isoformat(),

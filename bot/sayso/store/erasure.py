@@ -31,7 +31,9 @@ def erasable(reader: Reader, cutoff: datetime) -> list[str]:
     # A program that asked over HTTP may never report its outcome, so its run counts as ended too.
     reporting_runners = [name for name, kind in reader.runners.items() if kind.reports_itself]
     is_unreported = runs.c.runner.in_(reporting_runners) & (runs.c.status == "running")
+    # A failed run has not ended, since it can be retried.
     has_ended = runs.c.status.in_(["done", "cancelled"]) | is_unreported
+    # Erasing deletes a run's input, so the join leaves out the runs that are erased already.
     query = (
         sa.select(runs.c.thread_id)
         .join(inputs, inputs.c.thread_id == runs.c.thread_id)

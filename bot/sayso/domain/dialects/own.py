@@ -76,19 +76,30 @@ def question(pause: Pause) -> Question:
 
 
 def payload_keys(pause: Pause) -> set[str]:
+    """Returns every key of the payload, whether or not Sayso knows it."""
     return set(_as_keys(pause.payload))
 
 
 def _rationale_keys(rest: Values, text: str, *, is_named: bool, has_args: bool) -> list[str]:
-    """Returns the keys that say why a person is asked. The others stay, as part of the action."""
-    keys = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
+    """Returns the keys that say why a person is asked. The others stay, as part of the action.
+
+    A rationale may change while a gate waits, and the action may not. So a key that may be a part
+    of what is approved is never taken for a rationale. `is_named` says that the payload names an
+    action, and `has_args` that it has `args`.
+    """
     # In "Publish this summary?", the summary is what is approved.
     words = re.findall(r"\w+", text.lower())
-    keys = [key for key in keys if key not in _DRAFT_KEYS or key not in words]
-    if is_named and not has_args and rest.keys() - set(keys):
-        # The payload's own keys are the arguments, and `reason` or `summary` may be one of them.
+    drafts = [key for key in _DRAFT_KEYS if key in words]
+    present = [key for key in _RATIONALE_KEYS if rest.get(key) is not None]
+    keys = [key for key in present if key not in drafts]
+
+    has_other_keys = any(key not in keys for key in rest)
+    if is_named and not has_args and has_other_keys:
+        # In {"action": "ban", "user": "kim", "reason": "spam"}, the payload's own keys are the
+        # arguments, and `reason` is one of them.
         return [key for key in keys if key == "rationale"]
     if is_named or has_args:
+        # Beside an action, a `description` is often the text that the action will send or save.
         return [key for key in keys if key != "description"]
     return keys
 
@@ -115,7 +126,11 @@ def _take_context(rest: Values) -> Values:
 
 
 def _take_decisions(rest: Values) -> list[Decision]:
-    """Removes and returns the decisions. A list with an unknown word stays, as context."""
+    """Removes and returns the decisions, which are approve and reject if the payload has none.
+
+    A list with an unknown word may be the graph's own data, so it stays on the card. The decisions
+    are then approve and reject, with any other known ones that the list has.
+    """
     words = {to_text(word).strip().lower() for word in _as_list(rest.get("decisions", []))}
     if words and words <= set(DECISIONS):
         del rest["decisions"]
@@ -179,5 +194,5 @@ def _take_links(rest: Values) -> tuple[dict[str, str], Values]:
             links[label] = url
         else:
             others[label] = url
-    masked = json.loads(masked_text(others))
+    masked = json.loads(masked_text(others))  # the masked text of a dict is its JSON
     return links, {f"{label} (not linked)": value for label, value in masked.items()}

@@ -270,7 +270,7 @@ class _RemoteAttempt:
         It has the settings of the last server run that was not a replay, except for `overrides`.
         With `answers`, which are by interrupt id, it is a resume.
         """
-        earlier_run = self._snapshot.settings
+        earlier_run = self._snapshot.run_to_copy
         metadata = dict(own_tags)
         # Three more tags record what the thread will not show once this server run has begun: which
         # tasks had just finished, which server run was the newest, and which pauses got no answer.
@@ -349,7 +349,9 @@ class _RemoteAttempt:
             return Failed(error, asking=asking, checkpoint=position, observed=observed)
         if pauses:
             questions = {key: dialects.questions(pause) for key, pause in pauses.items()}
-            return Paused(questions, position, request=snapshot.request, observed=observed)
+            return Paused(
+                questions, position, request=snapshot.newest_outside_run, observed=observed
+            )
         if snapshot.state["tasks"]:  # it has work left, and asks nothing
             return Failed(
                 _NO_QUESTION, retryable=False, asking=set(), checkpoint=position, observed=observed

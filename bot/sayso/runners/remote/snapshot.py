@@ -1,7 +1,15 @@
 """Reads what an Agent Server says of a thread, whether its graph is Python or JavaScript.
 
 "Thread" and "run" are that server's words here: a LangGraph thread, and one start, replay or resume
-of it. Sayso marks the runs that it creates with the metadata keys in `tags.py`.
+of it. A replay is a run with no answer, which Sayso makes so that the waiting nodes ask again, and
+it can check that their questions have not changed. Sayso marks the runs that it creates with tags,
+which are keys in a run's metadata:
+
+    START      This run gave the thread its input.
+    REPLAY     This run is a replay.
+    AFTER      This run continued the thread. The value is the newest run that Sayso had seen.
+    WAITING    The pauses that this run left unanswered.
+    FINISHED   The tasks that the run before this one finished without updating any key.
 
 A pause is one call of `interrupt()`, and its gates are stored under the pause's key. In Python the
 key is the interrupt's id. JavaScript may give all of a node's questions one id, so there the key is
@@ -77,23 +85,24 @@ class Snapshot:
         return _interrupts(self.state, (), Conversation())
 
     @property
-    def request(self) -> str:
+    def newest_outside_run(self) -> str:
         """Returns the id of the newest run that someone else made since Sayso last gave input.
 
         It is "" if there is none. The id names the request that the agent is working on, since
-        others can give a thread new input without starting a turn in Sayso.
+        others can give a thread new input without starting a turn in Sayso. After Sayso's start, a
+        web app's message and Sayso's resume, it is the id of the web app's run.
         """
         for run in self.runs:
             has_input = run["kwargs"].get("input") is not None
             if has_input and tags.START in run["metadata"]:
-                return ""
+                return ""  # Sayso's own input, so any older run belongs to an earlier turn
             is_continued_by_sayso = tags.AFTER in run["metadata"]  # a replay, resume or retry
             if has_input or not is_continued_by_sayso:
                 return str(run["run_id"])
         return ""
 
     @property
-    def settings(self) -> JsonObject:
+    def run_to_copy(self) -> JsonObject:
         """Returns the run whose settings the next run should copy.
 
         That is the newest run other than a replay, since a replay overrides some settings.
@@ -112,10 +121,7 @@ class Snapshot:
 
     @property
     def why_replay_is_unsafe(self) -> str | None:
-        """Returns why a replay could do more than make the waiting nodes ask again, or else None.
-
-        A replay is a run with no answer.
-        """
+        """Returns why a replay could do more than make the waiting nodes ask again, or None."""
         if _has_answered_task_without_result(self.state, set(self.interrupt_ids.values())):
             return "A parallel node has had its answer and updated no key, so it might run again."
         step_began = datetime.fromisoformat(self.state["created_at"])
@@ -213,7 +219,8 @@ def _resumed_without_id(run: JsonObject) -> bool:
 def _has_answered_task_without_result(state: JsonObject, waiting: set[str]) -> bool:
     """Returns whether a task has had its answer and updated no key, here or in a subgraph.
 
-    LangGraph.js runs such a task again unless it has an edge, which the state does not tell.
+    LangGraph.js runs such a task again, unless an edge of the graph leads on from its node. The
+    state does not say whether one does.
     """
     for task in state["tasks"]:
         if task.get("result") is not None:

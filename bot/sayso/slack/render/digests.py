@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sayso.domain.bodies import Backlog, Digest, LastDay, needs_a_look
+from sayso.domain.bodies import Backlog, Digest, LastDay, count_needing_a_look
 from sayso.domain.captions import captions
 from sayso.domain.durations import count, format_duration
 from sayso.domain.gate import Gate
@@ -70,7 +70,7 @@ def has_news(parts: list[Backlog], listed: Listed) -> bool:
     decided = [gate for gate in listed.gates.values() if not gate.pending]
     retried = [run for run in listed.runs.values() if run.status != "failed"]
     reported = [run for run, _ in listed.unreported.values() if run.status != "running"]
-    counted = sum(needs_a_look(part) for part in parts)
+    counted = sum(count_needing_a_look(part) for part in parts)
     return counted > len(decided) + len(retried) + len(reported)
 
 
@@ -97,7 +97,7 @@ def _waiting_for(channel: str, listed: Listed, policy: Policy) -> str:
 
 def _other_channels(parts: list[Backlog], listed: Listed, channel: str) -> list[Block]:
     """Returns a line for each of the first few other channels, and one that sums up the rest."""
-    others = [part for part in parts if part["channel"] != channel and needs_a_look(part)]
+    others = [part for part in parts if part["channel"] != channel and count_needing_a_look(part)]
     lines = [_other_channel_line(part, listed, channel) for part in others[:_MOST_OTHER_CHANNELS]]
     rest = others[_MOST_OTHER_CHANNELS:]
     if rest:
