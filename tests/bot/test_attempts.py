@@ -2,23 +2,10 @@
 
 from dataclasses import replace
 
-import pytest
-import sqlalchemy as sa
-
 from sayso.domain.run import Run
-from sayso.runners.kinds import KINDS, REMOTE
+from sayso.runners.kinds import REMOTE
 from sayso.service import attempts
-from sayso.store import tables
-from sayso.store.database import Database, wall_clock
-
-
-@pytest.fixture
-def database(database_url):
-    url = database_url.replace("postgresql:", "postgresql+psycopg:")
-    database = Database(sa.make_url(url), KINDS)
-    tables.metadata.create_all(database.engine)
-    yield database
-    database.engine.dispose()
+from sayso.store.database import wall_clock
 
 
 def test_an_older_attempt_does_not_overwrite_a_newer_checkpoint(database):

@@ -1,27 +1,20 @@
 """A replica that froze goes on with a message, after another has taken its job over."""
 
 import pytest
-import sqlalchemy as sa
 
 from sayso.domain.bodies import Card
 from sayso.domain.message import Message
-from sayso.runners.kinds import KINDS
 from sayso.store import deliveries, tables
-from sayso.store.database import Database
 from sayso.store.message_rows import message_row
 
 CARD = Message("card", Card(), "C1")
 
 
 @pytest.fixture
-def tx(database_url):
-    url = database_url.replace("postgresql:", "postgresql+psycopg:")
-    database = Database(sa.make_url(url), KINDS)
-    tables.metadata.create_all(database.engine)
+def tx(database):
     with database.write() as tx:
         tx.connection.execute(tables.messages.insert().values(message_row(CARD)))
         yield tx
-    database.engine.dispose()
 
 
 def test_only_one_of_two_attempts_that_read_the_same_row_may_post(tx):

@@ -263,6 +263,11 @@ async def gate(state):
     assert paused(load(code).graph)[1].kind == kind
 
 
+THEN_ACTS_ON_A_NO = """def last(state):
+    if state['reply'] != 'no': act()
+graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gate').compile()"""
+
+
 @pytest.mark.parametrize(
     ("otherwise", "kind"),
     [
@@ -276,9 +281,7 @@ def test_an_answer_is_followed_past_a_node_that_may_not_overwrite_it(load, other
 def later(state):
     if state['reply']: return {{'reply': 1}}
     {otherwise}
-def last(state):
-    if state['reply'] != 'no': act()
-graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gate').compile()"""
+{THEN_ACTS_ON_A_NO}"""
     assert paused(load(code).graph)[1].kind == kind
 
 
@@ -298,9 +301,7 @@ def later(state):
     with {manager}:
         if state['reply']: return {{'reply': 1}}
         return {{'reply': {{}}['missing']}}
-def last(state):
-    if state['reply'] != 'no': act()
-graph = StateGraph(State).add_sequence([gate, later, last]).add_edge(START, 'gate').compile()"""
+{THEN_ACTS_ON_A_NO}"""
     assert paused(load(code).graph)[1].kind == kind
 
 
