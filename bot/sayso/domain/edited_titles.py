@@ -29,9 +29,10 @@ _REFERENCE = re.compile(
     r"(?:#|\b(?:order|payment|charge|invoice|ticket|booking|account|customer) #?)[\w-]+",
     re.IGNORECASE,
 )
-# Words that say how the amount relates to another, as in "the full $120" or "$120, all of it".
-_SHARE = re.compile(
-    r"\b(?:all|entire|full|half|remainder|remaining|rest|total|whole)\b", re.IGNORECASE
+# What may go with the old amount, and be untrue of the new one: another number, as in "50%" or
+# "2 x 60", or a word for a share, as in "the full $120".
+_TIED_TO_AMOUNT = re.compile(
+    r"[\d%]|\b(?:all|entire|full|half|remainder|remaining|rest|total|whole)\b", re.IGNORECASE
 )
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,28}(\.[0-9]{1,18})?")
 
@@ -76,9 +77,8 @@ def _with_new_amount(question: Question, edits: JsonObject) -> str | None:
     start, end = amounts[0].span("digits")
     before = question.text[:start]
     after = question.text[end:]
-    # Any other number may go with the old amount, as in "50%" or "2 x 60", and be untrue now.
     other_text = _REFERENCE.sub("", f"{before} {after}")
-    if re.search(r"[\d%]", other_text) or _SHARE.search(other_text):
+    if _TIED_TO_AMOUNT.search(other_text):
         return None
     places = _decimal_places(digits, new)
     omits_commas = old >= 1000 and "," not in digits
